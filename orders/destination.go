@@ -1,0 +1,173 @@
+package orders
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// DestinationKind says which protocol a destination speaks.
+type DestinationKind string
+
+// Webhook is the kind that posts signed JSON to a URL.
+const Webhook DestinationKind = "webhook"
+
+// Destination is a system that is told about orders.
+type Destination struct {
+	ID             string
+	Name           string
+	Kind           DestinationKind
+	URL            string
+	Secret         string
+	Events         []EventType
+	Headers        map[string]string
+	Concurrency    int64
+	ExpectsReceipt bool
+	KeyRetention   *time.Duration // how long it remembers a key; nil is for good
+	ReconcileURL   string
+	Paused         bool
+	CreatedAt      time.Time
+
+	// Revision grows whenever a person steps in. What the dispatcher had
+	// concluded about the destination's health no longer counts then.
+	Revision int64
+}
+
+// NewDestination returns a destination with the default settings and a new secret.
+func NewDestination(id string, now time.Time) Destination {
+	// The secret's bytes are printable because n8n's Crypto node takes only text as its key.
+	secret := "whsec_" + base64.StdEncoding.EncodeToString([]byte((rand.Text() + rand.Text())[:48]))
+	return Destination{ID: id, Secret: secret, Events: []EventType{OrderCreated}, Concurrency: 4, CreatedAt: now}
+}
+
+// DestinationEdit changes a destination's settings.
+type DestinationEdit struct {
+	Name           Edit[string]
+	Kind           Edit[DestinationKind]
+	URL            Edit[string]
+	Events         Edit[[]EventType]
+	Headers        Edit[map[string]string]
+	Concurrency    Edit[int64]
+	ExpectsReceipt Edit[bool]
+	KeyRetention   Edit[*time.Duration]
+	ReconcileURL   Edit[string]
+	Paused         Edit[bool]
+}
+
+// Apply returns the destination as the edit leaves it.
+func (e DestinationEdit) Apply(d Destination) Destination {
+	d.Name = e.Name.Or(d.Name)
+	d.Kind = e.Kind.Or(d.Kind)
+	d.URL = e.URL.Or(d.URL)
+	d.Events = e.Events.Or(d.Events)
+	d.Headers = e.Headers.Or(d.Headers)
+	d.Concurrency = e.Concurrency.Or(d.Concurrency)
+	d.ExpectsReceipt = e.ExpectsReceipt.Or(d.ExpectsReceipt)
+	d.KeyRetention = e.KeyRetention.Or(d.KeyRetention)
+	d.ReconcileURL = e.ReconcileURL.Or(d.ReconcileURL)
+	d.Paused = e.Paused.Or(d.Paused)
+	d.Revision++
+	return d
+}
+
+// Check lists the edit's malformed fields.
+func (e DestinationEdit) Check() (invalid Invalid) {
+	if e.Name.Set {
+		invalid.line("name", e.Name.Value, maxNameLength)
+	}
+	if e.Kind.Set && e.Kind.Value != Webhook {
+		invalid.Add("kind", `must be "webhook"`)
+	}
+	if e.URL.Set {
+		invalid.receiverURL("url", e.URL.Value)
+	}
+	if e.ReconcileURL.Value != "" {
+		invalid.receiverURL("reconcile_url", e.ReconcileURL.Value)
+	}
+	if e.Events.Set {
+		invalid.eventTypes(e.Events.Value)
+	}
+	if e.Concurrency.Set {
+		invalid.between("concurrency", e.Concurrency.Value, 1, maxConcurrency)
+	}
+	if retention := e.KeyRetention.Value; retention != nil && *retention < 0 {
+		invalid.Add("key_retention", "must not be negative")
+	}
+	invalid.headers(e.Headers.Value)
+	return invalid
+}
+
+func (v *Invalid) eventTypes(types []EventType) {
+	v.count("events", len(types), 1, len(EventTypes()))
+	for i, eventType := range types {
+		if !slices.Contains(EventTypes(), eventType) {
+			v.Add(fmt.Sprintf("events[%d]", i), fmt.Sprintf("must be one of %v", EventTypes()))
+		}
+	}
+}
+
+func (v *Invalid) receiverURL(field, text string) {
+	if !v.line(field, text, maxURLLength) {
+		return
+	}
+	parsed, err := url.Parse(text)
+	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Hostname() == "" || !isPort(parsed.Port()) {
+		v.Add(field, "must be an http or https URL")
+		return
+	}
+	if parsed.User != nil {
+		v.Add(field, "must not hold a user or password: send an Authorization header instead")
+	}
+	if address, err := netip.ParseAddr(parsed.Hostname()); err == nil && !MayDial(address) {
+		v.Add(field, "must not be a link-local or multicast address")
+	}
+}
+
+func isPort(text string) bool {
+	port, err := strconv.ParseUint(text, 10, 16)
+	return text == "" || (err == nil && port > 0)
+}
+
+// MayDial reports whether a destination may be at an address. Loopback and
+// private networks are allowed, as n8n often shares the server. Link-local
+// addresses are not: that is where a cloud host keeps its credentials.
+func MayDial(address netip.Addr) bool {
+	address = address.Unmap()
+	return !address.IsLinkLocalUnicast() && !address.IsMulticast()
+}
+
+var headerNamePattern = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]{1,100}$")
+
+// reservedHeaders carry the promise or frame the request, so only Semel sets them.
+var reservedHeaders = []string{
+	"idempotency-key", "webhook-id", "webhook-timestamp", "webhook-signature",
+	"content-type", "content-length", "content-encoding", "accept-encoding", "transfer-encoding",
+	"host", "connection", "expect", "te", "trailer", "upgrade",
+}
+
+func (v *Invalid) headers(headers map[string]string) {
+	v.count("headers", len(headers), 0, maxHeaders)
+	listed := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		field, folded := "headers."+name, strings.ToLower(name)
+		switch {
+		case !headerNamePattern.MatchString(name):
+			v.Add(field, "is not a valid header name")
+		case slices.Contains(reservedHeaders, folded):
+			v.Add(field, "is set by Semel")
+		case listed[folded]:
+			v.Add(field, "is listed twice")
+		default:
+			v.line(field, headers[name], maxHeaderLength)
+		}
+		listed[folded] = true
+	}
+}

@@ -1,0 +1,52 @@
+package orders
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Rate is a VAT rate in hundredths of a percent: 2200 is 22%.
+type Rate int64
+
+const hundredPercent Rate = 100_00
+
+var ratePattern = regexp.MustCompile(`^(\d{1,2})(?:\.(\d{1,2})0*)?$`)
+
+// ParseRate reads a percentage below 100 with up to two decimals, such as "5.5".
+func ParseRate(text string) (Rate, bool) {
+	parts := ratePattern.FindStringSubmatch(text)
+	if parts == nil {
+		return 0, false
+	}
+	hundredths, err := strconv.ParseInt(parts[1]+(parts[2] + "00")[:2], 10, 64)
+	return Rate(hundredths), err == nil
+}
+
+// String returns the shortest decimal spelling: "22", "5.5".
+func (r Rate) String() string {
+	return strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%d.%02d", r/100, r%100), "0"), ".")
+}
+
+// VAT is what one rate contributes to a bill.
+type VAT struct {
+	Rate Rate
+	Net  int64
+	Tax  int64
+}
+
+// ofGross rounds the net and leaves the rest as tax, so that the buyer pays
+// exactly the prices shown.
+func (r Rate) ofGross(gross int64) VAT {
+	net := divideHalfUp(gross*int64(hundredPercent), int64(hundredPercent+r))
+	return VAT{Rate: r, Net: net, Tax: gross - net}
+}
+
+func (r Rate) ofNet(net int64) VAT {
+	return VAT{Rate: r, Net: net, Tax: divideHalfUp(net*int64(r), int64(hundredPercent))}
+}
+
+func divideHalfUp(dividend, divisor int64) int64 {
+	return (2*dividend + divisor) / (2 * divisor)
+}

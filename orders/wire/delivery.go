@@ -1,0 +1,50 @@
+package wire
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// Delivery is one event's way to one destination.
+type Delivery struct {
+	ID            string     `json:"id" format:"uuid"`
+	EventID       string     `json:"event_id" format:"uuid"`
+	EventType     string     `json:"event_type" example:"order.created"`
+	OrderID       string     `json:"order_id" format:"uuid"`
+	DestinationID string     `json:"destination_id" format:"uuid"`
+	State         string     `json:"state" enum:"pending,parked,delivered,confirmed"`
+	ParkReason    *string    `json:"park_reason" doc:"Why it waits for a person: refused, no_receipt or key_forgotten."`
+	Waiting       bool       `json:"waiting" doc:"Whether an earlier event of the same order holds it back."`
+	Attempts      int64      `json:"attempts"`
+	NextAttemptAt *time.Time `json:"next_attempt_at" doc:"When its backoff ends. Null if it is in none."`
+	Document      *string    `json:"document" example:"SO-17" doc:"From the receiver's receipt."`
+	CreatedAt     time.Time  `json:"created_at"`
+}
+
+// NewDelivery converts a delivery.
+func NewDelivery(d orders.Delivery) Delivery {
+	return Delivery{
+		ID: d.ID, EventID: d.EventID, EventType: string(d.EventType), OrderID: d.OrderID, DestinationID: d.DestinationID,
+		State: string(d.State), ParkReason: orNull(string(d.ParkReason)), Waiting: d.Waiting, Attempts: d.Attempts,
+		NextAttemptAt: timeOrNull(d.DueAt), Document: orNull(d.Document), CreatedAt: d.CreatedAt,
+	}
+}
+
+// Attempt is one try of a delivery.
+type Attempt struct {
+	Number     int64      `json:"number" example:"1"`
+	StartedAt  time.Time  `json:"started_at"`
+	FinishedAt *time.Time `json:"finished_at"`
+	Outcome    *string    `json:"outcome" doc:"One of confirmed, delivered, no_receipt, refused, gone, failed, unknown, timed_out, interrupted. Null while under way."`
+	Status     *int       `json:"status" example:"503" doc:"The HTTP status. Null if there was no answer."`
+	Answer     string     `json:"answer" doc:"The start of the answer, or why there was none."`
+}
+
+// NewAttempt converts an attempt.
+func NewAttempt(a orders.Attempt) Attempt {
+	return Attempt{
+		Number: a.Number, StartedAt: a.StartedAt, FinishedAt: timeOrNull(a.FinishedAt),
+		Outcome: orNull(string(a.Outcome)), Status: orNull(a.Status), Answer: a.Answer,
+	}
+}

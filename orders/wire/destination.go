@@ -1,0 +1,111 @@
+package wire
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"semel/orders"
+)
+
+// Destination is a destination without its secrets.
+type Destination struct {
+	ID             string             `json:"id" format:"uuid"`
+	Name           string             `json:"name" example:"ERP"`
+	Kind           string             `json:"kind" example:"webhook"`
+	URL            string             `json:"url" example:"https://erp.example.com/semel"`
+	Events         []orders.EventType `json:"events"`
+	HeaderNames    []string           `json:"header_names" doc:"The values are never shown, as they often are credentials."`
+	Concurrency    int64              `json:"concurrency" example:"4"`
+	ExpectsReceipt bool               `json:"expects_receipt"`
+	KeyRetention   *string            `json:"key_retention" example:"24h" doc:"Null is for good."`
+	ReconcileURL   *string            `json:"reconcile_url"`
+	Paused         bool               `json:"paused" doc:"Set by you, or by an answer of 410. Events queue up meanwhile."`
+	CreatedAt      time.Time          `json:"created_at"`
+}
+
+// DestinationWithSecret is the answer to a destination's creation.
+type DestinationWithSecret struct {
+	Destination
+
+	Secret string `json:"secret" doc:"Signs the webhooks. No other call shows it."`
+}
+
+// NewDestination converts a destination.
+func NewDestination(d orders.Destination) Destination {
+	var retention *string
+	if d.KeyRetention != nil {
+		retention = new(shortDuration(*d.KeyRetention))
+	}
+	return Destination{
+		ID: d.ID, Name: d.Name, Kind: string(d.Kind), URL: d.URL, Events: d.Events,
+		HeaderNames: append([]string{}, slices.Sorted(maps.Keys(d.Headers))...),
+		Concurrency: d.Concurrency, ExpectsReceipt: d.ExpectsReceipt, KeyRetention: retention,
+		ReconcileURL: orNull(d.ReconcileURL), Paused: d.Paused, CreatedAt: d.CreatedAt,
+	}
+}
+
+// NewDestinationWithSecret converts a destination that was just made.
+func NewDestinationWithSecret(d orders.Destination) DestinationWithSecret {
+	return DestinationWithSecret{NewDestination(d), d.Secret}
+}
+
+// shortDuration spells a day "24h", as people do, rather than "24h0m0s".
+func shortDuration(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
+}
+
+// DestinationOptions are the settings that have a default.
+type DestinationOptions struct {
+	Events         *[]orders.EventType `json:"events,omitempty" doc:"The event types to send. At first only order.created."`
+	Headers        *map[string]string  `json:"headers,omitempty" maxProperties:"20" doc:"Sent with every call, such as Authorization. Replaces all earlier ones."`
+	Concurrency    *int64              `json:"concurrency,omitempty" minimum:"1" maximum:"64" doc:"The most calls at once. At first 4."`
+	ExpectsReceipt *bool               `json:"expects_receipt,omitempty" doc:"Whether only a receipt counts as success. At first false."`
+	KeyRetention   Nullable[string]    `json:"key_retention,omitzero" example:"24h" doc:"How long the receiver remembers a key: 0s if it cannot drop repeats, null (as at first) for good."`
+	ReconcileURL   Nullable[string]    `json:"reconcile_url,omitzero" doc:"Where the receiver lists its documents. Null removes it."`
+}
+
+// DestinationInput creates a destination.
+type DestinationInput struct {
+	DestinationOptions
+
+	Name string                 `json:"name" maxLength:"200" example:"ERP"`
+	Kind orders.DestinationKind `json:"kind" enum:"webhook"`
+	URL  string                 `json:"url" maxLength:"2000" example:"https://erp.example.com/semel"`
+}
+
+// Edit checks the input and converts it.
+func (in DestinationInput) Edit() (orders.DestinationEdit, error) {
+	return DestinationPatch{DestinationOptions: in.DestinationOptions, Name: &in.Name, Kind: &in.Kind, URL: &in.URL}.Edit()
+}
+
+// DestinationPatch changes a destination.
+type DestinationPatch struct {
+	DestinationOptions
+
+	Name   *string                 `json:"name,omitempty" maxLength:"200"`
+	Kind   *orders.DestinationKind `json:"kind,omitempty" enum:"webhook"`
+	URL    *string                 `json:"url,omitempty" maxLength:"2000"`
+	Paused *bool                   `json:"paused,omitempty"`
+}
+
+// Edit checks the patch and converts it.
+func (in DestinationPatch) Edit() (orders.DestinationEdit, error) {
+	edit := orders.DestinationEdit{
+		Name: editOf(in.Name), Kind: editOf(in.Kind), URL: editOf(in.URL), Paused: editOf(in.Paused),
+		Events: editOf(in.Events), Headers: editOf(in.Headers),
+		Concurrency: editOf(in.Concurrency), ExpectsReceipt: editOf(in.ExpectsReceipt),
+		KeyRetention: orders.Edit[*time.Duration]{Set: in.KeyRetention.present},
+		ReconcileURL: orders.Edit[string]{Set: in.ReconcileURL.present, Value: editOf(in.ReconcileURL.value).Value},
+	}
+	var invalid orders.Invalid
+	if text := in.KeyRetention.value; text != nil {
+		retention, err := time.ParseDuration(*text)
+		if err != nil {
+			invalid.Add("key_retention", `must be a duration in hours, minutes or seconds, such as "24h" or "0s"`)
+		}
+		edit.KeyRetention.Value = &retention
+	}
+	return edit, append(invalid, edit.Check()...).Err()
+}

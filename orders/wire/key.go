@@ -1,0 +1,21 @@
+package wire
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// Key is the record of an idempotency key.
+type Key struct {
+	Key       string    `json:"key"`
+	State     string    `json:"state" enum:"in_progress,completed,failed,expired"`
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at"`
+	OrderID   *string   `json:"order_id" format:"uuid" doc:"The order that the request made or concerned."`
+}
+
+// NewKey converts a key's record.
+func NewKey(k orders.KeyRecord) Key {
+	return Key{Key: k.Key, State: string(k.State), CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt, OrderID: orNull(k.OrderID)}
+}

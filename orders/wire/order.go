@@ -1,0 +1,114 @@
+package wire
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// Customer is who placed an order.
+type Customer struct {
+	Name  string `json:"name" maxLength:"200" example:"Test Buyer"`
+	Email string `json:"email" maxLength:"254" example:"buyer@example.com"`
+}
+
+// Address is where goods go.
+type Address struct {
+	Line1      string `json:"line1" maxLength:"200" example:"Via Roma 1"`
+	PostalCode string `json:"postal_code" maxLength:"20" example:"00184"`
+	City       string `json:"city" maxLength:"200" example:"Roma"`
+	Province   string `json:"province,omitempty" maxLength:"200" example:"RM"`
+	Country    string `json:"country" example:"IT" doc:"ISO 3166-1 alpha-2, in capitals."`
+}
+
+// Order is an order as the API and the webhooks show it.
+type Order struct {
+	ID                string    `json:"id" format:"uuid"`
+	Number            int64     `json:"number" example:"17" doc:"Counts the shop's orders without gaps. Use the id to refer to an order."`
+	IdempotencyKey    string    `json:"idempotency_key" doc:"The key of the click or API call that placed the order."`
+	ExternalRef       *string   `json:"external_ref"`
+	Status            string    `json:"status" enum:"open,completed,cancelled"`
+	PaymentStatus     string    `json:"payment_status" enum:"unpaid,partially_paid,paid,partially_refunded,refunded"`
+	FulfillmentStatus string    `json:"fulfillment_status" enum:"unfulfilled,shipped,delivered"`
+	Currency          string    `json:"currency" example:"EUR" doc:"All amounts are in its minor units."`
+	PricesIncludeVAT  bool      `json:"prices_include_vat" doc:"Whether the lines, shipping and discount include VAT. The total always does."`
+	Customer          Customer  `json:"customer"`
+	ShippingAddress   Address   `json:"shipping_address"`
+	Lines             []Line    `json:"lines"`
+	Shipping          int64     `json:"shipping"`
+	Discount          int64     `json:"discount"`
+	VAT               []VAT     `json:"vat" doc:"One entry per rate, highest first. Net and tax add up to the total."`
+	Total             int64     `json:"total" example:"1960"`
+	Paid              int64     `json:"paid"`
+	Refunded          int64     `json:"refunded"`
+	CreatedAt         time.Time `json:"created_at"`
+}
+
+// Line is a line of an order.
+type Line struct {
+	SKU       string `json:"sku" example:"MUG"`
+	Name      string `json:"name" example:"Mug"`
+	Quantity  int64  `json:"quantity" example:"4"`
+	UnitPrice int64  `json:"unit_price" example:"490"`
+	VATRate   string `json:"vat_rate" example:"22"`
+	Total     int64  `json:"total" example:"1960"`
+}
+
+// VAT is one rate's share of an order.
+type VAT struct {
+	Rate string `json:"rate" example:"22"`
+	Net  int64  `json:"net" example:"1607"`
+	Tax  int64  `json:"tax" example:"353"`
+}
+
+// NewOrder converts an order.
+func NewOrder(o orders.Order) Order {
+	return Order{
+		ID: o.ID, Number: o.Number, IdempotencyKey: o.Key, ExternalRef: orNull(o.ExternalRef),
+		Status: string(o.Status), PaymentStatus: string(o.PaymentStatus()), FulfillmentStatus: string(o.FulfillmentStatus),
+		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT,
+		Customer: Customer(o.Customer), ShippingAddress: Address(o.ShippingAddress),
+		Lines: each(o.Lines, newLine), Shipping: o.Shipping, Discount: o.Discount, VAT: each(o.VAT, newVAT),
+		Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
+	}
+}
+
+func newLine(l orders.Line) Line {
+	return Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: l.VATRate.String(), Total: l.Total()}
+}
+
+func newVAT(v orders.VAT) VAT {
+	return VAT{Rate: v.Rate.String(), Net: v.Net, Tax: v.Tax}
+}
+
+// Requests have shapes of their own: they refuse unknown members, while answers may gain some.
+type (
+	// CustomerInput is a [Customer] in a request.
+	CustomerInput Customer
+	// AddressInput is an [Address] in a request.
+	AddressInput Address
+)
+
+// OrderInput places an order.
+type OrderInput struct {
+	Customer        CustomerInput `json:"customer"`
+	ShippingAddress AddressInput  `json:"shipping_address"`
+	Lines           []LineInput   `json:"lines" minItems:"1" maxItems:"500"`
+	ExternalRef     string        `json:"external_ref,omitempty" maxLength:"255" example:"PO-7" doc:"Your own name for the order. It makes one order for good, even after its key has expired."`
+}
+
+// LineInput asks for a quantity of a variant.
+type LineInput struct {
+	SKU      string `json:"sku" maxLength:"100" example:"MUG"`
+	Quantity int64  `json:"quantity" minimum:"1" maximum:"100000" example:"4"`
+}
+
+// Draft checks the input and converts it.
+func (in OrderInput) Draft(clientID string) (orders.Draft, error) {
+	draft := orders.Draft{
+		Details: orders.Details{Customer: orders.Customer(in.Customer), ShippingAddress: orders.Address(in.ShippingAddress)},
+		Origin:  orders.Origin{ClientID: clientID, ExternalRef: in.ExternalRef},
+		Items:   each(in.Lines, func(line LineInput) orders.Item { return orders.Item(line) }),
+	}
+	return draft, draft.Check().Err()
+}

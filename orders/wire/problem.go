@@ -1,0 +1,26 @@
+package wire
+
+import "semel/orders"
+
+// Problem is an error answer, as RFC 9457 describes them.
+type Problem struct {
+	Status    int            `json:"status" example:"422"`
+	Title     string         `json:"title" example:"Unprocessable Entity"`
+	Code      string         `json:"code" example:"out_of_stock" doc:"Stable: programs may depend on it."`
+	Detail    string         `json:"detail" doc:"For people: its wording may change."`
+	Errors    []FieldProblem `json:"errors,omitempty" doc:"With invalid_request: each malformed field."`
+	SKU       string         `json:"sku,omitempty" doc:"The variant that a refusal is about."`
+	Available *int64         `json:"available,omitempty" doc:"With out_of_stock: the units in stock."`
+	OrderID   string         `json:"order_id,omitempty" format:"uuid" doc:"With duplicate_external_ref: the existing order."`
+}
+
+// FieldProblem is one malformed field.
+type FieldProblem struct {
+	Field   string `json:"field" example:"lines[0].quantity"`
+	Message string `json:"message" example:"must be between 1 and 100000"`
+}
+
+// NewFieldProblems converts a list of mistakes.
+func NewFieldProblems(invalid orders.Invalid) []FieldProblem {
+	return each(invalid, func(e orders.FieldError) FieldProblem { return FieldProblem{Field: e.Field, Message: e.Message} })
+}
