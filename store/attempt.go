@@ -1,0 +1,134 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"semel/orders"
+)
+
+// The reasons why an attempt is not started.
+var (
+	ErrNotDue       = errors.New("the delivery is not due")
+	ErrKeyForgotten = errors.New("the delivery was parked, as the receiver may no longer know its key")
+)
+
+// StartAttempt records an attempt, durably, and returns what to send. Whatever
+// happens next, the shop knows that the receiver may have been reached.
+func (s *Store) StartAttempt(ctx context.Context, deliveryID string) (message orders.Message, err error) {
+	var begun bool
+	err = s.write(ctx, func(tx *tx) error {
+		row, err := getDelivery(tx.conn, deliveryID)
+		if err != nil {
+			return err
+		}
+		delivery := &row.record
+		destination, err := getDestination(tx.conn, delivery.DestinationID)
+		if err != nil {
+			return err
+		}
+		if destination.Paused || !delivery.Due(tx.now) {
+			return ErrNotDue
+		}
+		if begun = delivery.Begin(destination, tx.now); !begun {
+			return saveDelivery(tx, delivery)
+		}
+		message, err = insertAttempt(tx, row, destination)
+		return err
+	})
+	if err == nil && !begun {
+		err = ErrKeyForgotten
+	}
+	return message, err
+}
+
+func insertAttempt(tx *tx, row numbered[orders.Delivery], destination orders.Destination) (orders.Message, error) {
+	delivery := &row.record
+	if err := tx.exec(`update deliveries set attempts = ? where number = ?`, delivery.Attempts, row.number); err != nil {
+		return orders.Message{}, err
+	}
+	if err := tx.exec(`insert into attempts (delivery_number, number, started_at) values (?, ?, ?)`,
+		row.number, delivery.Attempts, millis(tx.now)); err != nil {
+		return orders.Message{}, err
+	}
+	message, err := get(tx.conn, "event", func(m *orders.Message) []any { return []any{&m.EventID, &m.Key, &m.Body} },
+		`select id, outward_key, body from events where id = ?`, delivery.EventID)
+	message.DeliveryID, message.OrderID, message.Destination = delivery.ID, delivery.OrderID, destination
+	message.Attempt, message.StartedAt = delivery.Attempts, tx.now
+	return message, err
+}
+
+// FinishAttempt records what came of an attempt, and returns the delivery as that leaves it.
+func (s *Store) FinishAttempt(ctx context.Context, message orders.Message, result orders.Result, schedule orders.Schedule) (delivery orders.Delivery, err error) {
+	err = s.write(ctx, func(tx *tx) error {
+		revision, err := get(tx.conn, "destination", single[int64], `select revision from destinations where id = ?`, message.Destination.ID)
+		if err != nil {
+			return err
+		}
+		if revision != message.Destination.Revision {
+			// A person stepped in meanwhile, so this failure says nothing about the next attempt.
+			schedule.RetryMin, schedule.RetryMax = 0, 0
+		} else if result.Outcome == orders.OutcomeGone {
+			if err := tx.exec(`update destinations set paused = true where id = ?`, message.Destination.ID); err != nil {
+				return err
+			}
+		}
+		attempt := orders.Attempt{Result: result, Number: message.Attempt, StartedAt: message.StartedAt, FinishedAt: tx.now}
+		delivery, err = finishAttempt(tx, message.DeliveryID, attempt, schedule)
+		return err
+	})
+	return delivery, err
+}
+
+func finishAttempt(tx *tx, deliveryID string, attempt orders.Attempt, schedule orders.Schedule) (orders.Delivery, error) {
+	row, err := getDelivery(tx.conn, deliveryID)
+	if err != nil {
+		return orders.Delivery{}, err
+	}
+	if err := tx.exec(`update attempts set finished_at = ?, outcome = ?, status = ?, answer = ? where delivery_number = ? and number = ?`,
+		millis(attempt.FinishedAt), attempt.Outcome, attempt.Status, attempt.Answer, row.number, attempt.Number); err != nil {
+		return orders.Delivery{}, err
+	}
+	row.record.Conclude(attempt, schedule)
+	return row.record, saveDelivery(tx, &row.record)
+}
+
+// interruptAttempts gives the attempts that are still open an unknown outcome, and no backoff.
+func interruptAttempts(tx *tx) error {
+	type open struct {
+		deliveryID string
+		attempt    orders.Attempt
+	}
+	attempts, err := all(tx.conn, func(o *open) []any {
+		return []any{&o.deliveryID, &o.attempt.Number, timeColumn{&o.attempt.StartedAt}}
+	}, `
+		select d.id, a.number, a.started_at
+		from attempts a indexed by attempts_under_way join deliveries d on d.number = a.delivery_number
+		where a.outcome = ''`)
+	if err != nil {
+		return err
+	}
+	for _, o := range attempts {
+		o.attempt.FinishedAt = tx.now
+		o.attempt.Result = orders.Result{Outcome: orders.OutcomeInterrupted, Answer: "Semel stopped before it had recorded an answer."}
+		if _, err := finishAttempt(tx, o.deliveryID, o.attempt, orders.Schedule{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Attempts lists a delivery's attempts.
+func (s *Store) Attempts(ctx context.Context, deliveryID string, paging Paging) (Page[orders.Attempt], error) {
+	return read(ctx, s, func(c *conn) (Page[orders.Attempt], error) {
+		delivery, err := getDelivery(c, deliveryID)
+		if err != nil {
+			return Page[orders.Attempt]{}, err
+		}
+		return page(c, paging, withNumber(func(a *orders.Attempt) []any {
+			return []any{&a.Number, timeColumn{&a.StartedAt}, timeColumn{&a.FinishedAt}, &a.Outcome, &a.Status, &a.Answer}
+		}), `
+			select number, number, started_at, finished_at, outcome, status, answer from attempts
+			where delivery_number = ? and number < ? order by number desc limit ?`, delivery.number)
+	})
+}

@@ -1,0 +1,54 @@
+package store
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"time"
+)
+
+// millis is a time as it is stored. The zero time is 0.
+func millis(at time.Time) int64 {
+	if at.IsZero() {
+		return 0
+	}
+	return at.UnixMilli()
+}
+
+// timeColumn reads what millis wrote.
+type timeColumn struct{ into *time.Time }
+
+func (c timeColumn) Scan(stored any) error {
+	var number sql.NullInt64
+	err := number.Scan(stored)
+	if *c.into = (time.Time{}); number.Int64 != 0 {
+		*c.into = time.UnixMilli(number.Int64).UTC()
+	}
+	return err
+}
+
+// nullIfEmpty keeps absent text out of foreign keys and unique indexes.
+func nullIfEmpty(text string) driver.Value {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// jsonColumn reads and writes a value as JSON text.
+type jsonColumn[T any] struct{ value *T }
+
+func asJSON[T any](value *T) jsonColumn[T] { return jsonColumn[T]{value} }
+
+func (c jsonColumn[T]) Value() (driver.Value, error) {
+	text, err := json.Marshal(c.value)
+	return string(text), err
+}
+
+func (c jsonColumn[T]) Scan(stored any) error {
+	var text sql.NullString
+	if err := text.Scan(stored); err != nil || !text.Valid {
+		return err
+	}
+	return json.Unmarshal([]byte(text.String), c.value)
+}

@@ -1,0 +1,142 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"semel/orders"
+)
+
+// conn is one connection with its compiled statements, used by one goroutine at a time.
+//
+// Its methods take no context on purpose. The driver answers a cancelled
+// context by interrupting the statement, and SQLite then rolls back the whole
+// transaction, other callers' writes included.
+type conn struct {
+	raw      *sql.Conn
+	prepared map[string]*sql.Stmt
+}
+
+func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
+	raw, err := db.Conn(ctx)
+	return &conn{raw: raw, prepared: map[string]*sql.Stmt{}}, err
+}
+
+func (c *conn) close() error {
+	var errs []error
+	for _, statement := range c.prepared {
+		errs = append(errs, statement.Close())
+	}
+	return errors.Join(append(errs, c.raw.Close())...)
+}
+
+// statement compiles a query once. The driver keeps no cache of its own.
+func (c *conn) statement(query string) (statement *sql.Stmt, err error) {
+	if statement = c.prepared[query]; statement == nil {
+		if statement, err = c.raw.PrepareContext(context.Background(), query); err == nil {
+			c.prepared[query] = statement
+		}
+	}
+	return statement, err
+}
+
+func (c *conn) run(query string, args []any) (sql.Result, error) {
+	statement, err := c.statement(query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(context.Background(), args...)
+}
+
+func (c *conn) exec(query string, args ...any) error {
+	_, err := c.run(query, args)
+	return err
+}
+
+// change runs a statement and returns how many rows it changed.
+func (c *conn) change(query string, args ...any) (int64, error) {
+	result, err := c.run(query, args)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// insert runs a statement and returns the new row's number, or 0 if it added none.
+func (c *conn) insert(query string, args ...any) (int64, error) {
+	result, err := c.run(query, args)
+	if err != nil {
+		return 0, err
+	}
+	if added, err := result.RowsAffected(); err != nil || added == 0 {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// columns returns where the columns of a query's row go in a record.
+type columns[T any] func(record *T) []any
+
+// single is the columns of a query that has only one.
+func single[T any](value *T) []any { return []any{value} }
+
+// all returns every row of a query.
+func all[T any](c *conn, into columns[T], query string, args ...any) ([]T, error) {
+	statement, err := c.statement(query)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := statement.QueryContext(context.Background(), args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var records []T
+	for rows.Next() {
+		records = append(records, *new(T))
+		if err := rows.Scan(into(&records[len(records)-1])...); err != nil {
+			return nil, err
+		}
+	}
+	return records, rows.Err()
+}
+
+// find returns the row of a query that has at most one.
+func find[T any](c *conn, into columns[T], query string, args ...any) (record T, found bool, err error) {
+	records, err := all(c, into, query, args...)
+	if len(records) == 0 {
+		return record, false, err
+	}
+	return records[0], true, err
+}
+
+// get is find for a record that should exist. Its kind names it in the refusal.
+func get[T any](c *conn, kind string, into columns[T], query string, args ...any) (T, error) {
+	record, found, err := find(c, into, query, args...)
+	if err == nil && !found {
+		err = orders.Missing(kind)
+	}
+	return record, err
+}
+
+// read runs queries on one snapshot, beside the writer.
+func read[T any](ctx context.Context, s *Store, queries func(*conn) (T, error)) (value T, err error) {
+	var c *conn
+	select {
+	case c = <-s.readers:
+	case <-ctx.Done():
+		return value, ctx.Err()
+	}
+	defer func() { s.readers <- c }()
+
+	if err := c.exec("begin"); err != nil {
+		return value, err
+	}
+	defer func() {
+		if endErr := c.exec("rollback"); err == nil {
+			err = endErr
+		}
+	}()
+	return queries(c)
+}

@@ -1,0 +1,143 @@
+package store
+
+import (
+	"context"
+	"crypto/subtle"
+
+	"semel/orders"
+)
+
+// PlaceOrder places an API client's order.
+func PlaceOrder(draft orders.Draft) Change[orders.Order] {
+	return Change[orders.Order]{func(tx *tx) (orders.Order, error) {
+		if draft.ExternalRef != "" {
+			existing, taken, err := find(tx.conn, single[string],
+				`select id from orders where client_id = ? and external_ref = ?`, draft.ClientID, draft.ExternalRef)
+			if err != nil {
+				return orders.Order{}, err
+			}
+			if taken {
+				return orders.Order{}, orders.ExternalRefTaken(existing)
+			}
+		}
+		return placeOrder(tx, draft)
+	}}
+}
+
+// placeOrder stores an order with all that it causes: stock taken, its event, and that event's deliveries.
+func placeOrder(tx *tx, draft orders.Draft) (order orders.Order, err error) {
+	settings, err := getSettings(tx.conn)
+	if err != nil {
+		return order, err
+	}
+	offers, err := findOffers(tx.conn, draft.Items)
+	if err != nil {
+		return order, err
+	}
+	if order, err = orders.Place(draft, offers, settings, tx.key, tx.now); err != nil {
+		return order, err
+	}
+	if order.Number, err = insertOrder(tx, &order); err != nil {
+		return order, err
+	}
+	for _, line := range order.Lines {
+		if err := takeStock(tx, order.Number, line); err != nil {
+			return order, err
+		}
+	}
+	tx.orderID = order.ID
+	return order, appendEvent(tx, orders.OrderCreated, order)
+}
+
+// insertOrder returns the order's number: one more than the last, with no gap
+// after an order that was rolled back.
+func insertOrder(tx *tx, o *orders.Order) (int64, error) {
+	address := o.ShippingAddress
+	number, err := tx.insert(`
+		insert into orders (id, key, page_token, cart_id, client_id, external_ref, status, fulfillment_status,
+			customer_name, customer_email, line1, postal_code, city, province, country,
+			currency, prices_include_vat, shipping, discount, total, paid, refunded, created_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		o.ID, o.Key, o.PageToken, nullIfEmpty(o.CartID), nullIfEmpty(o.ClientID), nullIfEmpty(o.ExternalRef),
+		string(o.Status), string(o.FulfillmentStatus),
+		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
+		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, millis(o.CreatedAt))
+	if err != nil {
+		return 0, err
+	}
+	for position, line := range o.Lines {
+		if err := tx.exec(`
+			insert into order_lines (order_number, position, sku, name, quantity, unit_price, vat_rate) values (?, ?, ?, ?, ?, ?, ?)`,
+			number, int64(position), line.SKU, line.Name, line.Quantity, line.UnitPrice, int64(line.VATRate)); err != nil {
+			return 0, err
+		}
+	}
+	for _, vat := range o.VAT {
+		if err := tx.exec(`insert into order_vat (order_number, rate, net, tax) values (?, ?, ?, ?)`,
+			number, int64(vat.Rate), vat.Net, vat.Tax); err != nil {
+			return 0, err
+		}
+	}
+	return number, nil
+}
+
+const selectOrder = `
+	select number, number, id, key, page_token, coalesce(cart_id, ''), coalesce(client_id, ''), coalesce(external_ref, ''),
+		status, fulfillment_status, customer_name, customer_email, line1, postal_code, city, province, country,
+		currency, prices_include_vat, shipping, discount, total, paid, refunded, created_at
+	from orders `
+
+var orderColumns = withNumber(func(o *orders.Order) []any {
+	address := &o.ShippingAddress
+	return []any{
+		&o.Number, &o.ID, &o.Key, &o.PageToken, &o.CartID, &o.ClientID, &o.ExternalRef,
+		&o.Status, &o.FulfillmentStatus, &o.Customer.Name, &o.Customer.Email,
+		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
+		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded, timeColumn{&o.CreatedAt},
+	}
+})
+
+func getOrder(c *conn, id string) (orders.Order, error) {
+	row, err := get(c, "order", orderColumns, selectOrder+`where id = ?`, id)
+	if err != nil {
+		return orders.Order{}, err
+	}
+	err = loadBill(c, &row.record)
+	return row.record, err
+}
+
+func loadBill(c *conn, order *orders.Order) (err error) {
+	order.Lines, err = all(c, func(l *orders.Line) []any { return []any{&l.SKU, &l.Name, &l.Quantity, &l.UnitPrice, &l.VATRate} },
+		`select sku, name, quantity, unit_price, vat_rate from order_lines where order_number = ? order by position`, order.Number)
+	if err != nil {
+		return err
+	}
+	order.VAT, err = all(c, func(v *orders.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax} },
+		`select rate, net, tax from order_vat where order_number = ? order by rate desc`, order.Number)
+	return err
+}
+
+// Order returns an order by its id.
+func (s *Store) Order(ctx context.Context, id string) (orders.Order, error) {
+	return read(ctx, s, func(c *conn) (orders.Order, error) { return getOrder(c, id) })
+}
+
+// OrderByPage returns the order that a page token opens.
+func (s *Store) OrderByPage(ctx context.Context, token string) (orders.Order, error) {
+	order, err := s.Order(ctx, orders.OrderIDOfPage(token))
+	if err == nil && subtle.ConstantTimeCompare([]byte(order.PageToken), []byte(token)) == 0 {
+		return orders.Order{}, orders.Missing("order")
+	}
+	return order, err
+}
+
+// Orders lists the orders.
+func (s *Store) Orders(ctx context.Context, paging Paging) (Page[orders.Order], error) {
+	return read(ctx, s, func(c *conn) (Page[orders.Order], error) {
+		found, err := page(c, paging, orderColumns, selectOrder+`where number < ? order by number desc limit ?`)
+		for i := 0; err == nil && i < len(found.Items); i++ {
+			err = loadBill(c, &found.Items[i])
+		}
+		return found, err
+	})
+}

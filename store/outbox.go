@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"semel/orders"
+)
+
+// OutboxWake signals after a commit that may have made a delivery due. It is for the one dispatcher.
+func (s *Store) OutboxWake() <-chan struct{} { return s.writer.outboxWake }
+
+// ActiveDestinations returns those that are not paused.
+func (s *Store) ActiveDestinations(ctx context.Context) ([]orders.Destination, error) {
+	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
+		return all(c, destinationColumns, selectDestination+`where not paused`)
+	})
+	return records(rows), err
+}
+
+// Queued is a delivery that nothing but time holds back.
+type Queued struct {
+	DeliveryID string
+	OrderID    string
+	DueAt      time.Time
+}
+
+// Queue returns the head of a destination's queue: untried deliveries from the
+// oldest on, then the others by when they are due. One that fails goes to the back.
+func (s *Store) Queue(ctx context.Context, destinationID string, limit int) ([]Queued, error) {
+	return read(ctx, s, func(c *conn) ([]Queued, error) {
+		return all(c, func(q *Queued) []any { return []any{&q.DeliveryID, &q.OrderID, timeColumn{&q.DueAt}} }, `
+			select d.id, o.id, d.due_at
+			from deliveries d indexed by deliveries_by_due join orders o on o.number = d.order_number
+			where d.destination_number = (select number from destinations where id = ?) and d.state = 'pending' and not d.waiting
+			order by d.due_at, d.number limit ?`, destinationID, limit)
+	})
+}
+
+// EndBackoff makes a destination's deliveries due now, because it works again.
+func (s *Store) EndBackoff(ctx context.Context, destinationID string) error {
+	return s.write(ctx, func(tx *tx) error { return endBackoff(tx, destinationID) })
+}
+
+// endBackoff leaves the pauses that a receiver asked for, or may still need.
+func endBackoff(tx *tx, destinationID string) error {
+	tx.wakeOutbox = true
+	return tx.exec(`
+		update deliveries indexed by deliveries_by_due set due_at = max(?1, held_until)
+		where destination_number = (select number from destinations where id = ?2)
+			and state = 'pending' and not waiting and due_at > ?1`, millis(tx.now), destinationID)
+}
+
+// resumeDeliveries closes the attempts that the previous server never finished,
+// and ends every backoff: whatever was wrong may be why it was restarted.
+func resumeDeliveries(tx *tx) error {
+	if err := interruptAttempts(tx); err != nil {
+		return err
+	}
+	destinations, err := all(tx.conn, single[string], `select id from destinations`)
+	for i := 0; err == nil && i < len(destinations); i++ {
+		err = endBackoff(tx, destinations[i])
+	}
+	return err
+}

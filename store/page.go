@@ -1,0 +1,59 @@
+package store
+
+import (
+	"math"
+	"strconv"
+
+	"semel/orders"
+)
+
+// Paging asks for a part of a list, which runs from newest to oldest.
+type Paging struct {
+	Limit  int
+	Cursor string // from the previous page; empty for the first
+}
+
+// Page is a part of a list.
+type Page[T any] struct {
+	Items      []T
+	NextCursor string // empty on the last page
+}
+
+// numbered is a record with the row number by which other rows refer to it.
+type numbered[T any] struct {
+	number int64
+	record T
+}
+
+// withNumber is the columns of a query that starts with the row number.
+func withNumber[T any](into columns[T]) columns[numbered[T]] {
+	return func(n *numbered[T]) []any { return append([]any{&n.number}, into(&n.record)...) }
+}
+
+func records[T any](rows []numbered[T]) []T {
+	found := make([]T, len(rows))
+	for i, row := range rows {
+		found[i] = row.record
+	}
+	return found
+}
+
+// page runs a query that ends in "number < ? order by number desc limit ?".
+// A cursor is a row number, so rows that are added meanwhile shift nothing.
+func page[T any](c *conn, paging Paging, into columns[numbered[T]], query string, args ...any) (Page[T], error) {
+	before := int64(math.MaxInt64)
+	if paging.Cursor != "" {
+		var err error
+		if before, err = strconv.ParseInt(paging.Cursor, 10, 64); err != nil || before < 1 {
+			return Page[T]{}, orders.Invalid{{Field: "cursor", Fault: orders.Malformed, Message: "must be the next_cursor of an earlier page"}}
+		}
+	}
+	rows, err := all(c, into, query, append(args, before, paging.Limit+1)...)
+	var found Page[T]
+	if len(rows) > paging.Limit {
+		rows = rows[:paging.Limit]
+		found.NextCursor = strconv.FormatInt(rows[len(rows)-1].number, 10)
+	}
+	found.Items = records(rows)
+	return found, err
+}

@@ -1,0 +1,188 @@
+// Package store keeps a shop in one SQLite file. All SQL lives here, and no
+// transaction leaves the package, so none can span a network call.
+//
+// What a caller can change is offered as a [Change], which [Once] carries out
+// under an idempotency key.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // The driver.
+)
+
+// FileName is the database's name in the data folder.
+const FileName = "semel.db"
+
+// readerCount is enough to keep a small server's cores busy beside one slow read.
+const readerCount = 4
+
+// Options say how to open a shop.
+type Options struct {
+	// Serving claims the folder for this process's server and workers. Other
+	// commands leave it unset, and may open the shop beside them.
+	Serving bool
+
+	KeyTTL   time.Duration
+	KeyLease time.Duration
+	Log      *slog.Logger
+
+	// Now is the clock. The default is the system's.
+	Now func() time.Time
+
+	// AfterClaim, if set, runs between a key's claim and its work: the moment
+	// at which a stall or a crash puts the mechanism to the test.
+	AfterClaim func(Key)
+}
+
+// Store is an open shop.
+type Store struct {
+	options   Options
+	serveLock *flock.Flock
+	writeDB   *sql.DB
+	readDB    *sql.DB
+	writer    *writer
+	readers   chan *conn
+}
+
+// Open opens the shop in a folder, creating or upgrading it as needed.
+func Open(ctx context.Context, folder string, options Options) (_ *Store, err error) {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
+	}
+	if folder, err = filepath.Abs(folder); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, fmt.Errorf("create the data folder: %w", err)
+	}
+
+	s := &Store{options: options, serveLock: flock.New(filepath.Join(folder, "serve.lock")), readers: make(chan *conn, readerCount)}
+	if err := s.open(ctx, folder); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the shop in %s: %w", folder, err), s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) open(ctx context.Context, folder string) (err error) {
+	// Commands that start together take turns, so that only one of them migrates.
+	turn := flock.New(filepath.Join(folder, "open.lock"))
+	if _, err := turn.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, turn.Unlock()) }()
+
+	if s.options.Serving {
+		if err := s.excludeServers(ErrAlreadyServed); err != nil {
+			return err
+		}
+	}
+	file := filepath.Join(folder, FileName)
+	if s.writeDB, err = sql.Open("sqlite", dataSource(file, writerSettings)); err != nil {
+		return err
+	}
+	if err := s.migrate(ctx); err != nil {
+		return err
+	}
+	if s.readDB, err = sql.Open("sqlite", dataSource(file, readerSettings)); err != nil {
+		return err
+	}
+	if err := s.connect(ctx); err != nil {
+		return err
+	}
+	if s.options.Serving {
+		return s.write(ctx, recoverFromStop)
+	}
+	return nil
+}
+
+// ErrAlreadyServed refuses a second server on one folder: it would send every delivery again.
+var ErrAlreadyServed = errors.New("another Semel is already serving this folder; stop it first, or choose another folder with --data")
+
+// excludeServers takes the lock that a server holds. The system frees it when
+// its process ends, however it ends.
+func (s *Store) excludeServers(ifHeld error) error {
+	locked, err := s.serveLock.TryLock()
+	if err == nil && !locked {
+		return ifHeld
+	}
+	return err
+}
+
+const (
+	// With synchronous=FULL a commit reaches the disk before anyone is answered.
+	// Savepoints journal to temporary storage, hence temp_store.
+	writerSettings = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_foreign_keys=1" +
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)"
+	readerSettings = "mode=ro&_busy_timeout=5000"
+)
+
+func dataSource(file, settings string) string {
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(file), RawQuery: settings}).String()
+}
+
+func (s *Store) connect(ctx context.Context) error {
+	for range readerCount {
+		reader, err := newConn(ctx, s.readDB)
+		if err != nil {
+			return err
+		}
+		s.readers <- reader
+	}
+	writing, err := newConn(ctx, s.writeDB)
+	if err != nil {
+		return err
+	}
+	s.writer = startWriter(writing, s.Now)
+	return nil
+}
+
+// recoverFromStop ends whatever the previous server left under way. Holding
+// the folder's lock proves that it is gone, so nobody has to wait for it.
+func recoverFromStop(tx *tx) error {
+	if err := endLeases(tx); err != nil {
+		return err
+	}
+	return resumeDeliveries(tx)
+}
+
+// Close finishes the writes that are queued and closes the shop. Reads must have ended.
+func (s *Store) Close() error {
+	var errs []error
+	for len(s.readers) > 0 {
+		errs = append(errs, (<-s.readers).close())
+	}
+	if s.readDB != nil {
+		errs = append(errs, s.readDB.Close())
+	}
+	// The writer goes last, as only it can fold the log back into the file.
+	if s.writer != nil {
+		errs = append(errs, s.writer.stop())
+	}
+	if s.writeDB != nil {
+		errs = append(errs, s.writeDB.Close())
+	}
+	return errors.Join(append(errs, s.serveLock.Unlock())...)
+}
+
+// Now reads the shop's clock, at the precision with which times are stored.
+func (s *Store) Now() time.Time {
+	return s.options.Now().UTC().Truncate(time.Millisecond)
+}
+
+// Ping reports whether the shop can start a write.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.admit(ctx, func(*tx) error { return nil })
+}

@@ -1,0 +1,200 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+)
+
+const (
+	// queueLength bounds memory and waiting: a full queue is well under a second's work.
+	queueLength = 1024
+	// batchLength bounds how long the first write of a batch waits for the last.
+	batchLength = 128
+)
+
+// The reasons why a write was not started.
+var (
+	ErrOverloaded = errors.New("too many writes are waiting")
+	ErrClosed     = errors.New("the shop is closed")
+)
+
+// IsUnavailable reports whether work was turned away or given up, rather than went wrong.
+func IsUnavailable(err error) bool {
+	return errors.Is(err, ErrOverloaded) || errors.Is(err, ErrClosed) || errors.Is(err, context.Canceled)
+}
+
+// tx is one write's view of the transaction that it shares with its batch.
+type tx struct {
+	*conn
+
+	now time.Time
+	key string // the caller's idempotency key, if the write has one
+
+	orderID    string // set by a write that concerns one order
+	wakeOutbox bool   // set by a write that may have made a delivery due
+}
+
+// undo takes back all that this write has done so far.
+func (tx *tx) undo() error {
+	tx.orderID = ""
+	return tx.exec("rollback to write")
+}
+
+type job struct {
+	work func(*tx) error
+	err  error
+	done chan struct{}
+}
+
+// writer owns the only writing connection. It commits whatever queued up during
+// the previous commit as one batch, so that many writes share one sync.
+type writer struct {
+	conn       *conn
+	now        func() time.Time
+	queue      chan *job
+	stopping   chan struct{}
+	stopped    chan struct{}
+	outboxWake chan struct{}
+}
+
+func startWriter(c *conn, now func() time.Time) *writer {
+	w := &writer{
+		conn: c, now: now, queue: make(chan *job, queueLength),
+		stopping: make(chan struct{}), stopped: make(chan struct{}), outboxWake: make(chan struct{}, 1),
+	}
+	go w.run()
+	return w
+}
+
+func (w *writer) stop() error {
+	close(w.stopping)
+	<-w.stopped
+	return w.conn.close()
+}
+
+func (w *writer) run() {
+	defer close(w.stopped)
+	for {
+		select {
+		case first := <-w.queue:
+			batch := []*job{first}
+			for len(w.queue) > 0 && len(batch) < batchLength {
+				batch = append(batch, <-w.queue)
+			}
+			w.finish(batch)
+		case <-w.stopping:
+			if len(w.queue) == 0 {
+				return
+			}
+		}
+	}
+}
+
+// finish commits a batch, and only then answers its callers and wakes the outbox.
+func (w *writer) finish(batch []*job) {
+	wakeOutbox, err := w.commit(batch)
+	if err != nil {
+		// SQLite may have rolled back already, in which case this fails harmlessly.
+		_ = w.conn.exec("rollback")
+	}
+	for _, j := range batch {
+		if err != nil {
+			j.err = err
+		}
+		close(j.done)
+	}
+	if wakeOutbox {
+		select {
+		case w.outboxWake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (w *writer) commit(batch []*job) (wakeOutbox bool, err error) {
+	if err := w.conn.exec("begin immediate"); err != nil {
+		return false, fmt.Errorf("begin: %w", err)
+	}
+	for _, j := range batch {
+		tx := &tx{conn: w.conn, now: w.now()}
+		if err := runAlone(tx, j); err != nil {
+			// Going on would let the next savepoint start, and commit, a transaction of its own.
+			return false, fmt.Errorf("the transaction was lost: %w", err)
+		}
+		wakeOutbox = wakeOutbox || tx.wakeOutbox
+	}
+	if err := w.conn.exec("commit"); err != nil {
+		return false, fmt.Errorf("commit: %w", err)
+	}
+	return wakeOutbox, nil
+}
+
+// runAlone runs a job so that its failure spares the rest of the batch. It
+// returns an error only if the transaction itself is gone.
+func runAlone(tx *tx, j *job) error {
+	if err := tx.exec("savepoint write"); err != nil {
+		return err
+	}
+	if j.err = withoutPanic(tx, j.work); j.err != nil {
+		if err := tx.undo(); err != nil {
+			// The job's error goes in as text: its neighbours must not take it for their own outcome.
+			return fmt.Errorf("%s: %w", j.err.Error(), err)
+		}
+	}
+	return tx.exec("release write")
+}
+
+func withoutPanic(tx *tx, work func(*tx) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work(tx)
+}
+
+// await returns a queued job's outcome. It heeds no context: the job runs
+// whether or not anyone waits, and its caller has to know how it went.
+func (w *writer) await(j *job) error {
+	select {
+	case <-j.done:
+	case <-w.stopped:
+	}
+	select {
+	case <-j.done:
+		return j.err
+	default:
+		return ErrClosed
+	}
+}
+
+// admit runs new work, or refuses it at once if the queue is full.
+func (s *Store) admit(ctx context.Context, work func(*tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	j := &job{work: work, done: make(chan struct{})}
+	select {
+	case s.writer.queue <- j:
+		return s.writer.await(j)
+	default:
+		return ErrOverloaded
+	}
+}
+
+// write runs work that was admitted earlier, or that the workers ration
+// themselves. It waits for room, so that overload sheds only what has not begun.
+func (s *Store) write(ctx context.Context, work func(*tx) error) error {
+	j := &job{work: work, done: make(chan struct{})}
+	select {
+	case s.writer.queue <- j:
+		return s.writer.await(j)
+	case <-s.writer.stopped:
+		return ErrClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
