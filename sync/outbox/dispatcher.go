@@ -1,0 +1,195 @@
+// Package outbox carries out the deliveries that the store has recorded, until
+// each has been accepted or needs a person.
+package outbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"semel/orders"
+	"semel/store"
+)
+
+// pollInterval bounds the delay for work that no commit of this process
+// announces: another command's, or work that a jump of the clock made due.
+// It is also the pause after the store has failed.
+const pollInterval = time.Second
+
+// Sender talks to one kind of destination.
+type Sender interface {
+	// Send makes exactly one attempt, which ends with the context.
+	Send(ctx context.Context, message orders.Message) orders.Result
+}
+
+// Dispatcher decides which delivery is attempted when. One goroutine makes all
+// the decisions; each attempt runs in a goroutine of its own.
+type Dispatcher struct {
+	store    *store.Store
+	senders  map[orders.DestinationKind]Sender
+	schedule orders.Schedule
+	log      *slog.Logger
+
+	lanes    map[string]*lane // by destination
+	underWay int
+	reports  chan report
+}
+
+// report tells the dispatcher that an attempt's goroutine has ended.
+type report struct {
+	destination orders.Destination
+	orderID     string
+	result      orders.Result // has no outcome if nothing was sent
+}
+
+// New returns a dispatcher for a store that was opened for serving.
+func New(db *store.Store, senders map[orders.DestinationKind]Sender, schedule orders.Schedule, log *slog.Logger) *Dispatcher {
+	return &Dispatcher{store: db, senders: senders, schedule: schedule, log: log, lanes: map[string]*lane{}, reports: make(chan report)}
+}
+
+// Run dispatches until the context ends. It then lets the attempts under way
+// finish, which takes one timeout at most, so that none is left unknown.
+func (d *Dispatcher) Run(ctx context.Context) {
+	for ctx.Err() == nil {
+		pause, err := d.pass(ctx)
+		if err != nil && ctx.Err() == nil {
+			d.log.ErrorContext(ctx, "the outbox could not be read", "error", err)
+		}
+		select {
+		case r := <-d.reports:
+			d.take(ctx, r)
+		case <-d.store.OutboxWake():
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+	}
+	for d.underWay > 0 {
+		d.take(ctx, <-d.reports)
+	}
+}
+
+// pass starts every attempt that is due and has room, and returns the time until the next.
+func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
+	destinations, err := d.store.ActiveDestinations(ctx)
+	pause := pollInterval
+	for _, destination := range destinations {
+		wait, laneErr := d.fill(ctx, destination)
+		pause, err = min(pause, wait), errors.Join(err, laneErr)
+	}
+	return pause, err
+}
+
+// fill is pass for one destination.
+func (d *Dispatcher) fill(ctx context.Context, destination orders.Destination) (time.Duration, error) {
+	lane := d.lanes[destination.ID]
+	if lane == nil {
+		lane = newLane()
+		d.lanes[destination.ID] = lane
+	}
+	now := d.store.Now()
+	room, wait := lane.room(destination, now)
+	if room == 0 {
+		return wait, nil
+	}
+	// Deliveries stay in the queue while they are being sent.
+	queue, err := d.store.Queue(ctx, destination.ID, len(lane.sending)+room)
+	for _, next := range queue {
+		switch {
+		case room == 0:
+			return pollInterval, nil
+		case lane.sending[next.OrderID]:
+		case next.DueAt.After(now):
+			return next.DueAt.Sub(now), nil
+		default:
+			room--
+			lane.sending[next.OrderID] = true
+			d.underWay++
+			go func() { d.reports <- report{destination, next.OrderID, d.attempt(ctx, next)} }()
+		}
+	}
+	return pollInterval, err
+}
+
+// take notes a report, and any others that are ready.
+func (d *Dispatcher) take(ctx context.Context, r report) {
+	for {
+		d.underWay--
+		d.note(ctx, r)
+		select {
+		case r = <-d.reports:
+		default:
+			return
+		}
+	}
+}
+
+func (d *Dispatcher) note(ctx context.Context, r report) {
+	lane := d.lanes[r.destination.ID]
+	wasDown := lane.down()
+	lane.note(r.orderID, r.result, d.store.Now(), d.schedule)
+	switch {
+	case !wasDown && lane.down():
+		d.log.WarnContext(ctx, "destination is down; probing", "destination_id", r.destination.ID)
+	case wasDown && !lane.down():
+		d.log.InfoContext(ctx, "destination is back; draining", "destination_id", r.destination.ID)
+		if err := d.store.EndBackoff(context.WithoutCancel(ctx), r.destination.ID); err != nil {
+			d.log.ErrorContext(ctx, "deliveries keep their backoff", "destination_id", r.destination.ID, "error", err)
+		}
+	}
+}
+
+// attempt records an attempt, makes it, and records what came of it.
+func (d *Dispatcher) attempt(ctx context.Context, queued store.Queued) orders.Result {
+	log := d.log.With("delivery_id", queued.DeliveryID, "order_id", queued.OrderID)
+	message, err := d.store.StartAttempt(ctx, queued.DeliveryID)
+	switch {
+	case err == nil:
+		result := d.send(ctx, message)
+		d.finish(ctx, log, message, result)
+		return result
+	case errors.Is(err, store.ErrKeyForgotten):
+		log.WarnContext(ctx, "delivery parked", "reason", orders.ParkedKeyForgotten)
+	case !errors.Is(err, store.ErrNotDue) && ctx.Err() == nil:
+		log.ErrorContext(ctx, "an attempt could not be recorded, so it was not made", "error", err)
+		rest(ctx)
+	}
+	return orders.Result{}
+}
+
+func (d *Dispatcher) send(ctx context.Context, message orders.Message) orders.Result {
+	sender, known := d.senders[message.Destination.Kind]
+	if !known {
+		return orders.Result{Outcome: orders.OutcomeFailed, Answer: fmt.Sprintf("This version cannot send to the kind %q.", message.Destination.Kind)}
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.schedule.Timeout)
+	defer cancel()
+	return sender.Send(ctx, message)
+}
+
+// finish keeps trying to record a result, as losing it would mean sending
+// again. If the shop stops first, its next start finds the attempt open.
+func (d *Dispatcher) finish(ctx context.Context, log *slog.Logger, message orders.Message, result orders.Result) {
+	for {
+		delivery, err := d.store.FinishAttempt(context.WithoutCancel(ctx), message, result, d.schedule)
+		if err == nil {
+			log.InfoContext(ctx, "delivery attempted", "event_id", message.EventID, "key", message.Key,
+				"destination_id", message.Destination.ID, "attempt", message.Attempt,
+				"outcome", result.Outcome, "status", result.Status, "state", delivery.State)
+			return
+		}
+		log.ErrorContext(ctx, "an attempt's outcome could not be recorded", "error", err)
+		if rest(ctx); ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+// rest keeps a failing store from being hammered.
+func rest(ctx context.Context) {
+	select {
+	case <-time.After(pollInterval):
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,66 @@
+package outbox
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// strikesToGoDown is how many different orders must fail in a row before their
+// destination, rather than they, counts as the cause.
+const strikesToGoDown = 5
+
+// lane is what the dispatcher knows about one destination. None of it is
+// stored: after a restart, every destination starts out as working.
+type lane struct {
+	revision int64
+	sending  map[string]bool // orders with an attempt under way; never two of one order
+
+	failing   map[string]bool // orders whose last attempt failed
+	strikes   int             // orders that began to fail since the last sign of life
+	failedAt  time.Time
+	nextProbe time.Time
+}
+
+func newLane() *lane {
+	return &lane{sending: map[string]bool{}, failing: map[string]bool{}}
+}
+
+func (l *lane) down() bool { return l.strikes >= strikesToGoDown }
+
+// room returns how many more attempts may start now, and if none, when to look
+// again. A destination that is down gets one probe at a time.
+func (l *lane) room(destination orders.Destination, now time.Time) (attempts int, wait time.Duration) {
+	if destination.Revision != l.revision {
+		l.revision, l.strikes = destination.Revision, 0
+		clear(l.failing)
+	}
+	limit := int(destination.Concurrency)
+	if l.down() {
+		// A clock that was set back behind the failure must not stretch the pause.
+		if now.Before(l.nextProbe) && !now.Before(l.failedAt) {
+			return 0, l.nextProbe.Sub(now)
+		}
+		limit = 1
+	}
+	return max(limit-len(l.sending), 0), pollInterval
+}
+
+// note learns from an attempt. An order that keeps failing is one strike, and
+// none at all once others have got through since, so that a few bad orders
+// cannot make a working destination look dead.
+func (l *lane) note(orderID string, result orders.Result, now time.Time, schedule orders.Schedule) {
+	delete(l.sending, orderID)
+	switch {
+	case result.Outcome == "":
+	case result.Outcome.ShowsLife():
+		delete(l.failing, orderID)
+		l.strikes = 0
+	default:
+		if !l.failing[orderID] {
+			l.failing[orderID] = true
+			l.strikes++
+		}
+		l.failedAt, l.nextProbe = now, now.Add(max(schedule.RetryMin, schedule.Hold(result)))
+	}
+}

@@ -1,0 +1,87 @@
+package webhook
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"semel/orders"
+)
+
+// excerptBytes is enough of an answer to show its error message.
+const excerptBytes = 500
+
+// interpret judges an answer.
+func interpret(message orders.Message, response *http.Response, body []byte) orders.Result {
+	result := orders.Result{
+		Outcome: outcomeOfStatus(response.StatusCode), Status: response.StatusCode, Answer: excerpt(string(body)),
+		RetryAfter: retryAfter(response.Header.Get("Retry-After"), time.Now()),
+	}
+	if result.Outcome != orders.OutcomeDelivered {
+		return result
+	}
+	if document, ok := readReceipt(body, message.EventID); ok {
+		result.Outcome, result.Document = orders.OutcomeConfirmed, excerpt(document)
+	} else if message.Destination.ExpectsReceipt {
+		result.Outcome = orders.OutcomeNoReceipt
+	}
+	return result
+}
+
+func outcomeOfStatus(status int) orders.Outcome {
+	switch status {
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity:
+		return orders.OutcomeRefused
+	case http.StatusGone:
+		return orders.OutcomeGone
+	case http.StatusNotImplemented, http.StatusServiceUnavailable:
+		return orders.OutcomeFailed
+	case http.StatusSeeOther:
+		// It is how a form's handler says "done".
+		return orders.OutcomeUnknown
+	}
+	switch status / 100 {
+	case 2:
+		return orders.OutcomeDelivered
+	case 5:
+		// A workflow can fail after its ERP step, and a gateway can give up on work that goes on.
+		return orders.OutcomeUnknown
+	default:
+		return orders.OutcomeFailed
+	}
+}
+
+// readReceipt also takes a number as the document, since many ERPs name theirs so.
+func readReceipt(body []byte, eventID string) (document string, ok bool) {
+	var receipt struct {
+		EventID  string          `json:"event_id"`
+		Document json.RawMessage `json:"document"`
+	}
+	if json.Unmarshal(body, &receipt) != nil || receipt.EventID != eventID {
+		return "", false
+	}
+	var number json.Number
+	if json.Unmarshal(receipt.Document, &document) != nil && json.Unmarshal(receipt.Document, &number) == nil {
+		document = number.String()
+	}
+	return document, true
+}
+
+// retryAfter reads the header's two forms: seconds, or a date.
+func retryAfter(header string, now time.Time) time.Duration {
+	// A number that is too large comes back as the largest.
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second //nolint:gosec // It has 32 bits at most.
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return max(date.Sub(now), 0)
+	}
+	return 0
+}
+
+func excerpt(text string) string {
+	return strings.ToValidUTF8(text[:min(len(text), excerptBytes)], "\uFFFD")
+}
