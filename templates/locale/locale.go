@@ -1,0 +1,137 @@
+// Package locale speaks the shop's languages: messages, amounts, dates and countries.
+package locale
+
+import (
+	"embed"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+	"github.com/bojanz/currency"
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+
+	"semel/orders"
+)
+
+//go:embed *.toml
+var catalogues embed.FS
+
+// Locale is one language.
+type Locale struct {
+	Code string
+
+	tag      language.Tag
+	messages *i18n.Localizer
+	amounts  *currency.Formatter
+	regions  display.Namer
+}
+
+// The first language is for visitors who speak none of them.
+var (
+	tags    = []language.Tag{language.English, language.Italian}
+	matcher = language.NewMatcher(tags)
+	locales = load()
+)
+
+func load() []*Locale {
+	bundle := i18n.NewBundle(tags[0])
+	bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
+	loaded := make([]*Locale, len(tags))
+	for i, tag := range tags {
+		code := tag.String()
+		if _, err := bundle.LoadMessageFileFS(catalogues, code+".toml"); err != nil {
+			panic(err) // The files are part of the program.
+		}
+		loaded[i] = &Locale{
+			Code: code, tag: tag, messages: i18n.NewLocalizer(bundle, code),
+			amounts: currency.NewFormatter(currency.NewLocale(code)), regions: display.Regions(tag),
+		}
+	}
+	return loaded
+}
+
+// All returns every language.
+func All() []*Locale { return locales }
+
+// ByCode finds a language by its code, such as "it".
+func ByCode(code string) (*Locale, bool) {
+	i := slices.IndexFunc(locales, func(l *Locale) bool { return l.Code == code })
+	if i < 0 {
+		return nil, false
+	}
+	return locales[i], true
+}
+
+// Negotiate picks a language for an Accept-Language header. Without one, it
+// picks that of the shop's country.
+func Negotiate(acceptLanguage, shopCountry string) *Locale {
+	if acceptLanguage == "" {
+		spoken, _ := language.Make("und-" + shopCountry).Base()
+		acceptLanguage = spoken.String()
+	}
+	_, i := language.MatchStrings(matcher, acceptLanguage)
+	return locales[i]
+}
+
+// Args fill a message's placeholders.
+type Args map[string]string
+
+// T returns a message. A test holds that none is missing.
+func (l *Locale) T(id string) string { return l.With(id, nil) }
+
+// With returns a message with its placeholders filled.
+func (l *Locale) With(id string, args Args) string {
+	return l.localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: args})
+}
+
+// Count returns the form of a message that suits a number, which is its {{.PluralCount}}.
+func (l *Locale) Count(id string, count int64) string {
+	return l.localize(&i18n.LocalizeConfig{MessageID: id, PluralCount: count})
+}
+
+func (l *Locale) localize(config *i18n.LocalizeConfig) string {
+	text, err := l.messages.Localize(config)
+	if err != nil {
+		return config.MessageID
+	}
+	return text
+}
+
+// Money spells an amount in minor units: "€4.90", "4,90 €".
+func (l *Locale) Money(minorUnits int64, currencyCode string) (string, error) {
+	amount, err := currency.NewAmountFromInt64(minorUnits, currencyCode)
+	return l.amounts.Format(amount), err
+}
+
+// Percent spells a VAT rate: "5.5%", "5,5%".
+func (l *Locale) Percent(rate orders.Rate) string {
+	return strings.Replace(rate.String(), ".", l.T("format.decimal_mark"), 1) + "%"
+}
+
+// Time spells a moment as the clocks of a time zone show it.
+func (l *Locale) Time(at time.Time, timeZone string) (string, error) {
+	zone, err := time.LoadLocation(timeZone)
+	if err != nil {
+		return "", err
+	}
+	return at.In(zone).Format(l.T("format.time")), nil
+}
+
+// Country names a country by its code.
+func (l *Locale) Country(code string) string {
+	region, err := language.ParseRegion(code)
+	if err != nil {
+		return code
+	}
+	return l.regions.Name(region)
+}
+
+// SortCountries orders country codes by their names.
+func (l *Locale) SortCountries(codes []string) []string {
+	alphabet := collate.New(l.tag)
+	return slices.SortedFunc(slices.Values(codes), func(a, b string) int { return alphabet.CompareString(l.Country(a), l.Country(b)) })
+}

@@ -1,0 +1,111 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"semel/orders"
+	"semel/store"
+)
+
+const (
+	keyHeader    = "Idempotency-Key"
+	maxBodyBytes = 1 << 20
+)
+
+// call is who is asking, and under which key.
+type call struct {
+	client orders.Client
+	key    store.Key
+}
+
+type callContextKey struct{}
+
+func callOf(ctx context.Context) call {
+	c, _ := ctx.Value(callContextKey{}).(call)
+	return c
+}
+
+// admit runs before every operation: first the caller's rights, then the key, then the body.
+func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	c, err := a.authenticate(r)
+	if err == nil && r.Method != http.MethodGet && r.Method != http.MethodHead {
+		err = readKey(w, r, &c.key)
+	}
+	if err != nil {
+		writeProblem(w, a.problemOf(r.Context(), err))
+		return
+	}
+	next(huma.WithValue(ctx, callContextKey{}, c))
+}
+
+func (a *api) authenticate(r *http.Request) (call, error) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	client, err := a.store.ClientByToken(r.Context(), strings.TrimSpace(token))
+	if orders.IsMissing(err) || !strings.EqualFold(scheme, "Bearer") {
+		err = newProblem(http.StatusUnauthorized, "unauthorized",
+			`Send the header "Authorization: Bearer TOKEN". The command "semel client add NAME" makes a token.`)
+	}
+	return call{client: client, key: store.Key{Scope: "client:" + client.ID}}, err
+}
+
+// readKey fills in the request's key and fingerprint.
+func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) error {
+	switch values := r.Header.Values(keyHeader); {
+	case len(values) > 0:
+		var ok bool
+		if key.Value, ok = orders.ParseKey(values[0]); !ok || len(values) > 1 {
+			return newProblem(http.StatusBadRequest, "idempotency_key_invalid",
+				fmt.Sprintf("Send one %s of 1 to %d printable ASCII characters, bare or in double quotes.", keyHeader, orders.MaxKeyLength))
+		}
+	case r.Method == http.MethodPost:
+		return newProblem(http.StatusBadRequest, "idempotency_key_missing",
+			"Every POST needs an "+keyHeader+" header. Make a UUID for each new operation, and send the same one when you retry.")
+	}
+
+	body, err := canonicalBody(w, r)
+	key.Fingerprint = store.Fingerprint(r.Method, r.URL.Path, body)
+	// The operation reads the very bytes that were fingerprinted, so two requests
+	// that count as the same cannot mean different things.
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Header.Set("Content-Type", jsonType)
+	return err
+}
+
+// canonicalBody returns the body with its members sorted and no white space. It
+// knows no operation's shape, so a fingerprint stays the same when a later
+// version adds members. No body is an empty object.
+func canonicalBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, newProblem(http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("The body may have at most %d bytes.", maxBodyBytes))
+	}
+	if err != nil {
+		return nil, newProblem(http.StatusRequestTimeout, "request_incomplete", "The body did not arrive whole. Send the request again with the same key.")
+	}
+	if len(body) == 0 {
+		return []byte("{}"), nil
+	}
+	var invalid orders.Invalid
+	var parsed any
+	if !utf8.Valid(body) {
+		invalid.Add("body", "must be UTF-8")
+	} else if err := json.Unmarshal(body, &parsed); err != nil {
+		invalid.Add("body", "must be JSON: "+err.Error())
+	}
+	if invalid != nil {
+		return nil, invalid
+	}
+	return json.Marshal(parsed)
+}

@@ -1,0 +1,40 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store"
+)
+
+type postOrder struct {
+	Body wire.OrderInput
+}
+
+func (a *api) orderRoutes() {
+	const tag = "Orders"
+
+	change(a, route{
+		id: "place-order", pattern: "POST /orders", tag: tag, summary: "Place an order",
+		description: "The shop sets the prices and takes the stock. Two equal orders under two keys are two orders.",
+		statuses:    []int{http.StatusCreated},
+		refusals:    []orders.Code{orders.UnknownSKU, orders.OutOfStock, orders.DuplicateExternalRef, orders.TotalTooLarge},
+	}, func(c call, in *postOrder) (store.Change[orders.Order], error) {
+		draft, err := in.Body.Draft(c.client.ID)
+		return store.PlaceOrder(draft), err
+	}, as(http.StatusCreated, wire.NewOrder))
+
+	view(a, route{id: "get-order", pattern: "GET /orders/{id}", tag: tag, summary: "Read an order"},
+		func(ctx context.Context, in *ByID) (wire.Order, error) {
+			order, err := a.store.Order(ctx, in.id())
+			return wire.NewOrder(order), err
+		})
+
+	view(a, route{id: "list-orders", pattern: "GET /orders", tag: tag, summary: "List orders"},
+		func(ctx context.Context, in *Paged) (wire.List[wire.Order], error) {
+			page, err := a.store.Orders(ctx, in.paging())
+			return wire.NewList(page.Items, page.NextCursor, wire.NewOrder), err
+		})
+}

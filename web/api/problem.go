@@ -1,0 +1,149 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/validation"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store"
+)
+
+const (
+	jsonType    = "application/json"
+	problemType = "application/problem+json"
+
+	// maxListedMistakes keeps the answer to a large bad request small.
+	maxListedMistakes = 20
+)
+
+// problem is an error that is ready to be answered.
+type problem wire.Problem
+
+func (p *problem) Error() string { return p.Detail }
+
+// GetStatus and ContentType tell huma how to answer with a problem of its own making.
+func (p *problem) GetStatus() int            { return p.Status }
+func (p *problem) ContentType(string) string { return problemType }
+
+func newProblem(status int, code, detail string) *problem {
+	return &problem{Status: status, Title: http.StatusText(status), Code: code, Detail: detail}
+}
+
+// problemOf is the one place where errors become statuses. What it does not
+// expect is logged, and shown only as internal.
+func (a *api) problemOf(ctx context.Context, err error) *problem {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p
+	}
+	if invalid, ok := errors.AsType[orders.Invalid](err); ok {
+		return problemOfInvalid(invalid)
+	}
+	if refusal, ok := errors.AsType[*orders.Refusal](err); ok {
+		return problemOfRefusal(refusal)
+	}
+	switch {
+	case errors.Is(err, store.ErrKeyReused):
+		return newProblem(http.StatusUnprocessableEntity, "idempotency_key_reused",
+			"This key was first used with another method, path or body. A new operation needs a new key.")
+	case errors.Is(err, store.ErrKeyInProgress):
+		return newProblem(http.StatusConflict, "idempotency_key_in_progress",
+			"The first request with this key is still running. Send this one again, with the same key, to get its answer.")
+	case store.IsUnavailable(err):
+		return newProblem(http.StatusServiceUnavailable, "unavailable",
+			"The shop cannot take this request now. Send it again with the same key.")
+	default:
+		a.log.ErrorContext(ctx, "API call failed", "error", err)
+		return internalProblem()
+	}
+}
+
+func internalProblem() *problem {
+	return newProblem(http.StatusInternalServerError, "internal_error", "Something failed in the shop. Send the request again with the same key.")
+}
+
+func problemOfRefusal(refusal *orders.Refusal) *problem {
+	status := http.StatusUnprocessableEntity
+	if refusal.Code == orders.NotFound {
+		status = http.StatusNotFound
+	}
+	p := newProblem(status, string(refusal.Code), refusal.Detail)
+	p.SKU, p.Available, p.OrderID = refusal.SKU, refusal.Available, refusal.OrderID
+	return p
+}
+
+func problemOfInvalid(invalid orders.Invalid) *problem {
+	invalid = invalid[:min(len(invalid), maxListedMistakes)]
+	p := newProblem(http.StatusBadRequest, "invalid_request", invalid.Error())
+	p.Errors = wire.NewFieldProblems(invalid)
+	return p
+}
+
+// problemFromHuma words the mistakes that huma finds in a request's shape like those that the rules find.
+func problemFromHuma(status int, _ string, errs ...error) huma.StatusError {
+	if status >= http.StatusInternalServerError {
+		return internalProblem()
+	}
+	var invalid orders.Invalid
+	for _, err := range errs {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
+			invalid.Add(describeMistake(detail))
+		}
+	}
+	return problemOfInvalid(invalid)
+}
+
+func describeMistake(detail *huma.ErrorDetail) (field, message string) {
+	location, message := detail.Location, "is not valid: "+detail.Message
+	var missing string
+	if _, err := fmt.Sscanf(detail.Message, validation.MsgExpectedRequiredProperty, &missing); err == nil {
+		location, message = location+"."+missing, "is required"
+	} else if detail.Message == validation.MsgUnexpectedProperty {
+		message = "is not a known member"
+	}
+	// A location starts with "body", "query" or "path".
+	if _, field, nested := strings.Cut(location, "."); nested {
+		return field, message
+	}
+	return location, message
+}
+
+func answerOf[T any](status int, value T) (store.Answer, error) {
+	if status == http.StatusNoContent {
+		return store.Answer{Status: status}, nil
+	}
+	body, err := json.Marshal(value)
+	return store.Answer{Status: status, Body: body}, err
+}
+
+func writeProblem(w http.ResponseWriter, p *problem) {
+	switch p.Status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusConflict, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	answer, _ := answerOf(p.Status, p) // A problem holds only text and numbers.
+	writeAnswer(w, answer)
+}
+
+func writeAnswer(w http.ResponseWriter, answer store.Answer) {
+	switch {
+	case answer.Status >= http.StatusBadRequest:
+		w.Header().Set("Content-Type", problemType)
+	case len(answer.Body) > 0:
+		w.Header().Set("Content-Type", jsonType)
+	}
+	if answer.Replayed {
+		w.Header().Set("Idempotent-Replayed", "true")
+	}
+	w.WriteHeader(answer.Status)
+	_, _ = w.Write(answer.Body) // A caller that has left will ask again.
+}

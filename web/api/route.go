@@ -1,0 +1,95 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"semel/orders"
+	"semel/store"
+)
+
+// route describes an operation.
+type route struct {
+	id          string
+	pattern     string // method and path
+	tag         string
+	summary     string
+	description string
+	statuses    []int         // of success; 200 if none is given
+	refusals    []orders.Code // of the rules that can refuse it
+}
+
+// view registers an operation that only reads.
+func view[In, Out any](a *api, r route, load func(context.Context, *In) (Out, error)) {
+	register[In, Out](a, r, func(ctx context.Context, in *In) (store.Answer, error) {
+		out, err := load(ctx, in)
+		if err != nil {
+			return store.Answer{}, err
+		}
+		return answerOf(http.StatusOK, out)
+	})
+}
+
+// change registers an operation that changes the shop, through the key
+// mechanism. prepare checks the input before the key is touched, and present
+// words the result inside the transaction that stores it.
+func change[In, T, Out any](a *api, r route, prepare func(call, *In) (store.Change[T], error), present func(T) (int, Out)) {
+	reply := store.Reply[T]{
+		Done: func(value T) (store.Answer, error) { return answerOf(present(value)) },
+		Refused: func(refusal *orders.Refusal) (store.Answer, error) {
+			p := problemOfRefusal(refusal)
+			return answerOf(p.Status, p)
+		},
+	}
+	register[In, Out](a, r, func(ctx context.Context, in *In) (store.Answer, error) {
+		c := callOf(ctx)
+		work, err := prepare(c, in)
+		if err != nil {
+			return store.Answer{}, err
+		}
+		return store.Once(ctx, a.store, c.key, work, reply)
+	})
+}
+
+// as presents every result with one status.
+func as[T, Out any](status int, convert func(T) Out) func(T) (int, Out) {
+	return func(value T) (int, Out) { return status, convert(value) }
+}
+
+// register lets huma parse and describe an operation, but writes its answer
+// itself: a replay must be the stored bytes.
+func register[In, Out any](a *api, r route, answer func(context.Context, *In) (store.Answer, error)) {
+	huma.Register(a.huma, describe[Out](a.huma.OpenAPI(), r), func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
+		result, err := answer(ctx, in)
+		return &huma.StreamResponse{Body: func(response huma.Context) {
+			_, w := humago.Unwrap(response)
+			if err != nil {
+				writeProblem(w, a.problemOf(ctx, err))
+				return
+			}
+			writeAnswer(w, result)
+		}}, nil
+	})
+}
+
+// Paged is the query of a list. It is exported because huma reads only exported embedded types.
+type Paged struct {
+	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
+	Cursor string `query:"cursor" doc:"The next_cursor of the previous page."`
+}
+
+func (p Paged) paging() store.Paging { return store.Paging(p) }
+
+// ByID is the path of one record.
+type ByID struct {
+	ID string `path:"id"`
+}
+
+// id forgives capitals, in which some systems keep UUIDs.
+func (b ByID) id() string {
+	id, _ := orders.ParseID(b.ID)
+	return id
+}

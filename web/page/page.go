@@ -1,0 +1,51 @@
+// Package page holds what all HTML handlers share: choosing a language,
+// rendering, and carrying a form through the key mechanism.
+package page
+
+import (
+	"bytes"
+	"net/http"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"semel/templates/locale"
+)
+
+const (
+	languageCookie = "semel_language"
+	languageMemory = 365 * 24 * time.Hour
+)
+
+// Locale returns the visitor's language: the one chosen with ?lang= now or
+// earlier, else the browser's, else that of the shop's country.
+func Locale(c echo.Context, shopCountry string) *locale.Locale {
+	if chosen, ok := locale.ByCode(c.QueryParam("lang")); ok {
+		SetCookie(c, languageCookie, chosen.Code, languageMemory)
+		return chosen
+	}
+	if cookie, err := c.Cookie(languageCookie); err == nil {
+		if chosen, ok := locale.ByCode(cookie.Value); ok {
+			return chosen
+		}
+	}
+	return locale.Negotiate(c.Request().Header.Get("Accept-Language"), shopCountry)
+}
+
+// SetCookie sets a cookie that neither scripts nor other sites' forms get to use.
+func SetCookie(c echo.Context, name, value string, lifetime time.Duration) {
+	c.SetCookie(&http.Cookie{ //nolint:gosec // A shop on plain HTTP could not set a Secure cookie.
+		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.IsTLS(),
+	})
+}
+
+// Render answers with a page, whole or not at all.
+func Render(c echo.Context, status int, content templ.Component) error {
+	var html bytes.Buffer
+	if err := content.Render(c.Request().Context(), &html); err != nil {
+		return err
+	}
+	return c.HTMLBlob(status, html.Bytes())
+}

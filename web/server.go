@@ -1,0 +1,69 @@
+// Package web puts the storefront and the API behind one handler.
+package web
+
+import (
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"semel/store"
+	"semel/templates"
+	"semel/web/api"
+	"semel/web/shop"
+)
+
+// Options say what to serve.
+type Options struct {
+	Store   *store.Store
+	Log     *slog.Logger
+	Version string
+	Banner  templates.Banner // shown above every page of the storefront, if set
+}
+
+// contentPolicy lets pages use the shop's own files and nothing else.
+const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// New returns the shop's handler. A caller may add routes of its own.
+func New(options Options) *echo.Echo {
+	e := echo.New()
+	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{
+		DisableStackAll: true,
+		LogErrorFunc: func(c echo.Context, err error, stack []byte) error {
+			// The route, unlike the path, holds no order's token.
+			options.Log.Error("handler panicked", "route", c.Path(), "stack", string(stack))
+			return err
+		},
+	}), safeHeaders)
+
+	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
+	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
+	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
+	shop.Mount(e, options.Store, options.Log, options.Banner)
+	return e
+}
+
+// safeHeaders sets the defaults. Nothing may be cached unless its handler says
+// so: nearly every answer is personal, or holds a form's key.
+func safeHeaders(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		header.Set("Cache-Control", "no-store")
+		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("X-Content-Type-Options", "nosniff")
+		return next(c)
+	}
+}
+
+func health(options Options) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if err := options.Store.Ping(c.Request().Context()); err != nil {
+			options.Log.Warn("health check failed", "error", err)
+			return c.String(http.StatusServiceUnavailable, "cannot take orders\n")
+		}
+		return c.String(http.StatusOK, "ok\n")
+	}
+}

@@ -1,0 +1,85 @@
+package shop
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/orders"
+	"semel/store"
+	"semel/templates"
+	"semel/web/page"
+)
+
+func (s *shop) showCart(c echo.Context) error {
+	frame, cart, err := s.frame(c)
+	if err != nil {
+		return err
+	}
+	if cart.Ordered() {
+		cart = orders.Cart{}
+	}
+	review, err := s.store.Review(c.Request().Context(), cart)
+	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
+		// The lines are still shown, so that the buyer can mend them.
+		frame.Notice = templates.Notice(refusal.Code)
+	} else if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, templates.CartPage(frame, review))
+}
+
+func (s *shop) addItem(c echo.Context) error {
+	item, ok := itemOf(c, 1)
+	if !ok {
+		return seeOther(c, withNotice(cartPath, templates.BadQuantity))
+	}
+	visitor := welcomeVisitor(c)
+	return s.changeCart(c, visitor, store.AddToCart(visitor, item))
+}
+
+func (s *shop) setQuantity(c echo.Context) error {
+	item, ok := itemOf(c, 0)
+	if !ok {
+		return seeOther(c, withNotice(cartPath, templates.BadQuantity))
+	}
+	visitor := visitorOf(c)
+	if visitor == "" {
+		return seeOther(c, withNotice(cartPath, templates.CartLost))
+	}
+	return s.changeCart(c, visitor, store.SetCartQuantity(visitor, page.Field(c, "cart"), item))
+}
+
+func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[orders.Cart]) error {
+	location, err := page.Submit(c, s.store, visitor, change, onwardTo(cartPath))
+	if errors.Is(err, store.ErrKeyReused) {
+		return seeOther(c, withNotice(cartPath, templates.FormSent))
+	}
+	if err != nil {
+		return err
+	}
+	return seeOther(c, location)
+}
+
+// onwardTo leads a cart's form to the next page, or to the order if the cart has become one.
+func onwardTo(next string) page.Destinations[orders.Cart] {
+	return page.Destinations[orders.Cart]{
+		Done: func(cart orders.Cart) string {
+			if cart.Ordered() {
+				return orderPath(cart.OrderPageToken)
+			}
+			return next
+		},
+		Refused: explainAt(cartPath),
+	}
+}
+
+func itemOf(c echo.Context, leastQuantity int64) (orders.Item, bool) {
+	quantity, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(page.Field(c, "quantity")), "1"), 10, 64)
+	item := orders.Item{SKU: page.Field(c, "sku"), Quantity: quantity}
+	return item, err == nil && quantity >= leastQuantity && quantity <= orders.MaxQuantity
+}

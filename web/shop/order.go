@@ -1,0 +1,77 @@
+package shop
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/orders"
+	"semel/store"
+	"semel/templates"
+	"semel/web/page"
+)
+
+func (s *shop) showReview(c echo.Context) error {
+	frame, cart, err := s.frame(c)
+	if err != nil {
+		return err
+	}
+	if location, leave := elsewhere(cart, frame.Notice); leave {
+		return seeOther(c, location)
+	}
+	if cart.Details == nil {
+		return seeOther(c, detailsPath)
+	}
+	review, err := s.store.Review(c.Request().Context(), cart)
+	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
+		return seeOther(c, explainAt(cartPath)(refusal))
+	}
+	if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, templates.ReviewPage(frame, review))
+}
+
+// confirm is the click that orders.
+func (s *shop) confirm(c echo.Context) error {
+	visitor, cartID := visitorOf(c), page.Field(c, "cart")
+	cart, err := s.store.Cart(c.Request().Context(), visitor, cartID)
+	switch {
+	case orders.IsMissing(err):
+		return seeOther(c, withNotice(cartPath, templates.CartLost))
+	case err != nil:
+		return err
+	}
+	if _, isUUID := orders.ParseID(page.Field(c, templates.KeyField)); !isUUID && !cart.Ordered() {
+		return echo.ErrBadRequest
+	}
+
+	location, err := page.Submit(c, s.store, visitor, store.ConfirmCart(visitor, cartID, page.Field(c, "review")), page.Destinations[orders.Order]{
+		Done:    func(order orders.Order) string { return orderPath(order.PageToken) },
+		Refused: explainAt(reviewPath),
+	})
+	switch {
+	case cart.Ordered():
+		// Whatever this key met with, be it an old refusal or an error, the buyer has their order.
+		return seeOther(c, orderPath(cart.OrderPageToken))
+	case errors.Is(err, store.ErrKeyReused):
+		return seeOther(c, withNotice(reviewPath, templates.Notice(orders.ReviewChanged)))
+	case err != nil:
+		return err
+	}
+	return seeOther(c, location)
+}
+
+func (s *shop) showOrder(c echo.Context) error {
+	frame, _, err := s.frame(c)
+	if err != nil {
+		return err
+	}
+	order, err := s.store.OrderByPage(c.Request().Context(), c.Param("token"))
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("X-Robots-Tag", "noindex")
+	return page.Render(c, http.StatusOK, templates.OrderPage(frame, order))
+}

@@ -1,0 +1,86 @@
+// Package shop serves the storefront: catalogue, cart, checkout and order page.
+// Every page works without JavaScript.
+package shop
+
+import (
+	"log/slog"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/orders"
+	"semel/store"
+	"semel/templates"
+	"semel/web/page"
+)
+
+const (
+	cartPath    = "/cart"
+	detailsPath = "/checkout"
+	reviewPath  = "/checkout/review"
+	confirmPath = "/checkout/confirm"
+)
+
+type shop struct {
+	store  *store.Store
+	log    *slog.Logger
+	banner templates.Banner
+}
+
+// Mount adds the storefront's routes, and makes its error pages the server's.
+func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner) {
+	s := &shop{store: db, log: log, banner: banner}
+	show := func(path string, handler echo.HandlerFunc) {
+		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
+	}
+	show("/", s.showCatalogue)
+	show("/products/:slug", s.showProduct)
+	show("/images/:id", s.showImage)
+	show(cartPath, s.showCart)
+	show(detailsPath, s.showDetails)
+	show(reviewPath, s.showReview)
+	show(confirmPath, func(c echo.Context) error { return seeOther(c, reviewPath) })
+	show("/orders/:token", s.showOrder)
+	e.POST("/cart/items", s.addItem, page.Form)
+	e.POST("/cart/quantity", s.setQuantity, page.Form)
+	e.POST(detailsPath, s.saveDetails, page.Form)
+	e.POST(confirmPath, s.confirm, page.Form)
+	e.HTTPErrorHandler = s.showError
+}
+
+// frame loads what every page shows around its content, and the visitor's
+// newest cart. Even after an error, the frame is good enough to render.
+func (s *shop) frame(c echo.Context) (templates.Frame, orders.Cart, error) {
+	ctx := c.Request().Context()
+	var cart orders.Cart
+	settings, err := s.store.Settings(ctx)
+	if visitor := visitorOf(c); err == nil && visitor != "" {
+		cart, err = s.store.NewestCart(ctx, visitor)
+	}
+	return templates.Frame{
+		Locale: page.Locale(c, settings.Country), Shop: settings, Banner: s.banner,
+		CartUnits: cart.Units(), Notice: templates.Notice(c.QueryParam("notice")),
+	}, cart, err
+}
+
+func seeOther(c echo.Context, location string) error {
+	return c.Redirect(http.StatusSeeOther, location)
+}
+
+// withNotice is the address of a page that explains why the visitor was sent there.
+func withNotice(path string, notice templates.Notice) string {
+	return path + "?notice=" + url.QueryEscape(string(notice))
+}
+
+// explainAt leads a refusal to a page that says what happened.
+func explainAt(path string) func(*orders.Refusal) string {
+	return func(refusal *orders.Refusal) string {
+		if refusal.Code == orders.NotFound {
+			return withNotice(cartPath, templates.CartLost)
+		}
+		return withNotice(path, templates.Notice(refusal.Code))
+	}
+}
+
+func orderPath(token string) string { return "/orders/" + token }
