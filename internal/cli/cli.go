@@ -1,0 +1,69 @@
+// Package cli is the command line: a file per command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"github.com/alecthomas/kong"
+)
+
+// The exit statuses.
+const (
+	exitOK     = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// Process is what a command knows of the program that runs it.
+type Process struct {
+	Version string
+	Stdout  io.Writer // for results
+	Stderr  io.Writer // for logs and errors
+}
+
+func (p Process) logger() *slog.Logger { return slog.New(slog.NewTextHandler(p.Stderr, nil)) }
+
+type commands struct {
+	Serve   serveCommand   `cmd:"" help:"Run the shop, the API and the outbox."`
+	Demo    demoCommand    `cmd:"" help:"Run a sample shop beside a practice ERP."`
+	Client  clientCommands `cmd:"" help:"Manage API clients."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+// dataFlag is taken by every command that opens an existing shop.
+type dataFlag struct {
+	Data string `default:"semel-data" placeholder:"FOLDER" help:"Folder that holds semel.db (default: ${default})."`
+}
+
+// Run carries out a command line and returns the exit status. When the context
+// ends, the command finishes what is under way and stops.
+func Run(ctx context.Context, args []string, process Process) int {
+	helped := false
+	parser := kong.Must(&commands{},
+		kong.Name("semel"), kong.Description("An order system for small businesses: ten attempts, one consequence."),
+		kong.DefaultEnvars("SEMEL"), kong.Writers(process.Stdout, process.Stderr), kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Bind(process), kong.BindFor(ctx))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if helped {
+		return exitOK
+	}
+	if err == nil {
+		err = command.Run()
+	}
+	if err == nil {
+		return exitOK
+	}
+	if _, misused := errors.AsType[*kong.ParseError](err); misused {
+		fmt.Fprintf(process.Stderr, "semel: %v\nTry \"semel --help\".\n", err)
+		return exitUsage
+	}
+	fmt.Fprintf(process.Stderr, "semel: %v\n", err)
+	return exitFailed
+}

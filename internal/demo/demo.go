@@ -1,0 +1,86 @@
+// Package demo runs a sample shop beside the practice ERP. Nothing else adds
+// these routes, so a real shop has none of them.
+package demo
+
+import (
+	"context"
+	"errors"
+
+	"semel/internal/practice"
+	"semel/internal/server"
+	"semel/orders"
+	"semel/store"
+)
+
+const (
+	// ERPPath is the practice ERP's page.
+	ERPPath = "/erp"
+
+	receiverPath = ERPPath + "/orders"
+
+	// destinationID is fixed so that a demo which keeps its folder finds its destination again.
+	destinationID = "de300000-0000-4000-8000-000000000001"
+)
+
+// Demo is a shop with sample goods, whose orders go to the practice ERP.
+type Demo struct {
+	*server.Server
+
+	ERP *practice.ERP
+}
+
+// Open opens the shop and the ERP in one folder, and adds what is missing to them.
+func Open(ctx context.Context, config server.Config) (*Demo, error) {
+	config.Banner = banner
+	shop, err := server.Open(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	erp, err := furnish(ctx, shop, config)
+	if err != nil {
+		return nil, errors.Join(err, shop.Close())
+	}
+	demo := &Demo{Server: shop, ERP: erp}
+	demo.mount()
+	return demo, nil
+}
+
+// Close closes the shop and the ERP.
+func (d *Demo) Close() error { return errors.Join(d.Server.Close(), d.ERP.Close()) }
+
+// ErrRealShop keeps sample goods out of a real shop, and its orders out of the practice ERP.
+var ErrRealShop = errors.New("this folder holds a shop that is not a demo; choose another folder with --data")
+
+func furnish(ctx context.Context, shop *server.Server, config server.Config) (*practice.ERP, error) {
+	destination, err := connect(ctx, shop)
+	if err != nil {
+		return nil, err
+	}
+	if err := stockShelves(ctx, shop.Store); err != nil {
+		return nil, err
+	}
+	// Slow means too late for one timeout, yet done before the next attempt.
+	timeout := config.Schedule.Timeout
+	return practice.Open(ctx, config.Folder, practice.Options{Secret: destination.Secret, Slowness: timeout + timeout/4})
+}
+
+// connect points the shop at the ERP, whose address may differ from last time.
+func connect(ctx context.Context, shop *server.Server) (orders.Destination, error) {
+	edit := orders.DestinationEdit{URL: orders.To(shop.URL + receiverPath)}
+	destination, err := store.Apply(ctx, shop.Store, store.EditDestination(destinationID, edit))
+	if !orders.IsMissing(err) {
+		return destination, err
+	}
+	products, err := shop.Store.Products(ctx, store.Paging{Limit: 1})
+	if err != nil {
+		return destination, err
+	}
+	if len(products.Items) > 0 {
+		return destination, ErrRealShop
+	}
+	if _, err := store.Apply(ctx, shop.Store, store.RenameShop(shopName)); err != nil {
+		return destination, err
+	}
+	edit.Name, edit.Kind, edit.ExpectsReceipt = orders.To("Practice ERP"), orders.To(orders.Webhook), orders.To(true)
+	return store.Apply(ctx, shop.Store, store.AddDestination(destinationID, edit))
+}

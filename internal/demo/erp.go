@@ -1,0 +1,146 @@
+package demo
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/internal/practice"
+	"semel/orders"
+	"semel/store"
+	"semel/templates/locale"
+	"semel/web/page"
+)
+
+const (
+	faultPath  = ERPPath + "/faults"
+	resendPath = ERPPath + "/resend"
+	staticPath = ERPPath + "/static/"
+
+	filesShown = 12
+	rowsShown  = 10 // of one order's calls, and of its documents
+)
+
+//go:embed static
+var staticFiles embed.FS
+
+func (d *Demo) mount() {
+	d.Routes.POST(receiverPath, echo.WrapHandler(d.ERP))
+	d.Routes.GET(ERPPath, d.showERP)
+	d.Routes.POST(faultPath, d.switchFault, page.Form)
+	d.Routes.POST(resendPath, d.resend, page.Form)
+	d.Routes.StaticFS(staticPath, echo.MustSubFS(staticFiles, "static"))
+}
+
+// erpView is what the ERP's page shows.
+type erpView struct {
+	*locale.Locale
+
+	faults map[practice.Fault]bool
+	totals practice.Totals
+	files  []fileView
+	zone   *time.Location
+	now    time.Time
+}
+
+// fileView is the ERP's side of an order, and the shop's.
+type fileView struct {
+	practice.File
+
+	delivery orders.Delivery // zero if the shop knows no such order
+}
+
+// resendKey names the wish for one more attempt. Unlike a random key, it stays
+// the same while the page refreshes itself.
+func (f fileView) resendKey() string { return fmt.Sprintf("%s/%d", f.delivery.ID, f.delivery.Attempts) }
+
+// progress says what the shop makes of a delivery.
+func (v erpView) progress(delivery orders.Delivery) string {
+	switch seconds := math.Ceil(delivery.DueAt.Sub(v.now).Seconds()); {
+	case delivery.State == orders.Parked:
+		return v.T("demo.delivery.parked")
+	case delivery.State != orders.Pending:
+		return v.T("demo.delivery.finished")
+	case seconds > 0:
+		return v.Count("demo.delivery.pending_in", int64(seconds))
+	default:
+		return v.T("demo.delivery.pending")
+	}
+}
+
+// hidden returns how many of a list's oldest rows are left out.
+func hidden(rows int) int { return max(rows-rowsShown, 0) }
+
+func (d *Demo) showERP(c echo.Context) error {
+	ctx := c.Request().Context()
+	settings, err := d.Store.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	view := erpView{Locale: page.Locale(c, settings.Country), now: d.Store.Now()}
+	if view.zone, err = time.LoadLocation(settings.TimeZone); err != nil {
+		return err
+	}
+	if view.faults, err = d.ERP.FaultsOn(ctx); err != nil {
+		return err
+	}
+	if view.totals, err = d.ERP.Totals(ctx); err != nil {
+		return err
+	}
+	if view.files, err = d.newestFiles(ctx); err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, erpPage(view))
+}
+
+func (d *Demo) newestFiles(ctx context.Context) ([]fileView, error) {
+	files, err := d.ERP.NewestFiles(ctx, filesShown)
+	if err != nil {
+		return nil, err
+	}
+	views := make([]fileView, len(files))
+	for i, file := range files {
+		if views[i].File = file; file.OrderID == "" {
+			continue
+		}
+		deliveries, err := d.Store.Deliveries(ctx, store.DeliveryFilter{OrderID: file.OrderID}, store.Paging{Limit: 200})
+		if err != nil {
+			return nil, err
+		}
+		for _, delivery := range deliveries.Items {
+			if delivery.DestinationID == destinationID && delivery.EventType == orders.OrderCreated {
+				views[i].delivery = delivery
+			}
+		}
+	}
+	return views, nil
+}
+
+// switchFault changes the ERP, not the shop, and says on or off rather than "toggle". So it needs no key.
+func (d *Demo) switchFault(c echo.Context) error {
+	fault := practice.Fault(page.Field(c, "fault"))
+	if !slices.Contains(practice.Faults(), fault) {
+		return echo.ErrBadRequest
+	}
+	if err := d.ERP.Switch(c.Request().Context(), fault, page.Field(c, "on") == "true"); err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, ERPPath)
+}
+
+func (d *Demo) resend(c echo.Context) error {
+	location, err := page.Submit(c, d.Store, "demo", store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[orders.Delivery]{
+		Done:    func(orders.Delivery) string { return ERPPath },
+		Refused: func(*orders.Refusal) string { return ERPPath },
+	})
+	if err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, location)
+}

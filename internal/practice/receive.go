@@ -1,0 +1,158 @@
+package practice
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"semel/orders"
+	"semel/orders/wire"
+)
+
+// maxEventBytes is several times the event of the largest order.
+const maxEventBytes = 4 << 20
+
+// Result is what the ERP made of a call.
+type Result string
+
+// The results of a call.
+const (
+	Working      Result = "working"
+	Created      Result = "created"
+	Repeated     Result = "repeated"
+	Noted        Result = "noted" // an event that makes no document
+	WasDown      Result = "down"
+	BadSignature Result = "bad_signature"
+	KeyReused    Result = "key_reused"
+)
+
+// call is a call that is being dealt with.
+type call struct {
+	number int64
+	key    string
+	event  wire.Event
+	faults map[Fault]bool
+
+	result   Result
+	document int64
+}
+
+// answerLost spares a call that is turned away, as there is no work whose answer could be lost.
+func (c *call) answerLost() bool {
+	return c.faults[LoseAnswer] && (c.result == Created || c.result == Repeated || c.result == Noted)
+}
+
+// ServeHTTP receives one webhook.
+func (e *ERP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxEventBytes))
+	if err != nil {
+		http.Error(w, "The event did not arrive whole.", http.StatusRequestTimeout)
+		return
+	}
+	c := &call{key: r.Header.Get("Idempotency-Key"), result: Working}
+	if e.verifier.Verify(body, r.Header) != nil {
+		c.key, c.result = "", BadSignature
+	} else if json.Unmarshal(body, &c.event) != nil || c.key == "" {
+		http.Error(w, "Send an event as JSON, with an Idempotency-Key.", http.StatusBadRequest)
+		return
+	}
+	// Like a real ERP, it finishes its work even if the caller has given up.
+	if err := e.process(context.WithoutCancel(r.Context()), c); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	answer(w, c)
+}
+
+func answer(w http.ResponseWriter, c *call) {
+	switch {
+	case c.answerLost():
+		panic(http.ErrAbortHandler) // This is how a handler hangs up.
+	case c.result == BadSignature:
+		http.Error(w, "The signature does not match.", http.StatusUnauthorized)
+	case c.result == WasDown:
+		http.Error(w, "The practice ERP is down.", http.StatusServiceUnavailable)
+	case c.result == KeyReused:
+		http.Error(w, "This key belongs to another event.", http.StatusUnprocessableEntity)
+	default:
+		receipt := wire.Receipt{EventID: c.event.ID}
+		if c.document != 0 {
+			receipt.Document = documentName(c.document)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(receipt) // A caller that has left will ask again.
+	}
+}
+
+// process lists the call first, so that a slow one can be watched.
+func (e *ERP) process(ctx context.Context, c *call) (err error) {
+	if c.faults, err = e.FaultsOn(ctx); err != nil {
+		return err
+	}
+	switch {
+	case c.result != Working:
+	case c.faults[Down]:
+		c.result = WasDown
+	case c.event.Type != string(orders.OrderCreated):
+		c.result = Noted
+	}
+	order := &c.event.Data.Order
+	var known bool
+	err = e.db.QueryRowContext(ctx, `
+		insert into calls (key, order_id, order_number, result, answer_lost, received_at) values (?1, ?, ?, ?, ?, ?)
+		returning number, exists (select 1 from keys where key = ?1)`,
+		c.key, order.ID, order.Number, c.result, c.answerLost(), time.Now().UnixMilli()).Scan(&c.number, &known)
+	if err != nil || c.result != Working {
+		return err
+	}
+	if c.faults[Slow] && (!known || c.faults[IgnoreKeys]) {
+		select {
+		case <-time.After(e.slowness):
+		case <-e.stopping:
+		}
+	}
+	return e.book(ctx, c)
+}
+
+// book looks the key up, and stores it with the new document, in one
+// transaction. That is all that a receiver has to do to keep the promise.
+func (e *ERP) book(ctx context.Context, c *call) error {
+	tx, err := e.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // It fails only after a commit.
+
+	var firstEventID string
+	err = tx.QueryRowContext(ctx, `select event_id, document from keys where key = ?`, c.key).Scan(&firstEventID, &c.document)
+	switch {
+	case errors.Is(err, sql.ErrNoRows) || c.faults[IgnoreKeys]:
+		c.result, err = Created, createDocument(ctx, tx, c)
+	case firstEventID == c.event.ID:
+		c.result = Repeated
+	default:
+		c.result = KeyReused
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `update calls set result = ?, answer_lost = ? where number = ?`, c.result, c.answerLost(), c.number); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+func createDocument(ctx context.Context, tx *sql.Tx, c *call) error {
+	order := &c.event.Data.Order
+	err := tx.QueryRowContext(ctx, `insert into documents (key, order_id, total, currency, created_at) values (?, ?, ?, ?, ?) returning number`,
+		c.key, order.ID, order.Total, order.Currency, time.Now().UnixMilli()).Scan(&c.document)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `insert into keys values (?, ?, ?) on conflict do nothing`, c.key, c.event.ID, c.document)
+	return err
+}

@@ -1,0 +1,107 @@
+// Package server wires a running shop: the store, the HTTP server and the workers.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/errgroup"
+
+	"semel/orders"
+	"semel/store"
+	"semel/sync/outbox"
+	"semel/sync/webhook"
+	"semel/templates"
+	"semel/web"
+)
+
+const (
+	// The timeouts leave room for a poor mobile link, and free what a dead one holds.
+	headerTimeout  = 10 * time.Second
+	requestTimeout = time.Minute
+	idleTimeout    = 2 * time.Minute
+	maxHeaderBytes = 64 << 10
+
+	// drainTimeout cuts off callers that stall a shutdown. Their keys make a retry safe.
+	drainTimeout = 10 * time.Second
+)
+
+// Config says which shop to run, and how.
+type Config struct {
+	Folder   string
+	Listen   string
+	Version  string
+	Store    store.Options // its Log is the whole server's, and must be set
+	Schedule orders.Schedule
+	Banner   templates.Banner
+}
+
+// Server is a shop that is open and holds its address, but answers only once it runs.
+type Server struct {
+	URL    string
+	Store  *store.Store
+	Routes *echo.Echo
+
+	config   Config
+	listener net.Listener
+}
+
+// Open claims the shop's folder and then its address.
+func Open(ctx context.Context, config Config) (*Server, error) {
+	config.Store.Serving = true
+	db, err := store.Open(ctx, config.Folder, config.Store)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%w; choose another address with --listen", err), db.Close())
+	}
+	return &Server{
+		URL: "http://" + listener.Addr().String(), Store: db, config: config, listener: listener,
+		Routes: web.New(web.Options{Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner}),
+	}, nil
+}
+
+// Run serves until the context ends, and then finishes the requests and delivery attempts under way.
+func (s *Server) Run(ctx context.Context) error {
+	log := s.config.Store.Log
+	site := &http.Server{
+		Handler: s.Routes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
+	}
+	senders := map[orders.DestinationKind]outbox.Sender{orders.Webhook: webhook.NewSender(s.config.Version)}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		if err := site.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	group.Go(func() error { outbox.New(s.Store, senders, s.config.Schedule, log).Run(ctx); return nil })
+	group.Go(func() error { s.Store.RunSweeper(ctx); return nil })
+	group.Go(func() error {
+		<-ctx.Done()
+		log.InfoContext(ctx, "stopping; finishing what is under way")
+		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+		defer cancel()
+		if site.Shutdown(draining) != nil {
+			return site.Close()
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// Close gives up the address and the folder.
+func (s *Server) Close() error {
+	_ = s.listener.Close() // Run has closed it already, if it was called.
+	return s.Store.Close()
+}
