@@ -125,6 +125,8 @@ func read[T any](ctx context.Context, s *Store, queries func(*conn) (T, error)) 
 	var c *conn
 	select {
 	case c = <-s.readers:
+	case <-s.writer.stopped:
+		return value, ErrClosed
 	case <-ctx.Done():
 		return value, ctx.Err()
 	}

@@ -51,7 +51,9 @@ type Store struct {
 	writeDB   *sql.DB
 	readDB    *sql.DB
 	writer    *writer
-	readers   chan *conn
+
+	readers     chan *conn // those that are idle
+	openReaders int
 }
 
 // Open opens the shop in a folder, creating or upgrading it as needed.
@@ -140,6 +142,7 @@ func (s *Store) connect(ctx context.Context) error {
 			return err
 		}
 		s.readers <- reader
+		s.openReaders++
 	}
 	writing, err := newConn(ctx, s.writeDB)
 	if err != nil {
@@ -158,10 +161,10 @@ func recoverFromStop(tx *tx) error {
 	return resumeDeliveries(tx)
 }
 
-// Close finishes the writes that are queued and closes the shop. Reads must have ended.
+// Close finishes the reads under way and the writes that are queued, and closes the shop.
 func (s *Store) Close() error {
 	var errs []error
-	for len(s.readers) > 0 {
+	for range s.openReaders {
 		errs = append(errs, (<-s.readers).close())
 	}
 	if s.readDB != nil {

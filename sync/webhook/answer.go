@@ -39,8 +39,8 @@ func outcomeOfStatus(status int) orders.Outcome {
 		return orders.OutcomeGone
 	case http.StatusNotImplemented, http.StatusServiceUnavailable:
 		return orders.OutcomeFailed
-	case http.StatusSeeOther:
-		// It is how a form's handler says "done".
+	case http.StatusSeeOther, http.StatusConflict:
+		// One is how a form's handler says "done", the other how an API says "I have it already".
 		return orders.OutcomeUnknown
 	}
 	switch status / 100 {

@@ -1,0 +1,96 @@
+package testkit
+
+import (
+	"context"
+	"database/sql"
+	"path/filepath"
+	"testing"
+
+	_ "modernc.org/sqlite" // The driver.
+)
+
+// Books reads a shop's file directly, so that a test counts what was stored
+// rather than what the shop says.
+type Books struct {
+	t  testing.TB
+	db *sql.DB
+}
+
+// OpenBooks opens the file in a data folder. When the test ends, it audits it.
+func OpenBooks(t testing.TB, folder string) Books {
+	t.Helper()
+	db, err := sql.Open("sqlite", "file:"+filepath.ToSlash(filepath.Join(folder, "semel.db"))+"?_busy_timeout=30000")
+	OK(t, err)
+	// A connection that stayed open would spare a killed shop the recovery of its log.
+	db.SetMaxIdleConns(0)
+	books := Books{t, db}
+	t.Cleanup(func() {
+		books.audit()
+		OK(t, db.Close())
+	})
+	return books
+}
+
+// Exec changes the file behind the shop's back.
+func (b Books) Exec(statement string) error {
+	_, err := b.db.ExecContext(context.Background(), statement)
+	return err
+}
+
+// Column returns the one column of a query, as text.
+func (b Books) Column(query string, args ...any) (values []string) {
+	b.t.Helper()
+	rows, err := b.db.QueryContext(context.Background(), query, args...)
+	OK(b.t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var value string
+		OK(b.t, rows.Scan(&value))
+		values = append(values, value)
+	}
+	OK(b.t, rows.Err())
+	return values
+}
+
+// Number returns the one number that a query gives.
+func (b Books) Number(query string, args ...any) (number int64) {
+	b.t.Helper()
+	OK(b.t, b.db.QueryRowContext(context.Background(), query, args...).Scan(&number))
+	return number
+}
+
+// Count counts the rows of a table, which a where clause may follow.
+func (b Books) Count(from string, args ...any) int64 {
+	b.t.Helper()
+	return b.Number("select count(*) from "+from, args...)
+}
+
+// Stock returns a variant's stock.
+func (b Books) Stock(sku string) int64 {
+	b.t.Helper()
+	return b.Number(`select stock from variants where sku = ?`, sku)
+}
+
+// WantOrders demands a number of one-line orders, each with its stock movement and its event.
+func (b Books) WantOrders(want int64) {
+	b.t.Helper()
+	for _, rows := range []string{"orders", "stock_movements where reason = 'sale'", "events where type = 'order.created'"} {
+		Equal(b.t, "rows of "+rows, b.Count(rows), want)
+	}
+}
+
+// audit holds every test's shop to what must be true whatever happened to it.
+func (b Books) audit() {
+	b.t.Helper()
+	for fault, query := range map[string]string{
+		"damage":                    `select * from pragma_integrity_check where integrity_check != 'ok'`,
+		"dangling references":       `select "table" from pragma_foreign_key_check`,
+		"stock without its reasons": `select sku from variants v where coalesce(stock, 0) != (select total(change) from stock_movements where sku = v.sku)`,
+		"a gap in the numbers":      `select max(number) from orders having max(number) != count(*)`,
+		"orders without an event":   `select id from orders where number not in (select order_number from events where sequence = 1)`,
+		"totals that differ":        `select id from orders o where total != (select total(net + tax) from order_vat where order_number = o.number)`,
+		"attempts without a record": `select id from deliveries d where attempts != (select count(*) from attempts where delivery_number = d.number)`,
+	} {
+		Equal(b.t, fault, b.Column(query), nil)
+	}
+}

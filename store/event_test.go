@@ -1,0 +1,110 @@
+package store_test
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/store"
+	"semel/sync/outbox"
+	"semel/sync/webhook"
+)
+
+// story is a running outbox in which order 1 was created, paid and refunded, and then order 2 created.
+type story struct {
+	db       *store.Store
+	clock    *Clock
+	books    Books
+	receiver *Receiver
+}
+
+func tell(t *testing.T, reaction Reaction) story {
+	t.Helper()
+	t.Parallel()
+	ctx, folder := t.Context(), t.TempDir()
+	s := story{clock: &Clock{}, receiver: NewReceiver(t, reaction)}
+	s.db = Must(store.Open(ctx, folder, store.Options{Serving: true, Now: s.clock.Now}))
+	s.books = OpenBooks(t, folder)
+
+	destination := Webhook(s.receiver.URL)
+	destination.Events = orders.To(orders.EventTypes())
+	Must(store.Apply(ctx, s.db, store.AddDestination("erp", destination)))
+	Must(store.Apply(ctx, s.db, store.SaveProduct(Product("MUG", 490, 10))))
+	first := Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
+	first.Paid = 490
+	Must(store.Apply(ctx, s.db, store.AppendEvent(orders.OrderPaid, first)))
+	first.Refunded = 490
+	Must(store.Apply(ctx, s.db, store.AppendEvent(orders.OrderRefunded, first)))
+	Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
+
+	schedule := orders.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}
+	dispatcher := outbox.New(s.db, map[orders.DestinationKind]outbox.Sender{orders.Webhook: webhook.NewSender("test")}, schedule, slog.New(slog.DiscardHandler))
+	running, stop := context.WithCancel(ctx)
+	stopped := Background(func() error { dispatcher.Run(running); return s.db.Close() })
+	t.Cleanup(func() { stop(); OK(t, stopped()) })
+	return s
+}
+
+func (s story) awaitConfirmed(t *testing.T, want int64) {
+	t.Helper()
+	Await(t, fmt.Sprint(want, " deliveries are confirmed"), func() bool { return s.books.Count(`deliveries where state = 'confirmed'`) == want })
+}
+
+func (s story) callsOfFirstOrder() (calls []string) {
+	for _, call := range s.receiver.Calls() {
+		if call.Order().Number == 1 {
+			calls = append(calls, fmt.Sprint(call.Event.Sequence, " ", call.Event.Type, " ", call.Order().PaymentStatus))
+		}
+	}
+	return calls
+}
+
+// failFirstOrder answers order 1's first calls with a status, and all others with a receipt.
+func failFirstOrder(times int64, status int) Reaction {
+	var calls atomic.Int64
+	return func(w http.ResponseWriter, call Call) {
+		if call.Order().Number == 1 && calls.Add(1) <= times {
+			w.WriteHeader(status)
+			return
+		}
+		Receipt(w, call)
+	}
+}
+
+func TestOneOrdersEventsArriveInOrderAndHoldUpNoOther(t *testing.T) {
+	s := tell(t, failFirstOrder(2, http.StatusInternalServerError))
+	s.awaitConfirmed(t, 1)
+	Equal(t, "confirmed while order 1 backs off", s.books.Column(`select order_number from deliveries where state = 'confirmed'`), []string{"2"})
+
+	Await(t, "all have arrived", func() bool {
+		s.clock.Advance(time.Second)
+		return s.books.Count(`deliveries where state != 'confirmed'`) == 0
+	})
+	Equal(t, "calls", s.callsOfFirstOrder(), []string{
+		"1 order.created unpaid", "1 order.created unpaid", "1 order.created unpaid", "2 order.paid paid", "3 order.refunded refunded",
+	})
+	for _, call := range s.receiver.Calls() {
+		if call.Event.Sequence > 1 {
+			Equal(t, "a later event's key", call.Key(), call.Event.ID)
+		}
+	}
+}
+
+func TestLaterEventsWaitBehindAParkedOne(t *testing.T) {
+	s := tell(t, failFirstOrder(1, http.StatusUnprocessableEntity))
+	s.awaitConfirmed(t, 1)
+	Await(t, "the first is parked", func() bool { return s.books.Count(`deliveries where state = 'parked'`) == 1 })
+	ids := s.books.Column(`select id from deliveries order by number`)
+
+	overtaker := Must(store.Apply(t.Context(), s.db, store.RetryDelivery(ids[2])))
+	Equal(t, "a later event waits even when retried", overtaker.Waiting, true)
+	Must(store.Apply(t.Context(), s.db, store.RetryDelivery(ids[0])))
+	s.awaitConfirmed(t, 4)
+	Equal(t, "calls", s.callsOfFirstOrder(), []string{"1 order.created unpaid", "1 order.created unpaid", "2 order.paid paid", "3 order.refunded refunded"})
+}

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"strings"
+	"testing"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+)
+
+func (s *shop) addClient() string {
+	client, token, _ := orders.NewClient("test")
+	return must(s, AddClient(client, token)).ID
+}
+
+func (s *shop) orderCart(visitor string) orders.Order {
+	cart := must(s, AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1}))
+	cart = must(s, SetCartDetails(visitor, cart.ID, Details()))
+	return must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart)).Digest()))
+}
+
+func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
+	s := setup(t)
+	untracked := Product("OIL", 1450, 0)
+	untracked.VATRate, untracked.Variants[0].Stock = 4_00, orders.Edit[*int64]{}
+	must(s, SaveProduct(untracked))
+	draft := Draft("OIL", 3)
+	draft.Items = append(draft.Items, orders.Item{SKU: "MUG", Quantity: 4})
+	draft.Origin = orders.Origin{ClientID: s.addClient(), ExternalRef: "PO-7"}
+	placed := must(s, PlaceOrder(draft))
+
+	must(s, SaveProduct(Product("MUG", 999, 6)))
+	s.restart()
+	Equal(t, "by id", Must(s.Order(t.Context(), placed.ID)), placed)
+	Equal(t, "by page", Must(s.OrderByPage(t.Context(), placed.PageToken)), placed)
+	Equal(t, "listed", Must(s.Orders(t.Context(), Paging{Limit: 5})).Items, []orders.Order{placed})
+	Equal(t, "sales", s.books.Column(`select sku || change from stock_movements where reason = 'sale'`), []string{"MUG-4"})
+}
+
+func TestAnOrdersIDDoesNotOpenItsPage(t *testing.T) {
+	s := setup(t)
+	order := must(s, PlaceOrder(Draft("MUG", 1)))
+	bareID := strings.ReplaceAll(order.ID, "-", "")
+	for _, token := range []string{"", order.ID, bareID, bareID + strings.Repeat("a", 26), order.PageToken + "a"} {
+		_, err := s.OrderByPage(t.Context(), token)
+		Equal(t, "missing: "+token, orders.IsMissing(err), true)
+	}
+}
+
+func TestAnExternalRefMakesOneOrderPerClient(t *testing.T) {
+	s := setup(t)
+	draft := Draft("MUG", 1)
+	draft.Origin = orders.Origin{ClientID: s.addClient(), ExternalRef: "PO-7"}
+	must(s, PlaceOrder(draft))
+	Equal(t, "the same client", refusalOf(s, PlaceOrder(draft)), orders.DuplicateExternalRef)
+	draft.ClientID = s.addClient()
+	must(s, PlaceOrder(draft))
+	s.books.WantOrders(2)
+}
+
+func TestTheFileHoldsTheRulesWithoutTheCode(t *testing.T) {
+	s := setup(t)
+	s.orderCart("visitor:a")
+	s.orderCart("visitor:a")
+	s.addClient()
+	for statement, constraint := range map[string]string{
+		`update orders set cart_id = (select min(id) from carts)`:                    "UNIQUE constraint failed: orders.cart_id",
+		`update orders set external_ref = 'x', client_id = (select id from clients)`: "UNIQUE constraint failed: orders.client_id, orders.external_ref",
+		`update events set outward_key = 'k'`:                                        "UNIQUE constraint failed: events.outward_key",
+		`update variants set stock = -1`:                                             "CHECK constraint failed: stock >= 0",
+		`update orders set total = 4.9`:                                              "cannot store REAL value in INTEGER column",
+	} {
+		if err := s.books.Exec(statement); err == nil || !strings.Contains(err.Error(), constraint) {
+			t.Errorf("%s gave %v", statement, err)
+		}
+	}
+}
+
+func TestAnOrderAndItsDeliveriesCommitTogether(t *testing.T) {
+	s := setup(t)
+	must(s, AddDestination("subscribed", Webhook("http://localhost/")))
+	paidOnly := Webhook("http://localhost/")
+	paidOnly.Events = orders.To([]orders.EventType{orders.OrderPaid})
+	must(s, AddDestination("not subscribed", paidOnly))
+
+	OK(t, s.books.Exec(`create trigger broken before insert on deliveries begin select raise(abort, 'broken'); end`))
+	Equal(t, "the order fails with its delivery", s.buy(key("k")).err != nil, true)
+	s.books.WantOrders(0)
+
+	OK(t, s.books.Exec(`drop trigger broken`))
+	OK(t, s.buy(key("k")).err)
+	s.books.WantOrders(1)
+	Equal(t, "deliveries", s.books.Column(`select t.id from deliveries join destinations t on t.number = destination_number`), []string{"subscribed"})
+}
+
+func TestPagesAreNotShiftedByNewOrders(t *testing.T) {
+	s := setup(t)
+	for range 4 {
+		must(s, PlaceOrder(Draft("MUG", 1)))
+	}
+	var numbers []int64
+	for paging, more := (Paging{Limit: 2}), true; more; more = paging.Cursor != "" {
+		found := Must(s.Orders(t.Context(), paging))
+		for _, order := range found.Items {
+			numbers = append(numbers, order.Number)
+		}
+		paging.Cursor = found.NextCursor
+		must(s, PlaceOrder(Draft("MUG", 1)))
+	}
+	Equal(t, "numbers", numbers, []int64{4, 3, 2, 1})
+}

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"database/sql"
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+)
+
+func openError(t *testing.T, folder string, options Options) error {
+	t.Helper()
+	db, err := Open(t.Context(), folder, options)
+	if err != nil {
+		return err
+	}
+	return db.Close()
+}
+
+func TestAnEmptyFolderIsAWorkingShop(t *testing.T) {
+	t.Parallel()
+	folder := filepath.Join(t.TempDir(), "è 50% #1?")
+	db := Must(Open(t.Context(), folder, Options{}))
+	Equal(t, "settings", Must(db.Settings(t.Context())),
+		orders.Settings{Name: "Semel", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", PricesIncludeVAT: true})
+	OK(t, db.Close())
+	Equal(t, "the file is where it was asked for", Must(os.Stat(filepath.Join(folder, FileName))).Size() > 0, true)
+}
+
+func TestCommandsThatStartTogetherMigrateOnce(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	for _, err := range AtOnce(4, func(i int) error { return openError(t, folder, Options{Serving: i == 0}) }) {
+		OK(t, err)
+	}
+	Equal(t, "settings", OpenBooks(t, folder).Count("settings"), 1)
+}
+
+func TestOnlyOneServerButAnyOtherCommand(t *testing.T) {
+	s := setup(t)
+	finish := s.stall(key("k"))
+	wantError(t, openError(t, s.folder, Options{Serving: true}), ErrAlreadyServed)
+
+	command := Must(Open(t.Context(), s.folder, Options{}))
+	client, token, _ := orders.NewClient("n8n")
+	Must(Apply(t.Context(), command, AddClient(client, token)))
+	OK(t, command.Close())
+
+	Equal(t, "the client, as the server sees it", Must(s.ClientByToken(t.Context(), token)), client)
+	Equal(t, "tokens in the file", s.books.Count(`clients where instr(token_hash, cast(? as blob))`, token), 0)
+	// Neither of them took the server's running key for a crashed one.
+	wantError(t, s.buy(key("k")).err, ErrKeyInProgress)
+	OK(t, finish().err)
+}
+
+func TestANewerFileIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	OK(t, openError(t, folder, Options{}))
+	OK(t, OpenBooks(t, folder).Exec(`insert into goose_db_version (version_id, is_applied) values (9999, true)`))
+	wantRefusedUntouched(t, folder, ErrNewerFile)
+}
+
+func TestAnotherProgramsFileIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	other := Must(sql.Open("sqlite", filepath.Join(folder, FileName)))
+	Must(other.ExecContext(t.Context(), `create table recipes (name text)`))
+	OK(t, other.Close())
+	wantRefusedUntouched(t, folder, ErrForeignFile)
+}
+
+func wantRefusedUntouched(t *testing.T, folder string, want error) {
+	t.Helper()
+	before := Must(os.ReadFile(filepath.Join(folder, FileName)))
+	wantError(t, openError(t, folder, Options{Serving: true}), want)
+	wantError(t, openError(t, folder, Options{}), want)
+	Equal(t, "the file is unchanged", string(Must(os.ReadFile(filepath.Join(folder, FileName)))) == string(before), true)
+}
+
+func TestAClosedStoreRefusesWork(t *testing.T) {
+	t.Parallel()
+	db := Must(Open(t.Context(), t.TempDir(), Options{}))
+	OK(t, db.Close())
+	wantError(t, db.Ping(t.Context()), ErrClosed)
+	_, err := db.Settings(t.Context())
+	wantError(t, err, ErrClosed)
+}
