@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
@@ -79,7 +78,7 @@ func onwardTo(next string) page.Destinations[orders.Cart] {
 }
 
 func itemOf(c echo.Context, leastQuantity int64) (orders.Item, bool) {
-	quantity, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(page.Field(c, "quantity")), "1"), 10, 64)
+	quantity, err := strconv.ParseInt(strings.TrimSpace(page.Field(c, "quantity")), 10, 64)
 	item := orders.Item{SKU: page.Field(c, "sku"), Quantity: quantity}
 	return item, err == nil && quantity >= leastQuantity && quantity <= orders.MaxQuantity
 }

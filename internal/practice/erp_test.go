@@ -1,0 +1,105 @@
+package practice_test
+
+import (
+	"context"
+	"encoding/json"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"semel/internal/practice"
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/sync/webhook"
+)
+
+type world struct {
+	*practice.ERP
+
+	t           *testing.T
+	destination orders.Destination
+	hurry       func() // ends all slowness
+}
+
+func setup(t *testing.T, faults ...practice.Fault) *world {
+	t.Helper()
+	t.Parallel()
+	ctx, hurry := context.WithCancel(t.Context())
+	w := &world{t: t, destination: orders.NewDestination("erp", time.Time{}), hurry: hurry}
+	w.ERP = Must(practice.Open(ctx, t.TempDir(), practice.Options{Secret: w.destination.Secret, Slowness: time.Hour}))
+	server := httptest.NewServer(w.ERP)
+	t.Cleanup(func() { server.Close(); OK(t, w.Close()) })
+	w.destination.URL = server.URL
+	for _, fault := range faults {
+		OK(t, w.Switch(ctx, fault, true))
+	}
+	return w
+}
+
+func (w *world) send(ctx context.Context, eventType orders.EventType, eventID string) orders.Result {
+	event := orders.Event{ID: eventID, Type: eventType, Order: orders.Order{ID: "order", Bill: orders.Bill{Total: 1960, Currency: "EUR"}}}
+	return webhook.NewSender("test").Send(ctx, orders.Message{
+		EventID: eventID, Key: "k", Body: Must(json.Marshal(wire.NewEvent(event))), Destination: w.destination,
+	})
+}
+
+func (w *world) sendOrder() orders.Result { return w.send(w.t.Context(), orders.OrderCreated, "event") }
+
+func (w *world) wantTotals(want practice.Totals) {
+	w.t.Helper()
+	Equal(w.t, "totals", Must(w.Totals(w.t.Context())), want)
+}
+
+func TestCallsUnderOneKeyMakeOneDocument(t *testing.T) {
+	w := setup(t)
+	for _, result := range AtOnce(10, func(int) orders.Result { return w.sendOrder() }) {
+		Equal(t, "receipt", result.Document, "SO-1")
+	}
+	Equal(t, "another event under the key", w.send(t.Context(), orders.OrderCreated, "other").Status, 422)
+	Equal(t, "an event that makes no document", w.send(t.Context(), orders.OrderPaid, "paid").Outcome, orders.OutcomeConfirmed)
+	w.wantTotals(practice.Totals{Calls: 12, Documents: 1})
+	Equal(t, "documents", Must(w.Documents(t.Context())), []practice.Document{{Name: "SO-1", Key: "k", OrderID: "order", Total: 1960, Currency: "EUR"}})
+}
+
+func TestAnotherSecretMakesNothing(t *testing.T) {
+	w := setup(t)
+	w.destination.Secret = orders.NewDestination("other", time.Time{}).Secret
+	Equal(t, "status", w.sendOrder().Status, 401)
+	w.wantTotals(practice.Totals{Calls: 1})
+}
+
+func TestDownDoesNothing(t *testing.T) {
+	w := setup(t, practice.Down, practice.LoseAnswer)
+	Equal(t, "status", w.sendOrder().Status, 503)
+	w.wantTotals(practice.Totals{Calls: 1})
+}
+
+func TestALostAnswerHidesADocument(t *testing.T) {
+	w := setup(t, practice.LoseAnswer)
+	Equal(t, "outcome", w.sendOrder().Outcome, orders.OutcomeUnknown)
+	w.wantTotals(practice.Totals{Calls: 1, Documents: 1})
+	OK(t, w.Switch(t.Context(), practice.LoseAnswer, false))
+	Equal(t, "receipt", w.sendOrder().Document, "SO-1")
+}
+
+func TestIgnoringKeysMakesDuplicates(t *testing.T) {
+	w := setup(t, practice.IgnoreKeys)
+	w.sendOrder()
+	Equal(t, "receipt", w.sendOrder().Document, "SO-2")
+	w.wantTotals(practice.Totals{Calls: 2, Documents: 2, Duplicates: 1})
+}
+
+func TestSlowWorkGoesOnAfterTheCallerHasGivenUp(t *testing.T) {
+	w := setup(t, practice.Slow)
+	ctx, giveUp := context.WithCancel(t.Context())
+	result := Background(func() orders.Result { return w.send(ctx, orders.OrderCreated, "event") })
+	Await(t, "the call is listed", func() bool { return Must(w.Totals(t.Context())).Calls == 1 })
+	giveUp()
+	Equal(t, "outcome", result().Outcome, orders.OutcomeTimedOut)
+	w.wantTotals(practice.Totals{Calls: 1})
+
+	w.hurry()
+	Await(t, "the document is there", func() bool { return Must(w.Totals(t.Context())).Documents == 1 })
+	Equal(t, "receipt", w.sendOrder().Document, "SO-1")
+}

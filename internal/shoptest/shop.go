@@ -1,0 +1,123 @@
+// Package shoptest runs a whole shop for a test, and calls it over HTTP as programs and buyers do.
+package shoptest
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"semel/internal/demo"
+	"semel/internal/practice"
+	"semel/internal/server"
+	"semel/internal/testkit"
+	"semel/orders"
+	"semel/store"
+)
+
+// The key settings of a test's shop are the defaults.
+const (
+	KeyTTL   = 720 * time.Hour
+	KeyLease = 30 * time.Second
+)
+
+// Shop is a running shop that sells the SKU "MUG" for 10.00, and has ten of them.
+type Shop struct {
+	*server.Server
+
+	API   Client
+	Books testkit.Books
+	Gate  *testkit.Gate // stands behind each key's claim
+	ERP   *practice.ERP // only in a demo
+
+	t       *testing.T
+	folder  string
+	skipped atomic.Int64
+}
+
+// Serve starts a shop as "semel serve" does, and makes the test parallel.
+func Serve(t *testing.T) *Shop {
+	t.Helper()
+	s, config := prepare(t)
+	s.Server = testkit.Must(server.Open(t.Context(), config))
+	s.run(s.Server.Close)
+	return s
+}
+
+// Demo starts a shop as "semel demo" does, and makes the test parallel.
+func Demo(t *testing.T) *Shop {
+	t.Helper()
+	s, config := prepare(t)
+	d := testkit.Must(demo.Open(t.Context(), config))
+	s.Server, s.ERP = d.Server, d.ERP
+	s.run(d.Close)
+	return s
+}
+
+func prepare(t *testing.T) (*Shop, server.Config) {
+	t.Helper()
+	t.Parallel()
+	s := &Shop{t: t, folder: t.TempDir(), Gate: testkit.NewGate()}
+	log := testkit.Must(os.Create(s.logFile()))
+	t.Cleanup(func() { testkit.OK(t, log.Close()) })
+	return s, server.Config{
+		Folder: s.folder, Listen: "127.0.0.1:0", Version: "test",
+		Schedule: orders.Schedule{RetryMin: 20 * time.Millisecond, RetryMax: 100 * time.Millisecond, Timeout: testkit.Patience},
+		Store: store.Options{
+			KeyTTL: KeyTTL, KeyLease: KeyLease, Log: slog.New(slog.NewTextHandler(log, nil)),
+			Now:        func() time.Time { return time.Now().Add(time.Duration(s.skipped.Load())) },
+			AfterClaim: func(store.Key) { s.Gate.Pass() },
+		},
+	}
+}
+
+func (s *Shop) run(closeShop func() error) {
+	ctx, stop := context.WithCancel(s.t.Context())
+	stopped := testkit.Background(func() error { return errors.Join(s.Run(ctx), closeShop()) })
+	s.t.Cleanup(func() { stop(); testkit.OK(s.t, stopped()) })
+	s.Books = testkit.OpenBooks(s.t, s.folder)
+	s.API = s.NewClient()
+	s.Stock(testkit.Product("MUG", 10_00, 10))
+}
+
+// Stock creates or replaces a product.
+func (s *Shop) Stock(product orders.ProductEdit) {
+	testkit.Must(store.Apply(s.t.Context(), s.Store, store.SaveProduct(product)))
+}
+
+// NewClient adds an API client.
+func (s *Shop) NewClient() Client {
+	client, token, err := orders.NewClient("test")
+	testkit.OK(s.t, err)
+	testkit.Must(store.Apply(s.t.Context(), s.Store, store.AddClient(client, token)))
+	return Client{URL: s.URL, Token: token}
+}
+
+// Skip moves the shop's clock forward.
+func (s *Shop) Skip(by time.Duration) { s.skipped.Add(int64(by)) }
+
+// Log returns all that the shop has logged.
+func (s *Shop) Log() string { return string(testkit.Must(os.ReadFile(s.logFile()))) }
+
+func (s *Shop) logFile() string { return filepath.Join(s.folder, "log") }
+
+// AwaitDeliveries returns once every delivery has its receipt.
+func (s *Shop) AwaitDeliveries() {
+	s.t.Helper()
+	testkit.Await(s.t, "every delivery is confirmed", func() bool { return s.Books.Count(`deliveries where state != 'confirmed'`) == 0 })
+}
+
+// WantOneConsequence demands one order, one stock movement and one document in the practice ERP, all under a key.
+func (s *Shop) WantOneConsequence(key string) {
+	s.t.Helper()
+	s.AwaitDeliveries()
+	s.Books.WantOrders(1)
+	order := testkit.Must(s.Store.Orders(s.t.Context(), store.Paging{Limit: 1})).Items[0]
+	testkit.Equal(s.t, "the order's key", order.Key, key)
+	testkit.Equal(s.t, "the ERP's documents", testkit.Must(s.ERP.Documents(s.t.Context())),
+		[]practice.Document{{Name: "SO-1", Key: key, OrderID: order.ID, Total: order.Total, Currency: "EUR"}})
+}

@@ -1,0 +1,117 @@
+package shoptest
+
+import (
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"semel/internal/testkit"
+)
+
+// Visitor is a browser without JavaScript: it keeps cookies, follows redirects and sends forms.
+type Visitor struct {
+	Header http.Header // sent with every request
+
+	url    string
+	client *http.Client
+}
+
+// NewVisitor returns an English-speaking visitor without cookies.
+func NewVisitor(shopURL string) *Visitor {
+	return &Visitor{
+		Header: http.Header{"Accept-Language": {"en"}},
+		url:    shopURL, client: &http.Client{Transport: transport, Jar: testkit.Must(cookiejar.New(nil))},
+	}
+}
+
+// Open loads a page.
+func (v *Visitor) Open(path string) Response {
+	return testkit.Must(exchange(v.client, http.MethodGet, v.url+path, v.Header.Clone(), ""))
+}
+
+// Try sends a form.
+func (v *Visitor) Try(action string, fields url.Values) (Response, error) {
+	header := v.Header.Clone()
+	header.Set("Content-Type", "application/x-www-form-urlencoded")
+	return exchange(v.client, http.MethodPost, v.url+action, header, fields.Encode())
+}
+
+// Send is Try for a form that must get an answer.
+func (v *Visitor) Send(action string, fields url.Values) Response {
+	return testkit.Must(v.Try(action, fields))
+}
+
+// Add puts goods in the cart.
+func (v *Visitor) Add(sku string, quantity int) Response {
+	return v.Send("/cart/items", url.Values{"sku": {sku}, "quantity": {strconv.Itoa(quantity)}})
+}
+
+// DetailsFields are a buyer's details as the checkout's form sends them.
+func DetailsFields() url.Values {
+	return url.Values{
+		"email": {"buyer@example.com"}, "name": {"Test Buyer"}, "line1": {"Via Roma 1"},
+		"postal_code": {"00184"}, "city": {"Roma"}, "province": {"RM"}, "country": {"IT"},
+	}
+}
+
+// Review adds goods, enters the details, and returns the form that confirms.
+func (v *Visitor) Review(sku string, quantity int) url.Values {
+	v.Add(sku, quantity)
+	return v.Send("/checkout", DetailsFields()).Form("/checkout/confirm")
+}
+
+// Confirm sends the review's form.
+func (v *Visitor) Confirm(review url.Values) Response { return v.Send("/checkout/confirm", review) }
+
+// Form returns the inputs of the page's first form with an action.
+func (r Response) Form(action string) url.Values {
+	for form := range r.document().Descendants() {
+		if form.Data != "form" || attribute(form, "action") != action {
+			continue
+		}
+		fields := url.Values{}
+		for input := range form.Descendants() {
+			if input.Data == "input" {
+				fields.Add(attribute(input, "name"), attribute(input, "value"))
+			}
+		}
+		return fields
+	}
+	panic("the page " + r.URL + " has no form for " + action)
+}
+
+// Text returns the words of the page, with single spaces between them.
+func (r Response) Text() string {
+	var words []string
+	for node := range r.document().Descendants() {
+		if node.Type == html.TextNode {
+			words = append(words, strings.Fields(node.Data)...)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// WantText demands that the page says each of the phrases.
+func (r Response) WantText(t *testing.T, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if text := r.Text(); !strings.Contains(text, phrase) {
+			t.Errorf("the page %s does not say %q: %s", r.URL, phrase, text)
+		}
+	}
+}
+
+func (r Response) document() *html.Node { return testkit.Must(html.Parse(strings.NewReader(r.Body))) }
+
+func attribute(node *html.Node, name string) string {
+	if i := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+		return node.Attr[i].Val
+	}
+	return ""
+}

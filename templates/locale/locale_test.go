@@ -1,0 +1,79 @@
+package locale
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+
+	. "semel/internal/testkit"
+)
+
+// placeholders returns, for each message of a language, the placeholders in it.
+func placeholders(code string) map[string][]string {
+	name := code + ".toml"
+	file := Must(i18n.ParseMessageFileBytes(Must(catalogues.ReadFile(name)), name, map[string]i18n.UnmarshalFunc{"toml": toml.Unmarshal}))
+	found := map[string][]string{}
+	for _, message := range file.Messages {
+		found[message.ID] = slices.Sorted(slices.Values(regexp.MustCompile(`{{.*?}}`).FindAllString(message.Other, -1)))
+	}
+	return found
+}
+
+func TestEveryLanguageHasEveryMessage(t *testing.T) {
+	t.Parallel()
+	for _, l := range All()[1:] {
+		Equal(t, l.Code, placeholders(l.Code), placeholders("en"))
+	}
+}
+
+func TestEveryPluralHasItsForms(t *testing.T) {
+	t.Parallel()
+	for _, l := range All() {
+		for id, names := range placeholders(l.Code) {
+			for _, count := range []int64{0, 1, 2, 1_000_000} {
+				if slices.Contains(names, "{{.PluralCount}}") && l.Count(id, count) == id {
+					t.Errorf("%s lacks a form of %s for %d", l.Code, id, count)
+				}
+			}
+		}
+	}
+}
+
+func TestEveryMessageThatAPageNamesExists(t *testing.T) {
+	t.Parallel()
+	ids := slices.Collect(maps.Keys(placeholders("en")))
+	use := regexp.MustCompile(`\.(?:T|With|Count|priced)\("([a-z_.]+)"[,)]`)
+	project, named := os.DirFS("../.."), 0
+	OK(t, fs.WalkDir(project, ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || !regexp.MustCompile(`^(templates|internal/demo)/`).MatchString(path) {
+			return err
+		}
+		for _, match := range use.FindAllStringSubmatch(string(Must(fs.ReadFile(project, path))), -1) {
+			named++
+			Equal(t, path+" names "+match[1], slices.Contains(ids, match[1]), true)
+		}
+		return nil
+	}))
+	Equal(t, "the pages were found", named > 50, true)
+}
+
+func TestEachLanguageHasItsSpelling(t *testing.T) {
+	t.Parallel()
+	for code, want := range map[string][]string{
+		"en": {"€12,345.06", "5.5%", "2 March 2026, 10:00", "Germany"},
+		"it": {"12.345,06\u00a0€", "5,5%", "02/03/2026 alle 10:00", "Germania"},
+	} {
+		l, _ := ByCode(code)
+		got := []string{Must(l.Money(12_345_06, "EUR")), l.Percent(5_50), Must(l.Time(new(Clock).Now(), "Europe/Rome")), l.Country("DE")}
+		Equal(t, code, got, want)
+	}
+	italian, _ := ByCode("it")
+	Equal(t, "countries by name", italian.SortCountries([]string{"HU", "IT"}), []string{"IT", "HU"})
+}

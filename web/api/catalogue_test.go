@@ -1,0 +1,67 @@
+package api_test
+
+import (
+	"fmt"
+	"testing"
+
+	. "semel/internal/shoptest"
+	. "semel/internal/testkit"
+	"semel/orders/wire"
+)
+
+func cups(variants string) string {
+	return fmt.Sprintf(`{"name": "Cup", "vat_rate": "5.5", "variants": [%s]}`, variants)
+}
+
+func TestAProductIsOnSaleAtOnce(t *testing.T) {
+	s := Serve(t)
+	created := s.API.Do("PUT /products/cup", cups(`{"sku": "CUP/B 1", "price": 490, "stock": 3, "options": {"Colour": "Blue"}}`))
+	Equal(t, "status", created.Status, 201)
+	Equal(t, "product", created.Body,
+		`{"slug":"cup","name":"Cup","description":"","vat_rate":"5.5","variants":[{"sku":"CUP/B 1","price":490,"stock":3,"options":{"Colour":"Blue"}}]}`)
+	Equal(t, "read", s.API.Get("/products/cup").Body, created.Body)
+	Equal(t, "listed", len(Decode[wire.List[wire.Product]](t, s.API.Get("/products"), 200).Data), 2)
+
+	order := Decode[wire.Order](t, s.API.Do("POST /orders", OrderBody("CUP/B 1", 2), "k"), 201)
+	Equal(t, "line", order.Lines, []wire.Line{{SKU: "CUP/B 1", Name: "Cup (Blue)", Quantity: 2, UnitPrice: 490, VATRate: "5.5", Total: 980}})
+	Equal(t, "variant", s.API.Get("/variants/CUP%2FB%201").Body, `{"sku":"CUP/B 1","price":490,"stock":1,"options":{"Colour":"Blue"}}`)
+}
+
+func TestOmittedStockStaysAndNullIsUntracked(t *testing.T) {
+	s := Serve(t)
+	for _, step := range []struct{ call, body, want string }{
+		{"PUT /products/cup", cups(`{"sku": "CUP", "price": 1}`), `"price":1,"stock":null`},
+		{"PUT /products/cup", cups(`{"sku": "CUP", "price": 2, "stock": 7}`), `"price":2,"stock":7`},
+		{"PUT /products/cup", cups(`{"sku": "CUP", "price": 3}`), `"price":3,"stock":7`},
+		{"PATCH /variants/CUP", `{"price": 0}`, `"price":0,"stock":7`},
+		{"PATCH /variants/CUP", `{"price": null}`, `"price":0,"stock":7`},
+		{"PATCH /variants/CUP", `{"stock": null}`, `"price":0,"stock":null`},
+		{"PATCH /variants/CUP", `{"stock": 0}`, `"price":0,"stock":0`},
+		{"PUT /products/cup", cups(`{"sku": "CUP", "price": 4, "stock": null}`), `"price":4,"stock":null`},
+	} {
+		s.API.Do(step.call, step.body)
+		Equal(t, "after "+step.body, s.API.Get("/variants/CUP").Body, `{"sku":"CUP",`+step.want+`,"options":{}}`)
+	}
+}
+
+func TestABadProductNamesItsFieldAndChangesNothing(t *testing.T) {
+	s := Serve(t)
+	const sound = `{"sku": "CUP", "price": 1}`
+	for body, field := range map[string]string{
+		cups(``):                                                          "variants",
+		cups(`{"sku": "CUP", "price": 4.90}`):                             "variants[0].price",
+		cups(`{"sku": "CUP"}`):                                            "variants[0].price",
+		cups(`{"sku": "", "price": 1}`):                                   "variants[0].sku",
+		cups(sound + "," + sound):                                         "variants[1].sku",
+		cups(`{"sku": "CUP", "price": 1, "stock": -1}`):                   "variants[0].stock",
+		cups(`{"sku": "CUP", "price": 1, "options": {"Size": 1}}`):        "variants[0].options.Size",
+		`{"name": "Cup", "vat_rate": 22, "variants": [` + sound + `]}`:    "vat_rate",
+		`{"name": "Cup", "vat_rate": "22%", "variants": [` + sound + `]}`: "vat_rate",
+	} {
+		wantMistake(t, s.API.Do("PUT /products/cup", body), field)
+	}
+	wantMistake(t, s.API.Do("PUT /products/Big%20Cup", cups(sound)), "slug")
+	wantMistake(t, s.API.Do("PATCH /variants/MUG", `{"stock": 1.5}`), "stock")
+	WantProblem(t, s.API.Do("PUT /products/cup", cups(sound+`, {"sku": "MUG", "price": 1}`)), 422, "sku_taken")
+	Equal(t, "variants", s.Books.Column(`select sku || ' ' || price || ' ' || stock from variants`), []string{"MUG 1000 10"})
+}
