@@ -1,0 +1,47 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// program is the built binary.
+var program string
+
+func TestMain(m *testing.M) {
+	if err := runTests(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func runTests(m *testing.M) error {
+	folder, err := os.MkdirTemp("", "semel-e2e-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	program = filepath.Join(folder, "semel")
+	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "semel").CombinedOutput(); err != nil {
+		return fmt.Errorf("build the program: %w\n%s", err, output)
+	}
+
+	switch path := findChromium(); {
+	case path != "":
+		stop, err := startChromium(path)
+		if err != nil {
+			return fmt.Errorf("start %s: %w", path, err)
+		}
+		defer stop()
+	case os.Getenv("CI") != "":
+		return fmt.Errorf("CI must run the browser tests, but %s", noChromium)
+	default:
+		defer fmt.Println("SKIPPED the browser tests:", noChromium)
+	}
+	m.Run()
+	return nil
+}

@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "semel/internal/testkit"
+)
+
+// ending is how a command ended.
+type ending struct {
+	Status         int
+	Stdout, Stderr string
+}
+
+// command prepares the program. Arguments such as "SEMEL_DATA=x" set its environment.
+func command(ctx context.Context, t *testing.T, args []string) *exec.Cmd {
+	t.Helper()
+	cmd := exec.CommandContext(ctx, program)
+	cmd.Dir = t.TempDir()
+	cmd.Env = []string{"TMPDIR=" + cmd.Dir}
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "SEMEL_") {
+			cmd.Env = append(cmd.Env, arg)
+		} else {
+			cmd.Args = append(cmd.Args, arg)
+		}
+	}
+	return cmd
+}
+
+// run runs a command that ends by itself.
+func run(t *testing.T, args ...string) ending {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	cmd := command(ctx, t, args)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+		OK(t, err)
+	}
+	return ending{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+func addClient(t *testing.T, folder string) (token string) {
+	t.Helper()
+	return strings.TrimSpace(run(t, "client", "add", "test", "--data", folder).Stdout)
+}
+
+// process is a running shop.
+type process struct {
+	URL string
+
+	cmd *exec.Cmd
+}
+
+// start runs a shop on a free port, and returns once it has printed its address.
+func start(t *testing.T, args ...string) process {
+	t.Helper()
+	p := process{cmd: command(t.Context(), t, append(args, "SEMEL_LISTEN=127.0.0.1:0"))}
+	var stderr strings.Builder
+	p.cmd.Stderr = &stderr
+	lines := bufio.NewScanner(Must(p.cmd.StdoutPipe()))
+	OK(t, p.cmd.Start())
+	t.Cleanup(func() { p.stop(os.Kill) })
+	for p.URL == "" && lines.Scan() {
+		p.URL = regexp.MustCompile(`http://\S+`).FindString(lines.Text())
+	}
+	if p.URL == "" {
+		t.Fatalf("the shop ended with status %d: %s", p.stop(os.Kill), stderr.String())
+	}
+	return p
+}
+
+// stop sends a signal, and returns the exit status.
+func (p process) stop(signal os.Signal) int {
+	// Both fail only if the process has ended, or ends badly, which its status tells.
+	_ = p.cmd.Process.Signal(signal)
+	_ = p.cmd.Wait()
+	return p.cmd.ProcessState.ExitCode()
+}
