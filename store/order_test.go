@@ -13,10 +13,10 @@ func (s *shop) addClient() string {
 	return must(s, AddClient(client, token)).ID
 }
 
-func (s *shop) orderCart(visitor string) orders.Order {
+func (s *shop) orderCart(visitor string) {
 	cart := must(s, AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1}))
 	cart = must(s, SetCartDetails(visitor, cart.ID, Details()))
-	return must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart)).Digest()))
+	must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart)).Digest()))
 }
 
 func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {

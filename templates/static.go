@@ -41,6 +41,6 @@ func StaticHandler() http.Handler {
 		if folder == staticFolder() {
 			w.Header().Set("Cache-Control", CacheForGood)
 		}
-		http.ServeFileFS(w, r, staticFiles, "static/"+name)
+		http.ServeFileFS(w, r, staticFiles, "static/"+name) //nolint:gosec // The name has no slash, and the files are embedded.
 	})
 }

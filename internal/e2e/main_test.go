@@ -24,7 +24,7 @@ func runTests(m *testing.M) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer os.RemoveAll(folder) //nolint:errcheck // A leftover in the temporary folder fails no test.
 	program = filepath.Join(folder, "semel")
 	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "semel").CombinedOutput(); err != nil {
 		return fmt.Errorf("build the program: %w\n%s", err, output)

@@ -44,7 +44,7 @@ func Serve(t *testing.T) *Shop {
 	t.Helper()
 	s, config := prepare(t)
 	s.Server = testkit.Must(server.Open(t.Context(), config))
-	s.run(s.Server.Close)
+	s.run(s.Close)
 	return s
 }
 

@@ -74,7 +74,7 @@ func readReceipt(body []byte, eventID string) (document string, ok bool) {
 func retryAfter(header string, now time.Time) time.Duration {
 	// A number that is too large comes back as the largest.
 	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return time.Duration(seconds) * time.Second //nolint:gosec // It has 32 bits at most.
+		return time.Duration(seconds) * time.Second
 	}
 	if date, err := http.ParseTime(header); err == nil {
 		return max(date.Sub(now), 0)
