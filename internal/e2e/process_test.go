@@ -20,7 +20,7 @@ type ending struct {
 }
 
 // command prepares the program. Arguments such as "SEMEL_DATA=x" set its environment.
-func command(ctx context.Context, t *testing.T, args []string) *exec.Cmd {
+func command(ctx context.Context, t testing.TB, args []string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.CommandContext(ctx, program)
 	cmd.Dir = t.TempDir()
@@ -36,7 +36,7 @@ func command(ctx context.Context, t *testing.T, args []string) *exec.Cmd {
 }
 
 // run runs a command that ends by itself.
-func run(t *testing.T, args ...string) ending {
+func run(t testing.TB, args ...string) ending {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), Patience)
 	defer cancel()
@@ -50,7 +50,7 @@ func run(t *testing.T, args ...string) ending {
 	return ending{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 }
 
-func addClient(t *testing.T, folder string) (token string) {
+func addClient(t testing.TB, folder string) (token string) {
 	t.Helper()
 	return strings.TrimSpace(run(t, "client", "add", "test", "--data", folder).Stdout)
 }
@@ -63,7 +63,7 @@ type process struct {
 }
 
 // start runs a shop on a free port, and returns once it has printed its address.
-func start(t *testing.T, args ...string) process {
+func start(t testing.TB, args ...string) process {
 	t.Helper()
 	p := process{cmd: command(t.Context(), t, append(args, "SEMEL_LISTEN=127.0.0.1:0"))}
 	var stderr strings.Builder
