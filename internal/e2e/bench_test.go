@@ -34,7 +34,7 @@ func BenchmarkOrders(b *testing.B) {
 				break
 			}
 			Must(io.Copy(io.Discard, response.Body))
-			response.Body.Close()
+			_ = response.Body.Close() // It was read to its end.
 		}
 		return true
 	})
