@@ -59,10 +59,14 @@ func (d Details) CheckTyped() Invalid {
 
 func (c Customer) check() (invalid Invalid) {
 	invalid.line("name", c.Name, maxNameLength)
-	if invalid.line("email", c.Email, maxEmailLength) && !isEmail(c.Email) {
-		invalid.Add("email", "must be an email address, such as buyer@example.com")
-	}
+	invalid.email(c.Email)
 	return invalid
+}
+
+func (v *Invalid) email(text string) {
+	if v.line("email", text, maxEmailLength) && !isEmail(text) {
+		v.Add("email", "must be an email address, such as buyer@example.com")
+	}
 }
 
 // isEmail accepts a bare address at a domain with a dot, which catches "name@gmail".

@@ -12,7 +12,14 @@ const (
 	Parked    DeliveryState = "parked"
 	Delivered DeliveryState = "delivered"
 	Confirmed DeliveryState = "confirmed"
+	Skipped   DeliveryState = "skipped"
 )
+
+// Accepted reports whether the destination has taken the event.
+func (s DeliveryState) Accepted() bool { return s == Delivered || s == Confirmed }
+
+// Unfinished reports whether the event is still meant to arrive.
+func (s DeliveryState) Unfinished() bool { return s == Pending || s == Parked }
 
 // ParkReason says why a delivery waits for a person.
 type ParkReason string
@@ -30,24 +37,33 @@ const answersWithoutReceipt = 5
 
 // Delivery is one event's way to one destination.
 type Delivery struct {
-	ID            string
-	EventID       string
-	EventType     EventType
-	OrderID       string
-	DestinationID string
-	CreatedAt     time.Time
+	ID              string
+	EventID         string
+	EventType       EventType
+	Sequence        int64
+	Key             string // under which the event travels
+	OrderID         string // empty for a test
+	OrderNumber     int64
+	DestinationID   string
+	DestinationName string
+	CreatedAt       time.Time
 
 	State       DeliveryState
 	ParkReason  ParkReason
 	Waiting     bool // behind an unfinished event of the same order
 	Attempts    int64
+	LookUps     int64
 	LastOutcome Outcome
 	Document    string
+	ReplacedBy  string // the delivery of the event that was issued in its place
 
+	QueuedAt        time.Time // since when it has been unfinished
+	AcceptedAt      time.Time
 	DueAt           time.Time // zero is at once
 	HeldUntil       time.Time // the part of the pause that good news does not shorten
 	ReachedAt       time.Time // the first attempt on which the receiver may have acted
 	MissingReceipts int64     // in a row
+	LookFirst       bool      // a resend, which looks in the ledger once more
 }
 
 // Due reports whether it is time for an attempt.
@@ -55,15 +71,30 @@ func (d *Delivery) Due(now time.Time) bool {
 	return d.State == Pending && !d.Waiting && !d.DueAt.After(now)
 }
 
-// Begin counts a new attempt and reports true, unless sending again could make
-// a second document. Then it parks the delivery.
-func (d *Delivery) Begin(to Destination, now time.Time) bool {
-	if d.keyForgotten(to, now) {
+// Step is what to do about a delivery that is due.
+type Step int
+
+// The steps.
+const (
+	StepSend   Step = iota // an attempt has been counted
+	StepLookUp             // sending could make a second document, and the ledger can tell
+	StepPark               // sending could make a second document, and only a person can tell
+)
+
+// Begin decides on the next step.
+func (d *Delivery) Begin(to Destination, now time.Time) Step {
+	// A ledger lists orders. It cannot say whether it has heard of a payment.
+	canLook := to.ReconcileURL != "" && d.EventType == OrderCreated
+	switch doubtful := d.keyForgotten(to, now); {
+	case canLook && (doubtful || d.LookFirst):
+		return StepLookUp
+	case doubtful:
 		d.park(ParkedKeyForgotten)
-		return false
+		return StepPark
+	default:
+		d.Attempts++
+		return StepSend
 	}
-	d.Attempts++
-	return true
 }
 
 // Conclude draws the consequences of a finished attempt.
@@ -78,26 +109,33 @@ func (d *Delivery) Conclude(attempt Attempt, schedule Schedule) {
 	}
 
 	d.DueAt, d.HeldUntil = time.Time{}, time.Time{}
+	hold := schedule.Hold(attempt.Result)
+	if hold > 0 {
+		d.HeldUntil = attempt.FinishedAt.Add(hold)
+	}
 	switch {
 	case attempt.Outcome == OutcomeConfirmed:
-		d.State, d.Document = Confirmed, attempt.Document
+		d.accept(Confirmed, attempt.Document, attempt.FinishedAt)
 	case attempt.Outcome == OutcomeDelivered:
-		d.State = Delivered
+		d.accept(Delivered, d.Document, attempt.FinishedAt)
+	case d.State == Skipped || d.EventType == DestinationTest:
+		// A person gave it up during the attempt, or wanted just this one.
+		d.State = Skipped
 	case attempt.Outcome == OutcomeRefused:
 		d.park(ParkedRefused)
 	case d.MissingReceipts >= answersWithoutReceipt:
 		d.park(ParkedNoReceipt)
 	default:
-		hold := schedule.Hold(attempt.Result)
 		d.DueAt = attempt.FinishedAt.Add(max(hold, schedule.Backoff(d.Attempts)))
-		if hold > 0 {
-			d.HeldUntil = attempt.FinishedAt.Add(hold)
-		}
 	}
 }
 
 // Retry is a person's order to send the event again, now.
-func (d *Delivery) Retry(to Destination, now time.Time) {
+func (d *Delivery) Retry(to Destination, now time.Time) error {
+	if d.ReplacedBy != "" {
+		// The receiver would take the old key and the new one for two orders.
+		return &Refusal{Code: DeliveryReplaced, OrderID: d.OrderID, Detail: "This delivery was reissued as " + d.ReplacedBy + "."}
+	}
 	if d.ParkReason == ParkedKeyForgotten && d.keyForgotten(to, now) {
 		// The person was shown this very doubt, and has settled it.
 		d.ReachedAt = time.Time{}
@@ -106,7 +144,44 @@ func (d *Delivery) Retry(to Destination, now time.Time) {
 		// A person may overrule Retry-After, but cannot know that the receiver has finished.
 		d.HeldUntil = time.Time{}
 	}
+	if !d.State.Unfinished() {
+		d.QueuedAt = now
+	}
 	d.State, d.ParkReason, d.MissingReceipts, d.DueAt = Pending, "", 0, d.HeldUntil
+	return nil
+}
+
+// Resend is Retry for an order that a reconciliation found missing. Again
+// says that it was resent already since that reconciliation.
+func (d *Delivery) Resend(to Destination, again bool, now time.Time) error {
+	if d.State.Unfinished() {
+		return nil
+	}
+	d.LookFirst, d.Document = true, ""
+	if to.ReconcileURL == "" && !again {
+		// The export that showed it missing is the only look that can be had, and it is good for one sending.
+		d.ReachedAt = time.Time{}
+	}
+	return d.Retry(to, now)
+}
+
+// Skip is a person's order to give the event up.
+func (d *Delivery) Skip() error {
+	if !d.State.Unfinished() {
+		return &Refusal{Code: DeliveryFinished, OrderID: d.OrderID, Detail: "This delivery is " + string(d.State) + " already."}
+	}
+	d.State, d.ParkReason, d.DueAt = Skipped, "", time.Time{}
+	return nil
+}
+
+// Replace gives the event up in favour of a new one. Only a refusal says that
+// the receiver made nothing of it, and so that a new key is safe.
+func (d *Delivery) Replace(byDeliveryID string) error {
+	if d.ParkReason != ParkedRefused {
+		return &Refusal{Code: DeliveryNotRefused, OrderID: d.OrderID, Detail: "Only a delivery that its destination refused can be reissued."}
+	}
+	d.ReplacedBy = byDeliveryID
+	return d.Skip()
 }
 
 // keyForgotten reports whether the receiver may hold the event and yet take its key for new.
@@ -116,6 +191,11 @@ func (d *Delivery) keyForgotten(to Destination, now time.Time) bool {
 	}
 	// A clock that was set back must not lend a memory to a receiver that has none.
 	return max(now.Sub(d.ReachedAt), 0) >= *to.KeyRetention
+}
+
+func (d *Delivery) accept(state DeliveryState, document string, at time.Time) {
+	d.State, d.Document, d.AcceptedAt = state, document, at
+	d.ParkReason, d.LookFirst, d.DueAt, d.HeldUntil = "", false, time.Time{}, time.Time{}
 }
 
 func (d *Delivery) park(reason ParkReason) {

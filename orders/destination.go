@@ -27,6 +27,8 @@ type Destination struct {
 	Kind           DestinationKind
 	URL            string
 	Secret         string
+	OldSecret      string // signs too, until the overlap ends
+	OverlapUntil   time.Time
 	Events         []EventType
 	Headers        map[string]string
 	Concurrency    int64
@@ -43,9 +45,40 @@ type Destination struct {
 
 // NewDestination returns a destination with the default settings and a new secret.
 func NewDestination(id string, now time.Time) Destination {
-	// The secret's bytes are printable because n8n's Crypto node takes only text as its key.
-	secret := "whsec_" + base64.StdEncoding.EncodeToString([]byte((rand.Text() + rand.Text())[:48]))
-	return Destination{ID: id, Secret: secret, Events: []EventType{OrderCreated}, Concurrency: 4, CreatedAt: now}
+	return Destination{ID: id, Secret: NewSecret(), Events: []EventType{OrderCreated}, Concurrency: 4, CreatedAt: now}
+}
+
+// NewSecret returns a secret to sign with. Its bytes are printable because
+// n8n's Crypto node takes only text as its key.
+func NewSecret() string {
+	return "whsec_" + base64.StdEncoding.EncodeToString([]byte((rand.Text() + rand.Text())[:48]))
+}
+
+// The overlap of a rotated secret: time for a person to give the receiver the new one.
+const (
+	DefaultOverlap = 24 * time.Hour
+	MaxOverlap     = 7 * 24 * time.Hour
+)
+
+// RotateSecret makes a new secret. The current one goes on signing for the overlap.
+func (d *Destination) RotateSecret(overlap time.Duration, now time.Time) {
+	d.Secret, d.OldSecret, d.OverlapUntil = NewSecret(), d.Secret, now.Add(overlap)
+}
+
+// SecretsAt returns the secrets that sign a call, the newest first.
+func (d Destination) SecretsAt(at time.Time) []string {
+	if at.Before(d.OverlapUntil) {
+		return []string{d.Secret, d.OldSecret}
+	}
+	return []string{d.Secret}
+}
+
+// CheckTestable refuses a test that would only join the queue.
+func (d Destination) CheckTestable() error {
+	if d.Paused {
+		return &Refusal{Code: DestinationPaused, Detail: "This destination is paused. Resume it first."}
+	}
+	return nil
 }
 
 // DestinationEdit changes a destination's settings.

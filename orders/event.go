@@ -10,26 +10,55 @@ type EventType string
 
 // The event types that a destination can subscribe to.
 const (
-	OrderCreated   EventType = "order.created"
-	OrderPaid      EventType = "order.paid"
-	OrderShipped   EventType = "order.shipped"
-	OrderCancelled EventType = "order.cancelled"
-	OrderRefunded  EventType = "order.refunded"
-	OrderInvoiced  EventType = "order.invoiced"
+	OrderCreated       EventType = "order.created"
+	OrderUpdated       EventType = "order.updated"
+	OrderPartiallyPaid EventType = "order.partially_paid"
+	OrderPaid          EventType = "order.paid"
+	OrderShipped       EventType = "order.shipped"
+	OrderDelivered     EventType = "order.delivered"
+	OrderCancelled     EventType = "order.cancelled"
+	OrderRefunded      EventType = "order.refunded"
+	OrderInvoiced      EventType = "order.invoiced"
+	OrderNoted         EventType = "order.noted"
 )
 
-// EventTypes lists every type.
+// DestinationTest is sent only when a person asks for it. It holds no order, so
+// that a receiver which ignores the type can make no document of it.
+const DestinationTest EventType = "destination.test"
+
+// EventTypes lists the types that a destination can subscribe to.
 func EventTypes() []EventType {
-	return []EventType{OrderCreated, OrderPaid, OrderShipped, OrderCancelled, OrderRefunded, OrderInvoiced}
+	return []EventType{
+		OrderCreated, OrderUpdated, OrderPartiallyPaid, OrderPaid, OrderShipped, OrderDelivered,
+		OrderCancelled, OrderRefunded, OrderInvoiced, OrderNoted,
+	}
+}
+
+// Entry is a line of an order's timeline.
+type Entry struct {
+	ID       string
+	Type     EventType
+	Sequence int64 // counts one order's events from 1
+	Reissue  bool  // it stands in for a refused event of the same sequence
+	At       time.Time
+	Actor    Actor
+
+	// What the event adds to the order, if anything.
+	Payment *Payment
+	Note    string
 }
 
 // Event is a fact about an order, fixed when it happened.
 type Event struct {
-	ID       string
-	Type     EventType
-	Sequence int64 // counts one order's events from 1
-	At       time.Time
-	Order    Order
+	Entry
+
+	Order Order
+}
+
+// CheckNote lists what is wrong with a note's text.
+func CheckNote(text string) (invalid Invalid) {
+	invalid.line("text", spaceForLineBreaks.Replace(text), maxNoteLength)
+	return invalid
 }
 
 // OutwardKeys returns the idempotency keys under which the event may leave the
@@ -37,7 +66,7 @@ type Event struct {
 // a new id, and so always free.
 func (e Event) OutwardKeys() []string {
 	switch {
-	case e.Type != OrderCreated:
+	case e.Type != OrderCreated || e.Reissue:
 		return []string{e.ID}
 	case survivesBare(e.Order.Key):
 		return []string{e.Order.Key, e.Order.ID}

@@ -27,7 +27,7 @@ func TestBareAndQuotedKeysAreTheSame(t *testing.T) {
 func TestOutwardKeys(t *testing.T) {
 	t.Parallel()
 	keys := func(eventType orders.EventType, key string) []string {
-		return orders.Event{ID: "event", Type: eventType, Order: orders.Order{ID: "order", Key: key}}.OutwardKeys()
+		return orders.Event{Entry: orders.Entry{ID: "event", Type: eventType}, Order: orders.Order{ID: "order", Key: key}}.OutwardKeys()
 	}
 	Equal(t, "order.created", keys(orders.OrderCreated, "click"), []string{"click", "order"})
 	Equal(t, "a later event", keys(orders.OrderPaid, "click"), []string{"event"})

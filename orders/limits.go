@@ -19,6 +19,7 @@ const (
 	maxEmailLength       = 254
 	maxPostalCodeLength  = 20
 	maxReferenceLength   = 255
+	maxNoteLength        = 2000
 	maxDescriptionLength = 20_000
 	maxURLLength         = 2000
 	maxHeaderLength      = 4000

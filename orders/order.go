@@ -10,25 +10,11 @@ import (
 // Status says whether anything is left to do about an order.
 type Status string
 
-// Open is the status of an order that is neither completed nor cancelled.
-const Open Status = "open"
-
-// FulfillmentStatus says how far the goods have come.
-type FulfillmentStatus string
-
-// Unfulfilled is the fulfillment status of an order whose goods have not left.
-const Unfulfilled FulfillmentStatus = "unfulfilled"
-
-// PaymentStatus says how much of an order's total has been received and kept.
-type PaymentStatus string
-
-// The payment statuses.
+// The statuses of an order.
 const (
-	Unpaid            PaymentStatus = "unpaid"
-	PartiallyPaid     PaymentStatus = "partially_paid"
-	Paid              PaymentStatus = "paid"
-	PartiallyRefunded PaymentStatus = "partially_refunded"
-	Refunded          PaymentStatus = "refunded"
+	Open      Status = "open"
+	Completed Status = "completed" // paid in full and shipped
+	Cancelled Status = "cancelled"
 )
 
 // Item asks for a quantity of a variant.
@@ -44,7 +30,7 @@ func (i Item) Check() (invalid Invalid) {
 	return invalid
 }
 
-// Origin says where an order came from: a cart, or an API client. A cart, and a
+// Origin says where an order came from: a cart, an API client or neither. A cart, and a
 // client's external reference, each make one order for good.
 type Origin struct {
 	CartID      string
@@ -83,6 +69,7 @@ type Order struct {
 	PageToken         string // whoever knows it may see the order's page
 	Status            Status
 	FulfillmentStatus FulfillmentStatus
+	Shipment          *Shipment // nil until it is shipped
 	Paid              int64
 	Refunded          int64
 	CreatedAt         time.Time
@@ -117,22 +104,6 @@ func Place(draft Draft, offers map[string]Offer, settings Settings, key string, 
 		ID: id, Key: key, PageToken: newPageToken(id),
 		Status: Open, FulfillmentStatus: Unfulfilled, CreatedAt: now,
 	}, nil
-}
-
-// PaymentStatus follows from the amounts. An order of nothing is paid from the start.
-func (o Order) PaymentStatus() PaymentStatus {
-	switch {
-	case o.Refunded > 0 && o.Refunded >= o.Paid:
-		return Refunded
-	case o.Refunded > 0:
-		return PartiallyRefunded
-	case o.Paid >= o.Total:
-		return Paid
-	case o.Paid > 0:
-		return PartiallyPaid
-	default:
-		return Unpaid
-	}
 }
 
 // ExternalRefTaken refuses a second order under one client's reference.

@@ -19,6 +19,25 @@ const (
 	CartFull             Code = "cart_full"
 	ReviewChanged        Code = "review_changed"
 	KeyNotFailed         Code = "key_not_failed"
+	KeyNotStuck          Code = "key_not_stuck"
+	PaymentExceedsTotal  Code = "payment_exceeds_total"
+	DuplicatePayment     Code = "duplicate_payment"
+	AlreadyShipped       Code = "already_shipped"
+	AlreadyDelivered     Code = "already_delivered"
+	AlreadyCancelled     Code = "already_cancelled"
+	NotShipped           Code = "not_shipped"
+	DeliveryFinished     Code = "delivery_finished"
+	DeliveryNotRefused   Code = "delivery_not_refused"
+	DeliveryReplaced     Code = "delivery_replaced"
+	DestinationPaused    Code = "destination_paused"
+	NoReconcileURL       Code = "no_reconcile_url"
+	FindingClosed        Code = "finding_closed"
+	NotMissing           Code = "not_missing"
+	ClientRevoked        Code = "client_revoked"
+	UserExists           Code = "user_exists"
+	LinkSpent            Code = "link_spent"
+	WrongPassword        Code = "wrong_password"
+	LastUser             Code = "last_user"
 )
 
 // Refusal is a rule's "no" to a well-formed request. It is an outcome, not a
@@ -31,6 +50,12 @@ type Refusal struct {
 	SKU       string
 	Available *int64
 	OrderID   string
+	PaymentID string
+}
+
+// BlocksDuplicate reports whether the refusal is a unique rule's: the effect was there already.
+func (r *Refusal) BlocksDuplicate() bool {
+	return r.Code == DuplicateExternalRef || r.Code == DuplicatePayment
 }
 
 func (r *Refusal) Error() string { return r.Detail }

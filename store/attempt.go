@@ -7,16 +7,20 @@ import (
 	"semel/orders"
 )
 
-// The reasons why an attempt is not started.
-var (
-	ErrNotDue       = errors.New("the delivery is not due")
-	ErrKeyForgotten = errors.New("the delivery was parked, as the receiver may no longer know its key")
-)
+// ErrNotDue says that a delivery was changed, or its destination paused, since it was read from the queue.
+var ErrNotDue = errors.New("the delivery is not due")
 
-// StartAttempt records an attempt, durably, and returns what to send. Whatever
-// happens next, the shop knows that the receiver may have been reached.
-func (s *Store) StartAttempt(ctx context.Context, deliveryID string) (message orders.Message, err error) {
-	var begun bool
+// Task is the next step of a delivery, with what that step needs.
+type Task struct {
+	Step     orders.Step
+	Message  orders.Message
+	Question orders.Question
+}
+
+// BeginStep decides what to do about a delivery. If that is to send, it records
+// the attempt durably: whatever happens next, the shop knows that the receiver
+// may have been reached.
+func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, err error) {
 	err = s.write(ctx, func(tx *tx) error {
 		row, err := getDelivery(tx.conn, deliveryID)
 		if err != nil {
@@ -30,20 +34,24 @@ func (s *Store) StartAttempt(ctx context.Context, deliveryID string) (message or
 		if destination.Paused || !delivery.Due(tx.now) {
 			return ErrNotDue
 		}
-		if begun = delivery.Begin(destination, tx.now); !begun {
-			return saveDelivery(tx, delivery)
+		switch task.Step = delivery.Begin(destination, tx.now); task.Step {
+		case orders.StepSend:
+			task.Message, err = insertAttempt(tx, row, destination)
+		case orders.StepLookUp:
+			task.Question, err = ask(tx, delivery, destination)
+		case orders.StepPark:
+			err = saveDelivery(tx, delivery)
 		}
-		message, err = insertAttempt(tx, row, destination)
 		return err
 	})
-	if err == nil && !begun {
-		err = ErrKeyForgotten
-	}
-	return message, err
+	return task, err
 }
 
 func insertAttempt(tx *tx, row numbered[orders.Delivery], destination orders.Destination) (orders.Message, error) {
 	delivery := &row.record
+	if delivery.Attempts > 1 {
+		tx.counts.Retries++
+	}
 	if err := tx.exec(`update deliveries set attempts = ? where number = ?`, delivery.Attempts, row.number); err != nil {
 		return orders.Message{}, err
 	}
@@ -125,10 +133,14 @@ func (s *Store) Attempts(ctx context.Context, deliveryID string, paging Paging) 
 		if err != nil {
 			return Page[orders.Attempt]{}, err
 		}
-		return page(c, paging, withNumber(func(a *orders.Attempt) []any {
-			return []any{&a.Number, timeColumn{&a.StartedAt}, timeColumn{&a.FinishedAt}, &a.Outcome, &a.Status, &a.Answer}
-		}), `
-			select number, number, started_at, finished_at, outcome, status, answer from attempts
-			where delivery_number = ? and number < ? order by number desc limit ?`, delivery.number)
+		return listAttempts(c, delivery.number, paging)
 	})
+}
+
+func listAttempts(c *conn, deliveryNumber int64, paging Paging) (Page[orders.Attempt], error) {
+	return page(c, paging, withNumber(func(a *orders.Attempt) []any {
+		return []any{&a.Number, timeColumn{&a.StartedAt}, timeColumn{&a.FinishedAt}, &a.Outcome, &a.Status, &a.Answer}
+	}), `
+		select number, number, started_at, finished_at, outcome, status, answer from attempts
+		where delivery_number = ? and number < ? order by number desc limit ?`, deliveryNumber)
 }

@@ -178,6 +178,7 @@ func ConfirmCart(visitor, cartID, seenDigest string) Change[orders.Order] {
 		}
 		if cart.Ordered() {
 			tx.orderID = orders.OrderIDOfPage(cart.OrderPageToken)
+			tx.counts.DuplicatesBlocked++
 			return getOrder(tx.conn, tx.orderID)
 		}
 		review, err := reviewCart(tx.conn, cart)

@@ -2,29 +2,55 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
 
 	"semel/orders"
 )
 
-// hashToken may be a fast hash, as a token is too random to be guessed from it.
-func hashToken(token string) []byte {
-	hash := sha256.Sum256([]byte(token))
-	return hash[:]
+const selectClient = `select id, name, rights, token_hash is null, created_at from clients `
+
+func clientColumns(c *orders.Client) []any {
+	return []any{&c.ID, &c.Name, &c.Rights, &c.Revoked, timeColumn{&c.CreatedAt}}
 }
 
 // AddClient stores an API client with the hash of its token.
 func AddClient(client orders.Client, token string) Change[orders.Client] {
 	return Change[orders.Client]{func(tx *tx) (orders.Client, error) {
-		return client, tx.exec(`insert into clients (id, name, token_hash, created_at) values (?, ?, ?, ?)`,
-			client.ID, client.Name, hashToken(token), millis(tx.now))
+		return client, tx.exec(`insert into clients (id, name, rights, token_hash, created_at) values (?, ?, ?, ?, ?)`,
+			client.ID, client.Name, client.Rights, hashToken(token), millis(tx.now))
+	}}
+}
+
+// RotateToken gives a client a new token, and ends the old one. Its keys stay its own.
+func RotateToken(clientID, token string) Change[orders.Client] {
+	return setTokenHash(clientID, hashToken(token))
+}
+
+// RevokeClient ends a client's access for good. Its row stays, as its orders refer to it.
+func RevokeClient(clientID string) Change[orders.Client] { return setTokenHash(clientID, nil) }
+
+func setTokenHash(clientID string, hash []byte) Change[orders.Client] {
+	return Change[orders.Client]{func(tx *tx) (orders.Client, error) {
+		client, err := get(tx.conn, "client", clientColumns, selectClient+`where id = ?`, clientID)
+		if err == nil {
+			err = client.CheckActive()
+		}
+		if err != nil {
+			return client, err
+		}
+		return client, tx.exec(`update clients set token_hash = nullif(?, x'') where id = ?`, hash, clientID)
 	}}
 }
 
 // ClientByToken returns the client that a token belongs to.
 func (s *Store) ClientByToken(ctx context.Context, token string) (orders.Client, error) {
 	return read(ctx, s, func(c *conn) (orders.Client, error) {
-		return get(c, "client", func(client *orders.Client) []any { return []any{&client.ID, &client.Name} },
-			`select id, name from clients where token_hash = ?`, hashToken(token))
+		return get(c, "client", clientColumns, selectClient+`where token_hash = ?`, hashToken(token))
+	})
+}
+
+// Clients returns every client: those in use first, and among them the newest.
+func (s *Store) Clients(ctx context.Context) ([]orders.Client, error) {
+	return read(ctx, s, func(c *conn) ([]orders.Client, error) {
+		return all(c, clientColumns, selectClient+`order by token_hash is null, id desc`)
 	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"crypto/sha256"
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
@@ -21,7 +22,7 @@ type timeColumn struct{ into *time.Time }
 func (c timeColumn) Scan(stored any) error {
 	var number sql.NullInt64
 	err := number.Scan(stored)
-	if *c.into = (time.Time{}); number.Int64 != 0 {
+	if *c.into = (time.Time{}); number.Int64 > 0 {
 		*c.into = time.UnixMilli(number.Int64).UTC()
 	}
 	return err
@@ -33,6 +34,12 @@ func nullIfEmpty(text string) driver.Value {
 		return nil
 	}
 	return text
+}
+
+// hashToken may be a fast hash, as a token is too random to be guessed from it.
+func hashToken(token string) []byte {
+	hash := sha256.Sum256([]byte(token))
+	return hash[:]
 }
 
 // jsonColumn reads and writes a value as JSON text.

@@ -2,32 +2,55 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"semel/orders"
 )
 
-// queueDeliveries gives an event a delivery to each destination that subscribes to its type.
-func queueDeliveries(tx *tx, event *orders.Event, eventNumber int64) error {
+// queueForSubscribers gives an event a delivery to each destination that subscribes to its type.
+func queueForSubscribers(tx *tx, event *orders.Event, eventNumber int64) error {
 	subscribers, err := all(tx.conn, single[int64],
 		`select number from destinations where instr(events, '"' || ? || '"')`, string(event.Type))
+	for i := 0; err == nil && i < len(subscribers); i++ {
+		queued := newDelivery{id: orders.NewID(), order: event.Order.Number, destination: subscribers[i], event: eventNumber, sequence: event.Sequence}
+		if event.Type == orders.OrderCreated {
+			err = queued.insert(tx, orders.Pending)
+		} else {
+			err = queued.joinLine(tx)
+		}
+	}
+	return err
+}
+
+// newDelivery is a delivery to be stored, with the row numbers of what it joins.
+type newDelivery struct {
+	id                                  string
+	order, destination, event, sequence int64
+}
+
+func (d newDelivery) insert(tx *tx, state orders.DeliveryState) error {
+	tx.wakeOutbox = true
+	return tx.exec(`
+		insert into deliveries (id, order_number, destination_number, event_number, sequence, state, created_at, queued_at, waiting, due_at)
+		values (?, ?, ?, ?, ?, ?, ?7, ?7, false, 0)`,
+		d.id, d.order, d.destination, d.event, d.sequence, string(state), millis(tx.now))
+}
+
+// joinLine is insert for an order that may have other deliveries to the destination.
+func (d newDelivery) joinLine(tx *tx) error {
+	_, givenUp, err := find(tx.conn, single[int64], `
+		select number from deliveries
+		where order_number = ? and destination_number = ? and sequence = 1 and +state = 'skipped' and replaced_by = ''`, d.order, d.destination)
 	if err != nil {
 		return err
 	}
-	for _, destination := range subscribers {
-		id := orders.NewID()
-		if err := tx.exec(`
-			insert into deliveries (id, order_number, destination_number, event_number, state, waiting) values (?, ?, ?, ?, 'pending', false)`,
-			id, event.Order.Number, destination, eventNumber); err != nil {
-			return err
-		}
-		if event.Sequence > 1 {
-			if err := lineUp(tx, id); err != nil {
-				return err
-			}
-		}
-		tx.wakeOutbox = true
+	if givenUp {
+		return d.insert(tx, orders.Skipped)
 	}
-	return nil
+	if err := d.insert(tx, orders.Pending); err != nil {
+		return err
+	}
+	return lineUp(tx, d.id)
 }
 
 // lineUp keeps one order's events in order, after one of their deliveries has
@@ -40,23 +63,25 @@ func lineUp(tx *tx, deliveryID string) error {
 			and waiting != ((state = 'pending' or state = 'parked') and exists (
 				select 1 from deliveries earlier
 				where earlier.order_number = d.order_number and earlier.destination_number = d.destination_number
-					and earlier.event_number < d.event_number and (+earlier.state = 'pending' or +earlier.state = 'parked')))`,
+					and earlier.sequence < d.sequence and (+earlier.state = 'pending' or +earlier.state = 'parked')))`,
 		deliveryID)
 }
 
 const selectDelivery = `
-	select d.number, d.id, e.id, e.type, o.id, t.id, e.created_at, d.state, d.park_reason, d.waiting, d.attempts,
-		d.last_outcome, d.document, d.due_at, d.held_until, d.reached_at, d.missing_receipts
+	select d.number, d.id, e.id, e.type, d.sequence, e.outward_key, coalesce(o.id, ''), coalesce(o.number, 0), t.id, t.name, d.created_at,
+		d.state, d.park_reason, d.waiting, d.attempts, d.look_ups, d.last_outcome, d.document, d.replaced_by,
+		d.queued_at, d.accepted_at, d.due_at, d.held_until, d.reached_at, d.missing_receipts, d.look_first
 	from deliveries d
 	join events e on e.number = d.event_number
-	join orders o on o.number = d.order_number
-	join destinations t on t.number = d.destination_number `
+	join destinations t on t.number = d.destination_number
+	left join orders o on o.number = d.order_number `
 
 var deliveryColumns = withNumber(func(d *orders.Delivery) []any {
 	return []any{
-		&d.ID, &d.EventID, &d.EventType, &d.OrderID, &d.DestinationID, timeColumn{&d.CreatedAt},
-		&d.State, &d.ParkReason, &d.Waiting, &d.Attempts, &d.LastOutcome, &d.Document,
-		timeColumn{&d.DueAt}, timeColumn{&d.HeldUntil}, timeColumn{&d.ReachedAt}, &d.MissingReceipts,
+		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, timeColumn{&d.CreatedAt},
+		&d.State, &d.ParkReason, &d.Waiting, &d.Attempts, &d.LookUps, &d.LastOutcome, &d.Document, &d.ReplacedBy,
+		timeColumn{&d.QueuedAt}, timeColumn{&d.AcceptedAt}, timeColumn{&d.DueAt}, timeColumn{&d.HeldUntil}, timeColumn{&d.ReachedAt},
+		&d.MissingReceipts, &d.LookFirst,
 	}
 })
 
@@ -66,11 +91,12 @@ func getDelivery(c *conn, id string) (numbered[orders.Delivery], error) {
 
 func saveDelivery(tx *tx, d *orders.Delivery) error {
 	if err := tx.exec(`
-		update deliveries set state = ?, park_reason = ?, attempts = ?, last_outcome = ?, document = ?,
-			due_at = ?, held_until = ?, reached_at = ?, missing_receipts = ?
+		update deliveries set state = ?, park_reason = ?, attempts = ?, look_ups = ?, last_outcome = ?, document = ?, replaced_by = ?,
+			queued_at = ?, accepted_at = ?, due_at = ?, held_until = ?, reached_at = ?, missing_receipts = ?, look_first = ?
 		where id = ?`,
-		d.State, d.ParkReason, d.Attempts, d.LastOutcome, d.Document,
-		millis(d.DueAt), millis(d.HeldUntil), millis(d.ReachedAt), d.MissingReceipts, d.ID); err != nil {
+		d.State, d.ParkReason, d.Attempts, d.LookUps, d.LastOutcome, d.Document, d.ReplacedBy,
+		millis(d.QueuedAt), millis(d.AcceptedAt), millis(d.DueAt), millis(d.HeldUntil), millis(d.ReachedAt),
+		d.MissingReceipts, d.LookFirst, d.ID); err != nil {
 		return err
 	}
 	return lineUp(tx, d.ID)
@@ -84,47 +110,24 @@ func (s *Store) Delivery(ctx context.Context, id string) (orders.Delivery, error
 
 // DeliveryFilter narrows a list of deliveries. Empty fields match all.
 type DeliveryFilter struct {
-	OrderID string
-	State   orders.DeliveryState
+	OrderID       string
+	DestinationID string
+	State         orders.DeliveryState
+
+	queuedBy time.Time
 }
 
 // Deliveries lists deliveries.
 func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, paging Paging) (Page[orders.Delivery], error) {
-	const tail = `d.number < ? order by d.number desc limit ?`
-	return read(ctx, s, func(c *conn) (Page[orders.Delivery], error) {
-		// Each filter has a statement of its own, so that each can use its index.
-		switch {
-		case filter.OrderID != "":
-			return page(c, paging, deliveryColumns, selectDelivery+`where o.id = ? and ? in ('', d.state) and `+tail, filter.OrderID, filter.State)
-		case filter.State != "":
-			return page(c, paging, deliveryColumns, selectDelivery+`where d.state = ? and `+tail, filter.State)
-		default:
-			return page(c, paging, deliveryColumns, selectDelivery+`where `+tail)
-		}
-	})
+	return read(ctx, s, func(c *conn) (Page[orders.Delivery], error) { return listDeliveries(c, filter, paging) })
 }
 
-// RetryDelivery has an event sent again now, with the same body and key.
-func RetryDelivery(id string) Change[orders.Delivery] {
-	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
-		row, err := getDelivery(tx.conn, id)
-		if err != nil {
-			return orders.Delivery{}, err
-		}
-		delivery := row.record
-		destination, err := getDestination(tx.conn, delivery.DestinationID)
-		if err != nil {
-			return delivery, err
-		}
-		delivery.Retry(destination, tx.now)
-		if err := saveDelivery(tx, &delivery); err != nil {
-			return delivery, err
-		}
-		if err := tx.exec(`update destinations set revision = revision + 1 where id = ?`, destination.ID); err != nil {
-			return delivery, err
-		}
-		tx.orderID, tx.wakeOutbox = delivery.OrderID, true
-		row, err = getDelivery(tx.conn, id)
-		return row.record, err
-	}}
+func listDeliveries(c *conn, filter DeliveryFilter, paging Paging) (Page[orders.Delivery], error) {
+	var where conditions
+	ofOrder := filter.OrderID != ""
+	where.addIf(ofOrder, `d.order_number = (select number from orders where id = ?) and ? in ('', d.state)`, filter.OrderID, filter.State)
+	where.addIf(!ofOrder && filter.State != "", `d.state = ?`, filter.State)
+	where.addIf(filter.DestinationID != "", `+d.destination_number = (select number from destinations where id = ?)`, filter.DestinationID)
+	where.addIf(!filter.queuedBy.IsZero(), `d.queued_at <= ?`, millis(filter.queuedBy))
+	return page(c, paging, deliveryColumns, selectDelivery+`where `+where.sql+`d.number < ? order by d.number desc limit ?`, where.args...)
 }

@@ -2,30 +2,45 @@ package store
 
 import (
 	"context"
+	"encoding/json"
+	"time"
 
 	"semel/orders"
+	"semel/orders/wire"
 )
 
 const selectDestination = `
-	select number, id, name, kind, url, secret, events, headers, concurrency, expects_receipt, key_retention,
-		reconcile_url, paused, revision, created_at
+	select number, id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
+		key_retention, reconcile_url, paused, revision, created_at
 	from destinations `
 
 var destinationColumns = withNumber(func(d *orders.Destination) []any {
 	return []any{
-		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, asJSON(&d.Events), asJSON(&d.Headers), &d.Concurrency,
-		&d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, &d.Paused, &d.Revision, timeColumn{&d.CreatedAt},
+		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, timeColumn{&d.OverlapUntil}, asJSON(&d.Events), asJSON(&d.Headers),
+		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, &d.Paused, &d.Revision, timeColumn{&d.CreatedAt},
 	}
 })
 
+func getNumberedDestination(c *conn, id string) (numbered[orders.Destination], error) {
+	return get(c, "destination", destinationColumns, selectDestination+`where id = ?`, id)
+}
+
 func getDestination(c *conn, id string) (orders.Destination, error) {
-	row, err := get(c, "destination", destinationColumns, selectDestination+`where id = ?`, id)
+	row, err := getNumberedDestination(c, id)
 	return row.record, err
 }
 
 // Destination returns a destination by its id.
 func (s *Store) Destination(ctx context.Context, id string) (orders.Destination, error) {
 	return read(ctx, s, func(c *conn) (orders.Destination, error) { return getDestination(c, id) })
+}
+
+// AllDestinations returns every destination, oldest first.
+func (s *Store) AllDestinations(ctx context.Context) ([]orders.Destination, error) {
+	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
+		return all(c, destinationColumns, selectDestination+`order by number`)
+	})
+	return records(rows), err
 }
 
 // Destinations lists the destinations.
@@ -59,15 +74,68 @@ func EditDestination(id string, edit orders.DestinationEdit) Change[orders.Desti
 	}}
 }
 
+// RotateSecret gives a destination a new secret. The old one signs too until the overlap ends.
+func RotateSecret(id string, overlap time.Duration) Change[orders.Destination] {
+	return Change[orders.Destination]{func(tx *tx) (orders.Destination, error) {
+		destination, err := getDestination(tx.conn, id)
+		if err != nil {
+			return destination, err
+		}
+		destination.RotateSecret(overlap, tx.now)
+		return destination, saveDestination(tx, destination)
+	}}
+}
+
+// TestDestination queues an event that holds no order, ahead of any backlog.
+func TestDestination(id string) Change[orders.Delivery] {
+	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
+		destination, err := getDestination(tx.conn, id)
+		if err == nil {
+			err = destination.CheckTestable()
+		}
+		if err != nil {
+			return orders.Delivery{}, err
+		}
+		event := orders.Event{Entry: orders.Entry{ID: orders.NewID(), Type: orders.DestinationTest, At: tx.now, Actor: tx.actor}}
+		body, err := json.Marshal(wire.TestEvent{ID: event.ID, Type: string(event.Type), Timestamp: event.At})
+		if err != nil {
+			return orders.Delivery{}, err
+		}
+		eventNumber, err := insertEvent(tx, &event, 0, body)
+		if err != nil {
+			return orders.Delivery{}, err
+		}
+		deliveryID := orders.NewID()
+		if err := tx.exec(`
+			insert into deliveries (id, destination_number, event_number, sequence, state, waiting, created_at, queued_at, due_at)
+			select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`,
+			deliveryID, eventNumber, millis(tx.now), id); err != nil {
+			return orders.Delivery{}, err
+		}
+		if err := stepIn(tx, id); err != nil {
+			return orders.Delivery{}, err
+		}
+		row, err := getDelivery(tx.conn, deliveryID)
+		return row.record, err
+	}}
+}
+
+// stepIn tells the dispatcher that a person wants a destination tried now, even one that it takes for down.
+func stepIn(tx *tx, destinationID string) error {
+	tx.wakeOutbox = true
+	return tx.exec(`update destinations set revision = revision + 1 where id = ?`, destinationID)
+}
+
 func saveDestination(tx *tx, d orders.Destination) error {
 	return tx.exec(`
-		insert into destinations (id, name, kind, url, secret, events, headers, concurrency, expects_receipt, key_retention,
-			reconcile_url, paused, revision, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		insert into destinations (id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
+			key_retention, reconcile_url, paused, revision, created_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		on conflict (id) do update set name = excluded.name, kind = excluded.kind, url = excluded.url, events = excluded.events,
+			secret = excluded.secret, old_secret = excluded.old_secret, overlap_until = excluded.overlap_until,
 			headers = excluded.headers, concurrency = excluded.concurrency, expects_receipt = excluded.expects_receipt,
 			key_retention = excluded.key_retention, reconcile_url = excluded.reconcile_url, paused = excluded.paused,
 			revision = excluded.revision`,
-		d.ID, d.Name, d.Kind, d.URL, d.Secret, asJSON(&d.Events), asJSON(&d.Headers), d.Concurrency, d.ExpectsReceipt,
-		d.KeyRetention, d.ReconcileURL, d.Paused, d.Revision, millis(d.CreatedAt))
+		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, millis(d.OverlapUntil), asJSON(&d.Events), asJSON(&d.Headers),
+		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, d.Paused, d.Revision, millis(d.CreatedAt))
 }

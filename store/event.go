@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 
@@ -10,35 +11,114 @@ import (
 
 // appendEvent records what happened to an order, and queues it for every
 // destination that subscribes to it, in the transaction of its cause.
-func appendEvent(tx *tx, eventType orders.EventType, order orders.Order) (err error) {
-	event := orders.Event{ID: orders.NewID(), Type: eventType, Sequence: 1, At: tx.now, Order: order}
-	if eventType != orders.OrderCreated {
-		event.Sequence, err = get(tx.conn, "event", single[int64], `select max(sequence) + 1 from events where order_number = ?`, order.Number)
+func appendEvent(tx *tx, entry orders.Entry, order orders.Order) (event orders.Event, err error) {
+	entry.ID, entry.Sequence, entry.At, entry.Actor = orders.NewID(), 1, tx.now, tx.actor
+	if entry.Type != orders.OrderCreated {
+		entry.Sequence, err = get(tx.conn, "event", single[int64], `select max(sequence) + 1 from events where order_number = ?`, order.Number)
 		if err != nil {
-			return err
+			return event, err
 		}
 	}
-	eventNumber, err := insertEvent(tx, &event)
+	event = orders.Event{Entry: entry, Order: order}
+	eventNumber, err := insertOrderEvent(tx, &event, 0)
 	if err != nil {
-		return err
+		return event, err
 	}
-	return queueDeliveries(tx, &event, eventNumber)
+	return event, queueForSubscribers(tx, &event, eventNumber)
 }
 
-// insertEvent reserves the event's outward key. The unique constraint decides which.
-func insertEvent(tx *tx, event *orders.Event) (int64, error) {
+// reissueEvent records an event that stands in for another, with the order as it is now. It returns its row's number.
+func reissueEvent(tx *tx, eventID, orderID string) (int64, error) {
+	order, err := getOrder(tx.conn, orderID)
+	if err != nil {
+		return 0, err
+	}
+	row, err := get(tx.conn, "event", entryColumns, selectEntry+`where id = ?`, eventID)
+	if err != nil {
+		return 0, err
+	}
+	event := orders.Event{Entry: row.record.entry(), Order: order}
+	event.ID, event.Reissue, event.At, event.Actor = orders.NewID(), true, tx.now, tx.actor
+	reissue, err := get(tx.conn, "event", single[int64],
+		`select max(reissue) + 1 from events where order_number = ? and sequence = ?`, order.Number, event.Sequence)
+	if err != nil {
+		return 0, err
+	}
+	return insertOrderEvent(tx, &event, reissue)
+}
+
+func insertOrderEvent(tx *tx, event *orders.Event, reissue int64) (int64, error) {
 	body, err := json.Marshal(wire.NewEvent(*event))
 	if err != nil {
 		return 0, err
 	}
+	return insertEvent(tx, event, reissue, body)
+}
+
+// insertEvent reserves the event's outward key. The unique constraint decides which.
+func insertEvent(tx *tx, event *orders.Event, reissue int64, body []byte) (int64, error) {
+	tx.orderID, tx.eventID = event.Order.ID, event.ID
 	for _, key := range event.OutwardKeys() {
 		number, err := tx.insert(`
-			insert into events (id, order_number, sequence, type, outward_key, body, created_at) values (?, ?, ?, ?, ?, ?, ?)
-			on conflict (outward_key) do nothing`,
-			event.ID, event.Order.Number, event.Sequence, string(event.Type), key, body, millis(event.At))
+			insert into events (id, order_number, sequence, reissue, type, actor_kind, actor_name, outward_key, body, created_at)
+			values (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?) on conflict (outward_key) do nothing`,
+			event.ID, event.Order.Number, event.Sequence, reissue, string(event.Type),
+			string(event.Actor.Kind), event.Actor.Name, key, body, millis(event.At))
 		if err != nil || number != 0 {
 			return number, err
 		}
 	}
 	return 0, fmt.Errorf("no outward key is free for event %s", event.ID)
+}
+
+// entryRow is a line of a timeline. What an event adds to its order is read from its body.
+type entryRow struct {
+	orders.Entry
+
+	payment *wire.Payment
+}
+
+func (r entryRow) entry() orders.Entry {
+	if r.payment != nil {
+		r.Payment = new(r.payment.Payment())
+	}
+	return r.Entry
+}
+
+const selectEntry = `
+	select number, id, type, sequence, reissue > 0, created_at, actor_kind, actor_name,
+		cast(body as text) ->> '$.data.payment', coalesce(cast(body as text) ->> '$.data.note', '')
+	from events `
+
+var entryColumns = withNumber(func(e *entryRow) []any {
+	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, timeColumn{&e.At}, &e.Actor.Kind, &e.Actor.Name, asJSON(&e.payment), &e.Note}
+})
+
+func listEntries(c *conn, orderNumber int64, paging Paging) (Page[orders.Entry], error) {
+	rows, err := page(c, paging, entryColumns, selectEntry+`where order_number = ? and +number < ? order by +number desc limit ?`, orderNumber)
+	entries := Page[orders.Entry]{NextCursor: rows.NextCursor}
+	for _, row := range rows.Items {
+		entries.Items = append(entries.Items, row.entry())
+	}
+	return entries, err
+}
+
+// Timeline lists what happened to an order.
+func (s *Store) Timeline(ctx context.Context, orderID string, paging Paging) (Page[orders.Entry], error) {
+	return read(ctx, s, func(c *conn) (Page[orders.Entry], error) {
+		number, err := get(c, "order", single[int64], `select number from orders where id = ?`, orderID)
+		if err != nil {
+			return Page[orders.Entry]{}, err
+		}
+		return listEntries(c, number, paging)
+	})
+}
+
+// AddNote adds a note to an order's timeline.
+func AddNote(orderID, text string) Change[orders.Event] {
+	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+		return changeOrder(tx, orderID, func(*orders.Order) (orders.Entry, error) {
+			return orders.Entry{Type: orders.OrderNoted, Note: text}, nil
+		})
+	}}
 }

@@ -16,7 +16,7 @@ import (
 	"semel/sync/webhook"
 )
 
-// story is a running outbox in which order 1 was created, paid and refunded, and then order 2 created.
+// story is a running outbox in which order 1 was created, paid and shipped, and then order 2 created.
 type story struct {
 	db       *store.Store
 	clock    *Clock
@@ -37,14 +37,12 @@ func tell(t *testing.T, reaction Reaction) story {
 	Must(store.Apply(ctx, s.db, store.AddDestination("erp", destination)))
 	Must(store.Apply(ctx, s.db, store.SaveProduct(Product("MUG", 490, 10))))
 	first := Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
-	first.Paid = 490
-	Must(store.Apply(ctx, s.db, store.AppendEvent(orders.OrderPaid, first)))
-	first.Refunded = 490
-	Must(store.Apply(ctx, s.db, store.AppendEvent(orders.OrderRefunded, first)))
+	Must(store.Apply(ctx, s.db, store.RecordPayment(orders.Payment{OrderID: first.ID, Amount: 490})))
+	Must(store.Apply(ctx, s.db, store.Ship(orders.Shipment{OrderID: first.ID})))
 	Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
 
 	schedule := orders.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}
-	dispatcher := outbox.New(s.db, map[orders.DestinationKind]outbox.Sender{orders.Webhook: webhook.NewSender("test")}, schedule, slog.New(slog.DiscardHandler))
+	dispatcher := outbox.New(s.db, map[orders.DestinationKind]outbox.Sender{orders.Webhook: webhook.NewSender("test")}, nil, schedule, slog.New(slog.DiscardHandler))
 	running, stop := context.WithCancel(ctx)
 	stopped := Background(func() error { dispatcher.Run(running); return s.db.Close() })
 	t.Cleanup(func() { stop(); OK(t, stopped()) })
@@ -59,7 +57,7 @@ func (s story) awaitConfirmed(t *testing.T, want int64) {
 func (s story) callsOfFirstOrder() (calls []string) {
 	for _, call := range s.receiver.Calls() {
 		if call.Order().Number == 1 {
-			calls = append(calls, fmt.Sprint(call.Event.Sequence, " ", call.Event.Type, " ", call.Order().PaymentStatus))
+			calls = append(calls, fmt.Sprint(call.Event.Sequence, " ", call.Event.Type, " ", call.Order().PaymentStatus, " ", call.Order().Status))
 		}
 	}
 	return calls
@@ -87,7 +85,7 @@ func TestOneOrdersEventsArriveInOrderAndHoldUpNoOther(t *testing.T) {
 		return s.books.Count(`deliveries where state != 'confirmed'`) == 0
 	})
 	Equal(t, "calls", s.callsOfFirstOrder(), []string{
-		"1 order.created unpaid", "1 order.created unpaid", "1 order.created unpaid", "2 order.paid paid", "3 order.refunded refunded",
+		"1 order.created unpaid open", "1 order.created unpaid open", "1 order.created unpaid open", "2 order.paid paid open", "3 order.shipped paid completed",
 	})
 	for _, call := range s.receiver.Calls() {
 		if call.Event.Sequence > 1 {
@@ -106,5 +104,5 @@ func TestLaterEventsWaitBehindAParkedOne(t *testing.T) {
 	Equal(t, "a later event waits even when retried", overtaker.Waiting, true)
 	Must(store.Apply(t.Context(), s.db, store.RetryDelivery(ids[0])))
 	s.awaitConfirmed(t, 4)
-	Equal(t, "calls", s.callsOfFirstOrder(), []string{"1 order.created unpaid", "1 order.created unpaid", "2 order.paid paid", "3 order.refunded refunded"})
+	Equal(t, "calls", s.callsOfFirstOrder(), []string{"1 order.created unpaid open", "1 order.created unpaid open", "2 order.paid paid open", "3 order.shipped paid completed"})
 }

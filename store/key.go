@@ -7,13 +7,6 @@ import (
 	"semel/orders"
 )
 
-const (
-	// sweepInterval can be long: a key counts as expired from its time on, swept or not.
-	sweepInterval = time.Minute
-	// sweepBatch keeps one sweep from holding up the orders queued behind it.
-	sweepBatch = 500
-)
-
 type keyRow struct {
 	orders.KeyRecord
 
@@ -40,28 +33,30 @@ func getKey(c *conn, scope, key string, now time.Time) (keyRow, error) {
 }
 
 // claimKey is one statement, so the database picks the winner. It takes a key
-// that is new, expired, or left by a holder of the same request.
+// that is new, expired, or left by a holder of the same request. Only the last keeps its history.
 func claimKey(tx *tx, key Key, holder string, options Options) error {
 	return fencedUnlessChanged(tx.change(`
-		insert into keys (scope, key, fingerprint, state, holder, lease_until, created_at, expires_at)
-		values (?, ?, ?, 'in_progress', ?, ?, ?, ?)
-		on conflict (scope, key) do update set
-			fingerprint = excluded.fingerprint, state = excluded.state, holder = excluded.holder,
-			lease_until = excluded.lease_until, created_at = excluded.created_at, expires_at = excluded.expires_at,
-			status = null, answer = null, order_id = null
+		insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
+		values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?)
+		on conflict (key, scope) do update set
+			fingerprint = excluded.fingerprint, state = excluded.state, holder = excluded.holder, lease_until = excluded.lease_until,
+			request = excluded.request, expires_at = excluded.expires_at,
+			created_at = iif(expires_at > excluded.created_at, created_at, excluded.created_at),
+			repeats = iif(expires_at > excluded.created_at, repeats, 0),
+			status = null, answer = null, order_id = null, refusal = '', blocked = false
 		where coalesce(lease_until, 0) <= excluded.created_at
 			and (expires_at <= excluded.created_at or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
-		key.Scope, key.Value, key.Fingerprint, holder,
-		millis(tx.now.Add(options.KeyLease)), millis(tx.now), millis(tx.now.Add(options.KeyTTL))))
+		key.Scope, key.Value, key.Fingerprint, holder, millis(tx.now.Add(options.KeyLease)),
+		string(key.Actor.Kind), key.Actor.Name, key.Request, millis(tx.now), millis(tx.now.Add(options.KeyTTL))))
 }
 
 // finishKey is the fence: if the key has another holder, it fails, and takes the write's effect with it.
 func finishKey(tx *tx, key Key, holder string, result outcome) error {
 	return fencedUnlessChanged(tx.change(`
-		update keys set state = ?, status = ?, answer = ?, order_id = ?, holder = null, lease_until = null
+		update keys set state = ?, status = ?, answer = ?, order_id = ?, placed = ?, refusal = ?, blocked = ?, holder = null, lease_until = null
 		where scope = ? and key = ? and holder = ?`,
 		string(result.state), result.answer.Status, result.answer.Body, nullIfEmpty(result.orderID),
-		key.Scope, key.Value, holder))
+		result.counts.Orders > 0, string(result.refusal), result.counts.DuplicatesBlocked > 0, key.Scope, key.Value, holder))
 }
 
 func fencedUnlessChanged(rows int64, err error) error {
@@ -99,32 +94,23 @@ func FreeKey(scope, key string) Change[orders.KeyRecord] {
 	}}
 }
 
-// RunSweeper deletes expired keys until the context ends.
-func (s *Store) RunSweeper(ctx context.Context) {
-	for {
-		if err := s.sweepKeys(ctx); err != nil && ctx.Err() == nil {
-			s.options.Log.ErrorContext(ctx, "expired keys were not swept", "error", err)
+// DismissKey forgets a claim whose holder stopped and whose caller never came
+// back. It had no effect, so a late retry simply starts anew.
+func DismissKey(number int64, key string) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+		deleted, err := tx.change(`delete from keys where id = ? and key = ? and lease_until <= ?`, number, key, millis(tx.now))
+		if err == nil && deleted == 0 {
+			err = &orders.Refusal{Code: orders.KeyNotStuck, Detail: "This request is not stuck any more."}
 		}
-		select {
-		case <-time.After(sweepInterval):
-		case <-ctx.Done():
-			return
-		}
-	}
+		return struct{}{}, err
+	}}
 }
 
 func (s *Store) sweepKeys(ctx context.Context) error {
-	for swept := int64(sweepBatch); swept == sweepBatch && ctx.Err() == nil; {
-		err := s.write(ctx, func(tx *tx) (err error) {
-			swept, err = tx.change(`
-				delete from keys where id in (
-					select id from keys where expires_at <= ?1 and coalesce(lease_until, 0) <= ?1 limit ?2)`,
-				millis(tx.now), sweepBatch)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.inBatches(ctx, func(tx *tx) (int64, error) {
+		return tx.change(`
+			delete from keys where id in (
+				select id from keys where expires_at <= ?1 and coalesce(lease_until, 0) <= ?1 limit ?2)`,
+			millis(tx.now), sweepBatch)
+	})
 }

@@ -30,6 +30,8 @@ type Key struct {
 	Scope       string // whose key it is; scopes never see each other's answers
 	Value       string // empty if the caller sent none and needs none
 	Fingerprint []byte
+	Actor       orders.Actor
+	Request     string // method and route, for the trace; unlike a path, a route holds no secret
 
 	// Wait makes a repeat wait for a running original and share its outcome,
 	// instead of failing with [ErrKeyInProgress].
@@ -45,6 +47,12 @@ func Fingerprint(method, path string, body []byte) []byte {
 // Change is one atomic change of the shop, described but not yet made.
 type Change[T any] struct {
 	work func(*tx) (T, error)
+}
+
+// Refuse is a change that was refused before it got to the store. Under [Once],
+// a repeat of a request that succeeded still gets that success.
+func Refuse[T any](refusal *orders.Refusal) Change[T] {
+	return Change[T]{func(*tx) (none T, _ error) { return none, refusal }}
 }
 
 // Answer is what a caller is told, the first time and on every repeat.
@@ -78,37 +86,81 @@ func Apply[T any](ctx context.Context, s *Store, change Change[T]) (value T, err
 // is still the holder. After an error, either nothing has happened or the next
 // request under the key is a replay.
 func Once[T any](ctx context.Context, s *Store, key Key, change Change[T], reply Reply[T]) (Answer, error) {
-	work := func(tx *tx) (outcome, error) { return decide(tx, change, reply) }
+	work := func(tx *tx) (outcome, error) {
+		tx.key, tx.actor = key.Value, key.Actor
+		return decide(tx, change, reply)
+	}
 	if key.Value == "" {
 		result, err := Apply(ctx, s, Change[outcome]{work})
 		return result.answer, err
 	}
+	r := request{key: key, work: work}
+	result, err := s.settle(ctx, &r)
+	s.record(ctx, &r, result, err)
+	return result.answer, err
+}
+
+// request is one call of [Once] under a key.
+type request struct {
+	key  Key
+	work func(*tx) (outcome, error)
+
+	wasFirst bool // it claimed a key that nobody knew
+	tookOver bool // it claimed a key that another had left
+}
+
+// settle goes on until the key has an outcome, or the request is turned away.
+func (s *Store) settle(ctx context.Context, r *request) (outcome, error) {
 	for {
-		result, err := s.attemptOnce(ctx, key, work)
-		switch {
+		switch result, err := s.attemptOnce(ctx, r); {
 		case err == nil:
-			s.options.Log.InfoContext(ctx, "key answered", "key", key.Value, "state", result.state,
-				"status", result.answer.Status, "replayed", result.answer.Replayed, "order_id", result.orderID)
-			return result.answer, nil
+			return result, nil
 		case errors.Is(err, errFenced):
 			// Someone else holds the key or has finished it: look again.
-		case errors.Is(err, ErrKeyInProgress) && key.Wait:
+		case errors.Is(err, ErrKeyInProgress) && r.key.Wait:
 			select {
 			case <-time.After(waitStep):
 			case <-ctx.Done():
-				return Answer{}, ctx.Err()
+				return outcome{}, ctx.Err()
 			}
 		default:
-			return Answer{}, err
+			return outcome{}, err
 		}
+	}
+}
+
+// record counts and logs a request once, however often it had to look at its key.
+func (s *Store) record(ctx context.Context, r *request, result outcome, err error) {
+	repeat := orders.Repeat{At: s.Now(), Status: result.answer.Status}
+	switch {
+	case result.answer.Replayed:
+		repeat.Verdict = orders.Replayed
+	case errors.Is(err, ErrKeyInProgress):
+		repeat.Verdict = orders.StillBusy
+	case errors.Is(err, ErrKeyReused):
+		repeat.Verdict = orders.KeyMisused
+	case r.tookOver:
+		repeat.Verdict = orders.TookOver
+	}
+	if repeat.Verdict != "" {
+		s.repeats.add(r.key, repeat, r.wasFirst)
+	}
+	switch {
+	case err == nil:
+		s.options.Log.InfoContext(ctx, "key answered", "key", r.key.Value, "state", result.state, "status", result.answer.Status,
+			"replayed", result.answer.Replayed, "order_id", result.orderID, "event_id", result.eventID)
+	case repeat.Verdict == orders.StillBusy || repeat.Verdict == orders.KeyMisused:
+		s.options.Log.InfoContext(ctx, "key refused", "key", r.key.Value, "reason", repeat.Verdict)
 	}
 }
 
 // outcome is how a key's request ended.
 type outcome struct {
+	effects
+
 	state   orders.KeyState
 	answer  Answer
-	orderID string
+	refusal orders.Code
 }
 
 // decide runs a change. A refusal takes back its effects, but is an outcome like any other.
@@ -118,17 +170,21 @@ func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
 		if err := tx.undo(); err != nil {
 			return outcome{}, err
 		}
+		if tx.orderID = refusal.OrderID; refusal.BlocksDuplicate() {
+			tx.counts.DuplicatesBlocked++
+		}
 		answer, err := reply.Refused(refusal)
-		return outcome{state: orders.KeyFailed, answer: answer}, err
+		return outcome{effects: tx.effects, state: orders.KeyFailed, answer: answer, refusal: refusal.Code}, err
 	}
 	if err != nil {
 		return outcome{}, err
 	}
 	answer, err := reply.Done(value)
-	return outcome{state: orders.KeyCompleted, answer: answer, orderID: tx.orderID}, err
+	return outcome{effects: tx.effects, state: orders.KeyCompleted, answer: answer}, err
 }
 
-func (s *Store) attemptOnce(ctx context.Context, key Key, work func(*tx) (outcome, error)) (outcome, error) {
+func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
+	key, left := r.key, false
 	// Looking first keeps replays and refusals off the writer.
 	known, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.Now()) })
 	switch {
@@ -140,25 +196,31 @@ func (s *Store) attemptOnce(ctx context.Context, key Key, work func(*tx) (outcom
 		return outcome{}, ErrKeyReused
 	case known.State != orders.KeyInProgress:
 		known.answer.Replayed = true
-		return outcome{known.State, known.answer, known.OrderID}, nil
+		return outcome{effects: effects{orderID: known.OrderID}, state: known.State, answer: known.answer}, nil
 	case known.held:
 		return outcome{}, ErrKeyInProgress
+	default:
+		left = true
 	}
 
 	holder := rand.Text()
 	if err := s.admit(ctx, func(tx *tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
 		return outcome{}, err
 	}
+	r.wasFirst, r.tookOver = !left, left
 	if s.options.AfterClaim != nil {
 		s.options.AfterClaim(key)
 	}
 	// A caller that hangs up now would leave its own retry waiting for the lease.
-	return s.workAsHolder(context.WithoutCancel(ctx), key, holder, work)
+	result, err := s.workAsHolder(context.WithoutCancel(ctx), key, holder, r.work)
+	if err == nil && s.options.AfterCommit != nil {
+		s.options.AfterCommit(key)
+	}
+	return result, err
 }
 
 func (s *Store) workAsHolder(ctx context.Context, key Key, holder string, work func(*tx) (outcome, error)) (result outcome, err error) {
 	err = s.write(ctx, func(tx *tx) (err error) {
-		tx.key = key.Value
 		if result, err = work(tx); err != nil {
 			return err
 		}

@@ -7,7 +7,7 @@ import (
 	"semel/orders"
 )
 
-// PlaceOrder places an API client's order.
+// PlaceOrder places an order that has no cart: an API client's, or one taken by hand.
 func PlaceOrder(draft orders.Draft) Change[orders.Order] {
 	return Change[orders.Order]{func(tx *tx) (orders.Order, error) {
 		if draft.ExternalRef != "" {
@@ -40,13 +40,28 @@ func placeOrder(tx *tx, draft orders.Draft) (order orders.Order, err error) {
 	if order.Number, err = insertOrder(tx, &order); err != nil {
 		return order, err
 	}
-	for _, line := range order.Lines {
-		if err := takeStock(tx, order.Number, line); err != nil {
-			return order, err
+	if err := sellLines(tx, &order, offers); err != nil {
+		return order, err
+	}
+	tx.counts.Orders++
+	_, err = appendEvent(tx, orders.Entry{Type: orders.OrderCreated}, order)
+	return order, err
+}
+
+func sellLines(tx *tx, order *orders.Order, offers map[string]orders.Offer) error {
+	for position, line := range order.Lines {
+		tracked := offers[line.SKU].Stock != nil
+		err := tx.exec(`
+			insert into order_lines (order_number, position, sku, name, quantity, unit_price, vat_rate, took_stock) values (?, ?, ?, ?, ?, ?, ?, ?)`,
+			order.Number, int64(position), line.SKU, line.Name, line.Quantity, line.UnitPrice, int64(line.VATRate), tracked)
+		if err == nil && tracked {
+			err = moveStock(tx, order.Number, line.SKU, -line.Quantity, "sale")
+		}
+		if err != nil {
+			return err
 		}
 	}
-	tx.orderID = order.ID
-	return order, appendEvent(tx, orders.OrderCreated, order)
+	return nil
 }
 
 // insertOrder returns the order's number: one more than the last, with no gap
@@ -54,23 +69,16 @@ func placeOrder(tx *tx, draft orders.Draft) (order orders.Order, err error) {
 func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 	address := o.ShippingAddress
 	number, err := tx.insert(`
-		insert into orders (id, key, page_token, cart_id, client_id, external_ref, status, fulfillment_status,
+		insert into orders (id, key, page_token, cart_id, client_id, external_ref, status, payment_status, fulfillment_status,
 			customer_name, customer_email, line1, postal_code, city, province, country,
-			currency, prices_include_vat, shipping, discount, total, paid, refunded, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			currency, prices_include_vat, shipping, discount, total, paid, refunded, search, created_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		o.ID, o.Key, o.PageToken, nullIfEmpty(o.CartID), nullIfEmpty(o.ClientID), nullIfEmpty(o.ExternalRef),
-		string(o.Status), string(o.FulfillmentStatus),
+		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
-		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, millis(o.CreatedAt))
+		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, o.SearchText(), millis(o.CreatedAt))
 	if err != nil {
 		return 0, err
-	}
-	for position, line := range o.Lines {
-		if err := tx.exec(`
-			insert into order_lines (order_number, position, sku, name, quantity, unit_price, vat_rate) values (?, ?, ?, ?, ?, ?, ?)`,
-			number, int64(position), line.SKU, line.Name, line.Quantity, line.UnitPrice, int64(line.VATRate)); err != nil {
-			return 0, err
-		}
 	}
 	for _, vat := range o.VAT {
 		if err := tx.exec(`insert into order_vat (order_number, rate, net, tax) values (?, ?, ?, ?)`,
@@ -79,6 +87,30 @@ func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 		}
 	}
 	return number, nil
+}
+
+// changeOrder applies a rule to an order, and stores the order with the event
+// that the rule returns. A rule that changed nothing returns the zero entry.
+func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, error)) (orders.Event, error) {
+	o, err := getOrder(tx.conn, id)
+	if err != nil {
+		return orders.Event{}, err
+	}
+	tx.orderID = id
+	entry, err := rule(&o)
+	if err != nil || entry.Type == "" {
+		return orders.Event{Order: o}, err
+	}
+	address := o.ShippingAddress
+	if err := tx.exec(`
+		update orders set status = ?, payment_status = ?, fulfillment_status = ?, paid = ?, refunded = ?, search = ?,
+			customer_name = ?, customer_email = ?, line1 = ?, postal_code = ?, city = ?, province = ?, country = ?
+		where number = ?`,
+		o.Status, o.PaymentStatus(), o.FulfillmentStatus, o.Paid, o.Refunded, o.SearchText(), o.Customer.Name, o.Customer.Email,
+		address.Line1, address.PostalCode, address.City, address.Province, address.Country, o.Number); err != nil {
+		return orders.Event{}, err
+	}
+	return appendEvent(tx, entry, o)
 }
 
 const selectOrder = `
@@ -102,11 +134,16 @@ func getOrder(c *conn, id string) (orders.Order, error) {
 	if err != nil {
 		return orders.Order{}, err
 	}
-	err = loadBill(c, &row.record)
+	err = loadParts(c, &row.record)
 	return row.record, err
 }
 
-func loadBill(c *conn, order *orders.Order) (err error) {
+func loadParts(c *conn, order *orders.Order) (err error) {
+	if order.FulfillmentStatus != orders.Unfulfilled {
+		if order.Shipment, err = getShipment(c, order); err != nil {
+			return err
+		}
+	}
 	order.Lines, err = all(c, func(l *orders.Line) []any { return []any{&l.SKU, &l.Name, &l.Quantity, &l.UnitPrice, &l.VATRate} },
 		`select sku, name, quantity, unit_price, vat_rate from order_lines where order_number = ? order by position`, order.Number)
 	if err != nil {
@@ -129,15 +166,4 @@ func (s *Store) OrderByPage(ctx context.Context, token string) (orders.Order, er
 		return orders.Order{}, orders.Missing("order")
 	}
 	return order, err
-}
-
-// Orders lists the orders.
-func (s *Store) Orders(ctx context.Context, paging Paging) (Page[orders.Order], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Order], error) {
-		found, err := page(c, paging, orderColumns, selectOrder+`where number < ? order by number desc limit ?`)
-		for i := 0; err == nil && i < len(found.Items); i++ {
-			err = loadBill(c, &found.Items[i])
-		}
-		return found, err
-	})
 }

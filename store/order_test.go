@@ -9,7 +9,7 @@ import (
 )
 
 func (s *shop) addClient() string {
-	client, token, _ := orders.NewClient("test")
+	client, token := Must(orders.NewClient("test", orders.MayAdminister)), orders.NewToken()
 	return must(s, AddClient(client, token)).ID
 }
 
@@ -33,7 +33,7 @@ func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 	s.restart()
 	Equal(t, "by id", Must(s.Order(t.Context(), placed.ID)), placed)
 	Equal(t, "by page", Must(s.OrderByPage(t.Context(), placed.PageToken)), placed)
-	Equal(t, "listed", Must(s.Orders(t.Context(), Paging{Limit: 5})).Items, []orders.Order{placed})
+	Equal(t, "listed", Must(s.Orders(t.Context(), orders.OrderFilter{}, Paging{Limit: 5})).Items, []orders.Order{placed})
 	Equal(t, "sales", s.books.Column(`select sku || change from stock_movements where reason = 'sale'`), []string{"MUG-4"})
 }
 
@@ -100,7 +100,7 @@ func TestPagesAreNotShiftedByNewOrders(t *testing.T) {
 	}
 	var numbers []int64
 	for paging, more := (Paging{Limit: 2}), true; more; more = paging.Cursor != "" {
-		found := Must(s.Orders(t.Context(), paging))
+		found := Must(s.Orders(t.Context(), orders.OrderFilter{}, paging))
 		for _, order := range found.Items {
 			numbers = append(numbers, order.Number)
 		}

@@ -21,7 +21,7 @@ func (s *Store) ActiveDestinations(ctx context.Context) ([]orders.Destination, e
 // Queued is a delivery that nothing but time holds back.
 type Queued struct {
 	DeliveryID string
-	OrderID    string
+	OrderID    string // empty for a test
 	DueAt      time.Time
 }
 
@@ -30,8 +30,8 @@ type Queued struct {
 func (s *Store) Queue(ctx context.Context, destinationID string, limit int) ([]Queued, error) {
 	return read(ctx, s, func(c *conn) ([]Queued, error) {
 		return all(c, func(q *Queued) []any { return []any{&q.DeliveryID, &q.OrderID, timeColumn{&q.DueAt}} }, `
-			select d.id, o.id, d.due_at
-			from deliveries d indexed by deliveries_by_due join orders o on o.number = d.order_number
+			select d.id, coalesce(o.id, ''), d.due_at
+			from deliveries d indexed by deliveries_by_due left join orders o on o.number = d.order_number
 			where d.destination_number = (select number from destinations where id = ?) and d.state = 'pending' and not d.waiting
 			order by d.due_at, d.number limit ?`, destinationID, limit)
 	})

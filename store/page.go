@@ -57,3 +57,16 @@ func page[T any](c *conn, paging Paging, into columns[numbered[T]], query string
 	found.Items = records(rows)
 	return found, err
 }
+
+// conditions builds the where clause of a list, so that each set of filters has a statement that can use its index.
+type conditions struct {
+	sql  string // each one followed by "and"
+	args []any
+}
+
+func (w *conditions) addIf(applies bool, condition string, args ...any) {
+	if applies {
+		w.sql += condition + " and "
+		w.args = append(w.args, args...)
+	}
+}

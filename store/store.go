@@ -32,16 +32,18 @@ type Options struct {
 	// commands leave it unset, and may open the shop beside them.
 	Serving bool
 
-	KeyTTL   time.Duration
-	KeyLease time.Duration
-	Log      *slog.Logger
+	KeyTTL     time.Duration
+	KeyLease   time.Duration
+	StuckAfter time.Duration // the age at which a pending delivery counts as stuck
+	Log        *slog.Logger
 
 	// Now is the clock. The default is the system's.
 	Now func() time.Time
 
-	// AfterClaim, if set, runs between a key's claim and its work: the moment
-	// at which a stall or a crash puts the mechanism to the test.
-	AfterClaim func(Key)
+	// AfterClaim and AfterCommit, if set, run on either side of a key's work: the
+	// moments at which a stall or a crash puts the mechanism to the test.
+	AfterClaim  func(Key)
+	AfterCommit func(Key)
 }
 
 // Store is an open shop.
@@ -51,6 +53,7 @@ type Store struct {
 	writeDB   *sql.DB
 	readDB    *sql.DB
 	writer    *writer
+	repeats   repeatBuffer
 
 	readers     chan *conn // those that are idle
 	openReaders int
@@ -159,6 +162,9 @@ func recoverFromStop(tx *tx) error {
 	if err := endLeases(tx); err != nil {
 		return err
 	}
+	if err := failRunsClaimedBefore(tx, tx.now); err != nil {
+		return err
+	}
 	return resumeDeliveries(tx)
 }
 
@@ -173,7 +179,7 @@ func (s *Store) Close() error {
 	}
 	// The writer goes last, as only it can fold the log back into the file.
 	if s.writer != nil {
-		errs = append(errs, s.writer.stop())
+		errs = append(errs, s.flushRepeats(context.Background()), s.writer.stop())
 	}
 	if s.writeDB != nil {
 		errs = append(errs, s.writeDB.Close())

@@ -44,7 +44,7 @@ func TestOnlyOneServerButAnyOtherCommand(t *testing.T) {
 	wantError(t, openError(t, s.folder, Options{Serving: true}), ErrAlreadyServed)
 
 	command := Must(Open(t.Context(), s.folder, Options{}))
-	client, token, _ := orders.NewClient("n8n")
+	client, token := Must(orders.NewClient("n8n", orders.MayAdminister)), orders.NewToken()
 	Must(Apply(t.Context(), command, AddClient(client, token)))
 	OK(t, command.Close())
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"time"
+
+	"semel/orders"
 )
 
 const (
@@ -30,16 +32,26 @@ func IsUnavailable(err error) bool {
 type tx struct {
 	*conn
 
-	now time.Time
-	key string // the caller's idempotency key, if the write has one
+	effects
 
-	orderID    string // set by a write that concerns one order
-	wakeOutbox bool   // set by a write that may have made a delivery due
+	now   time.Time
+	key   string // the caller's idempotency key, if the write has one
+	actor orders.Actor
+}
+
+// effects are what a write says about itself as it goes.
+type effects struct {
+	orderID string // if it concerns one order
+	eventID string // if it made an event
+	counts  orders.Counts
+
+	wakeOutbox     bool // it may have made a delivery due
+	wakeReconciler bool
 }
 
 // undo takes back all that this write has done so far.
 func (tx *tx) undo() error {
-	tx.orderID = ""
+	tx.effects = effects{}
 	return tx.exec("rollback to write")
 }
 
@@ -52,18 +64,21 @@ type job struct {
 // writer owns the only writing connection. It commits whatever queued up during
 // the previous commit as one batch, so that many writes share one sync.
 type writer struct {
-	conn       *conn
-	now        func() time.Time
-	queue      chan *job
-	stopping   chan struct{}
-	stopped    chan struct{}
-	outboxWake chan struct{}
+	conn     *conn
+	now      func() time.Time
+	queue    chan *job
+	stopping chan struct{}
+	stopped  chan struct{}
+
+	outboxWake     chan struct{}
+	reconcilerWake chan struct{}
 }
 
 func startWriter(c *conn, now func() time.Time) *writer {
 	w := &writer{
 		conn: c, now: now, queue: make(chan *job, queueLength),
-		stopping: make(chan struct{}), stopped: make(chan struct{}), outboxWake: make(chan struct{}, 1),
+		stopping: make(chan struct{}), stopped: make(chan struct{}),
+		outboxWake: make(chan struct{}, 1), reconcilerWake: make(chan struct{}, 1),
 	}
 	go w.run()
 	return w
@@ -93,9 +108,9 @@ func (w *writer) run() {
 	}
 }
 
-// finish commits a batch, and only then answers its callers and wakes the outbox.
+// finish commits a batch, and only then answers its callers and wakes the workers.
 func (w *writer) finish(batch []*job) {
-	wakeOutbox, err := w.commit(batch)
+	sum, err := w.commit(batch)
 	if err != nil {
 		// SQLite may have rolled back already, in which case this fails harmlessly.
 		_ = w.conn.exec("rollback")
@@ -106,30 +121,42 @@ func (w *writer) finish(batch []*job) {
 		}
 		close(j.done)
 	}
-	if wakeOutbox {
-		select {
-		case w.outboxWake <- struct{}{}:
-		default:
-		}
+	if sum.wakeOutbox {
+		wake(w.outboxWake)
+	}
+	if sum.wakeReconciler {
+		wake(w.reconcilerWake)
 	}
 }
 
-func (w *writer) commit(batch []*job) (wakeOutbox bool, err error) {
+func wake(worker chan<- struct{}) {
+	select {
+	case worker <- struct{}{}:
+	default:
+	}
+}
+
+func (w *writer) commit(batch []*job) (sum effects, err error) {
 	if err := w.conn.exec("begin immediate"); err != nil {
-		return false, fmt.Errorf("begin: %w", err)
+		return sum, fmt.Errorf("begin: %w", err)
 	}
 	for _, j := range batch {
-		tx := &tx{conn: w.conn, now: w.now()}
+		tx := &tx{conn: w.conn, now: w.now(), actor: orders.Actor{Kind: orders.ByCommand}}
 		if err := runAlone(tx, j); err != nil {
 			// Going on would let the next savepoint start, and commit, a transaction of its own.
-			return false, fmt.Errorf("the transaction was lost: %w", err)
+			return sum, fmt.Errorf("the transaction was lost: %w", err)
 		}
-		wakeOutbox = wakeOutbox || tx.wakeOutbox
+		sum.counts.Add(tx.counts)
+		sum.wakeOutbox = sum.wakeOutbox || tx.wakeOutbox
+		sum.wakeReconciler = sum.wakeReconciler || tx.wakeReconciler
+	}
+	if err := addCounts(w.conn, w.now(), sum.counts); err != nil {
+		return sum, fmt.Errorf("count: %w", err)
 	}
 	if err := w.conn.exec("commit"); err != nil {
-		return false, fmt.Errorf("commit: %w", err)
+		return sum, fmt.Errorf("commit: %w", err)
 	}
-	return wakeOutbox, nil
+	return sum, nil
 }
 
 // runAlone runs a job so that its failure spares the rest of the batch. It

@@ -1,4 +1,4 @@
-// Package web puts the storefront and the API behind one handler.
+// Package web puts the storefront, the admin and the API behind one handler.
 package web
 
 import (
@@ -10,7 +10,9 @@ import (
 
 	"semel/store"
 	"semel/templates"
+	"semel/web/admin"
 	"semel/web/api"
+	"semel/web/metrics"
 	"semel/web/shop"
 )
 
@@ -19,7 +21,7 @@ type Options struct {
 	Store   *store.Store
 	Log     *slog.Logger
 	Version string
-	Banner  templates.Banner // shown above every page of the storefront, if set
+	Banner  templates.Banner // shown above every page, if set
 }
 
 // contentPolicy lets pages use the shop's own files and nothing else.
@@ -29,7 +31,8 @@ const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; 
 // New returns the shop's handler. A caller may add routes of its own.
 func New(options Options) *echo.Echo {
 	e := echo.New()
-	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{
+	measures := metrics.New(options.Store, options.Log)
+	e.Use(measures.Time, middleware.RecoverWithConfig(middleware.RecoverConfig{
 		DisableStackAll: true,
 		LogErrorFunc: func(c echo.Context, err error, stack []byte) error {
 			// The route, unlike the path, holds no order's token.
@@ -40,7 +43,9 @@ func New(options Options) *echo.Echo {
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
+	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
+	admin.Mount(e, options.Store, options.Log, options.Banner)
 	shop.Mount(e, options.Store, options.Log, options.Banner)
 	return e
 }

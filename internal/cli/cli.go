@@ -6,9 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
+	"os"
+	"path/filepath"
 
 	"github.com/alecthomas/kong"
+
+	"semel/store"
 )
 
 // The exit statuses.
@@ -28,16 +33,44 @@ type Process struct {
 func (p Process) logger() *slog.Logger { return slog.New(slog.NewTextHandler(p.Stderr, nil)) }
 
 type commands struct {
-	Serve   serveCommand   `cmd:"" help:"Run the shop, the API and the outbox."`
-	Demo    demoCommand    `cmd:"" help:"Run a sample shop beside a practice ERP."`
-	Client  clientCommands `cmd:"" help:"Manage API clients."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Serve     serveCommand     `cmd:"" help:"Run the shop, the admin, the API and the outbox."`
+	Demo      demoCommand      `cmd:"" help:"Run a sample shop beside a practice ERP."`
+	Reconcile reconcileCommand `cmd:"" help:"Compare the shop's orders with what each destination holds."`
+	User      userCommands     `cmd:"" help:"Manage the admin's users."`
+	Client    clientCommands   `cmd:"" help:"Manage API clients."`
+	Version   versionCommand   `cmd:"" help:"Print the version."`
 }
 
 // dataFlag is taken by every command that opens an existing shop.
 type dataFlag struct {
 	Data string `default:"semel-data" placeholder:"FOLDER" help:"Folder that holds semel.db (default: ${default})."`
 }
+
+// withShop opens the shop beside any server, for the length of some work.
+func (f dataFlag) withShop(ctx context.Context, work func(*store.Store) error) error {
+	db, err := store.Open(ctx, f.Data, store.Options{})
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(db), db.Close())
+}
+
+// checkShopExists keeps a mistyped folder from becoming an empty shop.
+func (f dataFlag) checkShopExists() error {
+	_, err := os.Stat(filepath.Join(f.Data, store.FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no shop in %s; name its folder with --data", f.Data)
+	}
+	return err
+}
+
+// exit ends a command with a status of its own. It has no cause if the command has said all there is to say.
+type exit struct {
+	status int
+	cause  error
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.cause) }
 
 // Run carries out a command line and returns the exit status. When the context
 // ends, the command finishes what is under way and stops.
@@ -64,6 +97,12 @@ func Run(ctx context.Context, args []string, process Process) int {
 		fmt.Fprintf(process.Stderr, "semel: %v\nTry \"semel --help\".\n", err)
 		return exitUsage
 	}
-	fmt.Fprintf(process.Stderr, "semel: %v\n", err)
-	return exitFailed
+	ending, own := errors.AsType[exit](err)
+	if !own {
+		ending = exit{status: exitFailed, cause: err}
+	}
+	if ending.cause != nil {
+		fmt.Fprintf(process.Stderr, "semel: %v\n", ending.cause)
+	}
+	return ending.status
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"semel/orders"
@@ -16,7 +15,8 @@ type clientCommands struct {
 type addClientCommand struct {
 	dataFlag
 
-	Name string `arg:"" help:"What the client is for, such as n8n."`
+	Name   string        `arg:"" help:"What the client is for, such as n8n."`
+	Rights orders.Rights `default:"administer" enum:"read,write,administer" help:"What it may do: read, write, or administer destinations too."`
 }
 
 func (addClientCommand) Help() string {
@@ -27,20 +27,17 @@ Example:
   TOKEN=$(semel client add n8n)`
 }
 
-func (c addClientCommand) Run(ctx context.Context, process Process) (err error) {
-	client, token, err := orders.NewClient(c.Name)
+func (c addClientCommand) Run(ctx context.Context, process Process) error {
+	client, err := orders.NewClient(c.Name, c.Rights)
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(ctx, c.Data, store.Options{})
-	if err != nil {
+	return c.withShop(ctx, func(db *store.Store) error {
+		token := orders.NewToken()
+		if _, err := store.Apply(ctx, db, store.AddClient(client, token)); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintln(process.Stdout, token)
 		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-
-	if _, err := store.Apply(ctx, db, store.AddClient(client, token)); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(process.Stdout, token)
-	return err
+	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,12 +47,17 @@ func (c demoCommand) Run(ctx context.Context, process Process) (err error) {
 	}
 	defer func() { err = errors.Join(err, shop.Close()) }()
 
+	link, err := shop.SetUpLink(ctx)
+	if err != nil {
+		return err
+	}
 	fmt.Fprintf(process.Stdout, `The Semel demo is running. Ctrl-C stops it.
 
   Shop          %[1]s
   Practice ERP  %[1]s%[2]s
+  Admin         %[4]s
   API token     semel client add me --data %[3]q
 
-`, shop.URL, demo.ERPPath, folder)
+`, shop.URL, demo.ERPPath, folder, cmp.Or(link, shop.URL+"/admin"))
 	return shop.Run(ctx)
 }

@@ -20,6 +20,7 @@ type serveFlags struct {
 	RetryMin        time.Duration `default:"5s" help:"First pause after a failed delivery."`
 	RetryMax        time.Duration `default:"15m" help:"Longest pause between a delivery's attempts."`
 	DeliveryTimeout time.Duration `default:"15s" help:"How long to wait for a destination's answer."`
+	StuckAfter      time.Duration `default:"15m" help:"Age at which an unfinished delivery counts as stuck."`
 }
 
 func (f serveFlags) Validate() error {
@@ -28,7 +29,7 @@ func (f serveFlags) Validate() error {
 		value time.Duration
 	}{
 		{"key-ttl", f.KeyTTL}, {"key-lease", f.KeyLease},
-		{"retry-min", f.RetryMin}, {"retry-max", f.RetryMax}, {"delivery-timeout", f.DeliveryTimeout},
+		{"retry-min", f.RetryMin}, {"retry-max", f.RetryMax}, {"delivery-timeout", f.DeliveryTimeout}, {"stuck-after", f.StuckAfter},
 	} {
 		// Times are stored in milliseconds.
 		if flag.value < time.Millisecond {
@@ -47,7 +48,7 @@ func (f serveFlags) Validate() error {
 func (f serveFlags) config(folder string, process Process) server.Config {
 	return server.Config{
 		Folder: folder, Listen: f.Listen, Version: process.Version,
-		Store:    store.Options{KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, Log: process.logger()},
+		Store:    store.Options{KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, StuckAfter: f.StuckAfter, Log: process.logger()},
 		Schedule: orders.Schedule{RetryMin: f.RetryMin, RetryMax: f.RetryMax, Timeout: f.DeliveryTimeout},
 	}
 }
@@ -72,6 +73,14 @@ func (c serveCommand) Run(ctx context.Context, process Process) (err error) {
 	}
 	defer func() { err = errors.Join(err, shop.Close()) }()
 
-	fmt.Fprintln(process.Stdout, "Semel is serving at", shop.URL)
+	link, err := shop.SetUpLink(ctx)
+	if err != nil {
+		return err
+	}
+	greeting := fmt.Sprintln("Semel is serving at", shop.URL)
+	if link != "" {
+		greeting += fmt.Sprintf("\nSet up the admin at this link. It works once, within 24 hours:\n\n  %s\n\n", link)
+	}
+	fmt.Fprint(process.Stdout, greeting)
 	return shop.Run(ctx)
 }

@@ -17,6 +17,7 @@ const (
 	ERPPath = "/erp"
 
 	receiverPath = ERPPath + "/orders"
+	ledgerPath   = ERPPath + "/documents"
 
 	// destinationID is fixed so that a demo which keeps its folder finds its destination again.
 	destinationID = "de300000-0000-4000-8000-000000000001"
@@ -66,7 +67,7 @@ func furnish(ctx context.Context, shop *server.Server, config server.Config) (*p
 
 // connect points the shop at the ERP, whose address may differ from last time.
 func connect(ctx context.Context, shop *server.Server) (orders.Destination, error) {
-	edit := orders.DestinationEdit{URL: orders.To(shop.URL + receiverPath)}
+	edit := orders.DestinationEdit{URL: orders.To(shop.URL + receiverPath), ReconcileURL: orders.To(shop.URL + ledgerPath)}
 	destination, err := store.Apply(ctx, shop.Store, store.EditDestination(destinationID, edit))
 	if !orders.IsMissing(err) {
 		return destination, err

@@ -32,6 +32,7 @@ var staticFiles embed.FS
 
 func (d *Demo) mount() {
 	d.Routes.POST(receiverPath, echo.WrapHandler(d.ERP))
+	d.Routes.GET(ledgerPath, echo.WrapHandler(http.HandlerFunc(d.ERP.ServeLedger)))
 	d.Routes.GET(ERPPath, d.showERP)
 	d.Routes.POST(faultPath, d.switchFault, page.Form)
 	d.Routes.POST(resendPath, d.resend, page.Form)
@@ -135,7 +136,7 @@ func (d *Demo) switchFault(c echo.Context) error {
 }
 
 func (d *Demo) resend(c echo.Context) error {
-	location, err := page.Submit(c, d.Store, "demo", store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[orders.Delivery]{
+	location, err := page.Submit(c, d.Store, page.Visitor("demo"), store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[orders.Delivery]{
 		Done:    func(orders.Delivery) string { return ERPPath },
 		Refused: func(*orders.Refusal) string { return ERPPath },
 	})

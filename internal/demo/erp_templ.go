@@ -179,7 +179,7 @@ func erpPage(v erpView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templates.Languages(v.Locale).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templates.Languages(v.Locale, "?").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -24,7 +24,9 @@ type Document struct {
 	Currency string
 }
 
-func documentName(number int64) string { return fmt.Sprintf("SO-%d", number) }
+const documentPrefix = "SO-"
+
+func documentName(number int64) string { return fmt.Sprint(documentPrefix, number) }
 
 // File is all that the ERP has on one order, oldest first. Calls with a bad
 // signature are about no known order, and share the file that has no id.

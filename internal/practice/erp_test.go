@@ -38,7 +38,7 @@ func setup(t *testing.T, faults ...practice.Fault) *world {
 }
 
 func (w *world) send(ctx context.Context, eventType orders.EventType, eventID string) orders.Result {
-	event := orders.Event{ID: eventID, Type: eventType, Order: orders.Order{ID: "order", Bill: orders.Bill{Total: 1960, Currency: "EUR"}}}
+	event := orders.Event{Entry: orders.Entry{ID: eventID, Type: eventType}, Order: orders.Order{ID: "order", Bill: orders.Bill{Total: 1960, Currency: "EUR"}}}
 	return webhook.NewSender("test").Send(ctx, orders.Message{
 		EventID: eventID, Key: "k", Body: Must(json.Marshal(wire.NewEvent(event))), Destination: w.destination,
 	})

@@ -10,14 +10,15 @@ type Fault string
 
 // The faults.
 const (
-	Down       Fault = "down"        // answers 503 and does nothing
-	Slow       Fault = "slow"        // takes long over a new document
-	LoseAnswer Fault = "lose_answer" // does the work, then hangs up
-	IgnoreKeys Fault = "ignore_keys" // takes every call for a new order
+	Down        Fault = "down"         // answers 503 and does nothing
+	Slow        Fault = "slow"         // takes long over a new document
+	LoseAnswer  Fault = "lose_answer"  // does the work, then hangs up
+	IgnoreKeys  Fault = "ignore_keys"  // takes every call for a new order
+	KeepNothing Fault = "keep_nothing" // gives a receipt and makes no document
 )
 
 // Faults lists every fault.
-func Faults() []Fault { return []Fault{Down, Slow, LoseAnswer, IgnoreKeys} }
+func Faults() []Fault { return []Fault{Down, Slow, LoseAnswer, IgnoreKeys, KeepNothing} }
 
 // Switch turns a fault on or off.
 func (e *ERP) Switch(ctx context.Context, fault Fault, on bool) error {

@@ -25,6 +25,7 @@ const (
 	Created      Result = "created"
 	Repeated     Result = "repeated"
 	Noted        Result = "noted" // an event that makes no document
+	Dropped      Result = "dropped"
 	WasDown      Result = "down"
 	BadSignature Result = "bad_signature"
 	KeyReused    Result = "key_reused"
@@ -99,6 +100,8 @@ func (e *ERP) process(ctx context.Context, c *call) (err error) {
 		c.result = WasDown
 	case c.event.Type != string(orders.OrderCreated):
 		c.result = Noted
+	case c.faults[KeepNothing]:
+		c.result = Dropped
 	}
 	order := &c.event.Data.Order
 	var known bool

@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -16,9 +17,11 @@ import (
 	"semel/orders"
 	"semel/store"
 	"semel/sync/outbox"
+	"semel/sync/reconcile"
 	"semel/sync/webhook"
 	"semel/templates"
 	"semel/web"
+	"semel/web/admin"
 )
 
 const (
@@ -63,10 +66,36 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%w; choose another address with --listen", err), db.Close())
 	}
+	url := urlOf(listener.Addr())
+	if err := db.NoteAddress(ctx, url); err != nil {
+		return nil, errors.Join(err, listener.Close(), db.Close())
+	}
 	return &Server{
-		URL: "http://" + listener.Addr().String(), Store: db, config: config, listener: listener,
+		URL: url, Store: db, config: config, listener: listener,
 		Routes: web.New(web.Options{Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner}),
 	}, nil
+}
+
+// urlOf returns an address that a browser can open, also for a server that listens on every interface.
+func urlOf(address net.Addr) string {
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d", tcp.Port)
+	}
+	return "http://" + address.String()
+}
+
+// SetUpLink returns a new link at which the first user is made, or "" if somebody can sign in.
+func (s *Server) SetUpLink(ctx context.Context) (string, error) {
+	token := rand.Text()
+	if offered, err := store.Apply(ctx, s.Store, store.OfferSetUp(token)); err != nil || !offered {
+		return "", err
+	}
+	return admin.SetUpLink(s.URL, token), nil
+}
+
+// Ledgers returns the ledger of each kind of destination.
+func Ledgers(version string, timeout time.Duration) reconcile.Ledgers {
+	return reconcile.Ledgers{orders.Webhook: webhook.NewSender(version).Ledger(timeout)}
 }
 
 // Run serves until the context ends, and then finishes the requests and delivery attempts under way.
@@ -77,6 +106,7 @@ func (s *Server) Run(ctx context.Context) error {
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
 	}
 	senders := map[orders.DestinationKind]outbox.Sender{orders.Webhook: webhook.NewSender(s.config.Version)}
+	ledgers := Ledgers(s.config.Version, s.config.Schedule.Timeout)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -85,8 +115,9 @@ func (s *Server) Run(ctx context.Context) error {
 		}
 		return nil
 	})
-	group.Go(func() error { outbox.New(s.Store, senders, s.config.Schedule, log).Run(ctx); return nil })
-	group.Go(func() error { s.Store.RunSweeper(ctx); return nil })
+	group.Go(func() error { outbox.New(s.Store, senders, ledgers, s.config.Schedule, log).Run(ctx); return nil })
+	group.Go(func() error { reconcile.New(s.Store, ledgers, log).Run(ctx); return nil })
+	group.Go(func() error { s.Store.RunChores(ctx); return nil })
 	group.Go(func() error {
 		<-ctx.Done()
 		log.InfoContext(ctx, "stopping; finishing what is under way")

@@ -19,10 +19,11 @@ import (
 	"semel/store"
 )
 
-// The key settings of a test's shop are the defaults.
+// These settings of a test's shop are the defaults.
 const (
-	KeyTTL   = 720 * time.Hour
-	KeyLease = 30 * time.Second
+	KeyTTL     = 720 * time.Hour
+	KeyLease   = 30 * time.Second
+	StuckAfter = 15 * time.Minute
 )
 
 // Shop is a running shop that sells the SKU "MUG" for 10.00, and has ten of them.
@@ -68,7 +69,7 @@ func prepare(t *testing.T) (*Shop, server.Config) {
 		Folder: s.folder, Listen: "127.0.0.1:0", Version: "test",
 		Schedule: orders.Schedule{RetryMin: 20 * time.Millisecond, RetryMax: 100 * time.Millisecond, Timeout: testkit.Patience},
 		Store: store.Options{
-			KeyTTL: KeyTTL, KeyLease: KeyLease, Log: slog.New(slog.NewTextHandler(log, nil)),
+			KeyTTL: KeyTTL, KeyLease: KeyLease, StuckAfter: StuckAfter, Log: slog.New(slog.NewTextHandler(log, nil)),
 			Now:        func() time.Time { return time.Now().Add(time.Duration(s.skipped.Load())) },
 			AfterClaim: func(store.Key) { s.Gate.Pass() },
 		},
@@ -80,7 +81,7 @@ func (s *Shop) run(closeShop func() error) {
 	stopped := testkit.Background(func() error { return errors.Join(s.Run(ctx), closeShop()) })
 	s.t.Cleanup(func() { stop(); testkit.OK(s.t, stopped()) })
 	s.Books = testkit.OpenBooks(s.t, s.folder)
-	s.API = s.NewClient()
+	s.API = s.NewClient(orders.MayAdminister)
 	s.Stock(testkit.Product("MUG", 10_00, 10))
 }
 
@@ -90,9 +91,8 @@ func (s *Shop) Stock(product orders.ProductEdit) {
 }
 
 // NewClient adds an API client.
-func (s *Shop) NewClient() Client {
-	client, token, err := orders.NewClient("test")
-	testkit.OK(s.t, err)
+func (s *Shop) NewClient(rights orders.Rights) Client {
+	client, token := testkit.Must(orders.NewClient("test", rights)), orders.NewToken()
 	testkit.Must(store.Apply(s.t.Context(), s.Store, store.AddClient(client, token)))
 	return Client{URL: s.URL, Token: token}
 }
@@ -116,7 +116,7 @@ func (s *Shop) WantOneConsequence(key string) {
 	s.t.Helper()
 	s.AwaitDeliveries()
 	s.Books.WantOrders(1)
-	order := testkit.Must(s.Store.Orders(s.t.Context(), store.Paging{Limit: 1})).Items[0]
+	order := testkit.Must(s.Store.Orders(s.t.Context(), orders.OrderFilter{}, store.Paging{Limit: 1})).Items[0]
 	testkit.Equal(s.t, "the order's key", order.Key, key)
 	testkit.Equal(s.t, "the ERP's documents", testkit.Must(s.ERP.Documents(s.t.Context())),
 		[]practice.Document{{Name: "SO-1", Key: key, OrderID: order.ID, Total: order.Total, Currency: "EUR"}})

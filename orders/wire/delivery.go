@@ -11,23 +11,24 @@ type Delivery struct {
 	ID            string     `json:"id" format:"uuid"`
 	EventID       string     `json:"event_id" format:"uuid"`
 	EventType     string     `json:"event_type" example:"order.created"`
-	OrderID       string     `json:"order_id" format:"uuid"`
+	OrderID       *string    `json:"order_id" format:"uuid" doc:"Null for a test event."`
 	DestinationID string     `json:"destination_id" format:"uuid"`
-	State         string     `json:"state" enum:"pending,parked,delivered,confirmed"`
+	State         string     `json:"state" enum:"pending,parked,delivered,confirmed,skipped"`
 	ParkReason    *string    `json:"park_reason" doc:"Why it waits for a person: refused, no_receipt or key_forgotten."`
 	Waiting       bool       `json:"waiting" doc:"Whether an earlier event of the same order holds it back."`
 	Attempts      int64      `json:"attempts"`
 	NextAttemptAt *time.Time `json:"next_attempt_at" doc:"When its backoff ends. Null if it is in none."`
 	Document      *string    `json:"document" example:"SO-17" doc:"From the receiver's receipt."`
+	ReplacedBy    *string    `json:"replaced_by" format:"uuid" doc:"The delivery that it was reissued as."`
 	CreatedAt     time.Time  `json:"created_at"`
 }
 
 // NewDelivery converts a delivery.
 func NewDelivery(d orders.Delivery) Delivery {
 	return Delivery{
-		ID: d.ID, EventID: d.EventID, EventType: string(d.EventType), OrderID: d.OrderID, DestinationID: d.DestinationID,
+		ID: d.ID, EventID: d.EventID, EventType: string(d.EventType), OrderID: orNull(d.OrderID), DestinationID: d.DestinationID,
 		State: string(d.State), ParkReason: orNull(string(d.ParkReason)), Waiting: d.Waiting, Attempts: d.Attempts,
-		NextAttemptAt: timeOrNull(d.DueAt), Document: orNull(d.Document), CreatedAt: d.CreatedAt,
+		NextAttemptAt: timeOrNull(d.DueAt), Document: orNull(d.Document), ReplacedBy: orNull(d.ReplacedBy), CreatedAt: d.CreatedAt,
 	}
 }
 
@@ -47,4 +48,15 @@ func NewAttempt(a orders.Attempt) Attempt {
 		Number: a.Number, StartedAt: a.StartedAt, FinishedAt: timeOrNull(a.FinishedAt),
 		Outcome: orNull(string(a.Outcome)), Status: orNull(a.Status), Answer: a.Answer,
 	}
+}
+
+// SinceInput chooses what happened from some time on.
+type SinceInput struct {
+	Since time.Time `json:"since" doc:"Inclusive."`
+}
+
+// Queued says how much one call has queued.
+type Queued struct {
+	Deliveries int64 `json:"deliveries"`
+	More       bool  `json:"more" doc:"Whether the call stopped at its limit. Repeat it under a new key to go on."`
 }

@@ -22,10 +22,11 @@ type Destination struct {
 	KeyRetention   *string            `json:"key_retention" example:"24h" doc:"Null is for good."`
 	ReconcileURL   *string            `json:"reconcile_url"`
 	Paused         bool               `json:"paused" doc:"Set by you, or by an answer of 410. Events queue up meanwhile."`
+	OldSecretUntil *time.Time         `json:"old_secret_until" doc:"After a rotation: when the previous secret stops, or stopped, signing."`
 	CreatedAt      time.Time          `json:"created_at"`
 }
 
-// DestinationWithSecret is the answer to a destination's creation.
+// DestinationWithSecret is the answer to the calls that make a secret.
 type DestinationWithSecret struct {
 	Destination
 
@@ -42,11 +43,11 @@ func NewDestination(d orders.Destination) Destination {
 		ID: d.ID, Name: d.Name, Kind: string(d.Kind), URL: d.URL, Events: d.Events,
 		HeaderNames: append([]string{}, slices.Sorted(maps.Keys(d.Headers))...),
 		Concurrency: d.Concurrency, ExpectsReceipt: d.ExpectsReceipt, KeyRetention: retention,
-		ReconcileURL: orNull(d.ReconcileURL), Paused: d.Paused, CreatedAt: d.CreatedAt,
+		ReconcileURL: orNull(d.ReconcileURL), Paused: d.Paused, OldSecretUntil: timeOrNull(d.OverlapUntil), CreatedAt: d.CreatedAt,
 	}
 }
 
-// NewDestinationWithSecret converts a destination that was just made.
+// NewDestinationWithSecret converts a destination whose secret was just made.
 func NewDestinationWithSecret(d orders.Destination) DestinationWithSecret {
 	return DestinationWithSecret{NewDestination(d), d.Secret}
 }
@@ -108,4 +109,22 @@ func (in DestinationPatch) Edit() (orders.DestinationEdit, error) {
 		edit.KeyRetention.Value = &retention
 	}
 	return edit, append(invalid, edit.Check()...).Err()
+}
+
+// RotationInput gives a destination a new secret.
+type RotationInput struct {
+	Overlap *string `json:"overlap,omitempty" example:"24h" doc:"How long the previous secret goes on signing too: from 0s to 168h, by default 24h."`
+}
+
+// Duration checks the overlap and converts it.
+func (in RotationInput) Duration() (time.Duration, error) {
+	if in.Overlap == nil {
+		return orders.DefaultOverlap, nil
+	}
+	var invalid orders.Invalid
+	overlap, err := time.ParseDuration(*in.Overlap)
+	if err != nil || overlap < 0 || overlap > orders.MaxOverlap {
+		invalid.Add("overlap", `must be a duration from "0s" to "`+shortDuration(orders.MaxOverlap)+`"`)
+	}
+	return overlap, invalid.Err()
 }

@@ -17,5 +17,8 @@ type Key struct {
 
 // NewKey converts a key's record.
 func NewKey(k orders.KeyRecord) Key {
+	if k.State == orders.KeyFailed {
+		k.OrderID = "" // It made no order, whichever one its refusal names.
+	}
 	return Key{Key: k.Key, State: string(k.State), CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt, OrderID: orNull(k.OrderID)}
 }

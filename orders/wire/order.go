@@ -27,13 +27,14 @@ type Order struct {
 	Number            int64     `json:"number" example:"17" doc:"Counts the shop's orders without gaps. Use the id to refer to an order."`
 	IdempotencyKey    string    `json:"idempotency_key" doc:"The key of the click or API call that placed the order."`
 	ExternalRef       *string   `json:"external_ref"`
-	Status            string    `json:"status" enum:"open,completed,cancelled"`
+	Status            string    `json:"status" enum:"open,completed,cancelled" doc:"Completed is paid in full and shipped."`
 	PaymentStatus     string    `json:"payment_status" enum:"unpaid,partially_paid,paid,partially_refunded,refunded"`
 	FulfillmentStatus string    `json:"fulfillment_status" enum:"unfulfilled,shipped,delivered"`
 	Currency          string    `json:"currency" example:"EUR" doc:"All amounts are in its minor units."`
 	PricesIncludeVAT  bool      `json:"prices_include_vat" doc:"Whether the lines, shipping and discount include VAT. The total always does."`
 	Customer          Customer  `json:"customer"`
 	ShippingAddress   Address   `json:"shipping_address"`
+	Shipment          *Shipment `json:"shipment,omitempty" doc:"Present once the order is shipped."`
 	Lines             []Line    `json:"lines"`
 	Shipping          int64     `json:"shipping"`
 	Discount          int64     `json:"discount"`
@@ -67,7 +68,7 @@ func NewOrder(o orders.Order) Order {
 		ID: o.ID, Number: o.Number, IdempotencyKey: o.Key, ExternalRef: orNull(o.ExternalRef),
 		Status: string(o.Status), PaymentStatus: string(o.PaymentStatus()), FulfillmentStatus: string(o.FulfillmentStatus),
 		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT,
-		Customer: Customer(o.Customer), ShippingAddress: Address(o.ShippingAddress),
+		Customer: Customer(o.Customer), ShippingAddress: Address(o.ShippingAddress), Shipment: ifAny(o.Shipment, NewShipment),
 		Lines: each(o.Lines, newLine), Shipping: o.Shipping, Discount: o.Discount, VAT: each(o.VAT, newVAT),
 		Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
 	}
@@ -111,4 +112,19 @@ func (in OrderInput) Draft(clientID string) (orders.Draft, error) {
 		Items:   each(in.Lines, func(line LineInput) orders.Item { return orders.Item(line) }),
 	}
 	return draft, draft.Check().Err()
+}
+
+// OrderPatch corrects an order.
+type OrderPatch struct {
+	Customer        *CustomerInput `json:"customer,omitempty" doc:"Replaces the customer as a whole."`
+	ShippingAddress *AddressInput  `json:"shipping_address,omitempty" doc:"Replaces the address as a whole."`
+}
+
+// Correction checks the patch and converts it.
+func (in OrderPatch) Correction() (orders.Correction, error) {
+	correction := orders.Correction{
+		Customer:        editOf((*orders.Customer)(in.Customer)),
+		ShippingAddress: editOf((*orders.Address)(in.ShippingAddress)),
+	}
+	return correction, correction.Check().Err()
 }

@@ -11,7 +11,8 @@ type Problem struct {
 	Errors    []FieldProblem `json:"errors,omitempty" doc:"With invalid_request: each malformed field."`
 	SKU       string         `json:"sku,omitempty" doc:"The variant that a refusal is about."`
 	Available *int64         `json:"available,omitempty" doc:"With out_of_stock: the units in stock."`
-	OrderID   string         `json:"order_id,omitempty" format:"uuid" doc:"With duplicate_external_ref: the existing order."`
+	OrderID   string         `json:"order_id,omitempty" format:"uuid" doc:"The order that a refusal is about. With duplicate_external_ref: the existing one."`
+	PaymentID string         `json:"payment_id,omitempty" format:"uuid" doc:"With duplicate_payment: the existing payment."`
 }
 
 // FieldProblem is one malformed field.

@@ -54,6 +54,13 @@ func each[From, To any](values []From, convert func(From) To) []To {
 	return converted
 }
 
+func ifAny[From, To any](value *From, convert func(From) To) *To {
+	if value == nil {
+		return nil
+	}
+	return new(convert(*value))
+}
+
 func orNull[T comparable](value T) *T {
 	var zero T
 	if value == zero {

@@ -9,16 +9,40 @@ create table settings (
     currency           text    not null,
     country            text    not null,
     time_zone          text    not null,
-    prices_include_vat integer not null
+    prices_include_vat integer not null,
+    address            text    not null
 ) strict;
 
-insert into settings values (1, 'Semel', 'EUR', 'IT', 'Europe/Rome', true);
+insert into settings values (1, 'Semel', 'EUR', 'IT', 'Europe/Rome', true, 'http://127.0.0.1:8080');
 
 create table clients (
     id         text    primary key,
     name       text    not null,
-    token_hash blob    not null unique,
+    rights     text    not null,
+    token_hash blob    unique, -- null once revoked
     created_at integer not null
+) strict, without rowid;
+
+create table users (
+    id            text    primary key,
+    email         text    not null unique,
+    password_hash text    not null, -- empty until a set-up link is used
+    created_at    integer not null
+) strict, without rowid;
+
+create table set_up_links (
+    token_hash blob    primary key,
+    user_id    text    references users on delete cascade, -- null makes the first user
+    expires_at integer not null
+) strict, without rowid;
+
+create table sign_ins (
+    token_hash blob    primary key,
+    id         text    not null,
+    user_id    text    not null references users on delete cascade,
+    browser    text    not null,
+    created_at integer not null,
+    expires_at integer not null
 ) strict, without rowid;
 
 create table keys (
@@ -32,9 +56,16 @@ create table keys (
     status      integer,
     answer      blob,
     order_id    text,
+    placed      integer not null default false, -- it made that order, which therefore names it
+    refusal     text    not null default '',
+    blocked     integer not null default false, -- a unique rule found its effect there already
+    actor_kind  text    not null,
+    actor_name  text    not null,
+    request     text    not null,
+    repeats     integer not null default 0,
     created_at  integer not null,
     expires_at  integer not null,
-    unique (scope, key),
+    unique (key, scope),
     check ((state = 'in_progress') = (holder is not null)),
     check ((state = 'in_progress') = (lease_until is not null)),
     check ((state = 'in_progress') = (status is null))
@@ -42,6 +73,26 @@ create table keys (
 
 create index keys_by_expiry on keys (expires_at);
 create index keys_by_lease on keys (lease_until) where lease_until is not null;
+create index keys_by_order on keys (order_id) where order_id is not null and not placed;
+
+-- A key's first repeats. Rows past its count are left from before it expired.
+create table repeats (
+    key_id     integer not null references keys on delete cascade,
+    position   integer not null,
+    verdict    text    not null,
+    status     integer not null,
+    created_at integer not null,
+    primary key (key_id, position)
+) strict, without rowid;
+
+create table hourly_counts (
+    hour               integer primary key, -- its first moment
+    orders             integer not null default 0,
+    takings            integer not null default 0,
+    retries            integer not null default 0,
+    duplicates_blocked integer not null default 0,
+    most_stuck         integer not null default 0
+) strict;
 
 create table images (
     id         text primary key,
@@ -94,6 +145,7 @@ create table orders (
     client_id          text    references clients,
     external_ref       text    check (external_ref is null or client_id is not null),
     status             text    not null,
+    payment_status     text    not null,
     fulfillment_status text    not null,
     customer_name      text    not null,
     customer_email     text    not null,
@@ -107,8 +159,9 @@ create table orders (
     shipping           integer not null check (shipping >= 0),
     discount           integer not null check (discount >= 0),
     total              integer not null check (total >= 0),
-    paid               integer not null check (paid >= 0),
+    paid               integer not null check (paid between 0 and total),
     refunded           integer not null check (refunded between 0 and paid),
+    search             text    not null,
     created_at         integer not null
 ) strict;
 
@@ -124,6 +177,7 @@ create table order_lines (
     quantity     integer not null check (quantity > 0),
     unit_price   integer not null check (unit_price >= 0),
     vat_rate     integer not null,
+    took_stock   integer not null, -- whether its variant was tracked then
     primary key (order_number, position)
 ) strict, without rowid;
 
@@ -134,6 +188,24 @@ create table order_vat (
     tax          integer not null check (tax >= 0),
     primary key (order_number, rate)
 ) strict, without rowid;
+
+create table payments (
+    number       integer primary key,
+    id           text    not null unique,
+    order_number integer not null references orders,
+    amount       integer not null check (amount > 0),
+    reference    text,
+    created_at   integer not null,
+    unique (order_number, reference)
+) strict;
+
+create table shipments (
+    order_number integer primary key references orders,
+    id           text    not null,
+    carrier      text    not null,
+    tracking     text    not null,
+    created_at   integer not null
+) strict;
 
 -- A variant's movements add up to its stock, or to zero if it is untracked.
 create table stock_movements (
@@ -148,13 +220,16 @@ create table stock_movements (
 create table events (
     number       integer primary key,
     id           text    not null unique,
-    order_number integer not null references orders,
+    order_number integer references orders, -- null for a test
     sequence     integer not null,
+    reissue      integer not null,        -- counts the events that stand in for the first of this sequence
     type         text    not null,
+    actor_kind   text    not null,
+    actor_name   text    not null,
     outward_key  text    not null unique, -- reserved for good, so no receiver mistakes two events for one
     body         blob    not null,        -- the bytes that every attempt sends
     created_at   integer not null,
-    unique (order_number, sequence)
+    unique (order_number, sequence, reissue)
 ) strict;
 
 create table destinations (
@@ -164,6 +239,8 @@ create table destinations (
     kind            text    not null,
     url             text    not null,
     secret          text    not null,
+    old_secret      text    not null,
+    overlap_until   integer not null,
     events          text    not null, -- JSON
     headers         text    not null, -- JSON
     concurrency     integer not null check (concurrency > 0),
@@ -178,16 +255,23 @@ create table destinations (
 create table deliveries (
     number             integer primary key,
     id                 text    not null unique,
-    order_number       integer not null references orders,
+    order_number       integer references orders,
     destination_number integer not null references destinations,
     event_number       integer not null references events,
+    sequence           integer not null, -- the event's
     state              text    not null,
     park_reason        text    not null default '',
     waiting            integer not null,
     attempts           integer not null default 0,
+    look_ups           integer not null default 0,
+    look_first         integer not null default false,
+    replaced_by        text    not null default '',
     last_outcome       text    not null default '',
     document           text    not null default '',
-    due_at             integer not null default 0, -- 0 is at once, so untried deliveries sort first
+    created_at         integer not null,
+    queued_at          integer not null,
+    accepted_at        integer not null default 0,
+    due_at             integer not null, -- 0 is at once, so untried deliveries sort first; a test has -1
     held_until         integer not null default 0,
     reached_at         integer not null default 0,
     missing_receipts   integer not null default 0,
@@ -210,3 +294,77 @@ create table attempts (
 ) strict, without rowid;
 
 create index attempts_under_way on attempts (delivery_number) where outcome = '';
+
+create table look_ups (
+    delivery_number integer not null references deliveries,
+    number          integer not null,
+    started_at      integer not null,
+    sighting        text    not null,
+    answer          text    not null,
+    primary key (delivery_number, number)
+) strict, without rowid;
+
+-- An export waits here until it has been compared, and a day at most: it holds customers' names.
+create table uploads (
+    id         text    primary key,
+    name       text    not null,
+    created_at integer not null,
+    content    blob    not null
+) strict;
+
+create table reconciliations (
+    number             integer primary key,
+    id                 text    not null unique,
+    destination_number integer not null references destinations,
+    file_name          text    not null, -- empty if the ledger is the destination's own
+    upload_id          text    not null,
+    layout             text    not null, -- JSON: how to read the upload
+    period_from        integer not null,
+    period_until       integer not null,
+    state              text    not null,
+    claimed_at         integer not null, -- 0 while it waits for a worker
+    failure            text    not null default '',
+    documents          integer not null default 0,
+    differences        integer not null default 0,
+    started_at         integer not null,
+    finished_at        integer not null default 0
+) strict;
+
+create index reconciliations_by_destination on reconciliations (destination_number, started_at);
+create index reconciliations_running on reconciliations (number) where state = 'running';
+
+-- A run copies the ledger here, and compares only once it has all of it.
+create table ledger_rows (
+    run_number   integer not null references reconciliations,
+    order_number integer not null, -- 0 if the reference names none
+    reference    text    not null,
+    name         text    not null,
+    total        integer not null
+) strict;
+
+create index ledger_rows_by_order on ledger_rows (run_number, order_number, reference);
+-- Pages may overlap, and an export may have a row for each line of a document.
+create unique index one_row_per_document on ledger_rows (run_number, reference, name) where name != '';
+
+create table findings (
+    number             integer primary key,
+    id                 text    not null unique,
+    destination_number integer not null references destinations,
+    order_number       integer not null, -- 0 if the reference names none
+    reference          text    not null,
+    kind               text    not null,
+    state              text    not null,
+    documents          text    not null, -- JSON
+    last_run_number    integer not null references reconciliations,
+    opened_at          integer not null,
+    resent_at          integer not null default 0
+) strict;
+
+create unique index one_finding_per_difference on findings (destination_number, order_number, reference, kind) where state != 'resolved';
+create index findings_by_state on findings (state);
+
+create table run_findings (
+    run_number     integer not null references reconciliations,
+    finding_number integer not null references findings,
+    primary key (run_number, finding_number)
+) strict, without rowid;

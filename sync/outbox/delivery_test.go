@@ -187,7 +187,7 @@ func TestAnAttemptThatACrashCutShortCountsAsUnknown(t *testing.T) {
 			w := setup(t)
 			w.connect(Receipt, c.settings)
 			w.sell(1)
-			Must(w.store.StartAttempt(t.Context(), w.delivery().ID))
+			Must(w.store.BeginStep(t.Context(), w.delivery().ID))
 			w.restart()
 			w.after(0)
 			Equal(t, "state", w.delivery().State, c.state)

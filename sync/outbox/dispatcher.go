@@ -5,12 +5,12 @@ package outbox
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"time"
 
 	"semel/orders"
 	"semel/store"
+	"semel/sync/reconcile"
 )
 
 // pollInterval bounds the delay for work that no commit of this process
@@ -29,6 +29,7 @@ type Sender interface {
 type Dispatcher struct {
 	store    *store.Store
 	senders  map[orders.DestinationKind]Sender
+	ledgers  reconcile.Ledgers
 	schedule orders.Schedule
 	log      *slog.Logger
 
@@ -45,8 +46,8 @@ type report struct {
 }
 
 // New returns a dispatcher for a store that was opened for serving.
-func New(db *store.Store, senders map[orders.DestinationKind]Sender, schedule orders.Schedule, log *slog.Logger) *Dispatcher {
-	return &Dispatcher{store: db, senders: senders, schedule: schedule, log: log, lanes: map[string]*lane{}, reports: make(chan report)}
+func New(db *store.Store, senders map[orders.DestinationKind]Sender, ledgers reconcile.Ledgers, schedule orders.Schedule, log *slog.Logger) *Dispatcher {
+	return &Dispatcher{store: db, senders: senders, ledgers: ledgers, schedule: schedule, log: log, lanes: map[string]*lane{}, reports: make(chan report)}
 }
 
 // Run dispatches until the context ends. It then lets the attempts under way
@@ -106,7 +107,7 @@ func (d *Dispatcher) fill(ctx context.Context, destination orders.Destination) (
 			room--
 			lane.sending[next.OrderID] = true
 			d.underWay++
-			go func() { d.reports <- report{destination, next.OrderID, d.attempt(ctx, next)} }()
+			go func() { d.reports <- report{destination, next.OrderID, d.step(ctx, next)} }()
 		}
 	}
 	return pollInterval, err
@@ -137,59 +138,5 @@ func (d *Dispatcher) note(ctx context.Context, r report) {
 		if err := d.store.EndBackoff(context.WithoutCancel(ctx), r.destination.ID); err != nil {
 			d.log.ErrorContext(ctx, "deliveries keep their backoff", "destination_id", r.destination.ID, "error", err)
 		}
-	}
-}
-
-// attempt records an attempt, makes it, and records what came of it.
-func (d *Dispatcher) attempt(ctx context.Context, queued store.Queued) orders.Result {
-	log := d.log.With("delivery_id", queued.DeliveryID, "order_id", queued.OrderID)
-	message, err := d.store.StartAttempt(ctx, queued.DeliveryID)
-	switch {
-	case err == nil:
-		result := d.send(ctx, message)
-		d.finish(ctx, log, message, result)
-		return result
-	case errors.Is(err, store.ErrKeyForgotten):
-		log.WarnContext(ctx, "delivery parked", "reason", orders.ParkedKeyForgotten)
-	case !errors.Is(err, store.ErrNotDue) && ctx.Err() == nil:
-		log.ErrorContext(ctx, "an attempt could not be recorded, so it was not made", "error", err)
-		rest(ctx)
-	}
-	return orders.Result{}
-}
-
-func (d *Dispatcher) send(ctx context.Context, message orders.Message) orders.Result {
-	sender, known := d.senders[message.Destination.Kind]
-	if !known {
-		return orders.Result{Outcome: orders.OutcomeFailed, Answer: fmt.Sprintf("This version cannot send to the kind %q.", message.Destination.Kind)}
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.schedule.Timeout)
-	defer cancel()
-	return sender.Send(ctx, message)
-}
-
-// finish keeps trying to record a result, as losing it would mean sending
-// again. If the shop stops first, its next start finds the attempt open.
-func (d *Dispatcher) finish(ctx context.Context, log *slog.Logger, message orders.Message, result orders.Result) {
-	for {
-		delivery, err := d.store.FinishAttempt(context.WithoutCancel(ctx), message, result, d.schedule)
-		if err == nil {
-			log.InfoContext(ctx, "delivery attempted", "event_id", message.EventID, "key", message.Key,
-				"destination_id", message.Destination.ID, "attempt", message.Attempt,
-				"outcome", result.Outcome, "status", result.Status, "state", delivery.State)
-			return
-		}
-		log.ErrorContext(ctx, "an attempt's outcome could not be recorded", "error", err)
-		if rest(ctx); ctx.Err() != nil {
-			return
-		}
-	}
-}
-
-// rest keeps a failing store from being hammered.
-func rest(ctx context.Context) {
-	select {
-	case <-time.After(pollInterval):
-	case <-ctx.Done():
 	}
 }

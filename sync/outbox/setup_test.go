@@ -8,6 +8,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/store"
+	"semel/sync/reconcile"
 	"semel/sync/webhook"
 )
 
@@ -35,7 +36,9 @@ func setup(t *testing.T) *world {
 func (w *world) open() {
 	db := Must(store.Open(w.t.Context(), w.folder, store.Options{Serving: true, Now: w.clock.Now}))
 	schedule := orders.Schedule{RetryMin: 5 * time.Second, RetryMax: 15 * time.Minute, Timeout: 15 * time.Second}
-	w.Dispatcher = New(db, map[orders.DestinationKind]Sender{orders.Webhook: webhook.NewSender("test")}, schedule, slog.New(slog.DiscardHandler))
+	sender := webhook.NewSender("test")
+	ledgers := reconcile.Ledgers{orders.Webhook: sender.Ledger(Patience)}
+	w.Dispatcher = New(db, map[orders.DestinationKind]Sender{orders.Webhook: sender}, ledgers, schedule, slog.New(slog.DiscardHandler))
 }
 
 func (w *world) restart() {

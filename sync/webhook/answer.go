@@ -54,7 +54,6 @@ func outcomeOfStatus(status int) orders.Outcome {
 	}
 }
 
-// readReceipt also takes a number as the document, since many ERPs name theirs so.
 func readReceipt(body []byte, eventID string) (document string, ok bool) {
 	var receipt struct {
 		EventID  string          `json:"event_id"`
@@ -63,11 +62,18 @@ func readReceipt(body []byte, eventID string) (document string, ok bool) {
 	if json.Unmarshal(body, &receipt) != nil || receipt.EventID != eventID {
 		return "", false
 	}
-	var number json.Number
-	if json.Unmarshal(receipt.Document, &document) != nil && json.Unmarshal(receipt.Document, &number) == nil {
-		document = number.String()
-	}
+	document, _ = textOf(receipt.Document)
 	return document, true
+}
+
+// textOf also takes a number, since many ERPs name their documents so. Null is "".
+func textOf(value json.RawMessage) (text string, ok bool) {
+	if json.Unmarshal(value, &text) == nil {
+		return text, true
+	}
+	var number json.Number
+	err := json.Unmarshal(value, &number)
+	return number.String(), err == nil
 }
 
 // retryAfter reads the header's two forms: seconds, or a date.

@@ -13,6 +13,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -86,13 +87,9 @@ func (s *Sender) Send(ctx context.Context, message orders.Message) orders.Result
 }
 
 func (s *Sender) request(ctx context.Context, message orders.Message) (*http.Request, error) {
-	signer, err := standardwebhooks.NewWebhook(message.Destination.Secret)
-	if err != nil {
-		return nil, err
-	}
 	// The receiver compares this with its own clock, so it is the real time.
 	sentAt := time.Now()
-	signature, err := signer.Sign(message.EventID, sentAt, message.Body)
+	signatures, err := sign(message, sentAt)
 	if err != nil {
 		return nil, err
 	}
@@ -104,25 +101,52 @@ func (s *Sender) request(ctx context.Context, message orders.Message) (*http.Req
 	// can rewind. Every attempt must be one that the shop has recorded.
 	request.GetBody = nil
 
+	s.introduce(request, message.Destination)
 	header := request.Header
-	header.Set("User-Agent", s.userAgent)
-	for name, value := range message.Destination.Headers {
-		header.Set(name, value)
-	}
 	header.Set("Content-Type", "application/json")
 	header.Set("Idempotency-Key", message.Key)
 	header.Set(standardwebhooks.HeaderWebhookID, message.EventID)
 	header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(sentAt.Unix(), 10))
-	header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	header.Set(standardwebhooks.HeaderWebhookSignature, signatures)
 	return request, nil
+}
+
+func (s *Sender) introduce(request *http.Request, destination orders.Destination) {
+	request.Header.Set("User-Agent", s.userAgent)
+	for name, value := range destination.Headers {
+		request.Header.Set(name, value)
+	}
+}
+
+// sign returns a signature for each secret in force: two while a rotation overlaps.
+func sign(message orders.Message, sentAt time.Time) (string, error) {
+	var signatures []string
+	for _, secret := range message.Destination.SecretsAt(message.StartedAt) {
+		signer, err := standardwebhooks.NewWebhook(secret)
+		if err != nil {
+			return "", err
+		}
+		signature, err := signer.Sign(message.EventID, sentAt, message.Body)
+		if err != nil {
+			return "", err
+		}
+		signatures = append(signatures, signature)
+	}
+	return strings.Join(signatures, " "), nil
+}
+
+// withoutURL drops the URL from an error, as it may hold a secret.
+func withoutURL(err error) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		return withURL.Err
+	}
+	return err
 }
 
 // unanswered judges a call that got no answer. Only one that never had a
 // connection is known to have had no effect.
 func unanswered(ctx context.Context, err error, connected bool) orders.Result {
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		err = withURL.Err // The URL may hold a secret.
-	}
+	err = withoutURL(err)
 	switch {
 	case !connected:
 		return orders.Result{Outcome: orders.OutcomeFailed, Answer: excerpt(fmt.Sprintf("No connection: %v", err))}

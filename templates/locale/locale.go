@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+	"golang.org/x/text/message"
 
 	"semel/orders"
 )
@@ -37,14 +38,18 @@ var (
 	locales = load()
 )
 
+func fileNames(code string) []string { return []string{code + ".toml", "admin." + code + ".toml"} }
+
 func load() []*Locale {
 	bundle := i18n.NewBundle(tags[0])
 	bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
 	loaded := make([]*Locale, len(tags))
 	for i, tag := range tags {
 		code := tag.String()
-		if _, err := bundle.LoadMessageFileFS(catalogues, code+".toml"); err != nil {
-			panic(err) // The files are part of the program.
+		for _, name := range fileNames(code) {
+			if _, err := bundle.LoadMessageFileFS(catalogues, name); err != nil {
+				panic(err) // The files are part of the program.
+			}
 		}
 		loaded[i] = &Locale{
 			Code: code, tag: tag, messages: i18n.NewLocalizer(bundle, code),
@@ -83,6 +88,9 @@ type Args map[string]string
 // T returns a message. A test holds that none is missing.
 func (l *Locale) T(id string) string { return l.With(id, nil) }
 
+// Has reports whether there is a message with an id.
+func (l *Locale) Has(id string) bool { return l.Count(id, 2) != id || l.T(id) != id }
+
 // With returns a message with its placeholders filled.
 func (l *Locale) With(id string, args Args) string {
 	return l.localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: args})
@@ -106,6 +114,9 @@ func (l *Locale) Money(minorUnits int64, currencyCode string) (string, error) {
 	amount, err := currency.NewAmountFromInt64(minorUnits, currencyCode)
 	return l.amounts.Format(amount), err
 }
+
+// Number spells a count: "12,345", "12.345".
+func (l *Locale) Number(count int64) string { return message.NewPrinter(l.tag).Sprint(count) }
 
 // Percent spells a VAT rate: "5.5%", "5,5%".
 func (l *Locale) Percent(rate orders.Rate) string {

@@ -17,11 +17,12 @@ import (
 
 // placeholders returns, for each message of a language, the placeholders in it.
 func placeholders(code string) map[string][]string {
-	name := code + ".toml"
-	file := Must(i18n.ParseMessageFileBytes(Must(catalogues.ReadFile(name)), name, map[string]i18n.UnmarshalFunc{"toml": toml.Unmarshal}))
 	found := map[string][]string{}
-	for _, message := range file.Messages {
-		found[message.ID] = slices.Sorted(slices.Values(regexp.MustCompile(`{{.*?}}`).FindAllString(message.Other, -1)))
+	for _, name := range fileNames(code) {
+		file := Must(i18n.ParseMessageFileBytes(Must(catalogues.ReadFile(name)), name, map[string]i18n.UnmarshalFunc{"toml": toml.Unmarshal}))
+		for _, message := range file.Messages {
+			found[message.ID] = slices.Sorted(slices.Values(regexp.MustCompile(`{{.*?}}`).FindAllString(message.Other, -1)))
+		}
 	}
 	return found
 }
@@ -49,15 +50,19 @@ func TestEveryPluralHasItsForms(t *testing.T) {
 func TestEveryMessageThatAPageNamesExists(t *testing.T) {
 	t.Parallel()
 	ids := slices.Collect(maps.Keys(placeholders("en")))
-	use := regexp.MustCompile(`\.(?:T|With|Count|priced)\("([a-z_.]+)"[,)]`)
+	use := regexp.MustCompile(`(Locale)?\.(?:T|With|Count|priced|spelled)\("([a-z_.]+)"[,)]`)
 	project, named := os.DirFS("../.."), 0
 	OK(t, fs.WalkDir(project, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || !regexp.MustCompile(`^(templates|internal/demo)/`).MatchString(path) {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || !regexp.MustCompile(`^(templates|web|internal/demo)/`).MatchString(path) {
 			return err
 		}
 		for _, match := range use.FindAllStringSubmatch(string(Must(fs.ReadFile(project, path))), -1) {
 			named++
-			Equal(t, path+" names "+match[1], slices.Contains(ids, match[1]), true)
+			id := match[2]
+			if strings.Contains(path, "/admin/") && match[1] == "" {
+				id = "admin." + id
+			}
+			Equal(t, path+" names "+id, slices.Contains(ids, id), true)
 		}
 		return nil
 	}))

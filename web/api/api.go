@@ -49,8 +49,10 @@ func New(db *store.Store, log *slog.Logger, version string) http.Handler {
 	a.huma.UseMiddleware(a.admit)
 	a.catalogueRoutes()
 	a.orderRoutes()
+	a.fulfillmentRoutes()
 	a.destinationRoutes()
 	a.deliveryRoutes()
+	a.reconciliationRoutes()
 	a.keyRoutes()
 	openAnswers(a.huma.OpenAPI())
 
@@ -65,6 +67,18 @@ func New(db *store.Store, log *slog.Logger, version string) http.Handler {
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { refuseRoute(mux, w, r) })
 	return mux
+}
+
+// RequireToken puts a handler behind any API client's token.
+func RequireToken(db *store.Store, log *slog.Logger, next http.Handler) http.Handler {
+	a := &api{store: db, log: log}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := a.authenticate(r); err != nil {
+			writeProblem(w, a.problemOf(r.Context(), err))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 // refuseRoute stands in for the router's own 404 and 405, which are plain text.

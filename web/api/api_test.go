@@ -1,6 +1,8 @@
 package api_test
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +10,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
+	"semel/orders"
 )
 
 type (
@@ -27,6 +30,14 @@ type (
 	}
 )
 
+// leastBodies are those of the calls about one record that cannot do with an empty one.
+var leastBodies = map[string]string{
+	"POST /orders/{id}/payments":       `{"amount": 1}`,
+	"POST /orders/{id}/notes":          `{"text": "x"}`,
+	"POST /destinations/{id}/retry":    `{"since": "2026-01-01T00:00:00Z"}`,
+	"POST /destinations/{id}/backfill": `{"since": "2026-01-01T00:00:00Z"}`,
+}
+
 func TestEveryDescribedOperationNeedsATokenAndEveryPostAKey(t *testing.T) {
 	s := Serve(t)
 	stranger := Client{URL: s.URL}
@@ -42,16 +53,68 @@ func TestEveryDescribedOperationNeedsATokenAndEveryPostAKey(t *testing.T) {
 				WantProblem(t, s.API.Do(call, "{}"), 400, "idempotency_key_missing")
 			}
 			if strings.Contains(path, "{") && method != "put" {
-				WantProblem(t, s.API.Do(call, "{}", call), 404, "not_found")
+				WantProblem(t, s.API.Do(call, cmp.Or(leastBodies[call], "{}"), call), 404, "not_found")
 			}
 		}
 	}
 	slices.Sort(described)
-	Equal(t, "operations", described, []string{
-		"DELETE /keys/{key}", "GET /deliveries", "GET /deliveries/{id}", "GET /deliveries/{id}/attempts", "GET /destinations", "GET /destinations/{id}",
-		"GET /keys/{key}", "GET /orders", "GET /orders/{id}", "GET /products", "GET /products/{slug}", "GET /variants/{sku}",
-		"PATCH /destinations/{id}", "PATCH /variants/{sku}", "POST /deliveries/{id}/retry", "POST /destinations", "POST /orders", "PUT /products/{slug}",
-	})
+	Equal(t, "operations", described, slices.Sorted(maps.Keys(rightsNeeded)))
+}
+
+var rightsNeeded = map[string]orders.Rights{
+	"GET /deliveries":                         orders.MayRead,
+	"GET /deliveries/{id}":                    orders.MayRead,
+	"GET /deliveries/{id}/attempts":           orders.MayRead,
+	"GET /findings":                           orders.MayRead,
+	"GET /keys/{key}":                         orders.MayRead,
+	"GET /orders":                             orders.MayRead,
+	"GET /orders/{id}":                        orders.MayRead,
+	"GET /orders/{id}/events":                 orders.MayRead,
+	"GET /products":                           orders.MayRead,
+	"GET /products/{slug}":                    orders.MayRead,
+	"GET /reconciliations/{id}":               orders.MayRead,
+	"GET /signals":                            orders.MayRead,
+	"GET /variants/{sku}":                     orders.MayRead,
+	"DELETE /keys/{key}":                      orders.MayWrite,
+	"PATCH /orders/{id}":                      orders.MayWrite,
+	"PATCH /variants/{sku}":                   orders.MayWrite,
+	"POST /deliveries/{id}/reissue":           orders.MayWrite,
+	"POST /deliveries/{id}/retry":             orders.MayWrite,
+	"POST /deliveries/{id}/skip":              orders.MayWrite,
+	"POST /findings/{id}/dismiss":             orders.MayWrite,
+	"POST /findings/{id}/resend":              orders.MayWrite,
+	"POST /orders":                            orders.MayWrite,
+	"POST /orders/{id}/cancel":                orders.MayWrite,
+	"POST /orders/{id}/delivered":             orders.MayWrite,
+	"POST /orders/{id}/notes":                 orders.MayWrite,
+	"POST /orders/{id}/payments":              orders.MayWrite,
+	"POST /orders/{id}/shipments":             orders.MayWrite,
+	"PUT /products/{slug}":                    orders.MayWrite,
+	"GET /destinations":                       orders.MayAdminister,
+	"GET /destinations/{id}":                  orders.MayAdminister,
+	"PATCH /destinations/{id}":                orders.MayAdminister,
+	"POST /destinations":                      orders.MayAdminister,
+	"POST /destinations/{id}/backfill":        orders.MayAdminister,
+	"POST /destinations/{id}/reconciliations": orders.MayAdminister,
+	"POST /destinations/{id}/retry":           orders.MayAdminister,
+	"POST /destinations/{id}/secret":          orders.MayAdminister,
+	"POST /destinations/{id}/test":            orders.MayAdminister,
+}
+
+func TestEveryOperationNeedsItsRights(t *testing.T) {
+	s := Serve(t)
+	for rights, forbidden := range map[orders.Rights][]orders.Rights{
+		orders.MayRead: {orders.MayWrite, orders.MayAdminister}, orders.MayWrite: {orders.MayAdminister}, orders.MayAdminister: nil,
+	} {
+		client := s.NewClient(rights)
+		for call, needed := range rightsNeeded {
+			Equal(t, string(rights)+" is refused "+call, client.Do(call, "{}", call).Status == 403, slices.Contains(forbidden, needed))
+		}
+	}
+	keys := s.Books.Count("keys")
+	WantProblem(t, s.NewClient(orders.MayRead).Order("k"), 403, "forbidden")
+	Equal(t, "keys", s.Books.Count("keys"), keys)
+	s.Books.WantOrders(0)
 }
 
 func TestTheDescriptionIsSelfContained(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -39,8 +40,13 @@ func callOf(ctx context.Context) call {
 // admit runs before every operation: first the caller's rights, then the key, then the body.
 func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 	r, w := humago.Unwrap(ctx)
+	op := ctx.Operation()
 	c, err := a.authenticate(r)
-	if err == nil && r.Method != http.MethodGet && r.Method != http.MethodHead {
+	if needed := rightsFor(op.Method, op.Path); err == nil && !c.client.Rights.Include(needed) {
+		err = newProblem(http.StatusForbidden, "forbidden", fmt.Sprintf("This call needs the right to %s, and this client may only %s.", needed, c.client.Rights))
+	}
+	if err == nil && op.Method != http.MethodGet {
+		c.key.Request = r.Pattern
 		err = readKey(w, r, &c.key)
 	}
 	if err != nil {
@@ -55,9 +61,25 @@ func (a *api) authenticate(r *http.Request) (call, error) {
 	client, err := a.store.ClientByToken(r.Context(), strings.TrimSpace(token))
 	if orders.IsMissing(err) || !strings.EqualFold(scheme, "Bearer") {
 		err = newProblem(http.StatusUnauthorized, "unauthorized",
-			`Send the header "Authorization: Bearer TOKEN". The command "semel client add NAME" makes a token.`)
+			`Send the header "Authorization: Bearer TOKEN". The admin, or "semel client add NAME", makes a token.`)
 	}
-	return call{client: client, key: store.Key{Scope: "client:" + client.ID}}, err
+	return call{client: client, key: store.Key{Scope: "client:" + client.ID, Actor: orders.Actor{Kind: orders.ByClient, Name: client.Name}}}, err
+}
+
+// administered are the paths that decide where customers' data goes and what the shop is. Reading
+// them needs the full rights too, as a destination's URL is often its secret.
+var administered = []string{"/destinations", "/sources", "/settings"}
+
+// rightsFor goes by the route, so that a new operation cannot be left unguarded.
+func rightsFor(method, path string) orders.Rights {
+	switch {
+	case slices.ContainsFunc(administered, func(prefix string) bool { return strings.HasPrefix(path, prefix) }):
+		return orders.MayAdminister
+	case method == http.MethodGet:
+		return orders.MayRead
+	default:
+		return orders.MayWrite
+	}
 }
 
 // readKey fills in the request's key and fingerprint.

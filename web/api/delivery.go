@@ -13,21 +13,7 @@ type listDeliveries struct {
 	Paged
 
 	OrderID string `query:"order_id" format:"uuid"`
-	State   string `query:"state" enum:"pending,parked,delivered,confirmed"`
-}
-
-type listAttempts struct {
-	ByID
-	Paged
-}
-
-// Empty is the body of an operation that takes no members.
-type Empty struct{}
-
-type actOnRecord struct {
-	ByID
-
-	Body Empty
+	State   string `query:"state" enum:"pending,parked,delivered,confirmed,skipped"`
 }
 
 func (a *api) deliveryRoutes() {
@@ -50,16 +36,27 @@ func (a *api) deliveryRoutes() {
 		})
 
 	view(a, route{id: "list-attempts", pattern: "GET /deliveries/{id}/attempts", tag: tag, summary: "List a delivery's attempts"},
-		func(ctx context.Context, in *listAttempts) (wire.List[wire.Attempt], error) {
+		func(ctx context.Context, in *pagedByID) (wire.List[wire.Attempt], error) {
 			page, err := a.store.Attempts(ctx, in.id(), in.paging())
 			return wire.NewList(page.Items, page.NextCursor, wire.NewAttempt), err
 		})
 
 	change(a, route{
 		id: "retry-delivery", pattern: "POST /deliveries/{id}/retry", tag: tag, summary: "Send a delivery again now",
-		description: "Body, webhook-id and key stay the same. It works in any state. " +
+		description: "Body, webhook-id and key stay the same. It works in any state, unless the delivery was reissued. " +
 			"If the delivery was parked as key_forgotten, check first that the receiver does not hold the order.",
-	}, func(_ call, in *actOnRecord) (store.Change[orders.Delivery], error) {
-		return store.RetryDelivery(in.id()), nil
-	}, as(http.StatusOK, wire.NewDelivery))
+		refusals: []orders.Code{orders.DeliveryReplaced},
+	}, on(store.RetryDelivery), as(http.StatusOK, wire.NewDelivery))
+
+	change(a, route{
+		id: "skip-delivery", pattern: "POST /deliveries/{id}/skip", tag: tag, summary: "Give a delivery up",
+		description: "Skipping order.created skips that order's later events too, until it is retried.",
+		refusals:    []orders.Code{orders.DeliveryFinished},
+	}, on(store.SkipDelivery), as(http.StatusOK, wire.NewDelivery))
+
+	change(a, route{
+		id: "reissue-delivery", pattern: "POST /deliveries/{id}/reissue", tag: tag, summary: "Replace a refused delivery",
+		description: "A new event, with the order as corrected and a new key, takes its place in the sequence. The answer is the new delivery.",
+		refusals:    []orders.Code{orders.DeliveryNotRefused},
+	}, on(store.ReissueDelivery), as(http.StatusOK, wire.NewDelivery))
 }

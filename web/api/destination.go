@@ -13,11 +13,7 @@ type postDestination struct {
 	Body wire.DestinationInput
 }
 
-type patchDestination struct {
-	ByID
-
-	Body wire.DestinationPatch
-}
+func queuedOf(batch store.Batch) wire.Queued { return wire.Queued(batch) }
 
 func (a *api) destinationRoutes() {
 	const tag = "Destinations"
@@ -34,10 +30,38 @@ func (a *api) destinationRoutes() {
 	change(a, route{
 		id: "patch-destination", pattern: "PATCH /destinations/{id}", tag: tag, summary: "Change, pause or resume a destination",
 		description: "Its pending deliveries are tried at once with the new settings.",
-	}, func(_ call, in *patchDestination) (store.Change[orders.Destination], error) {
+	}, func(_ call, in *withBody[wire.DestinationPatch]) (store.Change[orders.Destination], error) {
 		edit, err := in.Body.Edit()
 		return store.EditDestination(in.id(), edit), err
 	}, as(http.StatusOK, wire.NewDestination))
+
+	change(a, route{
+		id: "rotate-secret", pattern: "POST /destinations/{id}/secret", tag: tag, summary: "Give a destination a new secret",
+		description: "During the overlap, calls carry a signature for the old secret too.",
+	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[orders.Destination], error) {
+		overlap, err := in.Body.Duration()
+		return store.RotateSecret(in.id(), overlap), err
+	}, as(http.StatusOK, wire.NewDestinationWithSecret))
+
+	change(a, route{
+		id: "test-destination", pattern: "POST /destinations/{id}/test", tag: tag, summary: "Send a test event",
+		description: "Its type is destination.test, it holds no order, and it is tried once. The answer is its delivery.",
+		statuses:    []int{http.StatusAccepted}, refusals: []orders.Code{orders.DestinationPaused},
+	}, on(store.TestDestination), as(http.StatusAccepted, wire.NewDelivery))
+
+	change(a, route{
+		id: "retry-since", pattern: "POST /destinations/{id}/retry", tag: tag, summary: "Retry all unfinished deliveries since a time",
+		description: "Those parked as key_forgotten are left: each needs a look at the receiver first.",
+	}, func(_ call, in *withBody[wire.SinceInput]) (store.Change[store.Batch], error) {
+		return store.RetrySince(in.id(), in.Body.Since), nil
+	}, as(http.StatusOK, queuedOf))
+
+	change(a, route{
+		id: "backfill", pattern: "POST /destinations/{id}/backfill", tag: tag, summary: "Send earlier orders",
+		description: "Queues the subscribed events that it was never given, of the orders placed since a time that are not cancelled.",
+	}, func(_ call, in *withBody[wire.SinceInput]) (store.Change[store.Batch], error) {
+		return store.Backfill(in.id(), in.Body.Since), nil
+	}, as(http.StatusOK, queuedOf))
 
 	view(a, route{id: "get-destination", pattern: "GET /destinations/{id}", tag: tag, summary: "Read a destination"},
 		func(ctx context.Context, in *ByID) (wire.Destination, error) {

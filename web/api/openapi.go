@@ -31,7 +31,7 @@ func newDescription(version string) *huma.OpenAPI {
 		Components: &huma.Components{
 			Schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer),
 			SecuritySchemes: map[string]*huma.SecurityScheme{
-				"token": {Type: "http", Scheme: "bearer", Description: "Made by `semel client add NAME`."},
+				"token": {Type: "http", Scheme: "bearer", Description: "Made in the admin, or by `semel client add NAME`."},
 			},
 		},
 	}
@@ -43,18 +43,19 @@ func describeWebhook(description *huma.OpenAPI) *huma.Operation {
 	return &huma.Operation{
 		OperationID: "receive-event",
 		Summary:     "What a webhook destination receives",
-		Description: "Signed by Standard Webhooks. Delivery is at least once: body, webhook-id and key are the same on every attempt.",
+		Description: "Signed by Standard Webhooks. Delivery is at least once: body, webhook-id and key are the same on every attempt. " +
+			"A test has the type destination.test and empty data.",
 		Parameters: []*huma.Param{
 			header(keyHeader, true, "On order.created, the key of the click or API call, unless another order holds it; then the order's id. On other events, the event's id."),
 			header("webhook-id", true, "The event's id."),
 			header("webhook-timestamp", true, "When this attempt was sent, in Unix seconds."),
-			header("webhook-signature", true, "v1, and the base64 HMAC-SHA256 of id.timestamp.body."),
+			header("webhook-signature", true, "v1, and the base64 HMAC-SHA256 of id.timestamp.body. While a rotated secret overlaps there are two, separated by a space."),
 		},
 		RequestBody: &huma.RequestBody{Required: true, Content: content[wire.Event](description, jsonType)},
 		Responses: map[string]*huma.Response{
 			"2XX":     {Description: "Accepted. With a receipt the delivery is confirmed.", Content: content[wire.Receipt](description, jsonType)},
 			"410":     {Description: "Pauses the destination."},
-			"422":     {Description: "Parks the delivery until a person retries it. So do 400, 413 and 415."},
+			"422":     {Description: "Parks the delivery until a person retries, reissues or skips it. So do 400, 413 and 415."},
 			"default": {Description: "Retried without end. Retry-After is honoured up to an hour."},
 		},
 	}
@@ -99,6 +100,9 @@ func failures(method, path string, refusals []orders.Code) map[string]string {
 		"400": "invalid_request.",
 		"401": "unauthorized.",
 		"5XX": "internal_error or unavailable. Send the request again.",
+	}
+	if needed := rightsFor(method, path); needed != orders.MayRead {
+		texts["403"] = "forbidden. The client needs the right to " + string(needed) + "."
 	}
 	if strings.Contains(path, "{") && method != http.MethodPut {
 		texts["404"] = "not_found."

@@ -13,6 +13,15 @@ type postOrder struct {
 	Body wire.OrderInput
 }
 
+type listOrders struct {
+	Paged
+
+	Search      string                   `query:"search" maxLength:"255" doc:"An order's number, id or key, or words of its customer's name, email, city or external_ref."`
+	Status      orders.Status            `query:"status" enum:"open,completed,cancelled"`
+	Payment     orders.PaymentStatus     `query:"payment_status" enum:"unpaid,partially_paid,paid,partially_refunded,refunded"`
+	Fulfillment orders.FulfillmentStatus `query:"fulfillment_status" enum:"unfulfilled,shipped,delivered"`
+}
+
 func (a *api) orderRoutes() {
 	const tag = "Orders"
 
@@ -33,8 +42,14 @@ func (a *api) orderRoutes() {
 		})
 
 	view(a, route{id: "list-orders", pattern: "GET /orders", tag: tag, summary: "List orders"},
-		func(ctx context.Context, in *Paged) (wire.List[wire.Order], error) {
-			page, err := a.store.Orders(ctx, in.paging())
+		func(ctx context.Context, in *listOrders) (wire.List[wire.Order], error) {
+			page, err := a.store.Orders(ctx, orders.OrderFilter{Search: in.Search, Status: in.Status, Payment: in.Payment, Fulfillment: in.Fulfillment}, in.paging())
 			return wire.NewList(page.Items, page.NextCursor, wire.NewOrder), err
+		})
+
+	view(a, route{id: "list-events", pattern: "GET /orders/{id}/events", tag: tag, summary: "Read an order's timeline"},
+		func(ctx context.Context, in *pagedByID) (wire.List[wire.Entry], error) {
+			page, err := a.store.Timeline(ctx, in.id(), in.paging())
+			return wire.NewList(page.Items, page.NextCursor, wire.NewEntry), err
 		})
 }

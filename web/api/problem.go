@@ -75,7 +75,7 @@ func problemOfRefusal(refusal *orders.Refusal) *problem {
 		status = http.StatusNotFound
 	}
 	p := newProblem(status, string(refusal.Code), refusal.Detail)
-	p.SKU, p.Available, p.OrderID = refusal.SKU, refusal.Available, refusal.OrderID
+	p.SKU, p.Available, p.OrderID, p.PaymentID = refusal.SKU, refusal.Available, refusal.OrderID, refusal.PaymentID
 	return p
 }
 

@@ -93,3 +93,24 @@ func (b ByID) id() string {
 	id, _ := orders.ParseID(b.ID)
 	return id
 }
+
+// withBody is a call about one record that has a body.
+type withBody[T any] struct {
+	ByID
+
+	Body T
+}
+
+// Empty is the body of an operation that takes no members.
+type Empty struct{}
+
+// on prepares a change that needs only the record's id.
+func on[T any](change func(id string) store.Change[T]) func(call, *withBody[Empty]) (store.Change[T], error) {
+	return func(_ call, in *withBody[Empty]) (store.Change[T], error) { return change(in.id()), nil }
+}
+
+// pagedByID is a list that belongs to one record.
+type pagedByID struct {
+	ByID
+	Paged
+}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -19,13 +21,25 @@ var sameOrigin = http.NewCrossOriginProtection()
 
 // Form is the middleware of every form's route. It refuses other sites' posts, and parses the fields.
 func Form(next echo.HandlerFunc) echo.HandlerFunc {
+	return parsed(next, maxFormBytes, (*http.Request).ParseForm)
+}
+
+// FileForm is [Form] for a form with a file of up to some size, which it keeps in memory.
+func FileForm(maxFileBytes int64) echo.MiddlewareFunc {
+	limit := maxFileBytes + maxFormBytes
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return parsed(next, limit, func(r *http.Request) error { return r.ParseMultipartForm(limit) }) //nolint:gosec // The body is bounded.
+	}
+}
+
+func parsed(next echo.HandlerFunc, limit int64, parse func(*http.Request) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r := c.Request()
 		if sameOrigin.Check(r) != nil {
 			return echo.ErrForbidden
 		}
-		r.Body = http.MaxBytesReader(c.Response(), r.Body, maxFormBytes)
-		err := r.ParseForm()
+		r.Body = http.MaxBytesReader(c.Response(), r.Body, limit)
+		err := parse(r)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 			return echo.ErrStatusRequestEntityTooLarge
 		}
@@ -39,34 +53,79 @@ func Form(next echo.HandlerFunc) echo.HandlerFunc {
 // Field returns a field of the form that was posted.
 func Field(c echo.Context, name string) string { return c.Request().PostForm.Get(name) }
 
+// Typed is [Field] without the stray spaces that phones and autofill leave.
+func Typed(c echo.Context, name string) string {
+	return strings.Join(strings.Fields(Field(c, name)), " ")
+}
+
+// Details reads the fields that say whom an order is for.
+func Details(c echo.Context) orders.Details {
+	return orders.Details{
+		Customer: orders.Customer{Name: Typed(c, "name"), Email: Typed(c, "email")},
+		ShippingAddress: orders.Address{
+			Line1: Typed(c, "line1"), PostalCode: Typed(c, "postal_code"), City: Typed(c, "city"),
+			Province: Typed(c, "province"), Country: strings.ToUpper(Typed(c, "country")),
+		},
+	}
+}
+
+// WithoutPasswords returns the fields that may be fingerprinted or shown again.
+// A fingerprint is a fast hash, from which a password could be guessed.
+func WithoutPasswords(fields url.Values) url.Values {
+	fields = maps.Clone(fields)
+	maps.DeleteFunc(fields, func(name string, _ []string) bool { return strings.Contains(name, "password") })
+	return fields
+}
+
+// Caller is who sends a form.
+type Caller struct {
+	Scope string // of their keys
+	Actor orders.Actor
+}
+
+// Visitor is the caller that a cookie's name stands for.
+func Visitor(name string) Caller {
+	return Caller{Scope: name, Actor: orders.Actor{Kind: orders.ByBuyer}}
+}
+
+// Once makes a form's change once per key. A repeat waits for the original and gets its answer.
+func Once[T any](c echo.Context, db *store.Store, caller Caller, change store.Change[T], reply store.Reply[T]) (store.Answer, error) {
+	r := c.Request()
+	fields := WithoutPasswords(r.PostForm)
+	fields.Del(templates.KeyField)
+	key := store.Key{
+		Scope: caller.Scope, Actor: caller.Actor, Request: r.Method + " " + c.Path(), Wait: true,
+		Fingerprint: store.Fingerprint(r.Method, r.URL.Path, []byte(fields.Encode())),
+	}
+	if text := Field(c, templates.KeyField); text != "" {
+		var ok bool
+		if key.Value, ok = orders.ParseKey(text); !ok {
+			return store.Answer{}, echo.ErrBadRequest
+		}
+	}
+	answer, err := store.Once(r.Context(), db, key, change, reply)
+	if answer.Replayed {
+		c.Response().Header().Set("Idempotent-Replayed", "true")
+	}
+	return answer, err
+}
+
+// SeeOther is the stored answer of a form that leads to an address.
+func SeeOther(location string) (store.Answer, error) {
+	return store.Answer{Status: http.StatusSeeOther, Body: []byte(location)}, nil
+}
+
 // Destinations say where a form leads.
 type Destinations[T any] struct {
 	Done    func(T) string
 	Refused func(*orders.Refusal) string
 }
 
-// Submit makes a form's change once per key, and returns the address to go to.
-// A repeat waits for the original and is sent to the same place.
-func Submit[T any](c echo.Context, db *store.Store, scope string, change store.Change[T], to Destinations[T]) (string, error) {
-	r := c.Request()
-	fields := maps.Clone(r.PostForm)
-	fields.Del(templates.KeyField)
-	key := store.Key{Scope: scope, Fingerprint: store.Fingerprint(r.Method, r.URL.Path, []byte(fields.Encode())), Wait: true}
-	if text := Field(c, templates.KeyField); text != "" {
-		var ok bool
-		if key.Value, ok = orders.ParseKey(text); !ok {
-			return "", echo.ErrBadRequest
-		}
-	}
-	seeOther := func(location string) (store.Answer, error) {
-		return store.Answer{Status: http.StatusSeeOther, Body: []byte(location)}, nil
-	}
-	answer, err := store.Once(r.Context(), db, key, change, store.Reply[T]{
-		Done:    func(value T) (store.Answer, error) { return seeOther(to.Done(value)) },
-		Refused: func(refusal *orders.Refusal) (store.Answer, error) { return seeOther(to.Refused(refusal)) },
+// Submit is [Once] for a form whose every outcome is an address to go to.
+func Submit[T any](c echo.Context, db *store.Store, caller Caller, change store.Change[T], to Destinations[T]) (string, error) {
+	answer, err := Once(c, db, caller, change, store.Reply[T]{
+		Done:    func(value T) (store.Answer, error) { return SeeOther(to.Done(value)) },
+		Refused: func(refusal *orders.Refusal) (store.Answer, error) { return SeeOther(to.Refused(refusal)) },
 	})
-	if answer.Replayed {
-		c.Response().Header().Set("Idempotent-Replayed", "true")
-	}
 	return string(answer.Body), err
 }

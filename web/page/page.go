@@ -5,6 +5,7 @@ package page
 import (
 	"bytes"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -35,9 +36,11 @@ func Locale(c echo.Context, shopCountry string) *locale.Locale {
 
 // SetCookie sets a cookie that neither scripts nor other sites' forms get to use.
 func SetCookie(c echo.Context, name, value string, lifetime time.Duration) {
+	// Behind a proxy, only the browser's word tells that it speaks HTTPS.
+	secure := c.IsTLS() || strings.HasPrefix(c.Request().Header.Get("Origin"), "https://")
 	c.SetCookie(&http.Cookie{ //nolint:gosec // A shop on plain HTTP could not set a Secure cookie.
 		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.IsTLS(),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure,
 	})
 }
 

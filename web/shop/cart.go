@@ -37,7 +37,7 @@ func (s *shop) addItem(c echo.Context) error {
 	if !ok {
 		return seeOther(c, withNotice(cartPath, templates.BadQuantity))
 	}
-	visitor := welcomeVisitor(c)
+	visitor := page.WelcomeVisitor(c)
 	return s.changeCart(c, visitor, store.AddToCart(visitor, item))
 }
 
@@ -46,7 +46,7 @@ func (s *shop) setQuantity(c echo.Context) error {
 	if !ok {
 		return seeOther(c, withNotice(cartPath, templates.BadQuantity))
 	}
-	visitor := visitorOf(c)
+	visitor := page.VisitorName(c)
 	if visitor == "" {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
@@ -54,7 +54,7 @@ func (s *shop) setQuantity(c echo.Context) error {
 }
 
 func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[orders.Cart]) error {
-	location, err := page.Submit(c, s.store, visitor, change, onwardTo(cartPath))
+	location, err := page.Submit(c, s.store, page.Visitor(visitor), change, onwardTo(cartPath))
 	if errors.Is(err, store.ErrKeyReused) {
 		return seeOther(c, withNotice(cartPath, templates.FormSent))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -50,13 +49,13 @@ func (s *shop) saveDetails(c echo.Context) error {
 	if cart.ID == "" {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
-	form := templates.DetailsForm{CartID: cmp.Or(page.Field(c, "cart"), cart.ID), Details: detailsOf(c)}
+	form := templates.DetailsForm{CartID: cmp.Or(page.Field(c, "cart"), cart.ID), Details: page.Details(c)}
 	if form.Mistakes = form.CheckTyped(); form.Mistakes != nil {
 		return page.Render(c, http.StatusBadRequest, templates.DetailsPage(frame, form))
 	}
 
-	visitor := visitorOf(c)
-	location, err := page.Submit(c, s.store, visitor, store.SetCartDetails(visitor, form.CartID, form.Details), onwardTo(reviewPath))
+	visitor := page.VisitorName(c)
+	location, err := page.Submit(c, s.store, page.Visitor(visitor), store.SetCartDetails(visitor, form.CartID, form.Details), onwardTo(reviewPath))
 	if errors.Is(err, store.ErrKeyReused) {
 		frame.Notice = templates.FormSent
 		return page.Render(c, http.StatusUnprocessableEntity, templates.DetailsPage(frame, form))
@@ -65,16 +64,4 @@ func (s *shop) saveDetails(c echo.Context) error {
 		return err
 	}
 	return seeOther(c, location)
-}
-
-// detailsOf forgives the stray spaces that phones and autofill leave.
-func detailsOf(c echo.Context) orders.Details {
-	typed := func(name string) string { return strings.Join(strings.Fields(page.Field(c, name)), " ") }
-	return orders.Details{
-		Customer: orders.Customer{Name: typed("name"), Email: typed("email")},
-		ShippingAddress: orders.Address{
-			Line1: typed("line1"), PostalCode: typed("postal_code"), City: typed("city"),
-			Province: typed("province"), Country: strings.ToUpper(typed("country")),
-		},
-	}
 }

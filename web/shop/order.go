@@ -35,7 +35,7 @@ func (s *shop) showReview(c echo.Context) error {
 
 // confirm is the click that orders.
 func (s *shop) confirm(c echo.Context) error {
-	visitor, cartID := visitorOf(c), page.Field(c, "cart")
+	visitor, cartID := page.VisitorName(c), page.Field(c, "cart")
 	cart, err := s.store.Cart(c.Request().Context(), visitor, cartID)
 	switch {
 	case orders.IsMissing(err):
@@ -47,7 +47,7 @@ func (s *shop) confirm(c echo.Context) error {
 		return echo.ErrBadRequest
 	}
 
-	location, err := page.Submit(c, s.store, visitor, store.ConfirmCart(visitor, cartID, page.Field(c, "review")), page.Destinations[orders.Order]{
+	location, err := page.Submit(c, s.store, page.Visitor(visitor), store.ConfirmCart(visitor, cartID, page.Field(c, "review")), page.Destinations[orders.Order]{
 		Done:    func(order orders.Order) string { return orderPath(order.PageToken) },
 		Refused: explainAt(reviewPath),
 	})

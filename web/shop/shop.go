@@ -55,7 +55,7 @@ func (s *shop) frame(c echo.Context) (templates.Frame, orders.Cart, error) {
 	ctx := c.Request().Context()
 	var cart orders.Cart
 	settings, err := s.store.Settings(ctx)
-	if visitor := visitorOf(c); err == nil && visitor != "" {
+	if visitor := page.VisitorName(c); err == nil && visitor != "" {
 		cart, err = s.store.NewestCart(ctx, visitor)
 	}
 	return templates.Frame{

@@ -1,4 +1,4 @@
-package shop
+package page
 
 import (
 	"crypto/rand"
@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
-
-	"semel/web/page"
 )
 
 const (
@@ -19,27 +17,28 @@ const (
 	shortestSecret = 26
 )
 
-// visitorOf names whoever holds the request's cookie, or returns "" if it has
+// VisitorName names whoever holds the request's cookie, or returns "" if it has
 // none. The name owns carts and is the scope of keys. It is a hash, so that a
 // copy of the database opens nobody's cart.
-func visitorOf(c echo.Context) string {
-	if secret := visitorSecret(c); secret != "" {
-		return visitorName(secret)
+func VisitorName(c echo.Context) string {
+	if secret := VisitorSecret(c); secret != "" {
+		return nameOf(secret)
 	}
 	return ""
 }
 
-// welcomeVisitor is visitorOf for the one form that needs no earlier cookie.
-func welcomeVisitor(c echo.Context) string {
-	secret := visitorSecret(c)
+// WelcomeVisitor is [VisitorName] for a request that needs no earlier cookie.
+func WelcomeVisitor(c echo.Context) string {
+	secret := VisitorSecret(c)
 	if secret == "" {
 		secret = rand.Text()
 	}
-	page.SetCookie(c, visitorCookie, secret, visitorMemory)
-	return visitorName(secret)
+	SetCookie(c, visitorCookie, secret, visitorMemory)
+	return nameOf(secret)
 }
 
-func visitorSecret(c echo.Context) string {
+// VisitorSecret returns what the visitor's cookie holds, which the shop never stores.
+func VisitorSecret(c echo.Context) string {
 	cookie, err := c.Cookie(visitorCookie)
 	if err != nil || len(cookie.Value) < shortestSecret {
 		return ""
@@ -47,7 +46,7 @@ func visitorSecret(c echo.Context) string {
 	return cookie.Value
 }
 
-func visitorName(secret string) string {
+func nameOf(secret string) string {
 	hash := sha256.Sum256([]byte(secret))
 	return "visitor:" + hex.EncodeToString(hash[:16])
 }

@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"semel/internal/server"
+	"semel/orders"
+	"semel/orders/sheet"
+	"semel/store"
+	"semel/sync/reconcile"
+	"semel/templates/locale"
+)
+
+// The exit statuses of reconcile.
+const (
+	exitDifferent   = 1
+	exitNotCompared = 2
+)
+
+type reconcileCommand struct {
+	dataFlag
+
+	Destination     string        `placeholder:"NAME" help:"Compare only with the destination that has this name or id."`
+	DeliveryTimeout time.Duration `default:"15s" help:"How long to wait for each page of a reconcile_url."`
+
+	File      string `group:"Export" placeholder:"FILE" help:"Compare with a CSV or xlsx export instead of a reconcile_url."`
+	Reference string `group:"Export" placeholder:"COLUMN" help:"Header of the column with Semel's order number, id or key."`
+	Total     string `group:"Export" placeholder:"COLUMN" help:"Header of the column with the total, VAT included."`
+	Document  string `group:"Export" placeholder:"COLUMN" help:"Header of the column with the ERP's own number, if any."`
+	From      string `group:"Export" placeholder:"DATE" help:"First day of the orders that the export should hold, such as 2026-03-01."`
+	To        string `group:"Export" placeholder:"DATE" help:"Last day of those."`
+	Encoding  string `group:"Export" placeholder:"NAME" help:"Encoding of a CSV file that is not UTF-8, such as windows-1252."`
+	Decimal   string `group:"Export" placeholder:"MARK" help:"Decimal mark, a comma or a point, for amounts such as 1.234."`
+}
+
+func (reconcileCommand) Help() string {
+	return `Exits with 0 if both sides agree, 1 if there are differences, and 2 if it could not compare.
+
+Examples:
+
+  semel reconcile
+  semel reconcile --file march.xlsx --reference "Your ref" --total Total --from 2026-03-01 --to 2026-03-31`
+}
+
+func (c reconcileCommand) Validate() error {
+	switch {
+	case c.File == "" && c.Reference+c.Total+c.Document+c.From+c.To+c.Encoding+c.Decimal != "":
+		return errors.New("the flags that describe an export need --file")
+	case c.File != "" && (c.Reference == "" || c.Total == ""):
+		return errors.New("--file needs --reference and --total, which name its columns")
+	case !slices.Contains([]string{"", ",", "."}, c.Decimal):
+		return fmt.Errorf("--decimal must be a comma or a point, not %q", c.Decimal)
+	default:
+		return nil
+	}
+}
+
+func (c reconcileCommand) Run(ctx context.Context, process Process) error {
+	status := exitOK
+	err := c.checkShopExists()
+	if err == nil {
+		err = c.withShop(ctx, func(db *store.Store) (err error) {
+			status, err = c.compareAll(ctx, db, process)
+			return err
+		})
+	}
+	switch {
+	case err != nil:
+		return exit{status: exitNotCompared, cause: err}
+	case status != exitOK:
+		return exit{status: status}
+	default:
+		return nil
+	}
+}
+
+func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, process Process) (status int, err error) {
+	settings, err := db.Settings(ctx)
+	if err != nil {
+		return status, err
+	}
+	destinations, err := c.choose(ctx, db, process)
+	if err != nil {
+		return status, err
+	}
+	request := store.RunRequest{Claimed: true}
+	if c.File != "" {
+		if err := c.upload(ctx, db, settings, &request); err != nil {
+			return status, fmt.Errorf("%s: %w", c.File, err)
+		}
+	}
+	reconciler := reconcile.New(db, server.Ledgers(process.Version, c.DeliveryTimeout), slog.New(slog.DiscardHandler))
+	for _, destination := range destinations {
+		request.DestinationID = destination.ID
+		run, err := store.Apply(ctx, db, store.StartRun(request))
+		if err != nil {
+			return status, err
+		}
+		if _, err := reconciler.CarryOut(ctx, run); err != nil {
+			return status, err
+		}
+		finished, findings, err := db.Reconciliation(ctx, run.ID)
+		if err != nil {
+			return status, err
+		}
+		status = max(status, printRun(process.Stdout, finished, findings, settings.Currency))
+	}
+	return status, nil
+}
+
+// choose never returns none: having compared nothing is not agreement.
+func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process Process) (chosen []orders.Destination, err error) {
+	destinations, err := db.AllDestinations(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range destinations {
+		switch {
+		case c.Destination != "" && d.ID != c.Destination && !strings.EqualFold(d.Name, c.Destination):
+		case c.File == "" && d.ReconcileURL == "":
+			fmt.Fprintf(process.Stderr, "%s: left out, as it has no reconcile_url\n", d.Name)
+		default:
+			chosen = append(chosen, d)
+		}
+	}
+	switch {
+	case len(chosen) == 0:
+		return nil, errors.New("there is no destination to compare with: check --destination, set a reconcile_url, or give an export with --file")
+	case len(chosen) > 1 && c.File != "":
+		return nil, errors.New("say with --destination whose export this is")
+	default:
+		return chosen, nil
+	}
+}
+
+// upload reads the export once before it is stored, so that a mistyped flag leaves no failed run behind.
+func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings orders.Settings, request *store.RunRequest) error {
+	zone, err := settings.Zone()
+	if err != nil {
+		return err
+	}
+	period, invalid := orders.ParsePeriod(c.From, c.To, zone)
+	if invalid != nil {
+		return fmt.Errorf("--%s %s", invalid[0].Field, invalid[0].Message)
+	}
+	file, err := os.Open(c.File)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	content, err := io.ReadAll(io.LimitReader(file, sheet.MaxBytes+1))
+	if err != nil {
+		return err
+	}
+	request.FileName, request.UploadID, request.Period = filepath.Base(c.File), orders.NewID(), period
+	request.Layout = orders.Layout{Reference: c.Reference, Total: c.Total, Document: c.Document, Encoding: c.Encoding, Decimal: c.Decimal}
+	if err := sheet.CheckLedger(content, request.Layout, settings.Currency); err != nil {
+		return err
+	}
+	_, err = store.Apply(ctx, db, store.AddUpload(store.Upload{ID: request.UploadID, Name: request.FileName, Content: content}))
+	return err
+}
+
+// printRun returns the run's exit status. The far side's words are quoted, so that they cannot steer the terminal.
+func printRun(w io.Writer, run orders.Reconciliation, findings []orders.Finding, currency string) int {
+	if run.State != orders.RunDone {
+		fmt.Fprintf(w, "%s: could not compare: %q\n", run.DestinationName, run.Failure)
+		return exitNotCompared
+	}
+	fmt.Fprintf(w, "%s: documents compared: %d, differences: %d\n", run.DestinationName, run.Documents, run.Differences)
+	money := func(minorUnits int64) string {
+		text, _ := locale.All()[0].Money(minorUnits, currency) // The shop's currency is a known one.
+		return text
+	}
+	for _, finding := range findings {
+		line := fmt.Sprintf("  %-9s  order %d, %s", finding.Kind, finding.OrderNumber, money(finding.OrderTotal))
+		if finding.Kind == orders.FoundUnknown {
+			line = fmt.Sprintf("  %-9s  reference %q", finding.Kind, finding.Reference)
+		}
+		for _, document := range finding.Documents {
+			line += fmt.Sprintf("; document %q, %s", document.Name, money(document.Total))
+		}
+		fmt.Fprintln(w, line)
+	}
+	if unlisted := run.Differences - int64(len(findings)); unlisted > 0 {
+		fmt.Fprintf(w, "  and %d more, which the admin lists\n", unlisted)
+	}
+	if run.Differences > 0 {
+		return exitDifferent
+	}
+	return exitOK
+}

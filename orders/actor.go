@@ -1,0 +1,18 @@
+package orders
+
+// ActorKind is the sort of caller that an [Actor] is.
+type ActorKind string
+
+// The sorts of caller.
+const (
+	ByBuyer   ActorKind = "buyer"
+	ByUser    ActorKind = "user"
+	ByClient  ActorKind = "client"
+	ByCommand ActorKind = "command" // from the server's own shell
+)
+
+// Actor is who made a change. It keeps the name that they had then.
+type Actor struct {
+	Kind ActorKind
+	Name string // of a user or an API client
+}

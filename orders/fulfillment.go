@@ -1,0 +1,107 @@
+package orders
+
+import "time"
+
+// FulfillmentStatus says how far the goods have come.
+type FulfillmentStatus string
+
+// The fulfillment statuses.
+const (
+	Unfulfilled    FulfillmentStatus = "unfulfilled"
+	Shipped        FulfillmentStatus = "shipped"
+	GoodsDelivered FulfillmentStatus = "delivered"
+)
+
+// Shipment is an order's goods leaving. An order has one at most.
+type Shipment struct {
+	ID        string
+	OrderID   string
+	Carrier   string
+	Tracking  string
+	CreatedAt time.Time
+}
+
+// Check lists the malformed fields.
+func (s Shipment) Check() (invalid Invalid) {
+	invalid.optionalLine("carrier", s.Carrier, maxNameLength)
+	invalid.optionalLine("tracking", s.Tracking, maxReferenceLength)
+	return invalid
+}
+
+// CheckOnShelf refuses what can be done only while the goods wait to be shipped.
+func (o Order) CheckOnShelf() error {
+	switch {
+	case o.Status == Cancelled:
+		return &Refusal{Code: AlreadyCancelled, OrderID: o.ID, Detail: "This order has been cancelled."}
+	case o.FulfillmentStatus != Unfulfilled:
+		return &Refusal{Code: AlreadyShipped, OrderID: o.ID, Detail: "This order has been shipped."}
+	default:
+		return nil
+	}
+}
+
+// Ship notes that the goods have left. They may do so unpaid, as for payment on delivery.
+func (o *Order) Ship(shipment Shipment) error {
+	if err := o.CheckOnShelf(); err != nil {
+		return err
+	}
+	o.FulfillmentStatus, o.Shipment = Shipped, &shipment
+	o.completeIfDone()
+	return nil
+}
+
+// MarkDelivered notes that the goods have arrived.
+func (o *Order) MarkDelivered() error {
+	switch o.FulfillmentStatus {
+	case Unfulfilled:
+		return &Refusal{Code: NotShipped, OrderID: o.ID, Detail: "This order has not been shipped."}
+	case GoodsDelivered:
+		return &Refusal{Code: AlreadyDelivered, OrderID: o.ID, Detail: "This order is marked as delivered already."}
+	default:
+		o.FulfillmentStatus = GoodsDelivered
+		return nil
+	}
+}
+
+// Cancel ends an order whose goods have not left.
+func (o *Order) Cancel() error {
+	if err := o.CheckOnShelf(); err != nil {
+		return err
+	}
+	o.Status = Cancelled
+	return nil
+}
+
+// Correction mends whom an order is for. It never changes the total.
+type Correction struct {
+	Customer        Edit[Customer]
+	ShippingAddress Edit[Address]
+}
+
+// Check lists the malformed fields.
+func (c Correction) Check() (invalid Invalid) {
+	if c.Customer.Set {
+		invalid.within("customer", c.Customer.Value.check())
+	}
+	if c.ShippingAddress.Set {
+		invalid.within("shipping_address", c.ShippingAddress.Value.check())
+	}
+	return invalid
+}
+
+// Correct applies a correction, and reports whether anything differs.
+func (o *Order) Correct(c Correction) (changed bool, err error) {
+	if err := o.CheckOnShelf(); err != nil {
+		return false, err
+	}
+	before := o.Details
+	o.Details = Details{Customer: c.Customer.Or(o.Customer), ShippingAddress: c.ShippingAddress.Or(o.ShippingAddress)}
+	return o.Details != before, nil
+}
+
+// completeIfDone does not wait for "delivered", which many shops never learn.
+func (o *Order) completeIfDone() {
+	if o.Status == Open && o.Due() == 0 && o.FulfillmentStatus != Unfulfilled {
+		o.Status = Completed
+	}
+}

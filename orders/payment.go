@@ -1,0 +1,86 @@
+package orders
+
+import (
+	"fmt"
+	"time"
+)
+
+// PaymentStatus says how much of an order's total has been received and kept.
+type PaymentStatus string
+
+// The payment statuses.
+const (
+	Unpaid            PaymentStatus = "unpaid"
+	PartiallyPaid     PaymentStatus = "partially_paid"
+	Paid              PaymentStatus = "paid"
+	PartiallyRefunded PaymentStatus = "partially_refunded"
+	Refunded          PaymentStatus = "refunded"
+)
+
+// PaymentStatus follows from the amounts. An order of nothing is paid from the start.
+func (o Order) PaymentStatus() PaymentStatus {
+	switch {
+	case o.Refunded > 0 && o.Refunded >= o.Paid:
+		return Refunded
+	case o.Refunded > 0:
+		return PartiallyRefunded
+	case o.Paid >= o.Total:
+		return Paid
+	case o.Paid > 0:
+		return PartiallyPaid
+	default:
+		return Unpaid
+	}
+}
+
+// Due is what the buyer has yet to pay.
+func (o Order) Due() int64 { return o.Total - o.Paid }
+
+// OwedBack is money that was received for an order that is cancelled.
+func (o Order) OwedBack() int64 {
+	if o.Status != Cancelled {
+		return 0
+	}
+	return o.Paid - o.Refunded
+}
+
+// Payment is money received for an order.
+type Payment struct {
+	ID        string
+	OrderID   string
+	Amount    int64
+	Reference string // such as a bank transfer's; it makes one payment per order for good
+	CreatedAt time.Time
+}
+
+// Check lists the malformed fields.
+func (p Payment) Check() (invalid Invalid) {
+	invalid.between("amount", p.Amount, 1, 2*MaxTotal) // VAT can nearly double a total.
+	invalid.optionalLine("reference", p.Reference, maxReferenceLength)
+	return invalid
+}
+
+// Pay books an amount, and returns the event that this is. Money that has
+// arrived is a fact, so it is booked for a cancelled order too.
+func (o *Order) Pay(amount int64) (EventType, error) {
+	if amount > o.Due() {
+		return "", &Refusal{
+			Code: PaymentExceedsTotal, OrderID: o.ID,
+			Detail: fmt.Sprintf("Only %d minor units of this order are still due.", o.Due()),
+		}
+	}
+	o.Paid += amount
+	o.completeIfDone()
+	if o.Due() > 0 {
+		return OrderPartiallyPaid, nil
+	}
+	return OrderPaid, nil
+}
+
+// ReferenceTaken refuses to book a payment a second time.
+func ReferenceTaken(existing Payment) *Refusal {
+	return &Refusal{
+		Code: DuplicatePayment, OrderID: existing.OrderID, PaymentID: existing.ID,
+		Detail: fmt.Sprintf("This reference already belongs to the payment %s.", existing.ID),
+	}
+}

@@ -1,0 +1,170 @@
+// Package sheet reads tables from CSV and xlsx files, as people really save them.
+package sheet
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"strings"
+
+	"semel/orders"
+)
+
+const (
+	// MaxBytes holds some 200,000 rows of a usual export.
+	MaxBytes = 20 << 20
+
+	// headRows is how far down a header is looked for.
+	headRows = 50
+)
+
+// Row is a row that is not empty. Its cells are trimmed, and the last is not empty.
+type Row struct {
+	Number int
+	Cells  []string
+}
+
+// Cell returns a cell, or "" if the row has none there.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+func (r Row) filled() (cells int) {
+	for _, cell := range r.Cells {
+		if cell != "" {
+			cells++
+		}
+	}
+	return cells
+}
+
+func newRow(number int, cells []string) Row {
+	row := Row{Number: number}
+	for i, cell := range cells {
+		// Spreadsheets are told to keep a code as text by ="017" or '017.
+		cell = strings.TrimSpace(cell)
+		if inner, ok := strings.CutPrefix(cell, `="`); ok {
+			cell = strings.TrimSuffix(inner, `"`)
+		}
+		if cells[i] = strings.TrimPrefix(cell, "'"); cells[i] != "" {
+			row.Cells = cells[:i+1]
+		}
+	}
+	return row
+}
+
+// table is a CSV file or one sheet of a workbook. It can be read several times, and is never held whole as rows.
+type table = iter.Seq2[Row, error]
+
+// head returns a table's first rows, up to any error: that is met again when the table is read.
+func head(t table) (rows []Row, err error) {
+	for row, err := range t {
+		if err != nil || len(rows) == headRows {
+			return rows, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// File is a file's tables.
+type File struct {
+	tables []table
+	close  func() error
+}
+
+// Open opens a workbook, or else CSV text in an encoding; "" is UTF-8.
+func Open(content []byte, encoding string) (*File, error) {
+	switch {
+	case len(content) > MaxBytes:
+		return nil, &Problem{Cause: TooLarge}
+	case bytes.HasPrefix(content, []byte("PK\x03\x04")), bytes.HasPrefix(content, []byte("\xd0\xcf\x11\xe0")):
+		return openWorkbook(content)
+	default:
+		return openText(content, encoding)
+	}
+}
+
+// Close frees what a workbook holds.
+func (f *File) Close() error { return f.close() }
+
+// Preview returns what looks like the header, and the first rows under it.
+func (f *File) Preview() (header Row, rows []Row, err error) {
+	err = &Problem{Cause: NoHeader}
+	for _, t := range f.tables {
+		rows, headErr := head(t)
+		// A title above the header is narrower than the rows that make up the table.
+		usual, _ := commonest(rows, Row.filled)
+		if i := slices.IndexFunc(rows, func(r Row) bool { return r.filled() >= max(usual, 2) }); i >= 0 {
+			return rows[i], rows[i+1:], nil
+		}
+		if headErr != nil {
+			err = headErr
+		}
+	}
+	return Row{}, nil, err
+}
+
+// commonest returns the measure above 1 that most rows share, the larger of equals, and how many do.
+func commonest(rows []Row, measure func(Row) int) (value, count int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		if v := measure(row); v > 1 {
+			if counts[v]++; counts[v] > count || (counts[v] == count && v > value) {
+				value, count = v, counts[v]
+			}
+		}
+	}
+	return value, count
+}
+
+// sameName compares headers without regard to case, accents, or what stands between their words.
+func sameName(a, b string) bool {
+	bare := func(name string) string {
+		return strings.Join(strings.Fields(wordBreaks.Replace(orders.Fold(name))), "")
+	}
+	return bare(a) == bare(b)
+}
+
+var wordBreaks = strings.NewReplacer("_", " ", "-", " ")
+
+// Column returns the position of the first cell that has a name, or -1.
+func (r Row) Column(name string) int {
+	return slices.IndexFunc(r.Cells, func(cell string) bool { return sameName(cell, name) })
+}
+
+// findHeader returns the first row that has all of the names, and its table.
+func (f *File) findHeader(names []string) (table, Row, error) {
+	for _, t := range f.tables {
+		rows, _ := head(t)
+		for _, row := range rows {
+			if !slices.ContainsFunc(names, func(name string) bool { return row.Column(name) < 0 }) {
+				return t, row, row.checkUnique(names)
+			}
+		}
+	}
+	header, _, err := f.Preview()
+	if err != nil {
+		return nil, Row{}, err
+	}
+	absent := names[slices.IndexFunc(names, func(name string) bool { return header.Column(name) < 0 })]
+	return nil, Row{}, &Problem{Cause: NoColumn, Column: absent, Value: shorten(strings.Join(header.Cells, ", "))}
+}
+
+func (r Row) checkUnique(names []string) error {
+	for _, name := range names {
+		if rest := (Row{Cells: r.Cells[r.Column(name)+1:]}); rest.Column(name) >= 0 {
+			return &Problem{Cause: ColumnTwice, Column: name}
+		}
+	}
+	return nil
+}
+
+// shorten keeps a cell that is a whole text out of messages and findings.
+func shorten(text string) string {
+	const most = 300
+	return strings.ToValidUTF8(text[:min(len(text), most)], "")
+}

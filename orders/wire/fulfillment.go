@@ -1,0 +1,33 @@
+package wire
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// Shipment is an order's goods leaving.
+type Shipment struct {
+	ID        string    `json:"id" format:"uuid"`
+	OrderID   string    `json:"order_id" format:"uuid"`
+	Carrier   *string   `json:"carrier" example:"Poste Italiane"`
+	Tracking  *string   `json:"tracking"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// NewShipment converts a shipment.
+func NewShipment(s orders.Shipment) Shipment {
+	return Shipment{ID: s.ID, OrderID: s.OrderID, Carrier: orNull(s.Carrier), Tracking: orNull(s.Tracking), CreatedAt: s.CreatedAt}
+}
+
+// ShipmentInput ships an order.
+type ShipmentInput struct {
+	Carrier  string `json:"carrier,omitempty" maxLength:"200" example:"Poste Italiane"`
+	Tracking string `json:"tracking,omitempty" maxLength:"255" doc:"The buyer sees it on the order's page."`
+}
+
+// Shipment checks the input and converts it.
+func (in ShipmentInput) Shipment(orderID string) (orders.Shipment, error) {
+	shipment := orders.Shipment{OrderID: orderID, Carrier: in.Carrier, Tracking: in.Tracking}
+	return shipment, shipment.Check().Err()
+}

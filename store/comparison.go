@@ -1,0 +1,175 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"semel/orders"
+)
+
+// comparisonBatch is how many orders, or unknown references, are judged in one write.
+const comparisonBatch = 250
+
+// The reasons why a ledger is not compared.
+var (
+	ErrRunEnded  = errors.New("the run was ended by a restart of the shop")
+	ErrNoneKnown = errors.New("no row of the file names an order of this shop: check that the reference column holds Semel's order number, id or key")
+)
+
+// checkRunning is the fence of a run's writes: a run that was ended loses its rows, and must conclude nothing from that.
+func checkRunning(tx *tx, run Run) error {
+	state, err := get(tx.conn, "reconciliation", single[orders.RunState], `select state from reconciliations where number = ?`, run.number)
+	if err == nil && state != orders.RunRunning {
+		err = ErrRunEnded
+	}
+	return err
+}
+
+// CopyLedger keeps some rows of a run's ledger until it has been read whole.
+func (s *Store) CopyLedger(ctx context.Context, run Run, documents []orders.Document) error {
+	return s.write(ctx, func(tx *tx) error {
+		if err := checkRunning(tx, run); err != nil {
+			return err
+		}
+		var added int64
+		for _, document := range documents {
+			order, err := findReferencedOrder(tx.conn, run, document.Reference)
+			if err != nil {
+				return err
+			}
+			rows, err := tx.change(`insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?) on conflict do nothing`,
+				run.number, order.number, order.record, document.Name, document.Total)
+			if err != nil {
+				return err
+			}
+			added += rows
+		}
+		return tx.exec(`update reconciliations set documents = documents + ? where number = ?`, added, run.number)
+	})
+}
+
+// findReferencedOrder returns the order's number and id, or 0 and the reference. A
+// reconcile_url gives ids; an export has whatever someone put into the ERP.
+func findReferencedOrder(c *conn, run Run, reference string) (order numbered[string], err error) {
+	var found bool
+	if run.FileName != "" {
+		order, found, err = findNamedOrder(c, reference)
+	} else {
+		id, _ := orders.ParseID(reference)
+		order, found, err = find(c, withNumber(single[string]), `select number, id from orders where id = ?`, id)
+	}
+	if !found {
+		order.record = reference
+	}
+	return order, err
+}
+
+// Compare judges every order against a ledger that has been copied whole, and brings the findings up to date.
+func (s *Store) Compare(ctx context.Context, run Run) error {
+	if run.FileName != "" {
+		anyKnown, err := read(ctx, s, func(c *conn) (bool, error) {
+			return get(c, "row", single[bool], `select exists (select 1 from ledger_rows where run_number = ? and order_number > 0)`, run.number)
+		})
+		if err != nil {
+			return err
+		}
+		if !anyKnown {
+			return ErrNoneKnown
+		}
+	}
+	for after := int64(0); ; {
+		batch, err := read(ctx, s, func(c *conn) ([]comparedOrder, error) { return readComparisons(c, run, after) })
+		if err != nil {
+			return err
+		}
+		if len(batch) == 0 {
+			return s.compareUnknown(ctx, run)
+		}
+		if err := s.write(ctx, func(tx *tx) error { return judgeOrders(tx, run, batch) }); err != nil {
+			return err
+		}
+		after = batch[len(batch)-1].number
+	}
+}
+
+type comparedOrder struct {
+	orders.Comparison
+
+	number     int64
+	id         string
+	placedAt   time.Time
+	hasFinding bool
+}
+
+func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
+	batch, err := all(c, func(o *comparedOrder) []any {
+		return []any{&o.number, &o.id, &o.Total, &o.Cancelled, timeColumn{&o.placedAt}, &o.Delivery, timeColumn{&o.AcceptedAt}, &o.hasFinding}
+	}, `
+		select o.number, o.id, o.total, o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
+			exists (select 1 from findings where destination_number = ?1 and order_number = o.number and state != 'resolved')
+		from orders o left join deliveries d
+			on d.order_number = o.number and d.destination_number = ?1 and d.sequence = 1 and d.replaced_by = ''
+		where o.number > ?2 order by o.number limit ?3`, run.destinationNumber, after, comparisonBatch)
+	for i := 0; err == nil && i < len(batch); i++ {
+		batch[i].InPeriod = run.Period.Includes(batch[i].placedAt)
+		batch[i].Documents, err = ledgerDocuments(c, run, batch[i].number, batch[i].id)
+	}
+	return batch, err
+}
+
+func ledgerDocuments(c *conn, run Run, orderNumber int64, reference string) ([]orders.Document, error) {
+	return all(c, func(d *orders.Document) []any { return []any{&d.Name, &d.Total} }, `
+		select name, total from ledger_rows indexed by ledger_rows_by_order
+		where run_number = ? and order_number = ? and reference = ? order by name, total limit ?`,
+		run.number, orderNumber, reference, orders.MaxDocumentsInFinding)
+}
+
+func judgeOrders(tx *tx, run Run, batch []comparedOrder) error {
+	if err := checkRunning(tx, run); err != nil {
+		return err
+	}
+	for _, order := range batch {
+		found, gone := order.Judge(run.StartedAt)
+		for _, kind := range found {
+			if err := noteFinding(tx, run, difference{order.number, order.id, kind, order.Documents}); err != nil {
+				return err
+			}
+		}
+		for i := 0; order.hasFinding && i < len(gone); i++ {
+			if err := resolveFinding(tx, run.destinationNumber, order.number, gone[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Store) compareUnknown(ctx context.Context, run Run) error {
+	after := ""
+	err := s.inBatches(ctx, func(tx *tx) (int64, error) {
+		if err := checkRunning(tx, run); err != nil {
+			return 0, err
+		}
+		references, err := all(tx.conn, single[string], `
+			select distinct reference from ledger_rows where run_number = ? and order_number = 0 and reference > ? order by reference limit ?`,
+			run.number, after, sweepBatch)
+		for i := 0; err == nil && i < len(references); i++ {
+			unknown := difference{reference: references[i], kind: orders.FoundUnknown}
+			if unknown.documents, err = ledgerDocuments(tx.conn, run, 0, unknown.reference); err == nil {
+				err = noteFinding(tx, run, unknown)
+			}
+			after = unknown.reference
+		}
+		return int64(len(references)), err
+	})
+	if err != nil || run.Period != (orders.Period{}) {
+		// Only a ledger of all time shows that a stranger's document is gone.
+		return err
+	}
+	return s.write(ctx, func(tx *tx) error {
+		return tx.exec(`
+			update findings set state = 'resolved'
+			where destination_number = ? and order_number = 0 and state != 'resolved' and last_run_number < ?`, run.destinationNumber, run.number)
+	})
+}

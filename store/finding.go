@@ -1,0 +1,174 @@
+package store
+
+import (
+	"context"
+
+	"semel/orders"
+	"semel/orders/wire"
+)
+
+// difference is what one run found about one reference.
+type difference struct {
+	orderNumber int64
+	reference   string
+	kind        orders.FindingKind
+	documents   []orders.Document
+}
+
+type storedDocument struct {
+	Name  string `json:"name"`
+	Total int64  `json:"total"`
+}
+
+// noteFinding opens a finding, or confirms the one that is there. A dismissed
+// one stays so, unless the documents are no longer those that the person saw.
+// One that was resent has evidently not been mended by that.
+func noteFinding(tx *tx, run Run, d difference) error {
+	documents := make([]storedDocument, len(d.documents))
+	for i, document := range d.documents {
+		documents[i] = storedDocument{document.Name, document.Total}
+	}
+	finding, err := get(tx.conn, "finding", withNumber(single[orders.FindingState]), `
+		insert into findings (id, destination_number, order_number, reference, kind, state, documents, last_run_number, opened_at)
+		values (?, ?, ?, ?, ?, 'open', ?, ?, ?)
+		on conflict (destination_number, order_number, reference, kind) where state != 'resolved' do update set
+			state = iif(documents = excluded.documents, state, 'open'), documents = excluded.documents, resent_at = 0,
+			last_run_number = max(last_run_number, excluded.last_run_number)
+		returning number, state`,
+		orders.NewID(), run.destinationNumber, d.orderNumber, d.reference, d.kind, asJSON(&documents), run.number, millis(tx.now))
+	if err != nil || finding.record != orders.FindingOpen {
+		return err
+	}
+	differences, err := get(tx.conn, "reconciliation", single[int64],
+		`update reconciliations set differences = differences + 1 where number = ? returning differences`, run.number)
+	if err != nil || differences > wire.MaxFindingsInRun {
+		return err
+	}
+	return tx.exec(`insert into run_findings (run_number, finding_number) values (?, ?)`, run.number, finding.number)
+}
+
+func resolveFinding(tx *tx, destinationNumber, orderNumber int64, kind orders.FindingKind) error {
+	return tx.exec(`update findings set state = 'resolved' where destination_number = ? and order_number = ? and kind = ? and state != 'resolved'`,
+		destinationNumber, orderNumber, kind)
+}
+
+func resolveMissing(tx *tx, delivery *orders.Delivery) error {
+	destination, err := getNumberedDestination(tx.conn, delivery.DestinationID)
+	if err != nil {
+		return err
+	}
+	return resolveFinding(tx, destination.number, delivery.OrderNumber, orders.FoundMissing)
+}
+
+type findingRow struct {
+	orders.Finding
+
+	documents []storedDocument
+}
+
+const selectFinding = `
+	select f.number, f.id, t.id, t.name, f.kind, f.state, f.reference, f.order_number, coalesce(o.total, 0), f.documents, f.opened_at, f.resent_at
+	from findings f
+	join destinations t on t.number = f.destination_number
+	left join orders o on o.number = f.order_number `
+
+var findingColumns = withNumber(func(f *findingRow) []any {
+	return []any{
+		&f.ID, &f.DestinationID, &f.DestinationName, &f.Kind, &f.State, &f.Reference, &f.OrderNumber, &f.OrderTotal,
+		asJSON(&f.documents), timeColumn{&f.OpenedAt}, timeColumn{&f.ResentAt},
+	}
+})
+
+func (r findingRow) finding() orders.Finding {
+	for _, document := range r.documents {
+		r.Documents = append(r.Documents, orders.Document{Reference: r.Reference, Name: document.Name, Total: document.Total})
+	}
+	return r.Finding
+}
+
+func findingsOf(rows []findingRow) []orders.Finding {
+	findings := make([]orders.Finding, len(rows))
+	for i, row := range rows {
+		findings[i] = row.finding()
+	}
+	return findings
+}
+
+func getFinding(c *conn, id string) (orders.Finding, error) {
+	row, err := get(c, "finding", findingColumns, selectFinding+`where f.id = ?`, id)
+	return row.record.finding(), err
+}
+
+// Findings lists the findings in one state.
+func (s *Store) Findings(ctx context.Context, state orders.FindingState, paging Paging) (Page[orders.Finding], error) {
+	rows, err := read(ctx, s, func(c *conn) (Page[findingRow], error) {
+		return page(c, paging, findingColumns, selectFinding+`where f.state = ? and f.number < ? order by f.number desc limit ?`, state)
+	})
+	return Page[orders.Finding]{Items: findingsOf(rows.Items), NextCursor: rows.NextCursor}, err
+}
+
+// DismissFinding accepts a difference as it is.
+func DismissFinding(id string) Change[orders.Finding] {
+	return Change[orders.Finding]{func(tx *tx) (orders.Finding, error) {
+		finding, err := getFinding(tx.conn, id)
+		if err == nil {
+			err = finding.CheckOpen()
+		}
+		if err != nil {
+			return finding, err
+		}
+		finding.State = orders.FindingDismissed
+		return finding, tx.exec(`update findings set state = ? where id = ?`, finding.State, id)
+	}}
+}
+
+// ResendFinding has a missing order sent again under its original key, after
+// one more look. The finding stays open until a look shows the order there.
+func ResendFinding(id string) Change[orders.Finding] {
+	return Change[orders.Finding]{func(tx *tx) (orders.Finding, error) { return resend(tx, id) }}
+}
+
+func resend(tx *tx, findingID string) (orders.Finding, error) {
+	finding, err := getFinding(tx.conn, findingID)
+	if err == nil {
+		err = finding.CheckResendable()
+	}
+	if err != nil {
+		return finding, err
+	}
+	deliveryID, err := get(tx.conn, "delivery", single[string], `
+		select id from deliveries
+		where order_number = ? and destination_number = (select number from destinations where id = ?) and sequence = 1 and replaced_by = ''`,
+		finding.OrderNumber, finding.DestinationID)
+	if err != nil {
+		return finding, err
+	}
+	again := !finding.ResentAt.IsZero()
+	if _, err := intervene(tx, deliveryID, func(d *orders.Delivery, to orders.Destination) error { return d.Resend(to, again, tx.now) }); err != nil {
+		return finding, err
+	}
+	finding.ResentAt = tx.now
+	return finding, tx.exec(`update findings set resent_at = ? where id = ?`, millis(tx.now), findingID)
+}
+
+// ResendAllMissing is [ResendFinding] for every open finding of a missing order that was not resent yet.
+func ResendAllMissing() Change[Batch] {
+	return Change[Batch]{func(tx *tx) (Batch, error) {
+		ids, err := all(tx.conn, single[string],
+			`select id from findings where state = 'open' and kind = 'missing' and resent_at = 0 order by number limit ?`, maxQueuedAtOnce+1)
+		ids, batch := batchOf(ids)
+		for i := 0; err == nil && i < len(ids); i++ {
+			_, err = resend(tx, ids[i])
+		}
+		tx.orderID = ""
+		return batch, err
+	}}
+}
+
+// DismissAllUnknown dismisses every open finding of a stranger's document, as an
+// export may hold all of an ERP's other sales. It returns how many there were.
+func DismissAllUnknown() Change[int64] {
+	return Change[int64]{func(tx *tx) (int64, error) {
+		return tx.change(`update findings set state = 'dismissed' where state = 'open' and kind = 'unknown'`)
+	}}
+}

@@ -1,0 +1,59 @@
+package store
+
+import "semel/orders"
+
+// Ship notes that an order's goods have left.
+func Ship(shipment orders.Shipment) Change[orders.Event] {
+	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+		return changeOrder(tx, shipment.OrderID, func(order *orders.Order) (orders.Entry, error) {
+			made := shipment
+			made.ID, made.CreatedAt = orders.NewID(), tx.now
+			if err := order.Ship(made); err != nil {
+				return orders.Entry{}, err
+			}
+			return orders.Entry{Type: orders.OrderShipped},
+				tx.exec(`insert into shipments (order_number, id, carrier, tracking, created_at) values (?, ?, ?, ?, ?)`,
+					order.Number, made.ID, made.Carrier, made.Tracking, millis(tx.now))
+		})
+	}}
+}
+
+func getShipment(c *conn, order *orders.Order) (*orders.Shipment, error) {
+	shipment, err := get(c, "shipment", func(s *orders.Shipment) []any { return []any{&s.ID, &s.Carrier, &s.Tracking, timeColumn{&s.CreatedAt}} },
+		`select id, carrier, tracking, created_at from shipments where order_number = ?`, order.Number)
+	shipment.OrderID = order.ID
+	return &shipment, err
+}
+
+// MarkDelivered notes that an order's goods have arrived.
+func MarkDelivered(orderID string) Change[orders.Event] {
+	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
+			return orders.Entry{Type: orders.OrderDelivered}, order.MarkDelivered()
+		})
+	}}
+}
+
+// CancelOrder ends an order, and returns its stock.
+func CancelOrder(orderID string) Change[orders.Event] {
+	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
+			if err := order.Cancel(); err != nil {
+				return orders.Entry{}, err
+			}
+			return orders.Entry{Type: orders.OrderCancelled}, returnStock(tx, order.Number)
+		})
+	}}
+}
+
+// CorrectOrder mends whom an order is for. If nothing differs, the event holds only the order.
+func CorrectOrder(orderID string, correction orders.Correction) Change[orders.Event] {
+	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
+			if changed, err := order.Correct(correction); !changed {
+				return orders.Entry{}, err
+			}
+			return orders.Entry{Type: orders.OrderUpdated}, nil
+		})
+	}}
+}

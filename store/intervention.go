@@ -1,0 +1,157 @@
+package store
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// maxQueuedAtOnce keeps one call from holding up the orders behind it for more than a moment.
+const maxQueuedAtOnce = 2000
+
+// intervene applies a person's decision to a delivery, and returns it as it then stands.
+func intervene(tx *tx, id string, decide func(*orders.Delivery, orders.Destination) error) (orders.Delivery, error) {
+	row, err := getDelivery(tx.conn, id)
+	if err != nil {
+		return orders.Delivery{}, err
+	}
+	delivery := &row.record
+	destination, err := getDestination(tx.conn, delivery.DestinationID)
+	if err != nil {
+		return orders.Delivery{}, err
+	}
+	if err := decide(delivery, destination); err != nil {
+		return orders.Delivery{}, err
+	}
+	if err := saveDelivery(tx, delivery); err != nil {
+		return orders.Delivery{}, err
+	}
+	if err := stepIn(tx, destination.ID); err != nil {
+		return orders.Delivery{}, err
+	}
+	tx.orderID = delivery.OrderID
+	row, err = getDelivery(tx.conn, id)
+	return row.record, err
+}
+
+// laterEvents selects the deliveries that stand behind the one whose id is ?1.
+const laterEvents = `(order_number, destination_number) = (select order_number, destination_number from deliveries where id = ?1)
+	and sequence > 1 and replaced_by = ''`
+
+// RetryDelivery has an event sent again now, with the same body and key. If it
+// is an order.created that was skipped, the order's later events return with it.
+func RetryDelivery(id string) Change[orders.Delivery] {
+	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
+		return intervene(tx, id, func(d *orders.Delivery, to orders.Destination) error {
+			givenUp := d.EventType == orders.OrderCreated && d.State == orders.Skipped
+			if err := d.Retry(to, tx.now); err != nil || !givenUp {
+				return err
+			}
+			return tx.exec(`update deliveries set state = 'pending', queued_at = ?2 where +state = 'skipped' and `+laterEvents, id, millis(tx.now))
+		})
+	}}
+}
+
+// SkipDelivery gives an event up. A destination that never gets an order has no use for its later events either.
+func SkipDelivery(id string) Change[orders.Delivery] {
+	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
+		return intervene(tx, id, func(d *orders.Delivery, _ orders.Destination) error {
+			if err := d.Skip(); err != nil || d.EventType != orders.OrderCreated {
+				return err
+			}
+			return tx.exec(`
+				update deliveries set state = 'skipped', park_reason = '', due_at = 0
+				where (+state = 'pending' or +state = 'parked') and `+laterEvents, id)
+		})
+	}}
+}
+
+// ReissueDelivery replaces a refused event with one that holds the order as
+// corrected, under a new key, for that destination alone. It returns the new delivery.
+func ReissueDelivery(id string) Change[orders.Delivery] {
+	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
+		newID := orders.NewID()
+		old, err := intervene(tx, id, func(d *orders.Delivery, _ orders.Destination) error { return d.Replace(newID) })
+		if err != nil {
+			return old, err
+		}
+		destination, err := getNumberedDestination(tx.conn, old.DestinationID)
+		if err != nil {
+			return old, err
+		}
+		queued := newDelivery{id: newID, order: old.OrderNumber, destination: destination.number, sequence: old.Sequence}
+		if queued.event, err = reissueEvent(tx, old.EventID, old.OrderID); err != nil {
+			return old, err
+		}
+		if err := queued.joinLine(tx); err != nil {
+			return old, err
+		}
+		row, err := getDelivery(tx.conn, newID)
+		return row.record, err
+	}}
+}
+
+// Batch says how much one call has queued.
+type Batch struct {
+	Deliveries int64
+	More       bool // the call stopped at its limit
+}
+
+func batchOf[T any](rows []T) ([]T, Batch) {
+	taken := rows[:min(len(rows), maxQueuedAtOnce)]
+	return taken, Batch{Deliveries: int64(len(taken)), More: len(rows) > len(taken)}
+}
+
+// RetrySince has a destination's unfinished deliveries from some time on tried
+// now. It leaves those that may make a second document: each needs a person's look.
+func RetrySince(destinationID string, since time.Time) Change[Batch] {
+	return Change[Batch]{func(tx *tx) (Batch, error) {
+		destination, err := getNumberedDestination(tx.conn, destinationID)
+		if err != nil {
+			return Batch{}, err
+		}
+		pending, err := tx.change(`
+			update deliveries set due_at = min(due_at, held_until)
+			where state = 'pending' and +destination_number = ? and created_at >= ?`, destination.number, millis(since))
+		if err != nil {
+			return Batch{}, err
+		}
+		parked, err := all(tx.conn, deliveryColumns, selectDelivery+`
+			where d.state = 'parked' and d.park_reason != ? and +d.destination_number = ? and d.created_at >= ? order by d.number limit ?`,
+			orders.ParkedKeyForgotten, destination.number, millis(since), maxQueuedAtOnce+1)
+		parked, batch := batchOf(parked)
+		for i := 0; err == nil && i < len(parked); i++ {
+			if err = parked[i].record.Retry(destination.record, tx.now); err == nil {
+				err = saveDelivery(tx, &parked[i].record)
+			}
+		}
+		if err != nil {
+			return Batch{}, err
+		}
+		batch.Deliveries += pending
+		return batch, stepIn(tx, destinationID)
+	}}
+}
+
+// Backfill queues, for a destination, the events that it subscribes to and was
+// never given, of the orders placed from some time on that are not cancelled.
+func Backfill(destinationID string, since time.Time) Change[Batch] {
+	return Change[Batch]{func(tx *tx) (Batch, error) {
+		destination, err := getNumberedDestination(tx.conn, destinationID)
+		if err != nil {
+			return Batch{}, err
+		}
+		missed, err := all(tx.conn, func(d *newDelivery) []any { return []any{&d.order, &d.event, &d.sequence} }, `
+			select o.number, e.number, e.sequence from orders o cross join events e on e.order_number = o.number
+			where o.created_at >= ? and o.status != 'cancelled' and e.reissue = 0 and instr(?, '"' || e.type || '"')
+				and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
+			order by o.number, e.sequence limit ?`,
+			millis(since), asJSON(&destination.record.Events), destination.number, maxQueuedAtOnce+1)
+		missed, batch := batchOf(missed)
+		for i := 0; err == nil && i < len(missed); i++ {
+			missed[i].id, missed[i].destination = orders.NewID(), destination.number
+			err = missed[i].joinLine(tx)
+		}
+		return batch, err
+	}}
+}

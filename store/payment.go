@@ -1,0 +1,31 @@
+package store
+
+import "semel/orders"
+
+// RecordPayment books money that was received for an order.
+func RecordPayment(payment orders.Payment) Change[orders.Event] {
+	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+		return changeOrder(tx, payment.OrderID, func(order *orders.Order) (orders.Entry, error) { return pay(tx, order, payment) })
+	}}
+}
+
+func pay(tx *tx, order *orders.Order, payment orders.Payment) (orders.Entry, error) {
+	// The reference comes first: the repeat of a full payment is a duplicate, not an excess.
+	existing, taken, err := find(tx.conn, single[string],
+		`select id from payments where order_number = ? and reference = ?`, order.Number, payment.Reference)
+	if err != nil {
+		return orders.Entry{}, err
+	}
+	if taken {
+		return orders.Entry{}, orders.ReferenceTaken(orders.Payment{ID: existing, OrderID: order.ID})
+	}
+	eventType, err := order.Pay(payment.Amount)
+	if err != nil {
+		return orders.Entry{}, err
+	}
+	payment.ID, payment.CreatedAt = orders.NewID(), tx.now
+	tx.counts.Takings += payment.Amount
+	return orders.Entry{Type: eventType, Payment: &payment},
+		tx.exec(`insert into payments (id, order_number, amount, reference, created_at) values (?, ?, ?, ?, ?)`,
+			payment.ID, order.Number, payment.Amount, nullIfEmpty(payment.Reference), millis(tx.now))
+}

@@ -1,0 +1,143 @@
+package store
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"semel/orders"
+)
+
+const (
+	// maxRepeatsListed is how many of one key's repeats are kept. All are counted.
+	maxRepeatsListed = 100
+	// maxRepeatsBuffered bounds memory and the length of a flush. Beyond it, a key that is not buffered yet goes unlisted.
+	maxRepeatsBuffered = 5000
+)
+
+// repeatBuffer holds repeats until the next flush, so that a replay stays a
+// read. A kill loses a few seconds of them, and nothing else.
+type repeatBuffer struct {
+	// flushing keeps a reader from seeing a repeat both here and in the file, or in neither.
+	flushing sync.RWMutex
+
+	mutex   sync.Mutex
+	pending pendingRepeats
+}
+
+type keyName struct{ scope, key string }
+
+type repeatList struct {
+	listed []orders.Repeat
+	count  int64
+}
+
+type pendingRepeats struct {
+	counts orders.Counts
+	byKey  map[keyName]repeatList
+	listed int
+}
+
+// add notes a repeat. A first request that ends as one, having been overtaken, was blocked but is no retry.
+func (b *repeatBuffer) add(key Key, repeat orders.Repeat, wasFirst bool) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	p, name, counts := &b.pending, keyName{key.Scope, key.Value}, repeat.Counts()
+	if wasFirst {
+		p.counts.DuplicatesBlocked += counts.DuplicatesBlocked
+		return
+	}
+	p.counts.Add(counts)
+	list, known := p.byKey[name]
+	room := p.listed < maxRepeatsBuffered
+	if !known && !room {
+		return
+	}
+	if list.count++; room && len(list.listed) < maxRepeatsListed {
+		list.listed = append(list.listed, repeat)
+		p.listed++
+	}
+	if p.byKey == nil {
+		p.byKey = map[keyName]repeatList{}
+	}
+	p.byKey[name] = list
+}
+
+func (b *repeatBuffer) counts() orders.Counts {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.pending.counts
+}
+
+func (b *repeatBuffer) of(name keyName) repeatList {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.pending.byKey[name]
+}
+
+// readWithRepeats is read for queries that add the buffer to what is stored.
+func readWithRepeats[T any](ctx context.Context, s *Store, queries func(*conn) (T, error)) (T, error) {
+	s.repeats.flushing.RLock()
+	defer s.repeats.flushing.RUnlock()
+	return read(ctx, s, queries)
+}
+
+// flushRepeats stores the buffer in one write. If that fails, the counts wait for the next.
+func (s *Store) flushRepeats(ctx context.Context) error {
+	b := &s.repeats
+	b.flushing.Lock()
+	defer b.flushing.Unlock()
+	b.mutex.Lock()
+	taken := b.pending
+	b.pending = pendingRepeats{}
+	b.mutex.Unlock()
+	if taken.counts == (orders.Counts{}) {
+		return nil
+	}
+
+	err := s.write(ctx, func(tx *tx) error {
+		tx.counts = taken.counts
+		for name, list := range taken.byKey {
+			if err := saveRepeats(tx, name, list); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		b.mutex.Lock()
+		defer b.mutex.Unlock()
+		b.pending.counts.Add(taken.counts)
+	}
+	return err
+}
+
+func saveRepeats(tx *tx, name keyName, list repeatList) error {
+	type row struct {
+		id, before int64
+		createdAt  time.Time
+	}
+	key, found, err := find(tx.conn, func(r *row) []any { return []any{&r.id, &r.before, timeColumn{&r.createdAt}} },
+		`select id, repeats, created_at from keys where scope = ? and key = ?`, name.scope, name.key)
+	if !found {
+		return err
+	}
+	list = list.since(key.createdAt)
+	for i, repeat := range list.listed {
+		if position := key.before + int64(i); position < maxRepeatsListed {
+			if err := tx.exec(`insert or replace into repeats (key_id, position, verdict, status, created_at) values (?, ?, ?, ?, ?)`,
+				key.id, position, repeat.Verdict, repeat.Status, millis(repeat.At)); err != nil {
+				return err
+			}
+		}
+	}
+	return tx.exec(`update keys set repeats = repeats + ? where id = ?`, list.count, key.id)
+}
+
+// since drops the repeats of a key's earlier life, before it expired or was freed.
+func (l repeatList) since(createdAt time.Time) repeatList {
+	for len(l.listed) > 0 && l.listed[0].At.Before(createdAt) {
+		l.listed, l.count = l.listed[1:], l.count-1
+	}
+	return l
+}

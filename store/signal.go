@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"semel/orders"
+)
+
+// addCounts runs once per commit, so that counts are exactly as durable as what they count.
+func addCounts(c *conn, at time.Time, counts orders.Counts) error {
+	if counts == (orders.Counts{}) {
+		return nil
+	}
+	return c.exec(`
+		insert into hourly_counts (hour, orders, takings, retries, duplicates_blocked) values (?, ?, ?, ?, ?)
+		on conflict (hour) do update set orders = orders + excluded.orders, takings = takings + excluded.takings,
+			retries = retries + excluded.retries, duplicates_blocked = duplicates_blocked + excluded.duplicates_blocked`,
+		millis(at.Truncate(time.Hour)), counts.Orders, counts.Takings, counts.Retries, counts.DuplicatesBlocked)
+}
+
+func countColumns(c *orders.Counts) []any {
+	return []any{&c.Orders, &c.Takings, &c.Retries, &c.DuplicatesBlocked}
+}
+
+// stuckKeys selects the keys whose holder stopped, as of ?1.
+const stuckKeys = `lease_until is not null and lease_until <= ?1 and +expires_at > ?1`
+
+func (s *Store) overdueSince() time.Time { return s.Now().Add(-s.options.StuckAfter) }
+
+func (s *Store) countStuck(c *conn) (orders.Stuck, error) {
+	return get(c, "count", func(n *orders.Stuck) []any { return []any{&n.Keys, &n.Parked, &n.Overdue} }, `
+		select (select count(*) from keys where `+stuckKeys+`),
+			(select count(*) from deliveries where state = 'parked'),
+			(select count(*) from deliveries where state = 'pending' and queued_at <= ?2)`,
+		millis(s.Now()), millis(s.overdueSince()))
+}
+
+// Signals returns the totals, and what is stuck now.
+func (s *Store) Signals(ctx context.Context) (orders.Signals, error) {
+	return readWithRepeats(ctx, s, func(c *conn) (orders.Signals, error) {
+		signals, err := get(c, "count", func(s *orders.Signals) []any { return append(countColumns(&s.Counts), &s.OpenFindings) }, `
+			select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
+				(select count(*) from findings where state = 'open')
+			from hourly_counts`)
+		if err != nil {
+			return signals, err
+		}
+		signals.Add(s.repeats.counts())
+		signals.Stuck, err = s.countStuck(c)
+		return signals, err
+	})
+}
+
+// Days returns the last days of a time zone's calendar, oldest first and today last.
+func (s *Store) Days(ctx context.Context, zone *time.Location, count int) ([]orders.Day, error) {
+	year, month, today := s.Now().In(zone).Date()
+	startOf := func(i int) time.Time { return time.Date(year, month, today-count+1+i, 0, 0, 0, 0, zone) }
+	return readWithRepeats(ctx, s, func(c *conn) (days []orders.Day, err error) {
+		for i := range count {
+			day, err := get(c, "count", func(d *orders.Day) []any { return append(countColumns(&d.Counts), &d.MostStuck) }, `
+				select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
+					coalesce(max(most_stuck), 0)
+				from hourly_counts where hour > ? and hour <= ?`,
+				// An hour belongs to the day in which it ends, so that today has the current one in any zone.
+				millis(startOf(i).Add(-time.Hour)), millis(startOf(i+1).Add(-time.Hour)))
+			if err != nil {
+				return nil, err
+			}
+			day.Date = startOf(i)
+			days = append(days, day)
+		}
+		stuck, err := s.countStuck(c)
+		last := &days[count-1]
+		last.Add(s.repeats.counts())
+		last.MostStuck = max(last.MostStuck, stuck.Total())
+		return days, err
+	})
+}
+
+// sampleStuck keeps each hour's highest number of stuck things, for the chart.
+func (s *Store) sampleStuck(ctx context.Context) error {
+	stuck, err := read(ctx, s, s.countStuck)
+	if err != nil || stuck.Total() == 0 {
+		return err
+	}
+	return s.write(ctx, func(tx *tx) error {
+		return tx.exec(`
+			insert into hourly_counts (hour, most_stuck) values (?1, ?2)
+			on conflict (hour) do update set most_stuck = ?2 where most_stuck < ?2`, millis(tx.now.Truncate(time.Hour)), stuck.Total())
+	})
+}
+
+// StuckThings are the newest of what the signal "stuck" counts.
+type StuckThings struct {
+	Count   orders.Stuck
+	Keys    []orders.KeyHistory
+	Parked  []orders.Delivery
+	Overdue []orders.Delivery
+}
+
+// Stuck returns up to a number of stuck things of each kind.
+func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
+	return readWithRepeats(ctx, s, func(c *conn) (things StuckThings, err error) {
+		if things.Count, err = s.countStuck(c); err != nil {
+			return things, err
+		}
+		if things.Keys, err = s.keyHistories(c, `where `+stuckKeys+` order by +id desc limit ?2`, millis(s.Now()), limit); err != nil {
+			return things, err
+		}
+		parked, err := listDeliveries(c, DeliveryFilter{State: orders.Parked}, Paging{Limit: limit})
+		if err != nil {
+			return things, err
+		}
+		overdue, err := listDeliveries(c, DeliveryFilter{State: orders.Pending, queuedBy: s.overdueSince()}, Paging{Limit: limit})
+		things.Parked, things.Overdue = parked.Items, overdue.Items
+		return things, err
+	})
+}
+
+// Backlogs returns the backlog of every destination, by its id.
+func (s *Store) Backlogs(ctx context.Context) (map[string]orders.Backlog, error) {
+	rows, err := read(ctx, s, func(c *conn) ([]orders.Backlog, error) {
+		return all(c, func(b *orders.Backlog) []any {
+			return []any{&b.DestinationID, &b.Pending, &b.Parked, timeColumn{&b.OldestAt}}
+		}, `
+			select t.id, coalesce(b.pending, 0), coalesce(b.parked, 0), b.oldest
+			from destinations t left join (
+				select destination_number, sum(state = 'pending') pending, sum(state = 'parked') parked, min(queued_at) oldest
+				from deliveries indexed by deliveries_by_state where state in ('pending', 'parked') group by destination_number
+			) b on b.destination_number = t.number`)
+	})
+	backlogs := map[string]orders.Backlog{}
+	for _, backlog := range rows {
+		backlogs[backlog.DestinationID] = backlog
+	}
+	return backlogs, err
+}

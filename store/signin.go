@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+
+	"semel/orders"
+)
+
+// Browser is one that is about to be signed in.
+type Browser struct {
+	Token     string // what its cookie will hold
+	UserAgent string
+}
+
+// SignIn signs in a browser that has shown the user's password.
+func SignIn(user orders.User, browser Browser) Change[orders.User] {
+	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+		if err := checkPasswordUnchanged(tx, user); err != nil {
+			return user, err
+		}
+		return user, insertSignIn(tx, user, browser)
+	}}
+}
+
+// checkPasswordUnchanged keeps a reset from being outrun: checking a password is slow, and done before the write.
+func checkPasswordUnchanged(tx *tx, user orders.User) error {
+	_, err := get(tx.conn, "user", single[string], `select id from users where id = ? and password_hash = ?`, user.ID, user.PasswordHash)
+	return err
+}
+
+func insertSignIn(tx *tx, user orders.User, browser Browser) error {
+	return tx.exec(`insert or replace into sign_ins (token_hash, id, user_id, browser, created_at, expires_at) values (?, ?, ?, ?, ?, ?)`,
+		hashToken(browser.Token), orders.NewID(), user.ID, browser.UserAgent, millis(tx.now), millis(tx.now.Add(orders.SignInLifetime)))
+}
+
+// SignOut ends one of a user's sign-ins. One that has ended already is no error.
+func SignOut(userID, signInID string) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+		return struct{}{}, tx.exec(`delete from sign_ins where user_id = ? and id = ?`, userID, signInID)
+	}}
+}
+
+const selectSignIn = `
+	select u.id, u.email, u.password_hash, u.created_at, s.id, s.browser, s.created_at, s.expires_at
+	from sign_ins s join users u on u.id = s.user_id where s.expires_at > ? `
+
+func signInColumns(s *orders.SignIn) []any {
+	return append(userColumns(&s.User), &s.ID, &s.Browser, timeColumn{&s.CreatedAt}, timeColumn{&s.ExpiresAt})
+}
+
+// SignInByToken returns the sign-in that a cookie holds, if it still lasts.
+func (s *Store) SignInByToken(ctx context.Context, token string) (orders.SignIn, error) {
+	return read(ctx, s, func(c *conn) (orders.SignIn, error) {
+		return get(c, "sign-in", signInColumns, selectSignIn+`and s.token_hash = ?`, millis(s.Now()), hashToken(token))
+	})
+}
+
+// SignIns returns a user's sign-ins, newest first.
+func (s *Store) SignIns(ctx context.Context, userID string) ([]orders.SignIn, error) {
+	return read(ctx, s, func(c *conn) ([]orders.SignIn, error) {
+		return all(c, signInColumns, selectSignIn+`and u.id = ? order by s.id desc`, millis(s.Now()), userID)
+	})
+}
+
+func sweepSignIns(tx *tx) error {
+	if err := tx.exec(`delete from sign_ins where expires_at <= ?`, millis(tx.now)); err != nil {
+		return err
+	}
+	return tx.exec(`delete from set_up_links where expires_at <= ?`, millis(tx.now))
+}

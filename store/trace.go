@@ -1,0 +1,151 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"semel/orders"
+)
+
+// Limits on one trace. They are reached only by a caller that loops, or an outage of days.
+const (
+	maxTracedKeys    = 100
+	maxTracedEvents  = 500
+	maxTracedTries   = 50
+	maxTracedMatches = 10
+)
+
+type keyHistoryRow struct {
+	orders.KeyHistory
+
+	scope string
+}
+
+func (s *Store) keyHistories(c *conn, clauses string, args ...any) ([]orders.KeyHistory, error) {
+	rows, err := all(c, func(k *keyHistoryRow) []any {
+		return []any{
+			&k.Number, &k.scope, &k.Key, &k.State, &k.OrderID, timeColumn{&k.CreatedAt}, timeColumn{&k.ExpiresAt},
+			&k.Actor.Kind, &k.Actor.Name, &k.Request, &k.Status, &k.Refusal, &k.Blocked, &k.RepeatCount,
+		}
+	}, `
+		select id, scope, key, state, coalesce(order_id, ''), created_at, expires_at,
+			actor_kind, actor_name, request, coalesce(status, 0), refusal, blocked, repeats
+		from keys `+clauses, args...)
+	histories := make([]orders.KeyHistory, len(rows))
+	for i := 0; err == nil && i < len(rows); i++ {
+		history := rows[i].KeyHistory
+		history.Repeats, err = all(c, func(r *orders.Repeat) []any { return []any{timeColumn{&r.At}, &r.Verdict, &r.Status} },
+			`select created_at, verdict, status from repeats where key_id = ? and position < ? and created_at >= ? order by position`,
+			history.Number, history.RepeatCount, millis(history.CreatedAt))
+		buffered := s.repeats.of(keyName{rows[i].scope, history.Key}).since(history.CreatedAt)
+		history.Repeats = append(history.Repeats, buffered.listed[:min(len(buffered.listed), maxRepeatsListed-len(history.Repeats))]...)
+		history.RepeatCount += buffered.count
+		histories[i] = history
+	}
+	return histories, err
+}
+
+// Trace finds what a key, an order's number or id, or an event's id stands for.
+// There may be several: a key is its caller's own, and may look like a number.
+func (s *Store) Trace(ctx context.Context, text string) ([]orders.Trace, error) {
+	text = strings.TrimSpace(text)
+	if key, ok := orders.ParseKey(text); ok {
+		text = key
+	}
+	return readWithRepeats(ctx, s, func(c *conn) (traces []orders.Trace, err error) {
+		var orderIDs []string
+		named, found, err := findNamedOrder(c, text)
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			orderIDs = append(orderIDs, named.record)
+		}
+		keys, err := s.keyHistories(c, `where key = ? limit ?`, text, maxTracedMatches)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			if key.OrderID == "" {
+				traces = append(traces, orders.Trace{Keys: []orders.KeyHistory{key}})
+			} else if !slices.Contains(orderIDs, key.OrderID) {
+				orderIDs = append(orderIDs, key.OrderID)
+			}
+		}
+		for _, id := range orderIDs {
+			trace, err := s.traceOrder(c, id)
+			if err != nil {
+				return nil, err
+			}
+			traces = append(traces, trace)
+		}
+		eventID, _ := orders.ParseID(text)
+		tests, err := journeys(c, `where d.order_number is null and e.id = ?`, eventID)
+		if len(tests) > 0 {
+			traces = append(traces, orders.Trace{Journeys: tests})
+		}
+		return traces, err
+	})
+}
+
+// TraceOrder returns an order's whole way.
+func (s *Store) TraceOrder(ctx context.Context, id string) (orders.Trace, error) {
+	return readWithRepeats(ctx, s, func(c *conn) (orders.Trace, error) { return s.traceOrder(c, id) })
+}
+
+func (s *Store) traceOrder(c *conn, id string) (trace orders.Trace, err error) {
+	order, err := getOrder(c, id)
+	if err != nil {
+		return trace, err
+	}
+	trace.Order = &order
+	trace.Keys, err = s.keyHistories(c, `
+		where id in (
+			select id from keys where key = ?1 and +order_id = ?2
+			union select id from keys indexed by keys_by_order where order_id = ?2 and not placed)
+		order by created_at, id limit ?3`, order.Key, id, maxTracedKeys)
+	if err != nil {
+		return trace, err
+	}
+	timeline, err := listEntries(c, order.Number, Paging{Limit: maxTracedEvents})
+	if err != nil {
+		return trace, err
+	}
+	trace.Timeline = timeline.Items
+	slices.Reverse(trace.Timeline)
+	trace.Journeys, err = journeys(c, `where d.order_number = ? order by d.destination_number, d.sequence, d.number limit ?`, order.Number, maxTracedEvents)
+	return trace, err
+}
+
+// Journey returns a delivery with all that was done about it.
+func (s *Store) Journey(ctx context.Context, deliveryID string) (orders.Journey, error) {
+	return read(ctx, s, func(c *conn) (orders.Journey, error) {
+		row, err := getDelivery(c, deliveryID)
+		if err != nil {
+			return orders.Journey{}, err
+		}
+		return journeyOf(c, row)
+	})
+}
+
+func journeys(c *conn, clauses string, args ...any) ([]orders.Journey, error) {
+	rows, err := all(c, deliveryColumns, selectDelivery+clauses, args...)
+	found := make([]orders.Journey, len(rows))
+	for i := 0; err == nil && i < len(rows); i++ {
+		found[i], err = journeyOf(c, rows[i])
+	}
+	return found, err
+}
+
+func journeyOf(c *conn, row numbered[orders.Delivery]) (orders.Journey, error) {
+	attempts, err := listAttempts(c, row.number, Paging{Limit: maxTracedTries})
+	if err != nil {
+		return orders.Journey{}, err
+	}
+	looks, err := all(c, func(l *orders.LookUp) []any { return []any{timeColumn{&l.StartedAt}, &l.Sighting, &l.Answer} },
+		`select started_at, sighting, answer from look_ups where delivery_number = ? order by number desc limit ?`, row.number, maxTracedTries)
+	slices.Reverse(attempts.Items)
+	slices.Reverse(looks)
+	return orders.Journey{Delivery: row.record, Tries: attempts.Items, Looks: looks}, err
+}

@@ -1,0 +1,168 @@
+package store
+
+import (
+	"context"
+
+	"semel/orders"
+)
+
+const selectUser = `select id, email, password_hash, created_at from users `
+
+func userColumns(u *orders.User) []any {
+	return []any{&u.ID, &u.Email, &u.PasswordHash, timeColumn{&u.CreatedAt}}
+}
+
+func getUser(c *conn, email string) (orders.User, error) {
+	return get(c, "user", userColumns, selectUser+`where email = ?`, email)
+}
+
+// User returns the user with an address.
+func (s *Store) User(ctx context.Context, email string) (orders.User, error) {
+	return read(ctx, s, func(c *conn) (orders.User, error) { return getUser(c, email) })
+}
+
+// Users returns every user.
+func (s *Store) Users(ctx context.Context) ([]orders.User, error) {
+	return read(ctx, s, func(c *conn) ([]orders.User, error) { return all(c, userColumns, selectUser+`order by email`) })
+}
+
+func anyoneCanSignIn(c *conn) (bool, error) {
+	return get(c, "user", single[bool], `select exists (select 1 from users where password_hash != '')`)
+}
+
+// AnyoneCanSignIn reports whether the admin has been set up.
+func (s *Store) AnyoneCanSignIn(ctx context.Context) (bool, error) {
+	return read(ctx, s, anyoneCanSignIn)
+}
+
+// OfferSetUp makes a token the link for the first user, if nobody can sign in. It reports whether it did.
+func OfferSetUp(token string) Change[bool] {
+	return Change[bool]{func(tx *tx) (bool, error) {
+		if done, err := anyoneCanSignIn(tx.conn); done || err != nil {
+			return false, err
+		}
+		return true, replaceLink(tx, "", token)
+	}}
+}
+
+func replaceLink(tx *tx, userID, token string) error {
+	if err := tx.exec(`delete from set_up_links where user_id is ?`, nullIfEmpty(userID)); err != nil {
+		return err
+	}
+	return tx.exec(`insert into set_up_links (token_hash, user_id, expires_at) values (?, ?, ?)`,
+		hashToken(token), nullIfEmpty(userID), millis(tx.now.Add(orders.SetUpLinkLifetime)))
+}
+
+// insertUser adds a user who has no password yet, and reports whether the address was new.
+func insertUser(tx *tx, email string) (user orders.User, added bool, err error) {
+	rows, err := tx.change(`insert into users (id, email, password_hash, created_at) values (?, ?, '', ?) on conflict (email) do nothing`,
+		orders.NewID(), email, millis(tx.now))
+	if err == nil {
+		user, err = getUser(tx.conn, email)
+	}
+	return user, rows > 0, err
+}
+
+// AddUser adds a user, who chooses a password through the link with a token.
+func AddUser(email, token string) Change[orders.User] {
+	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+		user, added, err := insertUser(tx, email)
+		if err == nil && !added {
+			err = orders.EmailTaken()
+		}
+		if err != nil {
+			return user, err
+		}
+		return user, replaceLink(tx, user.ID, token)
+	}}
+}
+
+// ResetUser takes away a user's password and sign-ins, and lets them start again through the link with a token.
+func ResetUser(email, token string) Change[orders.User] {
+	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+		user, err := getUser(tx.conn, email)
+		if err == nil {
+			err = setPassword(tx, user.ID, "", "")
+		}
+		if err != nil {
+			return user, err
+		}
+		return user, replaceLink(tx, user.ID, token)
+	}}
+}
+
+// RemoveUser ends a user's access. Timelines keep their address.
+func RemoveUser(email string) Change[orders.User] {
+	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+		user, err := getUser(tx.conn, email)
+		if err == nil {
+			err = tx.exec(`delete from users where id = ?`, user.ID)
+		}
+		if err != nil {
+			return user, err
+		}
+		someoneLeft, err := anyoneCanSignIn(tx.conn)
+		if err == nil && !someoneLeft {
+			err = &orders.Refusal{Code: orders.LastUser, Detail: "Nobody else could sign in."}
+		}
+		return user, err
+	}}
+}
+
+// setPassword also ends every other way in that the old password or a link had opened.
+func setPassword(tx *tx, userID, hash, keptSignInID string) error {
+	if err := tx.exec(`update users set password_hash = ? where id = ?`, hash, userID); err != nil {
+		return err
+	}
+	if err := tx.exec(`delete from set_up_links where user_id = ? or user_id is null`, userID); err != nil {
+		return err
+	}
+	return tx.exec(`delete from sign_ins where user_id = ? and id != ?`, userID, keptSignInID)
+}
+
+// ChangePassword sets a signed-in user's password, and signs their other browsers out.
+func ChangePassword(signIn orders.SignIn, hash string) Change[orders.User] {
+	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+		if err := checkPasswordUnchanged(tx, signIn.User); err != nil {
+			return signIn.User, err
+		}
+		return signIn.User, setPassword(tx, signIn.User.ID, hash, signIn.ID)
+	}}
+}
+
+// linkOwner returns the address that a set-up link is for, or "" if it makes the first user.
+func linkOwner(c *conn, token string, nowMillis int64) (string, error) {
+	email, valid, err := find(c, single[string], `
+		select coalesce(u.email, '') from set_up_links l left join users u on u.id = l.user_id
+		where l.token_hash = ? and l.expires_at > ?`, hashToken(token), nowMillis)
+	if err == nil && !valid {
+		err = orders.LinkNotValid()
+	}
+	return email, err
+}
+
+// LinkOwner returns the address that a set-up link is for, or "" if it makes the first user.
+func (s *Store) LinkOwner(ctx context.Context, token string) (string, error) {
+	return read(ctx, s, func(c *conn) (string, error) { return linkOwner(c, token, millis(s.Now())) })
+}
+
+// UseLink spends a set-up link: it sets the password and signs a browser in.
+// The address counts only for the first user's link, which names none.
+func UseLink(token, email, passwordHash string, browser Browser) Change[orders.User] {
+	return Change[orders.User]{func(tx *tx) (user orders.User, err error) {
+		owner, err := linkOwner(tx.conn, token, millis(tx.now))
+		if err != nil {
+			return user, err
+		}
+		if owner == "" {
+			owner = email
+		}
+		if user, _, err = insertUser(tx, owner); err != nil {
+			return user, err
+		}
+		if err := setPassword(tx, user.ID, passwordHash, ""); err != nil {
+			return user, err
+		}
+		return user, insertSignIn(tx, user, browser)
+	}}
+}

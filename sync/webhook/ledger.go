@@ -1,0 +1,122 @@
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"net/url"
+	"time"
+
+	"semel/orders"
+)
+
+// maxPageBytes holds some 100,000 documents. A longer ledger has to use pages.
+const maxPageBytes = 16 << 20
+
+// Ledger reads what a destination holds from its reconcile_url.
+type Ledger struct {
+	sender  *Sender
+	timeout time.Duration
+}
+
+// Ledger returns a ledger that calls as the sender does, and waits up to a timeout for each page.
+func (s *Sender) Ledger(timeout time.Duration) Ledger { return Ledger{s, timeout} }
+
+// Documents lists the documents that a destination has made from some time on. An error ends the sequence.
+func (l Ledger) Documents(ctx context.Context, destination orders.Destination, since time.Time) iter.Seq2[orders.Document, error] {
+	return func(yield func(orders.Document, error) bool) {
+		asked := map[string]bool{}
+		for cursor := ""; ; {
+			asked[cursor] = true
+			documents, next, err := l.page(ctx, destination, since, cursor)
+			if err == nil && next != "" && asked[next] {
+				err = errors.New("its next_cursor leads back to an earlier page")
+			}
+			if err != nil {
+				yield(orders.Document{}, fmt.Errorf("page %d of the reconcile_url: %w", len(asked), err))
+				return
+			}
+			for _, document := range documents {
+				if !yield(document, nil) {
+					return
+				}
+			}
+			if cursor = next; cursor == "" {
+				return
+			}
+		}
+	}
+}
+
+func (l Ledger) page(ctx context.Context, destination orders.Destination, since time.Time, cursor string) ([]orders.Document, string, error) {
+	ctx, cancel := context.WithTimeout(ctx, l.timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, destination.ReconcileURL, http.NoBody)
+	if err != nil {
+		return nil, "", withoutURL(err)
+	}
+	query := url.Values{"since": {since.UTC().Format(time.RFC3339)}}
+	if cursor != "" {
+		query.Set("cursor", cursor)
+	}
+	// The URL's own query may be signed, so it is not spelled anew.
+	if request.URL.RawQuery != "" {
+		request.URL.RawQuery += "&"
+	}
+	request.URL.RawQuery += query.Encode()
+	request.Header.Set("Accept", "application/json")
+	l.sender.introduce(request, destination)
+
+	response, err := l.sender.transport.RoundTrip(request)
+	if err != nil {
+		return nil, "", fmt.Errorf("no answer: %w", withoutURL(err))
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxPageBytes+1))
+	switch {
+	case response.StatusCode != http.StatusOK:
+		return nil, "", fmt.Errorf("it answered %d: %s", response.StatusCode, excerpt(string(body)))
+	case err != nil:
+		return nil, "", fmt.Errorf("the answer broke off: %w", err)
+	case len(body) > maxPageBytes:
+		return nil, "", fmt.Errorf("the answer is longer than %d MiB; split it with next_cursor", maxPageBytes>>20)
+	}
+	return readPage(body)
+}
+
+// readPage is strict, as whatever it overlooked would be reported as missing, and then sent again.
+func readPage(body []byte) (documents []orders.Document, next string, err error) {
+	var members map[string]json.RawMessage
+	var rows []map[string]json.RawMessage
+	if json.Unmarshal(body, &members) != nil || json.Unmarshal(members["data"], &rows) != nil || rows == nil {
+		return nil, "", fmt.Errorf(`the answer is not {"data": [...], "next_cursor": ...}: %s`, excerpt(string(body)))
+	}
+	cursor, paged := members["next_cursor"]
+	next, ok := textOf(cursor)
+	if paged && !ok || !paged && len(members) > 1 {
+		// The other members may be another way to say that there is more.
+		return nil, "", errors.New("the answer needs a next_cursor: text, or null on the last page")
+	}
+	for i, row := range rows {
+		reference, ok := textOf(row["order_id"])
+		if !ok {
+			return nil, "", fmt.Errorf("data[%d] needs an order_id", i)
+		}
+		if reference == "" {
+			continue // One of the receiver's other sales.
+		}
+		var number json.Number
+		_ = json.Unmarshal(row["total"], &number) // What is no number stays empty, and fails next.
+		total, err := number.Int64()
+		if err != nil {
+			return nil, "", fmt.Errorf("data[%d] needs a total that is a whole number of minor units, such as 1960 for 19.60", i)
+		}
+		name, _ := textOf(row["document"])
+		documents = append(documents, orders.Document{Reference: excerpt(reference), Name: excerpt(name), Total: total})
+	}
+	return documents, next, nil
+}

@@ -1,0 +1,76 @@
+package admin
+
+import (
+	"crypto/rand"
+	"net/url"
+
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+const accountPath = view.Base + "/account"
+
+func showAccount(r *request) error {
+	r.frame.Here.Path = accountPath
+	signIns, err := r.store.SignIns(r.ctx(), r.signIn.User.ID)
+	if err != nil {
+		return err
+	}
+	users, err := r.store.Users(r.ctx())
+	if err != nil {
+		return err
+	}
+	return r.show(view.AccountPage(r.frame, r.signIn, signIns, users))
+}
+
+func changePassword(r *request) error {
+	if mistakes := r.checkNewPassword(); len(mistakes) > 0 {
+		return r.showMistakes(showAccount, mistakes)
+	}
+	user := r.signIn.User
+	right, wait, err := r.tryPassword(user.Email, r.field("current_password"), user.PasswordHash)
+	if err != nil {
+		return err
+	}
+	if wait > 0 {
+		return r.showWait(showAccount, wait)
+	}
+	// On the second half of a double click, the current password is the old one already.
+	change := store.Refuse[orders.User](&orders.Refusal{Code: orders.WrongPassword})
+	if right {
+		hash, err := hashPassword(r.ctx(), r.field("password"))
+		if err != nil {
+			return err
+		}
+		change = store.ChangePassword(r.signIn, hash)
+	}
+	return submit(r, submission[orders.User]{page: showAccount, change: change, next: doneTo[orders.User](accountPath, "password_changed")})
+}
+
+func addUser(r *request) error { return handOutLink(r, store.AddUser) }
+
+func resetUser(r *request) error { return handOutLink(r, store.ResetUser) }
+
+func handOutLink(r *request, change func(email, token string) store.Change[orders.User]) error {
+	email, err := orders.ParseEmail(r.field("email"))
+	token := rand.Text()
+	return submit(r, submission[orders.User]{
+		page: showAccount, mistakes: mistakesOf(err), change: change(email, token), next: doneTo[orders.User](accountPath, ""),
+		arrive: r.showSecret(showAccount, view.Secret{Kind: "link", For: email, Text: SetUpLink(r.shopURL(), token)}),
+	})
+}
+
+// shopURL is the address at which this browser reached the shop. The origin of a form has been checked.
+func (r *request) shopURL() string {
+	if origin, err := url.Parse(r.Request().Header.Get("Origin")); err == nil && origin.Host != "" {
+		return origin.Scheme + "://" + origin.Host
+	}
+	return r.frame.Shop.Address
+}
+
+func removeUser(r *request) error {
+	return submit(r, submission[orders.User]{
+		page: showAccount, change: store.RemoveUser(r.field("email")), next: doneTo[orders.User](accountPath, "user_removed"),
+	})
+}

@@ -1,0 +1,40 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+const clientsPath = view.Base + "/clients"
+
+func showClients(r *request) error {
+	r.frame.Here.Path = clientsPath
+	clients, err := r.store.Clients(r.ctx())
+	if err != nil {
+		return err
+	}
+	return r.show(view.ClientsPage(r.frame, clients))
+}
+
+func addClient(r *request) error {
+	client, err := orders.NewClient(r.typed("name"), orders.Rights(r.field("rights")))
+	token := orders.NewToken()
+	return handOutToken(r, token, store.AddClient(client, token), mistakesOf(err))
+}
+
+func rotateToken(r *request) error {
+	token := orders.NewToken()
+	return handOutToken(r, token, store.RotateToken(r.id(), token), nil)
+}
+
+func handOutToken(r *request, token string, change store.Change[orders.Client], mistakes orders.Invalid) error {
+	return submit(r, submission[orders.Client]{
+		page: showClients, mistakes: mistakes, change: change, next: doneTo[orders.Client](clientsPath, ""),
+		arrive: r.showSecret(showClients, view.Secret{Kind: "token", For: r.typed("name"), Text: token}),
+	})
+}
+
+func revokeClient(r *request) error {
+	return submit(r, submission[orders.Client]{page: showClients, change: store.RevokeClient(r.id()), next: doneTo[orders.Client](clientsPath, "revoked")})
+}

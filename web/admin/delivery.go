@@ -1,0 +1,36 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+func showDelivery(r *request) error {
+	r.frame.Here.Path = view.DeliveryPath(r.id())
+	journey, err := r.store.Journey(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	destination, err := r.store.Destination(r.ctx(), journey.DestinationID)
+	if err != nil {
+		return err
+	}
+	// The result of what was just asked for is a moment away.
+	r.frame.Refresh = journey.Due(r.frame.Now) && !destination.Paused
+	return r.show(view.DeliveryPage(r.frame, journey, destination))
+}
+
+func actOnDelivery(r *request, what string, change store.Change[orders.Delivery]) error {
+	return submit(r, submission[orders.Delivery]{
+		page: showDelivery, change: change, next: func(d orders.Delivery) string { return done(view.DeliveryPath(d.ID), what) },
+	})
+}
+
+func retryDelivery(r *request) error { return actOnDelivery(r, "retried", store.RetryDelivery(r.id())) }
+
+func skipDelivery(r *request) error { return actOnDelivery(r, "skipped", store.SkipDelivery(r.id())) }
+
+func reissueDelivery(r *request) error {
+	return actOnDelivery(r, "reissued", store.ReissueDelivery(r.id()))
+}

@@ -1,0 +1,137 @@
+package admin
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+func showDestinations(r *request) error {
+	destinations, err := r.store.AllDestinations(r.ctx())
+	if err != nil {
+		return err
+	}
+	backlogs, err := r.store.Backlogs(r.ctx())
+	if err != nil {
+		return err
+	}
+	return r.show(view.DestinationsPage(r.frame, destinations, backlogs))
+}
+
+func showDestination(r *request) error {
+	r.frame.Here.Path = view.DestinationPath(r.id())
+	destination, err := r.store.Destination(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	filter := store.DeliveryFilter{DestinationID: r.id(), State: orders.DeliveryState(r.QueryParam("state"))}
+	deliveries, err := r.store.Deliveries(r.ctx(), filter, r.paging())
+	if err != nil {
+		return err
+	}
+	return r.show(view.DestinationPage(r.frame, destination, deliveries.Items, deliveries.NextCursor))
+}
+
+func showNewDestination(r *request) error {
+	r.frame.Here.Path = view.NewDestinationPath
+	return r.show(view.NewDestinationPage(r.frame))
+}
+
+// destinationEdit reads the form of a destination's settings.
+func (r *request) destinationEdit() (edit orders.DestinationEdit, mistakes orders.Invalid) {
+	concurrency, _ := strconv.ParseInt(r.typed("concurrency"), 10, 64) // The check names what is no number.
+	edit = orders.DestinationEdit{
+		Name: orders.To(r.typed("name")), URL: orders.To(r.typed("url")), ReconcileURL: orders.To(r.typed("reconcile_url")),
+		Concurrency: orders.To(concurrency), ExpectsReceipt: orders.To(r.field("expects_receipt") != ""),
+		Events: orders.To([]orders.EventType{}), Headers: orders.To(map[string]string{}), KeyRetention: orders.To[*time.Duration](nil),
+	}
+	for _, event := range r.Request().PostForm["events"] {
+		edit.Events.Value = append(edit.Events.Value, orders.EventType(event))
+	}
+	for line := range strings.Lines(r.field("headers")) {
+		name, value, _ := strings.Cut(line, ":")
+		if name = strings.TrimSpace(name); edit.Headers.Value[name] != "" {
+			mistakes.Add("headers", "names one twice")
+		}
+		if strings.TrimSpace(line) != "" {
+			edit.Headers.Value[name] = strings.TrimSpace(value)
+		}
+	}
+	if text := r.field("key_retention"); text != "" {
+		retention, err := time.ParseDuration(text)
+		if err != nil {
+			mistakes.Add("key_retention", "is no duration")
+		}
+		edit.KeyRetention.Value = &retention
+	}
+	for _, mistake := range edit.Check() {
+		// The form has one field for all headers, and one for all events.
+		if end := strings.IndexAny(mistake.Field, ".["); end > 0 {
+			mistake = orders.FieldError{Field: mistake.Field[:end], Fault: orders.Malformed}
+		}
+		mistakes = append(mistakes, mistake)
+	}
+	return edit, mistakes
+}
+
+func addDestination(r *request) error {
+	edit, mistakes := r.destinationEdit()
+	edit.Kind = orders.To(orders.Webhook)
+	return submit(r, submission[orders.Destination]{
+		page: showNewDestination, mistakes: mistakes, change: store.AddDestination(orders.NewID(), edit),
+		next: func(d orders.Destination) string { return done(view.DestinationPath(d.ID), view.DestinationAdded) },
+	})
+}
+
+func actOnDestination(r *request, what string, change store.Change[orders.Destination], mistakes orders.Invalid) error {
+	return submit(r, submission[orders.Destination]{
+		page: showDestination, mistakes: mistakes, change: change, next: doneTo[orders.Destination](view.DestinationPath(r.id()), what),
+	})
+}
+
+func editDestination(r *request) error {
+	edit, mistakes := r.destinationEdit()
+	return actOnDestination(r, "saved", store.EditDestination(r.id(), edit), mistakes)
+}
+
+func pauseDestination(r *request) error {
+	paused, what := r.field("paused") == "true", "resumed"
+	if paused {
+		what = "paused"
+	}
+	return actOnDestination(r, what, store.EditDestination(r.id(), orders.DestinationEdit{Paused: orders.To(paused)}), nil)
+}
+
+func rotateSecret(r *request) error {
+	var mistakes orders.Invalid
+	overlap, err := time.ParseDuration(r.field("overlap"))
+	if err != nil || overlap < 0 || overlap > orders.MaxOverlap {
+		mistakes.Add("overlap", "is not on the list")
+	}
+	return actOnDestination(r, view.SecretRotated, store.RotateSecret(r.id(), overlap), mistakes)
+}
+
+func testDestination(r *request) error {
+	return submit(r, submission[orders.Delivery]{
+		page: showDestination, change: store.TestDestination(r.id()),
+		next: func(d orders.Delivery) string { return view.DeliveryPath(d.ID) },
+	})
+}
+
+func retrySince(r *request) error { return queueSince(r, store.RetrySince) }
+
+func backfill(r *request) error { return queueSince(r, store.Backfill) }
+
+func queueSince(r *request, change func(destinationID string, since time.Time) store.Change[store.Batch]) error {
+	period, mistakes := orders.ParsePeriod(r.typed("from"), "", r.frame.Zone)
+	if r.typed("from") == "" {
+		mistakes = orders.Invalid{{Field: "from", Fault: orders.Required}}
+	}
+	return submit(r, submission[store.Batch]{
+		page: showDestination, mistakes: mistakes, change: change(r.id(), period.From), next: queuedAt(view.DestinationPath(r.id())),
+	})
+}

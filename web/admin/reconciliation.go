@@ -1,0 +1,71 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+const runsShown = 10
+
+func reconciliationsOf(runs []store.Run) []orders.Reconciliation {
+	found := make([]orders.Reconciliation, len(runs))
+	for i, run := range runs {
+		found[i] = run.Reconciliation
+	}
+	return found
+}
+
+func showReconciliation(r *request) error {
+	r.frame.Here.Path = view.ReconciliationPath
+	destinations, err := r.store.AllDestinations(r.ctx())
+	if err != nil {
+		return err
+	}
+	findings, err := r.store.Findings(r.ctx(), orders.FindingOpen, r.paging())
+	if err != nil {
+		return err
+	}
+	runs, err := r.store.Reconciliations(r.ctx(), store.Paging{Limit: runsShown})
+	if err != nil {
+		return err
+	}
+	return r.show(view.ReconciliationPage(r.frame, view.Reconciliation{
+		Destinations: destinations, Findings: findings.Items, NextCursor: findings.NextCursor, Runs: reconciliationsOf(runs.Items),
+	}))
+}
+
+func showRun(r *request) error {
+	run, findings, err := r.store.Reconciliation(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	r.frame.Refresh = run.State == orders.RunRunning
+	return r.show(view.RunPage(r.frame, run, findings[:min(len(findings), pageLength)]))
+}
+
+func toRun(run store.Run) string { return view.RunPath(run.ID) }
+
+func reconcileNow(r *request) error {
+	return submit(r, submission[store.Run]{page: showReconciliation, change: store.StartRun(store.RunRequest{DestinationID: r.id()}), next: toRun})
+}
+
+func resendFinding(r *request) error {
+	return submit(r, submission[orders.Finding]{
+		page: showReconciliation, change: store.ResendFinding(r.id()), next: doneTo[orders.Finding](view.ReconciliationPath, "resent"),
+	})
+}
+
+func dismissFinding(r *request) error {
+	return submit(r, submission[orders.Finding]{
+		page: showReconciliation, change: store.DismissFinding(r.id()), next: doneTo[orders.Finding](view.ReconciliationPath, "dismissed"),
+	})
+}
+
+func resendAllMissing(r *request) error {
+	return submit(r, submission[store.Batch]{page: showReconciliation, change: store.ResendAllMissing(), next: queuedAt(view.ReconciliationPath)})
+}
+
+func dismissAllUnknown(r *request) error {
+	return submit(r, submission[int64]{page: showReconciliation, change: store.DismissAllUnknown(), next: doneTo[int64](view.ReconciliationPath, "dismissed")})
+}

@@ -1,0 +1,113 @@
+package admin
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+
+	"semel/orders"
+	"semel/orders/sheet"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+const previewRows = 3
+
+// upload keeps an export, whose columns are chosen on the next page.
+func upload(r *request) error {
+	file, header, err := r.Request().FormFile("file")
+	if errors.Is(err, http.ErrMissingFile) {
+		return r.showMistakes(showReconciliation, orders.Invalid{{Field: "file", Fault: orders.Required}})
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	content, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	// As a field, the file becomes part of the request's fingerprint.
+	digest := sha256.Sum256(content)
+	r.Request().PostForm.Set("file", hex.EncodeToString(digest[:]))
+	return submit(r, submission[store.Upload]{
+		page: showReconciliation, change: store.AddUpload(store.Upload{ID: orders.NewID(), Name: header.Filename, Content: content}),
+		next: func(u store.Upload) string { return view.UploadPath(u.ID) },
+	})
+}
+
+func showUpload(r *request) (err error) {
+	r.frame.Here.Path = view.UploadPath(r.id())
+	file, err := r.store.Upload(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	preview := view.Preview{ID: file.ID, Name: file.Name, Encoding: r.FormValue("encoding")}
+	if preview.Destinations, err = r.store.AllDestinations(r.ctx()); err != nil {
+		return err
+	}
+	err = readPreview(file.Content, &preview)
+	if problem, ok := errors.AsType[*sheet.Problem](err); ok {
+		r.frame.Problem = r.frame.FileProblem(problem)
+	} else if err != nil {
+		return err
+	}
+	return r.show(view.UploadPage(r.frame, preview))
+}
+
+func readPreview(content []byte, preview *view.Preview) error {
+	file, err := sheet.Open(content, preview.Encoding)
+	if err != nil {
+		return err
+	}
+	header, rows, err := file.Preview()
+	preview.Header, preview.Rows = header, rows[:min(len(rows), previewRows)]
+	return errors.Join(err, file.Close())
+}
+
+// reconcileUpload reads the whole export first, so that a wrong choice can be mended on the same form.
+func reconcileUpload(r *request) error {
+	form := submission[store.Run]{page: showUpload, next: toRun}
+	file, err := r.store.Upload(r.ctx(), r.id())
+	if orders.IsMissing(err) {
+		// On the second half of a double click, the run may be over and the file gone.
+		form.change = store.Refuse[store.Run](orders.Missing("upload"))
+		return submit(r, form)
+	}
+	if err != nil {
+		return err
+	}
+	run, mistakes := r.runRequest(file)
+	if len(mistakes) > 0 {
+		return r.showMistakes(showUpload, mistakes)
+	}
+	err = sheet.CheckLedger(file.Content, run.Layout, r.frame.Shop.Currency)
+	if problem, ok := errors.AsType[*sheet.Problem](err); ok {
+		return r.showAgain(showUpload, http.StatusBadRequest, r.frame.FileProblem(problem))
+	}
+	if err != nil {
+		return err
+	}
+	form.change = store.StartRun(run)
+	return submit(r, form)
+}
+
+func (r *request) runRequest(file store.Upload) (store.RunRequest, orders.Invalid) {
+	period, mistakes := orders.ParsePeriod(r.typed("from"), r.typed("to"), r.frame.Zone)
+	layout := orders.Layout{
+		Reference: r.field("reference_column"), Total: r.field("total_column"), Document: r.field("document_column"),
+		Encoding: r.field("encoding"), Decimal: r.field("decimal"),
+	}
+	for _, name := range []string{"destination", "reference_column", "total_column"} {
+		if r.field(name) == "" {
+			mistakes = append(mistakes, orders.FieldError{Field: name, Fault: orders.Required})
+		}
+	}
+	if !slices.Contains([]string{"", ",", "."}, layout.Decimal) {
+		mistakes.Add("decimal", "is not on the list")
+	}
+	return store.RunRequest{DestinationID: r.field("destination"), FileName: file.Name, UploadID: file.ID, Layout: layout, Period: period}, mistakes
+}

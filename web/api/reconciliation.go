@@ -1,0 +1,56 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store"
+)
+
+type listFindings struct {
+	Paged
+
+	State string `query:"state" enum:"open,resolved,dismissed" default:"open"`
+}
+
+func (a *api) reconciliationRoutes() {
+	const tag = "Proof"
+
+	view(a, route{id: "get-signals", pattern: "GET /signals", tag: tag, summary: "Read the three signals"},
+		func(ctx context.Context, _ *struct{}) (wire.Signals, error) {
+			signals, err := a.store.Signals(ctx)
+			return wire.NewSignals(signals), err
+		})
+
+	change(a, route{
+		id: "reconcile", pattern: "POST /destinations/{id}/reconciliations", tag: tag, summary: "Compare with what a destination holds",
+		description: "Read the reconciliation until its state is done or failed.",
+		statuses:    []int{http.StatusAccepted}, refusals: []orders.Code{orders.NoReconcileURL},
+	}, on(func(id string) store.Change[store.Run] { return store.StartRun(store.RunRequest{DestinationID: id}) }),
+		as(http.StatusAccepted, func(run store.Run) wire.Reconciliation { return wire.NewReconciliation(run.Reconciliation, nil) }))
+
+	view(a, route{id: "get-reconciliation", pattern: "GET /reconciliations/{id}", tag: tag, summary: "Read a reconciliation"},
+		func(ctx context.Context, in *ByID) (wire.Reconciliation, error) {
+			run, findings, err := a.store.Reconciliation(ctx, in.id())
+			return wire.NewReconciliation(run, findings), err
+		})
+
+	view(a, route{id: "list-findings", pattern: "GET /findings", tag: tag, summary: "List findings"},
+		func(ctx context.Context, in *listFindings) (wire.List[wire.Finding], error) {
+			page, err := a.store.Findings(ctx, orders.FindingState(in.State), in.paging())
+			return wire.NewList(page.Items, page.NextCursor, wire.NewFinding), err
+		})
+
+	change(a, route{
+		id: "resend-finding", pattern: "POST /findings/{id}/resend", tag: tag, summary: "Resend a missing order",
+		description: "Under its original key, and only if one more look at the reconcile_url does not find it.",
+		refusals:    []orders.Code{orders.NotMissing, orders.FindingClosed},
+	}, on(store.ResendFinding), as(http.StatusOK, wire.NewFinding))
+
+	change(a, route{
+		id: "dismiss-finding", pattern: "POST /findings/{id}/dismiss", tag: tag, summary: "Dismiss a finding",
+		description: "It opens again only if the destination's documents change.", refusals: []orders.Code{orders.FindingClosed},
+	}, on(store.DismissFinding), as(http.StatusOK, wire.NewFinding))
+}
