@@ -81,7 +81,7 @@ linters:
           deny:
             - { pkg: semel/store, desc: pages and adapters are handed what they need }
         sql:
-          files: ["!**/store/**", "!**/internal/practice/**", "!**/internal/testkit/**", "!$test"]
+          files: ["!**/store/**", "!**/internal/practice/**", "!**/internal/drill/**", "!**/internal/testkit/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: the shop's SQL lives in store }
 

@@ -16,7 +16,7 @@ func main() {
 	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal lets work finish. A second one ends the process at once, which is safe too.
 	context.AfterFunc(ctx, restoreSignals)
-	os.Exit(cli.Run(ctx, os.Args[1:], cli.Process{Version: version(), Stdout: os.Stdout, Stderr: os.Stderr}))
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.Process{Version: version(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
 }
 
 // version is the tag or commit that the Go toolchain stamped on the build.

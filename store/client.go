@@ -15,6 +15,7 @@ func clientColumns(c *orders.Client) []any {
 // AddClient stores an API client with the hash of its token.
 func AddClient(client orders.Client, token string) Change[orders.Client] {
 	return Change[orders.Client]{func(tx *tx) (orders.Client, error) {
+		client.CreatedAt = tx.now
 		return client, tx.exec(`insert into clients (id, name, rights, token_hash, created_at) values (?, ?, ?, ?, ?)`,
 			client.ID, client.Name, client.Rights, hashToken(token), millis(tx.now))
 	}}

@@ -24,7 +24,7 @@ func TestAnEmptyFolderIsAWorkingShop(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "è 50% #1?")
 	db := Must(Open(t.Context(), folder, Options{}))
 	Equal(t, "settings", Must(db.Settings(t.Context())),
-		orders.Settings{Name: "Semel", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", PricesIncludeVAT: true})
+		orders.Settings{Name: "Semel", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", PricesIncludeVAT: true, Address: "http://127.0.0.1:8080"})
 	OK(t, db.Close())
 	Equal(t, "the file is where it was asked for", Must(os.Stat(filepath.Join(folder, FileName))).Size() > 0, true)
 }
@@ -45,7 +45,7 @@ func TestOnlyOneServerButAnyOtherCommand(t *testing.T) {
 
 	command := Must(Open(t.Context(), s.folder, Options{}))
 	client, token := Must(orders.NewClient("n8n", orders.MayAdminister)), orders.NewToken()
-	Must(Apply(t.Context(), command, AddClient(client, token)))
+	client = Must(Apply(t.Context(), command, AddClient(client, token)))
 	OK(t, command.Close())
 
 	Equal(t, "the client, as the server sees it", Must(s.ClientByToken(t.Context(), token)), client)

@@ -26,6 +26,7 @@ const (
 // Process is what a command knows of the program that runs it.
 type Process struct {
 	Version string
+	Stdin   *os.File
 	Stdout  io.Writer // for results
 	Stderr  io.Writer // for logs and errors
 }
@@ -35,10 +36,13 @@ func (p Process) logger() *slog.Logger { return slog.New(slog.NewTextHandler(p.S
 type commands struct {
 	Serve     serveCommand     `cmd:"" help:"Run the shop, the admin, the API and the outbox."`
 	Demo      demoCommand      `cmd:"" help:"Run a sample shop beside a practice ERP."`
+	Drill     drillCommand     `cmd:"" help:"Prove the promise on a throwaway shop, or try your own receiver."`
 	Reconcile reconcileCommand `cmd:"" help:"Compare the shop's orders with what each destination holds."`
 	User      userCommands     `cmd:"" help:"Manage the admin's users."`
 	Client    clientCommands   `cmd:"" help:"Manage API clients."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
+
+	DrillShop drillShopCommand `cmd:"" hidden:""`
 }
 
 // dataFlag is taken by every command that opens an existing shop.

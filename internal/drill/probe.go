@@ -1,0 +1,187 @@
+package drill
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/sync/webhook"
+)
+
+// settling lets a receiver that answers before its work is done catch up, before its ledger is read.
+const settling = time.Second
+
+// Probe tries a user's own receiver.
+type Probe struct {
+	Destination orders.Destination
+	SKU         string
+	Timeout     time.Duration
+	Version     string
+	OnStep      func(Step)
+}
+
+// Warning says what the probe will create at the receiver.
+func (p Probe) Warning() string {
+	return fmt.Sprintf(`This sends 24 order.created calls about 3 made-up orders to your receiver: each is
+one unit of the SKU %q at 1.00 EUR, for the customer "Semel Drill". A safe receiver
+creates 3 documents; an unsafe one up to 24. Nothing deletes them, so use a test system.`, p.SKU)
+}
+
+// probeRun is a probe under way.
+type probeRun struct {
+	Probe
+
+	sender    *webhook.Sender
+	startedAt time.Time
+	named     []string // the documents of earlier steps' receipts
+}
+
+// Run carries out the probe.
+func (p Probe) Run(ctx context.Context) (Report, error) {
+	report := Report{Version: p.Version, StartedAt: time.Now()}
+	r := &probeRun{Probe: p, sender: webhook.NewSender(p.Version), startedAt: report.StartedAt}
+	for i, spec := range []struct {
+		name string
+		send func(context.Context, *Step, orders.Event) ([]orders.Result, error)
+	}{
+		{"The same delivery ten times in turn", r.inTurn},
+		{"The same delivery ten times at once, then once more", r.atOnce},
+		{"The same key with another quantity", r.altered},
+	} {
+		step := Step{Number: fmt.Sprint(i + 1), Name: spec.name, Checks: []Check{}}
+		event, err := r.event(int64(i + 1))
+		if err != nil {
+			return report, err
+		}
+		results, err := spec.send(ctx, &step, event)
+		if err == nil {
+			err = r.countDocuments(ctx, &step, event, results)
+		}
+		if ctx.Err() != nil {
+			return report, errors.New("the drill was interrupted")
+		}
+		step.conclude(err)
+		report.Steps = append(report.Steps, step)
+		p.OnStep(step)
+	}
+	report.conclude(map[Verdict]string{
+		Safe:       "This receiver is safe to retry against: each order made one document.",
+		Unsafe:     `This receiver is not safe to retry against. Have it store each key with its document, or set the destination's key_retention to "0s".`,
+		CannotTell: "Whether this receiver is safe to retry against could not be told.",
+	})
+	return report, nil
+}
+
+func (r *probeRun) event(number int64) (orders.Event, error) {
+	draft := orders.Draft{
+		Details: orders.Details{
+			Customer:        orders.Customer{Name: "Semel Drill", Email: "drill@example.com"},
+			ShippingAddress: orders.Address{Line1: "Via Roma 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: "IT"},
+		},
+		Items: []orders.Item{{SKU: r.SKU, Quantity: 1}},
+	}
+	offers := map[string]orders.Offer{r.SKU: {Variant: orders.Variant{SKU: r.SKU, Price: 1_00}, ProductName: "Semel drill", VATRate: 22_00}}
+	order, err := orders.Place(draft, offers, drillSettings, orders.NewID(), time.Now().UTC())
+	// A number that no real order has, and no earlier probe had.
+	order.Number = r.startedAt.UnixMilli()*10 + number
+	return orders.Event{Entry: orders.Entry{ID: orders.NewID(), Type: orders.OrderCreated, Sequence: 1, At: order.CreatedAt}, Order: order}, err
+}
+
+var drillSettings = orders.Settings{Currency: "EUR", PricesIncludeVAT: true}
+
+func (r *probeRun) send(ctx context.Context, event orders.Event) orders.Result {
+	body, _ := json.Marshal(wire.NewEvent(event)) // An event holds only text, numbers and times.
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	return r.sender.Send(ctx, orders.Message{EventID: event.ID, Key: event.Order.Key, Body: body, Destination: r.Destination, StartedAt: time.Now()})
+}
+
+func accepted(result orders.Result) bool {
+	return result.Outcome == orders.OutcomeConfirmed || result.Outcome == orders.OutcomeDelivered
+}
+
+// sendFirst makes a step's first call, without which its repeats would show nothing.
+func (r *probeRun) sendFirst(ctx context.Context, event orders.Event) (orders.Result, error) {
+	result := r.send(ctx, event)
+	if !accepted(result) {
+		return result, fmt.Errorf("the receiver did not accept the order (status %d): %q", result.Status, result.Answer)
+	}
+	return result, nil
+}
+
+func (r *probeRun) inTurn(ctx context.Context, step *Step, event orders.Event) ([]orders.Result, error) {
+	first, err := r.sendFirst(ctx, event)
+	if err != nil {
+		return nil, err
+	}
+	results := append(inTurn(attempts-1, func() orders.Result { return r.send(ctx, event) }), first)
+	// A repeat that is turned away would be retried without end, or parked.
+	step.exactly(Answers, "calls accepted", attempts, countIf(results, accepted))
+	return results, nil
+}
+
+func (r *probeRun) atOnce(ctx context.Context, _ *Step, event orders.Event) ([]orders.Result, error) {
+	// Calls that meet may be turned away, as long as a later one is accepted.
+	results := atOnce(attempts, func() orders.Result { return r.send(ctx, event) })
+	last, err := r.sendFirst(ctx, event)
+	return append(results, last), err
+}
+
+func (r *probeRun) altered(ctx context.Context, step *Step, event orders.Event) ([]orders.Result, error) {
+	first, err := r.sendFirst(ctx, event)
+	if err != nil {
+		return nil, err
+	}
+	other, line := event, event.Order.Lines[0]
+	line.Quantity = 2
+	if other.Order.Bill, err = orders.Price(drillSettings, []orders.Line{line}); err != nil {
+		return nil, err
+	}
+	results := []orders.Result{first, r.send(ctx, other), r.send(ctx, event)}
+	step.exactly(Answers, "the unaltered delivery is still accepted", 1, oneIf(accepted(results[2])))
+	return results, nil
+}
+
+// countDocuments goes by the ledger if there is one, and else by receipts. A 2xx alone shows nothing.
+func (r *probeRun) countDocuments(ctx context.Context, step *Step, event orders.Event, results []orders.Result) error {
+	if r.Destination.ReconcileURL != "" {
+		return r.countInLedger(ctx, step, event)
+	}
+	results = slices.DeleteFunc(results, func(result orders.Result) bool { return !accepted(result) })
+	names := distinct(results, func(result orders.Result) string { return result.Document })
+	switch {
+	case names > 1:
+	case slices.ContainsFunc(results, func(result orders.Result) bool { return result.Document == "" }):
+		return errors.New("not every answer is a receipt that names its document; answer with those, or give --reconcile-url")
+	case slices.Contains(r.named, results[0].Document):
+		return fmt.Errorf("two orders got the same document, %q, so its receipts show nothing; give --reconcile-url", results[0].Document)
+	}
+	r.named = append(r.named, results[0].Document)
+	step.exactly(Answers, "different documents named by the receipts", 1, names)
+	return nil
+}
+
+func (r *probeRun) countInLedger(ctx context.Context, step *Step, event orders.Event) error {
+	time.Sleep(settling)
+	destination, question := r.Destination, orders.Question{OrderID: event.Order.ID}
+	destination.CreatedAt = r.startedAt
+	var documents []orders.Document
+	for document, err := range r.sender.Ledger(r.Timeout).Documents(ctx, destination, destination.LedgerStart()) {
+		if err != nil {
+			return err
+		}
+		if question.IsAnsweredBy(document) {
+			document.Name = cmp.Or(document.Name, fmt.Sprint("unnamed ", len(documents)))
+			documents = append(documents, document)
+		}
+	}
+	step.exactly(ERP, "documents in its list", 1, distinct(documents, func(d orders.Document) string { return d.Name }))
+	step.exactly(ERP, "documents with another total", 0, countIf(documents, func(d orders.Document) bool { return d.Total != event.Order.Total }))
+	return nil
+}
