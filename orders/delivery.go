@@ -83,10 +83,8 @@ const (
 
 // Begin decides on the next step.
 func (d *Delivery) Begin(to Destination, now time.Time) Step {
-	// A ledger lists orders. It cannot say whether it has heard of a payment.
-	canLook := to.ReconcileURL != "" && d.EventType == OrderCreated
 	switch doubtful := d.keyForgotten(to, now); {
-	case canLook && (doubtful || d.LookFirst):
+	case d.canLook(to) && (doubtful || d.LookFirst):
 		return StepLookUp
 	case doubtful:
 		d.park(ParkedKeyForgotten)
@@ -136,9 +134,11 @@ func (d *Delivery) Retry(to Destination, now time.Time) error {
 		// The receiver would take the old key and the new one for two orders.
 		return &Refusal{Code: DeliveryReplaced, OrderID: d.OrderID, Detail: "This delivery was reissued as " + d.ReplacedBy + "."}
 	}
-	if d.ParkReason == ParkedKeyForgotten && d.keyForgotten(to, now) {
+	if d.ParkReason == ParkedKeyForgotten {
 		// The person was shown this very doubt, and has settled it.
-		d.ReachedAt = time.Time{}
+		if d.LookFirst = false; d.keyForgotten(to, now) {
+			d.ReachedAt = time.Time{}
+		}
 	}
 	if d.LastOutcome != OutcomeTimedOut {
 		// A person may overrule Retry-After, but cannot know that the receiver has finished.
@@ -151,18 +151,23 @@ func (d *Delivery) Retry(to Destination, now time.Time) error {
 	return nil
 }
 
-// Resend is Retry for an order that a reconciliation found missing. Again
-// says that it was resent already since that reconciliation.
-func (d *Delivery) Resend(to Destination, again bool, now time.Time) error {
+// Resend is Retry for an order that a reconciliation found missing. That settles
+// no doubt: an export may be older than the order's arrival.
+func (d *Delivery) Resend(to Destination, now time.Time) error {
 	if d.State.Unfinished() {
 		return nil
 	}
 	d.LookFirst, d.Document = true, ""
-	if to.ReconcileURL == "" && !again {
-		// The export that showed it missing is the only look that can be had, and it is good for one sending.
-		d.ReachedAt = time.Time{}
-	}
 	return d.Retry(to, now)
+}
+
+// MarkArrived is a person's word that the destination has the event. Unlike Skip, it lets the order's later events go on.
+func (d *Delivery) MarkArrived(now time.Time) error {
+	if d.State != Parked {
+		return &Refusal{Code: DeliveryNotParked, OrderID: d.OrderID, Detail: "Only a parked delivery can be marked as arrived."}
+	}
+	d.accept(Delivered, d.Document, now)
+	return nil
 }
 
 // Skip is a person's order to give the event up.
@@ -174,14 +179,31 @@ func (d *Delivery) Skip() error {
 	return nil
 }
 
-// Replace gives the event up in favour of a new one. Only a refusal says that
-// the receiver made nothing of it, and so that a new key is safe.
+// Replace gives the event up in favour of a new one. Only after a refusal
+// is there a reason for a new key.
 func (d *Delivery) Replace(byDeliveryID string) error {
 	if d.ParkReason != ParkedRefused {
 		return &Refusal{Code: DeliveryNotRefused, OrderID: d.OrderID, Detail: "Only a delivery that its destination refused can be reissued."}
 	}
 	d.ReplacedBy = byDeliveryID
 	return d.Skip()
+}
+
+// StandInFor takes on the doubt about the delivery that this one replaces. If an
+// attempt before the refusal may have got through, the new key would hide the repeat.
+func (d *Delivery) StandInFor(old Delivery, to Destination) {
+	switch {
+	case old.ReachedAt.IsZero():
+	case d.canLook(to):
+		d.LookFirst = true
+	default:
+		d.park(ParkedKeyForgotten)
+	}
+}
+
+// canLook reports whether a ledger can settle a doubt. It lists orders, and cannot say whether it has heard of a payment.
+func (d *Delivery) canLook(to Destination) bool {
+	return to.ReconcileURL != "" && d.EventType == OrderCreated
 }
 
 // keyForgotten reports whether the receiver may hold the event and yet take its key for new.

@@ -1,6 +1,12 @@
 package orders
 
-import "time"
+import (
+	"errors"
+	"time"
+)
+
+// ErrNoIDs ends a ledger that more likely lacks the ids than the orders.
+var ErrNoIDs = errors.New("it lists documents, but none has the id of an order as its order_id")
 
 // Sighting is what a look in a destination's ledger showed.
 type Sighting string
@@ -11,6 +17,7 @@ const (
 	NotSeen    Sighting = "not_found"
 	NotSeenYet Sighting = "too_early"  // not found, but the last attempt may still be at work
 	NoView     Sighting = "unreadable" // the ledger was not read whole
+	NoIDs      Sighting = "no_ids"     // it lists documents, but none with an order's id
 )
 
 // LookUp is the record of asking a destination whether it holds an order.
@@ -49,6 +56,8 @@ func (d *Delivery) ConcludeLookUp(look LookUp, lastAttemptEnded time.Time, sched
 		// A person skipped it meanwhile.
 	case look.Sighting == NotSeen:
 		d.ReachedAt, d.LookFirst, d.DueAt = time.Time{}, false, time.Time{}
+	case look.Sighting == NoIDs:
+		d.park(ParkedKeyForgotten)
 	case look.Sighting == NotSeenYet:
 		d.DueAt, d.HeldUntil = settled, settled
 	default:

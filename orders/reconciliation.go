@@ -138,9 +138,11 @@ type Comparison struct {
 // A kind that is in neither list cannot be decided by this run.
 func (c Comparison) Judge(runStartedAt time.Time) (found, gone []FindingKind) {
 	decide := func(kind FindingKind, holds bool) {
-		if holds {
+		switch {
+		case holds:
 			found = append(found, kind)
-		} else {
+		case c.InPeriod || kind == FoundMissing:
+			// An export of other days may hold one of two documents.
 			gone = append(gone, kind)
 		}
 	}

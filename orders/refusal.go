@@ -28,6 +28,7 @@ const (
 	NotShipped           Code = "not_shipped"
 	DeliveryFinished     Code = "delivery_finished"
 	DeliveryNotRefused   Code = "delivery_not_refused"
+	DeliveryNotParked    Code = "delivery_not_parked"
 	DeliveryReplaced     Code = "delivery_replaced"
 	DestinationPaused    Code = "destination_paused"
 	NoReconcileURL       Code = "no_reconcile_url"

@@ -97,8 +97,9 @@ func finishAttempt(tx *tx, deliveryID string, attempt orders.Attempt, schedule o
 		millis(attempt.FinishedAt), attempt.Outcome, attempt.Status, attempt.Answer, row.number, attempt.Number); err != nil {
 		return orders.Delivery{}, err
 	}
+	was := row.record.State
 	row.record.Conclude(attempt, schedule)
-	return row.record, saveDelivery(tx, &row.record)
+	return row.record, followUp(tx, &row.record, was)
 }
 
 // interruptAttempts gives the attempts that are still open an unknown outcome, and no backoff.

@@ -122,8 +122,8 @@ func DismissFinding(id string) Change[orders.Finding] {
 	}}
 }
 
-// ResendFinding has a missing order sent again under its original key, after
-// one more look. The finding stays open until a look shows the order there.
+// ResendFinding has a missing order sent again under its original key, after one
+// more look, and its later events behind it. The finding stays open until a look shows the order there.
 func ResendFinding(id string) Change[orders.Finding] {
 	return Change[orders.Finding]{func(tx *tx) (orders.Finding, error) { return resend(tx, id) }}
 }
@@ -136,6 +136,13 @@ func resend(tx *tx, findingID string) (orders.Finding, error) {
 	if err != nil {
 		return finding, err
 	}
+	// Nobody wants a document for an order that was cancelled since.
+	cancelled, err := tx.change(`
+		update findings set state = 'resolved' where id = ? and (select status from orders where number = order_number) = 'cancelled'`, findingID)
+	if err != nil || cancelled > 0 {
+		finding.State = orders.FindingResolved
+		return finding, err
+	}
 	deliveryID, err := get(tx.conn, "delivery", single[string], `
 		select id from deliveries
 		where order_number = ? and destination_number = (select number from destinations where id = ?) and sequence = 1 and replaced_by = ''`,
@@ -143,8 +150,10 @@ func resend(tx *tx, findingID string) (orders.Finding, error) {
 	if err != nil {
 		return finding, err
 	}
-	again := !finding.ResentAt.IsZero()
-	if _, err := intervene(tx, deliveryID, func(d *orders.Delivery, to orders.Destination) error { return d.Resend(to, again, tx.now) }); err != nil {
+	if err := requeueLaterEvents(tx, deliveryID, false); err != nil {
+		return finding, err
+	}
+	if _, err := intervene(tx, deliveryID, func(d *orders.Delivery, to orders.Destination) error { return d.Resend(to, tx.now) }); err != nil {
 		return finding, err
 	}
 	finding.ResentAt = tx.now
@@ -158,7 +167,10 @@ func ResendAllMissing() Change[Batch] {
 			`select id from findings where state = 'open' and kind = 'missing' and resent_at = 0 order by number limit ?`, maxQueuedAtOnce+1)
 		ids, batch := batchOf(ids)
 		for i := 0; err == nil && i < len(ids); i++ {
-			_, err = resend(tx, ids[i])
+			var finding orders.Finding
+			if finding, err = resend(tx, ids[i]); finding.State == orders.FindingResolved {
+				batch.Deliveries--
+			}
 		}
 		tx.orderID = ""
 		return batch, err

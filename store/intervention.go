@@ -15,7 +15,7 @@ func intervene(tx *tx, id string, decide func(*orders.Delivery, orders.Destinati
 	if err != nil {
 		return orders.Delivery{}, err
 	}
-	delivery := &row.record
+	delivery, was := &row.record, row.record.State
 	destination, err := getDestination(tx.conn, delivery.DestinationID)
 	if err != nil {
 		return orders.Delivery{}, err
@@ -23,7 +23,7 @@ func intervene(tx *tx, id string, decide func(*orders.Delivery, orders.Destinati
 	if err := decide(delivery, destination); err != nil {
 		return orders.Delivery{}, err
 	}
-	if err := saveDelivery(tx, delivery); err != nil {
+	if err := followUp(tx, delivery, was); err != nil {
 		return orders.Delivery{}, err
 	}
 	if err := stepIn(tx, destination.ID); err != nil {
@@ -38,17 +38,36 @@ func intervene(tx *tx, id string, decide func(*orders.Delivery, orders.Destinati
 const laterEvents = `(order_number, destination_number) = (select order_number, destination_number from deliveries where id = ?1)
 	and sequence > 1 and replaced_by = ''`
 
-// RetryDelivery has an event sent again now, with the same body and key. If it
-// is an order.created that was skipped, the order's later events return with it.
+// requeueLaterEvents has the events behind an order.created sent after it: those that
+// were skipped with it, or those that reached a destination which did not hold the order.
+func requeueLaterEvents(tx *tx, deliveryID string, skipped bool) error {
+	return tx.exec(`
+		update deliveries set state = 'pending', queued_at = ?2
+		where iif(?3, state = 'skipped', state = 'delivered' or state = 'confirmed') and `+laterEvents, deliveryID, millis(tx.now), skipped)
+}
+
+// followUp saves a delivery that was in some state. If it is an order.created
+// that was given up and no longer is, the order's later events return with it.
+func followUp(tx *tx, d *orders.Delivery, was orders.DeliveryState) error {
+	if d.EventType == orders.OrderCreated && was == orders.Skipped && d.State != orders.Skipped {
+		if err := requeueLaterEvents(tx, d.ID, true); err != nil {
+			return err
+		}
+	}
+	return saveDelivery(tx, d)
+}
+
+// RetryDelivery has an event sent again now, with the same body and key.
 func RetryDelivery(id string) Change[orders.Delivery] {
 	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
-		return intervene(tx, id, func(d *orders.Delivery, to orders.Destination) error {
-			givenUp := d.EventType == orders.OrderCreated && d.State == orders.Skipped
-			if err := d.Retry(to, tx.now); err != nil || !givenUp {
-				return err
-			}
-			return tx.exec(`update deliveries set state = 'pending', queued_at = ?2 where +state = 'skipped' and `+laterEvents, id, millis(tx.now))
-		})
+		return intervene(tx, id, func(d *orders.Delivery, to orders.Destination) error { return d.Retry(to, tx.now) })
+	}}
+}
+
+// MarkArrived takes a person's word that a destination has a parked event.
+func MarkArrived(id string) Change[orders.Delivery] {
+	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
+		return intervene(tx, id, func(d *orders.Delivery, _ orders.Destination) error { return d.MarkArrived(tx.now) })
 	}}
 }
 
@@ -86,8 +105,7 @@ func ReissueDelivery(id string) Change[orders.Delivery] {
 		if err := queued.joinLine(tx); err != nil {
 			return old, err
 		}
-		row, err := getDelivery(tx.conn, newID)
-		return row.record, err
+		return intervene(tx, newID, func(d *orders.Delivery, to orders.Destination) error { d.StandInFor(old, to); return nil })
 	}}
 }
 
@@ -150,8 +168,22 @@ func Backfill(destinationID string, since time.Time) Change[Batch] {
 		missed, batch := batchOf(missed)
 		for i := 0; err == nil && i < len(missed); i++ {
 			missed[i].id, missed[i].destination = orders.NewID(), destination.number
-			err = missed[i].joinLine(tx)
+			err = missed[i].catchUp(tx)
 		}
 		return batch, err
 	}}
+}
+
+// catchUp is joinLine for an event whose successors may have gone out already.
+func (d newDelivery) catchUp(tx *tx) error {
+	if d.sequence > 1 {
+		return d.joinLine(tx)
+	}
+	if err := d.insert(tx, orders.Pending); err != nil {
+		return err
+	}
+	if err := requeueLaterEvents(tx, d.id, false); err != nil {
+		return err
+	}
+	return lineUp(tx, d.id)
 }

@@ -21,7 +21,7 @@ func (s *Store) FinishLookUp(ctx context.Context, deliveryID string, look orders
 		if err != nil {
 			return err
 		}
-		delivery := &row.record
+		delivery, was := &row.record, row.record.State
 		lastAttemptEnded, _, err := find(tx.conn, singleTime,
 			`select finished_at from attempts where delivery_number = ? and number = ?`, row.number, delivery.Attempts)
 		if err != nil {
@@ -37,7 +37,7 @@ func (s *Store) FinishLookUp(ctx context.Context, deliveryID string, look orders
 				return err
 			}
 		}
-		return saveDelivery(tx, delivery)
+		return followUp(tx, delivery, was)
 	})
 	return judged, err
 }

@@ -130,8 +130,9 @@ const (
 	// With synchronous=FULL a commit reaches the disk before anyone is answered.
 	// Savepoints journal to temporary storage, hence temp_store. A log of
 	// 16 MB lets one checkpoint stand for many rewrites of the same index pages.
+	// What is deleted may be personal, so it is overwritten.
 	writerSettings = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_foreign_keys=1" +
-		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(4000)"
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(4000)&_pragma=secure_delete(ON)"
 	readerSettings = "mode=ro&_busy_timeout=5000"
 )
 

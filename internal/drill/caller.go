@@ -38,7 +38,7 @@ func (b *bench) call(ctx context.Context, base, route, key, body string) (a answ
 	if key != "" {
 		request.Header.Set("Idempotency-Key", key)
 	}
-	response, err := client.Do(request) //nolint:gosec // The address is the drill's own.
+	response, err := client.Do(request)
 	if err != nil {
 		return a
 	}

@@ -59,7 +59,8 @@ func addClient(t testing.TB, folder string) (token string) {
 type process struct {
 	URL string
 
-	cmd *exec.Cmd
+	cmd   *exec.Cmd
+	lines *bufio.Scanner
 }
 
 // start runs a shop on a free port, and returns once it has printed its address.
@@ -68,16 +69,21 @@ func start(t testing.TB, args ...string) process {
 	p := process{cmd: command(t.Context(), t, append(args, "SEMEL_LISTEN=127.0.0.1:0"))}
 	var stderr strings.Builder
 	p.cmd.Stderr = &stderr
-	lines := bufio.NewScanner(Must(p.cmd.StdoutPipe()))
+	p.lines = bufio.NewScanner(Must(p.cmd.StdoutPipe()))
 	OK(t, p.cmd.Start())
 	t.Cleanup(func() { p.stop(os.Kill) })
-	for p.URL == "" && lines.Scan() {
-		p.URL = regexp.MustCompile(`http://\S+`).FindString(lines.Text())
-	}
-	if p.URL == "" {
+	if p.URL = p.nextLink(); p.URL == "" {
 		t.Fatalf("the shop ended with status %d: %s", p.stop(os.Kill), stderr.String())
 	}
 	return p
+}
+
+// nextLink returns the next address that the shop prints, or "" if it ends first.
+func (p process) nextLink() (link string) {
+	for link == "" && p.lines.Scan() {
+		link = regexp.MustCompile(`http://\S+`).FindString(p.lines.Text())
+	}
+	return link
 }
 
 // stop sends a signal, and returns the exit status.

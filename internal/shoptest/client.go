@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"semel/internal/testkit"
+	"semel/orders"
 	"semel/orders/wire"
 )
 
@@ -89,4 +90,31 @@ func OrderBody(sku string, quantity int) string {
 	return fmt.Sprintf(`{"customer": {"name": "Test Buyer", "email": "buyer@example.com"},
 		"shipping_address": {"line1": "Via Roma 1", "postal_code": "00184", "city": "Roma", "province": "RM", "country": "IT"},
 		"lines": [{"sku": %q, "quantity": %d}]}`, sku, quantity)
+}
+
+// Post makes a call under a new key.
+func (c Client) Post(path, body string) Response { return c.Do("POST "+path, body, orders.NewID()) }
+
+// Place orders one mug under a new key.
+func (c Client) Place(t *testing.T) wire.Order {
+	t.Helper()
+	return Decode[wire.Order](t, c.Order(orders.NewID()), http.StatusCreated)
+}
+
+// Connect adds a destination, with further members if there are any.
+func (c Client) Connect(t *testing.T, url string, members ...string) wire.DestinationWithSecret {
+	t.Helper()
+	members = append(members, fmt.Sprintf(`"name": "ERP", "kind": "webhook", "url": %q`, url))
+	return Decode[wire.DestinationWithSecret](t, c.Post("/destinations", "{"+strings.Join(members, ",")+"}"), http.StatusCreated)
+}
+
+// Reconcile compares with a destination, and returns the run once it has ended.
+func (c Client) Reconcile(t *testing.T, destinationID string) wire.Reconciliation {
+	t.Helper()
+	run := Decode[wire.Reconciliation](t, c.Post("/destinations/"+destinationID+"/reconciliations", "{}"), http.StatusAccepted)
+	testkit.Await(t, "the run has ended", func() bool {
+		run = Decode[wire.Reconciliation](t, c.Get("/reconciliations/"+run.ID), http.StatusOK)
+		return run.State != "running"
+	})
+	return run
 }

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -120,4 +123,24 @@ func (s *Shop) WantOneConsequence(key string) {
 	testkit.Equal(s.t, "the order's key", order.Key, key)
 	testkit.Equal(s.t, "the ERP's documents", testkit.Must(s.ERP.Documents(s.t.Context())),
 		[]practice.Document{{Name: "SO-1", Key: key, OrderID: order.ID, Total: order.Total, Currency: "EUR"}})
+}
+
+// AwaitStates returns once the deliveries, oldest first, are in some states.
+func (s *Shop) AwaitStates(states ...string) (ids []string) {
+	s.t.Helper()
+	testkit.Await(s.t, "the deliveries are "+strings.Join(states, ", "), func() bool {
+		return slices.Equal(s.Books.Column(`select state from deliveries order by number`), states)
+	})
+	return s.Books.Column(`select id from deliveries order by number`)
+}
+
+// WantNotStored demands that none of some secrets is anywhere in the shop's files or its log.
+func (s *Shop) WantNotStored(secrets ...string) {
+	s.t.Helper()
+	// A child reads them: closing one of SQLite's files here would drop this process's locks on it.
+	for _, secret := range secrets {
+		found, _ := exec.CommandContext(s.t.Context(), "grep", "-rlF", "-e", secret, s.folder).Output() // Finding nothing is its error.
+		testkit.Equal(s.t, "files that hold "+secret, string(found), "")
+	}
+	testkit.OK(s.t, exec.CommandContext(s.t.Context(), "grep", "-rqF", "Product MUG", s.folder).Run())
 }

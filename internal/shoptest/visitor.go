@@ -69,6 +69,15 @@ func (v *Visitor) Review(sku string, quantity int) url.Values {
 // Confirm sends the review's form.
 func (v *Visitor) Confirm(review url.Values) Response { return v.Send("/checkout/confirm", review) }
 
+// Fill returns a page's form with some fields set, each given as a name and a value.
+func (r Response) Fill(action string, fields ...string) url.Values {
+	form := r.Form(action)
+	for pair := range slices.Chunk(fields, 2) {
+		form.Set(pair[0], pair[1])
+	}
+	return form
+}
+
 // Form returns the inputs of the page's first form with an action.
 func (r Response) Form(action string) url.Values {
 	for form := range r.document().Descendants() {
@@ -77,13 +86,28 @@ func (r Response) Form(action string) url.Values {
 		}
 		fields := url.Values{}
 		for input := range form.Descendants() {
-			if input.Data == "input" {
-				fields.Add(attribute(input, "name"), attribute(input, "value"))
+			switch name := attribute(input, "name"); {
+			case name == "", attribute(input, "type") == "checkbox" && !has(input, "checked"):
+			case input.Data == "input":
+				fields.Add(name, attribute(input, "value"))
+			case input.Data == "select":
+				fields.Add(name, chosen(input))
+			case input.Data == "textarea" && input.FirstChild != nil:
+				fields.Add(name, input.FirstChild.Data)
 			}
 		}
 		return fields
 	}
 	panic("the page " + r.URL + " has no form for " + action)
+}
+
+func chosen(list *html.Node) string {
+	for option := range list.ChildNodes() {
+		if has(option, "selected") {
+			return attribute(option, "value")
+		}
+	}
+	return attribute(list.FirstChild, "value")
 }
 
 // Text returns the words of the page, with single spaces between them.
@@ -114,4 +138,8 @@ func attribute(node *html.Node, name string) string {
 		return node.Attr[i].Val
 	}
 	return ""
+}
+
+func has(node *html.Node, name string) bool {
+	return slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == name })
 }

@@ -11,11 +11,14 @@ import (
 // sumLabels stand in the row with which many exports end.
 var sumLabels = []string{"total", "totals", "grand total", "sum", "totale", "totali", "totale generale", "somma"}
 
+// errStopped says that no more documents are wanted.
+var errStopped = errors.New("stopped")
+
 // Ledger reads an ERP's export as its documents. A row without a reference is
 // one of the ERP's other sales, and is left out. An error ends the sequence.
 func Ledger(content []byte, layout orders.Layout, currency string) iter.Seq2[orders.Document, error] {
 	return func(yield func(orders.Document, error) bool) {
-		if err := readLedger(content, layout, currency, func(d orders.Document) bool { return yield(d, nil) }); err != nil {
+		if err := readLedger(content, layout, currency, func(d orders.Document) bool { return yield(d, nil) }); err != nil && !errors.Is(err, errStopped) {
 			yield(orders.Document{}, err)
 		}
 	}
@@ -28,8 +31,8 @@ func CheckLedger(content []byte, layout orders.Layout, currency string) error {
 
 // export is a table with the columns that matter.
 type export struct {
-	table                      table
-	header                     Row
+	headed
+
 	reference, total, document int
 	currency                   string
 }
@@ -41,16 +44,17 @@ func readLedger(content []byte, layout orders.Layout, currency string, take func
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
 
-	e := export{currency: currency, document: -1}
 	names := slices.DeleteFunc([]string{layout.Reference, layout.Total, layout.Document}, func(name string) bool { return name == "" })
-	if e.table, e.header, err = file.findHeader(names); err != nil {
-		return err
+	tables, err := file.findTables(names)
+	for i := 0; err == nil && i < len(tables); i++ {
+		header := tables[i].header
+		e := export{headed: tables[i], reference: header.Column(layout.Reference), total: header.Column(layout.Total), document: -1, currency: currency}
+		if layout.Document != "" {
+			e.document = header.Column(layout.Document)
+		}
+		err = e.read(layout.Decimal, take)
 	}
-	e.reference, e.total = e.header.Column(layout.Reference), e.header.Column(layout.Total)
-	if layout.Document != "" {
-		e.document = e.header.Column(layout.Document)
-	}
-	return e.read(layout.Decimal, take)
+	return err
 }
 
 func (e export) read(mark string, take func(orders.Document) bool) error {
@@ -72,7 +76,7 @@ func (e export) read(mark string, take func(orders.Document) bool) error {
 			return problem
 		}
 		if !take(orders.Document{Reference: shorten(row.Cell(e.reference)), Name: shorten(row.Cell(e.document)), Total: total}) {
-			break
+			return errStopped
 		}
 	}
 	return nil
@@ -99,7 +103,10 @@ func (e export) rows(yield func(Row, error) bool) {
 
 // usualMark returns the decimal mark of the amounts that show theirs, or "" if none does or they disagree.
 func (e export) usualMark() (usual string) {
-	for row := range e.rows {
+	for row, err := range e.rows {
+		if err != nil {
+			break // Reading meets it too.
+		}
 		switch mark := orders.NewTypedAmount(row.Cell(e.total), e.currency).DecimalMark(); {
 		case mark == "" || mark == usual:
 		case usual == "":

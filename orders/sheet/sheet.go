@@ -3,6 +3,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -136,22 +137,32 @@ func (r Row) Column(name string) int {
 	return slices.IndexFunc(r.Cells, func(cell string) bool { return sameName(cell, name) })
 }
 
-// findHeader returns the first row that has all of the names, and its table.
-func (f *File) findHeader(names []string) (table, Row, error) {
+// headed is a table and its header.
+type headed struct {
+	table  table
+	header Row
+}
+
+// findTables returns every table that has a row with all of the names: a workbook may have a sheet for each month.
+func (f *File) findTables(names []string) (found []headed, err error) {
+	hasAll := func(row Row) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return row.Column(name) < 0 })
+	}
 	for _, t := range f.tables {
 		rows, _ := head(t)
-		for _, row := range rows {
-			if !slices.ContainsFunc(names, func(name string) bool { return row.Column(name) < 0 }) {
-				return t, row, row.checkUnique(names)
-			}
+		if i := slices.IndexFunc(rows, hasAll); i >= 0 {
+			found, err = append(found, headed{t, rows[i]}), cmp.Or(err, rows[i].checkUnique(names))
 		}
+	}
+	if len(found) > 0 {
+		return found, err
 	}
 	header, _, err := f.Preview()
 	if err != nil {
-		return nil, Row{}, err
+		return nil, err
 	}
 	absent := names[slices.IndexFunc(names, func(name string) bool { return header.Column(name) < 0 })]
-	return nil, Row{}, &Problem{Cause: NoColumn, Column: absent, Value: shorten(strings.Join(header.Cells, ", "))}
+	return nil, &Problem{Cause: NoColumn, Column: absent, Value: shorten(strings.Join(header.Cells, ", "))}
 }
 
 func (r Row) checkUnique(names []string) error {

@@ -344,7 +344,7 @@ create table ledger_rows (
 
 create index ledger_rows_by_order on ledger_rows (run_number, order_number, reference);
 -- Pages may overlap, and an export may have a row for each line of a document.
-create unique index one_row_per_document on ledger_rows (run_number, reference, name) where name != '';
+create unique index one_row_per_document on ledger_rows (run_number, reference, name, total) where name != '';
 
 create table findings (
     number             integer primary key,

@@ -3,6 +3,7 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"time"
@@ -36,6 +37,9 @@ func (l Ledgers) LookUp(ctx context.Context, question orders.Question) orders.Lo
 	ctx, cancel := context.WithTimeout(ctx, orders.MaxRunTime)
 	defer cancel()
 	for document, err := range l.documents(ctx, question.Destination, question.Since) {
+		if errors.Is(err, orders.ErrNoIDs) {
+			return orders.LookUp{StartedAt: question.StartedAt, Sighting: orders.NoIDs}
+		}
 		if err != nil {
 			return orders.LookUp{StartedAt: question.StartedAt, Sighting: orders.NoView, Answer: err.Error()}
 		}

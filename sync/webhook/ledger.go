@@ -30,6 +30,7 @@ func (s *Sender) Ledger(timeout time.Duration) Ledger { return Ledger{s, timeout
 func (l Ledger) Documents(ctx context.Context, destination orders.Destination, since time.Time) iter.Seq2[orders.Document, error] {
 	return func(yield func(orders.Document, error) bool) {
 		asked := map[string]bool{}
+		var anyRow, anyID bool
 		for cursor := ""; ; {
 			asked[cursor] = true
 			documents, next, err := l.page(ctx, destination, since, cursor)
@@ -41,13 +42,19 @@ func (l Ledger) Documents(ctx context.Context, destination orders.Destination, s
 				return
 			}
 			for _, document := range documents {
-				if !yield(document, nil) {
+				_, isID := orders.ParseID(document.Reference)
+				anyRow, anyID = true, anyID || isID
+				// A row without a reference is one of the receiver's other sales.
+				if document.Reference != "" && !yield(document, nil) {
 					return
 				}
 			}
 			if cursor = next; cursor == "" {
-				return
+				break
 			}
+		}
+		if anyRow && !anyID {
+			yield(orders.Document{}, fmt.Errorf("the reconcile_url: %w", orders.ErrNoIDs))
 		}
 	}
 }
@@ -107,7 +114,8 @@ func readPage(body []byte) (documents []orders.Document, next string, err error)
 			return nil, "", fmt.Errorf("data[%d] needs an order_id", i)
 		}
 		if reference == "" {
-			continue // One of the receiver's other sales.
+			documents = append(documents, orders.Document{})
+			continue
 		}
 		var number json.Number
 		_ = json.Unmarshal(row["total"], &number) // What is no number stays empty, and fails next.

@@ -99,6 +99,7 @@ var forms = map[string]handler{
 	"/destinations/:id/backfill":  backfill,
 	"/destinations/:id/reconcile": reconcileNow,
 	"/deliveries/:id/retry":       retryDelivery,
+	"/deliveries/:id/arrived":     markArrived,
 	"/deliveries/:id/skip":        skipDelivery,
 	"/deliveries/:id/reissue":     reissueDelivery,
 	"/uploads/:id":                reconcileUpload,

@@ -34,3 +34,5 @@ func skipDelivery(r *request) error { return actOnDelivery(r, "skipped", store.S
 func reissueDelivery(r *request) error {
 	return actOnDelivery(r, "reissued", store.ReissueDelivery(r.id()))
 }
+
+func markArrived(r *request) error { return actOnDelivery(r, "arrived", store.MarkArrived(r.id())) }

@@ -52,7 +52,13 @@ func reconcileNow(r *request) error {
 
 func resendFinding(r *request) error {
 	return submit(r, submission[orders.Finding]{
-		page: showReconciliation, change: store.ResendFinding(r.id()), next: doneTo[orders.Finding](view.ReconciliationPath, "resent"),
+		page: showReconciliation, change: store.ResendFinding(r.id()),
+		next: func(finding orders.Finding) string {
+			if finding.State == orders.FindingResolved {
+				return done(view.ReconciliationPath, "not_resent")
+			}
+			return done(view.ReconciliationPath, "resent")
+		},
 	})
 }
 

@@ -78,6 +78,7 @@ var rightsNeeded = map[string]orders.Rights{
 	"DELETE /keys/{key}":                      orders.MayWrite,
 	"PATCH /orders/{id}":                      orders.MayWrite,
 	"PATCH /variants/{sku}":                   orders.MayWrite,
+	"POST /deliveries/{id}/arrived":           orders.MayWrite,
 	"POST /deliveries/{id}/reissue":           orders.MayWrite,
 	"POST /deliveries/{id}/retry":             orders.MayWrite,
 	"POST /deliveries/{id}/skip":              orders.MayWrite,

@@ -49,6 +49,12 @@ func (a *api) deliveryRoutes() {
 	}, on(store.RetryDelivery), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{
+		id: "mark-arrived", pattern: "POST /deliveries/{id}/arrived", tag: tag, summary: "Say that the destination has a parked delivery",
+		description: "It becomes delivered without being sent, and the order's later events go on.",
+		refusals:    []orders.Code{orders.DeliveryNotParked},
+	}, on(store.MarkArrived), as(http.StatusOK, wire.NewDelivery))
+
+	change(a, route{
 		id: "skip-delivery", pattern: "POST /deliveries/{id}/skip", tag: tag, summary: "Give a delivery up",
 		description: "Skipping order.created skips that order's later events too, until it is retried.",
 		refusals:    []orders.Code{orders.DeliveryFinished},
@@ -56,7 +62,8 @@ func (a *api) deliveryRoutes() {
 
 	change(a, route{
 		id: "reissue-delivery", pattern: "POST /deliveries/{id}/reissue", tag: tag, summary: "Replace a refused delivery",
-		description: "A new event, with the order as corrected and a new key, takes its place in the sequence. The answer is the new delivery.",
-		refusals:    []orders.Code{orders.DeliveryNotRefused},
+		description: "A new event, with the order as corrected and a new key, takes its place in the sequence. The answer is the new delivery. " +
+			"If an earlier attempt may have got through, it is looked up first, or parked as key_forgotten.",
+		refusals: []orders.Code{orders.DeliveryNotRefused},
 	}, on(store.ReissueDelivery), as(http.StatusOK, wire.NewDelivery))
 }

@@ -45,8 +45,9 @@ func (a *api) reconciliationRoutes() {
 
 	change(a, route{
 		id: "resend-finding", pattern: "POST /findings/{id}/resend", tag: tag, summary: "Resend a missing order",
-		description: "Under its original key, and only if one more look at the reconcile_url does not find it.",
-		refusals:    []orders.Code{orders.NotMissing, orders.FindingClosed},
+		description: "Under its original key, and only if one more look at the reconcile_url does not find it. " +
+			"For an order that was cancelled since, the finding is resolved instead.",
+		refusals: []orders.Code{orders.NotMissing, orders.FindingClosed},
 	}, on(store.ResendFinding), as(http.StatusOK, wire.NewFinding))
 
 	change(a, route{

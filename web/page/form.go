@@ -28,7 +28,7 @@ func Form(next echo.HandlerFunc) echo.HandlerFunc {
 func FileForm(maxFileBytes int64) echo.MiddlewareFunc {
 	limit := maxFileBytes + maxFormBytes
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return parsed(next, limit, func(r *http.Request) error { return r.ParseMultipartForm(limit) }) //nolint:gosec // The body is bounded.
+		return parsed(next, limit, func(r *http.Request) error { return r.ParseMultipartForm(limit) })
 	}
 }
 

@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"semel/internal/shoptest"
+	. "semel/internal/testkit"
+)
+
+func TestAnOwnerGoesFromTheSetUpLinkToAShippedOrder(t *testing.T) {
+	needChromium(t)
+	t.Parallel()
+	folder := t.TempDir()
+	shop := start(t, "serve", "--data", folder)
+	api, erp := shoptest.Client{Token: addClient(t, folder), URL: shop.URL}, NewReceiver(t, Receipt)
+	api.Do("PUT /products/mug", `{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490, "stock": 5}]}`)
+
+	b := newVisitorsTab(t)
+	see := func(phrase string) {
+		t.Helper()
+		path := b.awaitText(phrase)
+		Equal(t, path+" fits the screen", evaluate[bool](b, `document.documentElement.scrollWidth <= innerWidth`), true)
+	}
+	fill := func(name, value string) { b.do(chromedp.SendKeys(chromedp.CSS(`[name="`+name+`"]`), value)) }
+	unfold := func(action string) { b.click(`details:has(form[action$="` + action + `"]) > summary`) }
+
+	b.do(chromedp.Navigate(shop.nextLink()))
+	see("Choose your password")
+	fill("email", shoptest.OwnerEmail)
+	fill("password", "a long password")
+	fill("password_again", "a long password")
+	b.click(`button.wide`)
+	see("Ten attempts, one consequence")
+
+	b.click(`a[href="/admin/new-destination"]`)
+	see("Address to call")
+	fill("name", "ERP")
+	fill("url", erp.URL)
+	b.click(`[value="order.shipped"]`)
+	b.click(`main button.button`)
+	see("whsec_")
+
+	order := api.Place(t)
+	b.click(`.sections a[href="/admin/orders"]`)
+	see("Test Buyer")
+	b.click(`.orders a`)
+	see("Timeline")
+	unfold("/payments")
+	b.click(`form[action$="/payments"] button`)
+	see("The payment is recorded")
+	unfold("/shipments")
+	fill("tracking", "RR1IT")
+	press := b.aim(`form[action$="/shipments"] button`)
+	b.do(press, press)
+	see("The order is marked as shipped")
+
+	books := OpenBooks(t, folder)
+	Await(t, "the ERP knows", func() bool { return books.Count(`deliveries where state = 'confirmed'`) == 2 })
+	Equal(t, "history", books.Column(`select type || ' ' || actor_name from events order by sequence`),
+		[]string{"order.created test", "order.paid " + shoptest.OwnerEmail, "order.shipped " + shoptest.OwnerEmail})
+	shipped := erp.Calls()[1].Order()
+	Equal(t, "what the ERP got", []string{shipped.ID, shipped.Status, *shipped.Shipment.Tracking}, []string{order.ID, "completed", "RR1IT"})
+}
+
+func TestUsersAreAddedAndResetFromAShell(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	shop := start(t, "serve", "--data", folder)
+	firstLink, browser := strings.TrimPrefix(shop.nextLink(), shop.URL), shoptest.NewVisitor(shop.URL)
+	user := func(command string) ending { return run(t, "user", command, "Owner@Example.com", "--data", folder) }
+	follow := func(end ending) {
+		t.Helper()
+		path, ok := strings.CutPrefix(strings.TrimSpace(end.Stdout), shop.URL)
+		Equal(t, "the link leads to the shop", ok, true)
+		browser.Send(path, browser.Open(path).Fill(path, "password", "a long password", "password_again", "a long password")).WantText(t, "Welcome")
+	}
+	Equal(t, "resetting nobody", user("reset").Status, 1)
+	follow(user("add"))
+	browser.Open(firstLink).WantText(t, "no longer works")
+	Equal(t, "adding twice", user("add").Status, 1)
+
+	reset := user("reset")
+	Equal(t, "after a reset", browser.Open("/admin").URL, "/admin/sign-in")
+	follow(reset)
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"testing"
+	"time"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+)
+
+func (s *shop) addLedger() {
+	edit := Webhook("http://127.0.0.1:1")
+	edit.ReconcileURL = edit.URL
+	must(s, AddDestination("erp", edit))
+}
+
+func TestALedgerIsComparedOnceADayAndOneRunAtATime(t *testing.T) {
+	s := setup(t)
+	s.addLedger()
+	must(s, AddDestination("no ledger", Webhook("http://127.0.0.1:1")))
+	for _, step := range []struct {
+		hours time.Duration
+		runs  int64
+	}{{23, 0}, {1, 1}, {23, 1}, {1, 2}} {
+		s.clock.Advance(step.hours * time.Hour)
+		OK(t, s.StartDailyRuns(t.Context()))
+		Equal(t, "runs", s.books.Count("reconciliations"), step.runs)
+	}
+	first := Must(s.ClaimRuns(t.Context()))
+	Equal(t, "claimed, then claimed again", []int{len(first), len(Must(s.ClaimRuns(t.Context())))}, []int{1, 0})
+	Must(s.FinishRun(t.Context(), first[0], ""))
+	Equal(t, "claimed after the first", len(Must(s.ClaimRuns(t.Context()))), 1)
+}
+
+func TestARunThatWasCutOffFailsAndConcludesNothing(t *testing.T) {
+	s := setup(t)
+	s.addLedger()
+	s.buy(key("k"))
+	for name, cutOff := range map[string]func(){"a restart": s.restart, "a killed command": func() { s.clock.Advance(2 * orders.MaxRunTime) }} {
+		run := must(s, StartRun(RunRequest{DestinationID: "erp", Claimed: true}))
+		OK(t, s.CopyLedger(t.Context(), run, []orders.Document{{Reference: "stranger"}}))
+		cutOff()
+		OK(t, s.sweep(t.Context()))
+		wantError(t, s.Compare(t.Context(), run), ErrRunEnded)
+		Equal(t, name, Must(s.FinishRun(t.Context(), run, "")).State, orders.RunFailed)
+	}
+	Equal(t, "rows left", s.books.Count("findings")+s.books.Count("ledger_rows"), 0)
+}
+
+func TestALongLedgerIsComparedWhole(t *testing.T) {
+	s := setup(t)
+	s.addLedger()
+	s.restock(1000)
+	const count = 2*comparisonBatch + 20
+	var documents []orders.Document
+	for _, order := range AtOnce(count, func(int) orders.Order { return must(s, PlaceOrder(Draft("MUG", 1))) }) {
+		documents = append(documents, orders.Document{Reference: order.ID, Total: 1}, orders.Document{Reference: "x" + order.ID})
+	}
+	run := must(s, StartRun(RunRequest{DestinationID: "erp", Claimed: true}))
+	OK(t, s.CopyLedger(t.Context(), run, documents))
+	OK(t, s.Compare(t.Context(), run))
+	Equal(t, "differences", Must(s.FinishRun(t.Context(), run, "")).Differences, 2*count)
+	Equal(t, "findings", s.books.Column(`select kind || count(*) from findings group by kind`), []string{"mismatch520", "unknown520"})
+	Equal(t, "rows left", s.books.Count("ledger_rows"), 0)
+}

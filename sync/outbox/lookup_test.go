@@ -1,0 +1,66 @@
+package outbox
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store"
+)
+
+// inDoubt sells one order to a receiver that knows no keys, and loses its answer.
+func inDoubt(t *testing.T) (*world, *Receiver, *LedgerServer) {
+	t.Helper()
+	w, ledger := setup(t), NewLedgerServer(t)
+	receiver := w.connect(HangUp, orders.DestinationEdit{KeyRetention: orders.To(new(time.Duration(0))), ReconcileURL: orders.To(ledger.URL)})
+	w.sell(1)
+	w.after(0)
+	receiver.AnswerWith(Receipt)
+	return w, receiver, ledger
+}
+
+func (w *world) sightings() []string {
+	return w.books.Column(`select sighting from look_ups order by number`)
+}
+
+func TestAnOrderThatTurnsUpAfterTheFirstLookIsNotSentAgain(t *testing.T) {
+	w, receiver, ledger := inDoubt(t)
+	w.after(7 * time.Second)
+	other := wire.LedgerRow{OrderID: orders.NewID()}
+	ledger.Hold(other, other, wire.LedgerRow{OrderID: strings.ToUpper(w.delivery().OrderID), Document: "SO-9", Total: 490})
+	w.after(8 * time.Second)
+	Equal(t, "sightings", w.sightings(), []string{"too_early", "found"})
+	w.wantDelivery(orders.Confirmed, 1)
+	Equal(t, "the document", w.delivery().Document, "SO-9")
+	Equal(t, "calls", len(receiver.Calls()), 1)
+}
+
+func TestAnOrderIsSentAgainOnlyOnceAWholeLedgerLacksIt(t *testing.T) {
+	w, receiver, ledger := inDoubt(t)
+	ledger.AnswerWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+	w.after(time.Hour)
+	w.restart()
+	w.after(time.Hour)
+	w.wantDelivery(orders.Pending, 1)
+
+	ledger.Hold()
+	w.after(time.Hour)
+	Equal(t, "sightings", w.sightings(), []string{"unreadable", "unreadable", "not_found"})
+	w.wantDelivery(orders.Confirmed, 2)
+	calls := receiver.Calls()
+	Equal(t, "the key", calls[1].Key(), calls[0].Key())
+}
+
+func TestALedgerWithoutOrderIDsLeavesTheDecisionToAPerson(t *testing.T) {
+	w, _, ledger := inDoubt(t)
+	ledger.Hold(wire.LedgerRow{Document: "SO-1"})
+	w.after(time.Hour)
+	w.wantDelivery(orders.Parked, 1)
+	must(w, store.RetryDelivery(w.delivery().ID))
+	w.after(0)
+	w.wantDelivery(orders.Confirmed, 2)
+}

@@ -1,0 +1,29 @@
+package admin
+
+import (
+	"fmt"
+	"testing"
+
+	. "semel/internal/testkit"
+)
+
+func TestTheThrottleCountsByNetworkAndByAccount(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		peer, email string
+		allowed     int
+	}{
+		"one account from one subscriber": {"[2001:db8::%d]:1", "a%.0s", 5},
+		"many accounts from one address":  {"192.0.2.1:%d", "a%s", 20},
+		"one account from many addresses": {"192.0.2.%d:1", "a%.0s", 50},
+		"nothing in common":               {"192.0.2.%d:1", "a%s", 100},
+	} {
+		throttle, allowed := newThrottle(new(Clock).Now), 0
+		for i := range 100 {
+			if throttle.charge(limitsFor(fmt.Sprintf(test.peer, i), fmt.Sprintf(test.email, fmt.Sprint(i)))) == 0 {
+				allowed++
+			}
+		}
+		Equal(t, name, allowed, test.allowed)
+	}
+}
