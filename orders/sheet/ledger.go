@@ -3,13 +3,22 @@ package sheet
 import (
 	"errors"
 	"iter"
+	"math/big"
+	"regexp"
 	"slices"
+	"strings"
 
 	"semel/orders"
 )
 
 // sumLabels stand in the row with which many exports end.
 var sumLabels = []string{"total", "totals", "grand total", "sum", "totale", "totali", "totale generale", "somma"}
+
+var (
+	withExponent = regexp.MustCompile(`^-?\d([.,]\d{1,20})?[eE][+-]?\d{1,2}$`)
+	// wholeWithDecimals is an order's number in a column that was formatted like the amounts.
+	wholeWithDecimals = regexp.MustCompile(`^(\d+)[.,]00?$`)
+)
 
 // errStopped says that no more documents are wanted.
 var errStopped = errors.New("stopped")
@@ -62,7 +71,7 @@ func (e export) read(mark string, take func(orders.Document) bool) error {
 		if err != nil {
 			return err
 		}
-		amount := orders.NewTypedAmount(row.Cell(e.total), e.currency)
+		amount := e.amount(row)
 		total, err := amount.MinorUnits(mark)
 		if errors.Is(err, orders.ErrAmbiguousAmount) {
 			mark = e.usualMark()
@@ -75,7 +84,8 @@ func (e export) read(mark string, take func(orders.Document) bool) error {
 			}
 			return problem
 		}
-		if !take(orders.Document{Reference: shorten(row.Cell(e.reference)), Name: shorten(row.Cell(e.document)), Total: total}) {
+		reference := wholeWithDecimals.ReplaceAllString(row.Cell(e.reference), "$1")
+		if !take(orders.Document{Reference: shorten(reference), Name: shorten(row.Cell(e.document)), Total: total}) {
 			return errStopped
 		}
 	}
@@ -84,21 +94,42 @@ func (e export) read(mark string, take func(orders.Document) bool) error {
 
 // rows yields the rows that are documents.
 func (e export) rows(yield func(Row, error) bool) {
+	// A row that starts with a sum's label is one only if it is the last: a customer may be called Total.
+	var maybeSum *Row
 	for row, err := range e.table {
+		if maybeSum != nil && !yield(*maybeSum, nil) {
+			return
+		}
+		maybeSum = nil
 		reference := row.Cell(e.reference)
 		switch {
 		case err != nil:
-		case row.Number <= e.header.Number, reference == "":
-			continue
-		case slices.Equal(row.Cells, e.header.Cells), slices.Contains(sumLabels, orders.Fold(reference)):
+		case row.Number <= e.header.Number, reference == "", isSumLabel(reference), slices.Equal(row.Cells, e.header.Cells):
 			continue
 		case len(row.Cells) > len(e.header.Cells):
 			err = &Problem{Cause: TooManyCells, Row: row.Number}
+		case isSumLabel(row.Cell(0)) && (e.document == 0 || row.filled() < e.header.filled()):
+			maybeSum = &row
+			continue
 		}
 		if !yield(row, err) || err != nil {
 			return
 		}
 	}
+}
+
+func isSumLabel(cell string) bool {
+	return slices.Contains(sumLabels, strings.TrimSuffix(orders.Fold(cell), ":"))
+}
+
+// amount reads a row's total. A workbook stores 0.07 as 7.0000000000000007E-2.
+func (e export) amount(row Row) orders.TypedAmount {
+	text := row.Cell(e.total)
+	if withExponent.MatchString(text) {
+		number, _ := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1))
+		text = number.FloatString(6)
+	}
+	return orders.NewTypedAmount(text, e.currency)
 }
 
 // usualMark returns the decimal mark of the amounts that show theirs, or "" if none does or they disagree.
@@ -107,7 +138,7 @@ func (e export) usualMark() (usual string) {
 		if err != nil {
 			break // Reading meets it too.
 		}
-		switch mark := orders.NewTypedAmount(row.Cell(e.total), e.currency).DecimalMark(); {
+		switch mark := e.amount(row).DecimalMark(); {
 		case mark == "" || mark == usual:
 		case usual == "":
 			usual = mark
