@@ -19,10 +19,10 @@ func TestALedgerIsComparedOnceADayAndOneRunAtATime(t *testing.T) {
 	s.addLedger()
 	must(s, AddDestination("no ledger", Webhook("http://127.0.0.1:1")))
 	for _, step := range []struct {
-		hours time.Duration
+		hours int
 		runs  int64
 	}{{23, 0}, {1, 1}, {23, 1}, {1, 2}} {
-		s.clock.Advance(step.hours * time.Hour)
+		s.clock.Advance(time.Duration(step.hours) * time.Hour)
 		OK(t, s.StartDailyRuns(t.Context()))
 		Equal(t, "runs", s.books.Count("reconciliations"), step.runs)
 	}

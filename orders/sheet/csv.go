@@ -10,6 +10,9 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 )
 
+// maxLineBytes keeps one line from becoming millions of cells in memory.
+const maxLineBytes = 1 << 20
+
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func openText(content []byte, encoding string) (*File, error) {
@@ -26,6 +29,12 @@ func openText(content []byte, encoding string) (*File, error) {
 		return nil, &Problem{Cause: NotUTF8}
 	}
 	text := lineEnds.Replace(strings.TrimPrefix(string(content), "\uFEFF"))
+	row := 0
+	for line := range strings.Lines(text) {
+		if row++; len(line) > maxLineBytes {
+			return nil, &Problem{Cause: LineTooLong, Row: row}
+		}
+	}
 	return &File{tables: []table{csvTable(text, separatorOf(text))}, close: func() error { return nil }}, nil
 }
 

@@ -87,6 +87,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		header + "A1,1,5\nA2,2":               {Cause: NotAnAmount, Row: 3, Column: "Total"},
 		header + "\"A1,1,5\nA2,2,5\n":         {Cause: BadQuotes, Row: 2},
 		header + "A1,1,5\nA2,2,1.234\n":       {Cause: AmbiguousAmount, Row: 3, Column: "Total", Value: "1.234"},
+		header + strings.Repeat(",", 2<<20):   {Cause: LineTooLong, Row: 2},
 		workbook(t)[:2000]:                    {Cause: BadWorkbook},
 		strings.Repeat("1,1\n", MaxBytes/4+1): {Cause: TooLarge},
 	} {

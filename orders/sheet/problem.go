@@ -8,6 +8,7 @@ type Cause string
 // The causes.
 const (
 	TooLarge        Cause = "too_large"
+	LineTooLong     Cause = "line_too_long"
 	NotUTF8         Cause = "not_utf8"
 	UnknownEncoding Cause = "unknown_encoding"
 	BadWorkbook     Cause = "bad_workbook"
@@ -32,6 +33,8 @@ func (p *Problem) Error() string {
 	switch p.Cause {
 	case TooLarge:
 		return fmt.Sprintf("the file is larger than %d MB; export a shorter period", MaxBytes>>20)
+	case LineTooLong:
+		return fmt.Sprintf("row %d is longer than 1 MB; this is no export", p.Row)
 	case NotUTF8:
 		return "the file is not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16"
 	case UnknownEncoding:

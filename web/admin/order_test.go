@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"maps"
 	"regexp"
 	"strings"
 	"testing"
@@ -81,9 +82,7 @@ func TestAnOrderTakenByHandIsOneOrderInTheERP(t *testing.T) {
 	owner := s.SetUp()
 	owner.Submit(path, path).WantText(t, "Please fill this in")
 	form := owner.Open(path).Form(path)
-	for name, values := range DetailsFields() {
-		form[name] = values
-	}
+	maps.Copy(form, DetailsFields())
 	form.Set("more", "true")
 	form = owner.Send(path, form).Fill(path, "sku-5", "MUG", "quantity-5", "11")
 	s.Books.WantOrders(0)
