@@ -8,11 +8,12 @@ const (
 	ByBuyer   ActorKind = "buyer"
 	ByUser    ActorKind = "user"
 	ByClient  ActorKind = "client"
+	BySource  ActorKind = "source"
 	ByCommand ActorKind = "command" // from the server's own shell
 )
 
 // Actor is who made a change. It keeps the name that they had then.
 type Actor struct {
 	Kind ActorKind
-	Name string // of a user or an API client
+	Name string // of a user, an API client or a source
 }

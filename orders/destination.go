@@ -1,8 +1,6 @@
 package orders
 
 import (
-	"crypto/rand"
-	"encoding/base64"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -22,13 +20,12 @@ const Webhook DestinationKind = "webhook"
 
 // Destination is a system that is told about orders.
 type Destination struct {
+	Signing
+
 	ID             string
 	Name           string
 	Kind           DestinationKind
 	URL            string
-	Secret         string
-	OldSecret      string // signs too, until the overlap ends
-	OverlapUntil   time.Time
 	Events         []EventType
 	Headers        map[string]string
 	Concurrency    int64
@@ -45,32 +42,7 @@ type Destination struct {
 
 // NewDestination returns a destination with the default settings and a new secret.
 func NewDestination(id string, now time.Time) Destination {
-	return Destination{ID: id, Secret: NewSecret(), Events: []EventType{OrderCreated}, Concurrency: 4, CreatedAt: now}
-}
-
-// NewSecret returns a secret to sign with. Its bytes are printable because
-// n8n's Crypto node takes only text as its key.
-func NewSecret() string {
-	return "whsec_" + base64.StdEncoding.EncodeToString([]byte((rand.Text() + rand.Text())[:48]))
-}
-
-// The overlap of a rotated secret: time for a person to give the receiver the new one.
-const (
-	DefaultOverlap = 24 * time.Hour
-	MaxOverlap     = 7 * 24 * time.Hour
-)
-
-// RotateSecret makes a new secret. The current one goes on signing for the overlap.
-func (d *Destination) RotateSecret(overlap time.Duration, now time.Time) {
-	d.Secret, d.OldSecret, d.OverlapUntil = NewSecret(), d.Secret, now.Add(overlap)
-}
-
-// SecretsAt returns the secrets that sign a call, the newest first.
-func (d Destination) SecretsAt(at time.Time) []string {
-	if at.Before(d.OverlapUntil) {
-		return []string{d.Secret, d.OldSecret}
-	}
-	return []string{d.Secret}
+	return Destination{Signing: Signing{Secret: NewSecret()}, ID: id, Events: []EventType{OrderCreated}, Concurrency: 4, CreatedAt: now}
 }
 
 // CheckTestable refuses a test that would only join the queue.

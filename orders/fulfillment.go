@@ -89,9 +89,17 @@ func (c Correction) Check() (invalid Invalid) {
 	return invalid
 }
 
+// CheckCorrectable refuses to change an address that is on a parcel or an invoice.
+func (o Order) CheckCorrectable() error {
+	if o.InvoiceNumber != "" {
+		return o.invoiced()
+	}
+	return o.CheckOnShelf()
+}
+
 // Correct applies a correction, and reports whether anything differs.
 func (o *Order) Correct(c Correction) (changed bool, err error) {
-	if err := o.CheckOnShelf(); err != nil {
+	if err := o.CheckCorrectable(); err != nil {
 		return false, err
 	}
 	before := o.Details

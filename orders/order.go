@@ -70,6 +70,7 @@ type Order struct {
 	Status            Status
 	FulfillmentStatus FulfillmentStatus
 	Shipment          *Shipment // nil until it is shipped
+	InvoiceNumber     string    // empty until it is invoiced
 	Paid              int64
 	Refunded          int64
 	CreatedAt         time.Time
@@ -109,7 +110,7 @@ func Place(draft Draft, offers map[string]Offer, settings Settings, key string, 
 // ExternalRefTaken refuses a second order under one client's reference.
 func ExternalRefTaken(orderID string) *Refusal {
 	return &Refusal{
-		Code: DuplicateExternalRef, OrderID: orderID,
+		Code: DuplicateExternalRef, Duplicate: true, OrderID: orderID,
 		Detail: fmt.Sprintf("This external_ref already belongs to the order %s.", orderID),
 	}
 }

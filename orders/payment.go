@@ -80,7 +80,7 @@ func (o *Order) Pay(amount int64) (EventType, error) {
 // ReferenceTaken refuses to book a payment a second time.
 func ReferenceTaken(existing Payment) *Refusal {
 	return &Refusal{
-		Code: DuplicatePayment, OrderID: existing.OrderID, PaymentID: existing.ID,
+		Code: DuplicatePayment, Duplicate: true, OrderID: existing.OrderID, PaymentID: existing.ID,
 		Detail: fmt.Sprintf("This reference already belongs to the payment %s.", existing.ID),
 	}
 }

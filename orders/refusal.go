@@ -25,6 +25,7 @@ const (
 	AlreadyShipped       Code = "already_shipped"
 	AlreadyDelivered     Code = "already_delivered"
 	AlreadyCancelled     Code = "already_cancelled"
+	AlreadyInvoiced      Code = "already_invoiced"
 	NotShipped           Code = "not_shipped"
 	DeliveryFinished     Code = "delivery_finished"
 	DeliveryNotRefused   Code = "delivery_not_refused"
@@ -52,11 +53,9 @@ type Refusal struct {
 	Available *int64
 	OrderID   string
 	PaymentID string
-}
 
-// BlocksDuplicate reports whether the refusal is a unique rule's: the effect was there already.
-func (r *Refusal) BlocksDuplicate() bool {
-	return r.Code == DuplicateExternalRef || r.Code == DuplicatePayment
+	// Duplicate says that a unique rule fired: the effect was there already.
+	Duplicate bool
 }
 
 func (r *Refusal) Error() string { return r.Detail }

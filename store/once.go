@@ -170,7 +170,7 @@ func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
 		if err := tx.undo(); err != nil {
 			return outcome{}, err
 		}
-		if tx.orderID = refusal.OrderID; refusal.BlocksDuplicate() {
+		if tx.orderID = refusal.OrderID; refusal.Duplicate {
 			tx.counts.DuplicatesBlocked++
 		}
 		answer, err := reply.Refused(refusal)

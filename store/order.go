@@ -103,10 +103,10 @@ func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, erro
 	}
 	address := o.ShippingAddress
 	if err := tx.exec(`
-		update orders set status = ?, payment_status = ?, fulfillment_status = ?, paid = ?, refunded = ?, search = ?,
+		update orders set status = ?, payment_status = ?, fulfillment_status = ?, paid = ?, refunded = ?, invoice_number = ?, search = ?,
 			customer_name = ?, customer_email = ?, line1 = ?, postal_code = ?, city = ?, province = ?, country = ?
 		where number = ?`,
-		o.Status, o.PaymentStatus(), o.FulfillmentStatus, o.Paid, o.Refunded, o.SearchText(), o.Customer.Name, o.Customer.Email,
+		o.Status, o.PaymentStatus(), o.FulfillmentStatus, o.Paid, o.Refunded, o.InvoiceNumber, o.SearchText(), o.Customer.Name, o.Customer.Email,
 		address.Line1, address.PostalCode, address.City, address.Province, address.Country, o.Number); err != nil {
 		return orders.Event{}, err
 	}
@@ -116,7 +116,7 @@ func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, erro
 const selectOrder = `
 	select number, number, id, key, page_token, coalesce(cart_id, ''), coalesce(client_id, ''), coalesce(external_ref, ''),
 		status, fulfillment_status, customer_name, customer_email, line1, postal_code, city, province, country,
-		currency, prices_include_vat, shipping, discount, total, paid, refunded, created_at
+		currency, prices_include_vat, shipping, discount, total, paid, refunded, invoice_number, created_at
 	from orders `
 
 var orderColumns = withNumber(func(o *orders.Order) []any {
@@ -125,7 +125,8 @@ var orderColumns = withNumber(func(o *orders.Order) []any {
 		&o.Number, &o.ID, &o.Key, &o.PageToken, &o.CartID, &o.ClientID, &o.ExternalRef,
 		&o.Status, &o.FulfillmentStatus, &o.Customer.Name, &o.Customer.Email,
 		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
-		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded, timeColumn{&o.CreatedAt},
+		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded,
+		&o.InvoiceNumber, timeColumn{&o.CreatedAt},
 	}
 })
 

@@ -53,7 +53,9 @@ type Store struct {
 	writeDB   *sql.DB
 	readDB    *sql.DB
 	writer    *writer
-	repeats   repeatBuffer
+
+	repeats    repeatBuffer
+	rejections rejections
 
 	readers     chan *conn // those that are idle
 	openReaders int

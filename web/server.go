@@ -43,6 +43,7 @@ func New(options Options) *echo.Echo {
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
+	e.POST(api.HooksBase+":source", echo.WrapHandler(api.NewHooks(options.Store, options.Log)))
 	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
 	admin.Mount(e, options.Store, options.Log, options.Banner)

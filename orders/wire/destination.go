@@ -111,9 +111,9 @@ func (in DestinationPatch) Edit() (orders.DestinationEdit, error) {
 	return edit, append(invalid, edit.Check()...).Err()
 }
 
-// RotationInput gives a destination a new secret.
+// RotationInput gives a destination or a source a new secret.
 type RotationInput struct {
-	Overlap *string `json:"overlap,omitempty" example:"24h" doc:"How long the previous secret goes on signing too: from 0s to 168h, by default 24h."`
+	Overlap *string `json:"overlap,omitempty" example:"24h" doc:"How long the previous secret stays in force too: from 0s to 168h, by default 24h."`
 }
 
 // Duration checks the overlap and converts it.

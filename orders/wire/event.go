@@ -52,8 +52,8 @@ type Entry struct {
 
 // Actor is who made a change.
 type Actor struct {
-	Kind string  `json:"kind" example:"client" doc:"One of buyer, user, client, command."`
-	Name *string `json:"name" example:"n8n" doc:"A user's address, or an API client's name."`
+	Kind string  `json:"kind" example:"client" doc:"One of buyer, user, client, source, command."`
+	Name *string `json:"name" example:"n8n" doc:"A user's address, or the name of an API client or a source."`
 }
 
 // NewEntry converts a line of a timeline.

@@ -35,6 +35,7 @@ type Order struct {
 	Customer          Customer  `json:"customer"`
 	ShippingAddress   Address   `json:"shipping_address"`
 	Shipment          *Shipment `json:"shipment,omitempty" doc:"Present once the order is shipped."`
+	InvoiceNumber     string    `json:"invoice_number,omitempty" doc:"Present once the order is invoiced."`
 	Lines             []Line    `json:"lines"`
 	Shipping          int64     `json:"shipping"`
 	Discount          int64     `json:"discount"`
@@ -70,7 +71,7 @@ func NewOrder(o orders.Order) Order {
 		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT,
 		Customer: Customer(o.Customer), ShippingAddress: Address(o.ShippingAddress), Shipment: ifAny(o.Shipment, NewShipment),
 		Lines: each(o.Lines, newLine), Shipping: o.Shipping, Discount: o.Discount, VAT: each(o.VAT, newVAT),
-		Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
+		InvoiceNumber: o.InvoiceNumber, Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
 	}
 }
 

@@ -73,6 +73,7 @@ create table keys (
 
 create index keys_by_expiry on keys (expires_at);
 create index keys_by_lease on keys (lease_until) where lease_until is not null;
+create index keys_of_sources on keys (scope) where actor_kind = 'source';
 create index keys_by_order on keys (order_id) where order_id is not null and not placed;
 
 -- A key's first repeats. Rows past its count are left from before it expired.
@@ -119,6 +120,7 @@ create table variants (
     on_sale    integer not null,
     price      integer not null check (price >= 0),
     stock      integer check (stock >= 0), -- null is untracked
+    counted_at integer,                    -- Unix microseconds: the time of the last count that a source sent
     options    text    not null            -- JSON
 ) strict, without rowid;
 
@@ -161,6 +163,7 @@ create table orders (
     total              integer not null check (total >= 0),
     paid               integer not null check (paid between 0 and total),
     refunded           integer not null check (refunded between 0 and paid),
+    invoice_number     text    not null default '',
     search             text    not null,
     created_at         integer not null
 ) strict;
@@ -252,6 +255,17 @@ create table destinations (
     created_at      integer not null
 ) strict;
 
+create table sources (
+    number             integer primary key,
+    id                 text    not null unique,
+    name               text    not null,
+    destination_number integer references destinations,
+    secret             text    not null,
+    old_secret         text    not null default '',
+    overlap_until      integer not null default 0,
+    created_at         integer not null
+) strict;
+
 create table deliveries (
     number             integer primary key,
     id                 text    not null unique,
@@ -280,6 +294,7 @@ create table deliveries (
 ) strict;
 
 create index deliveries_by_state on deliveries (state);
+create index deliveries_by_acceptance on deliveries (accepted_at) where accepted_at > 0 and sequence = 1;
 create index deliveries_by_due on deliveries (destination_number, due_at) where state = 'pending' and not waiting;
 
 create table attempts (

@@ -75,8 +75,8 @@ func head(f Frame) templ.Component {
 }
 
 var sections = []struct{ name, path string }{
-	{"dashboard", Base}, {"orders", OrdersPath}, {"destinations", Base + "/destinations"}, {"trace", Base + "/trace"},
-	{"reconciliation", ReconciliationPath}, {"clients", Base + "/clients"}, {"account", Base + "/account"},
+	{"dashboard", Base}, {"orders", OrdersPath}, {"destinations", Base + "/destinations"}, {"sources", SourcesPath},
+	{"trace", Base + "/trace"}, {"reconciliation", ReconciliationPath}, {"clients", Base + "/clients"}, {"account", Base + "/account"},
 }
 
 func framed(f Frame, section, title string) templ.Component {

@@ -301,7 +301,7 @@ func TracePage(f Frame, query string, traces []orders.Trace) templ.Component {
 // placing counts what it took to place an order and to hand it over.
 func placing(trace orders.Trace) (requests, attempts int64, documents []string) {
 	for _, key := range trace.Keys {
-		if key.Key == trace.Order.Key || key.Blocked && key.Refusal != orders.DuplicatePayment {
+		if key.Key == trace.Order.Key || key.Blocked && (key.Refusal == "" || key.Refusal == orders.DuplicateExternalRef) {
 			requests += 1 + key.RepeatCount
 		}
 	}

@@ -77,6 +77,8 @@ var pages = map[string]handler{
 	"/reconciliation":      showReconciliation,
 	"/reconciliations/:id": showRun,
 	"/uploads/:id":         showUpload,
+	"/sources":             showSources,
+	"/sources/:id":         showSource,
 	"/clients":             showClients,
 	"/account":             showAccount,
 }
@@ -108,6 +110,9 @@ var forms = map[string]handler{
 	"/resend-missing":             resendAllMissing,
 	"/dismiss-unknown":            dismissAllUnknown,
 	"/clients":                    addClient,
+	"/sources":                    addSource,
+	"/sources/:id/secret":         rotateSourceSecret,
+	"/sources/:id/remove":         removeSource,
 	"/clients/:id/token":          rotateToken,
 	"/clients/:id/revoke":         revokeClient,
 	"/account/password":           changePassword,

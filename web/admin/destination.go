@@ -106,12 +106,16 @@ func pauseDestination(r *request) error {
 	return actOnDestination(r, what, store.EditDestination(r.id(), orders.DestinationEdit{Paused: orders.To(paused)}), nil)
 }
 
-func rotateSecret(r *request) error {
-	var mistakes orders.Invalid
+func (r *request) overlap() (_ time.Duration, mistakes orders.Invalid) {
 	overlap, err := time.ParseDuration(r.field("overlap"))
 	if err != nil || overlap < 0 || overlap > orders.MaxOverlap {
 		mistakes.Add("overlap", "is not on the list")
 	}
+	return overlap, mistakes
+}
+
+func rotateSecret(r *request) error {
+	overlap, mistakes := r.overlap()
 	return actOnDestination(r, view.SecretRotated, store.RotateSecret(r.id(), overlap), mistakes)
 }
 

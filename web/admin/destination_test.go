@@ -47,7 +47,7 @@ func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	Equal(t, "the earlier order's key", erp.Calls()[1].Key(), earlier.IdempotencyKey)
 
 	rotated := owner.Submit(page, page+"/secret")
-	rotated.WantText(t, "previous secret signs too", Must(s.Store.Destination(t.Context(), destination.ID)).Secret)
+	rotated.WantText(t, "previous secret is in force too", Must(s.Store.Destination(t.Context(), destination.ID)).Secret)
 	Equal(t, "the old secret is shown", strings.Contains(rotated.Body, destination.Secret), false)
 }
 

@@ -1,4 +1,4 @@
-// Package api serves the JSON API and its OpenAPI description.
+// Package api serves the JSON API with its OpenAPI description, and incoming webhooks.
 package api
 
 import (
@@ -53,6 +53,7 @@ func New(db *store.Store, log *slog.Logger, version string) http.Handler {
 	a.destinationRoutes()
 	a.deliveryRoutes()
 	a.reconciliationRoutes()
+	a.sourceRoutes()
 	a.keyRoutes()
 	openAnswers(a.huma.OpenAPI())
 

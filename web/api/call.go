@@ -96,7 +96,10 @@ func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) error {
 			"Every POST needs an "+keyHeader+" header. Make a UUID for each new operation, and send the same one when you retry.")
 	}
 
-	body, err := canonicalBody(w, r)
+	body, err := readBody(w, r)
+	if err == nil {
+		body, err = canonical(body)
+	}
 	key.Fingerprint = store.Fingerprint(r.Method, r.URL.Path, body)
 	// The operation reads the very bytes that were fingerprinted, so two requests
 	// that count as the same cannot mean different things.
@@ -105,10 +108,7 @@ func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) error {
 	return err
 }
 
-// canonicalBody returns the body with its members sorted and no white space. It
-// knows no operation's shape, so a fingerprint stays the same when a later
-// version adds members. No body is an empty object.
-func canonicalBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, newProblem(http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("The body may have at most %d bytes.", maxBodyBytes))
@@ -116,6 +116,13 @@ func canonicalBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, newProblem(http.StatusRequestTimeout, "request_incomplete", "The body did not arrive whole. Send the request again with the same key.")
 	}
+	return body, nil
+}
+
+// canonical returns a body with its members sorted and no white space. It
+// knows no operation's shape, so a fingerprint stays the same when a later
+// version adds members. No body is an empty object.
+func canonical(body []byte) ([]byte, error) {
 	if len(body) == 0 {
 		return []byte("{}"), nil
 	}

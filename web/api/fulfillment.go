@@ -18,7 +18,7 @@ func (a *api) fulfillmentRoutes() {
 
 	change(a, route{
 		id: "correct-order", pattern: "PATCH /orders/{id}", tag: tag, summary: "Correct an order's customer or address",
-		description: "Until it is shipped. The total never changes.", refusals: offShelf,
+		description: "Until it is shipped or invoiced. The total never changes.", refusals: append(offShelf, orders.AlreadyInvoiced),
 	}, func(_ call, in *withBody[wire.OrderPatch]) (store.Change[orders.Event], error) {
 		correction, err := in.Body.Correction()
 		return store.CorrectOrder(in.id(), correction), err

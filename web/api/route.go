@@ -37,13 +37,7 @@ func view[In, Out any](a *api, r route, load func(context.Context, *In) (Out, er
 // mechanism. prepare checks the input before the key is touched, and present
 // words the result inside the transaction that stores it.
 func change[In, T, Out any](a *api, r route, prepare func(call, *In) (store.Change[T], error), present func(T) (int, Out)) {
-	reply := store.Reply[T]{
-		Done: func(value T) (store.Answer, error) { return answerOf(present(value)) },
-		Refused: func(refusal *orders.Refusal) (store.Answer, error) {
-			p := problemOfRefusal(refusal)
-			return answerOf(p.Status, p)
-		},
-	}
+	reply := replyWith(present)
 	register[In, Out](a, r, func(ctx context.Context, in *In) (store.Answer, error) {
 		c := callOf(ctx)
 		work, err := prepare(c, in)
@@ -52,6 +46,16 @@ func change[In, T, Out any](a *api, r route, prepare func(call, *In) (store.Chan
 		}
 		return store.Once(ctx, a.store, c.key, work, reply)
 	})
+}
+
+func replyWith[T, Out any](present func(T) (int, Out)) store.Reply[T] {
+	return store.Reply[T]{
+		Done: func(value T) (store.Answer, error) { return answerOf(present(value)) },
+		Refused: func(refusal *orders.Refusal) (store.Answer, error) {
+			p := problemOfRefusal(refusal)
+			return answerOf(p.Status, p)
+		},
+	}
 }
 
 // as presents every result with one status.

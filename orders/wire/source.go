@@ -1,0 +1,106 @@
+package wire
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// Source is a source without its secret.
+type Source struct {
+	ID             string     `json:"id" format:"uuid" doc:"It posts to /hooks/{id}."`
+	Name           string     `json:"name" example:"ERP"`
+	DestinationID  *string    `json:"destination_id" format:"uuid"`
+	OldSecretUntil *time.Time `json:"old_secret_until" doc:"After a rotation: when the previous secret stops, or stopped, being accepted."`
+	CreatedAt      time.Time  `json:"created_at"`
+}
+
+// SourceWithSecret is the answer to the calls that make a secret.
+type SourceWithSecret struct {
+	Source
+
+	Secret string `json:"secret" doc:"Signs its webhooks. No other call shows it."`
+}
+
+// NewSource converts a source.
+func NewSource(s orders.Source) Source {
+	return Source{ID: s.ID, Name: s.Name, DestinationID: orNull(s.DestinationID), OldSecretUntil: timeOrNull(s.OverlapUntil), CreatedAt: s.CreatedAt}
+}
+
+// NewSourceWithSecret converts a source whose secret was just made.
+func NewSourceWithSecret(s orders.Source) SourceWithSecret {
+	return SourceWithSecret{NewSource(s), s.Secret}
+}
+
+// SourceInput creates a source.
+type SourceInput struct {
+	Name          string `json:"name" maxLength:"200" example:"ERP"`
+	DestinationID string `json:"destination_id,omitempty" doc:"The same system as a destination. Its stock counts are then lessened by the orders that had not reached it."`
+}
+
+// Arrival is an incoming webhook in its source's log.
+type Arrival struct {
+	WebhookID  *string   `json:"webhook_id" doc:"Null if the signature was not accepted."`
+	Type       *string   `json:"type" example:"order.shipped"`
+	ReceivedAt time.Time `json:"received_at"`
+	Result     string    `json:"result" enum:"applied,ignored,refused,unfinished,rejected"`
+	Code       *string   `json:"code" doc:"Of the problem that it was answered with."`
+	OrderID    *string   `json:"order_id" format:"uuid"`
+	Repeats    int64     `json:"repeats"`
+}
+
+// NewArrival converts a line of the log.
+func NewArrival(a orders.Arrival) Arrival {
+	return Arrival{
+		WebhookID: orNull(a.ID), Type: orNull(a.Type), ReceivedAt: a.At, Result: string(a.Fate),
+		Code: orNull(a.Code), OrderID: orNull(a.OrderID), Repeats: a.Repeats,
+	}
+}
+
+// Incoming is the body of an incoming webhook, with the data of one type.
+type Incoming[Data any] struct {
+	Type      string    `json:"type"`
+	Timestamp time.Time `json:"timestamp" doc:"When it happened, not when it was sent."`
+	Data      Data      `json:"data"`
+}
+
+// AboutOrder is the data of order.cancelled, and part of that of the other types about an order.
+type AboutOrder struct {
+	OrderID string `json:"order_id"`
+}
+
+// ID forgives capitals, in which some systems keep UUIDs.
+func (a AboutOrder) ID() string {
+	id, _ := orders.ParseID(a.OrderID)
+	return id
+}
+
+// PaidData is the data of order.paid.
+type PaidData struct {
+	AboutOrder
+	PaymentInput
+}
+
+// ShippedData is the data of order.shipped.
+type ShippedData struct {
+	AboutOrder
+	ShipmentInput
+}
+
+// InvoicedData is the data of order.invoiced.
+type InvoicedData struct {
+	AboutOrder
+
+	Number string `json:"number" maxLength:"255" example:"INV/2026/0017" doc:"Of the ERP's own invoice."`
+}
+
+// StockData is the data of stock.set.
+type StockData struct {
+	SKU   string `json:"sku" maxLength:"100" example:"MUG"`
+	Stock int64  `json:"stock" minimum:"0"`
+}
+
+// Acknowledgement answers an incoming webhook that was not refused.
+type Acknowledgement struct {
+	Result orders.Fate `json:"result" enum:"applied,ignored"`
+}

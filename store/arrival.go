@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"semel/orders"
+)
+
+// maxRejections is how many of a source's rejected webhooks are remembered.
+const maxRejections = 10
+
+// rejections are kept in memory: anyone can send one, and must not make the shop write.
+type rejections struct {
+	mutex    sync.Mutex
+	bySource map[string][]orders.Arrival // newest first
+}
+
+// SourceScope is the scope of the keys that a source's webhook-ids are.
+func SourceScope(sourceID string) string { return "source:" + sourceID }
+
+// NoteRejection remembers a webhook of a known source that left no key behind.
+func (s *Store) NoteRejection(sourceID string, arrival orders.Arrival) {
+	r := &s.rejections
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.bySource == nil {
+		r.bySource = map[string][]orders.Arrival{}
+	}
+	arrival.At, arrival.Fate = s.Now(), orders.Rejected
+	older := r.bySource[sourceID]
+	r.bySource[sourceID] = append([]orders.Arrival{arrival}, older[:min(len(older), maxRejections-1)]...)
+}
+
+// Arrivals lists what came from a source: its keys, and on the first page also its latest rejections.
+func (s *Store) Arrivals(ctx context.Context, sourceID string, paging Paging) (Page[orders.Arrival], error) {
+	scope := SourceScope(sourceID)
+	found, err := readWithRepeats(ctx, s, func(c *conn) (Page[orders.Arrival], error) {
+		if _, err := getSource(c, sourceID); err != nil {
+			return Page[orders.Arrival]{}, err
+		}
+		found, err := page(c, paging, withNumber(func(a *orders.Arrival) []any {
+			return []any{&a.ID, &a.Type, timeColumn{&a.At}, &a.Fate, &a.Code, &a.Detail, &a.OrderID, &a.Repeats}
+		}), `
+			select id, key, request, created_at,
+				case state when 'in_progress' then 'unfinished' when 'failed' then 'refused' else cast(answer as text) ->> 'result' end,
+				refusal, coalesce(cast(answer as text) ->> 'detail', ''), coalesce(order_id, ''), repeats
+			from keys indexed by keys_of_sources where actor_kind = 'source' and scope = ? and id < ? order by id desc limit ?`, scope)
+		for i, arrival := range found.Items {
+			found.Items[i].Repeats += s.repeats.of(keyName{scope, arrival.ID}).since(arrival.At).count
+		}
+		return found, err
+	})
+	if err == nil && paging.Cursor == "" {
+		s.rejections.mutex.Lock()
+		defer s.rejections.mutex.Unlock()
+		found.Items = slices.Concat(s.rejections.bySource[sourceID], found.Items)
+		slices.SortStableFunc(found.Items, func(a, b orders.Arrival) int { return b.At.Compare(a.At) })
+	}
+	return found, err
+}

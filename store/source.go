@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"semel/orders"
+)
+
+const selectSource = `
+	select s.number, s.id, s.name, coalesce(t.id, ''), s.secret, s.old_secret, s.overlap_until, s.created_at
+	from sources s left join destinations t on t.number = s.destination_number `
+
+var sourceColumns = withNumber(func(s *orders.Source) []any {
+	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, &s.OldSecret, timeColumn{&s.OverlapUntil}, timeColumn{&s.CreatedAt}}
+})
+
+func getSource(c *conn, id string) (orders.Source, error) {
+	row, err := get(c, "source", sourceColumns, selectSource+`where s.id = ?`, id)
+	return row.record, err
+}
+
+// Source returns a source by its id.
+func (s *Store) Source(ctx context.Context, id string) (orders.Source, error) {
+	return read(ctx, s, func(c *conn) (orders.Source, error) { return getSource(c, id) })
+}
+
+// Sources lists the sources.
+func (s *Store) Sources(ctx context.Context, paging Paging) (Page[orders.Source], error) {
+	return read(ctx, s, func(c *conn) (Page[orders.Source], error) {
+		return page(c, paging, sourceColumns, selectSource+`where s.number < ? order by s.number desc limit ?`)
+	})
+}
+
+// AddSource stores a source.
+func AddSource(source orders.Source) Change[orders.Source] {
+	return Change[orders.Source]{func(tx *tx) (_ orders.Source, err error) {
+		var destination numbered[orders.Destination]
+		if source.DestinationID != "" {
+			if destination, err = getNumberedDestination(tx.conn, source.DestinationID); err != nil {
+				return source, err
+			}
+		}
+		source.CreatedAt = tx.now
+		return source, tx.exec(`insert into sources (id, name, destination_number, secret, created_at) values (?, ?, nullif(?, 0), ?, ?)`,
+			source.ID, source.Name, destination.number, source.Secret, millis(tx.now))
+	}}
+}
+
+// RotateSourceSecret gives a source a new secret. Its events' ids stay its own.
+func RotateSourceSecret(id string, overlap time.Duration) Change[orders.Source] {
+	return Change[orders.Source]{func(tx *tx) (orders.Source, error) {
+		source, err := getSource(tx.conn, id)
+		if err != nil {
+			return source, err
+		}
+		source.RotateSecret(overlap, tx.now)
+		return source, tx.exec(`update sources set secret = ?, old_secret = ?, overlap_until = ? where id = ?`,
+			source.Secret, source.OldSecret, millis(source.OverlapUntil), id)
+	}}
+}
+
+// RemoveSource ends a source's access. Timelines keep its name.
+func RemoveSource(id string) Change[orders.Source] {
+	return Change[orders.Source]{func(tx *tx) (orders.Source, error) {
+		source, err := getSource(tx.conn, id)
+		if err != nil {
+			return source, err
+		}
+		return source, tx.exec(`delete from sources where id = ?`, id)
+	}}
+}
+
+// CountStock applies a source's count, unless a later one has been applied.
+func CountStock(source orders.Source, count orders.StockCount) Change[orders.Fate] {
+	return Change[orders.Fate]{func(tx *tx) (orders.Fate, error) {
+		if _, err := getVariant(tx.conn, count.SKU); err != nil {
+			return "", err
+		}
+		newest, err := tx.change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`, count.At.UnixMicro(), count.SKU)
+		if err != nil || newest == 0 {
+			return orders.Ignored, err
+		}
+		// An order that was skipped, or is older than the destination, will never reach it: a person has accounted for those.
+		unknown, err := get(tx.conn, "count", single[int64], `
+			select coalesce(sum(l.quantity), 0)
+			from (
+				select order_number, destination_number from deliveries indexed by deliveries_by_state
+				where state in ('pending', 'parked') and sequence = 1
+				union select order_number, destination_number from deliveries indexed by deliveries_by_acceptance
+				where accepted_at > 0 and sequence = 1 and accepted_at > ?1
+			) d
+			cross join order_lines l on l.order_number = d.order_number and l.sku = ?2
+			cross join orders o on o.number = d.order_number and o.status != 'cancelled'
+			where d.destination_number = (select number from destinations where id = ?3)`,
+			count.At.UnixMilli(), count.SKU, source.DestinationID)
+		if err != nil {
+			return "", err
+		}
+		_, err = EditVariant(orders.VariantEdit{SKU: count.SKU, Stock: orders.To(new(count.Less(unknown)))}).work(tx)
+		return orders.Applied, err
+	}}
+}
+
+// Applying turns a change of an order into an incoming webhook's.
+func Applying(change Change[orders.Event]) Change[orders.Fate] {
+	return Change[orders.Fate]{func(tx *tx) (orders.Fate, error) {
+		_, err := change.work(tx)
+		return orders.Applied, err
+	}}
+}

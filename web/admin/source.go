@@ -1,0 +1,54 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+	"semel/web/api"
+)
+
+func showSources(r *request) error {
+	r.frame.Here.Path = view.SourcesPath
+	sources, err := r.store.Sources(r.ctx(), r.paging())
+	if err != nil {
+		return err
+	}
+	destinations, err := r.store.AllDestinations(r.ctx())
+	if err != nil {
+		return err
+	}
+	return r.show(view.SourcesPage(r.frame, sources.Items, sources.NextCursor, destinations))
+}
+
+func showSource(r *request) error {
+	r.frame.Here.Path = view.SourcePath(r.id())
+	source, err := r.store.Source(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	arrivals, err := r.store.Arrivals(r.ctx(), r.id(), r.paging())
+	if err != nil {
+		return err
+	}
+	return r.show(view.SourcePage(r.frame, source, api.HooksBase+source.ID, arrivals.Items, arrivals.NextCursor))
+}
+
+func addSource(r *request) error {
+	source, err := orders.NewSource(r.typed("name"), r.field("destination_id"))
+	return submit(r, submission[orders.Source]{
+		page: showSources, mistakes: mistakesOf(err), change: store.AddSource(source),
+		next: func(s orders.Source) string { return done(view.SourcePath(s.ID), view.SourceAdded) },
+	})
+}
+
+func rotateSourceSecret(r *request) error {
+	overlap, mistakes := r.overlap()
+	return submit(r, submission[orders.Source]{
+		page: showSource, mistakes: mistakes, change: store.RotateSourceSecret(r.id(), overlap),
+		next: doneTo[orders.Source](view.SourcePath(r.id()), view.SecretRotated),
+	})
+}
+
+func removeSource(r *request) error {
+	return submit(r, submission[orders.Source]{page: showSources, change: store.RemoveSource(r.id()), next: doneTo[orders.Source](view.SourcesPath, "source_removed")})
+}

@@ -1,0 +1,172 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+
+	"github.com/danielgtaylor/huma/v2"
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store"
+)
+
+// HooksBase is the path under which sources post their webhooks.
+const HooksBase = "/hooks/"
+
+// hooks takes incoming webhooks. It lives beside the API because it answers as the API would.
+type hooks struct {
+	api
+
+	types map[string]hookType
+}
+
+// hookType checks an event of one type, which comes parsed and as text, and returns its change.
+type hookType func(source orders.Source, parsed map[string]any, body []byte) (store.Change[orders.Fate], error)
+
+// NewHooks returns the handler of POST [HooksBase] and a source's id.
+func NewHooks(db *store.Store, log *slog.Logger) http.Handler {
+	configureHuma()
+	type fate = store.Change[orders.Fate]
+	return &hooks{api: api{store: db, log: log}, types: map[string]hookType{
+		"order.paid": typed(func(_ orders.Source, in wire.Incoming[wire.PaidData]) (fate, error) {
+			payment, err := in.Data.Payment(in.Data.ID())
+			return store.Applying(store.RecordPayment(payment)), err
+		}),
+		"order.shipped": typed(func(_ orders.Source, in wire.Incoming[wire.ShippedData]) (fate, error) {
+			shipment, err := in.Data.Shipment(in.Data.ID())
+			return store.Applying(store.Ship(shipment)), err
+		}),
+		"order.cancelled": typed(func(_ orders.Source, in wire.Incoming[wire.AboutOrder]) (fate, error) {
+			return store.Applying(store.CancelOrder(in.Data.ID())), nil
+		}),
+		"order.invoiced": typed(func(_ orders.Source, in wire.Incoming[wire.InvoicedData]) (fate, error) {
+			return store.Applying(store.RecordInvoice(in.Data.ID(), in.Data.Number)), orders.CheckInvoiceNumber(in.Data.Number).Err()
+		}),
+		"stock.set": typed(func(source orders.Source, in wire.Incoming[wire.StockData]) (fate, error) {
+			count := orders.StockCount{SKU: in.Data.SKU, Stock: in.Data.Stock, At: in.Timestamp}
+			return store.CountStock(source, count), count.Check().Err()
+		}),
+	}}
+}
+
+// typed checks an event's shape as huma checks the API's requests, before it prepares the change.
+func typed[Data any](prepare func(orders.Source, wire.Incoming[Data]) (store.Change[orders.Fate], error)) hookType {
+	schemas := huma.NewMapRegistry("#/", huma.DefaultSchemaNamer)
+	schema := schemas.Schema(reflect.TypeFor[wire.Incoming[Data]](), false, "")
+	schema.AdditionalProperties = true // Senders add members of their own, such as an id.
+	return func(source orders.Source, parsed map[string]any, body []byte) (none store.Change[orders.Fate], _ error) {
+		var result huma.ValidateResult
+		huma.Validate(schemas, schema, huma.NewPathBuffer([]byte("body"), len("body")), huma.ModeWriteToServer, parsed, &result)
+		if len(result.Errors) > 0 {
+			return none, problemFromHuma(http.StatusBadRequest, "", result.Errors...)
+		}
+		var in wire.Incoming[Data]
+		if err := json.Unmarshal(body, &in); err != nil {
+			return none, malformed("body", "is not valid: "+err.Error())
+		}
+		change, err := prepare(source, in)
+		invalid, _ := errors.AsType[orders.Invalid](err)
+		for i := range invalid {
+			invalid[i].Field = "data." + invalid[i].Field
+		}
+		return change, err
+	}
+}
+
+func malformed(field, message string) orders.Invalid {
+	return orders.Invalid{{Field: field, Fault: orders.Malformed, Message: message}}
+}
+
+func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	source, err := h.store.Source(r.Context(), ByID{r.URL.Path[len(HooksBase):]}.id())
+	if err != nil {
+		writeProblem(w, h.problemOf(r.Context(), err))
+		return
+	}
+	var arrival orders.Arrival
+	answer, err := h.receive(w, r, source, &arrival)
+	if err == nil {
+		writeAnswer(w, answer)
+		return
+	}
+	p := h.problemOf(r.Context(), err)
+	if p.Status != http.StatusConflict {
+		arrival.Code, arrival.Detail = p.Code, p.Detail
+		h.store.NoteRejection(source.ID, arrival)
+	}
+	writeProblem(w, p)
+}
+
+// receive goes in the API's order: first the caller, then the key, then the body. It fills the arrival in as it learns.
+func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source orders.Source, arrival *orders.Arrival) (store.Answer, error) {
+	signed, err := readBody(w, r)
+	if err != nil {
+		return store.Answer{}, err
+	}
+	if err := verify(source.SecretsAt(h.store.Now()), signed, r.Header); err != nil {
+		return store.Answer{}, err
+	}
+	id, ok := orders.ParseKey(r.Header.Get(standardwebhooks.HeaderWebhookID))
+	if !ok {
+		return store.Answer{}, newProblem(http.StatusBadRequest, "idempotency_key_invalid",
+			fmt.Sprintf("The webhook-id must be 1 to %d printable ASCII characters.", orders.MaxKeyLength))
+	}
+	arrival.ID = id
+
+	body, err := canonical(signed)
+	if err != nil {
+		return store.Answer{}, err
+	}
+	var parsed map[string]any
+	_ = json.Unmarshal(body, &parsed) // What is no object has no type.
+	name, _ := parsed["type"].(string)
+	prepare, known := h.types[name]
+	if !known {
+		return store.Answer{}, malformed("type", fmt.Sprintf("must be one of %v", slices.Sorted(maps.Keys(h.types))))
+	}
+	arrival.Type = name
+	change, err := prepare(source, parsed, body)
+	if err != nil {
+		return store.Answer{}, err
+	}
+	// The timestamp is left out: many senders stamp each attempt anew.
+	data, err := json.Marshal(parsed["data"])
+	if err != nil {
+		return store.Answer{}, err
+	}
+	key := store.Key{
+		Scope: store.SourceScope(source.ID), Value: id, Fingerprint: store.Fingerprint(r.Method, name, data),
+		Actor: orders.Actor{Kind: orders.BySource, Name: source.Name}, Request: name,
+	}
+	return store.Once(r.Context(), h.store, key, change, replyWith(as(http.StatusOK, func(fate orders.Fate) wire.Acknowledgement {
+		return wire.Acknowledgement{Result: fate}
+	})))
+}
+
+func verify(secrets []string, body []byte, header http.Header) (err error) {
+	for _, secret := range secrets {
+		var verifier *standardwebhooks.Webhook
+		if verifier, err = standardwebhooks.NewWebhook(secret); err != nil {
+			return err
+		}
+		if err = verifier.Verify(body, header); err == nil {
+			return nil
+		}
+	}
+	detail := "The signature does not match. Sign id.timestamp.body with the source's secret, and send the very bytes that you signed."
+	switch {
+	case errors.Is(err, standardwebhooks.ErrMessageTooOld), errors.Is(err, standardwebhooks.ErrMessageTooNew):
+		detail = "The webhook-timestamp must be the time of sending, in Unix seconds, to within five minutes."
+	case errors.Is(err, standardwebhooks.ErrRequiredHeaders), errors.Is(err, standardwebhooks.ErrInvalidHeaders):
+		detail = "Send the headers webhook-id, webhook-timestamp and webhook-signature."
+	}
+	return newProblem(http.StatusUnauthorized, "unauthorized", detail)
+}
