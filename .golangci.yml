@@ -2,6 +2,7 @@ version: "2"
 
 run:
   tests: true
+  build-tags: [partners]
 
 formatters:
   enable: [gofmt, goimports]
@@ -81,7 +82,7 @@ linters:
           deny:
             - { pkg: semel/store, desc: pages and adapters are handed what they need }
         sql:
-          files: ["!**/store/**", "!**/internal/practice/**", "!**/internal/drill/**", "!**/internal/testkit/**", "!$test"]
+          files: ["!**/store/**", "!**/internal/practice/**", "!**/internal/drill/**", "!**/docs/**", "!**/internal/testkit/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: the shop's SQL lives in store }
 

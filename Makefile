@@ -1,13 +1,15 @@
 # The tools stay out of go.mod, so that they cannot move the product's dependencies.
 TEMPL_VERSION = $(shell awk '$$1 == "github.com/a-h/templ" { print $$2 }' go.mod)
 LINT_VERSION  = v2.15.0
+N8N_VERSION   = 2.41.1
+N8N           = $(CURDIR)/.tools/n8n-$(N8N_VERSION)
 TEMPL         = .tools/templ-$(TEMPL_VERSION)/templ
 LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 # Further flags for go test, such as -race.
 TEST_FLAGS =
 
-.PHONY: build test lint generate check-generated
+.PHONY: build test test-partners lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o semel .
@@ -18,8 +20,11 @@ test:
 	go test -timeout 30m $(TEST_FLAGS) $$(go list ./... | grep -v /internal/e2e)
 	cd internal/e2e && go test -timeout 30m $(TEST_FLAGS)
 
+test-partners: $(N8N)/installed
+	cd internal/e2e && PATH="$(N8N)/node/bin:$(N8N)/node_modules/.bin:$$PATH" go test -tags partners -timeout 30m -v -run N8N
+
 lint: $(LINT)
-	go vet ./...
+	go vet -tags partners ./...
 	$(LINT) run ./...
 
 generate: $(TEMPL)
@@ -36,3 +41,12 @@ $(TEMPL):
 
 $(LINT):
 	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# n8n needs Node 24. Of its native modules, only sqlite3 has to be built.
+$(N8N)/installed: export PATH := $(N8N)/node/bin:$(PATH)
+$(N8N)/installed:
+	mkdir -p $(N8N)
+	test -x $(N8N)/node/bin/node || micromamba create -y -q -p $(N8N)/node -c conda-forge nodejs=24
+	npm install --prefix $(N8N) --ignore-scripts --no-audit --no-fund n8n@$(N8N_VERSION)
+	CPATH=$(N8N)/node/include npm_config_nodedir=$(N8N)/node npm_config_build_from_source=true npm rebuild --prefix $(N8N) sqlite3
+	touch $@

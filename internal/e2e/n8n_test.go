@@ -1,0 +1,186 @@
+//go:build partners
+
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"semel/internal/practice"
+	"semel/internal/shoptest"
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/store"
+	"semel/sync/webhook"
+	"semel/templates/n8n"
+)
+
+// chain is a shop, real n8n with the shipped workflows, and the practice ERP.
+type chain struct {
+	*shoptest.Shop
+
+	n8n         *realN8N
+	erp         *practice.ERP
+	destination orders.Destination
+	afterERP    atomic.Pointer[func()] // runs once, between the ERP's work and its answer
+}
+
+// mistaken are workflows with the usual mistakes, by their paths.
+var mistaken = map[string]string{
+	"get":    `"options": {}`,
+	"early":  `"httpMethod": "POST", "options": {}`,
+	"silent": `"httpMethod": "POST", "responseMode": "responseNode", "options": {}`,
+}
+
+func newChain(t *testing.T) *chain {
+	t.Helper()
+	c := &chain{Shop: shoptest.Serve(t), n8n: newN8N(t)}
+	c.destination = Must(store.Apply(t.Context(), c.Store, store.AddDestination(orders.NewID(), orders.N8NDestination(c.n8n.URL))))
+	c.erp = Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: c.destination.Secret}))
+	erp := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		c.erp.ServeHTTP(w, r)
+		if then := c.afterERP.Swap(nil); then != nil {
+			(*then)()
+		}
+	}))
+	t.Cleanup(func() { erp.Close(); OK(t, c.erp.Close()) })
+
+	c.n8n.load("credentials",
+		credential("semel-secret", "Semel secret", "crypto", map[string]string{"hmacSecret": c.destination.SecretText()}),
+		credential("semel-token", "Semel token", "httpHeaderAuth", map[string]string{"name": "Authorization", "value": "Bearer " + c.NewClient(orders.MayWrite).Token}),
+		credential("erp-token", "ERP token", "httpHeaderAuth", map[string]string{"name": "X-Token", "value": "erp"}))
+	// A user changes the two addresses, and nothing else.
+	addresses := strings.NewReplacer("https://erp.example.com", erp.URL, "https://shop.example.com", c.URL)
+	var workflows, ids []string
+	for _, name := range n8n.Names() {
+		workflows, ids = append(workflows, addresses.Replace(string(Must(n8n.Workflow(name))))), append(ids, "semel-"+name)
+	}
+	for path, parameters := range mistaken {
+		workflows, ids = append(workflows, mistakenWorkflow(path, parameters)), append(ids, path)
+	}
+	c.n8n.load("workflow", workflows...)
+	for _, id := range ids {
+		c.n8n.run("publish:workflow", "--id="+id)
+	}
+	c.n8n.start()
+	return c
+}
+
+func mistakenWorkflow(path, parameters string) string {
+	nodes, links := "", ""
+	if path == "silent" { // Its answer stands on the branch that is never taken.
+		nodes = `, {"name": "If", "type": "n8n-nodes-base.if", "typeVersion": 1, "position": [1, 0], "parameters": {"conditions": {"boolean": [{"value1": true}]}}},
+			{"name": "Answer", "type": "n8n-nodes-base.respondToWebhook", "typeVersion": 1.1, "position": [2, 0], "parameters": {}}`
+		links = `"Hook": {"main": [[{"node": "If", "type": "main", "index": 0}]]}, "If": {"main": [[{"node": "Answer", "type": "main", "index": 0}]]}`
+	}
+	return fmt.Sprintf(`{"id": %[1]q, "name": %[1]q, "settings": {}, "connections": {%[4]s}, "nodes": [{"name": "Hook", "type": "n8n-nodes-base.webhook",
+		"typeVersion": 2.1, "position": [0, 0], "webhookId": %[1]q, "parameters": {"path": %[1]q, %[2]s}}%[3]s]}`, path, parameters, nodes, links)
+}
+
+// checkOut orders as a buyer, and returns the click's key.
+func (c *chain) checkOut() string {
+	buyer := shoptest.NewVisitor(c.URL)
+	review := buyer.Review("MUG", 1)
+	buyer.Confirm(review)
+	return review.Get("idempotency_key")
+}
+
+func (c *chain) documents(t *testing.T, key string) (names []string) {
+	t.Helper()
+	for _, document := range Must(c.erp.Documents(t.Context())) {
+		if document.Key == key {
+			names = append(names, document.Name)
+		}
+	}
+	return names
+}
+
+func (c *chain) wantOneDocument(t *testing.T, key string, leastAttempts int64) {
+	t.Helper()
+	c.AwaitDeliveries()
+	const ofKey = ` from deliveries d join events e on e.number = d.event_number where e.outward_key = ?`
+	Equal(t, "the ERP's documents are the one in the receipt", c.documents(t, key), c.Books.Column(`select document`+ofKey, key))
+	Equal(t, "the fault struck", c.Books.Number(`select attempts`+ofKey, key) >= leastAttempts, true)
+}
+
+func send(t *testing.T, to orders.Destination, id, body string) orders.Result {
+	t.Helper()
+	return webhook.NewSender("test").Send(t.Context(), orders.Message{EventID: id, Key: id, Body: []byte(body), Destination: to, StartedAt: time.Now()})
+}
+
+func TestN8N(t *testing.T) {
+	c := newChain(t)
+
+	t.Run("a checkout arrives under the click's key", func(t *testing.T) { c.wantOneDocument(t, c.checkOut(), 1) })
+
+	t.Run("the last step fails once", func(t *testing.T) {
+		OK(t, c.erp.Switch(t.Context(), practice.Down, true))
+		c.afterERP.Store(new(func() { OK(t, c.erp.Switch(t.Context(), practice.Down, false)) }))
+		c.wantOneDocument(t, c.checkOut(), 2)
+	})
+
+	t.Run("n8n is killed after the ERP has acted", func(t *testing.T) {
+		killed := make(chan struct{})
+		c.afterERP.Store(new(func() { c.n8n.kill(); close(killed) }))
+		key := c.checkOut()
+		<-killed
+		Equal(t, "documents at the kill", len(c.documents(t, key)), 1)
+		c.n8n.start()
+		c.wantOneDocument(t, key, 2)
+	})
+
+	t.Run("the event arrives ten times at once", func(t *testing.T) {
+		id := orders.NewID()
+		body := fmt.Sprintf(`{"id": %q, "type": "order.created", "data": {"order": {"id": "è", "total": 1}}}`, id)
+		results := AtOnce(10, func(int) orders.Result { return send(t, c.destination, id, body) })
+		for _, result := range results {
+			Equal(t, "the receipt in "+result.Answer, []string{result.Document}, c.documents(t, id))
+		}
+	})
+
+	t.Run("a test is confirmed, and the usual mistakes are named", func(t *testing.T) {
+		const test = `{"id": "t", "type": "destination.test", "data": {}}`
+		calls := Must(c.erp.Totals(t.Context())).Calls
+		Equal(t, "a test", send(t, c.destination, "t", test).Outcome, orders.OutcomeConfirmed)
+		Equal(t, "another type", send(t, c.destination, "t", `{"id": "t", "type": "order.paid"}`).Outcome, orders.OutcomeRefused)
+		for path, want := range map[string]orders.SetUpMistake{
+			"/webhook-test/semel-orders": orders.TestURL, "/webhook/inactive": orders.NotPublished, "/webhook/get": orders.WrongMethod,
+			"/webhook/early": orders.AnswersEarly, "/webhook/silent": orders.NoAnswerNode, "/webhook/semel-orders": orders.WrongSecret,
+		} {
+			to := c.destination
+			to.URL, to.Secret = c.n8n.URL+path, orders.NewSecret()
+			result := send(t, to, "t", test)
+			Equal(t, fmt.Sprint(path, " answered ", result), orders.Diagnose(to.URL, result), want)
+		}
+		Equal(t, "calls to the ERP", Must(c.erp.Totals(t.Context())).Calls, calls)
+	})
+
+	t.Run("a shipment that is reported three times ships once", func(t *testing.T) {
+		body := fmt.Sprintf(`{"order_id": %q, "carrier": "Poste", "tracking": "RR1IT"}`, c.API.Place(t).ID)
+		Equal(t, "statuses", AtOnce(3, func(int) int {
+			return c.n8n.post("/webhook/semel-shipped", http.Header{"Content-Type": {"application/json"}, "X-Token": {"erp"}}, body)
+		}), []int{200, 200, 200})
+		Equal(t, "shipments", c.Books.Column(`select tracking from shipments`), []string{"RR1IT"})
+	})
+
+	t.Run("a form that is sent three times orders once", func(t *testing.T) {
+		var body bytes.Buffer
+		form := multipart.NewWriter(&body)
+		for i, value := range []string{"N° 7", "Test Buyer", "buyer@example.com", "Via Roma 1", "00184", "Roma", "it", "MUG", "2"} {
+			OK(t, form.WriteField(fmt.Sprint("field-", i), value))
+		}
+		OK(t, form.Close())
+		Equal(t, "statuses", AtOnce(3, func(int) int {
+			return c.n8n.post("/form/semel-order", http.Header{"Content-Type": {form.FormDataContentType()}}, body.String())
+		}), []int{200, 200, 200})
+		Equal(t, "orders", c.Books.Column(`select postal_code || ' ' || total from orders where external_ref = 'N° 7'`), []string{"00184 2000"})
+		c.AwaitDeliveries()
+	})
+}
