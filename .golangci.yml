@@ -78,7 +78,7 @@ linters:
           deny:
             - { pkg: semel/templates, desc: the store knows nothing of pages }
         without-store:
-          files: ["**/templates/**", "**/sync/webhook/**", "!$test"]
+          files: ["**/templates/**", "**/sync/{webhook,remote,erp,tryton,odoo}/**", "!$test"]
           deny:
             - { pkg: semel/store, desc: pages and adapters are handed what they need }
         sql:

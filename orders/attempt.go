@@ -48,6 +48,7 @@ type Result struct {
 	Answer     string        // the start of the answer, or why there was none
 	Document   string        // the receiver's name for what it made
 	RetryAfter time.Duration // how long the receiver asked to be left alone
+	Obstacle   Obstacle      // if a connector knows the cause
 }
 
 // Attempt is the record of one try. It is stored before anything is sent, and

@@ -193,7 +193,7 @@ func (d *Delivery) Replace(byDeliveryID string) error {
 // attempt before the refusal may have got through, the new key would hide the repeat.
 func (d *Delivery) StandInFor(old Delivery, to Destination) {
 	switch {
-	case old.ReachedAt.IsZero():
+	case old.ReachedAt.IsZero() || to.Kind.IsERP():
 	case d.canLook(to):
 		d.LookFirst = true
 	default:

@@ -32,6 +32,7 @@ type Destination struct {
 	ExpectsReceipt bool
 	KeyRetention   *time.Duration // how long it remembers a key; nil is for good
 	ReconcileURL   string
+	ERP            ERPSettings
 	Paused         bool
 	CreatedAt      time.Time
 
@@ -64,11 +65,19 @@ type DestinationEdit struct {
 	ExpectsReceipt Edit[bool]
 	KeyRetention   Edit[*time.Duration]
 	ReconcileURL   Edit[string]
+	ERP            *ERPEdit
 	Paused         Edit[bool]
 }
 
 // Apply returns the destination as the edit leaves it.
 func (e DestinationEdit) Apply(d Destination) Destination {
+	if d.Kind == "" && e.Kind.Value.IsERP() {
+		// An ERP's own calls queue behind each other's locks.
+		d.Events, d.Concurrency = erpEvents(), 1
+	}
+	if e.ERP != nil {
+		d.ERP = e.ERP.apply(d.ERP)
+	}
 	d.Name = e.Name.Or(d.Name)
 	d.Kind = e.Kind.Or(d.Kind)
 	d.URL = e.URL.Or(d.URL)
@@ -88,8 +97,11 @@ func (e DestinationEdit) Check() (invalid Invalid) {
 	if e.Name.Set {
 		invalid.line("name", e.Name.Value, maxNameLength)
 	}
-	if e.Kind.Set && e.Kind.Value != Webhook {
-		invalid.Add("kind", `must be "webhook"`)
+	if e.Kind.Set && e.Kind.Value != Webhook && !e.Kind.Value.IsERP() {
+		invalid.Add("kind", `must be "webhook", "tryton" or "odoo"`)
+	}
+	if e.ERP != nil {
+		invalid.within("erp", e.ERP.check())
 	}
 	if e.URL.Set {
 		invalid.receiverURL("url", e.URL.Value)
@@ -107,6 +119,45 @@ func (e DestinationEdit) Check() (invalid Invalid) {
 		invalid.Add("key_retention", "must not be negative")
 	}
 	invalid.headers(e.Headers.Value)
+	return invalid
+}
+
+// CheckNew is Check for the edit that makes a destination.
+func (e DestinationEdit) CheckNew() Invalid {
+	if invalid := e.Check(); len(invalid) > 0 {
+		return invalid
+	}
+	return e.misfits(Destination{})
+}
+
+// CheckFits refuses an edit that does not suit a destination's kind.
+func (e DestinationEdit) CheckFits(d Destination) error {
+	misfits := e.misfits(d)
+	if e.Kind.Or(d.Kind) != d.Kind {
+		misfits = Invalid{{Field: "kind", Message: "cannot be changed"}}
+	}
+	if len(misfits) > 0 {
+		return &Refusal{Code: WrongKind, Detail: misfits.Error()}
+	}
+	return nil
+}
+
+func (e DestinationEdit) misfits(d Destination) (invalid Invalid) {
+	if d = e.Apply(d); !d.Kind.IsERP() {
+		if e.ERP != nil {
+			invalid.Add("erp", "is not for webhooks")
+		}
+		return invalid
+	}
+	invalid.within("erp", d.ERP.checkWhole(d.Kind))
+	for _, setting := range []struct {
+		field string
+		set   bool
+	}{{"events", e.Events.Set}, {"expects_receipt", e.ExpectsReceipt.Set}, {"key_retention", e.KeyRetention.Set}, {"reconcile_url", e.ReconcileURL.Set}} {
+		if setting.set {
+			invalid.Add(setting.field, "is only for webhooks")
+		}
+	}
 	return invalid
 }
 

@@ -9,10 +9,11 @@ const (
 	MaxTotal    = 10_000_000_000_000
 	MaxStock    = 1_000_000_000
 
-	maxVariants    = 2048
-	maxOptions     = 10
-	maxHeaders     = 20
-	maxConcurrency = 64
+	maxVariants     = 2048
+	maxOptions      = 10
+	maxHeaders      = 20
+	maxConcurrency  = 64
+	maxProductCodes = 1000
 
 	maxCodeLength        = 100
 	maxNameLength        = 200

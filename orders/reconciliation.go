@@ -36,9 +36,12 @@ type Document struct {
 // LedgerStart returns how far back a destination's ledger can hold anything that it was sent.
 func (d Destination) LedgerStart() time.Time { return d.CreatedAt.Add(-clockSlack) }
 
+// HasLedger reports whether a destination can list what it holds.
+func (d Destination) HasLedger() bool { return d.ReconcileURL != "" || d.Kind.IsERP() }
+
 // CheckReconcilable refuses a destination that has no ledger to ask.
 func (d Destination) CheckReconcilable() error {
-	if d.ReconcileURL == "" {
+	if !d.HasLedger() {
 		return &Refusal{Code: NoReconcileURL, Detail: "This destination has no reconcile_url to compare with."}
 	}
 	return nil
@@ -59,7 +62,7 @@ type Reconciliation struct {
 	ID              string
 	DestinationID   string
 	DestinationName string
-	FileName        string // of an export; empty if the ledger is the destination's reconcile_url
+	FileName        string // of an export; empty if the ledger is the destination's own
 	Period          Period // of the orders that the ledger should hold
 	State           RunState
 	Failure         string
@@ -124,6 +127,7 @@ func (f Finding) CheckResendable() error {
 // Comparison is one order as both sides know it.
 type Comparison struct {
 	Total     int64
+	Tolerance int64
 	Cancelled bool
 	InPeriod  bool // the ledger claims to cover the day on which it was placed
 
@@ -152,7 +156,7 @@ func (c Comparison) Judge(runStartedAt time.Time) (found, gone []FindingKind) {
 	}
 	decide(FoundDuplicate, len(c.Documents) > 1)
 	// ERPs void, zero or delete the documents of cancelled orders.
-	decide(FoundMismatch, !c.Cancelled && slices.ContainsFunc(c.Documents, func(d Document) bool { return d.Total != c.Total }))
+	decide(FoundMismatch, !c.Cancelled && slices.ContainsFunc(c.Documents, func(d Document) bool { return max(d.Total-c.Total, c.Total-d.Total) > c.Tolerance }))
 	switch {
 	case listed || c.Cancelled || c.Delivery == Skipped:
 		decide(FoundMissing, false)

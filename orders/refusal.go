@@ -32,6 +32,7 @@ const (
 	DeliveryNotParked    Code = "delivery_not_parked"
 	DeliveryReplaced     Code = "delivery_replaced"
 	DestinationPaused    Code = "destination_paused"
+	WrongKind            Code = "wrong_kind"
 	NoReconcileURL       Code = "no_reconcile_url"
 	FindingClosed        Code = "finding_closed"
 	NotMissing           Code = "not_missing"

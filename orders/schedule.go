@@ -37,3 +37,11 @@ func (s Schedule) Hold(result Result) time.Duration {
 	}
 	return min(result.RetryAfter, maxRetryAfter)
 }
+
+// AttemptTime bounds a whole attempt. A connector's takes a dozen calls, which are mostly quick.
+func (s Schedule) AttemptTime(kind DestinationKind) time.Duration {
+	if kind.IsERP() {
+		return 4 * s.Timeout
+	}
+	return s.Timeout
+}

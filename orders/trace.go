@@ -57,3 +57,11 @@ type Trace struct {
 	Timeline []Entry
 	Journeys []Journey
 }
+
+// LastResult is what the newest attempt has shown. It has no outcome if there is none yet.
+func (j Journey) LastResult() Result {
+	if len(j.Tries) == 0 {
+		return Result{}
+	}
+	return j.Tries[len(j.Tries)-1].Result
+}

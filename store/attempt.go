@@ -93,8 +93,11 @@ func finishAttempt(tx *tx, deliveryID string, attempt orders.Attempt, schedule o
 	if err != nil {
 		return orders.Delivery{}, err
 	}
-	if err := tx.exec(`update attempts set finished_at = ?, outcome = ?, status = ?, answer = ? where delivery_number = ? and number = ?`,
-		millis(attempt.FinishedAt), attempt.Outcome, attempt.Status, attempt.Answer, row.number, attempt.Number); err != nil {
+	if err := tx.exec(`
+		update attempts set finished_at = ?, outcome = ?, status = ?, answer = ?, obstacle = ?, subject = ?
+		where delivery_number = ? and number = ?`,
+		millis(attempt.FinishedAt), attempt.Outcome, attempt.Status, attempt.Answer, attempt.Obstacle.Kind, attempt.Obstacle.Subject,
+		row.number, attempt.Number); err != nil {
 		return orders.Delivery{}, err
 	}
 	was := row.record.State
@@ -140,8 +143,8 @@ func (s *Store) Attempts(ctx context.Context, deliveryID string, paging Paging) 
 
 func listAttempts(c *conn, deliveryNumber int64, paging Paging) (Page[orders.Attempt], error) {
 	return page(c, paging, withNumber(func(a *orders.Attempt) []any {
-		return []any{&a.Number, timeColumn{&a.StartedAt}, timeColumn{&a.FinishedAt}, &a.Outcome, &a.Status, &a.Answer}
+		return []any{&a.Number, timeColumn{&a.StartedAt}, timeColumn{&a.FinishedAt}, &a.Outcome, &a.Status, &a.Answer, &a.Obstacle.Kind, &a.Obstacle.Subject}
 	}), `
-		select number, number, started_at, finished_at, outcome, status, answer from attempts
+		select number, number, started_at, finished_at, outcome, status, answer, obstacle, subject from attempts
 		where delivery_number = ? and number < ? order by number desc limit ?`, deliveryNumber)
 }

@@ -169,3 +169,14 @@ func EditVariant(edit orders.VariantEdit) Change[orders.Variant] {
 		return after, recordStockCount(tx, before, after)
 	}}
 }
+
+// Assortment returns the first SKUs that are on sale, and every VAT rate that a product has, highest first.
+func (s *Store) Assortment(ctx context.Context, mostSKUs int) (skus []string, rates []orders.Rate, err error) {
+	skus, err = read(ctx, s, func(c *conn) (_ []string, err error) {
+		if rates, err = all(c, single[orders.Rate], `select distinct vat_rate from products order by 1 desc`); err != nil {
+			return nil, err
+		}
+		return all(c, single[string], `select sku from variants where on_sale order by sku limit ?`, mostSKUs)
+	})
+	return skus, rates, err
+}

@@ -98,21 +98,23 @@ type comparedOrder struct {
 
 	number     int64
 	id         string
+	lines      int64
 	placedAt   time.Time
 	hasFinding bool
 }
 
 func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
 	batch, err := all(c, func(o *comparedOrder) []any {
-		return []any{&o.number, &o.id, &o.Total, &o.Cancelled, timeColumn{&o.placedAt}, &o.Delivery, timeColumn{&o.AcceptedAt}, &o.hasFinding}
+		return []any{&o.number, &o.id, &o.Total, &o.lines, &o.Cancelled, timeColumn{&o.placedAt}, &o.Delivery, timeColumn{&o.AcceptedAt}, &o.hasFinding}
 	}, `
-		select o.number, o.id, o.total, o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
+		select o.number, o.id, o.total, (select count(*) from order_lines where order_number = o.number),
+			o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
 			exists (select 1 from findings where destination_number = ?1 and order_number = o.number and state != 'resolved')
 		from orders o left join deliveries d
 			on d.order_number = o.number and d.destination_number = ?1 and d.sequence = 1 and d.replaced_by = ''
 		where o.number > ?2 order by o.number limit ?3`, run.destinationNumber, after, comparisonBatch)
 	for i := 0; err == nil && i < len(batch); i++ {
-		batch[i].InPeriod = run.Period.Includes(batch[i].placedAt)
+		batch[i].InPeriod, batch[i].Tolerance = run.Period.Includes(batch[i].placedAt), run.kind.Tolerance(batch[i].lines)
 		batch[i].Documents, err = ledgerDocuments(c, run, batch[i].number, batch[i].id)
 	}
 	return batch, err

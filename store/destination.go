@@ -9,15 +9,26 @@ import (
 	"semel/orders/wire"
 )
 
+// storedERP has a shape of its own, so that renaming a field of the rules cannot make it unreadable.
+type storedERP struct {
+	Database string                `json:"database,omitempty"`
+	User     string                `json:"user,omitempty"`
+	Password string                `json:"password,omitempty"`
+	Taxes    map[orders.Rate]int64 `json:"taxes,omitempty"`
+	Codes    map[string]string     `json:"codes,omitempty"`
+	Confirm  bool                  `json:"confirm,omitempty"`
+}
+
 const selectDestination = `
 	select number, id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
-		key_retention, reconcile_url, paused, revision, created_at
+		key_retention, reconcile_url, erp, paused, revision, created_at
 	from destinations `
 
 var destinationColumns = withNumber(func(d *orders.Destination) []any {
 	return []any{
 		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, timeColumn{&d.OverlapUntil}, asJSON(&d.Events), asJSON(&d.Headers),
-		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, &d.Paused, &d.Revision, timeColumn{&d.CreatedAt},
+		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, asJSON((*storedERP)(&d.ERP)),
+		&d.Paused, &d.Revision, timeColumn{&d.CreatedAt},
 	}
 })
 
@@ -63,6 +74,9 @@ func AddDestination(id string, edit orders.DestinationEdit) Change[orders.Destin
 func EditDestination(id string, edit orders.DestinationEdit) Change[orders.Destination] {
 	return Change[orders.Destination]{func(tx *tx) (orders.Destination, error) {
 		destination, err := getDestination(tx.conn, id)
+		if err == nil {
+			err = edit.CheckFits(destination)
+		}
 		if err != nil {
 			return destination, err
 		}
@@ -129,13 +143,13 @@ func stepIn(tx *tx, destinationID string) error {
 func saveDestination(tx *tx, d orders.Destination) error {
 	return tx.exec(`
 		insert into destinations (id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
-			key_retention, reconcile_url, paused, revision, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+			key_retention, reconcile_url, erp, paused, revision, created_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		on conflict (id) do update set name = excluded.name, kind = excluded.kind, url = excluded.url, events = excluded.events,
 			secret = excluded.secret, old_secret = excluded.old_secret, overlap_until = excluded.overlap_until,
 			headers = excluded.headers, concurrency = excluded.concurrency, expects_receipt = excluded.expects_receipt,
 			key_retention = excluded.key_retention, reconcile_url = excluded.reconcile_url, paused = excluded.paused,
-			revision = excluded.revision`,
+			erp = excluded.erp, revision = excluded.revision`,
 		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, millis(d.OverlapUntil), asJSON(&d.Events), asJSON(&d.Headers),
-		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, d.Paused, d.Revision, millis(d.CreatedAt))
+		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, asJSON((*storedERP)(&d.ERP)), d.Paused, d.Revision, millis(d.CreatedAt))
 }

@@ -19,6 +19,7 @@ type Run struct {
 	Layout   orders.Layout
 
 	number, destinationNumber int64
+	kind                      orders.DestinationKind
 }
 
 // storedLayout has a shape of its own, so that renaming a field of the rules cannot make it unreadable.
@@ -31,13 +32,13 @@ type storedLayout struct {
 }
 
 const selectRun = `
-	select r.number, r.number, r.destination_number, r.id, t.id, t.name, r.file_name, r.upload_id, r.layout, r.period_from, r.period_until,
+	select r.number, r.number, r.destination_number, t.kind, r.id, t.id, t.name, r.file_name, r.upload_id, r.layout, r.period_from, r.period_until,
 		r.state, r.failure, r.documents, r.differences, r.started_at, r.finished_at
 	from reconciliations r join destinations t on t.number = r.destination_number `
 
 var runColumns = withNumber(func(r *Run) []any {
 	return []any{
-		&r.number, &r.destinationNumber, &r.ID, &r.DestinationID, &r.DestinationName, &r.FileName, &r.UploadID, asJSON((*storedLayout)(&r.Layout)),
+		&r.number, &r.destinationNumber, &r.kind, &r.ID, &r.DestinationID, &r.DestinationName, &r.FileName, &r.UploadID, asJSON((*storedLayout)(&r.Layout)),
 		timeColumn{&r.Period.From}, timeColumn{&r.Period.Until}, &r.State, &r.Failure, &r.Documents, &r.Differences,
 		timeColumn{&r.StartedAt}, timeColumn{&r.FinishedAt},
 	}
@@ -89,7 +90,7 @@ func startRun(tx *tx, r RunRequest) (Run, error) {
 func (s *Store) StartDailyRuns(ctx context.Context) error {
 	return s.write(ctx, func(tx *tx) error {
 		due, err := all(tx.conn, single[string], `
-			select id from destinations t where reconcile_url != '' and not paused and created_at <= ?1
+			select id from destinations t where (reconcile_url != '' or kind != 'webhook') and not paused and created_at <= ?1
 				and not exists (select 1 from reconciliations where destination_number = t.number and started_at > ?1 and file_name = '')`,
 			millis(tx.now.Add(-orders.ReconcileEvery)))
 		for i := 0; err == nil && i < len(due); i++ {

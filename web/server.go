@@ -22,6 +22,7 @@ type Options struct {
 	Log     *slog.Logger
 	Version string
 	Banner  templates.Banner // shown above every page, if set
+	Inspect admin.Inspector
 }
 
 // contentPolicy lets pages use the shop's own files and nothing else.
@@ -46,7 +47,7 @@ func New(options Options) *echo.Echo {
 	e.POST(api.HooksBase+":source", echo.WrapHandler(api.NewHooks(options.Store, options.Log)))
 	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
-	admin.Mount(e, options.Store, options.Log, options.Banner)
+	admin.Mount(e, options.Store, options.Log, options.Banner, options.Inspect)
 	shop.Mount(e, options.Store, options.Log, options.Banner)
 	return e
 }

@@ -30,7 +30,7 @@ type reconcileCommand struct {
 	dataFlag
 
 	Destination     string        `placeholder:"NAME" help:"Compare only with the destination that has this name or id."`
-	DeliveryTimeout time.Duration `default:"15s" help:"How long to wait for each page of a reconcile_url."`
+	DeliveryTimeout time.Duration `default:"15s" help:"How long to wait for each page of a destination's list."`
 
 	File      string `group:"Export" placeholder:"FILE" help:"Compare with a CSV or xlsx export instead of a reconcile_url."`
 	Reference string `group:"Export" placeholder:"COLUMN" help:"Header of the column with Semel's order number, id or key."`
@@ -98,7 +98,7 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 			return status, fmt.Errorf("%s: %w", c.File, err)
 		}
 	}
-	reconciler := reconcile.New(db, server.Ledgers(process.Version, c.DeliveryTimeout), slog.New(slog.DiscardHandler))
+	reconciler := reconcile.New(db, server.NewPartners(process.Version, c.DeliveryTimeout).Ledgers, slog.New(slog.DiscardHandler))
 	for _, destination := range destinations {
 		request.DestinationID = destination.ID
 		run, err := store.Apply(ctx, db, store.StartRun(request))
@@ -126,7 +126,7 @@ func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process P
 	for _, d := range destinations {
 		switch {
 		case c.Destination != "" && d.ID != c.Destination && !strings.EqualFold(d.Name, c.Destination):
-		case c.File == "" && d.ReconcileURL == "":
+		case c.File == "" && !d.HasLedger():
 			fmt.Fprintf(process.Stderr, "%s: left out, as it has no reconcile_url\n", d.Name)
 		default:
 			chosen = append(chosen, d)

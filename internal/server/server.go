@@ -18,7 +18,6 @@ import (
 	"semel/store"
 	"semel/sync/outbox"
 	"semel/sync/reconcile"
-	"semel/sync/webhook"
 	"semel/templates"
 	"semel/web"
 	"semel/web/admin"
@@ -53,6 +52,7 @@ type Server struct {
 
 	config   Config
 	listener net.Listener
+	partners Partners
 }
 
 // Open claims the shop's folder and then its address.
@@ -70,9 +70,10 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 	if err := db.NoteAddress(ctx, url); err != nil {
 		return nil, errors.Join(err, listener.Close(), db.Close())
 	}
+	partners := NewPartners(config.Version, config.Schedule.Timeout)
 	return &Server{
-		URL: url, Store: db, config: config, listener: listener,
-		Routes: web.New(web.Options{Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner}),
+		URL: url, Store: db, config: config, listener: listener, partners: partners,
+		Routes: web.New(web.Options{Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner, Inspect: partners.inspect}),
 	}, nil
 }
 
@@ -93,11 +94,6 @@ func (s *Server) SetUpLink(ctx context.Context) (string, error) {
 	return admin.SetUpLink(s.URL, token), nil
 }
 
-// Ledgers returns the ledger of each kind of destination.
-func Ledgers(version string, timeout time.Duration) reconcile.Ledgers {
-	return reconcile.Ledgers{orders.Webhook: webhook.NewSender(version).Ledger(timeout)}
-}
-
 // Run serves until the context ends, and then finishes the requests and delivery attempts under way.
 func (s *Server) Run(ctx context.Context) error {
 	log := s.config.Store.Log
@@ -105,8 +101,6 @@ func (s *Server) Run(ctx context.Context) error {
 		Handler: s.Routes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
 	}
-	senders := map[orders.DestinationKind]outbox.Sender{orders.Webhook: webhook.NewSender(s.config.Version)}
-	ledgers := Ledgers(s.config.Version, s.config.Schedule.Timeout)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -115,8 +109,11 @@ func (s *Server) Run(ctx context.Context) error {
 		}
 		return nil
 	})
-	group.Go(func() error { outbox.New(s.Store, senders, ledgers, s.config.Schedule, log).Run(ctx); return nil })
-	group.Go(func() error { reconcile.New(s.Store, ledgers, log).Run(ctx); return nil })
+	group.Go(func() error {
+		outbox.New(s.Store, s.partners.senders, s.partners.Ledgers, s.config.Schedule, log).Run(ctx)
+		return nil
+	})
+	group.Go(func() error { reconcile.New(s.Store, s.partners.Ledgers, log).Run(ctx); return nil })
 	group.Go(func() error { s.Store.RunChores(ctx); return nil })
 	group.Go(func() error {
 		<-ctx.Done()

@@ -21,6 +21,7 @@ type Destination struct {
 	ExpectsReceipt bool               `json:"expects_receipt"`
 	KeyRetention   *string            `json:"key_retention" example:"24h" doc:"Null is for good."`
 	ReconcileURL   *string            `json:"reconcile_url"`
+	ERP            *ERP               `json:"erp,omitempty" doc:"With the kinds tryton and odoo."`
 	Paused         bool               `json:"paused" doc:"Set by you, or by an answer of 410. Events queue up meanwhile."`
 	OldSecretUntil *time.Time         `json:"old_secret_until" doc:"After a rotation: when the previous secret stops, or stopped, signing."`
 	CreatedAt      time.Time          `json:"created_at"`
@@ -43,7 +44,7 @@ func NewDestination(d orders.Destination) Destination {
 		ID: d.ID, Name: d.Name, Kind: string(d.Kind), URL: d.URL, Events: d.Events,
 		HeaderNames: append([]string{}, slices.Sorted(maps.Keys(d.Headers))...),
 		Concurrency: d.Concurrency, ExpectsReceipt: d.ExpectsReceipt, KeyRetention: retention,
-		ReconcileURL: orNull(d.ReconcileURL), Paused: d.Paused, OldSecretUntil: timeOrNull(d.OverlapUntil), CreatedAt: d.CreatedAt,
+		ReconcileURL: orNull(d.ReconcileURL), ERP: newERP(d), Paused: d.Paused, OldSecretUntil: timeOrNull(d.OverlapUntil), CreatedAt: d.CreatedAt,
 	}
 }
 
@@ -61,10 +62,11 @@ func shortDuration(d time.Duration) string {
 type DestinationOptions struct {
 	Events         *[]orders.EventType `json:"events,omitempty" doc:"The event types to send. At first only order.created."`
 	Headers        *map[string]string  `json:"headers,omitempty" maxProperties:"20" doc:"Sent with every call, such as Authorization. Replaces all earlier ones."`
-	Concurrency    *int64              `json:"concurrency,omitempty" minimum:"1" maximum:"64" doc:"The most calls at once. At first 4."`
+	Concurrency    *int64              `json:"concurrency,omitempty" minimum:"1" maximum:"64" doc:"The most calls at once. At first 4, or 1 for an ERP."`
 	ExpectsReceipt *bool               `json:"expects_receipt,omitempty" doc:"Whether only a receipt counts as success. At first false."`
 	KeyRetention   Nullable[string]    `json:"key_retention,omitzero" example:"24h" doc:"How long the receiver remembers a key: 0s if it cannot drop repeats, null (as at first) for good."`
 	ReconcileURL   Nullable[string]    `json:"reconcile_url,omitzero" doc:"Where the receiver lists its documents. Null removes it."`
+	ERP            *ERPInput           `json:"erp,omitempty" doc:"For the kinds tryton and odoo, which take no events, expects_receipt, key_retention or reconcile_url."`
 }
 
 // DestinationInput creates a destination.
@@ -72,13 +74,17 @@ type DestinationInput struct {
 	DestinationOptions
 
 	Name string                 `json:"name" maxLength:"200" example:"ERP"`
-	Kind orders.DestinationKind `json:"kind" enum:"webhook"`
+	Kind orders.DestinationKind `json:"kind" enum:"webhook,tryton,odoo"`
 	URL  string                 `json:"url" maxLength:"2000" example:"https://erp.example.com/semel"`
 }
 
 // Edit checks the input and converts it.
 func (in DestinationInput) Edit() (orders.DestinationEdit, error) {
-	return DestinationPatch{DestinationOptions: in.DestinationOptions, Name: &in.Name, Kind: &in.Kind, URL: &in.URL}.Edit()
+	edit, err := DestinationPatch{DestinationOptions: in.DestinationOptions, Name: &in.Name, Kind: &in.Kind, URL: &in.URL}.Edit()
+	if err != nil {
+		return edit, err
+	}
+	return edit, edit.CheckNew().Err()
 }
 
 // DestinationPatch changes a destination.
@@ -86,7 +92,7 @@ type DestinationPatch struct {
 	DestinationOptions
 
 	Name   *string                 `json:"name,omitempty" maxLength:"200"`
-	Kind   *orders.DestinationKind `json:"kind,omitempty" enum:"webhook"`
+	Kind   *orders.DestinationKind `json:"kind,omitempty" enum:"webhook,tryton,odoo"`
 	URL    *string                 `json:"url,omitempty" maxLength:"2000"`
 	Paused *bool                   `json:"paused,omitempty"`
 }
@@ -101,6 +107,9 @@ func (in DestinationPatch) Edit() (orders.DestinationEdit, error) {
 		ReconcileURL: orders.Edit[string]{Set: in.ReconcileURL.present, Value: editOf(in.ReconcileURL.value).Value},
 	}
 	var invalid orders.Invalid
+	if in.ERP != nil {
+		edit.ERP = in.ERP.edit(&invalid)
+	}
 	if text := in.KeyRetention.value; text != nil {
 		retention, err := time.ParseDuration(*text)
 		if err != nil {

@@ -75,6 +75,18 @@ func NewOrder(o orders.Order) Order {
 	}
 }
 
+// Bill converts the amounts back.
+func (o Order) Bill() orders.Bill {
+	rate := func(text string) orders.Rate { rate, _ := orders.ParseRate(text); return rate } // Semel spelled it.
+	return orders.Bill{
+		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT, Shipping: o.Shipping, Discount: o.Discount, Total: o.Total,
+		Lines: each(o.Lines, func(l Line) orders.Line {
+			return orders.Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: rate(l.VATRate)}
+		}),
+		VAT: each(o.VAT, func(v VAT) orders.VAT { return orders.VAT{Rate: rate(v.Rate), Net: v.Net, Tax: v.Tax} }),
+	}
+}
+
 func newLine(l orders.Line) Line {
 	return Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: l.VATRate.String(), Total: l.Total()}
 }

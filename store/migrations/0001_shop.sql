@@ -250,6 +250,7 @@ create table destinations (
     expects_receipt integer not null,
     key_retention   integer check (key_retention >= 0), -- nanoseconds; null is for good
     reconcile_url   text    not null,
+    erp             text    not null, -- JSON: a connector's settings
     paused          integer not null,
     revision        integer not null,
     created_at      integer not null
@@ -305,6 +306,8 @@ create table attempts (
     outcome         text    not null default '', -- empty while under way
     status          integer not null default 0,
     answer          text    not null default '',
+    obstacle        text    not null default '',
+    subject         text    not null default '', -- of the obstacle
     primary key (delivery_number, number)
 ) strict, without rowid;
 

@@ -51,7 +51,7 @@ func New(db *store.Store, senders map[orders.DestinationKind]Sender, ledgers rec
 }
 
 // Run dispatches until the context ends. It then lets the attempts under way
-// finish, which takes one timeout at most, so that none is left unknown.
+// finish, which their timeouts bound, so that none is left unknown.
 func (d *Dispatcher) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		pause, err := d.pass(ctx)

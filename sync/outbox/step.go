@@ -51,7 +51,7 @@ func (d *Dispatcher) send(ctx context.Context, message orders.Message) orders.Re
 	if !known {
 		return orders.Result{Outcome: orders.OutcomeFailed, Answer: fmt.Sprintf("This version cannot send to the kind %q.", message.Destination.Kind)}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.schedule.Timeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.schedule.AttemptTime(message.Destination.Kind))
 	defer cancel()
 	return sender.Send(ctx, message)
 }

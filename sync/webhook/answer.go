@@ -5,26 +5,23 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"semel/orders"
+	"semel/sync/remote"
 )
 
-// excerptBytes is enough of an answer to show its error message.
-const excerptBytes = 500
-
 // interpret judges an answer.
-func interpret(message orders.Message, response *http.Response, body []byte) orders.Result {
+func interpret(message orders.Message, answer remote.Answer) orders.Result {
 	result := orders.Result{
-		Outcome: outcomeOfStatus(response.StatusCode), Status: response.StatusCode, Answer: excerpt(string(body)),
-		RetryAfter: retryAfter(response.Header.Get("Retry-After"), time.Now()),
+		Outcome: outcomeOfStatus(answer.Status), Status: answer.Status, Answer: remote.Excerpt(string(answer.Body)),
+		RetryAfter: retryAfter(answer.Header.Get("Retry-After"), time.Now()),
 	}
 	if result.Outcome != orders.OutcomeDelivered {
 		return result
 	}
-	if document, ok := readReceipt(body, message.EventID); ok {
-		result.Outcome, result.Document = orders.OutcomeConfirmed, excerpt(document)
+	if document, ok := readReceipt(answer.Body, message.EventID); ok {
+		result.Outcome, result.Document = orders.OutcomeConfirmed, remote.Excerpt(document)
 	} else if message.Destination.ExpectsReceipt {
 		result.Outcome = orders.OutcomeNoReceipt
 	}
@@ -86,8 +83,4 @@ func retryAfter(header string, now time.Time) time.Duration {
 		return max(date.Sub(now), 0)
 	}
 	return 0
-}
-
-func excerpt(text string) string {
-	return strings.ToValidUTF8(text[:min(len(text), excerptBytes)], "\uFFFD")
 }

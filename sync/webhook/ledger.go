@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"net/http"
 	"net/url"
 	"time"
 
 	"semel/orders"
+	"semel/sync/remote"
 )
 
 // maxPageBytes holds some 100,000 documents. A longer ledger has to use pages.
@@ -62,37 +62,30 @@ func (l Ledger) Documents(ctx context.Context, destination orders.Destination, s
 func (l Ledger) page(ctx context.Context, destination orders.Destination, since time.Time, cursor string) ([]orders.Document, string, error) {
 	ctx, cancel := context.WithTimeout(ctx, l.timeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, destination.ReconcileURL, http.NoBody)
+	address, err := url.Parse(destination.ReconcileURL)
 	if err != nil {
-		return nil, "", withoutURL(err)
+		return nil, "", errors.New("it is not a URL")
 	}
 	query := url.Values{"since": {since.UTC().Format(time.RFC3339)}}
 	if cursor != "" {
 		query.Set("cursor", cursor)
 	}
 	// The URL's own query may be signed, so it is not spelled anew.
-	if request.URL.RawQuery != "" {
-		request.URL.RawQuery += "&"
+	if address.RawQuery != "" {
+		address.RawQuery += "&"
 	}
-	request.URL.RawQuery += query.Encode()
-	request.Header.Set("Accept", "application/json")
-	l.sender.introduce(request, destination)
+	address.RawQuery += query.Encode()
 
-	response, err := l.sender.transport.RoundTrip(request)
-	if err != nil {
-		return nil, "", fmt.Errorf("no answer: %w", withoutURL(err))
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxPageBytes+1))
+	answer, err := l.sender.caller.Do(ctx, remote.Call{To: destination, URL: address.String(), MaxAnswerBytes: maxPageBytes + 1})
 	switch {
-	case response.StatusCode != http.StatusOK:
-		return nil, "", fmt.Errorf("it answered %d: %s", response.StatusCode, excerpt(string(body)))
 	case err != nil:
-		return nil, "", fmt.Errorf("the answer broke off: %w", err)
-	case len(body) > maxPageBytes:
+		return nil, "", err
+	case answer.Status != http.StatusOK:
+		return nil, "", fmt.Errorf("it answered %d: %s", answer.Status, remote.Excerpt(string(answer.Body)))
+	case len(answer.Body) > maxPageBytes:
 		return nil, "", fmt.Errorf("the answer is longer than %d MiB; split it with next_cursor", maxPageBytes>>20)
 	}
-	return readPage(body)
+	return readPage(answer.Body)
 }
 
 // readPage is strict, as whatever it overlooked would be reported as missing, and then sent again.
@@ -100,7 +93,7 @@ func readPage(body []byte) (documents []orders.Document, next string, err error)
 	var members map[string]json.RawMessage
 	var rows []map[string]json.RawMessage
 	if json.Unmarshal(body, &members) != nil || json.Unmarshal(members["data"], &rows) != nil || rows == nil {
-		return nil, "", fmt.Errorf(`the answer is not {"data": [...], "next_cursor": ...}: %s`, excerpt(string(body)))
+		return nil, "", fmt.Errorf(`the answer is not {"data": [...], "next_cursor": ...}: %s`, remote.Excerpt(string(body)))
 	}
 	cursor, paged := members["next_cursor"]
 	next, ok := textOf(cursor)
@@ -124,7 +117,7 @@ func readPage(body []byte) (documents []orders.Document, next string, err error)
 			return nil, "", fmt.Errorf("data[%d] needs a total that is a whole number of minor units, such as 1960 for 19.60", i)
 		}
 		name, _ := textOf(row["document"])
-		documents = append(documents, orders.Document{Reference: excerpt(reference), Name: excerpt(name), Total: total})
+		documents = append(documents, orders.Document{Reference: remote.Excerpt(reference), Name: remote.Excerpt(name), Total: total})
 	}
 	return documents, next, nil
 }

@@ -33,6 +33,7 @@ func (f form) cameBack() bool { return f.Posted.Action == f.action }
 type field struct {
 	name         string
 	label        string // if the message has another name
+	title        string // if the label is no plain message
 	value        string
 	inputType    string
 	inputMode    string

@@ -290,7 +290,7 @@ func sources(f Frame, destinations []orders.Destination) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.ReconcileURL == "" {
+			if !d.HasLedger() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<small>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -331,7 +331,7 @@ func sources(f Frame, destinations []orders.Destination) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.ReconcileURL != "" {
+			if d.HasLedger() {
 				templ_7745c5c3_Err = button(f, DestinationPath(d.ID)+"/reconcile", f.T("reconciliation.now"), "small").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -26,6 +26,7 @@ type admin struct {
 	store    *store.Store
 	log      *slog.Logger
 	banner   templates.Banner
+	inspect  Inspector
 	throttle *throttle
 }
 
@@ -42,8 +43,8 @@ type request struct {
 type handler func(*request) error
 
 // Mount adds the admin's routes.
-func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner) {
-	a := &admin{store: db, log: log, banner: banner, throttle: newThrottle(db.Now)}
+func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, inspect Inspector) {
+	a := &admin{store: db, log: log, banner: banner, inspect: inspect, throttle: newThrottle(db.Now)}
 	reading := []string{http.MethodGet, http.MethodHead}
 
 	// These four are all that a stranger gets.
@@ -80,6 +81,8 @@ var pages = map[string]handler{
 	"/sources":              showSources,
 	"/connect-n8n":          showConnectN8N,
 	"/destinations/:id/n8n": showN8NGuide,
+	"/connect-erp/:id":      showConnectERP,
+	"/destinations/:id/erp": showERP,
 	"/workflows/:id":        downloadWorkflow,
 	"/sources/:id":          showSource,
 	"/clients":              showClients,
@@ -87,43 +90,46 @@ var pages = map[string]handler{
 }
 
 var forms = map[string]handler{
-	"/stuck/dismiss":              dismissKey,
-	"/new-order":                  placeOrder,
-	"/orders/:id/payments":        recordPayment,
-	"/orders/:id/shipments":       ship,
-	"/orders/:id/delivered":       markDelivered,
-	"/orders/:id/cancel":          cancelOrder,
-	"/orders/:id/address":         correctOrder,
-	"/orders/:id/notes":           addNote,
-	"/new-destination":            addDestination,
-	"/destinations/:id/settings":  editDestination,
-	"/destinations/:id/pause":     pauseDestination,
-	"/destinations/:id/test":      testDestination,
-	"/destinations/:id/secret":    rotateSecret,
-	"/destinations/:id/retry":     retrySince,
-	"/destinations/:id/backfill":  backfill,
-	"/destinations/:id/reconcile": reconcileNow,
-	"/deliveries/:id/retry":       retryDelivery,
-	"/deliveries/:id/arrived":     markArrived,
-	"/deliveries/:id/skip":        skipDelivery,
-	"/deliveries/:id/reissue":     reissueDelivery,
-	"/uploads/:id":                reconcileUpload,
-	"/findings/:id/resend":        resendFinding,
-	"/findings/:id/dismiss":       dismissFinding,
-	"/resend-missing":             resendAllMissing,
-	"/dismiss-unknown":            dismissAllUnknown,
-	"/clients":                    addClient,
-	"/sources":                    addSource,
-	"/connect-n8n":                connectN8N,
-	"/sources/:id/secret":         rotateSourceSecret,
-	"/sources/:id/remove":         removeSource,
-	"/clients/:id/token":          rotateToken,
-	"/clients/:id/revoke":         revokeClient,
-	"/account/password":           changePassword,
-	"/sign-out":                   signOut,
-	"/users":                      addUser,
-	"/users/reset":                resetUser,
-	"/users/remove":               removeUser,
+	"/stuck/dismiss":               dismissKey,
+	"/new-order":                   placeOrder,
+	"/orders/:id/payments":         recordPayment,
+	"/orders/:id/shipments":        ship,
+	"/orders/:id/delivered":        markDelivered,
+	"/orders/:id/cancel":           cancelOrder,
+	"/orders/:id/address":          correctOrder,
+	"/orders/:id/notes":            addNote,
+	"/new-destination":             addDestination,
+	"/destinations/:id/settings":   editDestination,
+	"/destinations/:id/pause":      pauseDestination,
+	"/destinations/:id/test":       testDestination,
+	"/destinations/:id/secret":     rotateSecret,
+	"/destinations/:id/retry":      retrySince,
+	"/destinations/:id/backfill":   backfill,
+	"/destinations/:id/reconcile":  reconcileNow,
+	"/deliveries/:id/retry":        retryDelivery,
+	"/deliveries/:id/arrived":      markArrived,
+	"/deliveries/:id/skip":         skipDelivery,
+	"/deliveries/:id/reissue":      reissueDelivery,
+	"/uploads/:id":                 reconcileUpload,
+	"/findings/:id/resend":         resendFinding,
+	"/findings/:id/dismiss":        dismissFinding,
+	"/resend-missing":              resendAllMissing,
+	"/dismiss-unknown":             dismissAllUnknown,
+	"/clients":                     addClient,
+	"/sources":                     addSource,
+	"/connect-n8n":                 connectN8N,
+	"/connect-erp/:id":             connectERP,
+	"/destinations/:id/connection": editConnection,
+	"/destinations/:id/erp":        editTranslation,
+	"/sources/:id/secret":          rotateSourceSecret,
+	"/sources/:id/remove":          removeSource,
+	"/clients/:id/token":           rotateToken,
+	"/clients/:id/revoke":          revokeClient,
+	"/account/password":            changePassword,
+	"/sign-out":                    signOut,
+	"/users":                       addUser,
+	"/users/reset":                 resetUser,
+	"/users/remove":                removeUser,
 }
 
 // serve gives a handler its frame, and shows its errors in that frame.

@@ -1,0 +1,43 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"semel/orders"
+	"semel/sync/erp"
+	"semel/sync/odoo"
+	"semel/sync/outbox"
+	"semel/sync/reconcile"
+	"semel/sync/tryton"
+	"semel/sync/webhook"
+)
+
+// Partners holds the adapters for every kind of destination.
+type Partners struct {
+	Ledgers reconcile.Ledgers
+
+	senders    map[orders.DestinationKind]outbox.Sender
+	connectors map[orders.DestinationKind]*erp.Connector
+}
+
+// NewPartners returns adapters that wait up to a timeout for each answer.
+func NewPartners(version string, timeout time.Duration) Partners {
+	hooks := webhook.NewSender(version)
+	p := Partners{
+		Ledgers: reconcile.Ledgers{orders.Webhook: hooks.Ledger(timeout)},
+		senders: map[orders.DestinationKind]outbox.Sender{orders.Webhook: hooks},
+		connectors: map[orders.DestinationKind]*erp.Connector{
+			orders.Tryton: erp.NewConnector(new(tryton.Sessions).Open, version, timeout),
+			orders.Odoo:   erp.NewConnector(odoo.Open, version, timeout),
+		},
+	}
+	for kind, connector := range p.connectors {
+		p.senders[kind], p.Ledgers[kind] = connector, connector
+	}
+	return p
+}
+
+func (p Partners) inspect(ctx context.Context, to orders.Destination, skus []string) orders.Inspection {
+	return p.connectors[to.Kind].Inspect(ctx, to, skus)
+}

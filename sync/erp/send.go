@@ -1,0 +1,204 @@
+package erp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/sync/remote"
+)
+
+// Send brings an order's sale up to an event. Each step starts from what the
+// ERP holds, so an attempt takes up wherever the last one was cut off.
+func (c *Connector) Send(ctx context.Context, message orders.Message) orders.Result {
+	var event wire.Event
+	if err := json.Unmarshal(message.Body, &event); err != nil {
+		return remote.ResultOf(err)
+	}
+	if orders.EventType(event.Type) == orders.DestinationTest {
+		if failure := c.Inspect(ctx, message.Destination, nil).Failure; failure.Outcome != "" {
+			return failure
+		}
+		return orders.Result{Outcome: orders.OutcomeConfirmed}
+	}
+	j := job{books: c.books(message.Destination), settings: message.Destination.ERP, order: event.Data.Order}
+	sale, found, err := j.find(ctx)
+	switch {
+	case err != nil:
+	case orders.EventType(event.Type) == orders.OrderCreated:
+		sale, err = j.place(ctx, sale, found)
+	case !found:
+		return orders.Result{Outcome: orders.OutcomeDelivered, Answer: "The ERP holds no sale for this order, so there was nothing to change."}
+	case sale.Stage == Cancelled:
+	case orders.EventType(event.Type) == orders.OrderCancelled:
+		sale, err = j.advance(ctx, sale, Cancelled, j.books.Cancel)
+	default:
+		err = j.readdress(ctx, sale)
+	}
+	if err != nil {
+		return remote.ResultOf(err)
+	}
+	return orders.Result{Outcome: orders.OutcomeConfirmed, Document: sale.name()}
+}
+
+// job is one attempt at one order.
+type job struct {
+	books    Books
+	settings orders.ERPSettings
+	order    wire.Order
+}
+
+func (j job) reference() string { return orders.SaleReference(j.order.Number, j.order.ID) }
+
+func (j job) buyer() orders.Details {
+	return orders.Details{Customer: orders.Customer(j.order.Customer), ShippingAddress: orders.Address(j.order.ShippingAddress)}
+}
+
+// find prefers a sale that stands: a person may have cancelled one and copied it.
+func (j job) find(ctx context.Context) (sale Sale, found bool, err error) {
+	sales, err := j.books.Sales(ctx, j.reference())
+	if len(sales) == 0 {
+		return Sale{}, false, err
+	}
+	return sales[max(slices.IndexFunc(sales, func(s Sale) bool { return s.Stage != Cancelled }), 0)], true, err
+}
+
+func (j job) place(ctx context.Context, sale Sale, found bool) (_ Sale, err error) {
+	if !found {
+		if sale, err = j.create(ctx); err != nil {
+			return sale, err
+		}
+	}
+	switch {
+	case sale.Stage == Cancelled:
+		return sale, orders.Obstacle{Kind: orders.SaleCancelled, Subject: sale.name()}
+	case sale.Currency != j.order.Currency:
+		return sale, orders.Obstacle{Kind: orders.OtherCurrency, Subject: j.order.Currency}
+	case sale.Stage == Drafted:
+		sale, err = j.advance(ctx, sale, Quoted, j.quote)
+	}
+	if err == nil && sale.Stage == Quoted && j.settings.Confirm {
+		return j.advance(ctx, sale, Confirmed, j.books.Confirm)
+	}
+	return sale, err
+}
+
+func (j job) create(ctx context.Context) (Sale, error) {
+	draft, err := j.draft(ctx)
+	if err != nil {
+		return Sale{}, err
+	}
+	sale, err := j.books.Create(ctx, draft)
+	if obstacle, ok := errors.AsType[orders.Obstacle](err); ok && obstacle.Kind == orders.ERPRefused {
+		// An earlier attempt's call may have arrived since the look, and the ERP has refused the second.
+		if late, found, err := j.find(ctx); found || err != nil {
+			return late, err
+		}
+	}
+	return sale, err
+}
+
+// draft leaves the customer for last, so that an order which cannot be translated leaves nothing behind.
+func (j job) draft(ctx context.Context) (draft Draft, err error) {
+	draft = Draft{OrderID: j.order.ID, Reference: j.reference(), PlacedAt: j.order.CreatedAt, Currency: j.order.Currency}
+	if draft.Lines, err = j.lines(ctx); err != nil {
+		return draft, err
+	}
+	if draft.Customer, err = j.books.Customer(ctx, j.buyer()); err != nil {
+		return draft, err
+	}
+	draft.Address, err = j.books.Address(ctx, draft.Customer, j.buyer())
+	return draft, err
+}
+
+func (j job) lines(ctx context.Context) ([]Line, error) {
+	bill := j.order.Bill()
+	terms, err := j.books.Terms(ctx)
+	if err != nil {
+		return nil, err
+	}
+	taxes := map[orders.Rate]orders.Tax{}
+	for _, vat := range bill.VAT {
+		var known bool
+		if taxes[vat.Rate], known = terms.Tax(j.settings.Taxes[vat.Rate]); !known {
+			return nil, orders.Obstacle{Kind: orders.RateUnmapped, Subject: vat.Rate.String()}
+		}
+	}
+	products, err := j.products(ctx, bill)
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]Line, len(bill.Lines))
+	for i, price := range bill.ERPPrices(taxes, terms.Decimals) {
+		line := bill.Lines[i]
+		lines[i] = Line{Product: products[line.SKU][0], Quantity: line.Quantity, Price: price, Tax: taxes[line.VATRate].ID}
+	}
+	return lines, nil
+}
+
+// products names all the unknown codes at once, which spares the owner a retry for each.
+func (j job) products(ctx context.Context, bill orders.Bill) (map[string][]Product, error) {
+	var skus, unknown []string
+	for _, line := range bill.Lines {
+		skus = append(skus, line.SKU)
+	}
+	skus = slices.Compact(slices.Sorted(slices.Values(skus)))
+	products, err := productsBySKU(ctx, j.books, j.settings, skus)
+	if err != nil {
+		return nil, err
+	}
+	for _, sku := range skus {
+		switch code := j.settings.CodeOf(sku); {
+		case len(products[sku]) == 0:
+			unknown = append(unknown, code)
+		case len(products[sku]) > 1:
+			return nil, orders.Obstacle{Kind: orders.ProductTwice, Subject: code}
+		}
+	}
+	if len(unknown) > 0 {
+		return nil, orders.Obstacle{Kind: orders.ProductUnknown, Subject: remote.Excerpt(strings.Join(unknown, ", "))}
+	}
+	return products, nil
+}
+
+func (j job) quote(ctx context.Context, sale Sale) error {
+	address, err := j.books.Address(ctx, sale.Customer, j.buyer())
+	if err != nil {
+		return err
+	}
+	return j.books.Quote(ctx, sale, address)
+}
+
+// advance takes a step, and believes only the sale's state: an ERP answers alike to a step that it took and one that it ignored.
+func (j job) advance(ctx context.Context, sale Sale, to Stage, step func(context.Context, Sale) error) (Sale, error) {
+	stepErr := step(ctx, sale)
+	if _, refused := errors.AsType[orders.Obstacle](stepErr); stepErr != nil && !refused {
+		return sale, stepErr
+	}
+	switch sale, err := j.books.Reread(ctx, sale); {
+	case err != nil || sale.Stage >= to:
+		return sale, err
+	case stepErr != nil:
+		return sale, stepErr
+	default:
+		return sale, fmt.Errorf("the ERP answered, but has not changed the sale %s", sale.name())
+	}
+}
+
+func (j job) readdress(ctx context.Context, sale Sale) error {
+	address, err := j.books.Address(ctx, sale.Customer, j.buyer())
+	switch {
+	case err != nil || address == sale.Address:
+		return err
+	case sale.Stage == Confirmed:
+		// Its shipment has a copy of the old address.
+		return orders.Obstacle{Kind: orders.SaleUnderWay, Subject: sale.name()}
+	default:
+		return j.books.Readdress(ctx, sale, address)
+	}
+}

@@ -1,0 +1,53 @@
+package erp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/bojanz/currency"
+
+	"semel/orders"
+	"semel/sync/remote"
+)
+
+// maxAnswerBytes holds the products of the longest order many times over.
+const maxAnswerBytes = 4 << 20
+
+// Wire makes JSON calls to one destination.
+type Wire struct {
+	To orders.Destination
+
+	caller  *remote.Caller
+	timeout time.Duration
+}
+
+// Post makes one call, and waits one timeout for its answer.
+func (w Wire) Post(ctx context.Context, url string, header map[string]string, arguments any) (remote.Answer, error) {
+	body, err := json.Marshal(arguments)
+	if err != nil {
+		return remote.Answer{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, w.timeout)
+	defer cancel()
+	return w.caller.Do(ctx, remote.Call{To: w.To, URL: url, Header: header, Body: body, MaxAnswerBytes: maxAnswerBytes})
+}
+
+// Strange is the error for an answer that the ERP's protocol does not explain.
+func Strange(answer remote.Answer) error {
+	if answer.Status < http.StatusInternalServerError && answer.Status != http.StatusTooManyRequests {
+		return orders.Obstacle{Kind: orders.BadAddress, Subject: fmt.Sprint("HTTP ", answer.Status)}
+	}
+	return remote.Failure{Result: orders.Result{Outcome: orders.OutcomeUnknown, Status: answer.Status, Answer: remote.Excerpt(string(answer.Body))}}
+}
+
+// MinorUnits converts an ERP's total.
+func MinorUnits(decimal, currencyCode string) (int64, error) {
+	amount, err := currency.NewAmount(decimal, currencyCode)
+	if err != nil {
+		return 0, fmt.Errorf("a sale's total cannot be read: %w", err)
+	}
+	return amount.Round().Int64()
+}

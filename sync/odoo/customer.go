@@ -1,0 +1,57 @@
+package odoo
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"semel/orders"
+	"semel/sync/erp"
+)
+
+var addressFields = []string{"name", "street", "zip", "city", "state_id/.id", "country_id/.id"}
+
+// Customer implements [erp.Books].
+func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error) {
+	email := buyer.Customer.Email
+	if id, err := b.findID(ctx, "res.partner", clause{"email_normalized", "=", strings.ToLower(email)}); id != 0 || err != nil {
+		return id, err
+	}
+	address, err := b.addressOf(ctx, buyer)
+	if err != nil {
+		return 0, err
+	}
+	return b.loadOnce(ctx, "res.partner", slices.Concat([]string{"id", "email"}, addressFields),
+		slices.Concat([]string{"semel_customer_" + erp.Mark(email), email}, address))
+}
+
+// Address implements [erp.Books]. In Odoo it is the customer itself, or a contact below it.
+func (b books) Address(ctx context.Context, customer int64, buyer orders.Details) (int64, error) {
+	address, err := b.addressOf(ctx, buyer)
+	if err != nil {
+		return 0, err
+	}
+	same := []clause{{"id", "child_of", customer}, {"country_id.code", "=", buyer.ShippingAddress.Country}}
+	for i, field := range addressFields[:4] {
+		same = append(same, clause{field, "=", address[i]})
+	}
+	if id, err := b.findID(ctx, "res.partner", same...); id != 0 || err != nil {
+		return id, err
+	}
+	return b.loadOnce(ctx, "res.partner", slices.Concat([]string{"id", "parent_id/.id", "type"}, addressFields),
+		slices.Concat([]string{"semel_address_" + cell(customer) + "_" + erp.Mark(address...), cell(customer), "delivery"}, address))
+}
+
+// addressOf returns the cells of addressFields. A province that Odoo does not know goes behind the town.
+func (b books) addressOf(ctx context.Context, buyer orders.Details) ([]string, error) {
+	to := buyer.ShippingAddress
+	country, err := b.findID(ctx, "res.country", clause{"code", "=", to.Country})
+	var province int64
+	if err == nil && to.Province != "" {
+		province, err = b.findID(ctx, "res.country.state", clause{"country_id", "=", country}, clause{"code", "=", strings.ToUpper(to.Province)})
+	}
+	if province == 0 {
+		to.City = strings.TrimSpace(to.City + " " + to.Province)
+	}
+	return []string{buyer.Customer.Name, to.Line1, to.PostalCode, to.City, cell(province), cell(country)}, err
+}

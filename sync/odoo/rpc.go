@@ -1,0 +1,142 @@
+// Package odoo keeps sales in Odoo 19 and later, through its JSON-2 API.
+package odoo
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"semel/orders"
+	"semel/sync/erp"
+	"semel/sync/remote"
+)
+
+// Open returns a destination's books.
+func Open(wire erp.Wire) erp.Books { return books{wire} }
+
+type books struct{ wire erp.Wire }
+
+type (
+	// arguments are those of a method, by name.
+	arguments map[string]any
+	// clause is a field, an operator and a value.
+	clause [3]any
+
+	// text is a field's text. An empty one comes as false.
+	text string
+	// link is a field that names another record. An empty one comes as false.
+	link struct {
+		id   int64
+		name string
+	}
+)
+
+func (t *text) UnmarshalJSON(data []byte) error {
+	if string(data) == "false" {
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(t))
+}
+
+func (l *link) UnmarshalJSON(data []byte) error {
+	if string(data) == "false" {
+		return nil
+	}
+	return json.Unmarshal(data, &[]any{&l.id, &l.name})
+}
+
+func (b books) call(ctx context.Context, result any, model, method string, named arguments) error {
+	address, err := url.JoinPath(b.wire.To.URL, "json/2", model, method)
+	if err != nil {
+		return err
+	}
+	header := map[string]string{"Authorization": "bearer " + b.wire.To.ERP.Password}
+	if database := b.wire.To.ERP.Database; database != "" {
+		header["X-Odoo-Database"] = database
+	}
+	answer, err := b.wire.Post(ctx, address, header, named)
+	switch {
+	case err != nil:
+		return err
+	case answer.Status != http.StatusOK || !json.Valid(answer.Body):
+		return errorOf(answer)
+	case result == nil:
+		return nil
+	default:
+		return json.Unmarshal(answer.Body, result)
+	}
+}
+
+func errorOf(answer remote.Answer) error {
+	var failure struct{ Name, Message string }
+	if json.Unmarshal(answer.Body, &failure) != nil || failure.Name == "" {
+		return erp.Strange(answer)
+	}
+	kinds := map[int]orders.ObstacleKind{
+		http.StatusUnauthorized: orders.BadSignIn, http.StatusForbidden: orders.NoRights,
+		http.StatusNotFound: orders.BadAddress, http.StatusUnprocessableEntity: orders.ERPRefused,
+	}
+	if kind, known := kinds[answer.Status]; known {
+		return orders.Obstacle{Kind: kind, Subject: remote.Excerpt(failure.Message)}
+	}
+	return fmt.Errorf("%s: %s", failure.Name, failure.Message)
+}
+
+// search reads some fields of the records that match, by id, up to a limit if it is not 0.
+func search[Row any](ctx context.Context, b books, model string, domain []clause, limit int, fields ...string) (rows []Row, err error) {
+	named := arguments{"domain": domain, "fields": fields, "order": "id"}
+	if limit > 0 {
+		named["limit"] = limit
+	}
+	err = b.call(ctx, &rows, model, "search_read", named)
+	return rows, err
+}
+
+// findID returns the id of the first record that matches, or 0.
+func (b books) findID(ctx context.Context, model string, domain ...clause) (int64, error) {
+	rows, err := search[struct{ ID int64 }](ctx, b, model, domain, 1, "id")
+	if len(rows) == 0 {
+		return 0, err
+	}
+	return rows[0].ID, err
+}
+
+// loadOnce creates a record unless one has its external id, which is the first cell, and returns its id either way.
+//
+// Odoo's import is its only call that stores a record and a unique name in one
+// transaction. With this context, it leaves a record that it finds unchanged.
+func (b books) loadOnce(ctx context.Context, model string, fields []string, rows ...[]string) (int64, error) {
+	named := arguments{"fields": fields, "data": rows, "context": arguments{"mode": "update", "noupdate": true, "tz": "UTC"}}
+	refusal := orders.Obstacle{Kind: orders.ERPRefused}
+	// Of two calls at once, the database fails one. Its repeat finds the other's record.
+	for range 2 {
+		var reply struct {
+			IDs      json.RawMessage // false if it failed
+			Messages []struct{ Type, Message string }
+		}
+		if err := b.call(ctx, &reply, model, "load", named); err != nil {
+			return 0, err
+		}
+		var ids []int64
+		if json.Unmarshal(reply.IDs, &ids) == nil && len(ids) == 1 {
+			return ids[0], nil
+		}
+		for _, message := range reply.Messages {
+			if message.Type == "error" && refusal.Subject == "" {
+				refusal.Subject = remote.Excerpt(message.Message)
+			}
+		}
+	}
+	return 0, refusal
+}
+
+// cell spells a record's id for an import.
+func cell(id int64) string {
+	if id == 0 {
+		return ""
+	}
+	return strconv.FormatInt(id, 10)
+}

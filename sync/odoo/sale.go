@@ -1,0 +1,98 @@
+package odoo
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"semel/orders"
+	"semel/sync/erp"
+)
+
+// Odoo numbers a sale as it creates it, so none is ever drafted.
+var stages = map[string]erp.Stage{"draft": erp.Quoted, "sent": erp.Quoted, "sale": erp.Confirmed, "cancel": erp.Cancelled}
+
+func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) {
+	rows, err := search[struct {
+		ID          int64
+		Name, State string
+		Reference   text        `json:"client_order_ref"`
+		Customer    link        `json:"partner_id"`
+		Address     link        `json:"partner_shipping_id"`
+		Currency    link        `json:"currency_id"`
+		Total       json.Number `json:"amount_total"`
+	}](ctx, b, "sale.order", domain, erp.PageLength, "name", "state", "client_order_ref", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
+	sales := make([]erp.Sale, len(rows))
+	for i := 0; err == nil && i < len(rows); i++ {
+		row := rows[i]
+		sales[i] = erp.Sale{
+			ID: row.ID, Number: row.Name, Reference: string(row.Reference), Stage: stages[row.State],
+			Customer: row.Customer.id, Address: row.Address.id, Currency: row.Currency.name,
+		}
+		sales[i].Total, err = erp.MinorUnits(row.Total.String(), row.Currency.name)
+	}
+	return sales, err
+}
+
+// Sales implements [erp.Books].
+func (b books) Sales(ctx context.Context, reference string) ([]erp.Sale, error) {
+	return b.sales(ctx, clause{"client_order_ref", "=", reference})
+}
+
+// Page implements [erp.Books].
+func (b books) Page(ctx context.Context, after int64) ([]erp.Sale, error) {
+	return b.sales(ctx, clause{"client_order_ref", "=like", orders.SaleReferencePrefix + "%"}, clause{"id", ">", after})
+}
+
+// Reread implements [erp.Books].
+func (b books) Reread(ctx context.Context, sale erp.Sale) (erp.Sale, error) {
+	sales, err := b.sales(ctx, clause{"id", "=", sale.ID})
+	if len(sales) == 0 {
+		return sale, errors.Join(err, errors.New("the sale cannot be read back"))
+	}
+	return sales[0], err
+}
+
+var saleFields = []string{
+	"id", "client_order_ref", "date_order", "partner_id/.id", "partner_shipping_id/.id",
+	"order_line/product_id/.id", "order_line/product_uom_qty", "order_line/price_unit", "order_line/tax_ids/.id", "order_line/discount",
+}
+
+// Create implements [erp.Books]. The fence is an external id.
+func (b books) Create(ctx context.Context, draft erp.Draft) (erp.Sale, error) {
+	head := []string{"semel_order_" + draft.OrderID, draft.Reference, draft.PlacedAt.UTC().Format(time.DateTime), cell(draft.Customer), cell(draft.Address)}
+	rows := make([][]string, len(draft.Lines))
+	for i, line := range draft.Lines {
+		// A price list would add its own discount to a line that names none.
+		rows[i] = slices.Concat(head, []string{cell(line.Product.ID), strconv.FormatInt(line.Quantity, 10), line.Price, cell(line.Tax), "0"})
+		clear(head) // A row with only a line's cells belongs to the sale above it.
+	}
+	id, err := b.loadOnce(ctx, "sale.order", saleFields, rows...)
+	if err != nil {
+		return erp.Sale{}, err
+	}
+	return b.Reread(ctx, erp.Sale{ID: id})
+}
+
+// Quote implements [erp.Books].
+func (b books) Quote(ctx context.Context, sale erp.Sale, address int64) error {
+	return b.Readdress(ctx, sale, address)
+}
+
+// Confirm implements [erp.Books].
+func (b books) Confirm(ctx context.Context, sale erp.Sale) error {
+	return b.call(ctx, nil, "sale.order", "action_confirm", arguments{"ids": []int64{sale.ID}})
+}
+
+// Readdress implements [erp.Books].
+func (b books) Readdress(ctx context.Context, sale erp.Sale, address int64) error {
+	return b.call(ctx, nil, "sale.order", "write", arguments{"ids": []int64{sale.ID}, "vals": arguments{"partner_shipping_id": address}})
+}
+
+// Cancel implements [erp.Books].
+func (b books) Cancel(ctx context.Context, sale erp.Sale) error {
+	return b.call(ctx, nil, "sale.order", "action_cancel", arguments{"ids": []int64{sale.ID}})
+}

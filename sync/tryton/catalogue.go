@@ -1,0 +1,63 @@
+package tryton
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"strconv"
+
+	"semel/orders"
+	"semel/sync/erp"
+)
+
+// Terms implements [erp.Books].
+func (b books) Terms(ctx context.Context) (terms orders.ERPTerms, err error) {
+	current, err := b.signIn(ctx, login{})
+	if err != nil {
+		return terms, err
+	}
+	if terms.Decimals, err = b.priceDecimals(ctx); err != nil {
+		return terms, err
+	}
+	taxes, err := search[struct {
+		ID    int64
+		Name  string
+		Rate  decimal
+		Group struct{ Kind string } `json:"group."`
+	}](ctx, b, "account.tax", []clause{{"company", "=", current.company}, {"parent", "=", nil}, {"type", "=", "percentage"}}, 0, "name", "rate", "group.kind")
+	for _, tax := range taxes {
+		if share, err := strconv.ParseFloat(string(tax.Rate), 64); err == nil && tax.Group.Kind != "purchase" {
+			terms.Taxes = append(terms.Taxes, orders.Tax{ID: tax.ID, Name: tax.Name, Rate: orders.Rate(math.Round(share * 100_00))})
+		}
+	}
+	return terms, err
+}
+
+// describe returns those of some fields that a model has.
+func (b books) describe(ctx context.Context, model string, names ...string) (fields map[string]struct{ Digits string }, err error) {
+	err = b.call(ctx, &fields, model+".fields_get", names)
+	return fields, err
+}
+
+func (b books) priceDecimals(ctx context.Context) (int, error) {
+	fields, err := b.describe(ctx, "sale.line", "unit_price")
+	if err != nil {
+		return 0, err
+	}
+	var digits [2]int
+	err = json.Unmarshal([]byte(fields["unit_price"].Digits), &digits)
+	return digits[1], err
+}
+
+// Products implements [erp.Books].
+func (b books) Products(ctx context.Context, codes []string) (products []erp.Product, err error) {
+	rows, err := search[struct {
+		ID   int64
+		Code string
+		Unit int64 `json:"sale_uom"`
+	}](ctx, b, "product.product", []clause{{"code", "in", codes}, {"salable", "=", true}}, 0, "code", "sale_uom")
+	for _, row := range rows {
+		products = append(products, erp.Product(row))
+	}
+	return products, err
+}

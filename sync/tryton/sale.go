@@ -1,0 +1,151 @@
+package tryton
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"semel/orders"
+	"semel/sync/erp"
+)
+
+var stages = map[string]erp.Stage{
+	"draft": erp.Drafted, "quotation": erp.Quoted, "cancelled": erp.Cancelled,
+	"confirmed": erp.Confirmed, "processing": erp.Confirmed, "done": erp.Confirmed,
+}
+
+func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) {
+	rows, err := search[struct {
+		ID, Party                int64
+		Number, Reference, State string
+		Address                  int64                 `json:"shipment_address"`
+		Total                    decimal               `json:"total_amount"`
+		Currency                 struct{ Code string } `json:"currency."`
+	}](ctx, b, "sale.sale", domain, erp.PageLength, "party", "number", "reference", "state", "shipment_address", "total_amount", "currency.code")
+	sales := make([]erp.Sale, len(rows))
+	for i := 0; err == nil && i < len(rows); i++ {
+		row := rows[i]
+		sales[i] = erp.Sale{
+			ID: row.ID, Number: row.Number, Reference: row.Reference, Stage: stages[row.State],
+			Customer: row.Party, Address: row.Address, Currency: row.Currency.Code,
+		}
+		sales[i].Total, err = erp.MinorUnits(string(row.Total), row.Currency.Code)
+	}
+	return sales, err
+}
+
+// Sales implements [erp.Books].
+func (b books) Sales(ctx context.Context, reference string) ([]erp.Sale, error) {
+	return b.sales(ctx, clause{"reference", "=", reference})
+}
+
+// Page implements [erp.Books].
+func (b books) Page(ctx context.Context, after int64) ([]erp.Sale, error) {
+	return b.sales(ctx, clause{"reference", "like", orders.SaleReferencePrefix + "%"}, clause{"id", ">", after})
+}
+
+// Reread implements [erp.Books].
+func (b books) Reread(ctx context.Context, sale erp.Sale) (erp.Sale, error) {
+	sales, err := b.sales(ctx, clause{"id", "=", sale.ID})
+	if len(sales) == 0 {
+		return sale, errors.Join(err, errors.New("the sale cannot be read back"))
+	}
+	return sales[0], err
+}
+
+// Create implements [erp.Books]. The fence is the unique web_id where the module web_shop is active, and else a ticket.
+func (b books) Create(ctx context.Context, draft erp.Draft) (erp.Sale, error) {
+	values, err := b.valuesOf(ctx, draft)
+	if err != nil {
+		return erp.Sale{}, err
+	}
+	fields, err := b.describe(ctx, "sale.sale", "reference", "web_id")
+	if err != nil {
+		return erp.Sale{}, err
+	}
+	if _, unique := fields["web_id"]; unique {
+		values["web_id"] = draft.OrderID
+	} else {
+		if err := b.voidTickets(ctx, draft.Reference); err != nil {
+			return erp.Sale{}, err
+		}
+		// Only now is a look final.
+		switch sales, err := b.Sales(ctx, draft.Reference); {
+		case err != nil:
+			return erp.Sale{}, err
+		case len(sales) > 0:
+			return sales[0], nil
+		}
+		if values["invoice_address"], err = b.issueTicket(ctx, draft); err != nil {
+			return erp.Sale{}, err
+		}
+	}
+	id, err := b.create(ctx, "sale.sale", values)
+	if err != nil {
+		return erp.Sale{}, err
+	}
+	return erp.Sale{ID: id, Reference: draft.Reference, Stage: erp.Drafted, Customer: draft.Customer, Currency: draft.Currency}, nil
+}
+
+// issueTicket makes a hidden address for one create to name. Tryton refuses a sale
+// whose address is gone, so deleting the ticket recalls a create that is still on its way.
+func (b books) issueTicket(ctx context.Context, draft erp.Draft) (int64, error) {
+	return b.create(ctx, "party.address", record{"party": draft.Customer, "name": draft.Reference, "active": false})
+}
+
+func (b books) voidTickets(ctx context.Context, reference string) error {
+	var tickets []int64
+	err := b.call(ctx, &tickets, "party.address.search", []clause{{"name", "=", reference}, {"active", "=", false}}, 0, nil, nil)
+	if err != nil || len(tickets) == 0 {
+		return err
+	}
+	return b.call(ctx, nil, "party.address.delete", tickets)
+}
+
+func (b books) valuesOf(ctx context.Context, draft erp.Draft) (record, error) {
+	currency, err := b.findID(ctx, "currency.currency", clause{"code", "=", draft.Currency})
+	if err == nil && currency == 0 {
+		err = orders.Obstacle{Kind: orders.OtherCurrency, Subject: draft.Currency}
+	}
+	lines := make([]record, len(draft.Lines))
+	for i, line := range draft.Lines {
+		lines[i] = record{
+			"product": line.Product.ID, "unit": line.Product.Unit, "quantity": line.Quantity,
+			"unit_price": decimal(line.Price), "taxes": [][]any{{"add", []int64{line.Tax}}},
+		}
+	}
+	return record{"reference": draft.Reference, "party": draft.Customer, "currency": currency, "sale_date": dateOf(draft.PlacedAt), "lines": nested(lines...)}, err
+}
+
+func dateOf(at time.Time) record {
+	return record{"__class__": "date", "year": at.Year(), "month": int(at.Month()), "day": at.Day()}
+}
+
+// Quote implements [erp.Books].
+func (b books) Quote(ctx context.Context, sale erp.Sale, address int64) error {
+	if err := b.Readdress(ctx, sale, address); err != nil {
+		return err
+	}
+	if err := b.voidTickets(ctx, sale.Reference); err != nil {
+		return err
+	}
+	return b.call(ctx, nil, "sale.sale.quote", []int64{sale.ID})
+}
+
+// Confirm implements [erp.Books].
+func (b books) Confirm(ctx context.Context, sale erp.Sale) error {
+	return b.call(ctx, nil, "sale.sale.confirm", []int64{sale.ID})
+}
+
+// Readdress implements [erp.Books].
+func (b books) Readdress(ctx context.Context, sale erp.Sale, address int64) error {
+	return b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, record{"invoice_address": address, "shipment_address": address})
+}
+
+// Cancel implements [erp.Books]. Tryton makes the shipment and the invoice of a sale once it is confirmed, and cannot cancel it then.
+func (b books) Cancel(ctx context.Context, sale erp.Sale) error {
+	if sale.Stage == erp.Confirmed {
+		return orders.Obstacle{Kind: orders.SaleUnderWay, Subject: sale.Number}
+	}
+	return b.call(ctx, nil, "sale.sale.cancel", []int64{sale.ID})
+}

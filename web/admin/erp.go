@@ -1,0 +1,125 @@
+package admin
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+const (
+	// inspectedSKUs is as many as one call to an ERP can look for.
+	inspectedSKUs = 500
+	// inspectionTime ends the wait for an ERP before a browser or a proxy ends that for the page.
+	inspectionTime = 30 * time.Second
+)
+
+// Inspector tests the connection to an ERP, and looks for some SKUs in it.
+type Inspector func(ctx context.Context, to orders.Destination, skus []string) orders.Inspection
+
+func (r *request) inspectERP(to orders.Destination, skus []string) orders.Inspection {
+	ctx, cancel := context.WithTimeout(r.ctx(), inspectionTime)
+	defer cancel()
+	return r.inspect(ctx, to, skus)
+}
+
+func showConnectERP(r *request) error {
+	kind := orders.DestinationKind(r.id())
+	if !kind.IsERP() {
+		return echo.ErrNotFound
+	}
+	r.frame.Here.Path = view.ConnectERPPath(kind)
+	return r.show(view.ConnectERPPage(r.frame, kind))
+}
+
+// connectionEdit keeps the password if none is typed, as the form never shows it.
+func (r *request) connectionEdit() orders.DestinationEdit {
+	password := r.field("password")
+	return orders.DestinationEdit{
+		Name: orders.To(r.typed("name")), URL: orders.To(r.typed("url")),
+		ERP: &orders.ERPEdit{
+			Database: orders.To(r.typed("database")), User: orders.To(r.typed("user")),
+			Password: orders.Edit[string]{Set: password != "", Value: password},
+		},
+	}
+}
+
+// connectERP stores only a connection that works, so that no order queues behind a typing mistake.
+func connectERP(r *request) error {
+	edit := r.connectionEdit()
+	if edit.Kind = orders.To(orders.DestinationKind(r.id())); !edit.Kind.Value.IsERP() {
+		return echo.ErrNotFound
+	}
+	mistakes := edit.CheckNew()
+	if len(mistakes) == 0 {
+		inspection := r.inspectERP(edit.Apply(orders.Destination{}), nil)
+		if inspection.Failure.Outcome != "" {
+			return r.showAgain(showConnectERP, http.StatusUnprocessableEntity, r.frame.Failure(edit.Kind.Value, inspection.Failure))
+		}
+		edit.ERP.Taxes = orders.To(inspection.ObviousTaxes())
+	}
+	return submit(r, submission[orders.Destination]{
+		page: showConnectERP, mistakes: mistakes, change: store.AddDestination(orders.NewID(), edit),
+		next: func(d orders.Destination) string { return done(view.ERPPath(d.ID), "erp_connected") },
+	})
+}
+
+func showERP(r *request) error {
+	r.frame.Here.Path = view.ERPPath(r.id())
+	destination, err := r.store.Destination(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	if !destination.Kind.IsERP() {
+		return echo.ErrNotFound
+	}
+	skus, rates, err := r.store.Assortment(r.ctx(), inspectedSKUs)
+	if err != nil {
+		return err
+	}
+	return r.show(view.ERPPage(r.frame, destination, r.inspectERP(destination, skus), rates, len(skus)))
+}
+
+func saveERP(r *request, edit orders.DestinationEdit, mistakes orders.Invalid) error {
+	return submit(r, submission[orders.Destination]{
+		page: showERP, mistakes: mistakes, change: store.EditDestination(r.id(), edit), next: doneTo[orders.Destination](view.ERPPath(r.id()), "saved"),
+	})
+}
+
+func editConnection(r *request) error {
+	edit := r.connectionEdit()
+	return saveERP(r, edit, edit.Check())
+}
+
+func editTranslation(r *request) error {
+	erp := orders.ERPEdit{Taxes: orders.To(map[orders.Rate]int64{}), Codes: orders.To(map[string]string{}), Confirm: orders.To(r.field("confirm") != "")}
+	for name := range r.Request().PostForm {
+		text, isTax := strings.CutPrefix(name, view.TaxField)
+		rate, isRate := orders.ParseRate(text)
+		if id, _ := strconv.ParseInt(r.field(name), 10, 64); isTax && isRate && id > 0 { // The empty choice is no number.
+			erp.Taxes.Value[rate] = id
+		}
+	}
+	var twice bool
+	for line := range strings.Lines(r.field("codes")) {
+		// A tab is what a paste from a spreadsheet has between two columns.
+		sku, code, _ := strings.Cut(strings.Replace(strings.TrimSpace(line), "\t", "=", 1), "=")
+		if sku = strings.TrimSpace(sku); sku != "" || code != "" {
+			twice = twice || erp.Codes.Value[sku] != ""
+			erp.Codes.Value[sku] = strings.Trim(code, " \t=")
+		}
+	}
+	edit := orders.DestinationEdit{ERP: &erp}
+	var mistakes orders.Invalid
+	if twice || len(edit.Check()) > 0 {
+		mistakes.Add("codes", "is not a list of pairs")
+	}
+	return saveERP(r, edit, mistakes)
+}
