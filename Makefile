@@ -9,7 +9,7 @@ LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Further flags for go test, such as -race.
 TEST_FLAGS =
 
-.PHONY: build test test-partners lint generate check-generated
+.PHONY: build test test-partners tryton lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o semel .
@@ -20,8 +20,13 @@ test:
 	go test -timeout 30m $(TEST_FLAGS) $$(go list ./... | grep -v /internal/e2e)
 	cd internal/e2e && go test -timeout 30m $(TEST_FLAGS)
 
-test-partners: $(N8N)/installed
-	cd internal/e2e && PATH="$(N8N)/node/bin:$(N8N)/node_modules/.bin:$$PATH" go test -tags partners -timeout 30m -v -run N8N
+test-partners: $(N8N)/installed tryton
+	cd internal/e2e && PATH="$(N8N)/node/bin:$(N8N)/node_modules/.bin:$$PATH" go test -tags partners -timeout 30m -v -run 'N8N|Connector|Tryton'
+
+# Debian's packages, which need root.
+tryton:
+	dpkg -s tryton-modules-web-shop >/dev/null 2>&1 || { apt-get update -qq && \
+	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends tryton-server tryton-modules-sale tryton-modules-web-shop; }
 
 lint: $(LINT)
 	go vet -tags partners ./...

@@ -7,10 +7,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"semel/internal/erptest"
 )
 
 // program is the built binary.
 var program string
+
+var trytons erptest.Trytons
 
 func TestMain(m *testing.M) {
 	if err := runTests(m); err != nil {
@@ -25,7 +29,7 @@ func runTests(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(folder) //nolint:errcheck // A leftover in the temporary folder fails no test.
-	program = filepath.Join(folder, "semel")
+	program, trytons.Folder = filepath.Join(folder, "semel"), folder
 	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "semel").CombinedOutput(); err != nil {
 		return fmt.Errorf("build the program: %w\n%s", err, output)
 	}

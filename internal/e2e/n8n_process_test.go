@@ -30,9 +30,9 @@ type realN8N struct {
 
 func newN8N(t *testing.T) *realN8N {
 	t.Helper()
-	address := freeAddress(t)
+	address := FreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
-	_, brokerPort, _ := net.SplitHostPort(freeAddress(t))
+	_, brokerPort, _ := net.SplitHostPort(FreeAddress(t))
 	n := &realN8N{URL: "http://" + address, t: t, folder: t.TempDir()}
 	n.env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + n.folder, "N8N_USER_FOLDER=" + n.folder,

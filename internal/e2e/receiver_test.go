@@ -11,19 +11,11 @@ import (
 	"semel/orders"
 )
 
-// freeAddress is for a program that cannot say which port it was given.
-func freeAddress(t *testing.T) string {
-	t.Helper()
-	listener := Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
-	OK(t, listener.Close())
-	return listener.Addr().String()
-}
-
 func TestTheDocsReceiverPassesTheDrill(t *testing.T) {
 	folder, secret := t.TempDir(), orders.NewSecret()
 	example := filepath.Join(folder, "receiver")
 	OK(t, exec.CommandContext(t.Context(), "go", "build", "-o", example, "semel/docs/receiver").Run())
-	address, receiver := freeAddress(t), exec.CommandContext(t.Context(), example)
+	address, receiver := FreeAddress(t), exec.CommandContext(t.Context(), example)
 	receiver.Dir, receiver.Env = folder, []string{"SECRET=" + secret, "LISTEN=" + address}
 	OK(t, receiver.Start())
 	t.Cleanup(func() { _ = receiver.Wait() }) // The test's end has killed it.

@@ -3,6 +3,7 @@
 package testkit
 
 import (
+	"net"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -117,4 +118,12 @@ func AtOnce[T any](count int, call func(i int) T) []T {
 		results[i] = wait()
 	}
 	return results
+}
+
+// FreeAddress returns a loopback address for a program that cannot pick one itself.
+func FreeAddress(t testing.TB) string {
+	t.Helper()
+	listener := Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	OK(t, listener.Close())
+	return listener.Addr().String()
 }

@@ -51,15 +51,15 @@ func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Ban
 	e.Match(reading, view.SignInPath, a.serve(showSignIn))
 	e.POST(view.SignInPath, a.serve(through(page.Form, signIn)))
 	e.Match(reading, setUpPath+":token", a.serve(showSetUp))
-	e.POST(setUpPath+":token", a.serve(through(page.Form, setUp)))
+	e.POST(setUpPath+":token", a.serve(through(page.Form, keyed(setUp))))
 
 	for path, show := range pages {
 		e.Match(reading, view.Base+path, a.serve(signedIn(show)))
 	}
 	for path, act := range forms {
-		e.POST(view.Base+path, a.serve(signedIn(through(page.Form, act))))
+		e.POST(view.Base+path, a.serve(signedIn(through(page.Form, keyed(act)))))
 	}
-	e.POST(view.Base+"/uploads", a.serve(signedIn(through(page.FileForm(sheet.MaxBytes), upload))))
+	e.POST(view.Base+"/uploads", a.serve(signedIn(through(page.FileForm(sheet.MaxBytes), keyed(upload)))))
 	e.RouteNotFound(view.Base+"/*", a.serve(signedIn(func(*request) error { return echo.ErrNotFound })))
 }
 

@@ -25,12 +25,19 @@ type submission[T any] struct {
 	arrive func(location string, first bool) error
 }
 
+// keyed turns a form without a key away before its handler looks at anything.
+func keyed(act handler) handler {
+	return func(r *request) error {
+		if r.field(templates.KeyField) == "" {
+			return echo.ErrBadRequest
+		}
+		return act(r)
+	}
+}
+
 // submit carries a form out once. A form that is not accepted comes back as it
 // was filled in, with the reason and a new key.
 func submit[T any](r *request, s submission[T]) error {
-	if r.field(templates.KeyField) == "" {
-		return echo.ErrBadRequest
-	}
 	if len(s.mistakes) > 0 {
 		return r.showMistakes(s.page, s.mistakes)
 	}

@@ -89,7 +89,7 @@ func TestALedgerThatIsNotReadWholeConcludesNothing(t *testing.T) {
 		return func(w http.ResponseWriter, _ *http.Request) { Must(io.WriteString(w, body)) }
 	}
 	for reason, handler := range map[string]http.HandlerFunc{
-		"no answer":    func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"broke":        func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"answered 302": http.RedirectHandler("/login", http.StatusFound).ServeHTTP,
 		"page 2": func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Query().Has("cursor") {

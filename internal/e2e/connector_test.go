@@ -1,0 +1,273 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"semel/internal/erptest"
+	. "semel/internal/shoptest"
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/wire"
+)
+
+// connected is a shop with a connector to an ERP.
+type connected struct {
+	*Shop
+
+	t           *testing.T
+	erp         erptest.ERP
+	link        *erptest.Link
+	destination string
+}
+
+// withEveryERP runs a test against each kind of ERP, in each set-up that its connector treats differently.
+func withEveryERP(t *testing.T, test func(*testing.T, *connected)) {
+	t.Helper()
+	t.Parallel()
+	for name, start := range map[string]func(*testing.T) erptest.ERP{
+		"Tryton":               func(t *testing.T) erptest.ERP { return trytons.Start(t, "sale") },
+		"Tryton with web_shop": func(t *testing.T) erptest.ERP { return trytons.Start(t, "web_shop") },
+		"Odoo":                 func(t *testing.T) erptest.ERP { return erptest.Odoo(t, false) },
+		"Odoo with gross":      func(t *testing.T) erptest.ERP { return erptest.Odoo(t, true) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := &connected{Shop: Serve(t), t: t, erp: start(t)}
+			c.link = erptest.NewLink(t, c.erp.Connection().URL)
+			c.destination = connectERP(t, c.API, c.erp, c.link)
+			stockForERP(t, c.API)
+			test(t, c)
+		})
+	}
+}
+
+func connectERP(t *testing.T, api Client, erp erptest.ERP, link *erptest.Link) (id string) {
+	t.Helper()
+	to := erp.Connection()
+	body := fmt.Sprintf(`{"name": "ERP", "kind": %q, "url": %q, "erp": {"database": %q, "user": %q, "password": %q, "taxes": %s}}`,
+		to.Kind, link.URL, to.Database, to.User, erptest.Password, Must(json.Marshal(to.Taxes)))
+	return Decode[wire.Destination](t, api.Post("/destinations", body), http.StatusCreated).ID
+}
+
+func stockForERP(t *testing.T, api Client) {
+	t.Helper()
+	for sku, terms := range map[string][2]string{"MUG": {"490", "22"}, "PEN": {"103", "22"}, "OIL": {"1299", "10"}, "BOOK": {"1550", "4"}, "CUP": {"500", "22"}, "SEED": {"250", "5"}} {
+		body := fmt.Sprintf(`{"name": %[1]q, "vat_rate": %[3]q, "variants": [{"sku": %[1]q, "price": %[2]s, "stock": null}]}`, sku, terms[0], terms[1])
+		Equal(t, sku+" is on sale", api.Do("PUT /products/"+strings.ToLower(sku), body).Status < 300, true)
+	}
+}
+
+// basket is the JSON that orders some items for a buyer.
+func basket(email string, items ...orders.Item) string {
+	var lines []string
+	for _, item := range items {
+		lines = append(lines, fmt.Sprintf(`{"sku": %q, "quantity": %d}`, item.SKU, item.Quantity))
+	}
+	return strings.NewReplacer("buyer@example.com", email, `{"sku": "MUG", "quantity": 1}`, strings.Join(lines, ",")).Replace(OrderBody("MUG", 1))
+}
+
+func (c *connected) order(email string, items ...orders.Item) wire.Order {
+	c.t.Helper()
+	return Decode[wire.Order](c.t, c.API.Post("/orders", basket(email, items...)), http.StatusCreated)
+}
+
+func (c *connected) orderOne(sku string) wire.Order {
+	c.t.Helper()
+	return c.order("buyer@example.com", orders.Item{SKU: sku, Quantity: 1})
+}
+
+func (c *connected) set(erp string) {
+	c.t.Helper()
+	Decode[wire.Destination](c.t, c.API.Do("PATCH /destinations/"+c.destination, `{"erp": `+erp+`}`), http.StatusOK)
+}
+
+// awaitParked returns the one parked delivery, whose page must say some words.
+func (c *connected) awaitParked(owner Owner, words ...string) (id string) {
+	c.t.Helper()
+	Await(c.t, "a delivery is parked", func() bool { return c.Books.Count(`deliveries where state = 'parked'`) == 1 })
+	id = c.Books.Column(`select id from deliveries where state = 'parked'`)[0]
+	owner.Open("/admin/deliveries/"+id).WantText(c.t, words...)
+	return id
+}
+
+func (c *connected) retry(id string) {
+	c.t.Helper()
+	Decode[wire.Delivery](c.t, c.API.Post("/deliveries/"+id+"/retry", "{}"), http.StatusOK)
+	c.AwaitDeliveries()
+}
+
+// wantOneSaleEach demands that the ERP holds each order once, under the number that the shop has stored and with its total.
+func wantOneSaleEach(t *testing.T, books Books, erp erptest.ERP) {
+	t.Helper()
+	var held []string
+	for _, sale := range erp.Sales() {
+		held = append(held, fmt.Sprintln(sale.Reference, sale.Number, sale.Total))
+	}
+	want := books.Column(`select format('Semel #%d %s %s %d' || char(10), o.number, o.id, d.document, o.total)
+		from orders o join events e on e.order_number = o.number and e.sequence = 1 join deliveries d on d.event_number = e.number`)
+	slices.Sort(held)
+	slices.Sort(want)
+	Equal(t, "the ERP's sales", held, want)
+}
+
+func TestConnectorMakesSalesWithTheShopsTotals(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		Equal(t, "4 × 4.90", c.order("a_b@example.com", orders.Item{SKU: "MUG", Quantity: 4}).Total, 19_60)
+		c.order("A_B@Example.com", orders.Item{SKU: "PEN", Quantity: 17}, orders.Item{SKU: "MUG", Quantity: 3}, orders.Item{SKU: "OIL", Quantity: 7}, orders.Item{SKU: "BOOK", Quantity: 1})
+		c.AwaitDeliveries()
+		c.order("axb@example.com", orders.Item{SKU: "PEN", Quantity: 1})
+		c.AwaitDeliveries()
+		wantOneSaleEach(t, c.Books, c.erp)
+		Equal(t, "customers", []int{c.erp.Customers("a_b@example.com"), c.erp.Customers("axb@example.com")}, []int{1, 1})
+		Equal(t, "findings", len(c.API.Reconcile(t, c.destination).Findings), 0)
+
+		lost := c.erp.Sales()[0]
+		c.erp.Delete(lost.Number)
+		findings := c.API.Reconcile(t, c.destination).Findings
+		Equal(t, "findings after a deletion", len(findings), 1)
+		Equal(t, "the finding", findings[0].Kind+" "+findings[0].OrderID, "missing "+orders.OrderIDOfSale(lost.Reference))
+	})
+}
+
+// delay hangs up on the first call with a name, and delivers it only once some more calls have passed.
+// The function that it returns delivers the call if it is still held, and reports whether it was.
+func (c *connected) delay(name string, passing int) (flush func() bool) {
+	var mutex sync.Mutex
+	var held *erptest.Call
+	var caught bool
+	deliver := func() bool {
+		if held == nil {
+			return false
+		}
+		held.Deliver()
+		held = nil
+		return true
+	}
+	c.link.Break(func(call erptest.Call) *httptest.ResponseRecorder {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if !caught && call.Name == name {
+			caught, held = true, &call
+			return nil
+		}
+		if caught {
+			if passing--; passing < 0 {
+				deliver()
+			}
+		}
+		return call.Deliver()
+	})
+	return func() bool {
+		mutex.Lock()
+		defer mutex.Unlock()
+		Equal(c.t, name+" was called", caught, true)
+		return deliver()
+	}
+}
+
+func TestConnectorCreatesOnceHoweverLateALostCallArrives(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		for _, name := range []string{c.erp.Connection().CreateSale, c.erp.Connection().CreateCustomer} {
+			// The lost call arrives before each call of the next attempt in turn, and at last after all of them.
+			for passing, last := 0, false; !last; passing++ {
+				flush, email := c.delay(name, passing), orders.NewID()+"@example.com"
+				c.order(email, orders.Item{SKU: "MUG", Quantity: 4})
+				c.AwaitDeliveries()
+				last = flush()
+				Equal(t, fmt.Sprint("customers when ", name, " is late by ", passing), c.erp.Customers(email), 1)
+			}
+		}
+		wantOneSaleEach(t, c.Books, c.erp)
+	})
+}
+
+func TestConnectorParksWhatTheOwnerMustMend(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		owner := c.SetUp()
+		c.orderOne("CUP")
+		parked := c.awaitParked(owner, "no product for sale with the code CUP")
+		Equal(t, "customers left behind", c.erp.Customers("buyer@example.com"), 0)
+		c.set(`{"codes": {"CUP": "MUG"}}`)
+		c.retry(parked)
+
+		c.set(`{"taxes": {"10": 2}}`)
+		c.orderOne("MUG")
+		parked = c.awaitParked(owner, "is chosen for 22% VAT")
+		c.set(`{"taxes": {"22": 1}}`)
+		c.retry(parked)
+
+		c.erp.RefuseSales(true)
+		c.orderOne("MUG")
+		parked = c.awaitParked(owner, "Closed for stocktaking")
+		c.erp.RefuseSales(false)
+		c.retry(parked)
+
+		c.set(`{"password": "wrong"}`)
+		c.orderOne("MUG")
+		Await(t, "the password is rejected twice", func() bool { return c.Books.Count(`attempts where obstacle = 'sign_in'`) > 1 })
+		c.set(fmt.Sprintf(`{"password": %q}`, erptest.Password))
+		c.AwaitDeliveries()
+		wantOneSaleEach(t, c.Books, c.erp)
+		Equal(t, "the log holds the password", strings.Contains(c.Log(), erptest.Password), false)
+	})
+}
+
+func TestConnectorPassesCorrectionsAndCancellationsOn(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		owner, order := c.SetUp(), c.orderOne("MUG")
+		const moved = `{"shipping_address": {"line1": "Via <Nuova> 2", "postal_code": "20121", "city": "Milano", "province": "MI", "country": "IT"}}`
+		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+order.ID, moved), http.StatusOK)
+		Decode[wire.Order](t, c.API.Post("/orders/"+order.ID+"/cancel", "{}"), http.StatusOK)
+		c.AwaitDeliveries()
+		sale := c.erp.Sales()[0]
+		Equal(t, "the sale", fmt.Sprint(sale.State, " ", sale.Street), "cancelled Via <Nuova> 2")
+		Equal(t, "findings", len(c.API.Reconcile(t, c.destination).Findings), 0)
+
+		c.set(`{"confirm": true}`)
+		order = c.orderOne("MUG")
+		c.AwaitDeliveries()
+		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+order.ID, moved), http.StatusOK)
+		c.awaitParked(owner, "too far along")
+		sale = c.erp.Sales()[1]
+		Equal(t, "the confirmed sale", fmt.Sprint(sale.State, " ", sale.Street), "confirmed Via Roma 1")
+		wantOneSaleEach(t, c.Books, c.erp)
+	})
+}
+
+func TestConnectorIsSetUpInTheAdminAndShowsAWrongTax(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		Decode[wire.Destination](t, c.API.Do("PATCH /destinations/"+c.destination, `{"paused": true}`), http.StatusOK)
+		owner, to := c.SetUp(), c.erp.Connection()
+		connect := func(url, password string) Response {
+			path := "/admin/connect-erp/" + to.Kind
+			return owner.Submit(path, path, "url", url, "database", to.Database, "user", to.User, "password", password)
+		}
+		connect(to.URL, "wrong").WantText(t, "does not accept")
+		connect(c.URL, erptest.Password).WantText(t, "not at that address")
+		Equal(t, "destinations", c.Books.Count("destinations"), 1)
+		page := connect(to.URL, erptest.Password)
+		page.WantText(t, "CUP", "SEED", "IVA 22%")
+		Equal(t, "the page shows the password", strings.Contains(page.Body, erptest.Password), false)
+
+		path, _, _ := strings.Cut(page.URL, "?")
+		Equal(t, "the tax chosen for 22%", page.Form(path).Get("tax_22"), "1")
+		owner.Submit(path, path, "codes", "CUP").WantText(t, "Write each SKU once")
+		owner.Submit(path, path, "codes", "CUP = MUG\r\n\r\nSEED\tOIL", "tax_5", "2")
+		c.orderOne("CUP")
+		wronglyTaxed := c.orderOne("SEED")
+		Await(t, "both have arrived", func() bool { return c.Books.Count(`deliveries where state = 'confirmed'`) == 2 })
+		findings := c.API.Reconcile(t, strings.Split(path, "/")[3]).Findings
+		if strings.HasSuffix(t.Name(), "gross") { // Such a tax changes the net, and not the total.
+			Equal(t, "findings", len(findings), 0)
+			return
+		}
+		Equal(t, "findings", len(findings), 1)
+		Equal(t, "the finding", findings[0].Kind+" "+findings[0].OrderID, "mismatch "+wronglyTaxed.ID)
+	})
+}

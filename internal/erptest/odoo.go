@@ -1,0 +1,235 @@
+package erptest
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// row is a record's values as JSON has them: a number is a float64, and an empty field is missing.
+type row map[string]any
+
+// odooFields are those that the fake knows of each model, with the model that a link names.
+var odooFields = map[string]map[string]string{
+	"res.currency":      {"name": ""},
+	"res.country":       {"name": "", "code": ""},
+	"res.country.state": {"name": "", "code": "", "country_id": "res.country"},
+	"res.partner": {
+		"name": "", "email": "", "email_normalized": "", "type": "", "street": "", "zip": "", "city": "",
+		"parent_id": "res.partner", "state_id": "res.country.state", "country_id": "res.country",
+	},
+	"account.tax":     {"name": "", "amount": "", "amount_type": "", "type_tax_use": "", "price_include": ""},
+	"product.product": {"name": "", "default_code": "", "sale_ok": ""},
+	"sale.order.line": {"product_id": "product.product", "product_uom_qty": "", "price_unit": "", "tax_ids": "account.tax", "discount": ""},
+	"sale.order": {
+		"name": "", "state": "", "client_order_ref": "", "date_order": "", "amount_total": "",
+		"partner_id": "res.partner", "partner_shipping_id": "res.partner", "currency_id": "res.currency",
+	},
+}
+
+// odoo is a fake of Odoo 19's JSON-2 API, written from its documentation and source.
+type odoo struct {
+	url string
+
+	mutex       sync.Mutex
+	rows        map[string][]row // by model; a record's id is its place plus one, and a deleted one is nil
+	externalIDs map[string]float64
+	refuseSales bool
+}
+
+// Odoo runs the fake until the test ends. Its taxes are added to prices, or taken out of them.
+func Odoo(t testing.TB, taxesIncluded bool) ERP {
+	t.Helper()
+	e := &odoo{rows: map[string][]row{}, externalIDs: map[string]float64{}}
+	e.add("res.currency", row{"name": "EUR"})
+	e.add("res.country.state", row{"name": "Roma", "code": "RM", "country_id": e.add("res.country", row{"name": "Italy", "code": "IT"})})
+	for _, use := range []string{"sale", "purchase"} {
+		for _, rate := range []float64{22, 10, 4} {
+			e.add("account.tax", row{"name": fmt.Sprintf("IVA %v%%", rate), "amount": rate, "amount_type": "percent", "type_tax_use": use, "price_include": taxesIncluded})
+		}
+	}
+	for _, code := range Codes {
+		e.add("product.product", row{"name": code, "default_code": code, "sale_ok": true})
+	}
+	routes := http.NewServeMux()
+	routes.Handle("POST /json/2/{model}/{method}", e)
+	server := httptest.NewServer(routes)
+	t.Cleanup(server.Close)
+	e.url = server.URL
+	return e
+}
+
+func (e *odoo) add(model string, values row) (id float64) {
+	e.rows[model] = append(e.rows[model], values)
+	id = float64(len(e.rows[model]))
+	values["id"] = id
+	return id
+}
+
+func (e *odoo) get(model string, id any) row {
+	if n, _ := id.(float64); n >= 1 && int(n) <= len(e.rows[model]) {
+		return e.rows[model][int(n)-1]
+	}
+	return nil
+}
+
+// odooCall holds the arguments of all the methods.
+type odooCall struct {
+	IDs                           []float64
+	Vals                          row
+	Domain                        [][3]any
+	Fields, Allfields, Attributes []string
+	Order                         string
+	Limit                         int
+	Data                          [][]string
+	Context                       struct {
+		Mode, TZ string
+		Noupdate bool
+	}
+}
+
+// odooError is an exception, with the status that Odoo gives it.
+type odooError struct {
+	status  int
+	Name    string `json:"name"`
+	Message string `json:"message"`
+}
+
+func (e *odoo) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	answer := e.answer(r)
+	w.Header().Set("Content-Type", "application/json")
+	if failure, failed := answer.(odooError); failed {
+		w.WriteHeader(failure.status)
+	}
+	_ = json.NewEncoder(w).Encode(answer) // The caller may be gone.
+}
+
+func (e *odoo) answer(r *http.Request) any {
+	var call odooCall
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	switch model, method, err := r.PathValue("model"), r.PathValue("method"), decoder.Decode(&call); {
+	case r.Header.Get("Authorization") != "bearer "+Password:
+		return odooError{http.StatusUnauthorized, "werkzeug.exceptions.Unauthorized", "Invalid apikey"}
+	case err != nil:
+		return odooError{http.StatusUnprocessableEntity, "werkzeug.exceptions.UnprocessableEntity", err.Error()}
+	case odooFields[model] == nil:
+		return odooError{http.StatusNotFound, "werkzeug.exceptions.NotFound", "no model " + model}
+	case method == "search_read":
+		return e.search(model, call)
+	case method == "fields_get":
+		return map[string]row{"price_unit": {"digits": []int{16, odooPriceDecimals}}}
+	case method == "load":
+		return e.load(model, call)
+	case method == "write":
+		maps.Copy(e.get(model, call.IDs[0]), call.Vals)
+	case method == "action_cancel":
+		e.get(model, call.IDs[0])["state"] = "cancel"
+	case method == "action_confirm" && e.get(model, call.IDs[0])["state"] != "draft":
+		return odooError{http.StatusUnprocessableEntity, "odoo.exceptions.UserError", "This order cannot be confirmed now."}
+	case method == "action_confirm":
+		e.get(model, call.IDs[0])["state"] = "sale"
+	default:
+		return odooError{http.StatusNotFound, "werkzeug.exceptions.NotFound", "no method " + method}
+	}
+	return true
+}
+
+func (e *odoo) search(model string, call odooCall) (found []row) {
+	found = []row{}
+	for _, record := range e.rows[model] {
+		if record == nil || slices.ContainsFunc(call.Domain, func(clause [3]any) bool { return !e.meets(model, record, clause) }) {
+			continue
+		}
+		read := row{"id": record["id"]}
+		for _, field := range call.Fields {
+			if read[field] = e.value(model, record, field); odooFields[model][field] != "" && read[field] != false {
+				read[field] = []any{record[field], e.get(odooFields[model][field], record[field])["name"]}
+			}
+		}
+		if found = append(found, read); len(found) == call.Limit {
+			break
+		}
+	}
+	return found
+}
+
+// value follows a path of fields. One that the model lacks is a fault in the connector.
+func (e *odoo) value(model string, record row, path string) any {
+	field, rest, follows := strings.Cut(path, ".")
+	linked, known := odooFields[model][field]
+	switch {
+	case !known && field != "id":
+		panic("no field " + field + " in " + model)
+	case follows:
+		return e.value(linked, e.get(linked, record[field]), rest)
+	case record[field] == nil:
+		return false
+	default:
+		return record[field]
+	}
+}
+
+func (e *odoo) meets(model string, record row, clause [3]any) bool {
+	switch value, operand := e.value(model, record, clause[0].(string)), clause[2]; clause[1] {
+	case "=":
+		return value == operand
+	case "in":
+		return slices.Contains(operand.([]any), value)
+	case ">":
+		return value.(float64) > operand.(float64)
+	case "=like":
+		return strings.HasPrefix(fmt.Sprint(value), strings.TrimSuffix(operand.(string), "%"))
+	case "child_of":
+		return value == operand || record["parent_id"] == operand
+	default:
+		panic(fmt.Sprint("no operator ", clause[1]))
+	}
+}
+
+func (e *odoo) Connection() Connection {
+	return Connection{
+		Kind: "odoo", URL: e.url, Taxes: map[string]int64{"22": 1, "10": 2, "4": 3},
+		CreateSale: "sale.order/load", CreateCustomer: "res.partner/load",
+	}
+}
+
+func (e *odoo) Sales() (sales []Sale) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	states := map[any]State{"draft": Quotation, "sale": Confirmed, "cancel": Cancelled}
+	for _, sale := range e.rows["sale.order"] {
+		if sale != nil {
+			street := e.value("sale.order", sale, "partner_shipping_id.street")
+			sales = append(sales, Sale{sale["name"].(string), sale["client_order_ref"].(string), states[sale["state"]], street.(string), cents(sale["amount_total"].(float64))})
+		}
+	}
+	return sales
+}
+
+func (e *odoo) Customers(email string) int {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return len(e.search("res.partner", odooCall{Domain: [][3]any{{"email_normalized", "=", strings.ToLower(email)}}}))
+}
+
+func (e *odoo) Delete(number string) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	sales := e.rows["sale.order"]
+	sales[slices.IndexFunc(sales, func(sale row) bool { return sale["name"] == number })] = nil
+}
+
+func (e *odoo) RefuseSales(refuse bool) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.refuseSales = refuse
+}

@@ -1,0 +1,55 @@
+package orders_test
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+)
+
+// erpTotal adds up as Tryton does: each line's net is rounded, and each tax is that of the unrounded sum.
+func erpTotal(bill orders.Bill, prices []string) (total int64) {
+	round := func(amount *big.Rat) int64 { return Must(strconv.ParseInt(amount.FloatString(0), 10, 64)) }
+	for _, vat := range bill.VAT {
+		sum := new(big.Rat)
+		for i, line := range bill.Lines {
+			if amount, _ := new(big.Rat).SetString(prices[i]); line.VATRate == vat.Rate {
+				total += round(amount.Mul(amount, big.NewRat(100*line.Quantity, 1)))
+				sum.Add(sum, amount)
+			}
+		}
+		total += round(sum.Mul(sum, big.NewRat(int64(vat.Rate), 100_00)))
+	}
+	return total
+}
+
+func TestERPPricesReachTheBillsTotal(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(1, 2))
+	var exact int
+	const rounds = 2000
+	for range rounds {
+		lines := make([]orders.Line, 1+random.IntN(10))
+		for i := range lines {
+			lines[i] = orders.Line{UnitPrice: random.Int64N(50_00), Quantity: 1 + random.Int64N(10), VATRate: []orders.Rate{22_00, 10_00, 5_50, 0}[random.IntN(4)]}
+		}
+		bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}, lines))
+		gap := erpTotal(bill, bill.ERPPrices(nil, orders.EnoughDecimals)) - bill.Total
+		if Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= orders.Tryton.Tolerance(int64(len(lines))), true); gap == 0 {
+			exact++
+		}
+	}
+	Equal(t, fmt.Sprint(exact, " exact totals are 19 in 20"), exact >= rounds*19/20, true)
+	t.Log(exact)
+}
+
+func TestERPPricesAreNetUnlessTheTaxIsIncluded(t *testing.T) {
+	t.Parallel()
+	bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: true}, []orders.Line{{UnitPrice: 4_90, Quantity: 4, VATRate: 22_00}, {Quantity: 1, VATRate: 22_00}}))
+	Equal(t, "net", bill.ERPPrices(nil, 4), []string{"4.0164", "0.0000"})
+	Equal(t, "gross", bill.ERPPrices(map[orders.Rate]orders.Tax{22_00: {Included: true}}, 2), []string{"4.90", "0.00"})
+}
