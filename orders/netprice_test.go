@@ -43,8 +43,7 @@ func TestERPPricesReachTheBillsTotal(t *testing.T) {
 			exact++
 		}
 	}
-	Equal(t, fmt.Sprint(exact, " exact totals are 19 in 20"), exact >= rounds*19/20, true)
-	t.Log(exact)
+	Equal(t, fmt.Sprint(exact, " exact totals are 99 in 100"), exact >= rounds*99/100, true)
 }
 
 func TestERPPricesAreNetUnlessTheTaxIsIncluded(t *testing.T) {

@@ -104,7 +104,7 @@ func (c *chain) documents(t *testing.T, key string) (names []string) {
 
 func (c *chain) wantOneDocument(t *testing.T, key string, leastAttempts int64) {
 	t.Helper()
-	c.AwaitDeliveries()
+	Await(t, "every delivery is confirmed", func() bool { return c.Books.Count(`deliveries where state != 'confirmed'`) == 0 })
 	const ofKey = ` from deliveries d join events e on e.number = d.event_number where e.outward_key = ?`
 	Equal(t, "the ERP's documents are the one in the receipt", c.documents(t, key), c.Books.Column(`select document`+ofKey, key))
 	Equal(t, "the fault struck", c.Books.Number(`select attempts`+ofKey, key) >= leastAttempts, true)
@@ -181,6 +181,6 @@ func TestN8N(t *testing.T) {
 			return c.n8n.post("/form/semel-order", http.Header{"Content-Type": {form.FormDataContentType()}}, body.String())
 		}), []int{200, 200, 200})
 		Equal(t, "orders", c.Books.Column(`select postal_code || ' ' || total from orders where external_ref = 'N° 7'`), []string{"00184 2000"})
-		c.AwaitDeliveries()
+		c.wantOneDocument(t, c.Books.Column(`select key from orders where external_ref = 'N° 7'`)[0], 1)
 	})
 }

@@ -108,3 +108,23 @@ func TestAParkedDeliveryCanBeFoundReadAndRetriedOnce(t *testing.T) {
 		"state":"confirmed","park_reason":null,"waiting":false,"attempts":2,"next_attempt_at":null,"document":"SO-17","replaced_by":null,"created_at":%q}`),
 		parked.ID, receiver.Calls()[2].Event.ID, order.ID, destination.ID, order.CreatedAt.Format(time.RFC3339Nano)))
 }
+
+func TestAConnectorNeedsItsSignInAndNeverShowsItsPassword(t *testing.T) {
+	s := Serve(t)
+	const head = `{"name": "ERP", "url": "http://127.0.0.1:1", `
+	for field, rest := range map[string]string{
+		"erp.password": `"kind": "odoo"}`,
+		"erp.user":     `"kind": "tryton", "erp": {"database": "d", "password": "p"}}`,
+		"erp.database": `"kind": "odoo", "erp": {"database": "../x", "password": "p"}}`,
+		"erp.taxes.x":  `"kind": "odoo", "erp": {"password": "p", "taxes": {"x": 1}}}`,
+		"erp":          `"kind": "webhook", "erp": {"password": "p"}}`,
+	} {
+		problem := WantProblem(t, s.API.Post("/destinations", head+rest), 400, "invalid_request")
+		Equal(t, problem.Detail+" names "+field, strings.Contains(problem.Detail, field), true)
+	}
+	added := s.API.Post("/destinations", head+`"kind": "odoo", "erp": {"password": "an-api-key"}}`)
+	id := Decode[wire.Destination](t, added, 201).ID
+	Equal(t, "the key is shown", strings.Contains(added.Body+s.API.Get("/destinations/"+id).Body, "an-api-key"), false)
+	WantProblem(t, s.API.Do("PATCH /destinations/"+id, `{"kind": "webhook"}`), 422, "wrong_kind")
+	Equal(t, "destinations", s.Books.Count("destinations"), 1)
+}
