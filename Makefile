@@ -2,6 +2,8 @@
 TEMPL_VERSION = $(shell awk '$$1 == "github.com/a-h/templ" { print $$2 }' go.mod)
 LINT_VERSION  = v2.15.0
 N8N_VERSION   = 2.41.1
+AXE_VERSION   = 4.14.1
+AXE           = .tools/axe-core-$(AXE_VERSION)/axe.min.js
 N8N           = $(CURDIR)/.tools/n8n-$(N8N_VERSION)
 TEMPL         = .tools/templ-$(TEMPL_VERSION)/templ
 LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
@@ -9,7 +11,7 @@ LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Further flags for go test, such as -race.
 TEST_FLAGS =
 
-.PHONY: build test test-partners tryton lint generate check-generated
+.PHONY: build test test-partners tryton axe lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o semel .
@@ -27,6 +29,12 @@ test-partners: $(N8N)/installed tryton
 tryton:
 	dpkg -s tryton-modules-web-shop >/dev/null 2>&1 || { apt-get update -qq && \
 	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends tryton-server tryton-modules-sale tryton-modules-web-shop; }
+
+axe: $(AXE)
+
+$(AXE):
+	mkdir -p $(@D)
+	cd $(@D) && npm pack --silent axe-core@$(AXE_VERSION) && tar -xzf axe-core-$(AXE_VERSION).tgz --strip-components=1 package/axe.min.js
 
 lint: $(LINT)
 	go vet -tags partners ./...

@@ -63,24 +63,33 @@ func (a TypedAmount) DecimalMark() string {
 	}
 }
 
-// MinorUnits converts the amount, rounding half up. The usual mark, if one is
+// Decimal spells the amount as a program does. The usual mark, if one is
 // known, decides only an amount such as "1.234", which can be read both ways.
-func (a TypedAmount) MinorUnits(usualMark string) (int64, error) {
+func (a TypedAmount) Decimal(usualMark string) (string, error) {
 	mark := a.DecimalMark()
 	switch {
 	case mark != "":
 	case a.number == "" || !spellings["."].MatchString(a.number):
-		return 0, ErrNotAnAmount
+		return "", ErrNotAnAmount
 	case !strings.ContainsAny(a.number, ".,"):
 		mark = "."
 	case usualMark == "":
-		return 0, ErrAmbiguousAmount
+		return "", ErrAmbiguousAmount
 	default:
 		mark = usualMark
 	}
 	parts := spellings[mark].FindStringSubmatch(a.number)
 	whole := strings.NewReplacer(".", "", ",", "").Replace(parts[1])
-	amount, err := currency.NewAmount(a.sign+"0"+whole+"."+parts[2]+"0", a.currency)
+	return a.sign + "0" + whole + "." + parts[2] + "0", nil
+}
+
+// MinorUnits converts the amount, rounding half up.
+func (a TypedAmount) MinorUnits(usualMark string) (int64, error) {
+	decimal, err := a.Decimal(usualMark)
+	if err != nil {
+		return 0, err
+	}
+	amount, err := currency.NewAmount(decimal, a.currency)
 	if err != nil {
 		return 0, err
 	}

@@ -39,6 +39,11 @@ type Message struct {
 	Destination Destination
 	Attempt     int64
 	StartedAt   time.Time
+
+	// What only a connector is told.
+	Document string // the sale's number, if an earlier attempt has learnt it
+	Outdated bool   // a later event of the order is queued
+	TimeZone string
 }
 
 // Result is what came back from a destination.

@@ -1,49 +1,48 @@
 package orders
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Product is a page of the catalogue. What is bought is one of its variants.
 type Product struct {
 	Slug        string
 	Name        string
-	Description string
+	Description string // Markdown
 	VATRate     Rate
-	ImageID     string // empty if it has no picture
+	Published   bool
+	Categories  []Category
+	PhotoIDs    []string // the main one first
 	Variants    []Variant
 }
 
-// Variant is one thing that can be bought.
-type Variant struct {
-	SKU     string
-	Price   int64
-	Stock   *int64 // nil is untracked: it never runs out
-	Options map[string]string
+// Category is a shelf of the catalogue.
+type Category struct {
+	Slug, Name string
+	Products   int64 // counted only in lists of categories
 }
 
-// Image is a product's picture.
-type Image struct {
-	MediaType string
-	Content   []byte
-}
-
-// Label tells a variant from its siblings, as in "Blu, 250 ml".
-func (v Variant) Label() string {
-	values := make([]string, 0, len(v.Options))
-	for _, name := range slices.Sorted(maps.Keys(v.Options)) {
-		values = append(values, v.Options[name])
+// CategoryNames returns the names of the product's categories.
+func (p Product) CategoryNames() []string {
+	names := make([]string, len(p.Categories))
+	for i, category := range p.Categories {
+		names[i] = category.Name
 	}
-	return strings.Join(values, ", ")
+	return names
 }
 
-// Covers reports whether the stock is enough for a quantity.
-func (v Variant) Covers(quantity int64) bool {
-	return v.Stock == nil || *v.Stock >= quantity
+// MainPhotoID is empty if the product has no photo.
+func (p Product) MainPhotoID() string {
+	if len(p.PhotoIDs) == 0 {
+		return ""
+	}
+	return p.PhotoIDs[0]
 }
 
 // SoldOut reports whether no variant can be had.
@@ -51,85 +50,74 @@ func (p Product) SoldOut() bool {
 	return !slices.ContainsFunc(p.Variants, func(v Variant) bool { return v.Covers(1) })
 }
 
-// PriceRange returns the lowest and the highest price among the variants.
-func (p Product) PriceRange() (lowest, highest int64) {
-	lowest = MaxPrice
+// Cheapest returns the variant that costs least at some time, and whether others cost more.
+func (p Product) Cheapest(at time.Time) (cheapest Variant, varies bool) {
+	for i, variant := range p.Variants {
+		varies = varies || variant.Charged(at) != p.Variants[0].Charged(at)
+		if i == 0 || variant.Charged(at) < cheapest.Charged(at) {
+			cheapest = variant
+		}
+	}
+	return cheapest, varies
+}
+
+// ReducedAlike reports whether one reduction can be announced for all variants.
+func (p Product) ReducedAlike(at time.Time) bool {
+	return !slices.ContainsFunc(p.Variants, func(v Variant) bool { return !v.Reduced(at) || v.PriorPrice != p.Variants[0].PriorPrice })
+}
+
+// OptionNames returns those that any variant has, in the order of their labels.
+func (p Product) OptionNames() (names []string) {
 	for _, variant := range p.Variants {
-		lowest, highest = min(lowest, variant.Price), max(highest, variant.Price)
+		names = slices.AppendSeq(names, maps.Keys(variant.Options))
 	}
-	return lowest, highest
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// Offer is a variant on sale, with what it takes from its product.
-type Offer struct {
-	Variant
-
-	ProductSlug string
-	ProductName string
-	VATRate     Rate
-	ImageID     string
+// ProductFilter narrows a list of products.
+type ProductFilter struct {
+	Search    string // the starts of words in a name, description or SKU
+	Category  string // a slug
+	Published Edit[bool]
 }
 
-// Line prices a quantity of the offer.
-func (o Offer) Line(quantity int64) Line {
-	name := o.ProductName
-	if label := o.Label(); label != "" {
-		name += " (" + label + ")"
-	}
-	return Line{SKU: o.SKU, Name: name, Quantity: quantity, UnitPrice: o.Price, VATRate: o.VATRate}
-}
-
-// Edit is a value that a request may set or leave as it is.
-type Edit[T any] struct {
-	Set   bool
-	Value T
-}
-
-// To returns the edit that sets a value.
-func To[T any](value T) Edit[T] { return Edit[T]{Set: true, Value: value} }
-
-// Or returns the edit's value, or the current one if the edit sets none.
-func (e Edit[T]) Or(current T) T {
-	if e.Set {
-		return e.Value
-	}
-	return current
-}
-
-// ProductEdit creates or replaces a product. Variants that it does not list go off sale.
+// ProductEdit creates or changes a product.
 type ProductEdit struct {
 	Slug        string
-	Name        string
+	Name        Edit[string]
 	Description Edit[string]
-	VATRate     Rate
-	Image       *Image // nil keeps the picture
+	VATRate     Edit[Rate]
+	Published   Edit[bool]
+	Categories  Edit[[]string] // by name; those that are new are made
+	PhotoLinks  []string       // to be fetched if the owner asks
 	Variants    []VariantEdit
+
+	// KeepOthers leaves the variants that are not listed. Otherwise they go off sale.
+	KeepOthers bool
 }
 
-// VariantEdit changes one variant.
-type VariantEdit struct {
-	SKU     string
-	Price   Edit[int64]
-	Stock   Edit[*int64]
-	Options Edit[map[string]string]
+// Apply returns the product's own fields as the edit leaves them.
+func (e ProductEdit) Apply(p Product) Product {
+	p.Slug, p.Name, p.Description = e.Slug, e.Name.Or(p.Name), e.Description.Or(p.Description)
+	p.VATRate, p.Published = e.VATRate.Or(p.VATRate), e.Published.Or(p.Published)
+	return p
 }
-
-// Apply returns the variant as the edit leaves it.
-func (e VariantEdit) Apply(v Variant) Variant {
-	return Variant{SKU: e.SKU, Price: e.Price.Or(v.Price), Stock: e.Stock.Or(v.Stock), Options: e.Options.Or(v.Options)}
-}
-
-var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
 // Check lists the edit's malformed fields.
 func (e ProductEdit) Check() (invalid Invalid) {
-	if invalid.line("slug", e.Slug, maxCodeLength) && !slugPattern.MatchString(e.Slug) {
-		invalid.Add("slug", "must start with a lower-case letter or digit, and hold only those, dots, hyphens and underscores")
+	invalid.slug("slug", e.Slug)
+	if e.Name.Set {
+		invalid.line("name", e.Name.Value, maxNameLength)
 	}
-	invalid.line("name", e.Name, maxNameLength)
 	invalid.paragraphs("description", e.Description.Value, maxDescriptionLength)
-	invalid.count("variants", len(e.Variants), 1, maxVariants)
-
+	invalid.count("categories", len(e.Categories.Value), 0, maxCategories)
+	for _, name := range e.Categories.Value {
+		invalid.line("categories", name, maxCodeLength)
+	}
+	if !e.KeepOthers {
+		invalid.count("variants", len(e.Variants), 1, MaxVariants)
+	}
 	listed := map[string]bool{}
 	for i, variant := range e.Variants {
 		mistakes := variant.Check()
@@ -142,37 +130,51 @@ func (e ProductEdit) Check() (invalid Invalid) {
 	return invalid
 }
 
-// Check lists the edit's malformed fields.
-func (e VariantEdit) Check() (invalid Invalid) {
-	invalid.sku(e.SKU)
-	invalid.between("price", e.Price.Value, 0, MaxPrice)
-	if stock := e.Stock.Value; stock != nil {
-		invalid.between("stock", *stock, 0, MaxStock)
-	}
-	invalid.count("options", len(e.Options.Value), 0, maxOptions)
-	for _, name := range slices.Sorted(maps.Keys(e.Options.Value)) {
-		if invalid.line("options", name, maxCodeLength) {
-			invalid.line("options."+name, e.Options.Value[name], maxCodeLength)
-		}
-	}
+// CheckCategoryName lists what is wrong with a category's name.
+func CheckCategoryName(name string) (invalid Invalid) {
+	invalid.line("name", name, maxCodeLength)
 	return invalid
 }
 
-func (v *Invalid) sku(sku string) {
-	if v.line("sku", sku, maxCodeLength) && sku != strings.TrimSpace(sku) {
-		v.Add("sku", "must not start or end with a space")
+var (
+	slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
+	notInSlugs  = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+func (v *Invalid) slug(field, slug string) {
+	if v.line(field, slug, maxCodeLength) && !IsSlug(slug) {
+		v.Add(field, "must start with a lower-case letter or digit, and hold only those, dots, hyphens and underscores")
 	}
 }
 
-// SKUNotOnSale refuses to sell something that is not in the catalogue.
-func SKUNotOnSale(sku string) *Refusal {
-	return &Refusal{Code: UnknownSKU, SKU: sku, Detail: fmt.Sprintf("Nothing is on sale under the SKU %q.", sku)}
+// IsSlug reports whether a text can name a product in an address.
+func IsSlug(text string) bool { return len(text) <= maxCodeLength && slugPattern.MatchString(text) }
+
+// Slugify makes an address's last part of a name. It is never empty, and leaves room for a number behind it.
+func Slugify(name string) string {
+	slug := notInSlugs.ReplaceAllString(Fold(name), "-")
+	return cmp.Or(strings.Trim(slug[:min(len(slug), maxCodeLength-20)], "-"), "item")
 }
 
-// SKUBelongsTo refuses to give one SKU to two products.
-func SKUBelongsTo(sku, slug string) *Refusal {
-	return &Refusal{
-		Code: SKUTaken, SKU: sku,
-		Detail: fmt.Sprintf("The SKU %q belongs to the product %q. Take it out of that product first.", sku, slug),
+// NumberedSlug is the slug of the first, second or later thing that has a name.
+func NumberedSlug(base string, number int) string {
+	if number == 1 {
+		return base
 	}
+	return fmt.Sprint(base, "-", number)
+}
+
+// FreeSlug returns the slug of a name, with a number behind it if it is taken.
+func FreeSlug(name string, taken func(slug string) (bool, error)) (string, error) {
+	for number := 1; ; number++ {
+		slug := NumberedSlug(Slugify(name), number)
+		if isTaken, err := taken(slug); err != nil || !isTaken {
+			return slug, err
+		}
+	}
+}
+
+// TooMany refuses to add to a list that is full.
+func TooMany(things string, most int) *Refusal {
+	return &Refusal{Code: LimitReached, Detail: fmt.Sprintf("There may be at most %d %s.", most, things)}
 }

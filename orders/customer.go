@@ -3,8 +3,8 @@ package orders
 import (
 	"net/mail"
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/language"
 )
@@ -24,48 +24,60 @@ type Address struct {
 	Country    string // ISO 3166-1 alpha-2
 }
 
-// Details are what a buyer enters at the checkout.
+// Details say whom an order is for.
 type Details struct {
 	Customer        Customer
 	ShippingAddress Address
+	Billing         Billing
 }
 
-// CheckoutCountries are those that the storefront delivers to: the EU's members.
-func CheckoutCountries() []string {
+// Italy is the one country whose addresses and tax ids are checked closely.
+const Italy = "IT"
+
+// EUCountries returns the members of the European Union.
+func EUCountries() []string {
 	return strings.Fields("AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK")
 }
+
+// Countries returns every country's code.
+var Countries = sync.OnceValue(func() (codes []string) {
+	for first := 'A'; first <= 'Z'; first++ {
+		for second := 'A'; second <= 'Z'; second++ {
+			if code := string(first) + string(second); isCountry(code) {
+				codes = append(codes, code)
+			}
+		}
+	}
+	return codes
+})
 
 // Check lists the malformed fields.
 func (d Details) Check() (invalid Invalid) {
 	invalid.within("customer", d.Customer.check())
 	invalid.within("shipping_address", d.ShippingAddress.check())
+	if d.Billing.Wanted() {
+		invalid.within("billing", d.Billing.check(d.BillingAddress().Country))
+	}
 	return invalid
 }
 
-var italianPostalCode = regexp.MustCompile(`^\d{5}$`)
-
-// CheckTyped is Check for details that a buyer typed, and can still correct.
-// An API caller's address is its own affair, and may be anywhere.
+// CheckTyped is Check for details that a person typed, and can still correct. An API caller's address is its own affair.
 func (d Details) CheckTyped() Invalid {
-	invalid, address := d.Check(), d.ShippingAddress
-	if !slices.Contains(CheckoutCountries(), address.Country) {
-		invalid.Add("shipping_address.country", "is not a country that the shop delivers to")
-	}
-	if address.Country == "IT" && !italianPostalCode.MatchString(address.PostalCode) {
-		invalid.Add("shipping_address.postal_code", "must be five digits in Italy")
-	}
+	invalid := d.Check()
+	invalid.within("shipping_address", d.ShippingAddress.checkPostalCode())
+	invalid.within("billing.address", d.Billing.Address.checkPostalCode())
 	return invalid
 }
 
 func (c Customer) check() (invalid Invalid) {
 	invalid.line("name", c.Name, maxNameLength)
-	invalid.email(c.Email)
+	invalid.email("email", c.Email)
 	return invalid
 }
 
-func (v *Invalid) email(text string) {
-	if v.line("email", text, maxEmailLength) && !isEmail(text) {
-		v.Add("email", "must be an email address, such as buyer@example.com")
+func (v *Invalid) email(field, text string) {
+	if v.line(field, text, maxEmailLength) && !isEmail(text) {
+		v.Add(field, "must be an email address, such as buyer@example.com")
 	}
 }
 
@@ -80,10 +92,25 @@ func (a Address) check() (invalid Invalid) {
 	invalid.line("postal_code", a.PostalCode, maxPostalCodeLength)
 	invalid.line("city", a.City, maxNameLength)
 	invalid.optionalLine("province", a.Province, maxNameLength)
-	if !isCountry(a.Country) {
-		invalid.Add("country", "must be an ISO 3166-1 code of two capital letters, such as IT")
+	invalid.country("country", a.Country)
+	return invalid
+}
+
+var italianPostalCode = regexp.MustCompile(`^\d{5}$`)
+
+func (a Address) checkPostalCode() (invalid Invalid) {
+	if a.Country == Italy && !italianPostalCode.MatchString(a.PostalCode) {
+		invalid.Add("postal_code", "must be five digits in Italy")
 	}
 	return invalid
+}
+
+func (a Address) checkTyped() Invalid { return append(a.check(), a.checkPostalCode()...) }
+
+func (v *Invalid) country(field, code string) {
+	if !isCountry(code) {
+		v.Add(field, "must be an ISO 3166-1 code of two capital letters, such as IT")
+	}
 }
 
 func isCountry(code string) bool {

@@ -139,6 +139,9 @@ func (e DestinationEdit) CheckFits(d Destination) error {
 	if len(misfits) > 0 {
 		return &Refusal{Code: WrongKind, Detail: misfits.Error()}
 	}
+	if d.Kind.IsERP() && e.URL.Or(d.URL) != d.URL && (e.ERP == nil || !e.ERP.Password.Set) {
+		return &Refusal{Code: PasswordNeeded, Detail: "The stored password is not sent to a new address. Give erp.password again."}
+	}
 	return nil
 }
 

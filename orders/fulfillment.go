@@ -1,6 +1,10 @@
 package orders
 
-import "time"
+import (
+	"fmt"
+	"maps"
+	"time"
+)
 
 // FulfillmentStatus says how far the goods have come.
 type FulfillmentStatus string
@@ -76,17 +80,19 @@ func (o *Order) Cancel() error {
 type Correction struct {
 	Customer        Edit[Customer]
 	ShippingAddress Edit[Address]
+	Billing         Edit[*Billing] // nil asks for no invoice
 }
 
-// Check lists the malformed fields.
-func (c Correction) Check() (invalid Invalid) {
-	if c.Customer.Set {
-		invalid.within("customer", c.Customer.Value.check())
+// Apply returns an order's details as the correction leaves them.
+func (c Correction) Apply(d Details) Details {
+	d.Customer, d.ShippingAddress = c.Customer.Or(d.Customer), c.ShippingAddress.Or(d.ShippingAddress)
+	if c.Billing.Value != nil {
+		return d.WithBilling(*c.Billing.Value)
 	}
-	if c.ShippingAddress.Set {
-		invalid.within("shipping_address", c.ShippingAddress.Value.check())
+	if c.Billing.Set {
+		d.Billing = Billing{}
 	}
-	return invalid
+	return d
 }
 
 // CheckCorrectable refuses to change an address that is on a parcel or an invoice.
@@ -98,12 +104,19 @@ func (o Order) CheckCorrectable() error {
 }
 
 // Correct applies a correction, and reports whether anything differs.
-func (o *Order) Correct(c Correction) (changed bool, err error) {
+func (o *Order) Correct(c Correction, settings Settings) (changed bool, err error) {
+	before := o.Details
+	// Billing can be judged only with the order's address, so the fields are checked here.
+	o.Details = c.Apply(before)
+	if invalid := o.Check(); len(invalid) > 0 {
+		return false, invalid
+	}
 	if err := o.CheckCorrectable(); err != nil {
 		return false, err
 	}
-	before := o.Details
-	o.Details = Details{Customer: c.Customer.Or(o.Customer), ShippingAddress: c.ShippingAddress.Or(o.ShippingAddress)}
+	if from, to := before.ShippingAddress.Country, o.ShippingAddress.Country; !o.Carriage.Pickup && !maps.Equal(settings.DestinationRates[from], settings.DestinationRates[to]) {
+		return false, &Refusal{Code: VATWouldChange, OrderID: o.ID, Detail: fmt.Sprintf("%s has other VAT rates than %s. Cancel the order and place it again.", to, from)}
+	}
 	return o.Details != before, nil
 }
 

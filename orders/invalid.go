@@ -15,6 +15,8 @@ const (
 	Required  Fault = "required"
 	TooLong   Fault = "too_long"
 	Malformed Fault = "malformed"
+	NoTaxID   Fault = "no_tax_id"
+	NotServed Fault = "not_served"
 )
 
 // FieldError is one mistake in a request.
@@ -103,4 +105,14 @@ func (v *Invalid) count(field string, items, least, most int) {
 	if items < least || items > most {
 		v.Add(field, fmt.Sprintf("must have between %d and %d entries", least, most))
 	}
+}
+
+// Find returns the first mistake in a field, which is named by the end of its path.
+func (v Invalid) Find(name string) (FieldError, bool) {
+	for _, mistake := range v {
+		if mistake.Field == name || strings.HasSuffix(mistake.Field, "."+name) {
+			return mistake, true
+		}
+	}
+	return FieldError{}, false
 }

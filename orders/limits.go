@@ -9,12 +9,21 @@ const (
 	MaxTotal    = 10_000_000_000_000
 	MaxStock    = 1_000_000_000
 
-	maxVariants     = 2048
-	maxOptions      = 10
+	MaxWeight       = 1_000_000_000 // grams
+	MaxVariants     = 2048
+	MaxOptions      = 10
+	MaxPhotos       = 20
+	MaxWeightPrices = 20
+
+	maxCategories   = 20
+	maxCountries    = 250
 	maxHeaders      = 20
 	maxConcurrency  = 64
 	maxProductCodes = 1000
 
+	maxTaxCodeLength     = 30
+	maxHolderLength      = 70
+	maxPageLength        = 50_000
 	maxCodeLength        = 100
 	maxNameLength        = 200
 	maxEmailLength       = 254

@@ -8,6 +8,25 @@ import (
 	"github.com/bojanz/currency"
 )
 
+// The SKUs under which an ERP is given what is no product of the shop's.
+const (
+	ShippingSKU = "SHIPPING"
+	DiscountSKU = "DISCOUNT"
+)
+
+// WithChargesAsLines returns the bill with a line for each rate's share of the shipping and of the discount.
+func (b Bill) WithChargesAsLines() Bill {
+	b.Lines = slices.Clone(b.Lines)
+	for _, vat := range b.VAT {
+		for _, line := range []Line{{SKU: ShippingSKU, UnitPrice: vat.Shipping}, {SKU: DiscountSKU, UnitPrice: -vat.Discount}} {
+			if line.Quantity, line.VATRate = 1, vat.Rate; line.UnitPrice != 0 {
+				b.Lines = append(b.Lines, line)
+			}
+		}
+	}
+	return b
+}
+
 // ERPPrices returns each line's unit price for an ERP, as decimal text in major
 // units. The taxes are those that the lines' rates are mapped to.
 //
@@ -65,7 +84,7 @@ func roundTowards(target int64, amounts []*big.Rat) {
 			continue // What is free stays free.
 		}
 		raised := new(big.Rat).Add(amount, big.NewRat(1, 2))
-		s := share{amount: amount, whole: new(big.Int).Quo(raised.Num(), raised.Denom()).Int64()}
+		s := share{amount: amount, whole: new(big.Int).Div(raised.Num(), raised.Denom()).Int64()}
 		s.rest = new(big.Rat).Sub(amount, big.NewRat(s.whole, 1))
 		// The last decimal of a price, or another rule for halves, could tip such a line over.
 		nearTie = nearTie || new(big.Rat).Abs(s.rest).Cmp(big.NewRat(2, 5)) > 0
@@ -82,7 +101,7 @@ func roundTowards(target int64, amounts []*big.Rat) {
 		if gap != 0 {
 			s.whole, gap = s.whole+step, gap-step
 		}
-		if s.amount.Add(big.NewRat(s.whole, 1), evenRest).Sign() < 0 {
+		if sign := s.amount.Sign(); s.amount.Add(big.NewRat(s.whole, 1), evenRest).Sign() != sign {
 			s.amount.SetInt64(0)
 		}
 	}

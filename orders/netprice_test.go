@@ -37,9 +37,10 @@ func TestERPPricesReachTheBillsTotal(t *testing.T) {
 		for i := range lines {
 			lines[i] = orders.Line{UnitPrice: random.Int64N(50_00), Quantity: 1 + random.Int64N(10), VATRate: []orders.Rate{22_00, 10_00, 5_50, 0}[random.IntN(4)]}
 		}
-		bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}, lines))
+		purchase := orders.Purchase{Lines: lines, Country: "IT", Shipping: new(Post(random.Int64N(2) * 6_90)), Coupon: &orders.Coupon{Percent: orders.Rate(random.Int64N(2) * 15_00)}}
+		bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}, purchase)).WithChargesAsLines()
 		gap := erpTotal(bill, bill.ERPPrices(nil, orders.EnoughDecimals)) - bill.Total
-		if Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= orders.Tryton.Tolerance(int64(len(lines))), true); gap == 0 {
+		if Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= orders.Tryton.Tolerance(int64(len(bill.Lines))), true); gap == 0 {
 			exact++
 		}
 	}
@@ -48,7 +49,7 @@ func TestERPPricesReachTheBillsTotal(t *testing.T) {
 
 func TestERPPricesAreNetUnlessTheTaxIsIncluded(t *testing.T) {
 	t.Parallel()
-	bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: true}, []orders.Line{{UnitPrice: 4_90, Quantity: 4, VATRate: 22_00}, {Quantity: 1, VATRate: 22_00}}))
+	bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: true}, orders.Purchase{Lines: []orders.Line{line(4, 4_90, 22_00), line(1, 0, 22_00)}}))
 	Equal(t, "net", bill.ERPPrices(nil, 4), []string{"4.0164", "0.0000"})
 	Equal(t, "gross", bill.ERPPrices(map[orders.Rate]orders.Tax{22_00: {Included: true}}, 2), []string{"4.90", "0.00"})
 }

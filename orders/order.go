@@ -42,14 +42,28 @@ type Origin struct {
 type Draft struct {
 	Details
 	Origin
+	Choices
 
 	Items []Item
+
+	// Only the checkout has these.
+	Terms    Page
+	Language string
+}
+
+// Choices say how an order is to be shipped and paid. Each may be empty.
+type Choices struct {
+	ShippingMethod string
+	PaymentMethod  PaymentMethod
+	Coupon         string
 }
 
 // Check lists the malformed fields.
 func (d Draft) Check() Invalid {
 	invalid := d.Details.Check()
 	invalid.optionalLine("external_ref", d.ExternalRef, maxReferenceLength)
+	invalid.optionalLine("shipping_method", d.ShippingMethod, maxCodeLength)
+	invalid.optionalLine("coupon", d.Coupon, maxCodeLength)
 	invalid.count("lines", len(d.Items), 1, MaxLines)
 	for i, item := range d.Items {
 		invalid.withinItem("lines", i, item.Check())
@@ -67,6 +81,9 @@ type Order struct {
 	Number            int64  // given when the order is stored
 	Key               string // the idempotency key of the click or API call
 	PageToken         string // whoever knows it may see the order's page
+	PaymentMethod     PaymentMethod
+	TermsVersion      string
+	Language          string // of the checkout; empty if there was none
 	Status            Status
 	FulfillmentStatus FulfillmentStatus
 	Shipment          *Shipment // nil until it is shipped
@@ -76,13 +93,11 @@ type Order struct {
 	CreatedAt         time.Time
 }
 
-// Place makes an order of a draft, or refuses it. The offers are those on sale
-// among the draft's SKUs.
-func Place(draft Draft, offers map[string]Offer, settings Settings, key string, now time.Time) (Order, error) {
-	lines := make([]Line, len(draft.Items))
+// Place makes an order of a draft, or refuses it.
+func Place(draft Draft, tariff Tariff, key string) (Order, error) {
 	wanted := map[string]int64{} // a SKU may stand on several lines
-	for i, item := range draft.Items {
-		offer, onSale := offers[item.SKU]
+	for _, item := range draft.Items {
+		offer, onSale := tariff.Offers[item.SKU]
 		if !onSale {
 			return Order{}, SKUNotOnSale(item.SKU)
 		}
@@ -93,9 +108,8 @@ func Place(draft Draft, offers map[string]Offer, settings Settings, key string, 
 				Detail: fmt.Sprintf("The order asks for more of %q than the %d in stock.", item.SKU, *offer.Stock),
 			}
 		}
-		lines[i] = offer.Line(item.Quantity)
 	}
-	bill, err := Price(settings, lines)
+	bill, err := tariff.price(draft)
 	if err != nil {
 		return Order{}, err
 	}
@@ -103,7 +117,8 @@ func Place(draft Draft, offers map[string]Offer, settings Settings, key string, 
 	return Order{
 		Details: draft.Details, Origin: draft.Origin, Bill: bill,
 		ID: id, Key: key, PageToken: newPageToken(id),
-		Status: Open, FulfillmentStatus: Unfulfilled, CreatedAt: now,
+		PaymentMethod: draft.PaymentMethod, TermsVersion: draft.Terms.Version(), Language: draft.Language,
+		Status: Open, FulfillmentStatus: Unfulfilled, CreatedAt: tariff.At,
 	}, nil
 }
 

@@ -3,7 +3,6 @@ package orders_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	. "semel/internal/testkit"
 	"semel/orders"
@@ -12,15 +11,15 @@ import (
 func offers() map[string]orders.Offer {
 	return map[string]orders.Offer{
 		"MUG": {
-			Variant:     orders.Variant{SKU: "MUG", Price: 490, Stock: new(int64(3)), Options: map[string]string{"Size": "250 ml", "Colour": "Blu"}},
+			Variant:     orders.Variant{SKU: "MUG", Prices: orders.Prices{Price: 490}, Stock: new(int64(3)), Options: map[string]string{"Size": "250 ml", "Colour": "Blu"}},
 			ProductName: "Mug", VATRate: 22_00,
 		},
-		"CARD": {Variant: orders.Variant{SKU: "CARD", Price: 100}, ProductName: "Card", VATRate: 4_00},
+		"CARD": {Variant: orders.Variant{SKU: "CARD", Prices: orders.Prices{Price: 100}}, ProductName: "Card", VATRate: 4_00},
 	}
 }
 
 func place(items ...orders.Item) (orders.Order, error) {
-	return orders.Place(orders.Draft{Details: Details(), Items: items}, offers(), gross, "key", time.Time{})
+	return orders.Place(orders.Draft{Details: Details(), Items: items}, orders.Tariff{Settings: gross, Offers: offers()}, "key")
 }
 
 func fieldsOf(invalid orders.Invalid) (fields []string) {
@@ -86,12 +85,12 @@ func TestADraftsMistakesNameTheirFields(t *testing.T) {
 	}
 }
 
-func TestOnlyTypedDetailsAreHeldToTheShopsCountries(t *testing.T) {
+func TestOnlyTypedDetailsAreHeldToItalysPostalCodes(t *testing.T) {
 	t.Parallel()
 	details := Details()
 	details.ShippingAddress.PostalCode = "184"
 	Equal(t, "a short Italian code", fieldsOf(details.CheckTyped()), []string{"shipping_address.postal_code"})
-	details.ShippingAddress.Country = "IS"
-	Equal(t, "typed", fieldsOf(details.CheckTyped()), []string{"shipping_address.country"})
 	Equal(t, "through the API", details.Check(), nil)
+	details.ShippingAddress.Country = "IS"
+	Equal(t, "in Iceland", details.CheckTyped(), nil)
 }

@@ -33,6 +33,7 @@ const (
 	DeliveryReplaced     Code = "delivery_replaced"
 	DestinationPaused    Code = "destination_paused"
 	WrongKind            Code = "wrong_kind"
+	PasswordNeeded       Code = "password_needed"
 	NoReconcileURL       Code = "no_reconcile_url"
 	FindingClosed        Code = "finding_closed"
 	NotMissing           Code = "not_missing"
@@ -41,6 +42,22 @@ const (
 	LinkSpent            Code = "link_spent"
 	WrongPassword        Code = "wrong_password"
 	LastUser             Code = "last_user"
+
+	UnknownShippingMethod    Code = "unknown_shipping_method"
+	CountryNotServed         Code = "country_not_served"
+	TooHeavy                 Code = "too_heavy"
+	PaymentMethodUnavailable Code = "payment_method_unavailable"
+	UnknownCoupon            Code = "unknown_coupon"
+	CouponNotValid           Code = "coupon_not_valid"
+	CouponUsedUp             Code = "coupon_used_up"
+	CouponMinimum            Code = "coupon_minimum"
+	CurrencyInUse            Code = "currency_in_use"
+	VATWouldChange           Code = "vat_would_change"
+	NameTaken                Code = "name_taken"
+	LastVariant              Code = "last_variant"
+	LimitReached             Code = "limit_reached"
+	FileHasProblems          Code = "file_has_problems"
+	StockTooLow              Code = "stock_too_low"
 )
 
 // Refusal is a rule's "no" to a well-formed request. It is an outcome, not a

@@ -1,16 +1,168 @@
 package orders
 
-import "time"
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/bojanz/currency"
+)
 
 // Settings are the facts about the shop that prices and pages depend on.
 type Settings struct {
-	Name             string
-	Currency         string // ISO 4217
-	Country          string // ISO 3166-1 alpha-2
-	TimeZone         string // IANA
+	Name     string
+	Tagline  string
+	Accent   string // a colour such as "#1f5546"
+	Currency string // ISO 4217
+	Country  string // ISO 3166-1 alpha-2
+	TimeZone string // IANA
+	LowStock int64  // the stock from which a variant is listed as low
+
 	PricesIncludeVAT bool
-	Address          string // where the server last listened, for the links that commands print
+	NoVATNote        string                   // if set, no VAT is charged, and this says why
+	DestinationRates map[string]map[Rate]Rate // by country: what each of the shop's rates becomes there
+	VATReviewed      bool                     // somebody has saved these three
+
+	Seller   Seller
+	Payments Payments
+
+	LogoID  string
+	Address string // where the server last listened, for the links that commands print
+}
+
+// DefaultSettings are those of an empty folder.
+func DefaultSettings() Settings {
+	return Settings{Name: "Semel", Accent: "#1f5546", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", LowStock: 5, PricesIncludeVAT: true}
 }
 
 // Zone returns the time zone in which the shop's days begin.
 func (s Settings) Zone() (*time.Location, error) { return time.LoadLocation(s.TimeZone) }
+
+// RateFor returns what is charged on goods of one of the shop's rates that go to a country.
+func (s Settings) RateFor(rate Rate, country string) Rate {
+	if s.NoVATNote != "" {
+		return 0
+	}
+	if there, differs := s.DestinationRates[country][rate]; differs {
+		return there
+	}
+	return rate
+}
+
+// ChargedRates returns all that goods of some rates can be charged anywhere, highest first.
+func (s Settings) ChargedRates(own []Rate) (charged []Rate) {
+	for _, rate := range own {
+		charged = append(charged, s.RateFor(rate, s.Country))
+		for country := range s.DestinationRates {
+			charged = append(charged, s.RateFor(rate, country))
+		}
+	}
+	slices.Sort(charged)
+	slices.Reverse(charged)
+	return slices.Compact(charged)
+}
+
+// Seller is whom buyers contract with.
+type Seller struct {
+	Name         string
+	Address      Address
+	Email        string
+	Phone        string
+	VATID        string
+	TaxCode      string
+	Registration string // in the register of businesses: Italy's REA
+}
+
+func (s Seller) tidy() Seller {
+	s.VATID, s.TaxCode = tidyVATID(s.VATID, s.Address.Country), compact(s.TaxCode)
+	return s
+}
+
+func (s Seller) check() (invalid Invalid) {
+	invalid.line("name", s.Name, maxNameLength)
+	invalid.within("address", s.Address.checkTyped())
+	invalid.email("email", s.Email)
+	invalid.optionalLine("phone", s.Phone, maxCodeLength)
+	invalid.optionalLine("registration", s.Registration, maxNameLength)
+	if s.Address.Country == Italy {
+		invalid.line("vat_id", s.VATID, maxCodeLength) // It has to stand on the home page.
+	}
+	invalid.taxIDs(s.VATID, s.TaxCode, s.Address.Country)
+	return invalid
+}
+
+// SettingsEdit changes the settings that it names.
+type SettingsEdit struct {
+	Name, Tagline, Accent, Currency, Country, TimeZone Edit[string]
+
+	LowStock         Edit[int64]
+	PricesIncludeVAT Edit[bool]
+	NoVATNote        Edit[string]
+	DestinationRates Edit[map[string]map[Rate]Rate]
+	Seller           Edit[Seller]
+	Payments         Edit[Payments]
+}
+
+// Apply returns the settings as the edit leaves them.
+func (e SettingsEdit) Apply(s Settings) Settings {
+	s.Name, s.Tagline, s.Accent = e.Name.Or(s.Name), e.Tagline.Or(s.Tagline), e.Accent.Or(s.Accent)
+	s.Currency, s.Country, s.TimeZone = e.Currency.Or(s.Currency), e.Country.Or(s.Country), e.TimeZone.Or(s.TimeZone)
+	s.PricesIncludeVAT, s.NoVATNote = e.PricesIncludeVAT.Or(s.PricesIncludeVAT), e.NoVATNote.Or(s.NoVATNote)
+	s.DestinationRates, s.LowStock = e.DestinationRates.Or(s.DestinationRates), e.LowStock.Or(s.LowStock)
+	s.VATReviewed = s.VATReviewed || e.PricesIncludeVAT.Set
+	s.Seller, s.Payments = e.Seller.Or(s.Seller).tidy(), e.Payments.Or(s.Payments).tidy()
+	return s
+}
+
+// ColourPattern matches an accent colour.
+var ColourPattern = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
+
+// Check lists the malformed fields.
+func (e SettingsEdit) Check() (invalid Invalid) {
+	s := e.Apply(DefaultSettings())
+	invalid.line("name", s.Name, maxNameLength)
+	invalid.optionalLine("tagline", s.Tagline, maxNameLength)
+	invalid.optionalLine("no_vat_note", s.NoVATNote, maxNameLength)
+	invalid.between("low_stock", s.LowStock, 0, MaxStock)
+	invalid.country("country", s.Country)
+	if !ColourPattern.MatchString(s.Accent) {
+		invalid.Add("accent", `must be a colour such as "#1f5546"`)
+	}
+	if s.Currency == "" || !currency.IsValid(s.Currency) {
+		invalid.Add("currency", "must be an ISO 4217 code, such as EUR")
+	}
+	if _, err := s.Zone(); err != nil || s.TimeZone == "" || s.TimeZone == "Local" {
+		invalid.Add("time_zone", "must be an IANA time zone, such as Europe/Rome")
+	}
+	for _, country := range slices.Sorted(maps.Keys(s.DestinationRates)) {
+		invalid.country("destination_rates."+country, country)
+	}
+	if e.Seller.Set {
+		invalid.within("seller", s.Seller.check())
+	}
+	invalid.within("payments", s.Payments.check())
+	return invalid
+}
+
+// CheckCurrencyChange refuses to mix two currencies in one shop's books, or to move every price's decimal mark.
+func CheckCurrencyChange(from, to string, hasOrders, hasPrices bool) error {
+	before, _ := currency.GetDigits(from)
+	after, _ := currency.GetDigits(to)
+	if from != to && (hasOrders || (hasPrices && before != after)) {
+		return &Refusal{Code: CurrencyInUse, Detail: fmt.Sprintf("The shop has orders or prices in %s.", from)}
+	}
+	return nil
+}
+
+// Readiness says which steps towards opening have been taken.
+type Readiness struct{ Seller, VAT, Shipping, Payment, Product, ERP bool }
+
+// TakesOrders reports whether the checkout is open. API orders never wait for it.
+func (r Readiness) TakesOrders() bool { return r.Seller && r.Shipping && r.Payment }
+
+// Readiness returns the steps that the settings and the shipping methods tell of.
+func (s Settings) Readiness(methods []ShippingMethod) Readiness {
+	return Readiness{Seller: s.Seller.Name != "", VAT: s.VATReviewed, Shipping: len(methods) > 0, Payment: len(s.Payments.Offered()) > 0}
+}

@@ -42,7 +42,7 @@ type SignIn struct {
 func ParseEmail(typed string) (string, error) {
 	var invalid Invalid
 	email := strings.ToLower(strings.TrimSpace(typed))
-	invalid.email(email)
+	invalid.email("email", email)
 	return email, invalid.Err()
 }
 

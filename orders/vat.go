@@ -24,6 +24,20 @@ func ParseRate(text string) (Rate, bool) {
 	return Rate(hundredths), err == nil
 }
 
+// ParseTypedRate is [ParseRate] for what people write: "5,5 %".
+func ParseTypedRate(text string) (Rate, bool) { return ParseRate(PlainPercent(text)) }
+
+// PlainPercent spells a typed percentage as a program does.
+func PlainPercent(text string) string {
+	return strings.TrimSpace(strings.NewReplacer("%", "", ",", ".").Replace(text))
+}
+
+// Gross adds VAT to a net price.
+func (r Rate) Gross(net int64) int64 { return net + r.ofNet(net).Tax }
+
+// Net takes VAT out of a gross price.
+func (r Rate) Net(gross int64) int64 { return r.ofGross(gross).Net }
+
 // String returns the shortest decimal spelling: "22", "5.5".
 func (r Rate) String() string {
 	return strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%d.%02d", r/100, r%100), "0"), ".")
@@ -34,6 +48,9 @@ type VAT struct {
 	Rate Rate
 	Net  int64
 	Tax  int64
+
+	// The rate's shares of the bill's, which are part of the two above.
+	Shipping, Discount int64
 }
 
 // ofGross rounds the net and leaves the rest as tax, so that the buyer pays

@@ -63,6 +63,21 @@ func insertAttempt(tx *tx, row numbered[orders.Delivery], destination orders.Des
 		`select id, outward_key, body from events where id = ?`, delivery.EventID)
 	message.DeliveryID, message.OrderID, message.Destination = delivery.ID, delivery.OrderID, destination
 	message.Attempt, message.StartedAt = delivery.Attempts, tx.now
+	if err != nil || !destination.Kind.IsERP() {
+		return message, err
+	}
+	return withSaleFacts(tx.conn, message, row.number)
+}
+
+func withSaleFacts(c *conn, message orders.Message, deliveryNumber int64) (orders.Message, error) {
+	settings, err := getSettings(c)
+	if err != nil {
+		return message, err
+	}
+	message.TimeZone = settings.TimeZone
+	_, err = get(c, "delivery", func(*struct{}) []any { return []any{&message.Document, &message.Outdated} }, `
+		select coalesce(max(other.document), ''), coalesce(max(other.sequence > this.sequence and other.state = 'pending'), false)
+		from deliveries this join deliveries other using (order_number, destination_number) where this.number = ?`, deliveryNumber)
 	return message, err
 }
 

@@ -2,55 +2,49 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"semel/orders"
+	"semel/orders/wire"
 )
 
-// The JSON columns of a cart have shapes of their own, so that renaming a field
-// of the rules cannot make stored carts unreadable.
+// The JSON columns of a cart have the API's shapes or their own, so that renaming
+// a field of the rules cannot make stored carts unreadable.
 type (
-	storedItem struct {
-		SKU      string `json:"sku"`
-		Quantity int64  `json:"quantity"`
-	}
-	storedCustomer struct {
-		Name  string `json:"name"`
-		Email string `json:"email"`
-	}
-	storedAddress struct {
-		Line1      string `json:"line1"`
-		PostalCode string `json:"postal_code"`
-		City       string `json:"city"`
-		Province   string `json:"province"`
-		Country    string `json:"country"`
-	}
 	storedDetails struct {
-		Customer        storedCustomer `json:"customer"`
-		ShippingAddress storedAddress  `json:"shipping_address"`
+		Customer        wire.Customer `json:"customer"`
+		ShippingAddress wire.Address  `json:"shipping_address"`
+		Billing         *wire.Billing `json:"billing,omitempty"`
+	}
+	storedChoices struct {
+		ShippingMethod string               `json:"shipping_method,omitempty"`
+		PaymentMethod  orders.PaymentMethod `json:"payment_method,omitempty"`
+		Coupon         string               `json:"coupon,omitempty"`
 	}
 )
 
 type cartRow struct {
 	id, orderPageToken string
-	items              []storedItem
+	items              []wire.LineInput
 	details            *storedDetails
+	choices            storedChoices
 }
 
 const selectCart = `
-	select c.id, coalesce(o.page_token, ''), c.items, c.details
+	select c.id, coalesce(o.page_token, ''), c.items, c.details, c.choices
 	from carts c left join orders o on o.cart_id = c.id where c.visitor = ? `
 
 // findCart returns the zero cart if the query has no row.
 func findCart(c *conn, query string, args ...any) (orders.Cart, error) {
 	row, _, err := find(c, func(r *cartRow) []any {
-		return []any{&r.id, &r.orderPageToken, asJSON(&r.items), asJSON(&r.details)}
+		return []any{&r.id, &r.orderPageToken, asJSON(&r.items), asJSON(&r.details), asJSON(&r.choices)}
 	}, query, args...)
-	cart := orders.Cart{ID: row.id, OrderPageToken: row.orderPageToken}
+	cart := orders.Cart{ID: row.id, OrderPageToken: row.orderPageToken, Choices: orders.Choices(row.choices)}
 	for _, item := range row.items {
 		cart.Items = append(cart.Items, orders.Item(item))
 	}
 	if d := row.details; d != nil {
-		cart.Details = &orders.Details{Customer: orders.Customer(d.Customer), ShippingAddress: orders.Address(d.ShippingAddress)}
+		cart.Details = &orders.Details{Customer: orders.Customer(d.Customer), ShippingAddress: orders.Address(d.ShippingAddress), Billing: d.Billing.Billing()}
 	}
 	return cart, err
 }
@@ -69,29 +63,29 @@ func getCart(c *conn, visitor, id string) (orders.Cart, error) {
 }
 
 func saveCart(tx *tx, visitor string, cart orders.Cart) error {
-	row := cartRow{items: make([]storedItem, len(cart.Items))}
+	row := cartRow{items: make([]wire.LineInput, len(cart.Items)), choices: storedChoices(cart.Choices)}
 	for i, item := range cart.Items {
-		row.items[i] = storedItem(item)
+		row.items[i] = wire.LineInput(item)
 	}
 	if d := cart.Details; d != nil {
-		row.details = &storedDetails{storedCustomer(d.Customer), storedAddress(d.ShippingAddress)}
+		row.details = &storedDetails{wire.Customer(d.Customer), wire.Address(d.ShippingAddress), wire.NewBilling(d.Billing)}
 	}
 	return tx.exec(`
-		insert into carts (id, visitor, items, details, updated_at) values (?, ?, ?, ?, ?)
-		on conflict (id) do update set items = excluded.items, details = excluded.details, updated_at = excluded.updated_at`,
-		cart.ID, visitor, asJSON(&row.items), asJSON(&row.details), millis(tx.now))
+		insert into carts (id, visitor, items, details, choices, updated_at) values (?, ?, ?, ?, ?, ?)
+		on conflict (id) do update set items = excluded.items, details = excluded.details, choices = excluded.choices, updated_at = excluded.updated_at`,
+		cart.ID, visitor, asJSON(&row.items), asJSON(&row.details), asJSON(&row.choices), millis(tx.now))
 }
 
-func reviewCart(c *conn, cart orders.Cart) (orders.Review, error) {
-	settings, err := getSettings(c)
+func reviewCart(c *conn, cart orders.Cart, language string, now time.Time) (orders.Review, error) {
+	var terms orders.Page
+	tariff, err := getTariff(c, cart.Items, cart.Coupon, true, now)
+	if err == nil && language != "" {
+		terms, err = getPage(c, orders.TermsPage, language)
+	}
 	if err != nil {
 		return orders.Review{}, err
 	}
-	offers, err := findOffers(c, cart.Items)
-	if err != nil {
-		return orders.Review{}, err
-	}
-	return cart.Review(offers, settings)
+	return cart.Review(tariff, terms, language)
 }
 
 // NewestCart returns a visitor's newest cart, ordered or not, or the zero cart.
@@ -104,9 +98,9 @@ func (s *Store) Cart(ctx context.Context, visitor, id string) (orders.Cart, erro
 	return read(ctx, s, func(c *conn) (orders.Cart, error) { return getCart(c, visitor, id) })
 }
 
-// Review prices a cart as of now.
-func (s *Store) Review(ctx context.Context, cart orders.Cart) (orders.Review, error) {
-	return read(ctx, s, func(c *conn) (orders.Review, error) { return reviewCart(c, cart) })
+// Review prices a cart as of now. With a language, it has the terms too.
+func (s *Store) Review(ctx context.Context, cart orders.Cart, language string) (orders.Review, error) {
+	return read(ctx, s, func(c *conn) (orders.Review, error) { return reviewCart(c, cart, language, s.Now()) })
 }
 
 // AddToCart adds to a visitor's cart, and starts a new one if the last was ordered.
@@ -139,17 +133,29 @@ func setQuantity(tx *tx, cart *orders.Cart, sku string, quantity int64) error {
 	if err := cart.SetQuantity(sku, quantity); err != nil || !grows {
 		return err
 	}
-	review, err := reviewCart(tx.conn, *cart)
+	review, err := reviewCart(tx.conn, *cart, "", tx.now)
 	if _, onSale := review.Offers[sku]; err == nil && !onSale {
 		return orders.SKUNotOnSale(sku)
 	}
 	return err
 }
 
-// SetCartDetails records whom a cart is for.
-func SetCartDetails(visitor, cartID string, details orders.Details) Change[orders.Cart] {
+// SetCartCoupon refuses a code that would take nothing off. An empty one removes the coupon.
+func SetCartCoupon(visitor, cartID, code string) Change[orders.Cart] {
+	return editCart(visitor, cartID, func(tx *tx, cart *orders.Cart) error {
+		cart.Coupon = code
+		review, err := reviewCart(tx.conn, *cart, "", tx.now)
+		if review.CouponRefusal != "" {
+			return &orders.Refusal{Code: review.CouponRefusal, Detail: "The coupon does not apply."}
+		}
+		return err
+	})
+}
+
+// SetCartDetails records whom a cart is for, and how it is to be shipped and paid.
+func SetCartDetails(visitor, cartID string, details orders.Details, choices orders.Choices) Change[orders.Cart] {
 	return editCart(visitor, cartID, func(_ *tx, cart *orders.Cart) error {
-		cart.Details = &details
+		cart.Details, cart.ShippingMethod, cart.PaymentMethod = &details, choices.ShippingMethod, choices.PaymentMethod
 		return nil
 	})
 }
@@ -170,7 +176,7 @@ func editCart(visitor, cartID string, edit func(*tx, *orders.Cart) error) Change
 
 // ConfirmCart orders a cart, if its review is still the one that the buyer saw.
 // A cart that was ordered already, under whatever key, gives that same order.
-func ConfirmCart(visitor, cartID, seenDigest string) Change[orders.Order] {
+func ConfirmCart(visitor, cartID, seenDigest, language string) Change[orders.Order] {
 	return Change[orders.Order]{func(tx *tx) (orders.Order, error) {
 		cart, err := getCart(tx.conn, visitor, cartID)
 		if err != nil {
@@ -181,7 +187,7 @@ func ConfirmCart(visitor, cartID, seenDigest string) Change[orders.Order] {
 			tx.counts.DuplicatesBlocked++
 			return getOrder(tx.conn, tx.orderID)
 		}
-		review, err := reviewCart(tx.conn, cart)
+		review, err := reviewCart(tx.conn, cart, language, tx.now)
 		if err != nil {
 			return orders.Order{}, err
 		}

@@ -2,181 +2,169 @@ package store
 
 import (
 	"context"
+	"iter"
+	"strings"
+	"unicode"
 
 	"semel/orders"
 )
 
-const selectProduct = `select id, slug, name, description, vat_rate, coalesce(image_id, '') from products `
+const selectProduct = `select id, slug, name, description, vat_rate, published from products `
 
 var productColumns = withNumber(func(p *orders.Product) []any {
-	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.ImageID}
+	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.Published}
 })
+
+func getProductID(c *conn, slug string) (int64, error) {
+	return get(c, "product", single[int64], `select id from products where slug = ?`, slug)
+}
 
 func getProduct(c *conn, slug string) (orders.Product, error) {
 	row, err := get(c, "product", productColumns, selectProduct+`where slug = ?`, slug)
-	if err != nil {
-		return orders.Product{}, err
+	if err == nil {
+		err = loadProductParts(c, row.number, &row.record)
 	}
-	err = loadVariants(c, &row.record)
 	return row.record, err
 }
 
-func variantColumns(v *orders.Variant) []any {
-	return []any{&v.SKU, &v.Price, &v.Stock, asJSON(&v.Options)}
-}
-
-func loadVariants(c *conn, product *orders.Product) (err error) {
-	product.Variants, err = all(c, variantColumns, `
-		select sku, price, stock, options from variants
-		where product_id = (select id from products where slug = ?) and on_sale order by position`, product.Slug)
+func loadProductParts(c *conn, id int64, p *orders.Product) (err error) {
+	if p.Variants, err = all(c, variantColumns, `select `+variantFields+` from variants v where product_id = ? order by position`, id); err != nil {
+		return err
+	}
+	if p.Categories, err = categoriesOf(c, id); err != nil {
+		return err
+	}
+	p.PhotoIDs, err = all(c, single[string], `select id from photos where product_id = ? order by position`, id)
 	return err
 }
 
-// Product returns a product with its variants on sale.
+// Product returns a product, published or not.
 func (s *Store) Product(ctx context.Context, slug string) (orders.Product, error) {
 	return read(ctx, s, func(c *conn) (orders.Product, error) { return getProduct(c, slug) })
 }
 
-// Products lists the catalogue.
-func (s *Store) Products(ctx context.Context, paging Paging) (Page[orders.Product], error) {
+// Products lists the products that pass a filter.
+func (s *Store) Products(ctx context.Context, filter orders.ProductFilter, paging Paging) (Page[orders.Product], error) {
+	var where conditions
+	where.addIf(filter.Published.Set, `published = ?`, filter.Published.Value)
+	where.addIf(filter.Category != "", `id in (select product_id from product_categories where category_id = (select id from categories where slug = ?))`, filter.Category)
+	where.addIf(filter.Search != "", `id in (select rowid from product_words where product_words match ?)`, prefixQuery(filter.Search))
 	return read(ctx, s, func(c *conn) (Page[orders.Product], error) {
-		products, err := page(c, paging, productColumns, selectProduct+`where id < ? order by id desc limit ?`)
-		for i := 0; err == nil && i < len(products.Items); i++ {
-			err = loadVariants(c, &products.Items[i])
+		rows, err := page(c, paging, func(n *numbered[numbered[orders.Product]]) []any {
+			return append([]any{&n.number}, productColumns(&n.record)...)
+		}, `select id, id, slug, name, description, vat_rate, published from products where `+where.sql+`id < ? order by id desc limit ?`, where.args...)
+		for i := 0; err == nil && i < len(rows.Items); i++ {
+			err = loadProductParts(c, rows.Items[i].number, &rows.Items[i].record)
 		}
-		return products, err
+		return Page[orders.Product]{records(rows.Items), rows.NextCursor}, err
 	})
 }
 
-// offerRow is a variant, on sale or not.
-type offerRow struct {
-	orders.Offer
-
-	onSale bool
-}
-
-// findOffer returns the zero row for a SKU that was never used.
-func findOffer(c *conn, sku string) (offerRow, error) {
-	row, _, err := find(c, func(o *offerRow) []any {
-		return append(variantColumns(&o.Variant), &o.onSale, &o.ProductSlug, &o.ProductName, &o.VATRate, &o.ImageID)
-	}, `
-		select v.sku, v.price, v.stock, v.options, v.on_sale, p.slug, p.name, p.vat_rate, coalesce(p.image_id, '')
-		from variants v join products p on p.id = v.product_id where v.sku = ?`, sku)
-	return row, err
-}
-
-// findOffers returns those of the items' variants that are on sale.
-func findOffers(c *conn, items []orders.Item) (map[string]orders.Offer, error) {
-	offers := make(map[string]orders.Offer, len(items))
-	for _, item := range items {
-		row, err := findOffer(c, item.SKU)
-		if err != nil {
-			return nil, err
-		}
-		if row.onSale {
-			offers[item.SKU] = row.Offer
-		}
-	}
-	return offers, nil
-}
-
-func getVariant(c *conn, sku string) (orders.Variant, error) {
-	row, err := findOffer(c, sku)
-	if err == nil && !row.onSale {
-		err = orders.Missing("variant")
-	}
-	return row.Variant, err
-}
-
-// Variant returns a variant that is on sale.
-func (s *Store) Variant(ctx context.Context, sku string) (orders.Variant, error) {
-	return read(ctx, s, func(c *conn) (orders.Variant, error) { return getVariant(c, sku) })
-}
-
-// SavedProduct is a product as [SaveProduct] left it.
-type SavedProduct struct {
-	orders.Product
-
-	Created bool
-}
-
-// SaveProduct creates or replaces a product.
-func SaveProduct(edit orders.ProductEdit) Change[SavedProduct] {
-	return Change[SavedProduct]{func(tx *tx) (SavedProduct, error) {
-		before, existed, err := find(tx.conn, productColumns, selectProduct+`where slug = ?`, edit.Slug)
-		if err != nil {
-			return SavedProduct{}, err
-		}
-		productID, err := get(tx.conn, "product", single[int64], `
-			insert into products (slug, name, description, vat_rate) values (?, ?, ?, ?)
-			on conflict (slug) do update set name = excluded.name, description = excluded.description, vat_rate = excluded.vat_rate
-			returning id`,
-			edit.Slug, edit.Name, edit.Description.Or(before.record.Description), edit.VATRate)
-		if err != nil {
-			return SavedProduct{}, err
-		}
-		if err := replaceVariants(tx, productID, edit.Variants); err != nil {
-			return SavedProduct{}, err
-		}
-		if edit.Image != nil {
-			if err := replaceImage(tx, productID, before.record.ImageID, *edit.Image); err != nil {
-				return SavedProduct{}, err
-			}
-		}
-		product, err := getProduct(tx.conn, edit.Slug)
-		return SavedProduct{Product: product, Created: !existed}, err
-	}}
-}
-
-func replaceVariants(tx *tx, productID int64, edits []orders.VariantEdit) error {
-	if err := tx.exec(`update variants set on_sale = false where product_id = ?`, productID); err != nil {
-		return err
-	}
-	for position, edit := range edits {
-		before, err := findOffer(tx.conn, edit.SKU)
-		if err != nil {
-			return err
-		}
-		if before.onSale {
-			return orders.SKUBelongsTo(edit.SKU, before.ProductSlug)
-		}
-		after := edit.Apply(before.Variant)
-		if err := tx.exec(`
-			insert into variants (sku, product_id, position, on_sale, price, stock, options) values (?, ?, ?, true, ?, ?, ?)
-			on conflict (sku) do update set product_id = excluded.product_id, position = excluded.position, on_sale = true,
-				price = excluded.price, stock = excluded.stock, options = excluded.options`,
-			after.SKU, productID, position, after.Price, after.Stock, asJSON(&after.Options)); err != nil {
-			return err
-		}
-		if err := recordStockCount(tx, before.Variant, after); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// EditVariant changes the price or the stock of a variant that is on sale.
-func EditVariant(edit orders.VariantEdit) Change[orders.Variant] {
-	return Change[orders.Variant]{func(tx *tx) (orders.Variant, error) {
-		before, err := getVariant(tx.conn, edit.SKU)
-		if err != nil {
-			return before, err
-		}
-		after := edit.Apply(before)
-		if err := tx.exec(`update variants set price = ?, stock = ? where sku = ?`, after.Price, after.Stock, after.SKU); err != nil {
-			return before, err
-		}
-		return after, recordStockCount(tx, before, after)
-	}}
-}
-
-// Assortment returns the first SKUs that are on sale, and every VAT rate that a product has, highest first.
-func (s *Store) Assortment(ctx context.Context, mostSKUs int) (skus []string, rates []orders.Rate, err error) {
-	skus, err = read(ctx, s, func(c *conn) (_ []string, err error) {
-		if rates, err = all(c, single[orders.Rate], `select distinct vat_rate from products order by 1 desc`); err != nil {
-			return nil, err
-		}
-		return all(c, single[string], `select sku from variants where on_sale order by sku limit ?`, mostSKUs)
+// EveryProduct yields them from the newest.
+func (s *Store) EveryProduct(ctx context.Context) iter.Seq2[orders.Product, error] {
+	return every(func(paging Paging) (Page[orders.Product], error) {
+		return s.Products(ctx, orders.ProductFilter{}, paging)
 	})
-	return skus, rates, err
+}
+
+// CountProducts counts drafts too.
+func (s *Store) CountProducts(ctx context.Context) (int64, error) {
+	return read(ctx, s, func(c *conn) (int64, error) { return get(c, "count", single[int64], `select count(*) from products`) })
+}
+
+// prefixQuery asks the index for the starts of words. Only letters and digits get in, so no text can be an operator.
+func prefixQuery(search string) string {
+	words := strings.FieldsFunc(orders.Fold(search), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return `"` + strings.Join(words[:min(len(words), maxSearchWords)], `"* "`) + `"*`
+}
+
+// PublishedSlugs returns those of the newest products.
+func (s *Store) PublishedSlugs(ctx context.Context, most int) ([]string, error) {
+	return read(ctx, s, func(c *conn) ([]string, error) {
+		return all(c, single[string], `select slug from products where published order by id desc limit ?`, most)
+	})
+}
+
+// SaveProduct creates or changes a product.
+func SaveProduct(edit orders.ProductEdit) Change[Saved[orders.Product]] {
+	return Change[Saved[orders.Product]]{func(tx *tx) (saved Saved[orders.Product], err error) {
+		if saved.Created, err = saveProduct(tx, edit, orders.Counted); err == nil {
+			saved.Record, err = getProduct(tx.conn, edit.Slug)
+		}
+		return saved, err
+	}}
+}
+
+// AddProduct creates a product, under a slug made of its name.
+func AddProduct(edit orders.ProductEdit) Change[Saved[orders.Product]] {
+	return Change[Saved[orders.Product]]{func(tx *tx) (_ Saved[orders.Product], err error) {
+		added := edit
+		if added.Slug, err = orders.FreeSlug(edit.Name.Value, exists(tx.conn, `select 1 from products where slug = ?`)); err != nil {
+			return Saved[orders.Product]{}, err
+		}
+		return SaveProduct(added).work(tx)
+	}}
+}
+
+func saveProduct(tx *tx, edit orders.ProductEdit, why orders.StockReason) (created bool, err error) {
+	before, existed, err := find(tx.conn, productColumns, selectProduct+`where slug = ?`, edit.Slug)
+	if err != nil {
+		return false, err
+	}
+	if !existed && edit.KeepOthers {
+		return false, orders.Missing("product")
+	}
+	before.record.Published = before.record.Published || !existed
+	p := edit.Apply(before.record)
+	id, err := get(tx.conn, "product", single[int64], `
+		insert into products (slug, name, description, vat_rate, published) values (?1, ?2, ?3, ?4, ?5)
+		on conflict (slug) do update set name = ?2, description = ?3, vat_rate = ?4, published = ?5 returning id`,
+		p.Slug, p.Name, p.Description, p.VATRate, p.Published)
+	if err == nil {
+		err = saveVariants(tx, id, edit, why)
+	}
+	if err == nil && edit.Categories.Set {
+		err = setCategories(tx, id, edit.Categories.Value)
+	}
+	if err == nil {
+		err = listPhotoLinks(tx, id, edit.PhotoLinks)
+	}
+	if err == nil {
+		err = indexProduct(tx, id)
+	}
+	return !existed, err
+}
+
+func indexProduct(tx *tx, id int64) error {
+	return tx.exec(`
+		insert or replace into product_words (rowid, words)
+		select id, concat_ws(' ', name, description,
+			(select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ') from variants where product_id = p.id))
+		from products p where id = ?`, id)
+}
+
+// RemoveProduct deletes a product and its photos. Orders keep its name and price.
+func RemoveProduct(slug string) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+		if err := tx.exec(`delete from product_words where rowid = (select id from products where slug = ?)`, slug); err != nil {
+			return struct{}{}, err
+		}
+		return onRecord("product", `delete from products where slug = ?`, slug).work(tx)
+	}}
+}
+
+// VATRates returns every rate that a product has, highest first.
+func (s *Store) VATRates(ctx context.Context) ([]orders.Rate, error) {
+	return read(ctx, s, func(c *conn) ([]orders.Rate, error) {
+		return all(c, single[orders.Rate], `select distinct vat_rate from products order by 1 desc`)
+	})
+}
+
+// SKUs returns the first of those that an ERP may be sent.
+func (s *Store) SKUs(ctx context.Context, most int) ([]string, error) {
+	return read(ctx, s, func(c *conn) ([]string, error) {
+		return all(c, single[string], `
+			select ? where exists (select 1 from shipping_methods) union all select ? where exists (select 1 from coupons)
+			union all select sku from variants where product_id is not null limit ?`, orders.ShippingSKU, orders.DiscountSKU, most)
+	})
 }

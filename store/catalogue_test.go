@@ -2,6 +2,7 @@ package store
 
 import (
 	"testing"
+	"time"
 
 	. "semel/internal/testkit"
 	"semel/orders"
@@ -16,8 +17,8 @@ func TestAVariantThatIsLeftOutGoesOffSaleAndCanMove(t *testing.T) {
 	Equal(t, "ordering the old variant", refusalOf(s, PlaceOrder(Draft("MUG", 1))), orders.UnknownSKU)
 	Equal(t, "editing it", refusalOf(s, EditVariant(orders.VariantEdit{SKU: "MUG"})), orders.NotFound)
 
-	moved := orders.ProductEdit{Slug: "cups", Name: "Cups", Variants: []orders.VariantEdit{{SKU: "MUG", Price: orders.To[int64](500)}}}
-	Equal(t, "in its new product", must(s, SaveProduct(moved)).Variants, []orders.Variant{{SKU: "MUG", Price: 500, Stock: new(int64(7))}})
+	moved := orders.ProductEdit{Slug: "cups", Name: orders.To("Cups"), Variants: []orders.VariantEdit{{SKU: "MUG", Price: orders.To[int64](500)}}}
+	Equal(t, "in its new product", must(s, SaveProduct(moved)).Record.Variants, []orders.Variant{{SKU: "MUG", Prices: orders.Prices{Price: 500}, Stock: new(int64(7))}})
 }
 
 func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
@@ -31,15 +32,73 @@ func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
 		[]string{"count 10", "count -6", "sale -1", "count -3"})
 }
 
-func TestANewPictureReplacesTheOld(t *testing.T) {
+func TestAStockEntryLosesNoSale(t *testing.T) {
 	s := setup(t)
-	edit := Product("MUG", 490, 10)
-	edit.Image = &orders.Image{MediaType: "image/png", Content: []byte("old")}
-	must(s, SaveProduct(edit))
-	edit.Image.Content = []byte("new")
-	must(s, SaveProduct(edit))
+	must(s, PlaceOrder(Draft("MUG", 3)))
+	must(s, EnterStock(orders.StockEntry{SKU: "MUG", Reason: orders.Received, Quantity: 5}))
+	Equal(t, "losing too many", refusalOf(s, EnterStock(orders.StockEntry{SKU: "MUG", Reason: orders.Lost, Quantity: 13})), orders.StockTooLow)
+	Equal(t, "stock", s.books.Stock("MUG"), 12)
+	Equal(t, "low at 11", len(Must(s.LowStock(t.Context(), 11, 10))), 0)
+	Equal(t, "low at 12", len(Must(s.LowStock(t.Context(), 12, 10))), 1)
+}
 
-	kept := must(s, SaveProduct(Product("MUG", 490, 10)))
-	Equal(t, "picture", Must(s.Image(t.Context(), kept.ImageID)), *edit.Image)
-	Equal(t, "pictures", s.books.Count("images"), 1)
+func TestASaleIsChargedOnlyWhileItRuns(t *testing.T) {
+	s := setup(t)
+	s.clock.Advance(time.Hour)
+	must(s, EditVariant(orders.VariantEdit{SKU: "MUG", Price: orders.To[int64](600)}))
+	sale := &orders.Sale{Price: 400, During: orders.Period{From: s.Now().Add(time.Hour), Until: s.Now().Add(2 * time.Hour)}}
+	Equal(t, "the prior price", must(s, EditVariant(orders.VariantEdit{SKU: "MUG", Sale: orders.To(sale)})).PriorPrice, 490)
+	for _, total := range []int64{600, 400, 600} {
+		Equal(t, "total", must(s, PlaceOrder(Draft("MUG", 1))).Total, total)
+		s.clock.Advance(time.Hour)
+	}
+	Equal(t, "changes of price", s.books.Count("price_changes"), 3)
+}
+
+func TestProductsAreFoundByTheStartsOfTheirWords(t *testing.T) {
+	s := setup(t)
+	coffee := Product("CAF-250", 790, 1)
+	coffee.Name, coffee.Description = orders.To("Caffè dell’Eritrea"), orders.To("Tostato a legna")
+	must(s, SaveProduct(coffee))
+	found := func(words string) int {
+		return len(Must(s.Products(t.Context(), orders.ProductFilter{Search: words}, Paging{Limit: 5})).Items)
+	}
+	for words, want := range map[string]int{"CAFFE": 1, "tost eritr": 1, "caf-250": 1, "dell'eritrea": 1, "caffè mug": 0, `" OR * NEAR(`: 0, "-": 0} {
+		Equal(t, words, found(words), want)
+	}
+	coffee.Name = orders.To("Orzo")
+	must(s, SaveProduct(coffee))
+	Equal(t, "the old name", found("eritrea"), 0)
+	must(s, RemoveProduct("caf-250"))
+	must(s, SaveProduct(Product("TEA", 1, 1)))
+	Equal(t, "a deleted product", found("orzo"), 0)
+}
+
+func TestACouponsLimitHoldsInARace(t *testing.T) {
+	s := setup(t)
+	s.restock(100)
+	must(s, SaveCoupon(orders.Coupon{Code: "THREE", Amount: 100, MaxUses: 3}))
+	draft := Draft("MUG", 1)
+	draft.Coupon = "THREE"
+	refusals := map[orders.Code]int{}
+	for _, code := range AtOnce(20, func(int) orders.Code { return refusalOf(s, PlaceOrder(draft)) }) {
+		refusals[code]++
+	}
+	Equal(t, "refusals", refusals, map[orders.Code]int{"": 3, orders.CouponUsedUp: 17})
+	s.books.WantOrders(3)
+	Equal(t, "the file refuses a fourth use too", s.books.Exec(`update coupons set uses = uses + 1`) != nil, true)
+
+	must(s, CancelOrder(s.books.Column(`select id from orders`)[0]))
+	Equal(t, "after a cancellation", must(s, PlaceOrder(draft)).Total, 390)
+}
+
+func TestTheCurrencyIsFixedByWhatUsesIt(t *testing.T) {
+	s := setup(t)
+	change := func(code string) orders.Code {
+		return refusalOf(s, EditSettings(orders.SettingsEdit{Currency: orders.To(code)}))
+	}
+	Equal(t, "to one without decimals", change("JPY"), orders.CurrencyInUse)
+	Equal(t, "to one with as many", change("PLN"), "")
+	Equal(t, "the order's", must(s, PlaceOrder(Draft("MUG", 1))).Currency, "PLN")
+	Equal(t, "after an order", change("EUR"), orders.CurrencyInUse)
 }

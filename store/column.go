@@ -59,3 +59,28 @@ func (c jsonColumn[T]) Scan(stored any) error {
 	}
 	return json.Unmarshal([]byte(text.String), c.value)
 }
+
+// jsonOrNull writes a value that may be absent.
+func jsonOrNull[T any](value *T) driver.Value {
+	if value == nil {
+		return nil
+	}
+	return asJSON(value)
+}
+
+// shapedColumn reads JSON of one of the API's shapes, which no later version may change, and converts it.
+type shapedColumn[Shape, T any] struct {
+	into    *T
+	convert func(Shape) T
+}
+
+func via[Shape, T any](into *T, convert func(Shape) T) shapedColumn[Shape, T] {
+	return shapedColumn[Shape, T]{into, convert}
+}
+
+func (c shapedColumn[Shape, T]) Scan(stored any) error {
+	var shape Shape
+	err := asJSON(&shape).Scan(stored)
+	*c.into = c.convert(shape)
+	return err
+}

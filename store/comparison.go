@@ -107,7 +107,7 @@ func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
 	batch, err := all(c, func(o *comparedOrder) []any {
 		return []any{&o.number, &o.id, &o.Total, &o.lines, &o.Cancelled, timeColumn{&o.placedAt}, &o.Delivery, timeColumn{&o.AcceptedAt}, &o.hasFinding}
 	}, `
-		select o.number, o.id, o.total, (select count(*) from order_lines where order_number = o.number),
+		select o.number, o.id, o.total, (select count(*) + (o.shipping > 0) + (o.discount > 0) from order_lines where order_number = o.number),
 			o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
 			exists (select 1 from findings where destination_number = ?1 and order_number = o.number and state != 'resolved')
 		from orders o left join deliveries d

@@ -16,6 +16,7 @@ import (
 type conn struct {
 	raw      *sql.Conn
 	prepared map[string]*sql.Stmt
+	settings parsedSettings
 }
 
 func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
@@ -141,4 +142,23 @@ func read[T any](ctx context.Context, s *Store, queries func(*conn) (T, error)) 
 		}
 	}()
 	return queries(c)
+}
+
+// exists returns a function that reports whether a query finds a row for some text.
+func exists(c *conn, query string) func(string) (bool, error) {
+	return func(text string) (bool, error) {
+		_, found, err := find(c, single[int64], query, text)
+		return found, err
+	}
+}
+
+// onRecord is the change that runs a statement on one record, which has to exist.
+func onRecord(kind, statement, name string) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+		changed, err := tx.change(statement, name)
+		if err == nil && changed == 0 {
+			err = orders.Missing(kind)
+		}
+		return struct{}{}, err
+	}}
 }

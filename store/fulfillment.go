@@ -34,11 +34,14 @@ func MarkDelivered(orderID string) Change[orders.Event] {
 	}}
 }
 
-// CancelOrder ends an order, and returns its stock.
+// CancelOrder ends an order, and returns its stock and its coupon.
 func CancelOrder(orderID string) Change[orders.Event] {
 	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
 			if err := order.Cancel(); err != nil {
+				return orders.Entry{}, err
+			}
+			if err := countUse(tx, order, -1); err != nil {
 				return orders.Entry{}, err
 			}
 			return orders.Entry{Type: orders.OrderCancelled}, returnStock(tx, order.Number)
@@ -50,7 +53,11 @@ func CancelOrder(orderID string) Change[orders.Event] {
 func CorrectOrder(orderID string, correction orders.Correction) Change[orders.Event] {
 	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
-			if changed, err := order.Correct(correction); !changed {
+			settings, err := getSettings(tx.conn)
+			if err != nil {
+				return orders.Entry{}, err
+			}
+			if changed, err := order.Correct(correction, settings); !changed {
 				return orders.Entry{}, err
 			}
 			return orders.Entry{Type: orders.OrderUpdated}, nil

@@ -167,7 +167,7 @@ func TestARefusalTakesBackWhatCameBeforeIt(t *testing.T) {
 	s := setup(t)
 	second := Product("CUP", 300, 5)
 	second.Variants = append(second.Variants, orders.VariantEdit{SKU: "MUG"})
-	answer := Must(Once(t.Context(), s.Store, key("k"), SaveProduct(second), Reply[SavedProduct]{Refused: reply.Refused}))
+	answer := Must(Once(t.Context(), s.Store, key("k"), SaveProduct(second), Reply[Saved[orders.Product]]{Refused: reply.Refused}))
 	Equal(t, "refusal", string(answer.Body), string(orders.SKUTaken))
 	Equal(t, "variants", s.books.Column(`select sku from variants`), []string{"MUG"})
 	Equal(t, "state", s.stateOf(key("k")), orders.KeyFailed)

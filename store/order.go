@@ -3,8 +3,10 @@ package store
 import (
 	"context"
 	"crypto/subtle"
+	"time"
 
 	"semel/orders"
+	"semel/orders/wire"
 )
 
 // PlaceOrder places an order that has no cart: an API client's, or one taken by hand.
@@ -24,23 +26,40 @@ func PlaceOrder(draft orders.Draft) Change[orders.Order] {
 	}}
 }
 
+// getTariff reads only what a draft or a cart needs: this is on every order's way.
+func getTariff(c *conn, items []orders.Item, coupon string, withMethods bool, now time.Time) (tariff orders.Tariff, err error) {
+	tariff.At = now
+	if tariff.Settings, err = getSettings(c); err == nil {
+		tariff.Offers, err = findOffers(c, items)
+	}
+	if err == nil && coupon != "" {
+		tariff.Coupon, err = findCoupon(c, coupon)
+	}
+	if err == nil && withMethods {
+		tariff.Methods, err = listShippingMethods(c)
+	}
+	return tariff, err
+}
+
 // placeOrder stores an order with all that it causes: stock taken, its event, and that event's deliveries.
 func placeOrder(tx *tx, draft orders.Draft) (order orders.Order, err error) {
-	settings, err := getSettings(tx.conn)
+	tariff, err := getTariff(tx.conn, draft.Items, draft.Coupon, draft.ShippingMethod != "", tx.now)
 	if err != nil {
 		return order, err
 	}
-	offers, err := findOffers(tx.conn, draft.Items)
-	if err != nil {
+	if order, err = orders.Place(draft, tariff, tx.key); err != nil {
 		return order, err
 	}
-	if order, err = orders.Place(draft, offers, settings, tx.key, tx.now); err != nil {
+	if err := keepTerms(tx, draft.Terms); err != nil {
+		return order, err
+	}
+	if err := countUse(tx, &order, 1); err != nil {
 		return order, err
 	}
 	if order.Number, err = insertOrder(tx, &order); err != nil {
 		return order, err
 	}
-	if err := sellLines(tx, &order, offers); err != nil {
+	if err := sellLines(tx, &order, tariff.Offers); err != nil {
 		return order, err
 	}
 	tx.counts.Orders++
@@ -55,7 +74,7 @@ func sellLines(tx *tx, order *orders.Order, offers map[string]orders.Offer) erro
 			insert into order_lines (order_number, position, sku, name, quantity, unit_price, vat_rate, took_stock) values (?, ?, ?, ?, ?, ?, ?, ?)`,
 			order.Number, int64(position), line.SKU, line.Name, line.Quantity, line.UnitPrice, int64(line.VATRate), tracked)
 		if err == nil && tracked {
-			err = moveStock(tx, order.Number, line.SKU, -line.Quantity, "sale")
+			err = moveStock(tx, order.Number, line.SKU, -line.Quantity, orders.Sold)
 		}
 		if err != nil {
 			return err
@@ -71,18 +90,21 @@ func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 	number, err := tx.insert(`
 		insert into orders (id, key, page_token, cart_id, client_id, external_ref, status, payment_status, fulfillment_status,
 			customer_name, customer_email, line1, postal_code, city, province, country,
+			billing, shipping_method, shipping_name, pickup, payment_method, coupon, terms_version, language, no_vat_note,
 			currency, prices_include_vat, shipping, discount, total, paid, refunded, search, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		o.ID, o.Key, o.PageToken, nullIfEmpty(o.CartID), nullIfEmpty(o.ClientID), nullIfEmpty(o.ExternalRef),
 		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
+		jsonOrNull(wire.NewBilling(o.Billing)), o.Carriage.Code, o.Carriage.Name, o.Carriage.Pickup,
+		string(o.PaymentMethod), o.Coupon, nullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote,
 		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, o.SearchText(), millis(o.CreatedAt))
 	if err != nil {
 		return 0, err
 	}
 	for _, vat := range o.VAT {
-		if err := tx.exec(`insert into order_vat (order_number, rate, net, tax) values (?, ?, ?, ?)`,
-			number, int64(vat.Rate), vat.Net, vat.Tax); err != nil {
+		if err := tx.exec(`insert into order_vat (order_number, rate, net, tax, shipping, discount) values (?, ?, ?, ?, ?, ?)`,
+			number, int64(vat.Rate), vat.Net, vat.Tax, vat.Shipping, vat.Discount); err != nil {
 			return 0, err
 		}
 	}
@@ -104,10 +126,10 @@ func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, erro
 	address := o.ShippingAddress
 	if err := tx.exec(`
 		update orders set status = ?, payment_status = ?, fulfillment_status = ?, paid = ?, refunded = ?, invoice_number = ?, search = ?,
-			customer_name = ?, customer_email = ?, line1 = ?, postal_code = ?, city = ?, province = ?, country = ?
+			customer_name = ?, customer_email = ?, line1 = ?, postal_code = ?, city = ?, province = ?, country = ?, billing = ?
 		where number = ?`,
 		o.Status, o.PaymentStatus(), o.FulfillmentStatus, o.Paid, o.Refunded, o.InvoiceNumber, o.SearchText(), o.Customer.Name, o.Customer.Email,
-		address.Line1, address.PostalCode, address.City, address.Province, address.Country, o.Number); err != nil {
+		address.Line1, address.PostalCode, address.City, address.Province, address.Country, jsonOrNull(wire.NewBilling(o.Billing)), o.Number); err != nil {
 		return orders.Event{}, err
 	}
 	return appendEvent(tx, entry, o)
@@ -116,6 +138,7 @@ func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, erro
 const selectOrder = `
 	select number, number, id, key, page_token, coalesce(cart_id, ''), coalesce(client_id, ''), coalesce(external_ref, ''),
 		status, fulfillment_status, customer_name, customer_email, line1, postal_code, city, province, country,
+		billing, shipping_method, shipping_name, pickup, payment_method, coupon, coalesce(terms_version, ''), language, no_vat_note,
 		currency, prices_include_vat, shipping, discount, total, paid, refunded, invoice_number, created_at
 	from orders `
 
@@ -125,6 +148,7 @@ var orderColumns = withNumber(func(o *orders.Order) []any {
 		&o.Number, &o.ID, &o.Key, &o.PageToken, &o.CartID, &o.ClientID, &o.ExternalRef,
 		&o.Status, &o.FulfillmentStatus, &o.Customer.Name, &o.Customer.Email,
 		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
+		via(&o.Billing, (*wire.Billing).Billing), &o.Carriage.Code, &o.Carriage.Name, &o.Carriage.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote,
 		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded,
 		&o.InvoiceNumber, timeColumn{&o.CreatedAt},
 	}
@@ -150,8 +174,8 @@ func loadParts(c *conn, order *orders.Order) (err error) {
 	if err != nil {
 		return err
 	}
-	order.VAT, err = all(c, func(v *orders.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax} },
-		`select rate, net, tax from order_vat where order_number = ? order by rate desc`, order.Number)
+	order.VAT, err = all(c, func(v *orders.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &v.Shipping, &v.Discount} },
+		`select rate, net, tax, shipping, discount from order_vat where order_number = ? order by rate desc`, order.Number)
 	return err
 }
 

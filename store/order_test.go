@@ -15,18 +15,25 @@ func (s *shop) addClient() string {
 
 func (s *shop) orderCart(visitor string) {
 	cart := must(s, AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1}))
-	cart = must(s, SetCartDetails(visitor, cart.ID, Details()))
-	must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart)).Digest()))
+	must(s, EditSettings(OpenForOrders()))
+	must(s, SaveShippingMethod(Post(0)))
+	cart = must(s, SetCartDetails(visitor, cart.ID, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
+	must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart, "en")).Digest(), "en"))
 }
 
 func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 	s := setup(t)
 	untracked := Product("OIL", 1450, 0)
-	untracked.VATRate, untracked.Variants[0].Stock = 4_00, orders.Edit[*int64]{}
+	untracked.VATRate, untracked.Variants[0].Stock = orders.To[orders.Rate](4_00), orders.Edit[*int64]{}
 	must(s, SaveProduct(untracked))
 	draft := Draft("OIL", 3)
 	draft.Items = append(draft.Items, orders.Item{SKU: "MUG", Quantity: 4})
 	draft.Origin = orders.Origin{ClientID: s.addClient(), ExternalRef: "PO-7"}
+	draft.Details = draft.WithBilling(orders.Billing{Name: "Esempio", VATID: "12345678903", Address: Seller().Address})
+	draft.Choices = orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"}
+	must(s, EditSettings(OpenForOrders()))
+	must(s, SaveShippingMethod(Post(6_90)))
+	must(s, SaveCoupon(orders.Coupon{Code: "TEN", Percent: 10_00}))
 	placed := must(s, PlaceOrder(draft))
 
 	must(s, SaveProduct(Product("MUG", 999, 6)))

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"math"
 	"strconv"
 
@@ -68,5 +69,27 @@ func (w *conditions) addIf(applies bool, condition string, args ...any) {
 	if applies {
 		w.sql += condition + " and "
 		w.args = append(w.args, args...)
+	}
+}
+
+// every yields the records of all the pages of a list. It holds no snapshot between them.
+func every[T any](list func(Paging) (Page[T], error)) iter.Seq2[T, error] {
+	const length = 200
+	return func(yield func(T, error) bool) {
+		for paging := (Paging{Limit: length}); ; {
+			found, err := list(paging)
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, record := range found.Items {
+				if !yield(record, nil) {
+					return
+				}
+			}
+			if paging.Cursor = found.NextCursor; paging.Cursor == "" {
+				return
+			}
+		}
 	}
 }

@@ -200,25 +200,3 @@ func (s *Store) FailedRuns(ctx context.Context) ([]Run, error) {
 	})
 	return records(rows), err
 }
-
-// Upload is an export that waits to be compared.
-type Upload struct {
-	ID      string
-	Name    string
-	Content []byte
-}
-
-// AddUpload keeps an export.
-func AddUpload(upload Upload) Change[Upload] {
-	return Change[Upload]{func(tx *tx) (Upload, error) {
-		return upload, tx.exec(`insert into uploads (id, name, created_at, content) values (?, ?, ?, ?)`,
-			upload.ID, upload.Name, millis(tx.now), upload.Content)
-	}}
-}
-
-// Upload returns an export that is still kept.
-func (s *Store) Upload(ctx context.Context, id string) (Upload, error) {
-	return read(ctx, s, func(c *conn) (Upload, error) {
-		return get(c, "upload", func(u *Upload) []any { return []any{&u.ID, &u.Name, &u.Content} }, `select id, name, content from uploads where id = ?`, id)
-	})
-}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"iter"
 	"strings"
 
 	"semel/orders"
@@ -28,6 +29,18 @@ func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging Pa
 			err = loadParts(c, &found.Items[i])
 		}
 		return found, err
+	})
+}
+
+// EveryOrder yields those that pass a filter, from the newest.
+func (s *Store) EveryOrder(ctx context.Context, filter orders.OrderFilter) iter.Seq2[orders.Order, error] {
+	return every(func(paging Paging) (Page[orders.Order], error) { return s.Orders(ctx, filter, paging) })
+}
+
+// CountOrders counts those of a period.
+func (s *Store) CountOrders(ctx context.Context, period orders.Period) (int64, error) {
+	return read(ctx, s, func(c *conn) (int64, error) {
+		return get(c, "count", single[int64], `select count(*) from orders where created_at >= ?1 and (created_at < ?2 or ?2 = 0)`, millis(period.From), millis(period.Until))
 	})
 }
 

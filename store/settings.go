@@ -2,14 +2,43 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 
 	"semel/orders"
+	"semel/orders/wire"
 )
 
+// storedSettings build on the API's shape, which no later version may change.
+type storedSettings struct {
+	wire.Settings
+
+	VATReviewed bool   `json:"vat_reviewed"`
+	LogoID      string `json:"logo_id"`
+}
+
+// parsedSettings spare every order and page the parsing of the same text.
+type parsedSettings struct {
+	orders.Settings
+
+	document string
+}
+
 func getSettings(c *conn) (orders.Settings, error) {
-	return get(c, "settings", func(s *orders.Settings) []any {
-		return []any{&s.Name, &s.Currency, &s.Country, &s.TimeZone, &s.PricesIncludeVAT, &s.Address}
-	}, `select name, currency, country, time_zone, prices_include_vat, address from settings`)
+	row, err := get(c, "settings", func(r *[2]string) []any { return []any{&r[0], &r[1]} }, `select document, address from settings`)
+	if err == nil && row[0] != c.settings.document {
+		stored := storedSettings{Settings: wire.NewSettings(orders.DefaultSettings())}
+		if err := json.Unmarshal([]byte(row[0]), &stored); err != nil {
+			return orders.Settings{}, err
+		}
+		c.settings = parsedSettings{stored.Settings.Settings(), row[0]}
+		c.settings.VATReviewed, c.settings.LogoID = stored.VATReviewed, stored.LogoID
+	}
+	c.settings.Address = row[1]
+	return c.settings.Settings, err
+}
+
+func saveSettings(tx *tx, s orders.Settings) error {
+	return tx.exec(`update settings set document = ?`, asJSON(&storedSettings{wire.NewSettings(s), s.VATReviewed, s.LogoID}))
 }
 
 // Settings returns the shop's settings.
@@ -17,14 +46,42 @@ func (s *Store) Settings(ctx context.Context) (orders.Settings, error) {
 	return read(ctx, s, getSettings)
 }
 
-// RenameShop sets the name that the storefront goes by.
-func RenameShop(name string) Change[orders.Settings] {
+// EditSettings changes the settings. Orders keep what applied when they were placed.
+func EditSettings(edit orders.SettingsEdit) Change[orders.Settings] {
 	return Change[orders.Settings]{func(tx *tx) (orders.Settings, error) {
-		if err := tx.exec(`update settings set name = ?`, name); err != nil {
-			return orders.Settings{}, err
+		before, err := getSettings(tx.conn)
+		if err != nil {
+			return before, err
 		}
-		return getSettings(tx.conn)
+		has, err := get(tx.conn, "count", func(r *[2]bool) []any { return []any{&r[0], &r[1]} }, `
+			select exists (select 1 from orders), exists (select 1 from variants) or exists (select 1 from shipping_methods) or exists (select 1 from coupons)`)
+		if err != nil {
+			return before, err
+		}
+		after := edit.Apply(before)
+		if err := orders.CheckCurrencyChange(before.Currency, after.Currency, has[0], has[1]); err != nil {
+			return before, err
+		}
+		return after, saveSettings(tx, after)
 	}}
+}
+
+// Readiness says which steps towards opening have been taken.
+func (s *Store) Readiness(ctx context.Context) (orders.Readiness, error) {
+	return read(ctx, s, func(c *conn) (ready orders.Readiness, err error) {
+		settings, err := getSettings(c)
+		if err != nil {
+			return ready, err
+		}
+		methods, err := listShippingMethods(c)
+		if err != nil {
+			return ready, err
+		}
+		ready = settings.Readiness(methods)
+		_, err = get(c, "count", func(*struct{}) []any { return []any{&ready.Product, &ready.ERP} },
+			`select exists (select 1 from products where published), exists (select 1 from destinations)`)
+		return ready, err
+	})
 }
 
 // NoteAddress remembers where the server listens, so that commands can print links to it.

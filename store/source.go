@@ -74,7 +74,7 @@ func RemoveSource(id string) Change[orders.Source] {
 // CountStock applies a source's count, unless a later one has been applied.
 func CountStock(source orders.Source, count orders.StockCount) Change[orders.Fate] {
 	return Change[orders.Fate]{func(tx *tx) (orders.Fate, error) {
-		if _, err := getVariant(tx.conn, count.SKU); err != nil {
+		if _, err := getOffer(tx.conn, count.SKU); err != nil {
 			return "", err
 		}
 		newest, err := tx.change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`, count.At.UnixMicro(), count.SKU)

@@ -23,8 +23,9 @@ func TestAnEmptyFolderIsAWorkingShop(t *testing.T) {
 	t.Parallel()
 	folder := filepath.Join(t.TempDir(), "è 50% #1?")
 	db := Must(Open(t.Context(), folder, Options{}))
-	Equal(t, "settings", Must(db.Settings(t.Context())),
-		orders.Settings{Name: "Semel", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", PricesIncludeVAT: true, Address: "http://127.0.0.1:8080"})
+	settings := Must(db.Settings(t.Context()))
+	Equal(t, "settings", []string{settings.Currency, settings.Country, settings.TimeZone}, []string{"EUR", "IT", "Europe/Rome"})
+	Equal(t, "prices include VAT", settings.PricesIncludeVAT, true)
 	OK(t, db.Close())
 	Equal(t, "the file is where it was asked for", Must(os.Stat(filepath.Join(folder, FileName))).Size() > 0, true)
 }

@@ -2,7 +2,9 @@
 package templates
 
 import (
+	"net/url"
 	"slices"
+	"time"
 
 	"github.com/a-h/templ"
 
@@ -20,10 +22,37 @@ type Banner func(*locale.Locale) templ.Component
 type Frame struct {
 	*locale.Locale
 
-	Shop      orders.Settings
-	CartUnits int64
-	Notice    Notice
-	Banner    Banner
+	Shop       orders.Settings
+	Now        time.Time
+	Origin     string // the scheme and host by which the visitor came
+	Search     string
+	Categories []orders.Category // only where the visitor is browsing
+	CartUnits  int64
+	Notice     Notice
+	Banner     Banner
+}
+
+// ProductPath is the address of a product's page.
+func ProductPath(slug string) string { return "/products/" + url.PathEscape(slug) }
+
+// CategoryPath is the address of a category's page.
+func CategoryPath(slug string) string { return "/categories/" + url.PathEscape(slug) }
+
+// PagePath is the address of a legal page.
+func PagePath(name orders.PageName) string { return "/pages/" + string(name) }
+
+// PhotoPath is the address of a photo in its large size.
+func PhotoPath(id string) string { return "/images/" + id }
+
+// ThumbnailPath is the address of a photo in its small size.
+func ThumbnailPath(id string) string { return PhotoPath(id) + "/small" }
+
+// searchQuery starts an address that keeps the visitor's search, and is ready for one more parameter.
+func (f Frame) searchQuery() string {
+	if f.Search == "" {
+		return "?"
+	}
+	return "?q=" + url.QueryEscape(f.Search) + "&"
 }
 
 // Price spells an amount of the shop's currency.
@@ -44,11 +73,13 @@ const (
 	CartLost    Notice = "cart_lost"
 	FormSent    Notice = "form_sent"
 	BadQuantity Notice = "bad_quantity"
+	ChooseAgain Notice = "choose_again"
 )
 
 var notices = []Notice{
-	CartLost, FormSent, BadQuantity,
+	CartLost, FormSent, BadQuantity, ChooseAgain,
 	Notice(orders.ReviewChanged), Notice(orders.OutOfStock), Notice(orders.UnknownSKU), Notice(orders.CartFull), Notice(orders.TotalTooLarge),
+	Notice(orders.UnknownCoupon), Notice(orders.CouponNotValid), Notice(orders.CouponUsedUp), Notice(orders.CouponMinimum),
 }
 
 func (n Notice) known() bool { return slices.Contains(notices, n) }

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -57,10 +55,8 @@ func (c reconcileCommand) Validate() error {
 		return errors.New("the flags that describe an export need --file")
 	case c.File != "" && (c.Reference == "" || c.Total == ""):
 		return errors.New("--file needs --reference and --total, which name its columns")
-	case !slices.Contains([]string{"", ",", "."}, c.Decimal):
-		return fmt.Errorf("--decimal must be a comma or a point, not %q", c.Decimal)
 	default:
-		return nil
+		return checkDecimal(c.Decimal)
 	}
 }
 
@@ -144,20 +140,11 @@ func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process P
 
 // upload reads the export once before it is stored, so that a mistyped flag leaves no failed run behind.
 func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings orders.Settings, request *store.RunRequest) error {
-	zone, err := settings.Zone()
+	period, err := parsePeriod(c.From, c.To, settings)
 	if err != nil {
 		return err
 	}
-	period, invalid := orders.ParsePeriod(c.From, c.To, zone)
-	if invalid != nil {
-		return fmt.Errorf("--%s %s", invalid[0].Field, invalid[0].Message)
-	}
-	file, err := os.Open(c.File)
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	content, err := io.ReadAll(io.LimitReader(file, sheet.MaxBytes+1))
+	content, err := readSheet(c.File)
 	if err != nil {
 		return err
 	}

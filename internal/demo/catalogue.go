@@ -9,13 +9,13 @@ import (
 	"semel/store"
 )
 
-const shopName = "Bottega Semel"
-
 //go:embed pictures/*.svg
 var pictures embed.FS
 
 type sample struct {
 	slug, name       string
+	category         string
+	grams            int64
 	italian, english string
 	vatRate          orders.Rate
 	option           string // what tells its variants apart
@@ -29,13 +29,13 @@ type sampleVariant struct {
 
 var samples = []sample{
 	{
-		slug: "demo-moka", name: "Moka", vatRate: 22_00, option: "Misura",
+		slug: "demo-moka", name: "Moka", category: "Caffè", grams: 600, vatRate: 22_00, option: "Misura",
 		italian:  "Caffettiera in alluminio con manico in noce. Va sul gas e sulla piastra.",
 		english:  "Aluminium stovetop coffee pot with a walnut handle.",
 		variants: []sampleVariant{{"demo-moka-3", "3 tazze", 24_00, 400}, {"demo-moka-6", "6 tazze", 32_00, 250}},
 	},
 	{
-		slug: "demo-tazzina", name: "Tazzina", vatRate: 22_00, option: "Colore",
+		slug: "demo-tazzina", name: "Tazzina", category: "Caffè", grams: 250, vatRate: 22_00, option: "Colore",
 		italian: "Gres smaltato a mano, con piattino. Spessa quanto basta per tenere caldo il caffè.",
 		english: "Hand-glazed stoneware espresso cup and saucer.",
 		variants: []sampleVariant{
@@ -43,25 +43,25 @@ var samples = []sample{
 		},
 	},
 	{
-		slug: "demo-caffe", name: "Caffè in grani", vatRate: 22_00, option: "Peso",
+		slug: "demo-caffe", name: "Caffè in grani", category: "Caffè", grams: 500, vatRate: 22_00, option: "Peso",
 		italian:  "Tostatura media, note di cacao e mandorla.",
 		english:  "Medium-roast coffee beans with notes of cocoa and almond.",
 		variants: []sampleVariant{{"demo-caffe-250", "250 g", 7_50, 800}, {"demo-caffe-1000", "1 kg", 26_00, 300}},
 	},
 	{
-		slug: "demo-olio", name: "Olio extravergine", vatRate: 4_00,
+		slug: "demo-olio", name: "Olio extravergine", category: "Dispensa", grams: 900, vatRate: 4_00,
 		italian:  "Estratto a freddo dalle olive di quest’anno. Bottiglia da 500 ml.",
 		english:  "Extra virgin olive oil from this year’s harvest, 500 ml.",
 		variants: []sampleVariant{{"demo-olio", "", 14_50, 600}},
 	},
 	{
-		slug: "demo-miele", name: "Miele di castagno", vatRate: 10_00,
+		slug: "demo-miele", name: "Miele di castagno", category: "Dispensa", grams: 600, vatRate: 10_00,
 		italian:  "Scuro e un po’ amaro, da provare con il pecorino. Vasetto da 400 g.",
 		english:  "Dark, slightly bitter chestnut honey, 400 g.",
 		variants: []sampleVariant{{"demo-miele", "", 9_80, 200}},
 	},
 	{
-		slug: "demo-spaghettoni", name: "Spaghettoni", vatRate: 4_00,
+		slug: "demo-spaghettoni", name: "Spaghettoni", category: "Dispensa", grams: 500, vatRate: 4_00,
 		italian:  "Semola di grano duro, trafilata al bronzo ed essiccata lentamente. 500 g.",
 		english:  "Thick bronze-drawn spaghetti, dried slowly, 500 g.",
 		variants: []sampleVariant{{"demo-spaghettoni", "", 3_20, 900}},
@@ -89,16 +89,19 @@ func (s sample) add(ctx context.Context, db *store.Store) error {
 		return err
 	}
 	product := orders.ProductEdit{
-		Slug: s.slug, Name: s.name, Description: orders.To(s.italian + "\n" + s.english), VATRate: s.vatRate,
-		Image: &orders.Image{MediaType: "image/svg+xml", Content: picture},
+		Slug: s.slug, Name: orders.To(s.name), Description: orders.To(s.italian + "\n\n*" + s.english + "*"),
+		VATRate: orders.To(s.vatRate), Categories: orders.To([]string{s.category}),
 	}
 	for _, v := range s.variants {
-		variant := orders.VariantEdit{SKU: v.sku, Price: orders.To(v.price), Stock: orders.To(&v.stock)}
+		variant := orders.VariantEdit{SKU: v.sku, Price: orders.To(v.price), Stock: orders.To(&v.stock), Weight: orders.To(s.grams)}
 		if s.option != "" {
 			variant.Options = orders.To(map[string]string{s.option: v.label})
 		}
 		product.Variants = append(product.Variants, variant)
 	}
-	_, err = store.Apply(ctx, db, store.SaveProduct(product))
+	if _, err := store.Apply(ctx, db, store.SaveProduct(product)); err != nil {
+		return err
+	}
+	_, err = store.Apply(ctx, db, store.AddPhotos(s.slug, orders.Photo{MediaType: "image/svg+xml", Large: picture, Small: picture}))
 	return err
 }

@@ -72,14 +72,18 @@ func connect(ctx context.Context, shop *server.Server) (orders.Destination, erro
 	if !orders.IsMissing(err) {
 		return destination, err
 	}
-	products, err := shop.Store.Products(ctx, store.Paging{Limit: 1})
+	products, err := shop.Store.CountProducts(ctx)
 	if err != nil {
 		return destination, err
 	}
-	if len(products.Items) > 0 {
+	current, err := shop.Store.Settings(ctx)
+	if err != nil {
+		return destination, err
+	}
+	if seller := current.Seller.Name; products > 0 || (seller != "" && seller != settings.Seller.Value.Name) {
 		return destination, ErrRealShop
 	}
-	if _, err := store.Apply(ctx, shop.Store, store.RenameShop(shopName)); err != nil {
+	if err := openCheckout(ctx, shop.Store); err != nil {
 		return destination, err
 	}
 	edit.Name, edit.Kind, edit.ExpectsReceipt = orders.To("Practice ERP"), orders.To(orders.Webhook), orders.To(true)

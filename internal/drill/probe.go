@@ -86,8 +86,8 @@ func (r *probeRun) event(number int64) (orders.Event, error) {
 		},
 		Items: []orders.Item{{SKU: r.SKU, Quantity: 1}},
 	}
-	offers := map[string]orders.Offer{r.SKU: {Variant: orders.Variant{SKU: r.SKU, Price: 1_00}, ProductName: "Semel drill", VATRate: 22_00}}
-	order, err := orders.Place(draft, offers, drillSettings, orders.NewID(), time.Now().UTC())
+	offers := map[string]orders.Offer{r.SKU: {Variant: orders.Variant{SKU: r.SKU, Prices: orders.Prices{Price: 1_00}}, ProductName: "Semel drill", VATRate: 22_00}}
+	order, err := orders.Place(draft, orders.Tariff{Settings: drillSettings, Offers: offers, At: time.Now().UTC()}, orders.NewID())
 	// A number that no real order has, and no earlier probe had.
 	order.Number = r.startedAt.UnixMilli()*10 + number
 	return orders.Event{Entry: orders.Entry{ID: orders.NewID(), Type: orders.OrderCreated, Sequence: 1, At: order.CreatedAt}, Order: order}, err
@@ -140,7 +140,7 @@ func (r *probeRun) altered(ctx context.Context, step *Step, event orders.Event) 
 	}
 	other, line := event, event.Order.Lines[0]
 	line.Quantity = 2
-	if other.Order.Bill, err = orders.Price(drillSettings, []orders.Line{line}); err != nil {
+	if other.Order.Bill, err = orders.Price(drillSettings, orders.Purchase{Lines: []orders.Line{line}}); err != nil {
 		return nil, err
 	}
 	results := []orders.Result{first, r.send(ctx, other), r.send(ctx, event)}

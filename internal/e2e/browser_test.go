@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
+	"slices"
 	"testing"
 	"time"
 
@@ -142,23 +142,31 @@ func (b tab) back() { b.do(chromedp.Evaluate[chromedp.Void](`history.back()`)) }
 // reachReview shops as a buyer does, and checks on the way that no page is wider than the phone.
 func (b tab) reachReview(shopURL string) {
 	b.t.Helper()
-	step := func(phrase string) {
-		b.t.Helper()
-		path := b.awaitText(phrase)
-		Equal(b.t, path+" fits the screen", evaluate[bool](b, `document.documentElement.scrollWidth <= innerWidth`), true)
-	}
 	b.do(chromedp.Navigate(shopURL))
-	step("Our products")
+	b.see("Spaghettoni")
 	b.click(`a[href="/products/demo-moka"]`)
-	step("Add to cart")
+	b.see("Add to cart")
 	b.click(`.add button`)
-	step("Your cart")
+	b.see("Your cart")
 	b.click(`a.button[href="/checkout"]`)
-	step("Where should it go?")
-	for field := range strings.SplitSeq("email=b@example.com&name=Buyer&line1=Via Roma 1&postal_code=00184&city=Roma", "&") {
-		name, value, _ := strings.Cut(field, "=")
-		b.do(chromedp.SendKeys(chromedp.ID(name), value))
-	}
+	b.see("Your details")
+	b.fill("email", "b@example.com", "name", "Buyer", "line1", "Via Roma 1", "postal_code", "00184", "city", "Roma")
 	b.click(`form[action="/checkout"] button`)
-	step("Check and confirm")
+	b.see("Check and confirm")
+}
+
+// fill replaces what some fields hold, each given as a name and a value.
+func (b tab) fill(fields ...string) {
+	b.t.Helper()
+	for pair := range slices.Chunk(fields, 2) {
+		selector := `[name="` + pair[0] + `"]`
+		b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`document.querySelector(%q).value = ""`, selector)), chromedp.SendKeys(chromedp.CSS(selector), pair[1]))
+	}
+}
+
+// see is awaitText for a page that must not be wider than the phone.
+func (b tab) see(phrase string) {
+	b.t.Helper()
+	path := b.awaitText(phrase)
+	Equal(b.t, path+" fits the screen", evaluate[bool](b, `document.documentElement.scrollWidth <= innerWidth`), true)
 }

@@ -26,6 +26,7 @@ func wantRefusal(t *testing.T, got ending, status int, reason string) {
 func stockAndConnect(t *testing.T, api Client, stock int, url string) wire.DestinationWithSecret {
 	t.Helper()
 	Equal(t, "status", api.Do("PUT /products/mug", fmt.Sprintf(`{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490, "stock": %d}]}`, stock)).Status, 201)
+	api.OpenCheckout(t)
 	return Decode[wire.DestinationWithSecret](t,
 		api.Do("POST /destinations", fmt.Sprintf(`{"name": "ERP", "kind": "webhook", "url": %q, "expects_receipt": true}`, url), "erp"), 201)
 }

@@ -240,6 +240,49 @@ func TestConnectorPassesCorrectionsAndCancellationsOn(t *testing.T) {
 	})
 }
 
+func TestConnectorCancelsWhatWasNotYetSentOrWasRenamed(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		change := func(body string) Response { return c.API.Do("PATCH /destinations/"+c.destination, body) }
+		renamed := c.orderOne("MUG")
+		c.AwaitDeliveries()
+		c.erp.Refer(c.erp.Sales()[0].Number, "PO-7")
+		Decode[wire.Destination](t, change(`{"paused": true, "erp": {"confirm": true}}`), http.StatusOK)
+		for _, order := range []wire.Order{renamed, c.orderOne("PEN")} {
+			Decode[wire.Order](t, c.API.Post("/orders/"+order.ID+"/cancel", "{}"), http.StatusOK)
+		}
+		WantProblem(t, change(`{"url": "http://127.0.0.1:9"}`), http.StatusUnprocessableEntity, "password_needed")
+		Decode[wire.Destination](t, change(`{"paused": false}`), http.StatusOK)
+		c.AwaitDeliveries()
+		sales := c.erp.Sales()
+		Equal(t, "the sales", fmt.Sprint(len(sales), " ", sales[0].State, " ", sales[1].State), "2 cancelled cancelled")
+	})
+}
+
+func TestConnectorCarriesShippingDiscountsAndInvoiceData(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		c.API.Do("PUT /shipping-methods/post", `{"name": "Post", "price": 999, "countries": ["IT"]}`)
+		c.API.Do("PUT /coupons/TEN", `{"percent": "10"}`)
+		const charges = `{"shipping_method": "post", "coupon": "TEN", "billing": {"name": "Esempio Srl", "vat_id": "123 456 789 03", "pec": "e@pec.example.it"},`
+		var last wire.Order
+		for _, email := range []string{"office@example.com", "boss@example.com"} {
+			body := charges + basket(email, orders.Item{SKU: "MUG", Quantity: 4}, orders.Item{SKU: "OIL", Quantity: 3}, orders.Item{SKU: "BOOK", Quantity: 1})[1:]
+			last = Decode[wire.Order](t, c.API.Post("/orders", body), http.StatusCreated)
+			c.AwaitDeliveries()
+		}
+		Equal(t, "the total", last.Total, 74_07-7_41+9_99)
+		c.order("office@example.com", orders.Item{SKU: "MUG", Quantity: 1})
+		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+last.ID, `{"billing": {"name": "Esempio Srl", "vat_id": "12345678903", "sdi_code": "abc1234"}}`), http.StatusOK)
+		c.AwaitDeliveries()
+
+		wantOneSaleEach(t, c.Books, c.erp)
+		for i, words := range []string{"VAT IT12345678903; SDI 0000000; PEC e@pec.example.it", "SDI ABC1234"} {
+			Equal(t, "the note says "+words, strings.Contains(c.erp.Sales()[i].Note, words), true)
+		}
+		Equal(t, "one business and one private buyer", []int{c.erp.Customers("office@example.com"), c.erp.Customers("boss@example.com")}, []int{2, 0})
+		Equal(t, "findings", len(c.API.Reconcile(t, c.destination).Findings), 0)
+	})
+}
+
 func TestConnectorIsSetUpInTheAdminAndShowsAWrongTax(t *testing.T) {
 	withEveryERP(t, func(t *testing.T, c *connected) {
 		Decode[wire.Destination](t, c.API.Do("PATCH /destinations/"+c.destination, `{"paused": true}`), http.StatusOK)

@@ -2,13 +2,20 @@
 // Tryton, and a fake of Odoo.
 package erptest
 
-import "math"
+import (
+	"math"
+
+	"semel/orders"
+)
 
 // Password is that of the user whom Semel signs in as.
 const Password = "Quick-Fox-9"
 
 // Codes are those of the products that each ERP sells.
 var Codes = []string{"MUG", "PEN", "OIL", "BOOK"}
+
+// allCodes has those for shipping and discounts too.
+var allCodes = append([]string{orders.ShippingSKU, orders.DiscountSKU}, Codes...)
 
 // ERP sells the [Codes] in euros, and has taxes of 22, 10 and 4 per cent.
 type ERP interface {
@@ -19,6 +26,8 @@ type ERP interface {
 	Customers(email string) int
 	// Delete removes a sale, as a person would.
 	Delete(number string)
+	// Refer overwrites a sale's reference, as a person would.
+	Refer(number, reference string)
 	// RefuseSales makes the ERP answer a new sale with 200 and a refusal, or stop doing so.
 	RefuseSales(refuse bool)
 }
@@ -47,6 +56,7 @@ type Sale struct {
 	State             State
 	Street            string
 	Total             int64
+	Note              string
 }
 
 func cents(euros float64) int64 { return int64(math.Round(euros * 100)) }

@@ -21,14 +21,14 @@ var odooFields = map[string]map[string]string{
 	"res.country":       {"name": "", "code": ""},
 	"res.country.state": {"name": "", "code": "", "country_id": "res.country"},
 	"res.partner": {
-		"name": "", "email": "", "email_normalized": "", "type": "", "street": "", "zip": "", "city": "",
+		"name": "", "email": "", "email_normalized": "", "vat": "", "type": "", "street": "", "zip": "", "city": "",
 		"parent_id": "res.partner", "state_id": "res.country.state", "country_id": "res.country",
 	},
 	"account.tax":     {"name": "", "amount": "", "amount_type": "", "type_tax_use": "", "price_include": ""},
 	"product.product": {"name": "", "default_code": "", "sale_ok": ""},
 	"sale.order.line": {"product_id": "product.product", "product_uom_qty": "", "price_unit": "", "tax_ids": "account.tax", "discount": ""},
 	"sale.order": {
-		"name": "", "state": "", "client_order_ref": "", "date_order": "", "amount_total": "",
+		"name": "", "state": "", "client_order_ref": "", "date_order": "", "note": "", "amount_total": "",
 		"partner_id": "res.partner", "partner_shipping_id": "res.partner", "currency_id": "res.currency",
 	},
 }
@@ -54,7 +54,7 @@ func Odoo(t testing.TB, taxesIncluded bool) ERP {
 			e.add("account.tax", row{"name": fmt.Sprintf("IVA %v%%", rate), "amount": rate, "amount_type": "percent", "type_tax_use": use, "price_include": taxesIncluded})
 		}
 	}
-	for _, code := range Codes {
+	for _, code := range allCodes {
 		e.add("product.product", row{"name": code, "default_code": code, "sale_ok": true})
 	}
 	routes := http.NewServeMux()
@@ -208,8 +208,9 @@ func (e *odoo) Sales() (sales []Sale) {
 	states := map[any]State{"draft": Quotation, "sale": Confirmed, "cancel": Cancelled}
 	for _, sale := range e.rows["sale.order"] {
 		if sale != nil {
+			note, _ := sale["note"].(string)
 			street := e.value("sale.order", sale, "partner_shipping_id.street")
-			sales = append(sales, Sale{sale["name"].(string), sale["client_order_ref"].(string), states[sale["state"]], street.(string), cents(sale["amount_total"].(float64))})
+			sales = append(sales, Sale{sale["name"].(string), sale["client_order_ref"].(string), states[sale["state"]], street.(string), cents(sale["amount_total"].(float64)), note})
 		}
 	}
 	return sales
@@ -226,6 +227,16 @@ func (e *odoo) Delete(number string) {
 	defer e.mutex.Unlock()
 	sales := e.rows["sale.order"]
 	sales[slices.IndexFunc(sales, func(sale row) bool { return sale["name"] == number })] = nil
+}
+
+func (e *odoo) Refer(number, reference string) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for _, sale := range e.rows["sale.order"] {
+		if sale["name"] == number {
+			sale["client_order_ref"] = reference
+		}
+	}
 }
 
 func (e *odoo) RefuseSales(refuse bool) {

@@ -73,7 +73,7 @@ func (e *tryton) foundCompany() {
 		e.call("account.tax.create", `[{"name": "IVA %[1]d%%", "description": "IVA", "type": "percentage", "company": 1, "invoice_account": 1, "credit_note_account": 1,
 			"rate": {"__class__": "Decimal", "decimal": "0.%02[1]d"}}]`, rate)
 	}
-	for _, code := range Codes {
+	for _, code := range allCodes {
 		e.call("product.template.create", `[{"name": %[1]q, "code": %[1]q, "type": "goods", "salable": true, "default_uom": 1, "sale_uom": 1,
 			"list_price": {"__class__": "Decimal", "decimal": "1"}, "products": [["create", [{}]]]}]`, code)
 	}
@@ -89,15 +89,15 @@ func (e *tryton) Connection() Connection {
 func (e *tryton) Sales() (sales []Sale) {
 	e.t.Helper()
 	var rows []struct {
-		Number, Reference string
-		State             State
-		Address           struct{ Street string }  `json:"shipment_address."`
-		Total             struct{ Decimal string } `json:"total_amount"`
+		Number, Reference, Comment string
+		State                      State
+		Address                    struct{ Street string }  `json:"shipment_address."`
+		Total                      struct{ Decimal string } `json:"total_amount"`
 	}
-	answer := e.call("sale.sale.search_read", `[], 0, null, [["id", "ASC"]], ["number", "reference", "state", "shipment_address.street", "total_amount"]`)
+	answer := e.call("sale.sale.search_read", `[], 0, null, [["id", "ASC"]], ["number", "reference", "state", "shipment_address.street", "total_amount", "comment"]`)
 	testkit.OK(e.t, json.Unmarshal(answer, &rows))
 	for _, row := range rows {
-		sales = append(sales, Sale{row.Number, row.Reference, row.State, row.Address.Street, cents(testkit.Must(strconv.ParseFloat(row.Total.Decimal, 64)))})
+		sales = append(sales, Sale{row.Number, row.Reference, row.State, row.Address.Street, cents(testkit.Must(strconv.ParseFloat(row.Total.Decimal, 64))), row.Comment})
 	}
 	return sales
 }
@@ -115,6 +115,10 @@ func (e *tryton) Customers(email string) (count int) {
 
 func (e *tryton) Delete(number string) {
 	e.call("sale.sale.delete", `%v`, e.ids("sale.sale.search", `[["number", "=", %q]], 0, null, null`, number))
+}
+
+func (e *tryton) Refer(number, reference string) {
+	e.call("sale.sale.write", `%v, {"reference": %q}`, e.ids("sale.sale.search", `[["number", "=", %q]], 0, null, null`, number), reference)
 }
 
 // RefuseSales adds a record rule that no line meets.

@@ -17,6 +17,7 @@ import (
 	"semel/orders"
 	"semel/store"
 	"semel/sync/outbox"
+	"semel/sync/photos"
 	"semel/sync/reconcile"
 	"semel/templates"
 	"semel/web"
@@ -114,6 +115,7 @@ func (s *Server) Run(ctx context.Context) error {
 		return nil
 	})
 	group.Go(func() error { reconcile.New(s.Store, s.partners.Ledgers, log).Run(ctx); return nil })
+	group.Go(func() error { photos.New(s.Store, s.config.Version, photos.IsPublic).Run(ctx, log); return nil })
 	group.Go(func() error { s.Store.RunChores(ctx); return nil })
 	group.Go(func() error {
 		<-ctx.Done()

@@ -118,3 +118,16 @@ func (c Client) Reconcile(t *testing.T, destinationID string) wire.Reconciliatio
 	})
 	return run
 }
+
+// OpenCheckout gives a shop a seller, free shipping and payment on delivery.
+func (c Client) OpenCheckout(t *testing.T) {
+	t.Helper()
+	seller := testkit.Must(json.Marshal(wire.NewSettings(orders.Settings{Seller: testkit.Seller()}).Seller))
+	Decode[wire.Settings](t, c.Do("PATCH /settings", fmt.Sprintf(`{"seller": %s, "payments": {"on_delivery": true}}`, seller)), http.StatusOK)
+	Decode[wire.ShippingMethod](t, c.Do("PUT /shipping-methods/post", `{"name": "Post", "price": 0, "countries": ["IT"]}`), http.StatusCreated)
+}
+
+// OrderBodyWith is [OrderBody] with further members.
+func OrderBodyWith(sku string, quantity int, members string) string {
+	return "{" + members + "," + OrderBody(sku, quantity)[1:]
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -68,12 +69,20 @@ func (o Owner) Submit(path, action string, fields ...string) Response {
 // Upload sends an export to be compared.
 func (o Owner) Upload(content []byte) Response {
 	o.t.Helper()
+	return o.SendFiles("/admin/uploads", o.Open("/admin/reconciliation").Form("/admin/uploads"), content)
+}
+
+// SendFiles sends a form with files.
+func (o Owner) SendFiles(action string, fields url.Values, files ...[]byte) Response {
+	o.t.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	testkit.OK(o.t, form.WriteField("idempotency_key", o.Open("/admin/reconciliation").Form("/admin/uploads").Get("idempotency_key")))
-	testkit.Must(testkit.Must(form.CreateFormFile("file", "export.csv")).Write(content))
+	testkit.OK(o.t, form.WriteField("idempotency_key", fields.Get("idempotency_key")))
+	for _, content := range files {
+		testkit.Must(testkit.Must(form.CreateFormFile("file", "export.csv")).Write(content))
+	}
 	testkit.OK(o.t, form.Close())
 	header := o.Header.Clone()
 	header.Set("Content-Type", form.FormDataContentType())
-	return o.checked(testkit.Must(exchange(o.client, http.MethodPost, o.url+"/admin/uploads", header, body.String())))
+	return o.checked(testkit.Must(exchange(o.client, http.MethodPost, o.url+action, header, body.String())))
 }

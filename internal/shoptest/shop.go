@@ -29,7 +29,7 @@ const (
 	StuckAfter = 15 * time.Minute
 )
 
-// Shop is a running shop that sells the SKU "MUG" for 10.00, and has ten of them.
+// Shop is a running shop. Unless it is empty, it sells the SKU "MUG" for 10.00, and has ten of them.
 type Shop struct {
 	*server.Server
 
@@ -43,8 +43,18 @@ type Shop struct {
 	skipped atomic.Int64
 }
 
-// Serve starts a shop as "semel serve" does, and makes the test parallel.
+// Serve starts a shop that ships for free and takes bank transfers, and makes the test parallel.
 func Serve(t *testing.T) *Shop {
+	t.Helper()
+	s := Empty(t)
+	Change(s, store.EditSettings(testkit.OpenForOrders()))
+	Change(s, store.SaveShippingMethod(testkit.Post(0)))
+	s.Stock(testkit.Product("MUG", 10_00, 10))
+	return s
+}
+
+// Empty starts a shop that has nothing but an API client, and makes the test parallel.
+func Empty(t *testing.T) *Shop {
 	t.Helper()
 	s, config := prepare(t)
 	s.Server = testkit.Must(server.Open(t.Context(), config))
@@ -52,13 +62,20 @@ func Serve(t *testing.T) *Shop {
 	return s
 }
 
-// Demo starts a shop as "semel demo" does, and makes the test parallel.
+// Change makes a change that must not be refused.
+func Change[T any](s *Shop, change store.Change[T]) T {
+	return testkit.Must(store.Apply(s.t.Context(), s.Store, change))
+}
+
+// Demo starts a shop as "semel demo" does, with free shipping too, and makes the test parallel.
 func Demo(t *testing.T) *Shop {
 	t.Helper()
 	s, config := prepare(t)
 	d := testkit.Must(demo.Open(t.Context(), config))
 	s.Server, s.ERP = d.Server, d.ERP
 	s.run(d.Close)
+	Change(s, store.SaveShippingMethod(testkit.Post(0)))
+	s.Stock(testkit.Product("MUG", 10_00, 10))
 	return s
 }
 
@@ -85,18 +102,15 @@ func (s *Shop) run(closeShop func() error) {
 	s.t.Cleanup(func() { stop(); testkit.OK(s.t, stopped()) })
 	s.Books = testkit.OpenBooks(s.t, s.folder)
 	s.API = s.NewClient(orders.MayAdminister)
-	s.Stock(testkit.Product("MUG", 10_00, 10))
 }
 
 // Stock creates or replaces a product.
-func (s *Shop) Stock(product orders.ProductEdit) {
-	testkit.Must(store.Apply(s.t.Context(), s.Store, store.SaveProduct(product)))
-}
+func (s *Shop) Stock(product orders.ProductEdit) { Change(s, store.SaveProduct(product)) }
 
 // NewClient adds an API client.
 func (s *Shop) NewClient(rights orders.Rights) Client {
 	client, token := testkit.Must(orders.NewClient("test", rights)), orders.NewToken()
-	testkit.Must(store.Apply(s.t.Context(), s.Store, store.AddClient(client, token)))
+	Change(s, store.AddClient(client, token))
 	return Client{URL: s.URL, Token: token}
 }
 

@@ -87,7 +87,7 @@ func (r Response) Form(action string) url.Values {
 		fields := url.Values{}
 		for input := range form.Descendants() {
 			switch name := attribute(input, "name"); {
-			case name == "", attribute(input, "type") == "checkbox" && !has(input, "checked"):
+			case name == "", slices.Contains([]string{"checkbox", "radio"}, attribute(input, "type")) && !has(input, "checked"):
 			case input.Data == "input":
 				fields.Add(name, attribute(input, "value"))
 			case input.Data == "select":

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,9 @@ import (
 const maxLineBytes = 1 << 20
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// bareFormula is how ERPs keep a code text, without the quotes that CSV would want around it: ="017".
+var bareFormula = regexp.MustCompile(`(?m)(^|[\t;|,])="([^"\n]+)"`)
 
 func openText(content []byte, encoding string) (*File, error) {
 	if encoding != "" {
@@ -29,6 +33,9 @@ func openText(content []byte, encoding string) (*File, error) {
 		return nil, &Problem{Cause: NotUTF8}
 	}
 	text := lineEnds.Replace(strings.TrimPrefix(string(content), "\uFEFF"))
+	if strings.Contains(text, `="`) { // The pattern takes seconds over a large file.
+		text = bareFormula.ReplaceAllString(text, `$1"=""$2"""`)
+	}
 	row := 0
 	for line := range strings.Lines(text) {
 		if row++; len(line) > maxLineBytes {
@@ -55,24 +62,55 @@ func separatorOf(text string) rune {
 func csvTable(text string, separator rune) table {
 	return func(yield func(Row, error) bool) {
 		reader := csv.NewReader(strings.NewReader(text))
-		// Quotes are read strictly: an open one would swallow the rows after it, and make their orders look missing.
+		// Quotes are read strictly: an open one would swallow the rows after it.
 		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+		withinCells := 0 // line ends, which a spreadsheet does not count as rows
 		for {
 			cells, err := reader.Read()
 			if errors.Is(err, io.EOF) {
 				return
 			}
 			if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-				err = &Problem{Cause: BadQuotes, Row: bad.StartLine}
+				err = &Problem{Cause: BadQuotes, Row: bad.StartLine - withinCells}
 			}
 			if err != nil {
 				yield(Row{}, err)
 				return
 			}
 			line, _ := reader.FieldPos(0)
-			if row := newRow(line, cells); len(row.Cells) > 0 && !yield(row, nil) {
+			number := line - withinCells
+			for i, cell := range cells {
+				cells[i], withinCells = unguard(cell), withinCells+strings.Count(cell, "\n")
+			}
+			if row := newRow(number, cells); len(row.Cells) > 0 && !yield(row, nil) {
 				return
 			}
 		}
+	}
+}
+
+var (
+	// guardable is text that a spreadsheet would take for a formula, or that [unguard] would take for guarded.
+	guardable = regexp.MustCompile(`^('*[=+\-@]|'+\d)`)
+	guarded   = regexp.MustCompile(`^'+[=+\-@\d]`)
+)
+
+// guard keeps a cell text in any spreadsheet.
+func guard(cell string) string {
+	if cell = strings.TrimSpace(cell); guardable.MatchString(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+// unguard takes off what keeps a cell text: '=1, '017 or ="017". Other apostrophes belong to it, as in 'Nduja.
+func unguard(cell string) string {
+	switch cell = strings.TrimSpace(cell); {
+	case strings.HasPrefix(cell, "'") && guarded.MatchString(cell):
+		return cell[1:]
+	case len(cell) > 2 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`):
+		return cell[2 : len(cell)-1]
+	default:
+		return cell
 	}
 }

@@ -3,7 +3,6 @@ package sheet
 import (
 	"errors"
 	"iter"
-	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 var sumLabels = []string{"total", "totals", "grand total", "sum", "totale", "totali", "totale generale", "somma"}
 
 var (
-	withExponent = regexp.MustCompile(`^-?\d([.,]\d{1,20})?[eE][+-]?\d{1,2}$`)
 	// wholeWithDecimals is an order's number in a column that was formatted like the amounts.
 	wholeWithDecimals = regexp.MustCompile(`^(\d+)[.,]00?$`)
 )
@@ -71,20 +69,16 @@ func (e export) read(mark string, take func(orders.Document) bool) error {
 		if err != nil {
 			return err
 		}
-		amount := e.amount(row)
+		amount := typedNumber(row.Cell(e.total), e.currency)
 		total, err := amount.MinorUnits(mark)
 		if errors.Is(err, orders.ErrAmbiguousAmount) {
-			mark = e.usualMark()
+			mark = usualMark(e.rows, e.currency, e.total)
 			total, err = amount.MinorUnits(mark)
 		}
 		if err != nil {
-			problem := &Problem{Cause: NotAnAmount, Row: row.Number, Column: e.header.Cell(e.total), Value: shorten(row.Cell(e.total))}
-			if errors.Is(err, orders.ErrAmbiguousAmount) {
-				problem.Cause = AmbiguousAmount
-			}
-			return problem
+			return &Problem{Cause: causeOf(err, NotAnAmount), Row: row.Number, Column: e.header.Cell(e.total), Value: shorten(row.Cell(e.total))}
 		}
-		reference := wholeWithDecimals.ReplaceAllString(row.Cell(e.reference), "$1")
+		reference := wholeWithDecimals.ReplaceAllString(strings.TrimPrefix(row.Cell(e.reference), "'"), "$1")
 		if !take(orders.Document{Reference: shorten(reference), Name: shorten(row.Cell(e.document)), Total: total}) {
 			return errStopped
 		}
@@ -120,31 +114,4 @@ func (e export) rows(yield func(Row, error) bool) {
 
 func isSumLabel(cell string) bool {
 	return slices.Contains(sumLabels, strings.TrimSuffix(orders.Fold(cell), ":"))
-}
-
-// amount reads a row's total. A workbook stores 0.07 as 7.0000000000000007E-2.
-func (e export) amount(row Row) orders.TypedAmount {
-	text := row.Cell(e.total)
-	if withExponent.MatchString(text) {
-		number, _ := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1))
-		text = number.FloatString(6)
-	}
-	return orders.NewTypedAmount(text, e.currency)
-}
-
-// usualMark returns the decimal mark of the amounts that show theirs, or "" if none does or they disagree.
-func (e export) usualMark() (usual string) {
-	for row, err := range e.rows {
-		if err != nil {
-			break // Reading meets it too.
-		}
-		switch mark := e.amount(row).DecimalMark(); {
-		case mark == "" || mark == usual:
-		case usual == "":
-			usual = mark
-		default:
-			return ""
-		}
-	}
-	return usual
 }

@@ -1,8 +1,12 @@
 package sheet
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
 
-// Cause is why a file cannot be read. Pages choose their wording by it.
+// Cause is why a file cannot be read, or why a row of it is not taken as it stands. Pages choose their wording by it.
 type Cause string
 
 // The causes.
@@ -19,41 +23,146 @@ const (
 	TooManyCells    Cause = "too_many_cells"
 	NotAnAmount     Cause = "not_an_amount"
 	AmbiguousAmount Cause = "ambiguous_amount"
+
+	TooManyRows   Cause = "too_many_rows"
+	NoProducts    Cause = "no_products"
+	FieldMissing  Cause = "field_missing"
+	FieldUnclear  Cause = "field_unclear"
+	PriceBasis    Cause = "price_basis"
+	Empty         Cause = "empty"
+	TooLong       Cause = "too_long"
+	NotAllowed    Cause = "not_allowed"
+	NotACount     Cause = "not_a_count"
+	NotARate      Cause = "not_a_rate"
+	NoRate        Cause = "no_rate"
+	NoClassRate   Cause = "no_class_rate"
+	NotAWeight    Cause = "not_a_weight"
+	NoUnit        Cause = "no_unit"
+	NotADate      Cause = "not_a_date"
+	AmbiguousDate Cause = "ambiguous_date"
+	NotYesOrNo    Cause = "not_yes_or_no"
+	MangledCode   Cause = "mangled_code"
+	SKUTwice      Cause = "sku_twice"
+	SKUTaken      Cause = "sku_taken"
+	Differs       Cause = "differs"
+	NoParent      Cause = "no_parent"
+	FullProduct   Cause = "full_product"
+
+	// These are only remarks.
+	Heading       Cause = "heading"
+	NotGoods      Cause = "not_goods"
+	Unpriced      Cause = "unpriced"
+	NegativeStock Cause = "negative_stock"
+	SharedStock   Cause = "shared_stock"
 )
+
+// wordings are those of the command line.
+var wordings = map[Cause]string{
+	TooLarge:        "the file is larger than 20 MB; split it",
+	LineTooLong:     "it is longer than 1 MB; this is no table",
+	NotUTF8:         "the file is not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16",
+	UnknownEncoding: "{value} is not a known encoding",
+	BadWorkbook:     "the workbook is damaged, too large once unpacked, locked by a password, or in another format; save it as xlsx or CSV",
+	BadQuotes:       "a quotation mark is out of place, or the file is cut off",
+	NoHeader:        "the file has no row of column headers",
+	NoColumn:        "there is no column {column}; the columns are {value}",
+	ColumnTwice:     "two columns are called {column}; rename one",
+	TooManyCells:    "it has more cells than the header; a value may hold the separator without quotes",
+	NotAnAmount:     "{value} is not an amount",
+	AmbiguousAmount: "{value} can be read in two ways; name the decimal mark with --decimal",
+
+	TooManyRows:   "the file has more than 100,000 rows; split it",
+	NoProducts:    "the file has no product under its header",
+	FieldMissing:  "no column is known to hold the {field}; name one, as in --column {field}=HEADER. The columns are {value}",
+	FieldUnclear:  "either {column} or {value} could hold the {field}; choose one, as in --column {field}=HEADER",
+	PriceBasis:    "the column {column} may not be meant as the shop's prices are; say --prices with-vat or --prices without-vat",
+	Empty:         "it is empty",
+	TooLong:       "{value} is too long",
+	NotAllowed:    "{value} is out of range, or holds characters that are not allowed",
+	NotACount:     "{value} is not a whole number from 0 up",
+	NotARate:      "{value} is not a VAT rate; write it as 22 or 22%",
+	NoRate:        "the file gives no VAT rate for this new product; name one, as in --vat-rate 22",
+	NoClassRate:   "the tax class {value} needs its VAT rate, as in --tax-class {value}=10",
+	NotAWeight:    "{value} is not a weight",
+	NoUnit:        `{value} has no unit; put one in the header, as in "Weight (kg)", or leave the column out with --column weight=`,
+	NotADate:      "{value} is not a date; write it as 2026-03-31",
+	AmbiguousDate: "{value} can be read with the day or the month first; write it as 2026-03-31",
+	NotYesOrNo:    "{value} is neither yes nor no",
+	MangledCode:   "{value} is a code that a spreadsheet has turned into a number; format the column as text and enter it again",
+	SKUTwice:      "{value} stands in row {other} too",
+	SKUTaken:      "this SKU belongs to another product, {value}; take it out of that one first",
+	Differs:       "{value} differs from row {other}, which is of the same product",
+	NoParent:      "its parent {value} is not in the file",
+	FullProduct:   "a product may have at most 2,048 variants",
+
+	Heading:       "{value} is left out, as it looks like a heading or a sum",
+	NotGoods:      "{value} is left out: it is switched off, a gift card, a group, or sold elsewhere",
+	Unpriced:      "{value} is left out, as it has no price",
+	NegativeStock: "{value} is taken as 0",
+	SharedStock:   "stock that variants share is not supported, so this one's is not set",
+}
 
 // Problem is what is wrong with a file, and where.
 type Problem struct {
-	Cause  Cause
-	Row    int // as a spreadsheet counts them
-	Column string
-	Value  string
+	Cause    Cause
+	Sheet    string // if several are read
+	Row      int    // as a spreadsheet counts them
+	Column   string
+	Value    string
+	Field    Field
+	OtherRow int
 }
 
+// Error quotes what comes from the file, so that it cannot steer a terminal.
 func (p *Problem) Error() string {
-	switch p.Cause {
-	case TooLarge:
-		return fmt.Sprintf("the file is larger than %d MB; export a shorter period", MaxBytes>>20)
-	case LineTooLong:
-		return fmt.Sprintf("row %d is longer than 1 MB; this is no export", p.Row)
-	case NotUTF8:
-		return "the file is not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16"
-	case UnknownEncoding:
-		return fmt.Sprintf("%q is not a known encoding", p.Value)
-	case BadWorkbook:
-		return "the workbook is damaged, too large once unpacked, locked by a password, or in another format; save it as xlsx or CSV"
-	case BadQuotes:
-		return fmt.Sprintf("row %d has a quotation mark out of place, or the file is cut off", p.Row)
-	case NoHeader:
-		return "the file has no row of column headers"
-	case NoColumn:
-		return fmt.Sprintf("there is no column %q; the columns are: %s", p.Column, p.Value)
-	case ColumnTwice:
-		return fmt.Sprintf("two columns are called %q; rename one", p.Column)
-	case TooManyCells:
-		return fmt.Sprintf("row %d has more cells than the header; a value may hold the separator without quotes", p.Row)
-	case AmbiguousAmount:
-		return fmt.Sprintf("row %d, column %q: %q can be read in two ways; name the decimal mark with --decimal", p.Row, p.Column, p.Value)
-	default:
-		return fmt.Sprintf("row %d, column %q: %q is not an amount", p.Row, p.Column, p.Value)
+	var place string
+	if p.Sheet != "" {
+		place = fmt.Sprintf("sheet %q, ", p.Sheet)
 	}
+	switch {
+	case p.Row > 0 && p.Column != "":
+		place += fmt.Sprintf("row %d, column %q: ", p.Row, p.Column)
+	case p.Row > 0:
+		place += fmt.Sprintf("row %d: ", p.Row)
+	}
+	return place + strings.NewReplacer(
+		"{column}", strconv.Quote(p.Column), "{value}", strconv.Quote(p.Value), "{field}", string(p.Field), "{other}", strconv.Itoa(p.OtherRow),
+	).Replace(wordings[p.Cause])
+}
+
+// maxProblems is as many as a person mends at one go.
+const maxProblems = 20
+
+// Problems are the first of a file's, and how many there are.
+type Problems struct {
+	First []*Problem
+	Count int
+}
+
+func (p *Problems) add(problem *Problem) {
+	if p.Count++; len(p.First) < maxProblems {
+		p.First = append(p.First, problem)
+	}
+}
+
+// addOnce adds a problem that one answer mends for every row.
+func (p *Problems) addOnce(problem *Problem) {
+	for _, known := range p.First {
+		if known.Cause == problem.Cause && known.Value == problem.Value && known.Field == problem.Field {
+			return
+		}
+	}
+	p.add(problem)
+}
+
+// String has a line for each.
+func (p Problems) String() string {
+	var lines strings.Builder
+	for _, problem := range p.First {
+		fmt.Fprintf(&lines, "  %v\n", problem)
+	}
+	if more := p.Count - len(p.First); more > 0 {
+		fmt.Fprintf(&lines, "  and %d more\n", more)
+	}
+	return lines.String()
 }

@@ -1,4 +1,4 @@
-// Package sheet reads tables from CSV and xlsx files, as people really save them.
+// Package sheet reads tables from CSV and xlsx files, as people really save them, and writes them.
 package sheet
 
 import (
@@ -45,12 +45,7 @@ func (r Row) filled() (cells int) {
 func newRow(number int, cells []string) Row {
 	row := Row{Number: number}
 	for i, cell := range cells {
-		// Spreadsheets are told to keep a code as text by ="017" or '017.
-		cell = strings.TrimSpace(cell)
-		if inner, ok := strings.CutPrefix(cell, `="`); ok {
-			cell = strings.TrimSuffix(inner, `"`)
-		}
-		if cells[i] = strings.TrimPrefix(cell, "'"); cells[i] != "" {
+		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
 			row.Cells = cells[:i+1]
 		}
 	}
@@ -74,6 +69,7 @@ func head(t table) (rows []Row, err error) {
 // File is a file's tables.
 type File struct {
 	tables []table
+	sheets []string // the tables' names, in a workbook
 	close  func() error
 }
 
@@ -123,11 +119,10 @@ func commonest(rows []Row, measure func(Row) int) (value, count int) {
 }
 
 // sameName compares headers without regard to case, accents, or what stands between their words.
-func sameName(a, b string) bool {
-	bare := func(name string) string {
-		return strings.Join(strings.Fields(wordBreaks.Replace(orders.Fold(name))), "")
-	}
-	return bare(a) == bare(b)
+func sameName(a, b string) bool { return bare(a) == bare(b) }
+
+func bare(name string) string {
+	return strings.Join(strings.Fields(wordBreaks.Replace(orders.Fold(name))), "")
 }
 
 var wordBreaks = strings.NewReplacer("_", " ", "-", " ")
@@ -162,7 +157,7 @@ func (f *File) findTables(names []string) (found []headed, err error) {
 		return nil, err
 	}
 	absent := names[slices.IndexFunc(names, func(name string) bool { return header.Column(name) < 0 })]
-	return nil, &Problem{Cause: NoColumn, Column: absent, Value: shorten(strings.Join(header.Cells, ", "))}
+	return nil, &Problem{Cause: NoColumn, Column: absent, Value: header.listed()}
 }
 
 func (r Row) checkUnique(names []string) error {

@@ -17,7 +17,7 @@ func openWorkbook(content []byte) (*File, error) {
 	file := &File{close: book.Close}
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); visible {
-			file.tables = append(file.tables, sheetTable(book, name))
+			file.tables, file.sheets = append(file.tables, sheetTable(book, name)), append(file.sheets, name)
 		}
 	}
 	return file, nil

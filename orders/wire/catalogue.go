@@ -1,80 +1,131 @@
 package wire
 
-import "semel/orders"
+import (
+	"time"
 
-// Product is a product with its variants on sale.
+	"semel/orders"
+)
+
+// Product is a product with its variants.
 type Product struct {
 	Slug        string    `json:"slug" example:"mug"`
 	Name        string    `json:"name" example:"Mug"`
-	Description string    `json:"description"`
+	Description string    `json:"description" doc:"Markdown."`
 	VATRate     string    `json:"vat_rate" example:"22"`
+	Published   bool      `json:"published" doc:"A draft is not shown, and cannot be ordered."`
+	Categories  []string  `json:"categories"`
 	Variants    []Variant `json:"variants"`
 }
 
 // Variant is one thing that can be bought.
 type Variant struct {
-	SKU     string            `json:"sku" example:"MUG"`
-	Price   int64             `json:"price" example:"490" doc:"What is charged now, in minor units."`
-	Stock   *int64            `json:"stock" example:"12" doc:"Null if stock is not tracked."`
-	Options map[string]string `json:"options"`
+	SKU          string            `json:"sku" example:"MUG"`
+	Price        int64             `json:"price" example:"490" doc:"What is charged now, in minor units."`
+	RegularPrice int64             `json:"regular_price" example:"490" doc:"What is charged outside a sale."`
+	Sale         *Sale             `json:"sale,omitempty" doc:"Present if one is set, whether or not it is running."`
+	Stock        *int64            `json:"stock" example:"12" doc:"Null if stock is not tracked."`
+	Weight       int64             `json:"weight" doc:"In grams."`
+	Barcode      string            `json:"barcode"`
+	Options      map[string]string `json:"options"`
 }
 
-// NewProduct converts a product.
-func NewProduct(p orders.Product) Product {
+// Sale is a lower price for some time.
+type Sale struct {
+	Price    int64     `json:"price" minimum:"0" maximum:"10000000000" doc:"It applies only while it is below the regular price."`
+	StartsAt time.Time `json:"starts_at,omitzero"`
+	EndsAt   time.Time `json:"ends_at,omitzero" doc:"The first moment at which it no longer applies."`
+}
+
+// SaleInput is a [Sale] in a request.
+type SaleInput Sale
+
+// NewSale converts a sale, if there is one.
+func NewSale(s *orders.Sale) *Sale {
+	return ifAny(s, func(s orders.Sale) Sale { return Sale{s.Price, s.During.From.UTC(), s.During.Until.UTC()} })
+}
+
+// Sale converts it back.
+func (s *Sale) Sale() *orders.Sale {
+	return ifAny(s, func(s Sale) orders.Sale {
+		return orders.Sale{Price: s.Price, During: orders.Period{From: s.StartsAt, Until: s.EndsAt}}
+	})
+}
+
+// NewProduct converts a product, with the prices of some time.
+func NewProduct(p orders.Product, at time.Time) Product {
 	return Product{
-		Slug: p.Slug, Name: p.Name, Description: p.Description,
-		VATRate: p.VATRate.String(), Variants: each(p.Variants, NewVariant),
+		Slug: p.Slug, Name: p.Name, Description: p.Description, VATRate: p.VATRate.String(), Published: p.Published,
+		Categories: p.CategoryNames(), Variants: each(p.Variants, func(v orders.Variant) Variant { return NewVariant(v, at) }),
 	}
 }
 
-// NewVariant converts a variant.
-func NewVariant(v orders.Variant) Variant {
+// NewVariant converts a variant, with the price of some time.
+func NewVariant(v orders.Variant, at time.Time) Variant {
 	if v.Options == nil {
 		v.Options = map[string]string{}
 	}
-	return Variant(v)
+	return Variant{
+		SKU: v.SKU, Price: v.Charged(at), RegularPrice: v.Price, Sale: NewSale(v.Sale),
+		Stock: v.Stock, Weight: v.Weight, Barcode: v.Barcode, Options: v.Options,
+	}
 }
 
 // ProductInput creates or replaces a product.
 type ProductInput struct {
 	Name        string         `json:"name" maxLength:"200" example:"Mug"`
-	Description *string        `json:"description,omitempty" maxLength:"20000" doc:"Plain text. If omitted, it stays as it is."`
+	Description *string        `json:"description,omitempty" maxLength:"20000" doc:"Markdown. If omitted, it stays as it is."`
 	VATRate     string         `json:"vat_rate" example:"22" doc:"A percentage below 100 with up to two decimals."`
+	Published   *bool          `json:"published,omitempty" doc:"True if omitted."`
+	Categories  *[]string      `json:"categories,omitempty" maxItems:"20" doc:"By name; new ones are made. If omitted, they stay as they are."`
 	Variants    []VariantInput `json:"variants" minItems:"1" maxItems:"2048" doc:"Variants of this product that are not listed go off sale."`
 }
 
-// VariantInput is a variant within a [ProductInput].
+// VariantInput is a variant within a [ProductInput]. What it omits stays as it is.
 type VariantInput struct {
-	SKU     string             `json:"sku" maxLength:"100" example:"MUG" doc:"Unique in the shop. Letter case counts."`
-	Price   int64              `json:"price" minimum:"0" maximum:"10000000000" example:"490" doc:"In minor units."`
-	Stock   Nullable[int64]    `json:"stock,omitzero" minimum:"0" maximum:"1000000000" doc:"Null is untracked. If omitted, it stays as it is, and is untracked when new."`
-	Options *map[string]string `json:"options,omitempty" maxProperties:"10" doc:"What tells the variant from its siblings, such as a colour. If omitted, they stay as they are."`
+	SKU     string              `json:"sku" maxLength:"100" example:"MUG" doc:"Unique in the shop. Letter case counts."`
+	Price   int64               `json:"price" minimum:"0" maximum:"10000000000" example:"490" doc:"The regular price, in minor units."`
+	Sale    Nullable[SaleInput] `json:"sale,omitzero" doc:"Null ends it."`
+	Stock   Nullable[int64]     `json:"stock,omitzero" minimum:"0" maximum:"1000000000" doc:"Null is untracked. If omitted, it stays as it is, and is untracked when new."`
+	Weight  *int64              `json:"weight,omitempty" minimum:"0" maximum:"1000000000" doc:"In grams."`
+	Barcode *string             `json:"barcode,omitempty" maxLength:"100"`
+	Options *map[string]string  `json:"options,omitempty" maxProperties:"10" doc:"What tells the variant from its siblings, such as a colour. If omitted, they stay as they are."`
 }
+
+func saleEdit(in Nullable[SaleInput]) orders.Edit[*orders.Sale] {
+	return orders.Edit[*orders.Sale]{Set: in.present, Value: (*Sale)(in.value).Sale()}
+}
+
+const notARate = `must be a percentage below 100 with up to two decimals, such as "22" or "5.5"`
 
 // Edit checks the input and converts it.
 func (in ProductInput) Edit(slug string) (orders.ProductEdit, error) {
 	rate, isRate := orders.ParseRate(in.VATRate)
 	edit := orders.ProductEdit{
-		Slug: slug, Name: in.Name, Description: editOf(in.Description), VATRate: rate,
+		Slug: slug, Name: orders.To(in.Name), Description: editOf(in.Description), VATRate: orders.To(rate),
+		Published: orders.To(editOf(in.Published).Or(true)), Categories: editOf(in.Categories),
 		Variants: each(in.Variants, func(v VariantInput) orders.VariantEdit {
-			return orders.VariantEdit{SKU: v.SKU, Price: orders.To(v.Price), Stock: v.Stock.edit(), Options: editOf(v.Options)}
+			return orders.VariantEdit{
+				SKU: v.SKU, Price: orders.To(v.Price), Sale: saleEdit(v.Sale), Stock: v.Stock.edit(),
+				Weight: editOf(v.Weight), Barcode: editOf(v.Barcode), Options: editOf(v.Options),
+			}
 		}),
 	}
 	invalid := edit.Check()
 	if !isRate {
-		invalid.Add("vat_rate", `must be a percentage below 100 with up to two decimals, such as "22" or "5.5"`)
+		invalid.Add("vat_rate", notARate)
 	}
 	return edit, invalid.Err()
 }
 
 // VariantPatch changes a variant.
 type VariantPatch struct {
-	Price *int64          `json:"price,omitempty" minimum:"0" maximum:"10000000000" doc:"In minor units."`
-	Stock Nullable[int64] `json:"stock,omitzero" minimum:"0" maximum:"1000000000" doc:"Null is untracked."`
+	Price *int64              `json:"price,omitempty" minimum:"0" maximum:"10000000000" doc:"The regular price, in minor units."`
+	Sale  Nullable[SaleInput] `json:"sale,omitzero" doc:"Null ends it."`
+	Stock Nullable[int64]     `json:"stock,omitzero" minimum:"0" maximum:"1000000000" doc:"Null is untracked."`
 }
 
 // Edit checks the patch and converts it.
 func (in VariantPatch) Edit(sku string) (orders.VariantEdit, error) {
-	edit := orders.VariantEdit{SKU: sku, Price: editOf(in.Price), Stock: in.Stock.edit()}
+	edit := orders.VariantEdit{SKU: sku, Price: editOf(in.Price), Sale: saleEdit(in.Sale), Stock: in.Stock.edit()}
 	return edit, edit.Check().Err()
 }

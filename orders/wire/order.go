@@ -34,6 +34,13 @@ type Order struct {
 	PricesIncludeVAT  bool      `json:"prices_include_vat" doc:"Whether the lines, shipping and discount include VAT. The total always does."`
 	Customer          Customer  `json:"customer"`
 	ShippingAddress   Address   `json:"shipping_address"`
+	Billing           *Billing  `json:"billing,omitempty" doc:"Present if the buyer wants an invoice."`
+	ShippingMethod    *string   `json:"shipping_method" doc:"Its code."`
+	Pickup            bool      `json:"pickup,omitempty" doc:"True if the buyer comes for the goods."`
+	PaymentMethod     *string   `json:"payment_method" doc:"bank_transfer, on_delivery, or others in time. Null is paid outside Semel."`
+	Coupon            *string   `json:"coupon"`
+	TermsVersion      string    `json:"terms_version,omitempty" doc:"Names the terms that the buyer accepted at the checkout. They stay at /terms/{version}."`
+	NoVATNote         string    `json:"no_vat_note,omitempty" doc:"Why no VAT is charged, under such a regime."`
 	Shipment          *Shipment `json:"shipment,omitempty" doc:"Present once the order is shipped."`
 	InvoiceNumber     string    `json:"invoice_number,omitempty" doc:"Present once the order is invoiced."`
 	Lines             []Line    `json:"lines"`
@@ -61,11 +68,19 @@ type VAT struct {
 	Rate string `json:"rate" example:"22"`
 	Net  int64  `json:"net" example:"1607"`
 	Tax  int64  `json:"tax" example:"353"`
+
+	Shipping int64 `json:"shipping,omitempty" doc:"This rate's share of the order's shipping."`
+	Discount int64 `json:"discount,omitempty" doc:"This rate's share of the order's discount."`
 }
 
 // NewOrder converts an order.
 func NewOrder(o orders.Order) Order {
+	if o.Billing.Wanted() {
+		o.Billing.Address = o.BillingAddress()
+	}
 	return Order{
+		Billing: NewBilling(o.Billing), ShippingMethod: orNull(o.Carriage.Code), Pickup: o.Carriage.Pickup, Coupon: orNull(o.Coupon),
+		PaymentMethod: orNull(string(o.PaymentMethod)), TermsVersion: o.TermsVersion, NoVATNote: o.NoVATNote,
 		ID: o.ID, Number: o.Number, IdempotencyKey: o.Key, ExternalRef: orNull(o.ExternalRef),
 		Status: string(o.Status), PaymentStatus: string(o.PaymentStatus()), FulfillmentStatus: string(o.FulfillmentStatus),
 		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT,
@@ -73,6 +88,11 @@ func NewOrder(o orders.Order) Order {
 		Lines: each(o.Lines, newLine), Shipping: o.Shipping, Discount: o.Discount, VAT: each(o.VAT, newVAT),
 		InvoiceNumber: o.InvoiceNumber, Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
 	}
+}
+
+// Details converts back whom the order is for.
+func (o Order) Details() orders.Details {
+	return orders.Details{Customer: orders.Customer(o.Customer), ShippingAddress: orders.Address(o.ShippingAddress), Billing: o.Billing.Billing()}
 }
 
 // Bill converts the amounts back.
@@ -83,7 +103,9 @@ func (o Order) Bill() orders.Bill {
 		Lines: each(o.Lines, func(l Line) orders.Line {
 			return orders.Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: rate(l.VATRate)}
 		}),
-		VAT: each(o.VAT, func(v VAT) orders.VAT { return orders.VAT{Rate: rate(v.Rate), Net: v.Net, Tax: v.Tax} }),
+		VAT: each(o.VAT, func(v VAT) orders.VAT {
+			return orders.VAT{Rate: rate(v.Rate), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
+		}),
 	}
 }
 
@@ -92,7 +114,7 @@ func newLine(l orders.Line) Line {
 }
 
 func newVAT(v orders.VAT) VAT {
-	return VAT{Rate: v.Rate.String(), Net: v.Net, Tax: v.Tax}
+	return VAT{Rate: v.Rate.String(), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
 }
 
 // Requests have shapes of their own: they refuse unknown members, while answers may gain some.
@@ -107,6 +129,10 @@ type (
 type OrderInput struct {
 	Customer        CustomerInput `json:"customer"`
 	ShippingAddress AddressInput  `json:"shipping_address"`
+	Billing         *BillingInput `json:"billing,omitempty" doc:"Asks for an invoice."`
+	ShippingMethod  string        `json:"shipping_method,omitempty" maxLength:"100" doc:"Its code. With none there is no charge, and any country is accepted."`
+	PaymentMethod   string        `json:"payment_method,omitempty" enum:"bank_transfer,on_delivery" doc:"With none, it is paid outside Semel."`
+	Coupon          string        `json:"coupon,omitempty" maxLength:"100"`
 	Lines           []LineInput   `json:"lines" minItems:"1" maxItems:"500"`
 	ExternalRef     string        `json:"external_ref,omitempty" maxLength:"255" example:"PO-7" doc:"Your own name for the order. It makes one order for good, even after its key has expired."`
 }
@@ -123,21 +149,26 @@ func (in OrderInput) Draft(clientID string) (orders.Draft, error) {
 		Details: orders.Details{Customer: orders.Customer(in.Customer), ShippingAddress: orders.Address(in.ShippingAddress)},
 		Origin:  orders.Origin{ClientID: clientID, ExternalRef: in.ExternalRef},
 		Items:   each(in.Lines, func(line LineInput) orders.Item { return orders.Item(line) }),
+		Choices: orders.Choices{ShippingMethod: in.ShippingMethod, PaymentMethod: orders.PaymentMethod(in.PaymentMethod), Coupon: orders.CouponCode(in.Coupon)},
+	}
+	if in.Billing != nil {
+		draft.Details = draft.WithBilling(in.Billing.billing())
 	}
 	return draft, draft.Check().Err()
 }
 
 // OrderPatch corrects an order.
 type OrderPatch struct {
-	Customer        *CustomerInput `json:"customer,omitempty" doc:"Replaces the customer as a whole."`
-	ShippingAddress *AddressInput  `json:"shipping_address,omitempty" doc:"Replaces the address as a whole."`
+	Customer        *CustomerInput         `json:"customer,omitempty" doc:"Replaces the customer as a whole."`
+	ShippingAddress *AddressInput          `json:"shipping_address,omitempty" doc:"Replaces the address as a whole."`
+	Billing         Nullable[BillingInput] `json:"billing,omitzero" doc:"Replaces them as a whole. Null asks for no invoice."`
 }
 
-// Correction checks the patch and converts it.
-func (in OrderPatch) Correction() (orders.Correction, error) {
-	correction := orders.Correction{
+// Correction converts the patch.
+func (in OrderPatch) Correction() orders.Correction {
+	return orders.Correction{
 		Customer:        editOf((*orders.Customer)(in.Customer)),
 		ShippingAddress: editOf((*orders.Address)(in.ShippingAddress)),
+		Billing:         orders.Edit[*orders.Billing]{Set: in.Billing.present, Value: ifAny(in.Billing.value, BillingInput.billing)},
 	}
-	return correction, correction.Check().Err()
 }

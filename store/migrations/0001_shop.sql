@@ -4,16 +4,52 @@
 pragma application_id = 0x53454d4c; -- "SEML"
 
 create table settings (
-    only_row           integer primary key check (only_row = 1),
-    name               text    not null,
-    currency           text    not null,
-    country            text    not null,
-    time_zone          text    not null,
-    prices_include_vat integer not null,
-    address            text    not null
+    only_row integer primary key check (only_row = 1),
+    document text    not null, -- JSON; what it lacks has its default
+    address  text    not null
 ) strict;
 
-insert into settings values (1, 'Semel', 'EUR', 'IT', 'Europe/Rome', true, 'http://127.0.0.1:8080');
+insert into settings values (1, '{}', 'http://127.0.0.1:8080');
+
+create table shipping_methods (
+    number   integer primary key,
+    code     text    not null unique,
+    document text    not null -- JSON
+) strict;
+
+create table coupons (
+    number    integer primary key,
+    code      text    not null unique,
+    amount    integer not null check (amount >= 0),
+    percent   integer not null check (percent between 0 and 10000),
+    minimum   integer not null,
+    starts_at integer not null,
+    ends_at   integer not null,
+    max_uses  integer not null, -- 0 is no limit
+    uses      integer not null default 0 check (uses >= 0)
+) strict;
+
+-- The limit may be lowered below the uses, so a check constraint would not do.
+-- +goose StatementBegin
+create trigger coupon_limit before update of uses on coupons when new.uses > old.uses and new.max_uses between 1 and old.uses
+begin
+    select raise(abort, 'the coupon is used up');
+end;
+-- +goose StatementEnd
+
+-- The legal pages that the owner has written.
+create table pages (
+    name     text not null,
+    language text not null,
+    text     text not null,
+    primary key (name, language)
+) strict;
+
+-- Each text of the terms that an order has accepted.
+create table terms (
+    version text primary key,
+    text    text not null
+) strict;
 
 create table clients (
     id         text    primary key,
@@ -95,36 +131,84 @@ create table hourly_counts (
     most_stuck         integer not null default 0
 ) strict;
 
-create table images (
-    id         text primary key,
-    media_type text not null,
-    content    blob not null
-) strict;
-
 create table products (
     id          integer primary key,
     slug        text    not null unique,
     name        text    not null,
     description text    not null,
     vat_rate    integer not null check (vat_rate between 0 and 9999),
-    image_id    text    references images
+    published   integer not null
 ) strict;
 
-create index products_by_image on products (image_id) where image_id is not null;
+create index products_by_rate on products (vat_rate);
 
--- A variant that goes off sale keeps its row, as its stock movements refer to it.
-create table variants (
-    sku        text    primary key,
-    product_id integer not null references products,
+-- Its rowid is the product's.
+create virtual table product_words using fts5 (words, content = '', contentless_delete = 1, detail = none, tokenize = 'unicode61 remove_diacritics 2');
+
+create table categories (
+    id     integer primary key,
+    slug   text    not null unique,
+    name   text    not null,
+    folded text    not null unique
+) strict;
+
+create table product_categories (
+    category_id integer not null references categories on delete cascade,
+    product_id  integer not null references products on delete cascade,
+    primary key (category_id, product_id)
+) strict, without rowid;
+
+create index categories_by_product on product_categories (product_id);
+
+create table photos (
+    id         text    primary key,
+    product_id integer references products on delete cascade, -- null is the logo
     position   integer not null,
-    on_sale    integer not null,
-    price      integer not null check (price >= 0),
-    stock      integer check (stock >= 0), -- null is untracked
-    counted_at integer,                    -- Unix microseconds: the time of the last count that a source sent
-    options    text    not null            -- JSON
+    media_type text    not null,
+    small      blob    not null,
+    large      blob    not null
+) strict;
+
+create index photos_by_product on photos (product_id, position, id);
+
+-- A link stays after it was fetched, so that a second import does not list it again.
+create table photo_links (
+    number     integer primary key,
+    product_id integer not null references products on delete cascade,
+    url        text    not null,
+    state      text    not null,
+    failure    text    not null default '',
+    unique (product_id, url)
+) strict;
+
+create index photo_links_by_state on photo_links (state);
+
+-- A variant that is taken out of its product keeps its row, as its stock movements refer to it.
+create table variants (
+    sku         text    primary key,
+    product_id  integer references products on delete set null,
+    position    integer not null,
+    price       integer not null check (price >= 0),
+    sale        text,                       -- JSON
+    prior_price integer not null default 0,
+    stock       integer check (stock >= 0), -- null is untracked
+    counted_at  integer,                    -- Unix microseconds: the time of the last count that a source sent
+    weight      integer not null,           -- grams
+    barcode     text    not null,
+    options     text    not null            -- JSON
 ) strict, without rowid;
 
 create index variants_by_product on variants (product_id, position);
+
+create table price_changes (
+    number     integer primary key,
+    sku        text    not null references variants,
+    price      integer not null,
+    sale       text, -- JSON
+    created_at integer not null
+) strict;
+
+create index price_changes_by_sku on price_changes (sku);
 
 -- A visitor's cart is their newest. Older ones have become orders.
 create table carts (
@@ -133,6 +217,7 @@ create table carts (
     visitor    text    not null,
     details    text, -- JSON
     items      text    not null, -- JSON
+    choices    text    not null, -- JSON
     updated_at integer not null
 ) strict;
 
@@ -156,6 +241,15 @@ create table orders (
     city               text    not null,
     province           text    not null,
     country            text    not null,
+    billing            text, -- JSON
+    shipping_method    text    not null,
+    shipping_name      text    not null,
+    pickup             integer not null,
+    payment_method     text    not null,
+    coupon             text    not null,
+    terms_version      text    references terms,
+    language           text    not null,
+    no_vat_note        text    not null,
     currency           text    not null,
     prices_include_vat integer not null,
     shipping           integer not null check (shipping >= 0),
@@ -189,6 +283,8 @@ create table order_vat (
     rate         integer not null,
     net          integer not null check (net >= 0),
     tax          integer not null check (tax >= 0),
+    shipping     integer not null,
+    discount     integer not null,
     primary key (order_number, rate)
 ) strict, without rowid;
 
@@ -216,9 +312,12 @@ create table stock_movements (
     sku          text    not null references variants,
     change       integer not null check (change != 0),
     reason       text    not null,
+    note         text    not null default '',
     order_number integer references orders,
     created_at   integer not null
 ) strict;
+
+create index stock_movements_by_sku on stock_movements (sku);
 
 create table events (
     number       integer primary key,
@@ -322,7 +421,7 @@ create table look_ups (
     primary key (delivery_number, number)
 ) strict, without rowid;
 
--- An export waits here until it has been compared, and a day at most: it holds customers' names.
+-- A file waits here until it has been compared or imported, and a day at most: an export holds customers' names.
 create table uploads (
     id         text    primary key,
     name       text    not null,

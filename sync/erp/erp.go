@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"strings"
 	"time"
 
@@ -18,13 +19,15 @@ type Books interface {
 	// Products returns those for sale that have one of some codes.
 	Products(ctx context.Context, codes []string) ([]Product, error)
 
-	// Customer finds the buyer by their email, or creates them. However calls overlap, it creates one.
+	// Customer finds the buyer by their VAT number or else their email, or creates them. However calls overlap, it creates one.
 	Customer(ctx context.Context, buyer orders.Details) (id int64, err error)
 	// Address finds or creates a customer's delivery address.
 	Address(ctx context.Context, customer int64, buyer orders.Details) (id int64, err error)
 
 	// Sales returns those with a reference, oldest first.
 	Sales(ctx context.Context, reference string) ([]Sale, error)
+	// Numbered returns those with one of the ERP's own numbers.
+	Numbered(ctx context.Context, number string) ([]Sale, error)
 	// Page returns the next sales, by id, that a connector has made.
 	Page(ctx context.Context, after int64) ([]Sale, error)
 
@@ -32,9 +35,10 @@ type Books interface {
 	// on their way included, one at most succeeds. The others return its sale, or are refused.
 	Create(ctx context.Context, draft Draft) (Sale, error)
 	// Quote takes a [Drafted] sale to [Quoted].
-	Quote(ctx context.Context, sale Sale, address int64) error
+	Quote(ctx context.Context, sale Sale, buyer orders.Details) error
 	Confirm(ctx context.Context, sale Sale) error
-	Readdress(ctx context.Context, sale Sale, address int64) error
+	// Amend changes the delivery address, and the note for the invoice unless that is empty.
+	Amend(ctx context.Context, sale Sale, address int64, note string) error
 	// Cancel returns an obstacle if the sale is too far along.
 	Cancel(ctx context.Context, sale Sale) error
 	// Reread returns a sale as it is now.
@@ -55,7 +59,8 @@ type Product struct {
 type Draft struct {
 	OrderID   string
 	Reference string
-	PlacedAt  time.Time
+	PlacedAt  time.Time // in the shop's time zone
+	Note      string
 	Currency  string
 	Customer  int64
 	Address   int64
@@ -86,11 +91,35 @@ type Sale struct {
 	ID        int64
 	Number    string
 	Reference string
+	Note      string
 	Stage     Stage
 	Customer  int64
 	Address   int64
 	Currency  string
 	Total     int64
+}
+
+// Payer returns the details under which a new customer is made: a business's are those of its invoice.
+func Payer(buyer orders.Details) orders.Details {
+	if buyer.Billing.VATID != "" {
+		buyer.Customer.Name, buyer.ShippingAddress = buyer.Billing.Name, buyer.BillingAddress()
+	}
+	return buyer
+}
+
+// InvoiceNote spells out what the buyer wants on the invoice. Only an ERP's Italian modules have fields for all of it.
+func InvoiceNote(buyer orders.Details) string {
+	b, to := buyer.Billing, buyer.BillingAddress()
+	if !b.Wanted() {
+		return ""
+	}
+	parts := []string{b.Name, strings.Join(strings.Fields(fmt.Sprint(to.Line1, ", ", to.PostalCode, " ", to.City, " ", to.Province, " ", to.Country)), " ")}
+	for _, id := range [][2]string{{"VAT", b.VATID}, {"CF", b.TaxCode}, {"SDI", b.SDICode}, {"PEC", b.PEC}} {
+		if id[1] != "" {
+			parts = append(parts, id[0]+" "+id[1])
+		}
+	}
+	return strings.Join(parts, "; ")
 }
 
 // Mark is a name for a record that is the same whenever it is made of the same words, in any letter case.

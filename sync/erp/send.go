@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"semel/orders"
 	"semel/orders/wire"
@@ -26,7 +27,7 @@ func (c *Connector) Send(ctx context.Context, message orders.Message) orders.Res
 		}
 		return orders.Result{Outcome: orders.OutcomeConfirmed}
 	}
-	j := job{books: c.books(message.Destination), settings: message.Destination.ERP, order: event.Data.Order}
+	j := job{books: c.books(message.Destination), settings: message.Destination.ERP, order: event.Data.Order, message: message}
 	sale, found, err := j.find(ctx)
 	switch {
 	case err != nil:
@@ -38,7 +39,7 @@ func (c *Connector) Send(ctx context.Context, message orders.Message) orders.Res
 	case orders.EventType(event.Type) == orders.OrderCancelled:
 		sale, err = j.advance(ctx, sale, Cancelled, j.books.Cancel)
 	default:
-		err = j.readdress(ctx, sale)
+		sale, err = j.amend(ctx, sale)
 	}
 	if err != nil {
 		return remote.ResultOf(err)
@@ -51,17 +52,23 @@ type job struct {
 	books    Books
 	settings orders.ERPSettings
 	order    wire.Order
+	message  orders.Message
 }
 
 func (j job) reference() string { return orders.SaleReference(j.order.Number, j.order.ID) }
 
-func (j job) buyer() orders.Details {
-	return orders.Details{Customer: orders.Customer(j.order.Customer), ShippingAddress: orders.Address(j.order.ShippingAddress)}
-}
+func (j job) buyer() orders.Details { return j.order.Details() }
 
 // find prefers a sale that stands: a person may have cancelled one and copied it.
 func (j job) find(ctx context.Context) (sale Sale, found bool, err error) {
 	sales, err := j.books.Sales(ctx, j.reference())
+	if err == nil && len(sales) == 0 && j.message.Document != "" {
+		// A person may have overwritten the reference. But a restored ERP may have given the number to another sale.
+		sales, err = j.books.Numbered(ctx, j.message.Document)
+		sales = slices.DeleteFunc(sales, func(s Sale) bool {
+			return s.Total != j.order.Total || strings.HasPrefix(s.Reference, orders.SaleReferencePrefix)
+		})
+	}
 	if len(sales) == 0 {
 		return Sale{}, false, err
 	}
@@ -82,10 +89,18 @@ func (j job) place(ctx context.Context, sale Sale, found bool) (_ Sale, err erro
 	case sale.Stage == Drafted:
 		sale, err = j.advance(ctx, sale, Quoted, j.quote)
 	}
-	if err == nil && sale.Stage == Quoted && j.settings.Confirm {
-		return j.advance(ctx, sale, Confirmed, j.books.Confirm)
+	if err != nil {
+		return sale, err
 	}
-	return sale, err
+	return j.confirm(ctx, sale)
+}
+
+// confirm waits for the order's last event: a confirmed sale can no longer be corrected, nor in Tryton cancelled.
+func (j job) confirm(ctx context.Context, sale Sale) (Sale, error) {
+	if sale.Stage != Quoted || !j.settings.Confirm || j.message.Outdated {
+		return sale, nil
+	}
+	return j.advance(ctx, sale, Confirmed, j.books.Confirm)
 }
 
 func (j job) create(ctx context.Context) (Sale, error) {
@@ -105,7 +120,11 @@ func (j job) create(ctx context.Context) (Sale, error) {
 
 // draft leaves the customer for last, so that an order which cannot be translated leaves nothing behind.
 func (j job) draft(ctx context.Context) (draft Draft, err error) {
-	draft = Draft{OrderID: j.order.ID, Reference: j.reference(), PlacedAt: j.order.CreatedAt, Currency: j.order.Currency}
+	zone, err := time.LoadLocation(j.message.TimeZone)
+	if err != nil {
+		return draft, err
+	}
+	draft = Draft{OrderID: j.order.ID, Reference: j.reference(), PlacedAt: j.order.CreatedAt.In(zone), Currency: j.order.Currency, Note: InvoiceNote(j.buyer())}
 	if draft.Lines, err = j.lines(ctx); err != nil {
 		return draft, err
 	}
@@ -117,7 +136,7 @@ func (j job) draft(ctx context.Context) (draft Draft, err error) {
 }
 
 func (j job) lines(ctx context.Context) ([]Line, error) {
-	bill := j.order.Bill()
+	bill := j.order.Bill().WithChargesAsLines()
 	terms, err := j.books.Terms(ctx)
 	if err != nil {
 		return nil, err
@@ -166,13 +185,7 @@ func (j job) products(ctx context.Context, bill orders.Bill) (map[string][]Produ
 	return products, nil
 }
 
-func (j job) quote(ctx context.Context, sale Sale) error {
-	address, err := j.books.Address(ctx, sale.Customer, j.buyer())
-	if err != nil {
-		return err
-	}
-	return j.books.Quote(ctx, sale, address)
-}
+func (j job) quote(ctx context.Context, sale Sale) error { return j.books.Quote(ctx, sale, j.buyer()) }
 
 // advance takes a step, and believes only the sale's state: an ERP answers alike to a step that it took and one that it ignored.
 func (j job) advance(ctx context.Context, sale Sale, to Stage, step func(context.Context, Sale) error) (Sale, error) {
@@ -190,15 +203,18 @@ func (j job) advance(ctx context.Context, sale Sale, to Stage, step func(context
 	}
 }
 
-func (j job) readdress(ctx context.Context, sale Sale) error {
+func (j job) amend(ctx context.Context, sale Sale) (Sale, error) {
 	address, err := j.books.Address(ctx, sale.Customer, j.buyer())
-	switch {
-	case err != nil || address == sale.Address:
-		return err
+	switch note := InvoiceNote(j.buyer()); {
+	case err != nil || (address == sale.Address && strings.Contains(sale.Note, note)):
 	case sale.Stage == Confirmed:
-		// Its shipment has a copy of the old address.
-		return orders.Obstacle{Kind: orders.SaleUnderWay, Subject: sale.name()}
+		// Its shipment and its invoice have copies of the old details.
+		err = orders.Obstacle{Kind: orders.SaleUnderWay, Subject: sale.name()}
 	default:
-		return j.books.Readdress(ctx, sale, address)
+		err = j.books.Amend(ctx, sale, address, note)
 	}
+	if err != nil {
+		return sale, err
+	}
+	return j.confirm(ctx, sale)
 }

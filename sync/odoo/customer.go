@@ -1,6 +1,7 @@
 package odoo
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -13,16 +14,21 @@ var addressFields = []string{"name", "street", "zip", "city", "state_id/.id", "c
 
 // Customer implements [erp.Books].
 func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error) {
-	email := buyer.Customer.Email
-	if id, err := b.findID(ctx, "res.partner", clause{"email_normalized", "=", strings.ToLower(email)}); id != 0 || err != nil {
+	email, vatID := buyer.Customer.Email, buyer.Billing.VATID
+	// A private buyer is not the business that shares their email.
+	same := []clause{{"email_normalized", "=", strings.ToLower(email)}, {"vat", "=", false}}
+	if vatID != "" {
+		same = []clause{{"vat", "=", vatID}, {"parent_id", "=", false}}
+	}
+	if id, err := b.findID(ctx, "res.partner", same...); id != 0 || err != nil {
 		return id, err
 	}
-	address, err := b.addressOf(ctx, buyer)
+	address, err := b.addressOf(ctx, erp.Payer(buyer))
 	if err != nil {
 		return 0, err
 	}
-	return b.loadOnce(ctx, "res.partner", slices.Concat([]string{"id", "email"}, addressFields),
-		slices.Concat([]string{"semel_customer_" + erp.Mark(email), email}, address))
+	return b.loadOnce(ctx, "res.partner", slices.Concat([]string{"id", "email", "vat"}, addressFields),
+		slices.Concat([]string{"semel_customer_" + erp.Mark(cmp.Or(vatID, email)), email, vatID}, address))
 }
 
 // Address implements [erp.Books]. In Odoo it is the customer itself, or a contact below it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"html"
 	"slices"
 	"strconv"
 	"time"
@@ -19,17 +20,18 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) 
 	rows, err := search[struct {
 		ID          int64
 		Name, State string
-		Reference   text        `json:"client_order_ref"`
+		Reference   text `json:"client_order_ref"`
+		Note        text
 		Customer    link        `json:"partner_id"`
 		Address     link        `json:"partner_shipping_id"`
 		Currency    link        `json:"currency_id"`
 		Total       json.Number `json:"amount_total"`
-	}](ctx, b, "sale.order", domain, erp.PageLength, "name", "state", "client_order_ref", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
+	}](ctx, b, "sale.order", domain, erp.PageLength, "name", "state", "client_order_ref", "note", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
 	sales := make([]erp.Sale, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		row := rows[i]
 		sales[i] = erp.Sale{
-			ID: row.ID, Number: row.Name, Reference: string(row.Reference), Stage: stages[row.State],
+			ID: row.ID, Number: row.Name, Reference: string(row.Reference), Note: html.UnescapeString(string(row.Note)), Stage: stages[row.State],
 			Customer: row.Customer.id, Address: row.Address.id, Currency: row.Currency.name,
 		}
 		sales[i].Total, err = erp.MinorUnits(row.Total.String(), row.Currency.name)
@@ -40,6 +42,11 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) 
 // Sales implements [erp.Books].
 func (b books) Sales(ctx context.Context, reference string) ([]erp.Sale, error) {
 	return b.sales(ctx, clause{"client_order_ref", "=", reference})
+}
+
+// Numbered implements [erp.Books].
+func (b books) Numbered(ctx context.Context, number string) ([]erp.Sale, error) {
+	return b.sales(ctx, clause{"name", "=", number})
 }
 
 // Page implements [erp.Books].
@@ -64,32 +71,38 @@ var saleFields = []string{
 // Create implements [erp.Books]. The fence is an external id.
 func (b books) Create(ctx context.Context, draft erp.Draft) (erp.Sale, error) {
 	head := []string{"semel_order_" + draft.OrderID, draft.Reference, draft.PlacedAt.UTC().Format(time.DateTime), cell(draft.Customer), cell(draft.Address)}
+	fields := saleFields
+	if draft.Note != "" { // An empty one would take the place of the company's own terms.
+		fields, head = slices.Insert(slices.Clone(fields), len(head), "note"), append(head, html.EscapeString(draft.Note))
+	}
 	rows := make([][]string, len(draft.Lines))
 	for i, line := range draft.Lines {
 		// A price list would add its own discount to a line that names none.
 		rows[i] = slices.Concat(head, []string{cell(line.Product.ID), strconv.FormatInt(line.Quantity, 10), line.Price, cell(line.Tax), "0"})
 		clear(head) // A row with only a line's cells belongs to the sale above it.
 	}
-	id, err := b.loadOnce(ctx, "sale.order", saleFields, rows...)
+	id, err := b.loadOnce(ctx, "sale.order", fields, rows...)
 	if err != nil {
 		return erp.Sale{}, err
 	}
 	return b.Reread(ctx, erp.Sale{ID: id})
 }
 
-// Quote implements [erp.Books].
-func (b books) Quote(ctx context.Context, sale erp.Sale, address int64) error {
-	return b.Readdress(ctx, sale, address)
-}
+// Quote implements [erp.Books]. No sale needs it.
+func (b books) Quote(context.Context, erp.Sale, orders.Details) error { return nil }
 
 // Confirm implements [erp.Books].
 func (b books) Confirm(ctx context.Context, sale erp.Sale) error {
 	return b.call(ctx, nil, "sale.order", "action_confirm", arguments{"ids": []int64{sale.ID}})
 }
 
-// Readdress implements [erp.Books].
-func (b books) Readdress(ctx context.Context, sale erp.Sale, address int64) error {
-	return b.call(ctx, nil, "sale.order", "write", arguments{"ids": []int64{sale.ID}, "vals": arguments{"partner_shipping_id": address}})
+// Amend implements [erp.Books].
+func (b books) Amend(ctx context.Context, sale erp.Sale, address int64, note string) error {
+	values := arguments{"partner_shipping_id": address}
+	if note != "" {
+		values["note"] = html.EscapeString(note)
+	}
+	return b.call(ctx, nil, "sale.order", "write", arguments{"ids": []int64{sale.ID}, "vals": values})
 }
 
 // Cancel implements [erp.Books].

@@ -1,47 +1,86 @@
 package tryton
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"semel/orders"
 	"semel/sync/erp"
 )
 
-// Customer implements [erp.Books]. A party's code is unique, so one that is made of the email is its fence.
+// Customer implements [erp.Books]. A party's code is unique, so one that is made of the VAT number or the email is its fence.
 func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error) {
-	email := buyer.Customer.Email
-	contacts, err := search[struct {
-		Party int64
-		Value string
-	}](ctx, b, "party.contact_mechanism", []clause{{"type", "=", "email"}, {"value", "ilike", email}, {"party.active", "=", true}}, 0, "party", "value")
-	for _, contact := range contacts {
-		// An underscore in the address has matched any letter.
-		if strings.EqualFold(contact.Value, email) {
-			return contact.Party, nil
-		}
+	if id, err := b.findCustomer(ctx, buyer); id != 0 || err != nil {
+		return id, err
 	}
+	payer := erp.Payer(buyer)
+	address, err := b.addressOf(ctx, payer)
 	if err != nil {
 		return 0, err
 	}
-	address, err := b.addressOf(ctx, buyer)
-	if err != nil {
+	party := record{"name": payer.Customer.Name, "addresses": nested(address), "contact_mechanisms": nested(record{"type": "email", "value": buyer.Customer.Email})}
+	if buyer.Billing.VATID != "" {
+		party["identifiers"] = nested(record{"type": "eu_vat", "code": buyer.Billing.VATID})
+	}
+	// A party that was archived or erased keeps its code, and must not be brought back.
+	code := "S-" + erp.Mark(cmp.Or(buyer.Billing.VATID, buyer.Customer.Email))
+	var archived int
+	if err := b.call(ctx, &archived, "party.party.search_count", []clause{{"code", "like", code + "%"}, {"active", "=", false}}); err != nil {
 		return 0, err
 	}
-	code := "S-" + erp.Mark(email)
-	id, err := b.create(ctx, "party.party", record{
-		"code": code, "name": buyer.Customer.Name, "addresses": nested(address),
-		"contact_mechanisms": nested(record{"type": "email", "value": email}),
-	})
+	party["code"] = strings.TrimSuffix(fmt.Sprint(code, "-", archived), "-0")
+	id, err := b.create(ctx, "party.party", party)
 	if err != nil {
-		if existing, _ := b.findID(ctx, "party.party", clause{"code", "=", code}, activeOrNot); existing != 0 {
-			return existing, nil
+		if existing, err := b.findID(ctx, "party.party", clause{"code", "=", party["code"]}); existing != 0 || err != nil {
+			return existing, err
 		}
 	}
 	return id, err
 }
 
-var activeOrNot = clause{"active", "in", []bool{true, false}}
+// findCustomer does not take a private buyer for the business that shares their email.
+func (b books) findCustomer(ctx context.Context, buyer orders.Details) (int64, error) {
+	if buyer.Billing.VATID != "" {
+		return b.findID(ctx, "party.party", clause{"identifiers.code", "=", buyer.Billing.VATID})
+	}
+	contacts, err := search[struct {
+		Party int64
+		Value string
+	}](ctx, b, "party.contact_mechanism", []clause{
+		{"type", "=", "email"}, {"value", "ilike", buyer.Customer.Email}, {"party.active", "=", true},
+		{"party.identifiers", "not where", []clause{{"type", "=", "eu_vat"}}},
+	}, 0, "party", "value")
+	for _, contact := range contacts {
+		// An underscore in the address has matched any letter.
+		if strings.EqualFold(contact.Value, buyer.Customer.Email) {
+			return contact.Party, nil
+		}
+	}
+	return 0, err
+}
+
+// arrangementsFor returns a sale's addresses and payment term. Tryton fills them in only for a person who picks the party.
+func (b books) arrangementsFor(ctx context.Context, customer int64, buyer orders.Details) (record, error) {
+	delivery, err := b.Address(ctx, customer, buyer)
+	if err != nil {
+		return nil, err
+	}
+	invoice, err := b.findID(ctx, "party.address", clause{"party", "=", customer}, clause{"invoice", "=", true})
+	if err == nil && buyer.Billing.Wanted() {
+		buyer.Customer.Name, buyer.ShippingAddress = buyer.Billing.Name, buyer.BillingAddress()
+		invoice, err = b.Address(ctx, customer, buyer)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var parties [1]struct {
+		Term *int64 `json:"customer_payment_term"`
+	}
+	err = b.call(ctx, &parties, "party.party.read", []int64{customer}, []string{"customer_payment_term"})
+	return record{"shipment_address": delivery, "invoice_address": cmp.Or(invoice, delivery), "payment_term": parties[0].Term}, err
+}
 
 // Address implements [erp.Books].
 func (b books) Address(ctx context.Context, customer int64, buyer orders.Details) (int64, error) {

@@ -15,18 +15,20 @@ var stages = map[string]erp.Stage{
 }
 
 func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) {
+	// A return is a copy of its sale, reference and all.
+	domain = append(domain, clause{"lines", "not where", []clause{{"quantity", "<", 0}}})
 	rows, err := search[struct {
-		ID, Party                int64
-		Number, Reference, State string
-		Address                  int64                 `json:"shipment_address"`
-		Total                    decimal               `json:"total_amount"`
-		Currency                 struct{ Code string } `json:"currency."`
-	}](ctx, b, "sale.sale", domain, erp.PageLength, "party", "number", "reference", "state", "shipment_address", "total_amount", "currency.code")
+		ID, Party                         int64
+		Number, Reference, State, Comment string
+		Address                           int64                 `json:"shipment_address"`
+		Total                             decimal               `json:"total_amount"`
+		Currency                          struct{ Code string } `json:"currency."`
+	}](ctx, b, "sale.sale", domain, erp.PageLength, "party", "number", "reference", "state", "comment", "shipment_address", "total_amount", "currency.code")
 	sales := make([]erp.Sale, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		row := rows[i]
 		sales[i] = erp.Sale{
-			ID: row.ID, Number: row.Number, Reference: row.Reference, Stage: stages[row.State],
+			ID: row.ID, Number: row.Number, Reference: row.Reference, Note: row.Comment, Stage: stages[row.State],
 			Customer: row.Party, Address: row.Address, Currency: row.Currency.Code,
 		}
 		sales[i].Total, err = erp.MinorUnits(string(row.Total), row.Currency.Code)
@@ -37,6 +39,11 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) 
 // Sales implements [erp.Books].
 func (b books) Sales(ctx context.Context, reference string) ([]erp.Sale, error) {
 	return b.sales(ctx, clause{"reference", "=", reference})
+}
+
+// Numbered implements [erp.Books].
+func (b books) Numbered(ctx context.Context, number string) ([]erp.Sale, error) {
+	return b.sales(ctx, clause{"number", "=", number})
 }
 
 // Page implements [erp.Books].
@@ -114,7 +121,10 @@ func (b books) valuesOf(ctx context.Context, draft erp.Draft) (record, error) {
 			"unit_price": decimal(line.Price), "taxes": [][]any{{"add", []int64{line.Tax}}},
 		}
 	}
-	return record{"reference": draft.Reference, "party": draft.Customer, "currency": currency, "sale_date": dateOf(draft.PlacedAt), "lines": nested(lines...)}, err
+	return record{
+		"reference": draft.Reference, "party": draft.Customer, "currency": currency,
+		"sale_date": dateOf(draft.PlacedAt), "comment": draft.Note, "lines": nested(lines...),
+	}, err
 }
 
 func dateOf(at time.Time) record {
@@ -122,8 +132,12 @@ func dateOf(at time.Time) record {
 }
 
 // Quote implements [erp.Books].
-func (b books) Quote(ctx context.Context, sale erp.Sale, address int64) error {
-	if err := b.Readdress(ctx, sale, address); err != nil {
+func (b books) Quote(ctx context.Context, sale erp.Sale, buyer orders.Details) error {
+	values, err := b.arrangementsFor(ctx, sale.Customer, buyer)
+	if err == nil {
+		err = b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, values)
+	}
+	if err != nil {
 		return err
 	}
 	if err := b.voidTickets(ctx, sale.Reference); err != nil {
@@ -137,9 +151,13 @@ func (b books) Confirm(ctx context.Context, sale erp.Sale) error {
 	return b.call(ctx, nil, "sale.sale.confirm", []int64{sale.ID})
 }
 
-// Readdress implements [erp.Books].
-func (b books) Readdress(ctx context.Context, sale erp.Sale, address int64) error {
-	return b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, record{"invoice_address": address, "shipment_address": address})
+// Amend implements [erp.Books].
+func (b books) Amend(ctx context.Context, sale erp.Sale, address int64, note string) error {
+	values := record{"shipment_address": address}
+	if note != "" {
+		values["comment"] = note
+	}
+	return b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, values)
 }
 
 // Cancel implements [erp.Books]. Tryton makes the shipment and the invoice of a sale once it is confirmed, and cannot cancel it then.

@@ -39,7 +39,9 @@ type field struct {
 	inputMode    string
 	autocomplete string
 	optional     bool
-	half         bool // shares its row
+	half         bool   // shares its row
+	unit         string // stands behind the label
+	rows         int    // of a text area
 }
 
 func (in field) message() string { return "field." + cmp.Or(in.label, in.name) }
@@ -64,19 +66,17 @@ func (f form) checked(name, value string, atFirst bool) bool {
 
 // mistake words a field's first mistake, or returns "".
 func (f form) mistake(in field) string {
-	for _, mistake := range f.Posted.Mistakes {
-		if !f.cameBack() || (mistake.Field != in.name && !strings.HasSuffix(mistake.Field, "."+in.name)) {
-			continue
-		}
-		name := "mistake." + cmp.Or(in.label, in.name)
-		for _, id := range []string{prefix + name, name} {
-			if mistake.Fault == orders.Malformed && f.Has(id) {
-				return f.Locale.T(id)
-			}
-		}
-		return f.Locale.T("mistake." + string(mistake.Fault))
+	mistake, found := f.Posted.Mistakes.Find(in.name)
+	if !found || !f.cameBack() {
+		return ""
 	}
-	return ""
+	name := "mistake." + cmp.Or(in.label, in.name)
+	for _, id := range []string{prefix + name, name, prefix + "mistake." + in.inputMode} {
+		if mistake.Fault == orders.Malformed && f.Has(id) {
+			return f.Locale.T(id)
+		}
+	}
+	return f.Locale.T("mistake." + string(mistake.Fault))
 }
 
 // attributes are those that every kind of input shares. Browsers focus the first field with a mistake.

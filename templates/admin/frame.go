@@ -47,9 +47,8 @@ type Frame struct {
 
 	User    string // the address of whoever is signed in
 	Zone    *time.Location
-	Now     time.Time
 	Here    url.URL // where the page can be loaded again
-	Refresh bool    // the page waits for something, and reloads itself
+	Refresh bool    // the page waits for something, and reloads itself once that is over
 
 	Problem string // why a form was not accepted
 	Posted  Posted
@@ -133,7 +132,18 @@ func (f Frame) Refusal(stored string) string {
 	return f.With("refused."+code, locale.Args{"SKU": sku})
 }
 
-// FileProblem words what is wrong with an export.
+// FileProblem words what is wrong with a file.
 func (f Frame) FileProblem(p *sheet.Problem) string {
-	return f.With("file."+string(p.Cause), locale.Args{"Row": strconv.Itoa(p.Row), "Column": p.Column, "Value": p.Value})
+	args := locale.Args{"Sheet": p.Sheet, "Row": strconv.Itoa(p.Row), "Column": p.Column, "Value": p.Value, "Other": strconv.Itoa(p.OtherRow), "Field": word(f, "column", "of_"+p.Field)}
+	var place string
+	if p.Sheet != "" {
+		place = f.With("file.in_sheet", args) + " "
+	}
+	switch {
+	case p.Row > 0 && p.Column != "":
+		place += f.With("file.in_cell", args) + " "
+	case p.Row > 0:
+		place += f.With("file.in_row", args) + " "
+	}
+	return place + f.With("file."+string(p.Cause), args)
 }

@@ -118,9 +118,15 @@ func (l *Locale) Money(minorUnits int64, currencyCode string) (string, error) {
 // Number spells a count: "12,345", "12.345".
 func (l *Locale) Number(count int64) string { return message.NewPrinter(l.tag).Sprint(count) }
 
+// Name is the language's own.
+func (l *Locale) Name() string { return l.T("frame.language") }
+
+// DecimalMark is a comma or a point.
+func (l *Locale) DecimalMark() string { return l.T("format.decimal_mark") }
+
 // Percent spells a VAT rate: "5.5%", "5,5%".
 func (l *Locale) Percent(rate orders.Rate) string {
-	return strings.Replace(rate.String(), ".", l.T("format.decimal_mark"), 1) + "%"
+	return strings.Replace(rate.String(), ".", l.DecimalMark(), 1) + "%"
 }
 
 // Time spells a moment as the clocks of a time zone show it.
@@ -141,8 +147,21 @@ func (l *Locale) Country(code string) string {
 	return l.regions.Name(region)
 }
 
-// SortCountries orders country codes by their names.
+// SortCountries orders country codes by their names, each once.
 func (l *Locale) SortCountries(codes []string) []string {
 	alphabet := collate.New(l.tag)
-	return slices.SortedFunc(slices.Values(codes), func(a, b string) int { return alphabet.CompareString(l.Country(a), l.Country(b)) })
+	return slices.Compact(slices.SortedFunc(slices.Values(codes), func(a, b string) int { return alphabet.CompareString(l.Country(a), l.Country(b)) }))
+}
+
+// Countries names some countries in one line, and the European Union as one.
+func (l *Locale) Countries(codes []string) string {
+	var names []string
+	union := orders.EUCountries()
+	if others := slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return slices.Contains(union, code) }); len(codes)-len(others) >= len(union) {
+		names, codes = []string{l.T("frame.union")}, others
+	}
+	for _, code := range l.SortCountries(codes) {
+		names = append(names, l.Country(code))
+	}
+	return strings.Join(names, ", ")
 }

@@ -23,3 +23,14 @@ for (const button of copyButtons) {
     button.textContent = button.dataset.copied ?? "";
   });
 }
+
+// A page that waits for something reloads once, when that is over: one that reloaded all the time could not be read aloud.
+const WAITING = "meta[name=waiting]";
+const LOOK_MS = 1500;
+
+async function lookAgain() {
+  const html = await fetch(location.href).then((response) => response.text()).catch(() => null);
+  if (html !== null && !new DOMParser().parseFromString(html, "text/html").querySelector(WAITING)) location.assign(location.href);
+  else setTimeout(lookAgain, LOOK_MS);
+}
+if (document.querySelector(WAITING)) setTimeout(lookAgain, LOOK_MS);

@@ -12,7 +12,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
-	"semel/orders/sheet"
 	"semel/store"
 	"semel/templates"
 	view "semel/templates/admin"
@@ -57,79 +56,12 @@ func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Ban
 		e.Match(reading, view.Base+path, a.serve(signedIn(show)))
 	}
 	for path, act := range forms {
-		e.POST(view.Base+path, a.serve(signedIn(through(page.Form, keyed(act)))))
+		e.POST(view.Base+path, a.serve(signedIn(through(page.LongForm, keyed(act)))))
 	}
-	e.POST(view.Base+"/uploads", a.serve(signedIn(through(page.FileForm(sheet.MaxBytes), keyed(upload)))))
+	for path, form := range fileForms {
+		e.POST(view.Base+path, a.serve(signedIn(through(page.FileForm(form.maxBytes), keyed(form.act)))))
+	}
 	e.RouteNotFound(view.Base+"/*", a.serve(signedIn(func(*request) error { return echo.ErrNotFound })))
-}
-
-var pages = map[string]handler{
-	"":                      showDashboard,
-	"/":                     showDashboard,
-	"/stuck":                showStuck,
-	"/trace":                showTrace,
-	"/orders":               showOrders,
-	"/orders/:id":           showOrder,
-	"/new-order":            showNewOrder,
-	"/destinations":         showDestinations,
-	"/destinations/:id":     showDestination,
-	"/new-destination":      showNewDestination,
-	"/deliveries/:id":       showDelivery,
-	"/reconciliation":       showReconciliation,
-	"/reconciliations/:id":  showRun,
-	"/uploads/:id":          showUpload,
-	"/sources":              showSources,
-	"/connect-n8n":          showConnectN8N,
-	"/destinations/:id/n8n": showN8NGuide,
-	"/connect-erp/:id":      showConnectERP,
-	"/destinations/:id/erp": showERP,
-	"/workflows/:id":        downloadWorkflow,
-	"/sources/:id":          showSource,
-	"/clients":              showClients,
-	"/account":              showAccount,
-}
-
-var forms = map[string]handler{
-	"/stuck/dismiss":               dismissKey,
-	"/new-order":                   placeOrder,
-	"/orders/:id/payments":         recordPayment,
-	"/orders/:id/shipments":        ship,
-	"/orders/:id/delivered":        markDelivered,
-	"/orders/:id/cancel":           cancelOrder,
-	"/orders/:id/address":          correctOrder,
-	"/orders/:id/notes":            addNote,
-	"/new-destination":             addDestination,
-	"/destinations/:id/settings":   editDestination,
-	"/destinations/:id/pause":      pauseDestination,
-	"/destinations/:id/test":       testDestination,
-	"/destinations/:id/secret":     rotateSecret,
-	"/destinations/:id/retry":      retrySince,
-	"/destinations/:id/backfill":   backfill,
-	"/destinations/:id/reconcile":  reconcileNow,
-	"/deliveries/:id/retry":        retryDelivery,
-	"/deliveries/:id/arrived":      markArrived,
-	"/deliveries/:id/skip":         skipDelivery,
-	"/deliveries/:id/reissue":      reissueDelivery,
-	"/uploads/:id":                 reconcileUpload,
-	"/findings/:id/resend":         resendFinding,
-	"/findings/:id/dismiss":        dismissFinding,
-	"/resend-missing":              resendAllMissing,
-	"/dismiss-unknown":             dismissAllUnknown,
-	"/clients":                     addClient,
-	"/sources":                     addSource,
-	"/connect-n8n":                 connectN8N,
-	"/connect-erp/:id":             connectERP,
-	"/destinations/:id/connection": editConnection,
-	"/destinations/:id/erp":        editTranslation,
-	"/sources/:id/secret":          rotateSourceSecret,
-	"/sources/:id/remove":          removeSource,
-	"/clients/:id/token":           rotateToken,
-	"/clients/:id/revoke":          revokeClient,
-	"/account/password":            changePassword,
-	"/sign-out":                    signOut,
-	"/users":                       addUser,
-	"/users/reset":                 resetUser,
-	"/users/remove":                removeUser,
 }
 
 // serve gives a handler its frame, and shows its errors in that frame.
@@ -157,8 +89,8 @@ func (a *admin) serve(handle handler) echo.HandlerFunc {
 func (r *request) loadFrame() error {
 	settings, err := r.store.Settings(r.ctx())
 	r.frame = view.Frame{
-		Frame: templates.Frame{Locale: page.Locale(r, settings.Country), Shop: settings, Banner: r.banner},
-		Now:   r.store.Now(), Here: *r.Request().URL,
+		Frame: templates.Frame{Locale: page.Locale(r, settings.Country), Shop: settings, Now: r.store.Now(), Banner: r.banner},
+		Here:  *r.Request().URL,
 	}
 	if r.Request().Method == http.MethodPost {
 		r.frame.Here = url.URL{Path: view.Base}

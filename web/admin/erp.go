@@ -80,10 +80,15 @@ func showERP(r *request) error {
 	if !destination.Kind.IsERP() {
 		return echo.ErrNotFound
 	}
-	skus, rates, err := r.store.Assortment(r.ctx(), inspectedSKUs)
+	skus, err := r.store.SKUs(r.ctx(), inspectedSKUs)
 	if err != nil {
 		return err
 	}
+	rates, err := r.store.VATRates(r.ctx())
+	if err != nil {
+		return err
+	}
+	rates = r.frame.Shop.ChargedRates(rates)
 	return r.show(view.ERPPage(r.frame, destination, r.inspectERP(destination, skus), rates, len(skus)))
 }
 

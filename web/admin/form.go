@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -97,7 +98,12 @@ func (r *request) field(name string) string { return page.Field(r, name) }
 func (r *request) typed(name string) string { return page.Typed(r, name) }
 
 // done is the address of a page that says what was done.
-func done(path, what string) string { return path + "?done=" + what }
+func done(path, what string) string {
+	if strings.Contains(path, "?") {
+		return path + "&done=" + what
+	}
+	return path + "?done=" + what
+}
 
 func doneTo[T any](path, what string) func(T) string {
 	return func(T) string { return done(path, what) }
@@ -118,4 +124,9 @@ func queuedAt(path string) func(store.Batch) string {
 func mistakesOf(err error) orders.Invalid {
 	invalid, _ := errors.AsType[orders.Invalid](err)
 	return invalid
+}
+
+// save carries out a form that leads to a page which says what was done.
+func save[T any](r *request, show handler, mistakes orders.Invalid, change store.Change[T], path, what string) error {
+	return submit(r, submission[T]{page: show, mistakes: mistakes, change: change, next: doneTo[T](path, what)})
 }

@@ -28,13 +28,16 @@ func (r *request) lineCount() int {
 
 func showNewOrder(r *request) error {
 	r.frame.Here.Path = view.NewOrderPath
-	products, err := r.store.Products(r.ctx(), store.Paging{Limit: maxListedProducts})
+	products, err := r.store.Products(r.ctx(), orders.ProductFilter{Published: orders.To(true)}, store.Paging{Limit: maxListedProducts})
 	if err != nil {
 		return err
 	}
 	form := view.NewOrder{Lines: r.lineCount(), CanGrow: r.lineCount() < maxHandLines, TypeSKUs: products.NextCursor != ""}
 	if !form.TypeSKUs {
 		form.Products = products.Items
+	}
+	if form.Methods, err = r.store.ShippingMethods(r.ctx()); err != nil {
+		return err
 	}
 	return r.show(view.NewOrderPage(r.frame, form))
 }
@@ -43,8 +46,10 @@ func placeOrder(r *request) error {
 	if r.field("more") != "" {
 		return r.showAgain(showNewOrder, http.StatusOK, "")
 	}
-	draft := orders.Draft{Details: page.Details(r)}
-	mistakes := checkDetails(draft.Details)
+	draft := orders.Draft{Details: page.Details(r), Choices: orders.Choices{
+		ShippingMethod: r.field("shipping_method"), PaymentMethod: orders.PaymentMethod(r.field("payment_method")), Coupon: orders.CouponCode(r.field("coupon")),
+	}}
+	mistakes := page.CheckDetails(draft.Details)
 	for line := range r.lineCount() {
 		suffix := "-" + strconv.Itoa(line)
 		item := orders.Item{SKU: r.field("sku" + suffix)}

@@ -1,21 +1,22 @@
 package admin
 
 import (
-	"slices"
-	"strings"
-
 	"semel/orders"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/web/page"
 )
 
-func showOrders(r *request) error {
+func (r *request) orderFilter() (orders.OrderFilter, orders.Invalid) {
 	period, mistakes := orders.ParsePeriod(r.QueryParam("from"), r.QueryParam("to"), r.frame.Zone)
-	filter := orders.OrderFilter{
+	return orders.OrderFilter{
 		Search: r.QueryParam("q"), Status: orders.Status(r.QueryParam("status")), Period: period,
 		Payment: orders.PaymentStatus(r.QueryParam("payment")), Fulfillment: orders.FulfillmentStatus(r.QueryParam("fulfillment")),
-	}
+	}, mistakes
+}
+
+func showOrders(r *request) error {
+	filter, mistakes := r.orderFilter()
 	r.frame.Posted = view.Posted{Action: view.OrdersPath, Values: r.QueryParams(), Mistakes: mistakes}
 	found, err := r.store.Orders(r.ctx(), filter, r.paging())
 	if err != nil {
@@ -38,10 +39,9 @@ func actOnOrder(r *request, what string, change store.Change[orders.Event], mist
 }
 
 func recordPayment(r *request) error {
-	// What is no amount, or could be two, stays 0 and so is a mistake.
-	amount, _ := orders.NewTypedAmount(r.field("amount"), r.frame.Shop.Currency).MinorUnits("")
-	payment := orders.Payment{OrderID: r.id(), Amount: amount, Reference: r.typed("reference")}
-	return actOnOrder(r, "paid", store.RecordPayment(payment), payment.Check())
+	e := r.entry()
+	payment := orders.Payment{OrderID: r.id(), Amount: e.amount("amount"), Reference: r.typed("reference")}
+	return actOnOrder(r, "paid", store.RecordPayment(payment), e.with(payment.Check()))
 }
 
 func ship(r *request) error {
@@ -58,18 +58,13 @@ func cancelOrder(r *request) error { return actOnOrder(r, "cancelled", store.Can
 func correctOrder(r *request) error {
 	details := page.Details(r)
 	correction := orders.Correction{Customer: orders.To(details.Customer), ShippingAddress: orders.To(details.ShippingAddress)}
-	return actOnOrder(r, "corrected", store.CorrectOrder(r.id(), correction), checkDetails(details))
-}
-
-// checkDetails lets an API caller's address stay in a country that the checkout does not offer.
-func checkDetails(details orders.Details) orders.Invalid {
-	if slices.Contains(orders.CheckoutCountries(), details.ShippingAddress.Country) {
-		return details.CheckTyped()
+	if correction.Billing.Set = true; details.Billing.Wanted() {
+		correction.Billing.Value = &details.Billing
 	}
-	return details.Check()
+	return actOnOrder(r, "corrected", store.CorrectOrder(r.id(), correction), page.CheckDetails(details))
 }
 
 func addNote(r *request) error {
-	text := strings.TrimSpace(strings.ReplaceAll(r.field("text"), "\r\n", "\n"))
+	text := r.paragraphs("text")
 	return actOnOrder(r, "noted", store.AddNote(r.id(), text), orders.CheckNote(text))
 }

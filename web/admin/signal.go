@@ -23,6 +23,9 @@ func showDashboard(r *request) (err error) {
 	if d.Destinations, err = r.store.AllDestinations(r.ctx()); err != nil {
 		return err
 	}
+	if d.Ready, err = r.store.Readiness(r.ctx()); err != nil {
+		return err
+	}
 	failed, err := r.store.FailedRuns(r.ctx())
 	if err != nil {
 		return err

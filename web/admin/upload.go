@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/labstack/echo/v4"
+
 	"semel/orders"
 	"semel/orders/sheet"
 	"semel/store"
@@ -16,27 +18,40 @@ import (
 
 const previewRows = 3
 
-// upload keeps an export, whose columns are chosen on the next page.
-func upload(r *request) error {
-	file, header, err := r.Request().FormFile("file")
-	if errors.Is(err, http.ErrMissingFile) {
-		return r.showMistakes(showReconciliation, orders.Invalid{{Field: "file", Fault: orders.Required}})
+// keepUpload keeps a table, which the next page asks about.
+func keepUpload(show handler, next func(id string) string) handler {
+	return func(r *request) error {
+		files, mistakes, err := r.files()
+		if err != nil {
+			return err
+		}
+		if len(mistakes) > 0 {
+			return r.showMistakes(show, mistakes)
+		}
+		return submit(r, submission[store.Upload]{page: show, change: store.AddUpload(files[0]), next: func(u store.Upload) string { return next(u.ID) }})
 	}
-	if err != nil {
-		return err
+}
+
+// files reads those of a form, which needs one at least.
+func (r *request) files() (files []store.Upload, mistakes orders.Invalid, err error) {
+	for _, header := range r.Request().MultipartForm.File["file"] {
+		file, err := header.Open()
+		if err != nil {
+			return nil, nil, err
+		}
+		content := make([]byte, header.Size)
+		if _, err := io.ReadFull(file, content); errors.Join(err, file.Close()) != nil {
+			return nil, nil, echo.ErrBadRequest
+		}
+		// As a field, the file becomes part of the request's fingerprint.
+		digest := sha256.Sum256(content)
+		r.Request().PostForm.Add("file", hex.EncodeToString(digest[:]))
+		files = append(files, store.Upload{ID: orders.NewID(), Name: header.Filename, Content: content})
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	content, err := io.ReadAll(file)
-	if err != nil {
-		return err
+	if len(files) == 0 {
+		mistakes = orders.Invalid{{Field: "file", Fault: orders.Required}}
 	}
-	// As a field, the file becomes part of the request's fingerprint.
-	digest := sha256.Sum256(content)
-	r.Request().PostForm.Set("file", hex.EncodeToString(digest[:]))
-	return submit(r, submission[store.Upload]{
-		page: showReconciliation, change: store.AddUpload(store.Upload{ID: orders.NewID(), Name: header.Filename, Content: content}),
-		next: func(u store.Upload) string { return view.UploadPath(u.ID) },
-	})
+	return files, mistakes, nil
 }
 
 func showUpload(r *request) (err error) {

@@ -43,11 +43,16 @@ func New(db *store.Store, log *slog.Logger, version string) http.Handler {
 	schemas := config.Components.Schemas
 	schemas.RegisterTypeAlias(reflect.TypeFor[wire.Nullable[int64]](), reflect.TypeFor[*int64]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[wire.Nullable[string]](), reflect.TypeFor[*string]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[wire.Nullable[wire.SaleInput]](), reflect.TypeFor[*wire.SaleInput]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[wire.Nullable[wire.BillingInput]](), reflect.TypeFor[*wire.BillingInput]())
 
 	mux := http.NewServeMux()
 	a := &api{store: db, log: log, huma: humago.NewWithPrefix(mux, Base, config)}
 	a.huma.UseMiddleware(a.admit)
 	a.catalogueRoutes()
+	a.settingsRoutes()
+	a.shippingRoutes()
+	a.couponRoutes()
 	a.orderRoutes()
 	a.fulfillmentRoutes()
 	a.destinationRoutes()

@@ -62,6 +62,15 @@ func TestEveryDescribedOperationNeedsATokenAndEveryPostAKey(t *testing.T) {
 }
 
 var rightsNeeded = map[string]orders.Rights{
+	"GET /coupons":                            orders.MayRead,
+	"GET /coupons/{code}":                     orders.MayRead,
+	"GET /shipping-methods":                   orders.MayRead,
+	"PUT /coupons/{code}":                     orders.MayWrite,
+	"PUT /shipping-methods/{code}":            orders.MayWrite,
+	"DELETE /coupons/{code}":                  orders.MayWrite,
+	"DELETE /shipping-methods/{code}":         orders.MayWrite,
+	"GET /settings":                           orders.MayAdminister,
+	"PATCH /settings":                         orders.MayAdminister,
 	"GET /deliveries":                         orders.MayRead,
 	"GET /deliveries/{id}":                    orders.MayRead,
 	"GET /deliveries/{id}/attempts":           orders.MayRead,

@@ -33,42 +33,39 @@ type patchVariant struct {
 
 func (a *api) catalogueRoutes() {
 	const tag = "Catalogue"
+	productNow := func(p orders.Product) wire.Product { return wire.NewProduct(p, a.store.Now()) }
+	variantNow := func(v orders.Variant) wire.Variant { return wire.NewVariant(v, a.store.Now()) }
 
 	change(a, route{
 		id: "put-product", pattern: "PUT /products/{slug}", tag: tag, summary: "Create or replace a product",
-		description: "It is on sale at once. A slug holds lower-case letters, digits, dots, hyphens and underscores.",
+		description: "It is on sale at once, unless published is false. A slug holds lower-case letters, digits, dots, hyphens and underscores.",
 		statuses:    []int{http.StatusOK, http.StatusCreated}, refusals: []orders.Code{orders.SKUTaken},
-	}, func(_ call, in *putProduct) (store.Change[store.SavedProduct], error) {
+	}, func(_ call, in *putProduct) (store.Change[store.Saved[orders.Product]], error) {
 		edit, err := in.Body.Edit(in.Slug)
 		return store.SaveProduct(edit), err
-	}, func(saved store.SavedProduct) (int, wire.Product) {
-		if saved.Created {
-			return http.StatusCreated, wire.NewProduct(saved.Product)
-		}
-		return http.StatusOK, wire.NewProduct(saved.Product)
-	})
+	}, asSaved(productNow))
 
 	view(a, route{id: "get-product", pattern: "GET /products/{slug}", tag: tag, summary: "Read a product"},
 		func(ctx context.Context, in *BySlug) (wire.Product, error) {
 			product, err := a.store.Product(ctx, in.Slug)
-			return wire.NewProduct(product), err
+			return productNow(product), err
 		})
 
 	view(a, route{id: "list-products", pattern: "GET /products", tag: tag, summary: "List products"},
 		func(ctx context.Context, in *Paged) (wire.List[wire.Product], error) {
-			page, err := a.store.Products(ctx, in.paging())
-			return wire.NewList(page.Items, page.NextCursor, wire.NewProduct), err
+			page, err := a.store.Products(ctx, orders.ProductFilter{}, in.paging())
+			return wire.NewList(page.Items, page.NextCursor, productNow), err
 		})
 
 	view(a, route{id: "get-variant", pattern: "GET /variants/{sku}", tag: tag, summary: "Read a variant's price and stock"},
 		func(ctx context.Context, in *BySKU) (wire.Variant, error) {
-			variant, err := a.store.Variant(ctx, in.SKU)
-			return wire.NewVariant(variant), err
+			offer, err := a.store.Offer(ctx, in.SKU)
+			return variantNow(offer.Variant), err
 		})
 
 	change(a, route{id: "patch-variant", pattern: "PATCH /variants/{sku}", tag: tag, summary: "Change a variant's price or stock"},
 		func(_ call, in *patchVariant) (store.Change[orders.Variant], error) {
 			edit, err := in.Body.Edit(in.SKU)
 			return store.EditVariant(edit), err
-		}, as(http.StatusOK, wire.NewVariant))
+		}, as(http.StatusOK, variantNow))
 }

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -18,13 +19,14 @@ func TestAProductIsOnSaleAtOnce(t *testing.T) {
 	created := s.API.Do("PUT /products/cup", cups(`{"sku": "CUP/B 1", "price": 490, "stock": 3, "options": {"Colour": "Blue"}}`))
 	Equal(t, "status", created.Status, 201)
 	Equal(t, "product", created.Body,
-		`{"slug":"cup","name":"Cup","description":"","vat_rate":"5.5","variants":[{"sku":"CUP/B 1","price":490,"stock":3,"options":{"Colour":"Blue"}}]}`)
+		`{"slug":"cup","name":"Cup","description":"","vat_rate":"5.5","published":true,"categories":[],`+
+			`"variants":[{"sku":"CUP/B 1","price":490,"regular_price":490,"stock":3,"weight":0,"barcode":"","options":{"Colour":"Blue"}}]}`)
 	Equal(t, "read", s.API.Get("/products/cup").Body, created.Body)
 	Equal(t, "listed", len(Decode[wire.List[wire.Product]](t, s.API.Get("/products"), 200).Data), 2)
 
 	order := Decode[wire.Order](t, s.API.Do("POST /orders", OrderBody("CUP/B 1", 2), "k"), 201)
 	Equal(t, "line", order.Lines, []wire.Line{{SKU: "CUP/B 1", Name: "Cup (Blue)", Quantity: 2, UnitPrice: 490, VATRate: "5.5", Total: 980}})
-	Equal(t, "variant", s.API.Get("/variants/CUP%2FB%201").Body, `{"sku":"CUP/B 1","price":490,"stock":1,"options":{"Colour":"Blue"}}`)
+	Equal(t, "variant", s.API.Get("/variants/CUP%2FB%201").Body, `{"sku":"CUP/B 1","price":490,"regular_price":490,"stock":1,"weight":0,"barcode":"","options":{"Colour":"Blue"}}`)
 }
 
 func TestOmittedStockStaysAndNullIsUntracked(t *testing.T) {
@@ -40,7 +42,8 @@ func TestOmittedStockStaysAndNullIsUntracked(t *testing.T) {
 		{"PUT /products/cup", cups(`{"sku": "CUP", "price": 4, "stock": null}`), `"price":4,"stock":null`},
 	} {
 		s.API.Do(step.call, step.body)
-		Equal(t, "after "+step.body, s.API.Get("/variants/CUP").Body, `{"sku":"CUP",`+step.want+`,"options":{}}`)
+		variant := Decode[map[string]json.RawMessage](t, s.API.Get("/variants/CUP"), 200)
+		Equal(t, "after "+step.body, fmt.Sprintf(`"price":%s,"stock":%s`, variant["price"], variant["stock"]), step.want)
 	}
 }
 

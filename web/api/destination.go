@@ -30,7 +30,7 @@ func (a *api) destinationRoutes() {
 	change(a, route{
 		id: "patch-destination", pattern: "PATCH /destinations/{id}", tag: tag, summary: "Change, pause or resume a destination",
 		description: "Its pending deliveries are tried at once with the new settings.",
-		refusals:    []orders.Code{orders.WrongKind},
+		refusals:    []orders.Code{orders.WrongKind, orders.PasswordNeeded},
 	}, func(_ call, in *withBody[wire.DestinationPatch]) (store.Change[orders.Destination], error) {
 		edit, err := in.Body.Edit()
 		return store.EditDestination(in.id(), edit), err

@@ -17,11 +17,10 @@ func (a *api) fulfillmentRoutes() {
 	offShelf := []orders.Code{orders.AlreadyShipped, orders.AlreadyCancelled}
 
 	change(a, route{
-		id: "correct-order", pattern: "PATCH /orders/{id}", tag: tag, summary: "Correct an order's customer or address",
-		description: "Until it is shipped or invoiced. The total never changes.", refusals: append(offShelf, orders.AlreadyInvoiced),
+		id: "correct-order", pattern: "PATCH /orders/{id}", tag: tag, summary: "Correct an order's customer, address or billing",
+		description: "Until it is shipped or invoiced. The total never changes.", refusals: append(offShelf, orders.AlreadyInvoiced, orders.VATWouldChange),
 	}, func(_ call, in *withBody[wire.OrderPatch]) (store.Change[orders.Event], error) {
-		correction, err := in.Body.Correction()
-		return store.CorrectOrder(in.id(), correction), err
+		return store.CorrectOrder(in.id(), in.Body.Correction()), nil
 	}, as(http.StatusOK, orderOf))
 
 	change(a, route{

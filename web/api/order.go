@@ -29,7 +29,11 @@ func (a *api) orderRoutes() {
 		id: "place-order", pattern: "POST /orders", tag: tag, summary: "Place an order",
 		description: "The shop sets the prices and takes the stock. Two equal orders under two keys are two orders.",
 		statuses:    []int{http.StatusCreated},
-		refusals:    []orders.Code{orders.UnknownSKU, orders.OutOfStock, orders.DuplicateExternalRef, orders.TotalTooLarge},
+		refusals: []orders.Code{
+			orders.UnknownSKU, orders.OutOfStock, orders.DuplicateExternalRef, orders.TotalTooLarge,
+			orders.UnknownShippingMethod, orders.CountryNotServed, orders.TooHeavy, orders.PaymentMethodUnavailable,
+			orders.UnknownCoupon, orders.CouponNotValid, orders.CouponUsedUp, orders.CouponMinimum,
+		},
 	}, func(c call, in *postOrder) (store.Change[orders.Order], error) {
 		draft, err := in.Body.Draft(c.client.ID)
 		return store.PlaceOrder(draft), err

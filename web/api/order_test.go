@@ -38,6 +38,7 @@ func TestAnOrderIsTheSameInItsAnswerItsRouteAndItsWebhook(t *testing.T) {
 		"status":"open","payment_status":"unpaid","fulfillment_status":"unfulfilled","currency":"EUR","prices_include_vat":true,
 		"customer":{"name":"Test Buyer","email":"buyer@example.com"},
 		"shipping_address":{"line1":"Via Roma 1","postal_code":"00184","city":"Roma","province":"RM","country":"IT"},
+		"shipping_method":null,"payment_method":null,"coupon":null,
 		"lines":[{"sku":"CUP","name":"Product CUP","quantity":4,"unit_price":490,"vat_rate":"22","total":1960}],
 		"shipping":0,"discount":0,"vat":[{"rate":"22","net":1607,"tax":353}],"total":1960,"paid":0,"refunded":0,"created_at":%q}`), order.ID, createdAt))
 	Equal(t, "read", s.API.Get("/orders/"+strings.ToUpper(order.ID)).Body, placed.Body)

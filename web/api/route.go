@@ -63,6 +63,19 @@ func as[T, Out any](status int, convert func(T) Out) func(T) (int, Out) {
 	return func(value T) (int, Out) { return status, convert(value) }
 }
 
+// asSaved presents a record that was created or replaced.
+func asSaved[T, Out any](convert func(T) Out) func(store.Saved[T]) (int, Out) {
+	return func(saved store.Saved[T]) (int, Out) {
+		if saved.Created {
+			return http.StatusCreated, convert(saved.Record)
+		}
+		return http.StatusOK, convert(saved.Record)
+	}
+}
+
+// asRemoved presents a removal.
+func asRemoved(struct{}) (int, Empty) { return http.StatusNoContent, Empty{} }
+
 // register lets huma parse and describe an operation, but writes its answer
 // itself: a replay must be the stored bytes.
 func register[In, Out any](a *api, r route, answer func(context.Context, *In) (store.Answer, error)) {

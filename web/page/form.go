@@ -14,14 +14,22 @@ import (
 	"semel/templates"
 )
 
-// maxFormBytes is many times the largest honest form.
-const maxFormBytes = 64 << 10
+// These are well above the largest honest forms.
+const (
+	maxFormBytes     = 64 << 10
+	maxLongFormBytes = 1 << 20
+)
 
 var sameOrigin = http.NewCrossOriginProtection()
 
 // Form is the middleware of every form's route. It refuses other sites' posts, and parses the fields.
 func Form(next echo.HandlerFunc) echo.HandlerFunc {
 	return parsed(next, maxFormBytes, (*http.Request).ParseForm)
+}
+
+// LongForm is [Form] for those who may write whole pages.
+func LongForm(next echo.HandlerFunc) echo.HandlerFunc {
+	return parsed(next, maxLongFormBytes, (*http.Request).ParseForm)
 }
 
 // FileForm is [Form] for a form with a file of up to some size, which it keeps in memory.
@@ -56,17 +64,6 @@ func Field(c echo.Context, name string) string { return c.Request().PostForm.Get
 // Typed is [Field] without the stray spaces that phones and autofill leave.
 func Typed(c echo.Context, name string) string {
 	return strings.Join(strings.Fields(Field(c, name)), " ")
-}
-
-// Details reads the fields that say whom an order is for.
-func Details(c echo.Context) orders.Details {
-	return orders.Details{
-		Customer: orders.Customer{Name: Typed(c, "name"), Email: Typed(c, "email")},
-		ShippingAddress: orders.Address{
-			Line1: Typed(c, "line1"), PostalCode: Typed(c, "postal_code"), City: Typed(c, "city"),
-			Province: Typed(c, "province"), Country: strings.ToUpper(Typed(c, "country")),
-		},
-	}
 }
 
 // WithoutPasswords returns the fields that may be fingerprinted or shown again.

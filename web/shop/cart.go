@@ -22,7 +22,7 @@ func (s *shop) showCart(c echo.Context) error {
 	if cart.Ordered() {
 		cart = orders.Cart{}
 	}
-	review, err := s.store.Review(c.Request().Context(), cart)
+	review, err := s.store.Review(c.Request().Context(), cart, "")
 	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
 		// The lines are still shown, so that the buyer can mend them.
 		frame.Notice = templates.Notice(refusal.Code)
@@ -51,6 +51,14 @@ func (s *shop) setQuantity(c echo.Context) error {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
 	return s.changeCart(c, visitor, store.SetCartQuantity(visitor, page.Field(c, "cart"), item))
+}
+
+func (s *shop) setCoupon(c echo.Context) error {
+	visitor := page.VisitorName(c)
+	if visitor == "" {
+		return seeOther(c, withNotice(cartPath, templates.CartLost))
+	}
+	return s.changeCart(c, visitor, store.SetCartCoupon(visitor, page.Field(c, "cart"), orders.CouponCode(page.Field(c, "coupon"))))
 }
 
 func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[orders.Cart]) error {

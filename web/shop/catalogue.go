@@ -2,9 +2,12 @@ package shop
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
+	"semel/orders"
 	"semel/store"
 	"semel/templates"
 	"semel/web/page"
@@ -13,16 +16,34 @@ import (
 // productsPerPage fills rows of two, three or four.
 const productsPerPage = 48
 
+// showCatalogue shows all products, those of a category, or those that a search finds.
 func (s *shop) showCatalogue(c echo.Context) error {
+	ctx := c.Request().Context()
 	frame, _, err := s.frame(c)
 	if err != nil {
 		return err
 	}
-	products, err := s.store.Products(c.Request().Context(), store.Paging{Limit: productsPerPage, Cursor: c.QueryParam("cursor")})
+	if frame.Categories, err = s.store.StockedCategories(ctx); err != nil {
+		return err
+	}
+	var shelf templates.Shelf
+	if slug := c.Param("slug"); slug != "" {
+		i := slices.IndexFunc(frame.Categories, func(category orders.Category) bool { return category.Slug == slug })
+		if i < 0 {
+			return echo.ErrNotFound
+		}
+		shelf.Category = frame.Categories[i]
+	}
+	if frame.Search = strings.TrimSpace(c.QueryParam("q")); frame.Search != "" {
+		c.Response().Header().Set("X-Robots-Tag", "noindex")
+	}
+	filter := orders.ProductFilter{Search: frame.Search, Category: shelf.Category.Slug, Published: orders.To(true)}
+	products, err := s.store.Products(ctx, filter, store.Paging{Limit: productsPerPage, Cursor: c.QueryParam("cursor")})
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, templates.CataloguePage(frame, products.Items, products.NextCursor))
+	shelf.Products, shelf.NextCursor = products.Items, products.NextCursor
+	return page.Render(c, http.StatusOK, templates.CataloguePage(frame, shelf))
 }
 
 func (s *shop) showProduct(c echo.Context) error {
@@ -34,14 +55,28 @@ func (s *shop) showProduct(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if !product.Published {
+		return echo.ErrNotFound
+	}
 	return page.Render(c, http.StatusOK, templates.ProductPage(frame, product))
 }
 
-func (s *shop) showImage(c echo.Context) error {
-	image, err := s.store.Image(c.Request().Context(), c.Param("id"))
-	if err != nil {
-		return err
+func (s *shop) showImage(small bool) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		image, err := s.store.Image(c.Request().Context(), c.Param("id"), small)
+		if err != nil {
+			return err
+		}
+		c.Response().Header().Set("Cache-Control", templates.CacheForGood)
+		return c.Blob(http.StatusOK, image.MediaType, image.Content)
+	}
+}
+
+func showTheme(c echo.Context) error {
+	css, ok := templates.Theme(c.Param("colour"))
+	if !ok {
+		return echo.ErrNotFound
 	}
 	c.Response().Header().Set("Cache-Control", templates.CacheForGood)
-	return c.Blob(http.StatusOK, image.MediaType, image.Content)
+	return c.Blob(http.StatusOK, "text/css", []byte(css))
 }

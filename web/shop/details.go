@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 
@@ -13,16 +12,24 @@ import (
 	"semel/web/page"
 )
 
-// elsewhere returns where a visitor belongs if the cart cannot be checked out.
-func elsewhere(cart orders.Cart, notice templates.Notice) (location string, leave bool) {
+// checkout reviews a cart for one of the checkout's pages, or says where the visitor belongs instead.
+func (s *shop) checkout(c echo.Context, frame templates.Frame, cart orders.Cart) (review orders.Review, elsewhere string, err error) {
 	switch {
 	case cart.Ordered():
-		return orderPath(cart.OrderPageToken), true
-	case len(cart.Items) == 0 && notice != "":
-		return withNotice(cartPath, notice), true
-	default:
-		return cartPath, len(cart.Items) == 0
+		return review, orderPath(cart.OrderPageToken), nil
+	case len(cart.Items) == 0 && frame.Notice != "":
+		return review, withNotice(cartPath, frame.Notice), nil
+	case len(cart.Items) == 0:
+		return review, cartPath, nil
 	}
+	review, err = s.store.Review(c.Request().Context(), cart, frame.Code)
+	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
+		return review, explainAt(cartPath)(refusal), nil
+	}
+	if err == nil && !review.Open() {
+		elsewhere = cartPath
+	}
+	return review, elsewhere, err
 }
 
 func (s *shop) showDetails(c echo.Context) error {
@@ -30,14 +37,21 @@ func (s *shop) showDetails(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if location, leave := elsewhere(cart, frame.Notice); leave {
-		return seeOther(c, location)
+	review, elsewhere, err := s.checkout(c, frame, cart)
+	if err != nil {
+		return err
 	}
-	form := templates.DetailsForm{CartID: cart.ID}
-	form.ShippingAddress.Country = frame.Shop.Country
+	if elsewhere != "" {
+		return seeOther(c, elsewhere)
+	}
+	details := orders.Details{ShippingAddress: orders.Address{Country: frame.Shop.Country}}
 	if cart.Details != nil {
-		form.Details = *cart.Details
+		details = *cart.Details
 	}
+	form := templates.DetailsForm{Review: review, Values: templates.DetailsValues(details)}
+	choices, _ := review.Choose(cart.Choices, details.ShippingAddress.Country) // What cannot be had is not on the form.
+	form.Values.Set("shipping_method", choices.ShippingMethod)
+	form.Values.Set("payment_method", string(choices.PaymentMethod))
 	return page.Render(c, http.StatusOK, templates.DetailsPage(frame, form))
 }
 
@@ -46,16 +60,31 @@ func (s *shop) saveDetails(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if cart.ID == "" {
+	visitor := page.VisitorName(c)
+	if id := page.Field(c, "cart"); id != "" && id != cart.ID {
+		cart, err = s.store.Cart(c.Request().Context(), visitor, id)
+	}
+	if orders.IsMissing(err) || (err == nil && cart.ID == "") {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
-	form := templates.DetailsForm{CartID: cmp.Or(page.Field(c, "cart"), cart.ID), Details: page.Details(c)}
-	if form.Mistakes = form.CheckTyped(); form.Mistakes != nil {
-		return page.Render(c, http.StatusBadRequest, templates.DetailsPage(frame, form))
+	if err != nil {
+		return err
+	}
+	review, elsewhere, err := s.checkout(c, frame, cart)
+	if err != nil {
+		return err
+	}
+	if elsewhere != "" {
+		return seeOther(c, elsewhere)
 	}
 
-	visitor := page.VisitorName(c)
-	location, err := page.Submit(c, s.store, page.Visitor(visitor), store.SetCartDetails(visitor, form.CartID, form.Details), onwardTo(reviewPath))
+	details, form := page.Details(c), templates.DetailsForm{Review: review, Values: c.Request().PostForm}
+	wanted := orders.Choices{ShippingMethod: page.Field(c, "shipping_method"), PaymentMethod: orders.PaymentMethod(page.Field(c, "payment_method"))}
+	choices, refused := review.Choose(wanted, details.ShippingAddress.Country)
+	if form.Mistakes = append(page.CheckDetails(details), refused...); form.Mistakes != nil {
+		return page.Render(c, http.StatusBadRequest, templates.DetailsPage(frame, form))
+	}
+	location, err := page.Submit(c, s.store, page.Visitor(visitor), store.SetCartDetails(visitor, cart.ID, details, choices), onwardTo(reviewPath))
 	if errors.Is(err, store.ErrKeyReused) {
 		frame.Notice = templates.FormSent
 		return page.Render(c, http.StatusUnprocessableEntity, templates.DetailsPage(frame, form))

@@ -9,6 +9,7 @@ import (
 	"semel/orders"
 	"semel/store"
 	"semel/templates"
+	"semel/templates/locale"
 	"semel/web/page"
 )
 
@@ -17,18 +18,16 @@ func (s *shop) showReview(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if location, leave := elsewhere(cart, frame.Notice); leave {
-		return seeOther(c, location)
-	}
-	if cart.Details == nil {
-		return seeOther(c, detailsPath)
-	}
-	review, err := s.store.Review(c.Request().Context(), cart)
-	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
-		return seeOther(c, explainAt(cartPath)(refusal))
-	}
-	if err != nil {
+	review, elsewhere, err := s.checkout(c, frame, cart)
+	switch {
+	case err != nil:
 		return err
+	case elsewhere != "":
+		return seeOther(c, elsewhere)
+	case cart.Details == nil:
+		return seeOther(c, detailsPath)
+	case !review.Arranged:
+		return seeOther(c, withNotice(detailsPath, templates.ChooseAgain))
 	}
 	return page.Render(c, http.StatusOK, templates.ReviewPage(frame, review))
 }
@@ -47,7 +46,9 @@ func (s *shop) confirm(c echo.Context) error {
 		return echo.ErrBadRequest
 	}
 
-	location, err := page.Submit(c, s.store, page.Visitor(visitor), store.ConfirmCart(visitor, cartID, page.Field(c, "review")), page.Destinations[orders.Order]{
+	// The terms are those that were shown, whatever language another tab has chosen since.
+	change := store.ConfirmCart(visitor, cartID, page.Field(c, "review"), locale.Negotiate(page.Field(c, "language"), "").Code)
+	location, err := page.Submit(c, s.store, page.Visitor(visitor), change, page.Destinations[orders.Order]{
 		Done:    func(order orders.Order) string { return orderPath(order.PageToken) },
 		Refused: explainAt(reviewPath),
 	})

@@ -36,7 +36,15 @@ func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Ban
 	}
 	show("/", s.showCatalogue)
 	show("/products/:slug", s.showProduct)
-	show("/images/:id", s.showImage)
+	show("/search", s.showCatalogue)
+	show("/categories/:slug", s.showCatalogue)
+	show("/images/:id", s.showImage(false))
+	show("/images/:id/small", s.showImage(true))
+	show(templates.ThemeRoute, showTheme)
+	show("/pages/:name", s.showLegalPage)
+	show("/terms/:version", s.showAcceptedTerms)
+	show(sitemapPath, s.showSitemap)
+	show("/robots.txt", showRobots)
 	show(cartPath, s.showCart)
 	show(detailsPath, s.showDetails)
 	show(reviewPath, s.showReview)
@@ -44,6 +52,7 @@ func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Ban
 	show("/orders/:token", s.showOrder)
 	e.POST("/cart/items", s.addItem, page.Form)
 	e.POST("/cart/quantity", s.setQuantity, page.Form)
+	e.POST("/cart/coupon", s.setCoupon, page.Form)
 	e.POST(detailsPath, s.saveDetails, page.Form)
 	e.POST(confirmPath, s.confirm, page.Form)
 	e.HTTPErrorHandler = s.showError
@@ -59,7 +68,7 @@ func (s *shop) frame(c echo.Context) (templates.Frame, orders.Cart, error) {
 		cart, err = s.store.NewestCart(ctx, visitor)
 	}
 	return templates.Frame{
-		Locale: page.Locale(c, settings.Country), Shop: settings, Banner: s.banner,
+		Locale: page.Locale(c, settings.Country), Shop: settings, Now: s.store.Now(), Origin: origin(c), Banner: s.banner,
 		CartUnits: cart.Units(), Notice: templates.Notice(c.QueryParam("notice")),
 	}, cart, err
 }

@@ -22,7 +22,7 @@ func tour(v *Visitor, name string) (pages []Response) {
 
 func TestEveryPageSpeaksTheVisitorsLanguage(t *testing.T) {
 	s := Serve(t)
-	messageID := regexp.MustCompile(`\b(frame|catalogue|product|cart|bill|steps|details|mistake|review|order|error|notice)\.[a-z_]+|<no value>`)
+	messageID := regexp.MustCompile(`\b(frame|catalogue|product|cart|bill|steps|details|mistake|review|order|error|notice|page|payment|ids)\.[a-z_]+|<no value>`)
 	for header, want := range map[string]struct{ code, button, total string }{
 		"en-GB,en;q=0.9": {"en", "Order with obligation to pay", "Total €10.00"},
 		"de,it;q=0.5":    {"it", "Ordine con obbligo di pagare", "Totale 10,00 €"},
@@ -50,7 +50,7 @@ func TestUsersTextStaysTextAndOutOfCachesAndLogs(t *testing.T) {
 	s := Demo(t)
 	const markup = `<b>"D'Amico" & {{.Figli}}</b>`
 	product := Product("MUG", 10_00, 10)
-	product.Name, product.Description = markup, orders.To(markup)
+	product.Name, product.Description = orders.To(markup), orders.To(markup)
 	s.Stock(product)
 
 	v := NewVisitor(s.URL)
@@ -72,13 +72,13 @@ func TestUsersTextStaysTextAndOutOfCachesAndLogs(t *testing.T) {
 
 func TestTheCatalogueIsPaged(t *testing.T) {
 	s := Serve(t)
-	AtOnce(48, func(i int) store.SavedProduct {
-		return Must(store.Apply(t.Context(), s.Store, store.SaveProduct(Product(fmt.Sprint("CUP-", i), 1_00, 0))))
+	AtOnce(48, func(i int) store.Saved[orders.Product] {
+		return Change(s, store.SaveProduct(Product(fmt.Sprint("CUP-", i), 1_00, 0)))
 	})
 	v := NewVisitor(s.URL)
 	first := v.Open("/")
 	Equal(t, "sold-out products on the first page", strings.Count(first.Text(), "Sold out"), 48)
-	v.Open(regexp.MustCompile(`/\?cursor=\d+`).FindString(first.Body)).WantText(t, "Product MUG €10.00")
+	v.Open("/"+regexp.MustCompile(`\?cursor=\d+`).FindString(first.Body)).WantText(t, "Product MUG €10.00")
 }
 
 func TestWhatIsNotThereIsNotFound(t *testing.T) {

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"semel/orders"
+	"semel/orders/sheet"
+	"semel/store"
+)
+
+type exportCommand struct {
+	dataFlag
+
+	What   string         `arg:"" enum:"products,orders" help:"What to write: products or orders."`
+	Format sheet.FileType `default:"csv" enum:"csv,xlsx" help:"Kind of file: csv or xlsx."`
+	From   string         `placeholder:"DATE" help:"First day of the orders, such as 2026-03-01."`
+	To     string         `placeholder:"DATE" help:"Last day of the orders."`
+}
+
+func (exportCommand) Help() string {
+	return `It writes to standard output. Products have a row for each variant, and import back unchanged.
+
+Examples:
+
+  semel export products --format xlsx > products.xlsx
+  semel export orders --from 2026-03-01 --to 2026-03-31 > march.csv`
+}
+
+func (c exportCommand) Validate() error {
+	if c.What == "products" && c.From+c.To != "" {
+		return errors.New("--from and --to do not apply to products")
+	}
+	return nil
+}
+
+func (c exportCommand) Run(ctx context.Context, process Process) error {
+	if c.Format == sheet.XLSX && isTerminal(process.Stdout) {
+		return fmt.Errorf("a workbook cannot be shown here; send it to a file, as in > %s.xlsx", c.What)
+	}
+	if err := c.checkShopExists(); err != nil {
+		return err
+	}
+	return c.withShop(ctx, func(db *store.Store) error {
+		settings, err := db.Settings(ctx)
+		if err != nil {
+			return err
+		}
+		if c.What == "orders" {
+			return c.writeOrders(ctx, db, settings, process)
+		}
+		count, err := db.CountProducts(ctx)
+		if err != nil {
+			return err
+		}
+		return sheet.WriteProducts(process.Stdout, c.Format, settings, withProgress(process, count, db.EveryProduct(ctx)))
+	})
+}
+
+func (c exportCommand) writeOrders(ctx context.Context, db *store.Store, settings orders.Settings, process Process) error {
+	period, err := parsePeriod(c.From, c.To, settings)
+	if err != nil {
+		return err
+	}
+	count, err := db.CountOrders(ctx, period)
+	if err != nil {
+		return err
+	}
+	return sheet.WriteOrders(process.Stdout, c.Format, settings, withProgress(process, count, db.EveryOrder(ctx, orders.OrderFilter{Period: period})))
+}
+
+// withProgress shows no bar among the rows themselves.
+func withProgress[T any](process Process, count int64, records iter.Seq2[T, error]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		step, end := process.progress("Exporting", count, count >= longWork && !isTerminal(process.Stdout))
+		defer end()
+		for record, err := range records {
+			if step(); !yield(record, err) {
+				return
+			}
+		}
+	}
+}

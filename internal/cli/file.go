@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"semel/orders"
+	"semel/orders/sheet"
+)
+
+// readSheet reads a byte more than a table may have, so that one that is too large is refused without being read whole.
+func readSheet(path string) ([]byte, error) {
+	file, err := os.Open(path) //nolint:gosec // The user names their own file.
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	return io.ReadAll(io.LimitReader(file, sheet.MaxBytes+1))
+}
+
+func checkDecimal(mark string) error {
+	if !slices.Contains([]string{"", ",", "."}, mark) {
+		return fmt.Errorf("--decimal must be a comma or a point, not %q", mark)
+	}
+	return nil
+}
+
+// parsePeriod reads --from and --to as days of the shop's calendar.
+func parsePeriod(from, to string, settings orders.Settings) (orders.Period, error) {
+	zone, err := settings.Zone()
+	if err != nil {
+		return orders.Period{}, err
+	}
+	period, invalid := orders.ParsePeriod(from, to, zone)
+	if invalid != nil {
+		return period, fmt.Errorf("--%s %s", invalid[0].Field, invalid[0].Message)
+	}
+	return period, nil
+}

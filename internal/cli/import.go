@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"semel/orders"
+	"semel/orders/sheet"
+	"semel/store"
+	"semel/sync/photos"
+)
+
+// shownFailures are enough to tell why photos do not come.
+const shownFailures = 20
+
+type importCommand struct {
+	dataFlag
+
+	File        string            `arg:"" help:"A CSV or xlsx file."`
+	VATRate     string            `placeholder:"RATE" help:"VAT rate of the new products that have none in the file, such as 22."`
+	DryRun      bool              `help:"Show what would be done, and do nothing."`
+	Prices      string            `default:"as-shop" enum:"as-shop,with-vat,without-vat" help:"How the file's prices are meant: as-shop, with-vat or without-vat."`
+	Column      map[string]string `placeholder:"FIELD=HEADER" mapsep:"none" help:"Take a field from a column whose header is not recognised. Without a header, leave the field out."`
+	TaxClass    map[string]string `placeholder:"CLASS=RATE" help:"VAT rate of one of WooCommerce's tax classes."`
+	Encoding    string            `placeholder:"NAME" help:"Encoding of a CSV file that is not UTF-8, such as windows-1252."`
+	Decimal     string            `placeholder:"MARK" help:"Decimal mark, a comma or a point, for amounts such as 1.234."`
+	FetchPhotos bool              `help:"Fetch the photos that imported files link to, from public addresses."`
+}
+
+func (importCommand) Help() string {
+	return `It is all or nothing. Known SKUs are updated, and what the file does not list stays as it is.
+
+Examples:
+
+  semel import listino.xlsx --vat-rate 22 --dry-run
+  semel import listino.csv --column sku=Matricola --column price="Al pubblico"
+  semel import woocommerce.csv --vat-rate 22 --tax-class reduced-rate=10 --fetch-photos`
+}
+
+func (c importCommand) Validate() error {
+	_, err := c.answers()
+	return err
+}
+
+func (c importCommand) answers() (sheet.Answers, error) {
+	answers := sheet.Answers{
+		Encoding: c.Encoding, Decimal: c.Decimal, Columns: map[sheet.Field]string{}, TaxClasses: map[string]orders.Rate{},
+		PricesIncludeVAT: orders.Edit[bool]{Set: c.Prices != "as-shop", Value: c.Prices == "with-vat"},
+	}
+	if answers.VATRate.Value, answers.VATRate.Set = orders.ParseTypedRate(c.VATRate); c.VATRate != "" && !answers.VATRate.Set {
+		return answers, fmt.Errorf("--vat-rate must be a percentage such as 22, not %q", c.VATRate)
+	}
+	for class, text := range c.TaxClass {
+		rate, isRate := orders.ParseTypedRate(text)
+		if answers.TaxClasses[strings.ToLower(class)] = rate; !isRate {
+			return answers, fmt.Errorf("--tax-class needs a percentage such as 10, not %q", text)
+		}
+	}
+	for name, header := range c.Column {
+		field := sheet.Field(strings.ToLower(name))
+		if answers.Columns[field] = header; !slices.Contains(sheet.Fields(), field) {
+			return answers, fmt.Errorf("--column knows the fields %s, not %q", sheet.Fields(), name)
+		}
+	}
+	return answers, checkDecimal(c.Decimal)
+}
+
+func (c importCommand) Run(ctx context.Context, process Process) error {
+	content, err := readSheet(c.File)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	answers, err := c.answers()
+	if err != nil {
+		return err
+	}
+	return c.withShop(ctx, func(db *store.Store) error {
+		settings, err := db.Settings(ctx)
+		if err != nil {
+			return err
+		}
+		catalogue, err := sheet.ReadCatalogue(content, answers, settings)
+		if err != nil {
+			return err
+		}
+		if err := c.load(ctx, db, catalogue, settings, process); err != nil || c.DryRun {
+			return err
+		}
+		return c.fetchPhotos(ctx, db, process)
+	})
+}
+
+func (c importCommand) load(ctx context.Context, db *store.Store, catalogue *sheet.Catalogue, settings orders.Settings, process Process) error {
+	plan, err := db.PlanImport(ctx, catalogue)
+	if err != nil {
+		return err
+	}
+	if plan.Problems.Count > 0 {
+		return fmt.Errorf("nothing was imported from %s:\n%s", c.File, strings.TrimSuffix(plan.Problems.String(), "\n"))
+	}
+	if catalogue.Remarks.Count > 0 {
+		fmt.Fprint(process.Stderr, "Please note:\n", catalogue.Remarks)
+	}
+	verb := "Imported"
+	if c.DryRun {
+		verb, err = "Would import", printPreview(process.Stdout, plan, settings.Currency, db.Now())
+	} else {
+		step, end := process.progress("Importing", int64(len(plan.Edits)), len(plan.Edits) >= longWork)
+		plan, err = store.Apply(ctx, db, store.Import(catalogue, step))
+		end()
+	}
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(process.Stdout, "%s %d products (%d new). Variants: %d added, %d changed, %d unchanged.\n",
+		verb, plan.Products, plan.NewProducts, plan.Variants[sheet.Added], plan.Variants[sheet.Changed], plan.Variants[sheet.Unchanged])
+	return err
+}
+
+func printPreview(w io.Writer, plan sheet.Plan, currency string, now time.Time) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\tSKU\tName\tPrice\tVAT\tStock")
+	for _, outcome := range plan.First {
+		price, _ := orders.PlainAmount(outcome.Charged(now), currency, ".") // The shop's currency is a known one.
+		stock := "untracked"
+		if outcome.Stock != nil {
+			stock = strconv.FormatInt(*outcome.Stock, 10)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s%%\t%s\n", outcome.Effect, outcome.SKU, outcome.Name(), price, outcome.VATRate, stock)
+	}
+	return table.Flush()
+}
+
+func (c importCommand) fetchPhotos(ctx context.Context, db *store.Store, process Process) error {
+	if c.FetchPhotos {
+		wanted, err := store.Apply(ctx, db, store.WantPhotos())
+		if err != nil {
+			return err
+		}
+		step, end := process.progress("Fetching photos", wanted, wanted > 0)
+		err = photos.New(db, process.Version, photos.IsPublic).FetchWanted(ctx, step)
+		if end(); err != nil {
+			return errors.Join(errors.New("the products are imported, but not all photos are fetched"), err)
+		}
+	}
+	links, err := db.PhotoLinks(ctx, shownFailures)
+	if links.Listed > 0 {
+		fmt.Fprintf(process.Stderr, "Photos that are linked but not fetched: %d. Fetch them with --fetch-photos, or in the admin.\n", links.Listed)
+	}
+	if links.Failed > 0 && c.FetchPhotos {
+		fmt.Fprintf(process.Stderr, "Photos that could not be fetched: %d\n", links.Failed)
+		for _, link := range links.Failures {
+			fmt.Fprintf(process.Stderr, "  %q: %q\n", link.URL, link.Failure)
+		}
+	}
+	return err
+}

@@ -1,0 +1,158 @@
+package e2e
+
+import (
+	"context"
+	"image/color"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"semel/internal/shoptest"
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/photo"
+	"semel/store"
+)
+
+// maxCheckoutBytes is for a page with all that it loads, uncompressed and without photos.
+const maxCheckoutBytes = 60_000
+
+// audit opens all that is folded, and returns what axe-core finds against WCAG 2.1 AA.
+const audit = `
+	document.querySelectorAll("details").forEach((folded) => folded.open = true);
+	document.querySelectorAll(".unfolding > .check input").forEach((box) => box.checked = true);
+	axe.run({runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}).then((results) => [
+		...results.violations.map((v) => v.id + ": " + v.nodes[0].html),
+		...(results.passes.length > 0 ? [] : ["nothing was checked"]),
+		...(document.documentElement.scrollWidth <= innerWidth ? [] : ["it is wider than the screen"]),
+	])`
+
+// auditor is a tab that checks every page that it is told to.
+type auditor struct {
+	tab
+
+	axe string
+}
+
+func newAuditor(t *testing.T) auditor {
+	t.Helper()
+	needChromium(t)
+	copies := Must(filepath.Glob("../../.tools/axe-core-*/axe.min.js"))
+	if len(copies) == 0 && os.Getenv("CI") == "" {
+		t.Skip(`axe-core was not found; run "make axe"`)
+	}
+	return auditor{newVisitorsTab(t), string(Must(os.ReadFile(copies[len(copies)-1])))}
+}
+
+func (a auditor) check() {
+	a.t.Helper()
+	ctx, cancel := context.WithTimeout(a.ctx, Patience)
+	defer cancel()
+	found, err := chromedp.Run(ctx, chromedp.Evaluate[[]string](a.axe+";"+audit, func(p *runtime.EvaluateParams) { p.AwaitPromise = new(true) }))
+	OK(a.t, err)
+	Equal(a.t, evaluate[string](a.tab, "location.pathname"), found, []string{})
+}
+
+func (a auditor) visit(shopURL string, paths ...string) {
+	a.t.Helper()
+	for _, path := range paths {
+		a.do(chromedp.Navigate(shopURL + path))
+		a.check()
+	}
+}
+
+func (a auditor) checkOnceItSays(phrase string) { a.t.Helper(); a.see(phrase); a.check() }
+
+// checkWeight adds up what a page has loaded, all of which must be the shop's own.
+func (a auditor) checkWeight() {
+	a.t.Helper()
+	const loaded = `performance.getEntries().filter((e) => "decodedBodySize" in e)`
+	bytes := evaluate[int](a.tab, loaded+`.filter((e) => !e.name.includes("/images/")).reduce((sum, e) => sum + e.decodedBodySize, 0)`)
+	a.t.Log(evaluate[string](a.tab, "location.pathname"), "weighs", bytes, "bytes")
+	Equal(a.t, "the page is light enough", bytes > 10_000 && bytes <= maxCheckoutBytes, true)
+	Equal(a.t, "what came from other hosts", evaluate[[]string](a.tab, loaded+`.map((e) => e.name).filter((url) => !url.startsWith(origin))`), []string{})
+}
+
+// furnished is a demo that has one of everything.
+func furnished(t *testing.T) *shoptest.Shop {
+	t.Helper()
+	s := shoptest.Demo(t)
+	picture := Must(photo.Prepare(PNG(60, 40, color.Black)))
+	shoptest.Change(s, store.AddPhotos("demo-moka", picture, picture))
+	shoptest.Change(s, store.SetLogo(&picture))
+	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Accent: orders.To("#ffd400")}))
+	shoptest.Change(s, store.EditVariant(orders.VariantEdit{SKU: "demo-moka-3", Sale: orders.To(&orders.Sale{Price: 19_00})}))
+	many := Product("SHOE", 50_00, 1)
+	for size := range strings.FieldsSeq("36 37 38 39 40 41 42 43 44") {
+		many.Variants = append(many.Variants, orders.VariantEdit{SKU: "SHOE-" + size, Price: orders.To[int64](50_00), Options: orders.To(map[string]string{"Size": size})})
+	}
+	s.Stock(many)
+	return s
+}
+
+func TestTheShopIsAccessibleAndLight(t *testing.T) {
+	s, a := furnished(t), newAuditor(t)
+	a.visit(s.URL, "/", "/categories/caffe", "/search?q=nothing", "/cart", "/nowhere", "/pages/terms", "/products/shoe", "/products/demo-tazzina", "/products/demo-moka")
+	a.click(`.add button`)
+	a.see("Your cart")
+	a.checkWeight()
+	a.check()
+	a.do(chromedp.Navigate(s.URL + "/checkout"))
+	a.checkWeight()
+	a.check()
+	a.fill("email", "b@example.com", "name", "Buyer", "line1", "Via Roma 1", "postal_code", "184", "city", "Roma")
+	a.click(`main button.wide`)
+	a.checkOnceItSays("Please correct")
+	a.fill("postal_code", "00184", "vat_id", "12345678903", "billing_line1", "Via Po 2", "billing_postal_code", "10124", "billing_city", "Torino")
+	a.click(`main button.wide`)
+	a.see("Check and confirm")
+	a.checkWeight()
+	a.check()
+	a.click(confirmButton)
+	a.checkOnceItSays("Thank you")
+	a.visit(s.URL, "/erp")
+}
+
+// particular is what tells two pages of one kind apart.
+var particular = regexp.MustCompile(`[0-9a-f-]{36}|(demo-|sku=|q=|category=|published=|state=).*`)
+
+func TestTheAdminIsAccessible(t *testing.T) {
+	s, a := furnished(t), newAuditor(t)
+	s.API.Place(t)
+	s.AwaitDeliveries()
+	s.API.AddSource(t, "")
+	s.API.Reconcile(t, s.Books.Column(`select id from destinations`)[0])
+	a.visit(s.URL, "/admin/sign-in", s.SetUpPath())
+	a.fill("email", shoptest.OwnerEmail, "password", shoptest.OwnerPassword, "password_again", shoptest.OwnerPassword)
+	a.click(`button.wide`)
+	a.see("Welcome")
+
+	// One page of every kind that a link leads to.
+	seen := map[string]bool{}
+	for queue := []string{"/admin", "/admin/nowhere"}; len(queue) > 0; queue = queue[1:] {
+		if kind := particular.ReplaceAllString(queue[0], ""); !seen[kind] && !regexp.MustCompile(`lang=|/export/|/workflows/`).MatchString(kind) {
+			seen[kind] = true
+			a.visit(s.URL, queue[0])
+			queue = append(queue, evaluate[[]string](a.tab, `[...document.querySelectorAll('a[href^="/admin"]')].map((link) => link.getAttribute("href"))`)...)
+		}
+	}
+	t.Log(len(seen), "pages were checked")
+	Equal(t, "the links were followed", len(seen) > 40, true)
+
+	for _, upload := range [][3]string{
+		{"/admin/import", priceList, "The file has 2 products"}, {"/admin/import", "a;b\n1;2", "from being imported"}, {"/admin/reconciliation", priceList, "Vino rosso"},
+	} {
+		a.visit(s.URL, upload[0])
+		a.do(chromedp.SetUploadFiles(chromedp.CSS(`[type="file"]`), []string{fileWith(t, upload[1])}))
+		a.click(`form[enctype] button`)
+		a.checkOnceItSays(upload[2])
+	}
+	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Payments: orders.To(orders.Payments{})}))
+	a.do(chromedp.Navigate(s.URL + "/admin"))
+	a.checkOnceItSays("cannot sell yet")
+}

@@ -1,0 +1,226 @@
+package sheet
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"semel/orders"
+)
+
+// MaxRows bounds the one transaction of an import, behind which orders wait.
+const MaxRows = 100_000
+
+// Answers are what the owner says of a catalogue, where the file does not.
+type Answers struct {
+	Encoding         string
+	Decimal          string
+	VATRate          orders.Edit[orders.Rate] // of new products that have none in the file
+	TaxClasses       map[string]orders.Rate   // WooCommerce's
+	PricesIncludeVAT orders.Edit[bool]        // by default as the shop's do
+	Columns          map[Field]string         // of a price list, by their headers
+}
+
+// Format is the kind of a catalogue's file.
+type Format string
+
+// The formats.
+const (
+	PriceList   Format = "price_list"
+	WooCommerce Format = "woocommerce"
+	Shopify     Format = "shopify"
+)
+
+// dialect is how one format is recognised and read.
+type dialect struct {
+	format  Format
+	namings []naming
+	fits    func(columns) bool
+	read    func(*reader)
+}
+
+// Catalogue is what a file says, before it is held against the shop.
+type Catalogue struct {
+	Format     Format
+	Header     Row
+	Columns    map[Field]string // the headers that were used
+	TaxClasses []string
+	Problems   Problems
+	Remarks    Problems
+
+	answers  Answers
+	settings orders.Settings
+	entries  []*entry
+	skuRows  map[string]int
+	rows     int
+}
+
+// entry is a product of the file.
+type entry struct {
+	place
+
+	edit     orders.ProductEdit // without variants; its slug is empty if the file names none
+	variants []listedVariant
+	taxClass string
+	rowOf    map[Field]int // where each of the product's own fields was first given
+
+	// loose says that the file does not tell which product this is a variant of.
+	loose bool
+}
+
+type listedVariant struct {
+	place
+
+	edit orders.VariantEdit
+}
+
+// place is a row of a table, without its cells.
+type place struct {
+	source *source
+	row    int
+}
+
+// source is a table's columns, and its name if the file has several tables.
+type source struct {
+	columns
+
+	sheet string
+}
+
+func (p place) problem(cause Cause, field Field, value string) *Problem {
+	return &Problem{Cause: cause, Sheet: p.source.sheet, Row: p.row, Column: p.source.title(field), Field: field, Value: shorten(value)}
+}
+
+// ReadCatalogue reads a price list, or the export of another shop. What is wrong with it is among its problems.
+func ReadCatalogue(content []byte, answers Answers, settings orders.Settings) (*Catalogue, error) {
+	c := &Catalogue{answers: answers, settings: settings, skuRows: map[string]int{}, Columns: map[Field]string{}}
+	err := c.load(content)
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		c.Problems.add(problem)
+	} else if err != nil {
+		return nil, err
+	}
+	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool { return len(e.variants) == 0 })
+	if len(c.entries) == 0 && c.Problems.Count == 0 {
+		c.Problems.add(&Problem{Cause: NoProducts})
+	}
+	return c, nil
+}
+
+func (c *Catalogue) load(content []byte) error {
+	zone, err := c.settings.Zone()
+	if err != nil {
+		return err
+	}
+	file, err := Open(content, c.answers.Encoding)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+
+	readers, err := c.findReaders(file)
+	if err != nil {
+		return err
+	}
+	first := readers[0]
+	c.Format, c.Header = first.format, first.header
+	for field := range first.at {
+		c.Columns[field] = first.title(field)
+	}
+	for _, r := range readers {
+		if len(readers) == 1 {
+			r.sheet = ""
+		}
+		for _, problem := range r.unclear {
+			problem.Sheet = r.sheet
+			c.Problems.add(problem)
+		}
+		if r.zone = zone; len(r.unclear) == 0 {
+			r.read(r)
+		}
+	}
+	return nil
+}
+
+// findReaders returns one for every table that holds goods. If none does, it returns the likeliest, so that the owner can choose its columns.
+func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
+	var likeliest *reader
+	for i, t := range file.tables {
+		var best *reader
+		rows, _ := head(t)
+		for _, row := range rows {
+			if r := c.newReader(t, row); len(r.at) > 1 && (best == nil || len(r.at) > len(best.at)) {
+				best = r
+			}
+		}
+		if best == nil {
+			continue
+		}
+		if best.workbook = file.sheets != nil; best.workbook {
+			best.sheet = file.sheets[i]
+		}
+		if best.fits(best.columns) {
+			readers = append(readers, best)
+		} else if likeliest == nil {
+			likeliest = best
+		}
+	}
+	if len(readers) > 0 {
+		return readers, nil
+	}
+	if likeliest == nil {
+		header, _, err := file.Preview()
+		if err != nil {
+			return nil, err
+		}
+		likeliest = c.newReader(nil, header)
+	}
+	for _, field := range []Field{SKU, Price} {
+		if !likeliest.has(field) {
+			likeliest.unclear = append(likeliest.unclear, &Problem{Cause: FieldMissing, Field: field, Value: likeliest.header.listed()})
+		}
+	}
+	return []*reader{likeliest}, nil
+}
+
+func (c *Catalogue) newReader(t table, header Row) *reader {
+	r := &reader{Catalogue: c, table: t, source: &source{}, marks: map[Field]string{}}
+	for _, r.dialect = range []dialect{shopify, wooCommerce} {
+		if r.columns, r.unclear = findColumns(header, r.namings, nil); r.fits(r.columns) {
+			return r
+		}
+	}
+	r.dialect = priceList
+	r.columns, r.unclear = findColumns(header, r.namings, c.answers.Columns)
+	return r
+}
+
+// splitList splits a cell at some characters, unless a backslash stands before them.
+func splitList(cell, separators string) (items []string) {
+	var item strings.Builder
+	end := func() {
+		if text := strings.TrimSpace(item.String()); text != "" {
+			items = append(items, text)
+		}
+		item.Reset()
+	}
+	for i := 0; i < len(cell); i++ {
+		switch {
+		case cell[i] == '\\' && i+1 < len(cell):
+			item.WriteString(cell[i : i+2])
+			i++
+		case strings.IndexByte(separators, cell[i]) >= 0:
+			end()
+		default:
+			item.WriteByte(cell[i])
+		}
+	}
+	end()
+	return items
+}
+
+// The items of a list keep their backslashes until they have been split for the last time.
+var (
+	escapeItem   = strings.NewReplacer(`\`, `\\`, ",", `\,`, ">", `\>`, ":", `\:`).Replace
+	unescapeItem = strings.NewReplacer(`\\`, `\`, `\,`, ",", `\>`, ">", `\:`, ":").Replace
+)

@@ -1,0 +1,152 @@
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"semel/orders"
+)
+
+// mark returns the decimal mark for a cell that does not show its own.
+func (r *reader) mark(field Field) string {
+	mark, known := r.marks[field]
+	if known {
+		return mark
+	}
+	switch {
+	case field == Weight && r.format != PriceList:
+		// The other shops spell only prices in the owner's way.
+		mark = cmp.Or(usualMark(r.body, r.settings.Currency, r.column(field)), ".")
+	case r.answers.Decimal != "":
+		mark = r.answers.Decimal
+	case field == Price:
+		mark = usualMark(r.body, r.settings.Currency, r.column(Price), r.column(SalePrice), r.column(comparedAt))
+	default:
+		mark = cmp.Or(usualMark(r.body, r.settings.Currency, r.column(field)), r.mark(Price))
+	}
+	r.marks[field] = mark
+	return mark
+}
+
+// noCents is how price lists write a round amount: "12,-".
+var noCents = regexp.MustCompile(`[.,][-–]+$`)
+
+// amount is unset for an empty cell.
+func (l line) amount(field Field) orders.Edit[int64] {
+	if l.text(field) == "" {
+		return orders.Edit[int64]{}
+	}
+	typed := typedNumber(noCents.ReplaceAllString(l.text(field), ""), l.settings.Currency)
+	amount, err := typed.MinorUnits("")
+	if errors.Is(err, orders.ErrAmbiguousAmount) {
+		amount, err = typed.MinorUnits(l.mark(Price))
+	}
+	if err != nil {
+		l.fail(causeOf(err, NotAnAmount), field)
+	}
+	return orders.To(amount)
+}
+
+// number reads what is no money.
+func (l line) number(field Field, text string, otherwise Cause) (float64, bool) {
+	typed := typedNumber(text, l.settings.Currency)
+	decimal, err := typed.Decimal("")
+	if errors.Is(err, orders.ErrAmbiguousAmount) {
+		decimal, err = typed.Decimal(l.mark(field))
+	}
+	number, parseErr := strconv.ParseFloat(decimal, 64)
+	if err != nil || parseErr != nil {
+		l.fail(causeOf(err, otherwise), field)
+		return 0, false
+	}
+	return number, true
+}
+
+// stock is nil for an empty cell. Other shops go below zero when they sell more than they have.
+func (l line) stock() *int64 {
+	if l.text(Stock) == "" {
+		return nil
+	}
+	units, _ := l.number(Stock, l.text(Stock), NotACount)
+	switch {
+	case units < 0 && l.format != PriceList:
+		l.remark(NegativeStock, Stock, l.text(Stock))
+	case units < 0 || units != math.Trunc(units):
+		l.fail(NotACount, Stock)
+	}
+	return new(int64(max(units, 0)))
+}
+
+var (
+	gramsIn  = map[string]float64{"g": 1, "gr": 1, "grams": 1, "grammi": 1, "kg": 1000, "lb": 453.59237, "lbs": 453.59237, "oz": 28.349523125}
+	withUnit = regexp.MustCompile(`^(.*?)\s*([a-z]*)\.?$`)
+)
+
+// grams reads a weight, whose unit stands behind it or in the header.
+func (l line) grams() int64 {
+	if l.text(Weight) == "" {
+		return 0
+	}
+	parts := withUnit.FindStringSubmatch(strings.ToLower(l.oneLine(Weight)))
+	weight, isNumber := l.number(Weight, parts[1], NotAWeight)
+	unit := gramsIn[parts[2]]
+	if parts[2] == "" {
+		for _, word := range headerWords(l.title(Weight)) {
+			unit = cmp.Or(unit, gramsIn[word])
+		}
+	}
+	if isNumber && weight != 0 && unit == 0 {
+		l.fail(NoUnit, Weight)
+	}
+	return int64(math.Round(min(weight*unit, orders.MaxWeight+1)))
+}
+
+// rate is unset for an empty cell.
+func (l line) rate() orders.Edit[orders.Rate] {
+	text := l.text(VAT)
+	if text == "" {
+		return orders.Edit[orders.Rate]{}
+	}
+	// A workbook holds 22% as 0.22. In text, that could be either.
+	fraction, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	isFraction := err == nil && fraction > 0 && fraction < 1
+	if isFraction {
+		fraction *= 100
+	}
+	if err == nil && l.workbook {
+		text = strconv.FormatFloat(fraction, 'f', 6, 64)
+	}
+	rate, isRate := orders.ParseTypedRate(text)
+	if !isRate || (isFraction && !l.workbook) {
+		l.fail(NotARate, VAT)
+	}
+	return orders.To(rate)
+}
+
+var (
+	yeses = strings.Fields("1 yes y true x si s vero active attivo published pubblicato")
+	noes  = strings.Fields("0 no n false falso draft bozza archived unlisted private -1 2")
+)
+
+// flag is unset for an empty cell.
+func (l line) flag(field Field) orders.Edit[bool] {
+	text := orders.Fold(l.text(field))
+	if text != "" && !slices.Contains(yeses, text) && !slices.Contains(noes, text) {
+		l.fail(NotYesOrNo, field)
+	}
+	return orders.Edit[bool]{Set: text != "", Value: slices.Contains(yeses, text)}
+}
+
+// sale is nil if the row has no sale price. Price lists write that as 0 too.
+func (l line) sale() orders.Edit[*orders.Sale] {
+	var sale *orders.Sale
+	if price := l.amount(SalePrice); price.Value != 0 || (price.Set && l.has(Slug)) {
+		sale = &orders.Sale{Price: price.Value, During: orders.Period{From: l.moment(SaleStarts), Until: l.moment(SaleEnds)}}
+	}
+	return given(l, SalePrice, sale)
+}

@@ -1,0 +1,93 @@
+package sheet_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/sheet"
+	"semel/store"
+)
+
+var awkward = []string{"=1+1", "+39", "-5", "@x", "'=1", "'017", "'Nduja", `="017"`, "00184", `a\, b: "c" > d;`, "_x0041_", "Totale", "1E5"}
+
+func awkwardShop(t *testing.T, currency string) *shop {
+	t.Helper()
+	s := newShop(t)
+	Must(store.Apply(t.Context(), s.Store, store.EditSettings(orders.SettingsEdit{Currency: orders.To(currency)})))
+	for i, text := range awkward {
+		sale := &orders.Sale{Price: int64(i), During: orders.Period{Until: s.Now().Add(1500 * time.Millisecond)}}
+		s.save(orders.ProductEdit{
+			Slug: fmt.Sprint("p.", i), Name: orders.To(text), Description: orders.To(text + "\n\n" + text), Categories: orders.To([]string{text, "All"}),
+			VATRate: orders.To([]orders.Rate{0, 90, 5_50, 22_00}[i%4]), Published: orders.To(i%2 == 0),
+			Variants: []orders.VariantEdit{
+				{SKU: text, Price: orders.To[int64](1234), Sale: orders.To(sale), Barcode: orders.To(text), Options: orders.To(map[string]string{text: text, "Size": "M"})},
+				{SKU: fmt.Sprint("OTHER-", i), Price: orders.To[int64](7), Stock: orders.To(new(int64(i * 1000))), Weight: orders.To[int64](1500)},
+			},
+		})
+	}
+	return s
+}
+
+func TestAnExportImportsBackUnchanged(t *testing.T) {
+	t.Parallel()
+	for _, currency := range []string{"EUR", "JPY", "KWD"} {
+		s := awkwardShop(t, currency)
+		for _, fileType := range []sheet.FileType{sheet.CSV, sheet.XLSX} {
+			file, other := s.export(fileType), newShop(t)
+			Equal(t, "effects", s.load(file).Variants, map[sheet.Effect]int{sheet.Unchanged: 2 * len(awkward)})
+			Must(store.Apply(t.Context(), other.Store, store.EditSettings(orders.SettingsEdit{Currency: orders.To(currency)})))
+			other.load(file)
+			Equal(t, fmt.Sprint(fileType, " in ", currency, ", in another shop"), other.export(sheet.CSV), s.export(sheet.CSV))
+		}
+	}
+}
+
+func TestNoExportedCellIsAFormula(t *testing.T) {
+	t.Parallel()
+	s := awkwardShop(t, "EUR")
+	for _, row := range Must(csv.NewReader(strings.NewReader(s.export(sheet.CSV))).ReadAll()) {
+		for _, cell := range row {
+			Equal(t, cell+" starts like a formula", strings.IndexAny(cell, "=+-@") == 0, false)
+		}
+	}
+	book := Must(excelize.OpenReader(strings.NewReader(s.export(sheet.XLSX))))
+	last := fmt.Sprint(2 * len(awkward))
+	Equal(t, "the name, its formula, and the price", []string{
+		Must(book.GetCellValue("Products", "B"+last)), Must(book.GetCellFormula("Products", "B"+last)), Must(book.GetCellValue("Products", "D"+last)),
+	}, []string{"=1+1", "", "12.34"})
+}
+
+func TestOrdersAreExportedWithTheirCodesAsText(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.save(Product("MUG", 4_90, 10))
+	draft := Draft("MUG", 4)
+	draft.Customer.Name = "=SUM(A1)"
+	Must(store.Apply(t.Context(), s.Store, store.PlaceOrder(draft)))
+	for fileType, want := range map[sheet.FileType][]string{
+		sheet.CSV:  {"2026-03-02 10:00:00", "'=SUM(A1)", "4 × MUG", "16.07", "3.53", "19.60", "00184"},
+		sheet.XLSX: {"2026-03-02 10:00", "=SUM(A1)", "4 × MUG", "16.07", "3.53", "19.60", "00184"},
+	} {
+		var file bytes.Buffer
+		OK(t, sheet.WriteOrders(&file, fileType, s.settings(), s.EveryOrder(t.Context(), orders.OrderFilter{})))
+		var rows [][]string
+		if fileType == sheet.CSV {
+			rows = Must(csv.NewReader(&file).ReadAll())
+		} else {
+			rows = Must(Must(excelize.OpenReader(&file)).GetRows("Orders"))
+		}
+		var got []string
+		for _, name := range []string{"Date", "Name", "Goods", "Net", "VAT", "Total", "Postal code"} {
+			got = append(got, rows[1][sheet.Row{Cells: rows[0]}.Column(name)])
+		}
+		Equal(t, string(fileType), got, want)
+	}
+}

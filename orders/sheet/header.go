@@ -1,0 +1,163 @@
+package sheet
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"semel/orders"
+)
+
+// Field is what a column of a catalogue holds.
+type Field string
+
+// The fields.
+const (
+	SKU         Field = "sku"
+	Name        Field = "name"
+	Price       Field = "price"
+	VAT         Field = "vat"
+	Stock       Field = "stock"
+	Description Field = "description"
+	Categories  Field = "categories"
+	Options     Field = "options"
+	Weight      Field = "weight"
+	Barcode     Field = "barcode"
+	SalePrice   Field = "sale_price"
+	SaleStarts  Field = "sale_starts"
+	SaleEnds    Field = "sale_ends"
+	Published   Field = "published"
+	Images      Field = "images"
+	Slug        Field = "slug"
+)
+
+// Fields returns those of a price list, for which the owner may choose columns.
+func Fields() []Field {
+	return []Field{SKU, Name, Price, VAT, Stock, Description, Categories, Options, Weight, Barcode, SalePrice, SaleStarts, SaleEnds, Published, Images, Slug}
+}
+
+// naming is the headers under which a field stands. Each rank counts only if none before it is there, and its headers are rivals.
+type naming struct {
+	field Field
+	ranks [][]string
+}
+
+// named reads ranks that are separated by ">", and headers that are separated by "|".
+func named(field Field, headers string) naming {
+	n := naming{field: field}
+	for rank := range strings.SplitSeq(headers, ">") {
+		keys := strings.Split(rank, "|")
+		for i, header := range keys {
+			keys[i] = headerKey(header)
+		}
+		n.ranks = append(n.ranks, keys)
+	}
+	return n
+}
+
+var (
+	inBrackets = regexp.MustCompile(`\(.*?\)|\[.*?]`)
+	notAWord   = regexp.MustCompile(`[^a-z0-9]+`)
+	// fillers tell no header from another, unless it starts with one: "Prezzo in euro" and "Peso kg" are "Prezzo" and "Peso".
+	fillers = strings.Fields("di in del dell al of eur euro kg g gr grams grammi lb lbs oz")
+)
+
+func headerWords(header string) []string {
+	return strings.Fields(notAWord.ReplaceAllString(orders.Fold(header), " "))
+}
+
+// headerKey is what is left of a header without case, accents, punctuation and units.
+func headerKey(header string) string {
+	var key strings.Builder
+	for i, word := range headerWords(inBrackets.ReplaceAllString(header, " ")) {
+		if i == 0 || !slices.Contains(fillers, word) {
+			key.WriteString(word)
+		}
+	}
+	return key.String()
+}
+
+// columns say where in a row each field is.
+type columns struct {
+	header Row
+	keys   []string
+	at     map[Field]int
+}
+
+// findColumns matches a header, after the columns that the owner has chosen. Choosing "" leaves a field out.
+func findColumns(header Row, namings []naming, chosen map[Field]string) (c columns, problems []*Problem) {
+	c = columns{header: header, at: map[Field]int{}}
+	for _, cell := range header.Cells {
+		c.keys = append(c.keys, headerKey(cell))
+	}
+	taken := map[int]bool{}
+	for _, n := range namings {
+		if name := chosen[n.field]; name != "" && header.Column(name) < 0 {
+			problems = append(problems, &Problem{Cause: NoColumn, Column: name, Value: header.listed()})
+		} else if name != "" {
+			c.at[n.field], taken[header.Column(name)] = header.Column(name), true
+		}
+	}
+	for _, n := range namings {
+		if _, isChosen := chosen[n.field]; isChosen {
+			continue
+		}
+		found := c.match(n, taken)
+		if len(found) > 1 {
+			problem := &Problem{Cause: FieldUnclear, Field: n.field, Column: header.Cell(found[0]), Value: header.Cell(found[1])}
+			if sameName(problem.Column, problem.Value) {
+				problem.Cause = ColumnTwice
+			}
+			problems = append(problems, problem)
+		}
+		if len(found) > 0 {
+			c.at[n.field], taken[found[0]] = found[0], true
+		}
+	}
+	return c, problems
+}
+
+func (c columns) match(n naming, taken map[int]bool) (found []int) {
+	for _, rank := range n.ranks {
+		for column, key := range c.keys {
+			if !taken[column] && slices.Contains(rank, key) {
+				found = append(found, column)
+			}
+		}
+		if len(found) > 0 {
+			break
+		}
+	}
+	return found
+}
+
+func (c columns) has(field Field) bool { return c.column(field) >= 0 }
+
+func (c columns) column(field Field) int {
+	if column, found := c.at[field]; found {
+		return column
+	}
+	return -1
+}
+
+// title returns a field's header as the file spells it.
+func (c columns) title(field Field) string { return c.header.Cell(c.column(field)) }
+
+// optionColumns hold an option's name and its value.
+type optionColumns struct{ name, value int }
+
+// numbered finds the pairs of columns whose keys have the same number in the place of "#".
+func (c columns) numbered(nameKeys, valueKeys []string) (pairs []optionColumns) {
+	find := func(keys []string, number string) int {
+		return slices.IndexFunc(c.keys, func(key string) bool { return slices.Contains(keys, strings.Replace(key, number, "#", 1)) })
+	}
+	for number := 1; number <= 3*orders.MaxOptions; number++ {
+		if pair := (optionColumns{find(nameKeys, strconv.Itoa(number)), find(valueKeys, strconv.Itoa(number))}); pair.value >= 0 {
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+func (r Row) listed() string { return shorten(strings.Join(r.Cells, ", ")) }

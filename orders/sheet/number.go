@@ -1,0 +1,48 @@
+package sheet
+
+import (
+	"errors"
+	"math/big"
+	"regexp"
+	"strings"
+
+	"semel/orders"
+)
+
+var withExponent = regexp.MustCompile(`^-?\d([.,]\d{1,20})?[eE][+-]?\d{1,2}$`)
+
+// typedNumber reads a cell. A workbook stores 0.07 as 7.0000000000000007E-2.
+func typedNumber(text, currency string) orders.TypedAmount {
+	if withExponent.MatchString(text) {
+		number, _ := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1))
+		text = number.FloatString(6)
+	}
+	return orders.NewTypedAmount(text, currency)
+}
+
+// usualMark returns the decimal mark of the numbers in some columns that show theirs, or "" if none does or they disagree.
+func usualMark(rows table, currency string, columns ...int) (usual string) {
+	for row, err := range rows {
+		if err != nil {
+			break // Reading meets it too.
+		}
+		for _, column := range columns {
+			switch mark := typedNumber(row.Cell(column), currency).DecimalMark(); {
+			case mark == "" || mark == usual:
+			case usual == "":
+				usual = mark
+			default:
+				return ""
+			}
+		}
+	}
+	return usual
+}
+
+// causeOf says why a cell was not read as a number.
+func causeOf(err error, otherwise Cause) Cause {
+	if errors.Is(err, orders.ErrAmbiguousAmount) {
+		return AmbiguousAmount
+	}
+	return otherwise
+}

@@ -1,0 +1,159 @@
+package sheet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"semel/orders"
+)
+
+// priceList is a table that a person or a small ERP has made. Semel's own export is one too.
+var priceList = dialect{
+	format: PriceList,
+	fits:   func(c columns) bool { return c.has(SKU) && (c.has(Price) || c.has(Stock) || c.has(SalePrice)) },
+	read:   readPriceList,
+	namings: []naming{
+		named(SKU, "SKU > Codice articolo|Cod. art.|Cod. articolo|Codice prodotto|Cod. prodotto|Product code|Item code|Article code|Item number|Item no.|Part number > "+
+			"Codice|Code|Cod. > Riferimento|Rif.|Reference|Ref. > Articolo|Art.|Item"),
+		named(Name, "Name|Nome|Product name|Item name|Nome prodotto|Nome articolo > Title|Titolo|Denominazione > Product|Prodotto > Articolo|Item > "+
+			"Descrizione|Description|Descrizione articolo|Descrizione prodotto|Product description|Item description|Descr."),
+		named(Price, "Price|Prezzo|Unit price|Prezzo unitario|List price|Regular price|Prezzo listino|Selling price|Retail price|Prezzo vendita|Prezzo pubblico|"+
+			"Net price|Price net|Prezzo netto|Price excl. VAT|Price ex VAT|Price without VAT|Prezzo IVA esclusa|Prezzo IVA escl.|Prezzo senza IVA|"+
+			"Gross price|Price gross|Prezzo lordo|Price incl. VAT|Price inc. VAT|Price with VAT|Prezzo IVA inclusa|Prezzo IVA incl.|Prezzo IVA compresa|Prezzo con IVA|Prezzo ivato > Listino|Imponibile"),
+		named(VAT, "VAT rate|Tax rate|Aliquota|Aliquota IVA|Aliq. IVA > VAT|IVA > Tax|Cod. IVA|Codice IVA"),
+		named(Stock, "Stock|Giacenza|Giacenze|Inventory|Stock quantity|Stock qty|Stock level|In stock|On hand|Esistenza > Disponibilità|Quantità disponibile|Available > "+
+			"Quantity|Qty|Quantità|Q.tà > Scorte|Magazzino"),
+		named(Description, "Long description|Descrizione estesa|Descrizione lunga > Description|Descrizione"),
+		named(Categories, "Categories|Category|Categorie|Categoria > Reparto|Famiglia|Gruppo"),
+		named(Options, "Options|Opzioni"),
+		named(Weight, "Weight|Peso > Peso lordo|Gross weight > Peso netto|Net weight"),
+		named(Barcode, "Barcode|EAN|EAN13|GTIN|Codice a barre|Codice EAN > UPC|ISBN"),
+		named(SalePrice, "Sale price|Prezzo offerta|Prezzo scontato|Prezzo promo|Prezzo promozionale"),
+		named(SaleStarts, "Sale starts|Inizio offerta"),
+		named(SaleEnds, "Sale ends|Fine offerta"),
+		named(Published, "Published|Pubblicato > Active|Attivo"),
+		named(Images, "Images|Image|Image URL|Immagini|Immagine|Photo|Photos|Foto"),
+		named(Slug, "Slug"),
+	},
+}
+
+var (
+	// optionHeaders name a column that tells the variants of one product apart.
+	optionHeaders = strings.Fields("size colour color variant taglia colore variante")
+
+	netWords   = strings.Fields("net netto excl ex without esclusa escl senza imponibile")
+	grossWords = strings.Fields("gross lordo incl inc with inclusa compresa con ivato")
+)
+
+func readPriceList(r *reader) {
+	r.checkPriceBasis()
+	var optionColumns []int
+	for column, key := range r.keys {
+		if slices.Contains(optionHeaders, key) {
+			optionColumns = append(optionColumns, column)
+		}
+	}
+	products := map[string]*entry{}
+	for l := range r.lines {
+		if l.isHeading() {
+			l.remark(Heading, "", cmp.Or(l.Cells...))
+			continue
+		}
+		options := l.listedOptions(optionColumns)
+		// Rows are of one product if they share a slug, or else a name and have options.
+		slug, product := slugOf(l.text(Slug)), ""
+		if product = slug; slug == "" && len(options.Value) > 0 && l.text(Name) != "" {
+			product = " " + orders.Fold(l.oneLine(Name))
+		}
+		e := products[product]
+		if e == nil || product == "" {
+			e = l.newEntry()
+			products[product], e.edit.Slug, e.loose = e, slug, product == ""
+		}
+		l.describe(e)
+		variant := l.variant(l.text(SKU), options)
+		variant.Price, variant.Sale, variant.Stock = l.amount(Price), l.sale(), given(l, Stock, l.stock())
+		if l.has(Price) && !variant.Price.Set {
+			l.fail(Empty, Price)
+		}
+		l.list(e, variant)
+	}
+}
+
+// checkPriceBasis asks about a header such as "Prezzo netto", which may mean without VAT or after a discount.
+func (r *reader) checkPriceBasis() {
+	against := netWords
+	if !r.settings.PricesIncludeVAT {
+		against = grossWords
+	}
+	if !r.answers.PricesIncludeVAT.Set && slices.ContainsFunc(headerWords(r.title(Price)), func(word string) bool { return slices.Contains(against, word) }) {
+		r.Problems.addOnce(&Problem{Cause: PriceBasis, Column: r.title(Price)})
+	}
+}
+
+// isHeading reports whether a row only names a part of the list, or adds it up.
+func (l line) isHeading() bool {
+	if l.text(SKU) == "" || l.text(Name) == "" {
+		if isSumLabel(cmp.Or(l.Cells...)) {
+			return true
+		}
+	}
+	return l.filled() == 1 && l.header.filled() > 2 && l.has(Price) && l.text(Price) == ""
+}
+
+func slugOf(handle string) string {
+	if handle == "" || orders.IsSlug(handle) {
+		return handle
+	}
+	return codeOf(handle)
+}
+
+// listedOptions reads "Colour: Blue, Size: M", and the columns that are an option each.
+func (l line) listedOptions(optionColumns []int) orders.Edit[map[string]string] {
+	options := map[string]string{}
+	for _, item := range splitList(l.text(Options), ",") {
+		if pair := splitList(item, ":"); len(pair) == 2 {
+			options[unescapeItem(pair[0])] = unescapeItem(pair[1])
+		} else {
+			options[l.title(Options)] = unescapeItem(item)
+		}
+	}
+	for _, column := range optionColumns {
+		if l.Cell(column) != "" && column != l.column(Options) {
+			options[l.header.Cell(column)] = l.Cell(column)
+		}
+	}
+	return orders.Edit[map[string]string]{Set: l.has(Options) || len(optionColumns) > 0, Value: options}
+}
+
+// describe takes a product's own fields from one of its rows.
+func (l line) describe(e *entry) {
+	own := orders.ProductEdit{
+		Name: orders.Edit[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)}, Description: given(l, Description, l.text(Description)),
+		Categories: given(l, Categories, l.categories()), VATRate: l.rate(), Published: l.flag(Published),
+	}
+	l.checkProduct(own)
+	agree(l, e, Name, &e.edit.Name, own.Name, func(a, b string) bool { return orders.Fold(a) == orders.Fold(b) })
+	agree(l, e, Description, &e.edit.Description, own.Description, equal)
+	agree(l, e, Categories, &e.edit.Categories, own.Categories, slices.Equal)
+	agree(l, e, VAT, &e.edit.VATRate, own.VATRate, equal)
+	agree(l, e, Published, &e.edit.Published, own.Published, equal)
+	e.edit.PhotoLinks = append(e.edit.PhotoLinks, l.links(Images)...)
+}
+
+func equal[T comparable](a, b T) bool { return a == b }
+
+// agree lets any of a product's rows give one of its fields, as long as those that do say the same.
+func agree[T any](l line, e *entry, field Field, known *orders.Edit[T], here orders.Edit[T], same func(a, b T) bool) {
+	switch first := e.rowOf[field]; {
+	case first == 0:
+		if *known = here; l.text(field) != "" {
+			e.rowOf[field] = l.Number
+		}
+	case l.text(field) != "" && !same(known.Value, here.Value):
+		problem := l.place().problem(Differs, field, l.text(field))
+		problem.OtherRow = first
+		l.Problems.add(problem)
+	}
+}

@@ -1,0 +1,150 @@
+package sheet
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"semel/orders"
+)
+
+// reader reads one table into a catalogue.
+type reader struct {
+	*Catalogue
+	*source
+	dialect
+
+	table    table
+	workbook bool
+	zone     *time.Location
+	unclear  []*Problem // of its header
+
+	// What the whole table tells about a cell that could be read in two ways. It is looked for once, when first needed.
+	marks     map[Field]string
+	dateOrder *string
+}
+
+// line is a row, read by its fields. A cell that cannot be read becomes a problem of the catalogue.
+type line struct {
+	*reader
+	Row
+}
+
+// body yields the rows under the header.
+func (r *reader) body(yield func(Row, error) bool) {
+	for row, err := range r.table {
+		if err == nil && (row.Number <= r.header.Number || slices.Equal(row.Cells, r.header.Cells)) {
+			continue
+		}
+		if !yield(row, err) {
+			return
+		}
+	}
+}
+
+func (r *reader) lines(yield func(line) bool) {
+	for row, err := range r.body {
+		if r.rows++; r.rows > MaxRows {
+			err = &Problem{Cause: TooManyRows}
+		}
+		if problem, ok := errors.AsType[*Problem](err); ok {
+			r.Problems.addOnce(problem)
+			return
+		}
+		if l := (line{r, row}); len(row.Cells) > len(r.header.Cells) && !r.workbook {
+			l.fail(TooManyCells, "")
+		} else if !yield(l) {
+			return
+		}
+	}
+}
+
+func (l line) place() place { return place{l.source, l.Number} }
+
+func (l line) text(field Field) string { return l.Cell(l.column(field)) }
+
+func (l line) fail(cause Cause, field Field) {
+	l.Problems.add(l.place().problem(cause, field, l.text(field)))
+}
+
+func (l line) remark(cause Cause, field Field, value string) {
+	l.Remarks.add(l.place().problem(cause, field, value))
+}
+
+// given sets a value if the file has a column for it, so that an empty cell clears what a missing column leaves.
+func given[T any](l line, field Field, value T) orders.Edit[T] {
+	return orders.Edit[T]{Set: l.has(field), Value: value}
+}
+
+// oneLine is a cell that may have been wrapped by hand.
+func (l line) oneLine(field Field) string {
+	if text := l.text(field); !strings.ContainsAny(text, "\n\r\t") {
+		return text
+	}
+	return strings.Join(strings.Fields(l.text(field)), " ")
+}
+
+// categories takes each level of "Pantry > Coffee" as a category.
+func (l line) categories() (names []string) {
+	for _, item := range splitList(l.text(Categories), ",>") {
+		if name := unescapeItem(item); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (l line) links(field Field) (urls []string) {
+	for _, item := range strings.FieldsFunc(strings.ReplaceAll(l.text(field), ",http", " http"), func(r rune) bool { return r == ' ' || r == '\n' || r == '|' }) {
+		if url := strings.TrimRight(item, ",;"); orders.IsPhotoLink(url) {
+			urls = append(urls, url)
+		}
+	}
+	return urls
+}
+
+func (l line) newEntry() *entry {
+	e := &entry{place: l.place(), rowOf: map[Field]int{}}
+	l.entries = append(l.entries, e)
+	return e
+}
+
+// variant reads what every format says alike.
+func (l line) variant(sku string, options orders.Edit[map[string]string]) orders.VariantEdit {
+	return orders.VariantEdit{SKU: sku, Options: options, Weight: given(l, Weight, l.grams()), Barcode: given(l, Barcode, l.text(Barcode))}
+}
+
+// list adds a variant to its product.
+func (l line) list(e *entry, variant orders.VariantEdit) {
+	l.failEach(variant.Check())
+	if other, twice := l.skuRows[variant.SKU]; twice && variant.SKU != "" {
+		problem := l.place().problem(SKUTwice, SKU, variant.SKU)
+		problem.OtherRow = other
+		l.Problems.add(problem)
+		return
+	}
+	l.skuRows[variant.SKU] = l.Number
+	e.variants = append(e.variants, listedVariant{l.place(), variant})
+}
+
+// checkProduct names what the rules have against a product's own fields.
+func (l line) checkProduct(edit orders.ProductEdit) {
+	edit.Slug, edit.KeepOthers = "any", true
+	l.failEach(edit.Check())
+}
+
+// failEach names the columns of the rules' mistakes.
+func (l line) failEach(mistakes orders.Invalid) {
+	for _, mistake := range mistakes {
+		name, _, _ := strings.Cut(strings.NewReplacer("sale.price", string(SalePrice), "sale.ends_at", string(SaleEnds)).Replace(mistake.Field), ".")
+		switch mistake.Fault {
+		case orders.Required:
+			l.fail(Empty, Field(name))
+		case orders.TooLong:
+			l.fail(TooLong, Field(name))
+		default:
+			l.fail(NotAllowed, Field(name))
+		}
+	}
+}

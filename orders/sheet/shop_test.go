@@ -1,0 +1,111 @@
+package sheet_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/sheet"
+	"semel/store"
+)
+
+// shop is what catalogues are imported into.
+type shop struct {
+	*store.Store
+
+	t       testing.TB
+	books   Books
+	answers sheet.Answers
+	remarks sheet.Problems // of the last file
+}
+
+func newShop(t testing.TB) *shop {
+	t.Helper()
+	folder := t.TempDir()
+	s := &shop{t: t, Store: Must(store.Open(t.Context(), folder, store.Options{Now: new(Clock).Now})), answers: sheet.Answers{VATRate: orders.To[orders.Rate](22_00)}}
+	t.Cleanup(func() { OK(t, s.Close()) })
+	s.books = OpenBooks(t, folder)
+	return s
+}
+
+func (s *shop) settings() orders.Settings { return Must(s.Settings(s.t.Context())) }
+
+func (s *shop) try(content string) (sheet.Plan, error) {
+	catalogue := Must(sheet.ReadCatalogue([]byte(content), s.answers, s.settings()))
+	s.remarks = catalogue.Remarks
+	return store.Apply(s.t.Context(), s.Store, store.Import(catalogue, func() {}))
+}
+
+func (s *shop) load(content string) sheet.Plan {
+	s.t.Helper()
+	plan, err := s.try(content)
+	OK(s.t, err)
+	return plan
+}
+
+// problems returns those of a file, which must have changed nothing.
+func (s *shop) problems(content string) []string {
+	s.t.Helper()
+	before := s.export(sheet.CSV)
+	plan, _ := s.try(content)
+	Equal(s.t, "the catalogue after "+content, s.export(sheet.CSV), before)
+	return placesOf(plan.Problems)
+}
+
+func placesOf(problems sheet.Problems) (places []string) {
+	for _, p := range problems.First {
+		places = append(places, strings.TrimSpace(fmt.Sprint(p.Cause, " ", p.Row, " ", p.Column)))
+	}
+	return places
+}
+
+func (s *shop) products() (products []orders.Product) {
+	for product, err := range s.EveryProduct(s.t.Context()) {
+		OK(s.t, err)
+		products = append(products, product)
+	}
+	return products
+}
+
+// variants returns a line for each, in the shop's order.
+func (s *shop) variants() (lines []string) {
+	for _, p := range s.products() {
+		for _, v := range p.Variants {
+			stock := "-"
+			if v.Stock != nil {
+				stock = fmt.Sprint(*v.Stock)
+			}
+			lines = append(lines, fmt.Sprintf("%s|%s|%d|%s%%|%s", v.SKU, orders.Offer{Variant: v, ProductName: p.Name}.Name(), v.Charged(s.Now()), p.VATRate, stock))
+		}
+	}
+	return lines
+}
+
+func (s *shop) export(fileType sheet.FileType) string {
+	var file bytes.Buffer
+	OK(s.t, sheet.WriteProducts(&file, fileType, s.settings(), s.EveryProduct(s.t.Context())))
+	return file.String()
+}
+
+// workbookOf has a sheet for each table.
+func workbookOf(t *testing.T, tables ...[][]any) string {
+	t.Helper()
+	book := excelize.NewFile()
+	for i, rows := range tables {
+		name := fmt.Sprint("Sheet", i+1)
+		Must(book.NewSheet(name))
+		for number, row := range rows {
+			OK(t, book.SetSheetRow(name, fmt.Sprint("A", number+1), &row))
+		}
+	}
+	return Must(book.WriteToBuffer()).String()
+}
+
+func (s *shop) save(edit orders.ProductEdit) {
+	Must(store.Apply(s.t.Context(), s.Store, store.SaveProduct(edit)))
+}

@@ -1,0 +1,143 @@
+package sheet
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"semel/orders"
+)
+
+// The fields that only other shops have.
+const (
+	comparedAt   Field = "compared_at"
+	tracker      Field = "tracker"
+	status       Field = "status"
+	taxable      Field = "taxable"
+	giftCard     Field = "gift_card"
+	variantImage Field = "variant_image"
+)
+
+// shopify has the headers of both generations of its export.
+var shopify = dialect{
+	format: Shopify,
+	fits:   func(c columns) bool { return c.has(Slug) && c.has(Price) },
+	read:   readShopify,
+	namings: []naming{
+		named(Slug, "Handle|URL handle"), named(Name, "Title"), named(Description, "Body (HTML)|Description"), named(Categories, "Type"),
+		named(Published, "Published|Published on online store"), named(status, "Status"), named(giftCard, "Gift card"),
+		named(SKU, "Variant SKU|SKU"), named(Barcode, "Variant Barcode|Variant Barcodes|Barcode|Barcodes"),
+		named(Price, "Variant Price|Price"), named(comparedAt, "Variant Compare At Price|Compare-at price"), named(taxable, "Variant Taxable|Charge tax"),
+		named(tracker, "Variant Inventory Tracker|Inventory tracker"), named(Stock, "Variant Inventory Qty|Inventory quantity"),
+		named(Weight, "Variant Grams|Weight value (grams)"), named(Images, "Image Src|Product image URL"), named(variantImage, "Variant Image|Variant image URL"),
+	},
+}
+
+// shopifyProduct remembers the names of a product's options, which only its first row has.
+type shopifyProduct struct {
+	*entry // nil if it is left out
+
+	optionNames []string
+}
+
+func readShopify(r *reader) {
+	pairs := r.numbered([]string{"option#name"}, []string{"option#value"})
+	products := map[string]*shopifyProduct{}
+	for l := range r.lines {
+		handle := l.text(Slug)
+		if handle == "" {
+			l.fail(Empty, Slug)
+			continue
+		}
+		if products[handle] == nil {
+			products[handle] = &shopifyProduct{entry: l.newEntry()}
+		}
+		p := products[handle]
+		if l.flag(giftCard).Value {
+			l.remark(NotGoods, "", handle)
+			p.entry = nil
+		}
+		if p.entry == nil {
+			continue
+		}
+		if p.edit.Slug = slugOf(handle); l.text(Name) != "" && !p.edit.Name.Set {
+			l.describeShopify(p, pairs)
+		}
+		p.edit.PhotoLinks = append(append(p.edit.PhotoLinks, l.links(Images)...), l.links(variantImage)...)
+		p.addVariant(l, pairs)
+	}
+	for _, p := range products {
+		if p.entry != nil {
+			p.nameOptions()
+		}
+	}
+}
+
+func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
+	p.edit.Name, p.edit.Description = orders.To(l.oneLine(Name)), given(l, Description, l.markdown(l.text(Description)))
+	p.edit.Categories = given(l, Categories, l.categories())
+	if listed, active := l.flag(Published), l.flag(status); listed.Set || active.Set {
+		p.edit.Published = orders.To(listed.Or(true) && active.Or(true))
+	}
+	if !l.flag(taxable).Or(true) {
+		p.edit.VATRate = orders.To(orders.Rate(0))
+	}
+	for _, pair := range pairs {
+		p.optionNames = append(p.optionNames, l.Cell(pair.name))
+	}
+	l.checkProduct(p.edit)
+}
+
+// addVariant leaves a row alone that only adds a photo. Until the product's rows are all read, its options go by their numbers.
+func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
+	options, words := map[string]string{}, []string{p.edit.Slug}
+	for i, pair := range pairs {
+		if value := l.Cell(pair.value); value != "" && !strings.EqualFold(value, "Default Title") {
+			options[optionNumber(i)], words = value, append(words, value)
+		}
+	}
+	price := l.amount(Price)
+	if !price.Set {
+		if len(options) > 0 || l.text(SKU)+l.text(Name) != "" {
+			l.fail(Empty, Price)
+		}
+		return
+	}
+	variant := l.variant(cmp.Or(l.text(SKU), codeOf(strings.Join(words, " "))), orders.Edit[map[string]string]{Set: len(pairs) > 0, Value: options})
+	// Shopify's price is what is charged, and the other one is crossed out.
+	variant.Price, variant.Sale.Set = price, l.has(comparedAt)
+	if regular := l.amount(comparedAt); regular.Value > price.Value {
+		variant.Price, variant.Sale.Value = regular, &orders.Sale{Price: price.Value}
+	}
+	if variant.Stock.Set = l.has(tracker); !l.has(tracker) || l.text(tracker) != "" {
+		variant.Stock = given(l, Stock, l.stock())
+	}
+	l.list(p.entry, variant)
+}
+
+func optionNumber(index int) string { return fmt.Sprint("Option ", index+1) }
+
+func (p *shopifyProduct) nameOptions() {
+	for _, variant := range p.variants {
+		options := variant.edit.Options.Value
+		for i, name := range p.optionNames {
+			if value, has := options[optionNumber(i)]; has && name != "" {
+				delete(options, optionNumber(i))
+				options[name] = value
+			}
+		}
+	}
+}
+
+var plainWords = regexp.MustCompile(`^[a-z0-9 -]{1,80}$`)
+
+// codeOf derives a code from some text, the same on every import. If it has to drop any of the text, a digest keeps it apart from others.
+func codeOf(text string) string {
+	if plainWords.MatchString(orders.Fold(text)) {
+		return orders.Slugify(text)
+	}
+	digest := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%s-%x", orders.Slugify(text), digest[:3])
+}

@@ -1,0 +1,158 @@
+package sheet
+
+import (
+	"cmp"
+	"html"
+	"slices"
+	"strings"
+
+	"semel/orders"
+)
+
+// The fields that only WooCommerce has.
+const (
+	wooID     Field = "id"
+	kind      Field = "type"
+	parent    Field = "parent"
+	teaser    Field = "teaser"
+	taxStatus Field = "tax_status"
+	taxClass  Field = "tax_class"
+	inStock   Field = "in_stock"
+)
+
+// wooCommerce has its English headers and its Italian ones, older spellings too.
+var wooCommerce = dialect{
+	format: WooCommerce,
+	fits: func(c columns) bool {
+		return c.has(Price) && (c.has(parent) || c.has(taxClass) || (c.has(kind) && (c.has(wooID) || c.has(inStock) && c.has(Stock))))
+	},
+	read: readWooCommerce,
+	namings: []naming{
+		named(wooID, "ID"), named(kind, "Type|Tipo"), named(SKU, "SKU|COD"), named(parent, "Parent|Genitore"),
+		named(Barcode, "GTIN, UPC, EAN, or ISBN|GTIN, UPC, EAN, o ISBN"), named(Name, "Name|Nome"), named(Published, "Published|Pubblicato"),
+		named(teaser, "Short description|Breve descrizione"), named(Description, "Description|Descrizione"),
+		named(SaleStarts, "Date sale price starts|Data di partenza del prezzo in saldo"),
+		named(SaleEnds, "Date sale price ends|Data in cui termina l'offerta|Termine data del prezzo di vendita"),
+		named(taxStatus, "Tax status|Stato delle imposte"), named(taxClass, "Tax class|Aliquota di imposta"),
+		named(Stock, "Stock|Magazzino"), named(inStock, "In stock?"), named(Weight, "Weight|Peso"),
+		named(SalePrice, "Sale price|Prezzo in offerta"), named(Price, "Regular price|Prezzo di listino"),
+		named(Categories, "Categories|Categorie"), named(Images, "Images|Immagine|Immagini"),
+	},
+}
+
+// wooParent is a variable product, with what its variations inherit.
+type wooParent struct {
+	*entry
+
+	grams int64
+}
+
+func readWooCommerce(r *reader) {
+	pairs := r.numbered(
+		[]string{"attribute#name", "nomeattributo#", "attributo#nome"},
+		[]string{"attribute#value", "valoreattributo#", "attributo#valuta"})
+	parents := map[string]wooParent{}
+	// A variation may stand before its parent.
+	var variations []line
+	for l := range r.lines {
+		switch kinds := splitList(strings.ToLower(l.text(kind)), ","); {
+		case slices.Contains(kinds, "variation") || l.text(parent) != "":
+			variations = append(variations, l)
+		case slices.Contains(kinds, "variable"):
+			p := wooParent{l.describeWoo(), l.grams()}
+			parents["id:"+l.text(wooID)], parents[l.text(SKU)] = p, p
+		case slices.Contains(kinds, "grouped") || slices.Contains(kinds, "external"):
+			l.remark(NotGoods, "", l.text(Name))
+		default:
+			l.listWoo(wooParent{entry: l.describeWoo()}, orders.Edit[map[string]string]{})
+		}
+	}
+	for _, l := range variations {
+		p, found := parents[l.text(parent)]
+		switch class := l.taxClass(); {
+		case !found || l.text(parent) == "":
+			l.fail(NoParent, parent)
+		case l.text(Published) == "0":
+			l.remark(NotGoods, "", l.text(Name))
+		case class != "" && class != "parent" && class != p.taxClass:
+			problem := l.place().problem(Differs, taxClass, class)
+			problem.OtherRow = p.row
+			l.Problems.add(problem)
+		default:
+			p.edit.PhotoLinks = append(p.edit.PhotoLinks, l.links(Images)...)
+			l.listWoo(p, l.attributes(pairs))
+		}
+	}
+}
+
+// taxClass is empty for the standard one.
+func (l line) taxClass() string {
+	if class := strings.ToLower(l.text(taxClass)); class != "standard" {
+		return class
+	}
+	return ""
+}
+
+var wooLineEnds = strings.NewReplacer(`\\n`, `\n`, `\n`, "\n")
+
+func (l line) describeWoo() *entry {
+	e := l.newEntry()
+	description := strings.TrimSpace(l.markdown(wooLineEnds.Replace(l.text(teaser))) + "\n\n" + l.markdown(wooLineEnds.Replace(l.text(Description))))
+	categories := slices.DeleteFunc(l.categories(), func(name string) bool { return name == "Uncategorized" || name == "Senza categoria" })
+	for i, name := range categories {
+		categories[i] = html.UnescapeString(name)
+	}
+	e.edit = orders.ProductEdit{
+		Name: given(l, Name, html.UnescapeString(l.oneLine(Name))), Description: orders.Edit[string]{Set: l.has(teaser) || l.has(Description), Value: description},
+		Categories: given(l, Categories, categories), Published: l.flag(Published), PhotoLinks: l.links(Images),
+	}
+	switch e.taxClass = l.taxClass(); {
+	case strings.EqualFold(l.text(taxStatus), "none") || strings.EqualFold(l.text(taxStatus), "shipping"):
+		e.edit.VATRate = orders.To(orders.Rate(0))
+	case e.taxClass != "":
+		e.edit.VATRate.Value, e.edit.VATRate.Set = l.answers.TaxClasses[e.taxClass]
+		if len(l.TaxClasses) < maxProblems && !slices.Contains(l.TaxClasses, e.taxClass) {
+			l.TaxClasses = append(l.TaxClasses, e.taxClass)
+		}
+	}
+	l.checkProduct(e.edit)
+	return e
+}
+
+func (l line) attributes(pairs []optionColumns) orders.Edit[map[string]string] {
+	options := map[string]string{}
+	for i, pair := range pairs {
+		if value := l.Cell(pair.value); value != "" {
+			options[cmp.Or(l.Cell(pair.name), optionNumber(i))] = html.UnescapeString(unescapeItem(value))
+		}
+	}
+	return orders.Edit[map[string]string]{Set: len(pairs) > 0, Value: options}
+}
+
+func (l line) listWoo(p wooParent, options orders.Edit[map[string]string]) {
+	price := l.amount(Price)
+	if !price.Set {
+		// WooCommerce does not sell it either.
+		l.remark(Unpriced, "", cmp.Or(l.text(Name), l.text(SKU)))
+		return
+	}
+	sku := l.text(SKU)
+	switch {
+	case sku != "":
+	case l.text(wooID) != "":
+		sku = "WC-" + l.text(wooID)
+	default:
+		sku = codeOf(l.text(Name) + " " + orders.Variant{Options: options.Value}.Label())
+	}
+	variant := l.variant(sku, options)
+	variant.Price, variant.Sale, variant.Weight.Value = price, l.sale(), cmp.Or(variant.Weight.Value, p.grams)
+	switch {
+	case l.text(Stock) == "parent":
+		l.remark(SharedStock, Stock, "")
+	case l.text(Stock) == "" && l.text(inStock) == "0":
+		variant.Stock = orders.To(new(int64))
+	default:
+		variant.Stock = given(l, Stock, l.stock())
+	}
+	l.list(p.entry, variant)
+}

@@ -1,0 +1,133 @@
+package sheet
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"iter"
+	"strconv"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// FileType is the kind of file that is written.
+type FileType string
+
+// The file types.
+const (
+	CSV  FileType = "csv"
+	XLSX FileType = "xlsx"
+)
+
+// cell is text, unless it has a format: then a workbook holds its number.
+type cell struct {
+	text   string
+	number float64
+	format string
+}
+
+func textCell(text string) cell { return cell{text: text} }
+
+func countCell(count int64) cell { return cell{strconv.FormatInt(count, 10), float64(count), "0"} }
+
+func timeCell(at time.Time) cell {
+	const secondsADay, daysBeforeUnix = 24 * 60 * 60, 25569
+	_, offset := at.Zone()
+	return cell{at.Format(time.DateTime), float64(at.Unix()+int64(offset))/secondsADay + daysBeforeUnix, "yyyy-mm-dd hh:mm"}
+}
+
+// column is one of an export, whose rows are made from some T.
+type column[T any] struct {
+	header string
+	width  float64
+	of     func(T) cell
+}
+
+// write writes a header and a row for each record.
+func write[T any](w io.Writer, fileType FileType, title string, columns []column[T], records iter.Seq2[T, error]) error {
+	if fileType == XLSX {
+		book := excelize.NewFile()
+		return errors.Join(writeWorkbook(w, book, title, columns, records), book.Close())
+	}
+	// The writer keeps its first error for the end.
+	file, cells := csv.NewWriter(w), make([]string, len(columns))
+	for i, c := range columns {
+		cells[i] = c.header
+	}
+	_ = file.Write(cells)
+	for record, err := range records {
+		if err != nil {
+			return err
+		}
+		for i, c := range columns {
+			cells[i] = guard(c.of(record).text)
+		}
+		if err := file.Write(cells); err != nil {
+			return err
+		}
+	}
+	file.Flush()
+	return file.Error()
+}
+
+func writeWorkbook[T any](w io.Writer, book *excelize.File, title string, columns []column[T], records iter.Seq2[T, error]) error {
+	stream, err := startSheet(book, title, columns)
+	if err != nil {
+		return err
+	}
+	styles, cells, number := map[string]int{}, make([]any, len(columns)), 1
+	for record, err := range records {
+		for i := 0; err == nil && i < len(columns); i++ {
+			cells[i], err = columns[i].of(record).styled(book, styles)
+		}
+		if number++; err == nil {
+			err = stream.SetRow("A"+strconv.Itoa(number), cells)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := stream.Flush(); err != nil {
+		return err
+	}
+	return book.Write(w)
+}
+
+// startSheet writes a header that stays in view.
+func startSheet[T any](book *excelize.File, title string, columns []column[T]) (*excelize.StreamWriter, error) {
+	bold, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
+	if err := errors.Join(err, book.SetSheetName(book.GetSheetName(0), title)); err != nil {
+		return nil, err
+	}
+	stream, err := book.NewStreamWriter(title)
+	if err != nil {
+		return nil, err
+	}
+	header := make([]any, len(columns))
+	for i, c := range columns {
+		header[i], err = excelize.Cell{StyleID: bold, Value: c.header}, errors.Join(err, stream.SetColWidth(i+1, i+1, c.width))
+	}
+	return stream, errors.Join(err, stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}), stream.SetRow("A1", header))
+}
+
+// styled gives text the format that keeps it text when the owner edits it.
+func (c cell) styled(book *excelize.File, styles map[string]int) (styled excelize.Cell, err error) {
+	const textFormat, mostInTextFormat = "@", 255 // Excel shows longer text of that format as ####.
+	format := c.format
+	switch {
+	case format != "":
+		styled.Value = c.number
+	case len(c.text) > mostInTextFormat:
+		return excelize.Cell{Value: c.text}, nil
+	case c.text == "":
+		return styled, nil
+	default:
+		format, styled.Value = textFormat, c.text
+	}
+	if styles[format] == 0 {
+		styles[format], err = book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+	}
+	styled.StyleID = styles[format]
+	return styled, err
+}

@@ -1,0 +1,41 @@
+package wire
+
+import "semel/orders"
+
+// Billing is whom an invoice is for.
+type Billing struct {
+	Name    string  `json:"name" maxLength:"200" example:"Esempio Srl"`
+	VATID   string  `json:"vat_id,omitempty" example:"IT12345678903" doc:"Spaces, letter case and a missing country prefix are forgiven. In Italy, this or tax_code is required."`
+	TaxCode string  `json:"tax_code,omitempty" doc:"Italy's codice fiscale."`
+	SDICode string  `json:"sdi_code,omitempty" doc:"The recipient code. By default 0000000, or XXXXXXX outside Italy."`
+	PEC     string  `json:"pec,omitempty"`
+	Address Address `json:"address,omitzero"`
+}
+
+// BillingInput is [Billing] in a request.
+type BillingInput struct {
+	Billing
+
+	Address AddressInput `json:"address,omitzero" doc:"By default the shipping address."`
+}
+
+// NewBilling converts billing details, if an invoice is wanted.
+func NewBilling(b orders.Billing) *Billing {
+	if !b.Wanted() {
+		return nil
+	}
+	return &Billing{b.Name, b.VATID, b.TaxCode, b.SDICode, b.PEC, Address(b.Address)}
+}
+
+// Billing converts them back.
+func (b *Billing) Billing() orders.Billing {
+	if b == nil {
+		return orders.Billing{}
+	}
+	return orders.Billing{Name: b.Name, VATID: b.VATID, TaxCode: b.TaxCode, SDICode: b.SDICode, PEC: b.PEC, Address: orders.Address(b.Address)}
+}
+
+func (in BillingInput) billing() orders.Billing {
+	in.Billing.Address = Address(in.Address)
+	return in.Billing.Billing()
+}

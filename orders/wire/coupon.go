@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"time"
+
+	"semel/orders"
+)
+
+// CouponInput creates or replaces a coupon.
+type CouponInput struct {
+	Amount   int64     `json:"amount,omitempty" example:"500" doc:"Give this or percent."`
+	Percent  string    `json:"percent,omitempty" doc:"A decimal string up to 100."`
+	Minimum  int64     `json:"minimum,omitempty" doc:"Of the order's goods."`
+	StartsAt time.Time `json:"starts_at,omitzero"`
+	EndsAt   time.Time `json:"ends_at,omitzero" doc:"The first moment at which it no longer applies."`
+	MaxUses  int64     `json:"max_uses,omitempty" minimum:"1"`
+}
+
+// Coupon takes an amount or a share off an order's goods.
+type Coupon struct {
+	Code string `json:"code" example:"WELCOME"`
+	CouponInput
+	Uses int64 `json:"uses" doc:"Counts the orders that are not cancelled."`
+}
+
+// NewCoupon converts a coupon.
+func NewCoupon(c orders.Coupon) Coupon {
+	in := CouponInput{Amount: c.Amount, Minimum: c.Minimum, StartsAt: c.Valid.From, EndsAt: c.Valid.Until, MaxUses: c.MaxUses}
+	if c.Percent > 0 {
+		in.Percent = c.Percent.String()
+	}
+	return Coupon{c.Code, in, c.Uses}
+}
+
+// Coupon checks the input and converts it.
+func (in CouponInput) Coupon(code string) (orders.Coupon, error) {
+	percent, isShare := orders.ParseShare(in.Percent)
+	coupon := orders.Coupon{
+		Code: orders.CouponCode(code), Amount: in.Amount, Percent: percent, Minimum: in.Minimum,
+		Valid: orders.Period{From: in.StartsAt, Until: in.EndsAt}, MaxUses: in.MaxUses,
+	}
+	var invalid orders.Invalid
+	if in.Percent != "" && !isShare {
+		invalid.Add("percent", `must be a percentage up to 100 with up to two decimals, such as "10"`)
+		return coupon, invalid
+	}
+	return coupon, coupon.Check().Err()
+}

@@ -1,0 +1,136 @@
+package wire
+
+import (
+	"maps"
+	"slices"
+
+	"semel/orders"
+)
+
+// Settings are the shop's.
+type Settings struct {
+	Name             string                       `json:"name" example:"Bottega"`
+	Tagline          string                       `json:"tagline"`
+	Accent           string                       `json:"accent" example:"#1f5546"`
+	Currency         string                       `json:"currency" example:"EUR"`
+	Country          string                       `json:"country" example:"IT"`
+	TimeZone         string                       `json:"time_zone" example:"Europe/Rome"`
+	LowStock         int64                        `json:"low_stock"`
+	PricesIncludeVAT bool                         `json:"prices_include_vat"`
+	NoVATNote        string                       `json:"no_vat_note"`
+	DestinationRates map[string]map[string]string `json:"destination_rates"`
+	Seller           *Seller                      `json:"seller,omitempty" doc:"Present once it is set."`
+	Payments         Payments                     `json:"payments"`
+}
+
+// Seller is whom buyers contract with.
+type Seller struct {
+	Name         string  `json:"name" maxLength:"200" example:"Esempio Srl"`
+	Address      Address `json:"address"`
+	Email        string  `json:"email" maxLength:"254" example:"shop@example.com"`
+	Phone        string  `json:"phone,omitempty" maxLength:"100"`
+	VATID        string  `json:"vat_id,omitempty" example:"IT12345678903" doc:"Required in Italy."`
+	TaxCode      string  `json:"tax_code,omitempty"`
+	Registration string  `json:"registration,omitempty" maxLength:"200" doc:"In the register of businesses: Italy's REA."`
+}
+
+// Payments say which payment methods the shop takes.
+type Payments struct {
+	IBAN          string `json:"iban,omitempty" doc:"bank_transfer is offered if there is one."`
+	AccountHolder string `json:"account_holder,omitempty" maxLength:"70"`
+	OnDelivery    bool   `json:"on_delivery,omitempty"`
+}
+
+// NewSettings converts the settings.
+func NewSettings(s orders.Settings) Settings {
+	out := Settings{
+		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent, Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
+		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: map[string]map[string]string{}, Payments: Payments(s.Payments),
+	}
+	for country, rates := range s.DestinationRates {
+		out.DestinationRates[country] = map[string]string{}
+		for home, there := range rates {
+			out.DestinationRates[country][home.String()] = there.String()
+		}
+	}
+	if seller := s.Seller; seller.Name != "" {
+		out.Seller = &Seller{seller.Name, Address(seller.Address), seller.Email, seller.Phone, seller.VATID, seller.TaxCode, seller.Registration}
+	}
+	return out
+}
+
+// Settings converts them back.
+func (s Settings) Settings() orders.Settings {
+	rates, _ := destinationRates(s.DestinationRates) // Semel spelled them.
+	out := orders.Settings{
+		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent, Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
+		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: rates, Payments: orders.Payments(s.Payments),
+	}
+	if s.Seller != nil {
+		out.Seller = s.Seller.seller()
+	}
+	return out
+}
+
+func (s Seller) seller() orders.Seller {
+	return orders.Seller{Name: s.Name, Address: orders.Address(s.Address), Email: s.Email, Phone: s.Phone, VATID: s.VATID, TaxCode: s.TaxCode, Registration: s.Registration}
+}
+
+func destinationRates(spelled map[string]map[string]string) (rates map[string]map[orders.Rate]orders.Rate, invalid orders.Invalid) {
+	rates = map[string]map[orders.Rate]orders.Rate{}
+	for _, country := range slices.Sorted(maps.Keys(spelled)) {
+		rates[country] = map[orders.Rate]orders.Rate{}
+		for _, text := range slices.Sorted(maps.Keys(spelled[country])) {
+			home, isHome := orders.ParseRate(text)
+			there, isThere := orders.ParseRate(spelled[country][text])
+			if rates[country][home] = there; !isHome || !isThere {
+				invalid.Add("destination_rates."+country+"."+text, notARate)
+			}
+		}
+	}
+	return rates, invalid
+}
+
+// SellerInput is a [Seller] in a request.
+type SellerInput struct {
+	Seller
+
+	Address AddressInput `json:"address"`
+}
+
+// PaymentsInput is [Payments] in a request.
+type PaymentsInput Payments
+
+// SettingsPatch changes the settings that it names.
+type SettingsPatch struct {
+	Name             *string                       `json:"name,omitempty" maxLength:"200"`
+	Tagline          *string                       `json:"tagline,omitempty" maxLength:"200"`
+	Accent           *string                       `json:"accent,omitempty" example:"#1f5546" doc:"Pages darken it as far as text needs."`
+	Currency         *string                       `json:"currency,omitempty" example:"EUR" doc:"ISO 4217. Fixed once there is an order."`
+	Country          *string                       `json:"country,omitempty" example:"IT"`
+	TimeZone         *string                       `json:"time_zone,omitempty" example:"Europe/Rome"`
+	LowStock         *int64                        `json:"low_stock,omitempty" doc:"The stock from which the admin lists a variant as low."`
+	PricesIncludeVAT *bool                         `json:"prices_include_vat,omitempty" doc:"Changing it leaves the prices' figures as they are."`
+	NoVATNote        *string                       `json:"no_vat_note,omitempty" maxLength:"200" doc:"If it is not empty, no VAT is charged, and orders say this."`
+	DestinationRates *map[string]map[string]string `json:"destination_rates,omitempty" doc:"By country: what each of the shop's rates becomes there. Replaces all earlier ones."`
+	Seller           *SellerInput                  `json:"seller,omitempty" doc:"Replaces the seller as a whole."`
+	Payments         *PaymentsInput                `json:"payments,omitempty" doc:"Replaces them as a whole."`
+}
+
+// Edit checks the patch and converts it.
+func (in SettingsPatch) Edit() (edit orders.SettingsEdit, err error) {
+	edit = orders.SettingsEdit{
+		Name: editOf(in.Name), Tagline: editOf(in.Tagline), Accent: editOf(in.Accent), Currency: editOf(in.Currency), Country: editOf(in.Country),
+		TimeZone: editOf(in.TimeZone), LowStock: editOf(in.LowStock), PricesIncludeVAT: editOf(in.PricesIncludeVAT), NoVATNote: editOf(in.NoVATNote),
+		Payments: editOf((*orders.Payments)(in.Payments)),
+	}
+	if in.Seller != nil {
+		edit.Seller = orders.To(in.Seller.seller())
+		edit.Seller.Value.Address = orders.Address(in.Seller.Address)
+	}
+	var invalid orders.Invalid
+	if edit.DestinationRates.Set = in.DestinationRates != nil; edit.DestinationRates.Set {
+		edit.DestinationRates.Value, invalid = destinationRates(*in.DestinationRates)
+	}
+	return edit, append(invalid, edit.Check()...).Err()
+}

@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"semel/orders"
+)
+
+func categoriesOf(c *conn, productID int64) ([]orders.Category, error) {
+	return all(c, func(c *orders.Category) []any { return []any{&c.Slug, &c.Name} },
+		`select slug, name from product_categories join categories on id = category_id where product_id = ? order by folded`, productID)
+}
+
+// Categories returns all of them by name, with how many products each has.
+func (s *Store) Categories(ctx context.Context) ([]orders.Category, error) {
+	return read(ctx, s, func(c *conn) ([]orders.Category, error) {
+		return all(c, func(c *orders.Category) []any { return []any{&c.Slug, &c.Name, &c.Products} },
+			`select slug, name, (select count(*) from product_categories where category_id = id) from categories order by folded`)
+	})
+}
+
+// StockedCategories returns those that have a published product, by name.
+func (s *Store) StockedCategories(ctx context.Context) ([]orders.Category, error) {
+	return read(ctx, s, func(c *conn) ([]orders.Category, error) {
+		return all(c, func(c *orders.Category) []any { return []any{&c.Slug, &c.Name} }, `
+			select slug, name from categories c
+			where exists (select 1 from product_categories join products p on p.id = product_id where category_id = c.id and published)
+			order by folded`)
+	})
+}
+
+// categoryNamed returns a category's id, and makes it if it is new. Case and accents do not count.
+func categoryNamed(tx *tx, name string) (int64, error) {
+	id, found, err := find(tx.conn, single[int64], `select id from categories where folded = ?`, orders.Fold(name))
+	if err != nil || found {
+		return id, err
+	}
+	slug, err := orders.FreeSlug(name, exists(tx.conn, `select 1 from categories where slug = ?`))
+	if err != nil {
+		return 0, err
+	}
+	return tx.insert(`insert into categories (slug, name, folded) values (?, ?, ?)`, slug, name, orders.Fold(name))
+}
+
+func setCategories(tx *tx, productID int64, names []string) error {
+	if err := tx.exec(`delete from product_categories where product_id = ?`, productID); err != nil {
+		return err
+	}
+	for _, name := range names {
+		id, err := categoryNamed(tx, name)
+		if err == nil {
+			err = tx.exec(`insert into product_categories (category_id, product_id) values (?, ?) on conflict do nothing`, id, productID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AddCategory makes a category, unless it is there.
+func AddCategory(name string) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+		_, err := categoryNamed(tx, name)
+		return struct{}{}, err
+	}}
+}
+
+// RenameCategory keeps the category's address, so that links to it go on working.
+func RenameCategory(slug, name string) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
+		if _, err := get(tx.conn, "category", single[int64], `select id from categories where slug = ?`, slug); err != nil {
+			return done, err
+		}
+		renamed, err := tx.change(`update or ignore categories set name = ?, folded = ? where slug = ?`, name, orders.Fold(name), slug)
+		if err == nil && renamed == 0 {
+			err = &orders.Refusal{Code: orders.NameTaken, Detail: fmt.Sprintf("There is a category %q already.", name)}
+		}
+		return done, err
+	}}
+}
+
+// RemoveCategory deletes a category, and none of its products.
+func RemoveCategory(slug string) Change[struct{}] {
+	return onRecord("category", `delete from categories where slug = ?`, slug)
+}

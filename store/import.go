@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"semel/orders"
+	"semel/orders/sheet"
+)
+
+// shelf shows an import the catalogue of one snapshot or transaction.
+type shelf struct{ *conn }
+
+func (s shelf) Owner(sku string) (string, error) {
+	slug, _, err := find(s.conn, single[string], `select slug from variants join products on id = product_id where sku = ?`, sku)
+	return slug, err
+}
+
+func (s shelf) Product(slug string) (orders.Product, error) {
+	product, err := getProduct(s.conn, slug)
+	if orders.IsMissing(err) {
+		return orders.Product{}, nil
+	}
+	return product, err
+}
+
+// PlanImport says what importing a catalogue would do now.
+func (s *Store) PlanImport(ctx context.Context, catalogue *sheet.Catalogue) (sheet.Plan, error) {
+	return read(ctx, s, func(c *conn) (sheet.Plan, error) { return catalogue.Plan(shelf{c}) })
+}
+
+// Import loads a catalogue whole or not at all. It plans anew, as the shop may have changed since a preview.
+// Progress is told of each product that is stored.
+func Import(catalogue *sheet.Catalogue, progress func()) Change[sheet.Plan] {
+	return Change[sheet.Plan]{func(tx *tx) (sheet.Plan, error) {
+		plan, err := catalogue.Plan(shelf{tx.conn})
+		if err != nil {
+			return plan, err
+		}
+		if plan.Problems.Count > 0 {
+			return plan, &orders.Refusal{Code: orders.FileHasProblems, Detail: "Nothing was imported:\n" + plan.Problems.String()}
+		}
+		// The shop shows its newest product first, and should show the file's first one there.
+		for _, edit := range slices.Backward(plan.Edits) {
+			if _, err := saveProduct(tx, edit, orders.Imported); err != nil {
+				return plan, err
+			}
+			progress()
+		}
+		return plan, nil
+	}}
+}
+
+// ImportUpload is [Import] for a file that was kept for its preview, and now goes.
+func ImportUpload(id string, catalogue *sheet.Catalogue) Change[sheet.Plan] {
+	return Change[sheet.Plan]{func(tx *tx) (sheet.Plan, error) {
+		if _, err := onRecord("upload", `delete from uploads where id = ?`, id).work(tx); err != nil {
+			return sheet.Plan{}, err
+		}
+		return Import(catalogue, func() {}).work(tx)
+	}}
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+
+	"semel/orders"
+)
+
+// Image returns one size of a photo. An id's picture never changes, so browsers may keep it for good.
+func (s *Store) Image(ctx context.Context, id string, small bool) (orders.Image, error) {
+	return read(ctx, s, func(c *conn) (orders.Image, error) {
+		return get(c, "image", func(i *orders.Image) []any { return []any{&i.MediaType, &i.Content} },
+			`select media_type, iif(?, small, large) from photos where id = ?`, small, id)
+	})
+}
+
+// AddPhotos adds photos behind a product's others.
+func AddPhotos(slug string, photos ...orders.Photo) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
+		productID, err := getProductID(tx.conn, slug)
+		for i := 0; err == nil && i < len(photos); i++ {
+			err = addPhoto(tx, productID, photos[i])
+		}
+		return done, err
+	}}
+}
+
+func addPhoto(tx *tx, productID int64, photo orders.Photo) error {
+	added, err := tx.insert(`
+		insert into photos (id, product_id, position, media_type, small, large)
+		select ?1, ?2, coalesce(max(position), 0) + 1, ?3, ?4, ?5 from photos where product_id = ?2 having count(*) < ?6`,
+		orders.NewID(), productID, photo.MediaType, photo.Small, photo.Large, orders.MaxPhotos)
+	if err == nil && added == 0 {
+		return orders.TooMany("photos of one product", orders.MaxPhotos)
+	}
+	return err
+}
+
+// LeadWithPhoto makes a photo its product's main one.
+func LeadWithPhoto(id string) Change[struct{}] {
+	return onRecord("photo", `update photos set position = (select min(position) - 1 from photos other where other.product_id = photos.product_id) where id = ? and product_id is not null`, id)
+}
+
+// RemovePhoto deletes a product's photo.
+func RemovePhoto(id string) Change[struct{}] {
+	return onRecord("photo", `delete from photos where id = ? and product_id is not null`, id)
+}
+
+// SetLogo replaces the shop's logo, or removes it if there is no photo.
+func SetLogo(logo *orders.Photo) Change[orders.Settings] {
+	return Change[orders.Settings]{func(tx *tx) (orders.Settings, error) {
+		settings, err := getSettings(tx.conn)
+		if err == nil {
+			err = tx.exec(`delete from photos where id = ?`, settings.LogoID)
+		}
+		if settings.LogoID = ""; err == nil && logo != nil {
+			settings.LogoID = orders.NewID()
+			err = tx.exec(`insert into photos (id, position, media_type, small, large) values (?1, 0, ?2, ?3, ?3)`, settings.LogoID, logo.MediaType, logo.Small)
+		}
+		if err != nil {
+			return settings, err
+		}
+		return settings, saveSettings(tx, settings)
+	}}
+}

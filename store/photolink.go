@@ -1,0 +1,69 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"semel/orders"
+)
+
+func listPhotoLinks(tx *tx, productID int64, urls []string) (err error) {
+	for i := 0; err == nil && i < len(urls); i++ {
+		err = tx.exec(`insert into photo_links (product_id, url, state) values (?, ?, 'listed') on conflict do nothing`, productID, urls[i])
+	}
+	return err
+}
+
+const selectPhotoLink = `select number, slug, url, failure from photo_links join products on id = product_id where state = ? order by number limit ?`
+
+func photoLinkColumns(l *orders.PhotoLink) []any {
+	return []any{&l.Number, &l.ProductSlug, &l.URL, &l.Failure}
+}
+
+// PhotoLinks tells how far the fetching is, with some of its failures.
+func (s *Store) PhotoLinks(ctx context.Context, mostFailures int) (orders.PhotoLinks, error) {
+	return read(ctx, s, func(c *conn) (orders.PhotoLinks, error) {
+		links, err := get(c, "count", func(l *orders.PhotoLinks) []any { return []any{&l.Listed, &l.Wanted, &l.Failed} }, `
+			select count(*) filter (where state = 'listed'), count(*) filter (where state = 'wanted'), count(*) filter (where state = 'failed')
+			from photo_links where state in ('listed', 'wanted', 'failed')`)
+		if err == nil {
+			links.Failures, err = all(c, photoLinkColumns, selectPhotoLink, orders.LinkFailed, mostFailures)
+		}
+		return links, err
+	})
+}
+
+// WantPhotos asks for the links that are listed or have failed, and counts all that are wanted.
+func WantPhotos() Change[int64] {
+	return Change[int64]{func(tx *tx) (int64, error) {
+		return tx.change(`update photo_links set state = 'wanted' where state in ('listed', 'wanted', 'failed')`)
+	}}
+}
+
+// NextPhotoLink returns the oldest link that is wanted, if there is one.
+func (s *Store) NextPhotoLink(ctx context.Context) (link orders.PhotoLink, found bool, err error) {
+	link, err = read(ctx, s, func(c *conn) (link orders.PhotoLink, err error) {
+		link, found, err = find(c, photoLinkColumns, selectPhotoLink, orders.LinkWanted, 1)
+		return link, err
+	})
+	return link, found, err
+}
+
+// FinishPhotoLink stores a link's photo or else its failure, unless another process has done so first.
+func (s *Store) FinishPhotoLink(ctx context.Context, link orders.PhotoLink, photo orders.Photo) error {
+	return s.write(ctx, func(tx *tx) error {
+		productID, wanted, err := find(tx.conn, single[int64], `select product_id from photo_links where number = ? and url = ? and state = 'wanted'`, link.Number, link.URL)
+		if err != nil || !wanted {
+			return err
+		}
+		if link.Failure == "" {
+			err = addPhoto(tx, productID, photo)
+		}
+		if refusal, full := errors.AsType[*orders.Refusal](err); full {
+			link.Failure = refusal.Detail
+		} else if err != nil {
+			return err
+		}
+		return tx.exec(`update photo_links set state = iif(?1 = '', 'fetched', 'failed'), failure = ?1 where number = ?2`, link.Failure, link.Number)
+	})
+}

@@ -1,0 +1,192 @@
+package store
+
+import (
+	"context"
+
+	"semel/orders"
+	"semel/orders/wire"
+)
+
+const variantFields = `v.sku, v.price, v.sale, v.prior_price, v.stock, v.weight, v.barcode, v.options`
+
+func variantColumns(v *orders.Variant) []any {
+	return []any{&v.SKU, &v.Price, via(&v.Sale, (*wire.Sale).Sale), &v.PriorPrice, &v.Stock, &v.Weight, &v.Barcode, asJSON(&v.Options)}
+}
+
+const selectOffer = `
+	select ` + variantFields + `, coalesce(p.slug, ''), coalesce(p.name, ''), coalesce(p.vat_rate, 0), coalesce(p.published, false),
+		coalesce((select id from photos where product_id = p.id order by position limit 1), '')
+	from variants v left join products p on p.id = v.product_id `
+
+func offerColumns(o *orders.Offer) []any {
+	return append(variantColumns(&o.Variant), &o.ProductSlug, &o.ProductName, &o.VATRate, &o.Published, &o.PhotoID)
+}
+
+// findOffer returns the zero offer for a SKU that was never used, and one without a product for a SKU that was taken out of its own.
+func findOffer(c *conn, sku string) (orders.Offer, error) {
+	offer, _, err := find(c, offerColumns, selectOffer+`where v.sku = ?`, sku)
+	return offer, err
+}
+
+// findOffers returns those of the items' variants that are on sale.
+func findOffers(c *conn, items []orders.Item) (map[string]orders.Offer, error) {
+	offers := make(map[string]orders.Offer, len(items))
+	for _, item := range items {
+		offer, err := findOffer(c, item.SKU)
+		if err != nil {
+			return nil, err
+		}
+		if offer.Published {
+			offers[item.SKU] = offer
+		}
+	}
+	return offers, nil
+}
+
+func getOffer(c *conn, sku string) (orders.Offer, error) {
+	offer, err := findOffer(c, sku)
+	if err == nil && offer.ProductSlug == "" {
+		err = orders.Missing("variant")
+	}
+	return offer, err
+}
+
+// Offer returns a variant, whether or not its product is published.
+func (s *Store) Offer(ctx context.Context, sku string) (orders.Offer, error) {
+	return read(ctx, s, func(c *conn) (orders.Offer, error) { return getOffer(c, sku) })
+}
+
+func saveVariants(tx *tx, productID int64, edit orders.ProductEdit, why orders.StockReason) error {
+	if !edit.KeepOthers {
+		if err := tx.exec(`update variants set product_id = null where product_id = ?`, productID); err != nil {
+			return err
+		}
+	}
+	for _, variant := range edit.Variants {
+		before, err := findOffer(tx.conn, variant.SKU)
+		switch {
+		case err != nil:
+		case before.ProductSlug == "":
+			err = attachVariant(tx, productID, variant.SKU)
+		case before.ProductSlug != edit.Slug:
+			err = orders.SKUBelongsTo(variant.SKU, before.ProductSlug)
+		}
+		if err == nil {
+			_, err = saveVariant(tx, before.Variant, variant.Apply(before.Variant), why, "")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	count, err := get(tx.conn, "count", single[int], `select count(*) from variants where product_id = ?`, productID)
+	if err == nil && count > orders.MaxVariants {
+		return orders.TooMany("variants of one product", orders.MaxVariants)
+	}
+	return err
+}
+
+// attachVariant makes a SKU a product's last.
+func attachVariant(tx *tx, productID int64, sku string) error {
+	return tx.exec(`
+		insert into variants (sku, product_id, position, price, weight, barcode, options)
+		values (?1, ?2, (select coalesce(max(position), 0) + 1 from variants where product_id = ?2), 0, 0, '', '{}')
+		on conflict (sku) do update set product_id = ?2, position = excluded.position`, sku, productID)
+}
+
+// saveVariant is the one place that sets prices and counts, so that both histories are whole.
+func saveVariant(tx *tx, before, after orders.Variant, why orders.StockReason, note string) (_ orders.Variant, err error) {
+	if before.SKU == "" || !before.Equal(after.Prices) {
+		if after.PriorPrice, err = recordPrices(tx, after); err != nil {
+			return after, err
+		}
+	}
+	if change := after.Units() - before.Units(); change != 0 {
+		if err := tx.exec(`insert into stock_movements (sku, change, reason, note, created_at) values (?, ?, ?, ?, ?)`,
+			after.SKU, change, why, note, millis(tx.now)); err != nil {
+			return after, err
+		}
+	}
+	return after, tx.exec(`update variants set price = ?, sale = ?, prior_price = ?, stock = ?, weight = ?, barcode = ?, options = ? where sku = ?`,
+		after.Price, jsonOrNull(wire.NewSale(after.Sale)), after.PriorPrice, after.Stock, after.Weight, after.Barcode, asJSON(&after.Options), after.SKU)
+}
+
+func recordPrices(tx *tx, v orders.Variant) (priorPrice int64, err error) {
+	err = tx.exec(`insert into price_changes (sku, price, sale, created_at) values (?, ?, ?, ?)`, v.SKU, v.Price, jsonOrNull(wire.NewSale(v.Sale)), millis(tx.now))
+	if err != nil || v.Sale == nil {
+		return 0, err
+	}
+	history, err := all(tx.conn, priceChangeColumns, selectPriceChange+`order by number`, v.SKU)
+	if err != nil {
+		return 0, err
+	}
+	return orders.PriorPrice(history), nil
+}
+
+const selectPriceChange = `select price, sale, created_at from price_changes where sku = ? `
+
+func priceChangeColumns(c *orders.PriceChange) []any {
+	return []any{&c.Price, via(&c.Sale, (*wire.Sale).Sale), timeColumn{&c.At}}
+}
+
+// PriceHistory returns a variant's newest changes of price.
+func (s *Store) PriceHistory(ctx context.Context, sku string, most int) ([]orders.PriceChange, error) {
+	return read(ctx, s, func(c *conn) ([]orders.PriceChange, error) {
+		return all(c, priceChangeColumns, selectPriceChange+`order by number desc limit ?`, sku, most)
+	})
+}
+
+// EditVariant changes a variant.
+func EditVariant(edit orders.VariantEdit) Change[orders.Variant] {
+	return Change[orders.Variant]{func(tx *tx) (orders.Variant, error) {
+		before, err := getOffer(tx.conn, edit.SKU)
+		if err != nil {
+			return before.Variant, err
+		}
+		after, err := saveVariant(tx, before.Variant, edit.Apply(before.Variant), orders.Counted, "")
+		if err == nil && (edit.Options.Set || edit.Barcode.Set) {
+			err = reindex(tx, before.ProductSlug)
+		}
+		return after, err
+	}}
+}
+
+func reindex(tx *tx, slug string) error {
+	id, err := getProductID(tx.conn, slug)
+	if err != nil {
+		return err
+	}
+	return indexProduct(tx, id)
+}
+
+// AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses one that the product has.
+func AddVariant(slug string, edit orders.VariantEdit) Change[Saved[orders.Product]] {
+	return Change[Saved[orders.Product]]{func(tx *tx) (none Saved[orders.Product], _ error) {
+		switch existing, err := findOffer(tx.conn, edit.SKU); {
+		case err != nil:
+			return none, err
+		case existing.ProductSlug != "":
+			return none, orders.SKUBelongsTo(edit.SKU, existing.ProductSlug)
+		}
+		return SaveProduct(orders.ProductEdit{Slug: slug, Variants: []orders.VariantEdit{edit}, KeepOthers: true}).work(tx)
+	}}
+}
+
+// RemoveVariant takes a variant out of its product, unless it is the only one.
+func RemoveVariant(sku string) Change[orders.Offer] {
+	return Change[orders.Offer]{func(tx *tx) (orders.Offer, error) {
+		offer, err := getOffer(tx.conn, sku)
+		if err != nil {
+			return offer, err
+		}
+		removed, err := tx.change(`
+			update variants set product_id = null
+			where sku = ?1 and exists (select 1 from variants other where other.product_id = variants.product_id and other.sku != ?1)`, sku)
+		if err == nil && removed == 0 {
+			err = &orders.Refusal{Code: orders.LastVariant, SKU: sku, Detail: "A product needs at least one variant."}
+		}
+		if err != nil {
+			return offer, err
+		}
+		return offer, reindex(tx, offer.ProductSlug)
+	}}
+}

@@ -1,0 +1,30 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+func showCategories(r *request) error {
+	r.frame.Here.Path = view.CategoriesPath
+	categories, err := r.store.Categories(r.ctx())
+	if err != nil {
+		return err
+	}
+	return r.show(view.CategoriesPage(r.frame, categories))
+}
+
+func addCategory(r *request) error {
+	name := r.typed("name")
+	return save(r, showCategories, orders.CheckCategoryName(name), store.AddCategory(name), view.CategoriesPath, "stored")
+}
+
+func renameCategory(r *request) error {
+	name := r.typed("name")
+	return save(r, showCategories, orders.CheckCategoryName(name), store.RenameCategory(r.id(), name), view.CategoriesPath, "stored")
+}
+
+func removeCategory(r *request) error {
+	return save(r, showCategories, nil, store.RemoveCategory(r.id()), view.CategoriesPath, "removed")
+}

@@ -1,0 +1,54 @@
+package admin
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/orders/sheet"
+)
+
+// exportTime is what years of orders may take on a slow link.
+const exportTime = 15 * time.Minute
+
+var mediaTypes = map[sheet.FileType]string{
+	sheet.CSV:  "text/csv; charset=utf-8",
+	sheet.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+func exportProducts(r *request) error {
+	return r.download("products", func(fileType sheet.FileType) error {
+		return sheet.WriteProducts(r.Response(), fileType, r.frame.Shop, r.store.EveryProduct(r.ctx()))
+	})
+}
+
+func exportOrders(r *request) error {
+	filter, mistakes := r.orderFilter()
+	if len(mistakes) > 0 {
+		return mistakes
+	}
+	return r.download("orders", func(fileType sheet.FileType) error {
+		return sheet.WriteOrders(r.Response(), fileType, r.frame.Shop, r.store.EveryOrder(r.ctx(), filter))
+	})
+}
+
+func (r *request) download(name string, write func(sheet.FileType) error) error {
+	fileType := sheet.FileType(r.QueryParam("format"))
+	if mediaTypes[fileType] == "" {
+		return echo.ErrNotFound
+	}
+	if err := http.NewResponseController(r.Response()).SetWriteDeadline(time.Now().Add(exportTime)); err != nil {
+		return err
+	}
+	header := r.Response().Header()
+	header.Set("Content-Type", mediaTypes[fileType])
+	header.Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-%s.%s"`, name, r.frame.Now.In(r.frame.Zone).Format(time.DateOnly), fileType))
+	if err := write(fileType); err != nil {
+		r.log.WarnContext(r.ctx(), "an export was cut off", "error", err)
+		// Only a broken connection tells the browser that the file is not whole.
+		panic(http.ErrAbortHandler)
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+	"semel/templates/locale"
+)
+
+func showLegalPages(r *request) error {
+	var pages []orders.Page
+	for _, name := range orders.PageNames() {
+		page, err := r.store.LegalPage(r.ctx(), name, r.frame.Code)
+		if err != nil {
+			return err
+		}
+		pages = append(pages, page)
+	}
+	return r.show(view.LegalPagesPage(r.frame, pages))
+}
+
+func showLegalPage(r *request) error {
+	name := orders.PageName(r.id())
+	r.frame.Here.Path = view.LegalPagePath(name)
+	shown := map[string]orders.Page{}
+	for _, language := range locale.All() {
+		page, err := r.store.LegalPage(r.ctx(), name, language.Code)
+		if err != nil {
+			return err
+		}
+		shown[language.Code] = page
+	}
+	return r.show(view.LegalPagePage(r.frame, name, shown))
+}
+
+func editLegalPage(r *request) error {
+	page := orders.Page{Name: orders.PageName(r.id()), Language: r.Param("language"), Text: r.paragraphs("text")}
+	return save(r, showLegalPage, page.Check(), store.SaveLegalPage(page), view.LegalPagePath(page.Name), "stored")
+}

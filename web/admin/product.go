@@ -1,0 +1,100 @@
+package admin
+
+import (
+	"cmp"
+	"strings"
+
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+func showProducts(r *request) error {
+	r.frame.Here.Path = view.ProductsPath
+	published := r.QueryParam("published")
+	filter := orders.ProductFilter{
+		Search: strings.TrimSpace(r.QueryParam("q")), Category: r.QueryParam("category"), Published: orders.Edit[bool]{Set: published != "", Value: published == "true"},
+	}
+	found, err := r.store.Products(r.ctx(), filter, r.paging())
+	if err != nil {
+		return err
+	}
+	return r.show(view.ProductsPage(r.frame, filter, found.Items, found.NextCursor))
+}
+
+func showNewProduct(r *request) error {
+	r.frame.Here.Path = view.NewProductPath
+	categories, err := r.store.Categories(r.ctx())
+	if err != nil {
+		return err
+	}
+	rate, err := r.usualRate()
+	if err != nil {
+		return err
+	}
+	return r.show(view.NewProductPage(r.frame, categories, rate))
+}
+
+// italianRate is the standard one.
+const italianRate orders.Rate = 22_00
+
+// usualRate is what a form suggests, if anything.
+func (r *request) usualRate() (orders.Edit[orders.Rate], error) {
+	rates, err := r.store.VATRates(r.ctx())
+	if len(rates) > 0 && r.frame.Shop.Country != orders.Italy {
+		return orders.To(rates[0]), err
+	}
+	return orders.Edit[orders.Rate]{Set: r.frame.Shop.Country == orders.Italy, Value: italianRate}, err
+}
+
+func showProduct(r *request) error {
+	r.frame.Here.Path = view.ProductPath(r.id())
+	product, err := r.store.Product(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	categories, err := r.store.Categories(r.ctx())
+	if err != nil {
+		return err
+	}
+	ready, err := r.store.Readiness(r.ctx())
+	if err != nil {
+		return err
+	}
+	return r.show(view.ProductPage(r.frame, product, categories, ready))
+}
+
+func (e *entry) product(slug string) orders.ProductEdit {
+	e.require("vat_rate")
+	categories := e.Request().PostForm["category"]
+	if added := e.typed("categories"); added != "" {
+		categories = append([]string{added}, categories...)
+	}
+	return orders.ProductEdit{
+		Slug: slug, Name: orders.To(e.typed("name")), Description: orders.To(e.paragraphs("description")), VATRate: orders.To(e.rate("vat_rate")),
+		Published: orders.To(e.isChecked("published")), Categories: orders.To(categories),
+	}
+}
+
+func addProduct(r *request) error {
+	e := r.entry()
+	edit := e.product(orders.Slugify(r.typed("name")))
+	edit.Variants = []orders.VariantEdit{e.newVariant(cmp.Or(r.typed("sku"), strings.ToUpper(edit.Slug)))}
+	return submit(r, submission[store.Saved[orders.Product]]{
+		page: showNewProduct, mistakes: e.with(edit.Check()), change: store.AddProduct(edit),
+		next: func(saved store.Saved[orders.Product]) string {
+			return done(view.ProductPath(saved.Record.Slug), "product_added")
+		},
+	})
+}
+
+func editProduct(r *request) error {
+	e := r.entry()
+	edit := e.product(r.id())
+	edit.KeepOthers = true
+	return save(r, showProduct, e.with(edit.Check()), store.SaveProduct(edit), view.ProductPath(r.id()), "stored")
+}
+
+func removeProduct(r *request) error {
+	return save(r, showProducts, nil, store.RemoveProduct(r.id()), view.ProductsPath, "removed")
+}

@@ -1,0 +1,95 @@
+package admin_test
+
+import (
+	"image/color"
+	"net/http"
+	"strings"
+	"testing"
+
+	. "semel/internal/shoptest"
+	. "semel/internal/testkit"
+	"semel/orders/wire"
+)
+
+const (
+	mugPage    = "/admin/products/mug"
+	mugVariant = "/admin/variant?sku=MUG"
+)
+
+func TestAProductIsMadeAndGivenVariants(t *testing.T) {
+	s := Serve(t)
+	owner := s.SetUp()
+	const add, page = "/admin/new-product", "/admin/products/maglia-piu"
+	refused := owner.Submit(add, add, "name", "Maglia più", "price", "1.234", "vat_rate", "ventidue", "stock", "3,5")
+	refused.WantText(t, "without a mark for thousands", "Enter a percentage", "Enter a whole number")
+	form := refused.Fill(add, "price", "€ 19,90", "vat_rate", "5,5%", "stock", "3", "weight", "0,25", "categories", "Vestiti")
+	for range 2 {
+		Equal(t, "where the form leads", owner.Send(add, form).URL, page+"?done=product_added")
+	}
+	owner.Submit(page, page+"/variants", "option_name-0", "Taglia", "option_value-0", "L", "sku", "MUG").WantText(t, "the code MUG is in use")
+	owner.Submit(page, page+"/variants", "option_name-0", "Taglia", "option_value-0", "L").WantText(t, "The variant is added")
+	Equal(t, "the product", Decode[wire.Product](t, s.API.Get("/products/maglia-piu"), 200), wire.Product{
+		Slug: "maglia-piu", Name: "Maglia più", VATRate: "5.5", Published: true, Categories: []string{"Vestiti"},
+		Variants: []wire.Variant{
+			{SKU: "MAGLIA-PIU", Price: 19_90, RegularPrice: 19_90, Stock: new(int64(3)), Weight: 250, Options: map[string]string{}},
+			{SKU: "MAGLIA-PIU-L", Price: 19_90, RegularPrice: 19_90, Weight: 250, Options: map[string]string{"Taglia": "L"}},
+		},
+	})
+
+	owner.Submit("/admin/variant?sku=MAGLIA-PIU-L", "/admin/variant/remove").WantText(t, "Removed")
+	owner.Submit("/admin/categories", "/admin/categories/vestiti", "name", "Abiti").WantText(t, "Abiti 1 product")
+	owner.Submit("/admin/categories", "/admin/categories", "name", "Altro")
+	owner.Submit("/admin/categories", "/admin/categories/altro", "name", "ABITI").WantText(t, "in use already")
+	owner.Submit("/admin/categories", "/admin/categories/altro/remove")
+	owner.Submit(page, page+"/remove").WantText(t, "Removed")
+	Equal(t, "what is left", s.Books.Column(`select slug from products union all select slug from categories`), []string{"mug", "vestiti"})
+}
+
+func TestTheAdminSaysWhyAProductCannotBeHad(t *testing.T) {
+	s := Empty(t)
+	s.Stock(Product("MUG", 10_00, 1))
+	owner := s.SetUp()
+	owner.Open(mugPage).WantText(t, "still lacks its seller, shipping or payment")
+	s.API.Place(t)
+	owner.Open(mugPage).WantText(t, "because its stock is 0")
+	owner.Open("/admin/stock").WantText(t, "Product MUG MUG 0 in stock")
+	owner.Submit(mugPage, mugPage, "published", "").WantText(t, "because it is a draft")
+	owner.Open("/admin/products?published=false&q=mu").WantText(t, "Product MUG")
+	owner.Open("/admin/products?published=true").WantText(t, "No product matches")
+}
+
+func TestAVariantsFormsUndoNoSaleThatCameMeanwhile(t *testing.T) {
+	s := Serve(t)
+	owner := s.SetUp()
+	page := owner.Open(mugVariant)
+	s.API.Place(t)
+	owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", "12")).WantText(t, "Enter an amount below the price")
+	owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", "8", "to", "2099-03-31")).WantText(t, "Buyers are shown €10.00", "On sale at €8.00 until 31 Mar 2099")
+	delivery := page.Fill("/admin/variant/stock", "reason", "received", "units", "5", "note", "DDT 7")
+	for range 2 {
+		owner.Send("/admin/variant/stock", delivery).WantText(t, "14 in stock", "DDT 7 +5", "Sold · Order no. 1")
+	}
+	owner.Submit(mugVariant, "/admin/variant")
+	Equal(t, "changes of price after saving nothing new", s.Books.Count("price_changes"), 2)
+	owner.Submit(mugVariant, "/admin/variant/untrack").WantText(t, "stock not tracked")
+}
+
+func TestPhotosAreAddedAllOrNone(t *testing.T) {
+	s := Serve(t)
+	owner := s.SetUp()
+	const action = mugPage + "/photos"
+	white, clear := PNG(2000, 1000, color.White), PNG(9, 9, color.Transparent)
+	owner.SendFiles(action, owner.Open(mugPage).Form(action), white, []byte("%PDF")).WantText(t, "is not a JPEG")
+	form := owner.Open(mugPage).Form(action)
+	for range 2 {
+		owner.SendFiles(action, form, white, clear).WantText(t, "Saved")
+	}
+	types := func() []string { return s.Books.Column(`select media_type from photos order by position`) }
+	Equal(t, "photos", types(), []string{"image/jpeg", "image/png"})
+	owner.Submit(mugPage, action+"/lead")
+	Equal(t, "photos in their new order", types(), []string{"image/png", "image/jpeg"})
+	first := "/images/" + s.Books.Column(`select id from photos order by position`)[0] + "/small"
+	Equal(t, "the shop shows the first", strings.Contains(owner.Open("/").Body, first), true)
+	owner.Submit(mugPage, action+"/remove")
+	Equal(t, "a removed photo", owner.Open(first).Status, http.StatusNotFound)
+}

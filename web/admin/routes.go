@@ -1,0 +1,145 @@
+package admin
+
+import (
+	"semel/orders/photo"
+	"semel/orders/sheet"
+	view "semel/templates/admin"
+)
+
+// These are for those who are signed in. Their paths lie under the admin's.
+
+var pages = map[string]handler{
+	"":                      showDashboard,
+	"/":                     showDashboard,
+	"/stuck":                showStuck,
+	"/trace":                showTrace,
+	"/orders":               showOrders,
+	"/orders/:id":           showOrder,
+	"/new-order":            showNewOrder,
+	"/destinations":         showDestinations,
+	"/destinations/:id":     showDestination,
+	"/new-destination":      showNewDestination,
+	"/deliveries/:id":       showDelivery,
+	"/reconciliation":       showReconciliation,
+	"/reconciliations/:id":  showRun,
+	"/uploads/:id":          showUpload,
+	"/sources":              showSources,
+	"/connect-n8n":          showConnectN8N,
+	"/destinations/:id/n8n": showN8NGuide,
+	"/connect-erp/:id":      showConnectERP,
+	"/destinations/:id/erp": showERP,
+	"/workflows/:id":        downloadWorkflow,
+	"/sources/:id":          showSource,
+	"/clients":              showClients,
+	"/account":              showAccount,
+
+	"/products":        showProducts,
+	"/products/:id":    showProduct,
+	"/new-product":     showNewProduct,
+	"/variant":         showVariant,
+	"/stock":           showLowStock,
+	"/categories":      showCategories,
+	"/coupons":         showCoupons,
+	"/coupons/:id":     showCoupon,
+	"/import":          showImport,
+	"/imports/:id":     showImportPreview,
+	"/export/products": exportProducts,
+	"/export/orders":   exportOrders,
+
+	"/settings":     showShopSettings,
+	"/seller":       showSeller,
+	"/vat":          showVAT,
+	"/shipping":     showShippingMethods,
+	"/shipping/:id": showShippingMethod,
+	"/new-shipping": showShippingMethod,
+	"/payment":      showPayments,
+	"/pages":        showLegalPages,
+	"/pages/:id":    showLegalPage,
+}
+
+var forms = map[string]handler{
+	"/stuck/dismiss":               dismissKey,
+	"/new-order":                   placeOrder,
+	"/orders/:id/payments":         recordPayment,
+	"/orders/:id/shipments":        ship,
+	"/orders/:id/delivered":        markDelivered,
+	"/orders/:id/cancel":           cancelOrder,
+	"/orders/:id/address":          correctOrder,
+	"/orders/:id/notes":            addNote,
+	"/new-destination":             addDestination,
+	"/destinations/:id/settings":   editDestination,
+	"/destinations/:id/pause":      pauseDestination,
+	"/destinations/:id/test":       testDestination,
+	"/destinations/:id/secret":     rotateSecret,
+	"/destinations/:id/retry":      retrySince,
+	"/destinations/:id/backfill":   backfill,
+	"/destinations/:id/reconcile":  reconcileNow,
+	"/deliveries/:id/retry":        retryDelivery,
+	"/deliveries/:id/arrived":      markArrived,
+	"/deliveries/:id/skip":         skipDelivery,
+	"/deliveries/:id/reissue":      reissueDelivery,
+	"/uploads/:id":                 reconcileUpload,
+	"/findings/:id/resend":         resendFinding,
+	"/findings/:id/dismiss":        dismissFinding,
+	"/resend-missing":              resendAllMissing,
+	"/dismiss-unknown":             dismissAllUnknown,
+	"/clients":                     addClient,
+	"/sources":                     addSource,
+	"/connect-n8n":                 connectN8N,
+	"/connect-erp/:id":             connectERP,
+	"/destinations/:id/connection": editConnection,
+	"/destinations/:id/erp":        editTranslation,
+	"/sources/:id/secret":          rotateSourceSecret,
+	"/sources/:id/remove":          removeSource,
+	"/clients/:id/token":           rotateToken,
+	"/clients/:id/revoke":          revokeClient,
+	"/account/password":            changePassword,
+	"/sign-out":                    signOut,
+	"/users":                       addUser,
+	"/users/reset":                 resetUser,
+	"/users/remove":                removeUser,
+
+	"/new-product":                addProduct,
+	"/products/:id":               editProduct,
+	"/products/:id/variants":      addVariant,
+	"/products/:id/remove":        removeProduct,
+	"/products/:id/photos/lead":   leadWithPhoto,
+	"/products/:id/photos/remove": removePhoto,
+	"/variant":                    editVariant,
+	"/variant/stock":              enterStock,
+	"/variant/untrack":            enterStock,
+	"/variant/remove":             removeVariant,
+	"/stock":                      setLowStock,
+	"/categories":                 addCategory,
+	"/categories/:id":             renameCategory,
+	"/categories/:id/remove":      removeCategory,
+	"/coupons":                    addCoupon,
+	"/coupons/:id":                editCoupon,
+	"/coupons/:id/remove":         removeCoupon,
+	"/imports/:id":                importFile,
+	"/import/photos":              fetchPhotos,
+
+	"/settings":             editShopSettings,
+	"/settings/logo/remove": removeLogo,
+	"/seller":               editSeller,
+	"/vat":                  editVAT,
+	"/vat/destinations":     editDestinationRates,
+	"/new-shipping":         saveShippingMethod,
+	"/shipping/:id":         saveShippingMethod,
+	"/shipping/:id/remove":  removeShippingMethod,
+	"/payment":              editPayments,
+	"/pages/:id/:language":  editLegalPage,
+}
+
+// maxPhotosBytes lets a few of a camera's photos come at once.
+const maxPhotosBytes = 3 * photo.MaxBytes
+
+var fileForms = map[string]struct {
+	act      handler
+	maxBytes int64
+}{
+	"/uploads":             {keepUpload(showReconciliation, view.UploadPath), sheet.MaxBytes},
+	"/import":              {keepUpload(showImport, view.ImportPreviewPath), sheet.MaxBytes},
+	"/products/:id/photos": {addPhotos, maxPhotosBytes},
+	"/settings/logo":       {setLogo, photo.MaxBytes},
+}

@@ -1,0 +1,120 @@
+package admin
+
+import (
+	"net/url"
+	"strings"
+
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+const (
+	shownPriceChanges = 10
+	maxLowStockRows   = 200
+)
+
+// A SKU may hold any character, so it is a parameter rather than a part of the path.
+func (r *request) sku() string { return r.FormValue("sku") }
+
+func showVariant(r *request) (err error) {
+	r.frame.Here.Path = view.VariantBase
+	if r.QueryParam("sku") == "" {
+		r.frame.Here.RawQuery = url.Values{"sku": {r.sku()}}.Encode()
+	}
+	var v view.Variant
+	if v.Offer, err = r.store.Offer(r.ctx(), r.sku()); err != nil {
+		return err
+	}
+	if v.Product, err = r.store.Product(r.ctx(), v.ProductSlug); err != nil {
+		return err
+	}
+	if v.History, err = r.store.PriceHistory(r.ctx(), v.SKU, shownPriceChanges); err != nil {
+		return err
+	}
+	movements, err := r.store.StockMovements(r.ctx(), v.SKU, r.paging())
+	if err != nil {
+		return err
+	}
+	v.Movements, v.NextCursor = movements.Items, movements.NextCursor
+	return r.show(view.VariantPage(r.frame, v))
+}
+
+// variant has no stock: a form that was opened before a sale would undo it.
+func (e *entry) variant(sku string) orders.VariantEdit {
+	e.require("price")
+	edit := orders.VariantEdit{SKU: sku, Price: orders.To(e.amount("price")), Weight: orders.To(e.grams("weight")), Options: orders.To(map[string]string{})}
+	for row := range e.rows("option_name") {
+		name, value := e.typed("option_name"+row), e.typed("option_value"+row)
+		if value == "" {
+			continue
+		}
+		if _, twice := edit.Options.Value[name]; twice || len(orders.VariantEdit{SKU: "any", Options: orders.To(map[string]string{name: value})}.Check()) > 0 {
+			e.mistakes.Add("option_name"+row, "is missing, too long, or there twice")
+		}
+		edit.Options.Value[name] = value
+	}
+	return edit
+}
+
+func (e *entry) newVariant(sku string) orders.VariantEdit {
+	edit := e.variant(sku)
+	if edit.Sale.Set, edit.Stock.Set = true, true; e.typed("stock") != "" {
+		edit.Stock.Value = new(e.count("stock"))
+	}
+	return edit
+}
+
+func addVariant(r *request) error {
+	e := r.entry()
+	edit := e.newVariant(r.typed("sku"))
+	if edit.SKU == "" {
+		edit.SKU = strings.ToUpper(orders.Slugify(r.id() + " " + edit.Apply(orders.Variant{}).Label()))
+	}
+	if len(edit.Options.Value) == 0 {
+		e.require("option_value-0")
+	}
+	return save(r, showProduct, e.with(edit.Check()), store.AddVariant(r.id(), edit), view.ProductPath(r.id()), "variant_added")
+}
+
+func editVariant(r *request) error {
+	e := r.entry()
+	edit := e.variant(r.sku())
+	if edit.Barcode, edit.Sale.Set = orders.To(r.typed("barcode")), true; r.typed("sale_price") != "" {
+		edit.Sale.Value = &orders.Sale{Price: e.amount("sale_price"), During: e.period()}
+		if edit.Sale.Value.Price >= edit.Price.Value {
+			e.mistakes.Add("sale_price", "must be below the price")
+		}
+	}
+	return save(r, showVariant, e.with(edit.Check()), store.EditVariant(edit), view.VariantPath(r.sku()), "stored")
+}
+
+func removeVariant(r *request) error {
+	return submit(r, submission[orders.Offer]{
+		page: showVariant, change: store.RemoveVariant(r.sku()),
+		next: func(o orders.Offer) string { return done(view.ProductPath(o.ProductSlug), "removed") },
+	})
+}
+
+func enterStock(r *request) error {
+	e := r.entry()
+	stock := orders.StockEntry{SKU: r.sku(), Reason: orders.StockReason(r.field("reason")), Quantity: e.count("units"), Note: r.typed("note")}
+	if stock.Reason != orders.NotFollowed {
+		e.require("units")
+	}
+	return save(r, showVariant, e.with(stock.Check()), store.EnterStock(stock), view.VariantPath(r.sku()), "stock_entered")
+}
+
+func showLowStock(r *request) error {
+	r.frame.Here.Path = view.StockPath
+	low, err := r.store.LowStock(r.ctx(), r.frame.Shop.LowStock, maxLowStockRows)
+	if err != nil {
+		return err
+	}
+	return r.show(view.LowStockPage(r.frame, low, len(low) == maxLowStockRows))
+}
+
+func setLowStock(r *request) error {
+	e := r.entry()
+	return saveSettings(e, showLowStock, view.StockPath, orders.SettingsEdit{LowStock: orders.To(e.count("low_stock"))})
+}

@@ -1,0 +1,46 @@
+package page
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/orders"
+	"semel/templates"
+)
+
+// Details reads the fields that say whom an order and its invoice are for.
+func Details(c echo.Context) orders.Details {
+	details := orders.Details{Customer: orders.Customer{Name: Typed(c, "name"), Email: Typed(c, "email")}, ShippingAddress: Address(c, "")}
+	if Field(c, templates.InvoiceField) == "" {
+		return details
+	}
+	billing := orders.Billing{
+		Name:  cmp.Or(Typed(c, templates.BillingPrefix+"name"), details.Customer.Name),
+		VATID: Typed(c, "vat_id"), TaxCode: Typed(c, "tax_code"), SDICode: Typed(c, "sdi_code"), PEC: Typed(c, "pec"),
+	}
+	if Field(c, templates.OtherAddressField) != "" {
+		billing.Address = Address(c, templates.BillingPrefix)
+	}
+	return details.WithBilling(billing)
+}
+
+// Address reads the fields of an address, whose names have a prefix.
+func Address(c echo.Context, prefix string) orders.Address {
+	return orders.Address{
+		Line1: Typed(c, prefix+"line1"), PostalCode: Typed(c, prefix+"postal_code"), City: Typed(c, prefix+"city"),
+		Province: Typed(c, prefix+"province"), Country: strings.ToUpper(Typed(c, prefix+"country")),
+	}
+}
+
+var formNames = strings.NewReplacer("billing.address.", templates.BillingPrefix, "billing.name", templates.BillingPrefix+"name")
+
+// CheckDetails lists the mistakes in what [Details] read, so that each is found by its field's name.
+func CheckDetails(details orders.Details) orders.Invalid {
+	mistakes := details.CheckTyped()
+	for i := range mistakes {
+		mistakes[i].Field = formNames.Replace(mistakes[i].Field)
+	}
+	return mistakes
+}

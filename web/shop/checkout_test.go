@@ -1,0 +1,113 @@
+package shop_test
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "semel/internal/shoptest"
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/store"
+)
+
+func TestTheCheckoutWaitsForSellerShippingAndPayment(t *testing.T) {
+	s := Empty(t)
+	s.Stock(Product("MUG", 10_00, 10))
+	v := NewVisitor(s.URL)
+	v.Add("MUG", 1).WantText(t, "not taking orders yet")
+	Equal(t, "where the checkout leads", []string{v.Open("/checkout").URL, v.Send("/checkout", DetailsFields()).URL}, []string{"/cart", "/cart"})
+	s.API.Place(t)
+
+	s.API.OpenCheckout(t)
+	v.Confirm(v.Send("/checkout", DetailsFields()).Form("/checkout/confirm")).WantText(t, "Thank you", "Pay on delivery")
+	s.Books.WantOrders(2)
+}
+
+func TestInvoiceDataIsCorrectedWithoutTypingItAgain(t *testing.T) {
+	s := Serve(t)
+	v := NewVisitor(s.URL)
+	v.Add("MUG", 1)
+	fields := with(with(with(DetailsFields(), "invoice", "true"), "billing_name", "Esempio & C."), "pec", "e@pec.example.it")
+	page := v.Send("/checkout", fields)
+	Equal(t, "status", page.Status, http.StatusBadRequest)
+	page.WantText(t, "Codice fiscale An invoice needs a VAT number or a codice fiscale.")
+
+	page = v.Send("/checkout", page.Fill("/checkout", "vat_id", "it 123 456 789 04", "other_address", "true", "billing_line1", "Via Po 2", "billing_postal_code", "10124"))
+	page.WantText(t, "VAT number Check the VAT number", "Town or city Please fill this in.")
+	Equal(t, "what was typed", page.Form("/checkout").Get("vat_id"), "it 123 456 789 04")
+	Equal(t, "fields that are marked", strings.Count(page.Body, "aria-invalid"), 2)
+
+	review := v.Send("/checkout", page.Fill("/checkout", "vat_id", "it 123 456 789 03", "billing_city", "Torino"))
+	review.WantText(t, "Invoice to Esempio & C. Via Po 2 10124 Torino Italy VAT no. IT12345678903 PEC e@pec.example.it")
+	Equal(t, "the review after the form is sent again", v.Send("/checkout", v.Open("/checkout").Form("/checkout")).Text(), review.Text())
+	v.Confirm(review.Form("/checkout/confirm"))
+	Equal(t, "stored", s.Books.Column(`select billing ->> 'sdi_code' || ' ' || (billing ->> 'pec') from orders`), []string{"0000000 e@pec.example.it"})
+}
+
+func TestACountryThatIsNotServedIsRefusedAtTheDetails(t *testing.T) {
+	s := Serve(t)
+	Change(s, store.SaveShippingMethod(orders.ShippingMethod{Code: "post", Name: "Post", Price: 5_00, Countries: []string{"IT"}}))
+	Change(s, store.SaveShippingMethod(orders.ShippingMethod{Code: "abroad", Name: "Abroad", Price: 12_00, Countries: []string{"DE"}}))
+	Change(s, store.EditSettings(orders.SettingsEdit{DestinationRates: orders.To(map[string]map[orders.Rate]orders.Rate{"DE": {22_00: 19_00}})}))
+	v := NewVisitor(s.URL)
+	v.Add("MUG", 1).WantText(t, "Post · €5.00 Italy", "Abroad · €12.00 Germany", "Payment Bank transfer")
+	form := v.Open("/checkout")
+	form.WantText(t, "Country Germany Italy Delivery")
+	v.Send("/checkout", form.Fill("/checkout", "country", "FR")).WantText(t, "cannot deliver this order to that country")
+	v.Send("/checkout", form.Fill("/checkout", "country", "DE")).WantText(t, "does not go to your country")
+	review := v.Send("/checkout", with(DetailsFields(), "country", "DE"))
+	review.WantText(t, "Abroad €12.00 Total €22.00 of which VAT 19% €3.51")
+
+	Change(s, store.RemoveShippingMethod("abroad"))
+	v.Confirm(review.Form("/checkout/confirm")).WantText(t, "Nothing has been ordered", "choose again")
+	s.Books.WantOrders(0)
+}
+
+func TestACouponThatRunsOutSendsTheBuyerToAFreshReview(t *testing.T) {
+	s := Serve(t)
+	Change(s, store.SaveCoupon(orders.Coupon{Code: "ONCE", Amount: 3_00, MaxUses: 1}))
+	visitors, reviews := []*Visitor{NewVisitor(s.URL), NewVisitor(s.URL)}, []url.Values{}
+	for _, v := range visitors {
+		cart := v.Send("/cart/coupon", v.Add("MUG", 1).Fill("/cart/coupon", "coupon", "nonce"))
+		cart.WantText(t, "We do not know that discount code")
+		v.Send("/cart/coupon", cart.Fill("/cart/coupon", "coupon", " once ")).WantText(t, "Discount ONCE −€3.00", "Total €7.00")
+		reviews = append(reviews, v.Send("/checkout", DetailsFields()).Form("/checkout/confirm"))
+	}
+	visitors[0].Confirm(reviews[0]).WantText(t, "Please pay by bank transfer", "IT60 X054 2811 1010 0000 0123 456 Amount €7.00 Reference Order no. 1")
+	again := visitors[1].Confirm(reviews[1])
+	again.WantText(t, "Nothing has been ordered", "has been used up", "Total €10.00")
+	visitors[1].Confirm(again.Form("/checkout/confirm"))
+	Equal(t, "orders", s.Books.Column(`select total || coupon from orders order by number`), []string{"700ONCE", "1000"})
+}
+
+func TestAnOrderKeepsTheTermsThatItAccepted(t *testing.T) {
+	s := Serve(t)
+	write := func(language, text string) {
+		Change(s, store.SaveLegalPage(orders.Page{Name: orders.TermsPage, Language: language, Text: text}))
+	}
+	v := NewVisitor(s.URL)
+	review := v.Review("MUG", 1)
+	write("en", "Delivery in **3** days")
+	write("it", "Consegna in 3 giorni")
+	again := v.Confirm(review)
+	again.WantText(t, "the terms changed")
+	v.Open("/pages/terms?lang=it").WantText(t, "Consegna in 3 giorni")
+
+	accepted := regexp.MustCompile(`/terms/\w+`).FindString(v.Confirm(again.Form("/checkout/confirm")).Body)
+	write("en", "Delivery in 30 days")
+	v.Open(accepted).WantText(t, "Delivery in 3 days")
+}
+
+func TestAnOrderOfNothingToPayCompletes(t *testing.T) {
+	s := Serve(t)
+	s.Stock(Product("MUG", 0, 10))
+	v := NewVisitor(s.URL)
+	page := v.Confirm(v.Review("MUG", 1))
+	page.WantText(t, "Total €0.00", "Paid in full")
+	Equal(t, "it asks for a transfer", strings.Contains(page.Text(), "IBAN"), false)
+	Change(s, store.Ship(orders.Shipment{OrderID: s.Books.Column(`select id from orders`)[0]}))
+	Equal(t, "status", s.Books.Column(`select status from orders`), []string{"completed"})
+}
