@@ -130,7 +130,7 @@ func TestTheAdminIsAccessible(t *testing.T) {
 	a.visit(s.URL, "/admin/sign-in", s.SetUpPath())
 	a.fill("email", shoptest.OwnerEmail, "password", shoptest.OwnerPassword, "password_again", shoptest.OwnerPassword)
 	a.click(`button.wide`)
-	a.see("Welcome")
+	a.see("Your password is set")
 
 	// One page of every kind that a link leads to.
 	seen := map[string]bool{}

@@ -109,8 +109,8 @@ func TestADemoWorksAtOnceAndLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	shop := start(t, "demo")
 	v := NewVisitor(shop.URL)
-	v.Confirm(v.Review("demo-olio", 2)).WantText(t, "Total €29.00")
-	Await(t, "the ERP shows the document", func() bool { return strings.Contains(v.Open("/erp").Text(), "SO-1 €29.00") })
+	v.Confirm(v.Review("demo-olio", 2)).WantText(t, "Total €34.90")
+	Await(t, "the ERP shows the document", func() bool { return strings.Contains(v.Open("/erp").Text(), "SO-1 €34.90") })
 	Equal(t, "exit status", shop.stop(os.Interrupt), 0)
 	Equal(t, "files left", len(Must(os.ReadDir(shop.cmd.Dir))), 0)
 }

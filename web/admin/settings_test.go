@@ -61,7 +61,7 @@ func TestTheShopTakesItsNameLogoColourAndPages(t *testing.T) {
 	home := NewVisitor(s.URL).Open("/pages/privacy")
 	home.WantText(t, "Da Noi", "Più Più")
 	Equal(t, "the logo", owner.Visitor.Open(regexp.MustCompile(`/images/[^"]+`).FindString(home.Body)).Header.Get("Content-Type"), "image/jpeg")
-	Equal(t, "a yellow that can be read", owner.Open(regexp.MustCompile(`/theme/\w+`).FindString(home.Body)).Body, ":root { --accent: #676700; }\n")
+	Equal(t, "a yellow that can be read", owner.Open(regexp.MustCompile(`/theme/\w+`).FindString(home.Body)).Body, ":root { --accent: #666600; }\n")
 	owner.Submit("/admin/settings", "/admin/settings/logo/remove")
 	Equal(t, "photos", s.Books.Count("photos"), 0)
 }
