@@ -21,6 +21,9 @@ var spellings = map[string]*regexp.Regexp{
 	",": regexp.MustCompile(`^(\d{0,15}|[1-9]\d{0,2}(?:\.\d{3}){1,4})(?:,(\d{1,20}))?$`),
 }
 
+// badGrouping is a space or an apostrophe that cannot be a mark for thousands, as in 12'50.
+var badGrouping = regexp.MustCompile(`\d[\pZ'’]+(\d{1,2}(\D|$)|\d{4})`)
+
 // TypedAmount is an amount as people and spreadsheets write it: "19.60", "€ 1.234,56", "(5.00)".
 type TypedAmount struct {
 	number   string
@@ -31,6 +34,9 @@ type TypedAmount struct {
 // NewTypedAmount drops what surrounds the number. Another currency's symbol stays, and so makes it no amount.
 func NewTypedAmount(text, currencyCode string) TypedAmount {
 	symbol, _ := currency.GetSymbol(currencyCode, currency.NewLocale("en"))
+	if badGrouping.MatchString(text) {
+		return TypedAmount{}
+	}
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r) || r == '\'' || r == '’':

@@ -1,7 +1,7 @@
 package orders
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"regexp"
@@ -153,7 +153,12 @@ func IsSlug(text string) bool { return len(text) <= maxCodeLength && slugPattern
 // Slugify makes an address's last part of a name. It is never empty, and leaves room for a number behind it.
 func Slugify(name string) string {
 	slug := notInSlugs.ReplaceAllString(Fold(name), "-")
-	return cmp.Or(strings.Trim(slug[:min(len(slug), maxCodeLength-20)], "-"), "item")
+	if slug = strings.Trim(slug[:min(len(slug), maxCodeLength-20)], "-"); slug != "" {
+		return slug
+	}
+	// The name is in another alphabet.
+	digest := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("item-%x", digest[:3])
 }
 
 // NumberedSlug is the slug of the first, second or later thing that has a name.

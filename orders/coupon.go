@@ -23,13 +23,16 @@ func CouponCode(typed string) string { return strings.ToUpper(strings.TrimSpace(
 
 // ParseShare reads a coupon's percentage, which unlike a VAT rate may be 100.
 func ParseShare(text string) (Rate, bool) {
-	if text == "100" {
+	if wholeShare.MatchString(text) {
 		return hundredPercent, true
 	}
 	return ParseRate(text)
 }
 
-var couponPattern = regexp.MustCompile(`^[A-Z0-9][A-Z0-9_-]*$`)
+var (
+	couponPattern = regexp.MustCompile(`^[A-Z0-9][A-Z0-9_-]*$`)
+	wholeShare    = regexp.MustCompile(`^100(\.0+)?$`)
+)
 
 // Check lists the malformed fields.
 func (c Coupon) Check() (invalid Invalid) {
@@ -47,8 +50,11 @@ func (c Coupon) Check() (invalid Invalid) {
 }
 
 func (v *Invalid) period(p Period) {
-	if !p.Until.IsZero() && !p.From.Before(p.Until) {
-		v.Add("ends_at", "must be after starts_at")
+	if !p.Until.IsZero() && (!p.From.Before(p.Until) || p.Until.Year() < firstYear) {
+		v.Add("ends_at", "must be after starts_at, and after 1970")
+	}
+	if p.From.Year() > lastYear {
+		v.Add("starts_at", "must be before the year 9000")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bojanz/currency"
 	"golang.org/x/text/language"
 )
 
@@ -115,5 +116,6 @@ func (v *Invalid) country(field, code string) {
 
 func isCountry(code string) bool {
 	region, err := language.ParseRegion(code)
-	return err == nil && region.IsCountry() && region.Canonicalize().String() == code
+	_, hasCurrency := currency.ForCountryCode(code) // One that has none has ceased to exist.
+	return err == nil && hasCurrency && region.IsCountry() && region.Canonicalize().String() == code
 }

@@ -12,11 +12,12 @@ type Fault string
 
 // The kinds of mistake.
 const (
-	Required  Fault = "required"
-	TooLong   Fault = "too_long"
-	Malformed Fault = "malformed"
-	NoTaxID   Fault = "no_tax_id"
-	NotServed Fault = "not_served"
+	Required   Fault = "required"
+	TooLong    Fault = "too_long"
+	Malformed  Fault = "malformed"
+	NoTaxID    Fault = "no_tax_id"
+	NotServed  Fault = "not_served"
+	Overweight Fault = "overweight"
 )
 
 // FieldError is one mistake in a request.

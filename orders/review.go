@@ -74,6 +74,8 @@ func (r Review) ShippingOffers() (offers []ShippingOffer) {
 func (r Review) Choose(wanted Choices, country string) (_ Choices, invalid Invalid) {
 	offers := slices.DeleteFunc(r.ShippingOffers(), func(offer ShippingOffer) bool { return !offer.Serves(country) })
 	switch {
+	case len(offers) == 0 && slices.Contains(ServedCountries(r.Methods), country):
+		invalid = append(invalid, FieldError{"shipping_address.country", Overweight, "is not one that the shop delivers this weight to"})
 	case len(offers) == 0:
 		invalid = append(invalid, FieldError{"shipping_address.country", NotServed, "is not one that the shop delivers this to"})
 	case wanted.ShippingMethod == "":

@@ -26,11 +26,25 @@ func (p Period) Includes(at time.Time) bool {
 	return !at.Before(p.From) && (p.Until.IsZero() || at.Before(p.Until))
 }
 
+// The years beyond these stand for "always" and "never", and not every format can hold them.
+const firstYear, lastYear = 1971, 8999
+
+// Tidy opens an end that is only there to say that there is none, as 31 December 9999 is.
+func (p Period) Tidy() Period {
+	if p.From.Year() < firstYear {
+		p.From = time.Time{}
+	}
+	if p.Until.Year() > lastYear {
+		p.Until = time.Time{}
+	}
+	return p
+}
+
 // ParsePeriod reads a first and a last day, such as "2026-03-31", of a time zone's calendar. Either may be empty.
 func ParsePeriod(from, to string, zone *time.Location) (period Period, invalid Invalid) {
 	day := func(field, text string, later int) time.Time {
 		date, err := time.ParseInLocation(time.DateOnly, text, zone)
-		if err == nil {
+		if err == nil && date.Year() >= firstYear {
 			return date.AddDate(0, 0, later)
 		}
 		if text != "" {
@@ -42,7 +56,7 @@ func ParsePeriod(from, to string, zone *time.Location) (period Period, invalid I
 	if !period.Until.IsZero() && !period.From.Before(period.Until) {
 		invalid.Add("to", "must not be before the first day")
 	}
-	return period, invalid
+	return period.Tidy(), invalid
 }
 
 // SearchText is the words by which an order can be found.

@@ -95,11 +95,15 @@ func SaveProduct(edit orders.ProductEdit) Change[Saved[orders.Product]] {
 	}}
 }
 
-// AddProduct creates a product, under a slug made of its name.
-func AddProduct(edit orders.ProductEdit) Change[Saved[orders.Product]] {
+// AddProduct creates a product with its first variant, under a slug made of its name.
+func AddProduct(edit orders.ProductEdit, first orders.VariantEdit) Change[Saved[orders.Product]] {
 	return Change[Saved[orders.Product]]{func(tx *tx) (_ Saved[orders.Product], err error) {
 		added := edit
 		if added.Slug, err = orders.FreeSlug(edit.Name.Value, exists(tx.conn, `select 1 from products where slug = ?`)); err != nil {
+			return Saved[orders.Product]{}, err
+		}
+		added.Variants = make([]orders.VariantEdit, 1)
+		if added.Variants[0], err = withSKU(tx.conn, added.Slug, first); err != nil {
 			return Saved[orders.Product]{}, err
 		}
 		return SaveProduct(added).work(tx)
@@ -136,11 +140,14 @@ func saveProduct(tx *tx, edit orders.ProductEdit, why orders.StockReason) (creat
 }
 
 func indexProduct(tx *tx, id int64) error {
-	return tx.exec(`
-		insert or replace into product_words (rowid, words)
-		select id, concat_ws(' ', name, description,
+	words, err := get(tx.conn, "product", single[string], `
+		select concat_ws(' ', name, description,
 			(select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ') from variants where product_id = p.id))
 		from products p where id = ?`, id)
+	if err != nil {
+		return err
+	}
+	return tx.exec(`insert or replace into product_words (rowid, words) values (?, ?)`, id, orders.Fold(words))
 }
 
 // RemoveProduct deletes a product and its photos. Orders keep its name and price.

@@ -18,7 +18,7 @@ func TestAVariantThatIsLeftOutGoesOffSaleAndCanMove(t *testing.T) {
 	Equal(t, "editing it", refusalOf(s, EditVariant(orders.VariantEdit{SKU: "MUG"})), orders.NotFound)
 
 	moved := orders.ProductEdit{Slug: "cups", Name: orders.To("Cups"), Variants: []orders.VariantEdit{{SKU: "MUG", Price: orders.To[int64](500)}}}
-	Equal(t, "in its new product", must(s, SaveProduct(moved)).Record.Variants, []orders.Variant{{SKU: "MUG", Prices: orders.Prices{Price: 500}, Stock: new(int64(7))}})
+	Equal(t, "in its new product, without its old stock", must(s, SaveProduct(moved)).Record.Variants, []orders.Variant{{SKU: "MUG", Prices: orders.Prices{Price: 500}}})
 }
 
 func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
@@ -58,12 +58,12 @@ func TestASaleIsChargedOnlyWhileItRuns(t *testing.T) {
 func TestProductsAreFoundByTheStartsOfTheirWords(t *testing.T) {
 	s := setup(t)
 	coffee := Product("CAF-250", 790, 1)
-	coffee.Name, coffee.Description = orders.To("Caffè dell’Eritrea"), orders.To("Tostato a legna")
+	coffee.Name, coffee.Description = orders.To("Caffè dell’Eritrea"), orders.To("Tostato a legna. Κούπα, чай")
 	must(s, SaveProduct(coffee))
 	found := func(words string) int {
 		return len(Must(s.Products(t.Context(), orders.ProductFilter{Search: words}, Paging{Limit: 5})).Items)
 	}
-	for words, want := range map[string]int{"CAFFE": 1, "tost eritr": 1, "caf-250": 1, "dell'eritrea": 1, "caffè mug": 0, `" OR * NEAR(`: 0, "-": 0} {
+	for words, want := range map[string]int{"CAFFE": 1, "Κούπα чай": 1, "tost eritr": 1, "caf-250": 1, "dell'eritrea": 1, "caffè mug": 0, `" OR * NEAR(`: 0, "-": 0} {
 		Equal(t, words, found(words), want)
 	}
 	coffee.Name = orders.To("Orzo")

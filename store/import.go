@@ -3,13 +3,20 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"semel/orders"
 	"semel/orders/sheet"
 )
 
 // shelf shows an import the catalogue of one snapshot or transaction.
-type shelf struct{ *conn }
+type shelf struct {
+	*conn
+
+	now time.Time
+}
+
+func (s shelf) Now() time.Time { return s.now }
 
 func (s shelf) Owner(sku string) (string, error) {
 	slug, _, err := find(s.conn, single[string], `select slug from variants join products on id = product_id where sku = ?`, sku)
@@ -26,14 +33,14 @@ func (s shelf) Product(slug string) (orders.Product, error) {
 
 // PlanImport says what importing a catalogue would do now.
 func (s *Store) PlanImport(ctx context.Context, catalogue *sheet.Catalogue) (sheet.Plan, error) {
-	return read(ctx, s, func(c *conn) (sheet.Plan, error) { return catalogue.Plan(shelf{c}) })
+	return read(ctx, s, func(c *conn) (sheet.Plan, error) { return catalogue.Plan(shelf{c, s.Now()}) })
 }
 
 // Import loads a catalogue whole or not at all. It plans anew, as the shop may have changed since a preview.
 // Progress is told of each product that is stored.
 func Import(catalogue *sheet.Catalogue, progress func()) Change[sheet.Plan] {
 	return Change[sheet.Plan]{func(tx *tx) (sheet.Plan, error) {
-		plan, err := catalogue.Plan(shelf{tx.conn})
+		plan, err := catalogue.Plan(shelf{tx.conn, tx.now})
 		if err != nil {
 			return plan, err
 		}

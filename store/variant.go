@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"semel/orders"
 	"semel/orders/wire"
@@ -57,22 +59,29 @@ func (s *Store) Offer(ctx context.Context, sku string) (orders.Offer, error) {
 }
 
 func saveVariants(tx *tx, productID int64, edit orders.ProductEdit, why orders.StockReason) error {
+	var own []string
 	if !edit.KeepOthers {
-		if err := tx.exec(`update variants set product_id = null where product_id = ?`, productID); err != nil {
+		var err error
+		if own, err = all(tx.conn, single[string], `update variants set product_id = null where product_id = ? returning sku`, productID); err != nil {
 			return err
 		}
 	}
 	for _, variant := range edit.Variants {
 		before, err := findOffer(tx.conn, variant.SKU)
+		after := variant.Apply(before.Variant)
 		switch {
 		case err != nil:
 		case before.ProductSlug == "":
+			// A SKU that comes back may be other goods, so it inherits nothing.
+			if !slices.Contains(own, variant.SKU) {
+				after = variant.Apply(orders.Variant{})
+			}
 			err = attachVariant(tx, productID, variant.SKU)
 		case before.ProductSlug != edit.Slug:
 			err = orders.SKUBelongsTo(variant.SKU, before.ProductSlug)
 		}
 		if err == nil {
-			_, err = saveVariant(tx, before.Variant, variant.Apply(before.Variant), why, "")
+			_, err = saveVariant(tx, before.Variant, after, why, "")
 		}
 		if err != nil {
 			return err
@@ -158,9 +167,22 @@ func reindex(tx *tx, slug string) error {
 	return indexProduct(tx, id)
 }
 
+// withSKU makes one of the product's slug and the variant's options, if the edit has none.
+func withSKU(c *conn, slug string, edit orders.VariantEdit) (_ orders.VariantEdit, err error) {
+	if edit.SKU == "" {
+		edit.SKU, err = orders.FreeSlug(slug+" "+edit.Apply(orders.Variant{}).Label(), exists(c, `select 1 from variants where sku = upper(?)`))
+		edit.SKU = strings.ToUpper(edit.SKU)
+	}
+	return edit, err
+}
+
 // AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses one that the product has.
 func AddVariant(slug string, edit orders.VariantEdit) Change[Saved[orders.Product]] {
 	return Change[Saved[orders.Product]]{func(tx *tx) (none Saved[orders.Product], _ error) {
+		edit, err := withSKU(tx.conn, slug, edit)
+		if err != nil {
+			return none, err
+		}
 		switch existing, err := findOffer(tx.conn, edit.SKU); {
 		case err != nil:
 			return none, err

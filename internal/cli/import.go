@@ -105,8 +105,8 @@ func (c importCommand) load(ctx context.Context, db *store.Store, catalogue *she
 	if plan.Problems.Count > 0 {
 		return fmt.Errorf("nothing was imported from %s:\n%s", c.File, strings.TrimSuffix(plan.Problems.String(), "\n"))
 	}
-	if catalogue.Remarks.Count > 0 {
-		fmt.Fprint(process.Stderr, "Please note:\n", catalogue.Remarks)
+	if plan.Remarks.Count > 0 {
+		fmt.Fprint(process.Stderr, "Please note:\n", plan.Remarks)
 	}
 	verb := "Imported"
 	if c.DryRun {

@@ -27,7 +27,7 @@ func TestAnOwnerGoesFromTheSetUpLinkToAShippedOrder(t *testing.T) {
 	b.fill("password", "a long password")
 	b.fill("password_again", "a long password")
 	b.click(`button.wide`)
-	b.see("Ten attempts, one consequence")
+	b.see("Your password is set")
 
 	b.click(`.sections a[href="/admin/destinations"]`)
 	b.see("Add a destination")

@@ -35,7 +35,7 @@ const (
 type dialect struct {
 	format  Format
 	namings []naming
-	fits    func(columns) bool
+	fits    func(c columns, below Row) bool
 	read    func(*reader)
 }
 
@@ -46,8 +46,8 @@ type Catalogue struct {
 	Columns    map[Field]string // the headers that were used
 	TaxClasses []string
 	Problems   Problems
-	Remarks    Problems
 
+	remarks  Problems
 	answers  Answers
 	settings orders.Settings
 	entries  []*entry
@@ -71,7 +71,8 @@ type entry struct {
 type listedVariant struct {
 	place
 
-	edit orders.VariantEdit
+	edit     orders.VariantEdit
+	saleDays orders.Period
 }
 
 // place is a row of a table, without its cells.
@@ -118,6 +119,7 @@ func (c *Catalogue) load(content []byte) error {
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
 
+	file.heedsFormats = true
 	readers, err := c.findReaders(file)
 	if err != nil {
 		return err
@@ -135,7 +137,7 @@ func (c *Catalogue) load(content []byte) error {
 			problem.Sheet = r.sheet
 			c.Problems.add(problem)
 		}
-		if r.zone = zone; len(r.unclear) == 0 {
+		if r.zone = zone; len(r.unclear) == 0 && r.holdsGoods {
 			r.read(r)
 		}
 	}
@@ -146,34 +148,31 @@ func (c *Catalogue) load(content []byte) error {
 func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 	var likeliest *reader
 	for i, t := range file.tables {
-		var best *reader
 		rows, _ := head(t)
-		for _, row := range rows {
-			if r := c.newReader(t, row); len(r.at) > 1 && (best == nil || len(r.at) > len(best.at)) {
-				best = r
-			}
+		best := c.bestReader(rows)
+		if best.table, best.file = t, file; best.inWorkbook() {
+			best.name, best.sheet = file.sheets[i], file.sheets[i]
 		}
-		if best == nil {
+		if best.holdsGoods {
+			readers = append(readers, best)
 			continue
 		}
-		if best.workbook = file.sheets != nil; best.workbook {
-			best.sheet = file.sheets[i]
+		if len(rows) > 1 && len(file.tables) > 1 {
+			c.remarks.add(&Problem{Cause: SheetLeftOut, Value: best.name})
 		}
-		if best.fits(best.columns) {
-			readers = append(readers, best)
-		} else if likeliest == nil {
+		if likeliest == nil && len(best.at) > 1 {
 			likeliest = best
 		}
 	}
 	if len(readers) > 0 {
 		return readers, nil
 	}
-	if likeliest == nil {
+	if c.remarks = (Problems{}); likeliest == nil {
 		header, _, err := file.Preview()
 		if err != nil {
 			return nil, err
 		}
-		likeliest = c.newReader(nil, header)
+		likeliest = c.newReader(header, Row{})
 	}
 	for _, field := range []Field{SKU, Price} {
 		if !likeliest.has(field) {
@@ -183,15 +182,30 @@ func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 	return []*reader{likeliest}, nil
 }
 
-func (c *Catalogue) newReader(t table, header Row) *reader {
-	r := &reader{Catalogue: c, table: t, source: &source{}, marks: map[Field]string{}}
-	for _, r.dialect = range []dialect{shopify, wooCommerce} {
-		if r.columns, r.unclear = findColumns(header, r.namings, nil); r.fits(r.columns) {
-			return r
+// bestReader takes the row for the header in which it knows the most columns.
+func (c *Catalogue) bestReader(rows []Row) *reader {
+	best := &reader{source: &source{}}
+	for i, row := range rows {
+		if r := c.newReader(row, rows[min(i+1, len(rows)-1)]); len(r.at) > len(best.at) {
+			best = r
 		}
 	}
-	r.dialect = priceList
-	r.columns, r.unclear = findColumns(header, r.namings, c.answers.Columns)
+	return best
+}
+
+// newReader takes a file for a price list if the owner has chosen its columns.
+func (c *Catalogue) newReader(header, below Row) *reader {
+	r := &reader{Catalogue: c, source: &source{}, marks: map[Field]string{}}
+	dialects := []dialect{shopify, wooCommerce, priceList}
+	if len(c.answers.Columns) > 0 {
+		dialects = []dialect{priceList}
+	}
+	for _, r.dialect = range dialects {
+		r.columns, r.unclear = findColumns(header, r.namings, c.answers.Columns)
+		if r.holdsGoods = r.fits(r.columns, below); r.holdsGoods {
+			break
+		}
+	}
 	return r
 }
 

@@ -25,12 +25,28 @@ func (r *reader) mark(field Field) string {
 	case r.answers.Decimal != "":
 		mark = r.answers.Decimal
 	case field == Price:
-		mark = usualMark(r.body, r.settings.Currency, r.column(Price), r.column(SalePrice), r.column(comparedAt))
+		mark = r.shownMark(r.column(Price), r.column(SalePrice), r.column(comparedAt))
 	default:
-		mark = cmp.Or(usualMark(r.body, r.settings.Currency, r.column(field)), r.mark(Price))
+		mark = cmp.Or(r.shownMark(r.column(field)), r.mark(Price))
 	}
 	r.marks[field] = mark
 	return mark
+}
+
+// shownMark takes no point in a workbook for a clue: every number has one there, whatever its owner types.
+func (r *reader) shownMark(columns ...int) string {
+	if mark := usualMark(r.body, r.settings.Currency, columns...); mark != "." || !r.inWorkbook() {
+		return mark
+	}
+	return ""
+}
+
+// markOf returns the decimal mark of a cell that is spelled like those of another field.
+func (l line) markOf(field, like Field) string {
+	if l.file.holdsNumber(l.name, l.Number, l.column(field)) {
+		return "."
+	}
+	return l.mark(like)
 }
 
 // noCents is how price lists write a round amount: "12,-".
@@ -44,10 +60,12 @@ func (l line) amount(field Field) orders.Edit[int64] {
 	typed := typedNumber(noCents.ReplaceAllString(l.text(field), ""), l.settings.Currency)
 	amount, err := typed.MinorUnits("")
 	if errors.Is(err, orders.ErrAmbiguousAmount) {
-		amount, err = typed.MinorUnits(l.mark(Price))
+		amount, err = typed.MinorUnits(l.markOf(field, Price))
 	}
 	if err != nil {
 		l.fail(causeOf(err, NotAnAmount), field)
+	} else if amount == 0 && strings.ContainsAny(l.text(field), "123456789") {
+		l.fail(NotAllowed, field) // Rounding would give it away.
 	}
 	return orders.To(amount)
 }
@@ -57,7 +75,7 @@ func (l line) number(field Field, text string, otherwise Cause) (float64, bool) 
 	typed := typedNumber(text, l.settings.Currency)
 	decimal, err := typed.Decimal("")
 	if errors.Is(err, orders.ErrAmbiguousAmount) {
-		decimal, err = typed.Decimal(l.mark(field))
+		decimal, err = typed.Decimal(l.markOf(field, field))
 	}
 	number, parseErr := strconv.ParseFloat(decimal, 64)
 	if err != nil || parseErr != nil {
@@ -118,11 +136,11 @@ func (l line) rate() orders.Edit[orders.Rate] {
 	if isFraction {
 		fraction *= 100
 	}
-	if err == nil && l.workbook {
+	if err == nil && l.inWorkbook() {
 		text = strconv.FormatFloat(fraction, 'f', 6, 64)
 	}
 	rate, isRate := orders.ParseTypedRate(text)
-	if !isRate || (isFraction && !l.workbook) {
+	if !isRate || (isFraction && !l.inWorkbook()) {
 		l.fail(NotARate, VAT)
 	}
 	return orders.To(rate)
@@ -146,7 +164,13 @@ func (l line) flag(field Field) orders.Edit[bool] {
 func (l line) sale() orders.Edit[*orders.Sale] {
 	var sale *orders.Sale
 	if price := l.amount(SalePrice); price.Value != 0 || (price.Set && l.has(Slug)) {
-		sale = &orders.Sale{Price: price.Value, During: orders.Period{From: l.moment(SaleStarts), Until: l.moment(SaleEnds)}}
+		sale = &orders.Sale{Price: price.Value}
 	}
 	return given(l, SalePrice, sale)
+}
+
+func (l line) saleDays() orders.Period {
+	days := orders.Period{From: l.moment(SaleStarts), Until: l.moment(SaleEnds)}.Tidy()
+	l.failEach(orders.VariantEdit{SKU: "any", Sale: orders.To(&orders.Sale{During: days})}.Check())
+	return days
 }

@@ -42,7 +42,7 @@ func openText(content []byte, encoding string) (*File, error) {
 			return nil, &Problem{Cause: LineTooLong, Row: row}
 		}
 	}
-	return &File{tables: []table{csvTable(text, separatorOf(text))}, close: func() error { return nil }}, nil
+	return &File{tables: []table{csvTable(text, separatorOf(text))}}, nil
 }
 
 // separatorOf returns the separator that splits the most rows. The
@@ -59,30 +59,48 @@ func separatorOf(text string) rune {
 	return best
 }
 
+func csvReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	return reader
+}
+
 func csvTable(text string, separator rune) table {
 	return func(yield func(Row, error) bool) {
-		reader := csv.NewReader(strings.NewReader(text))
-		// Quotes are read strictly: an open one would swallow the rows after it.
-		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+		reader := csvReader(text, separator)
 		withinCells := 0 // line ends, which a spreadsheet does not count as rows
 		for {
+			start := reader.InputOffset()
 			cells, err := reader.Read()
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			var line int
+			bad, isBad := errors.AsType[*csv.ParseError](err)
+			switch {
+			case !isBad:
+				line, _ = reader.FieldPos(0)
+			case errors.Is(err, csv.ErrBareQuote) && bad.StartLine == bad.Line:
+				// One such as that of 24" is harmless, unlike an open one, which would swallow the rows after it.
+				lenient := csvReader(text[start:reader.InputOffset()], separator)
+				lenient.LazyQuotes, line = true, bad.Line
+				cells, err = lenient.Read()
+			default:
 				err = &Problem{Cause: BadQuotes, Row: bad.StartLine - withinCells}
 			}
 			if err != nil {
 				yield(Row{}, err)
 				return
 			}
-			line, _ := reader.FieldPos(0)
 			number := line - withinCells
 			for i, cell := range cells {
 				cells[i], withinCells = unguard(cell), withinCells+strings.Count(cell, "\n")
 			}
-			if row := newRow(number, cells); len(row.Cells) > 0 && !yield(row, nil) {
+			row := newRow(number, cells)
+			if separator == ',' {
+				row.commas = len(cells) - 1
+			}
+			if len(row.Cells) > 0 && !yield(row, nil) {
 				return
 			}
 		}

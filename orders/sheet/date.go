@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // The orders of day and month, as layouts.
@@ -27,10 +25,8 @@ func (l line) moment(field Field) time.Time {
 	if at, err := time.Parse(time.RFC3339, text); err == nil || text == "" {
 		return at
 	}
-	if serial, err := strconv.ParseFloat(text, 64); err == nil && l.workbook {
-		if at, err := excelize.ExcelDateToTime(serial, false); err == nil {
-			text = strings.TrimSuffix(at.Round(time.Second).Format(time.DateTime), " 00:00:00")
-		}
+	if l.inWorkbook() {
+		text = strings.TrimSuffix(text, " 00:00:00")
 	}
 	layout := "2006-1-2"
 	if parts := yearLast.FindStringSubmatch(text); parts != nil {

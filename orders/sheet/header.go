@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bojanz/currency"
+
 	"semel/orders"
 )
 
@@ -78,6 +80,19 @@ func headerKey(header string) string {
 	return key.String()
 }
 
+var currencySign = regexp.MustCompile(`[€£$]|\b[A-Z]{3}\b|\b[Ee]uro?\b`)
+
+// currencyIn returns the code of the currency that a header names, or "". A dollar sign stays one, as many have it.
+func currencyIn(header string) string {
+	for _, sign := range currencySign.FindAllString(header, -1) {
+		code := strings.NewReplacer("€", "EUR", "EURO", "EUR", "£", "GBP").Replace(strings.ToUpper(sign))
+		if code == "$" || currency.IsValid(code) {
+			return code
+		}
+	}
+	return ""
+}
+
 // columns say where in a row each field is.
 type columns struct {
 	header Row
@@ -121,7 +136,8 @@ func findColumns(header Row, namings []naming, chosen map[Field]string) (c colum
 func (c columns) match(n naming, taken map[int]bool) (found []int) {
 	for _, rank := range n.ranks {
 		for column, key := range c.keys {
-			if !taken[column] && slices.Contains(rank, key) {
+			// "IVA (€)" is an amount, not a rate.
+			if !taken[column] && slices.Contains(rank, key) && (n.field != VAT || currencyIn(c.header.Cell(column)) == "") {
 				found = append(found, column)
 			}
 		}

@@ -25,14 +25,14 @@ func TestWooCommerceIsReadInBothLanguages(t *testing.T) {
 		s := newShop(t)
 		Equal(t, "the question", strings.Fields(s.problems(header + wooRows)[0])[:2], []string{"no_class_rate", "3"})
 		s.answers.TaxClasses = map[string]orders.Rate{"reduced-rate": 10_00}
-		s.load(header + wooRows)
+		plan := s.load(header + wooRows)
 		Equal(t, "variants", s.variants(), []string{"TEA-S|Tè & spezie (0,1 kg)|550|10%|8", "WC-10|Tè & spezie (1 kg)|3000|10%|0", "CARD|-Biglietto|200|0%|0"})
 		tea, card := s.products()[0], s.products()[1]
 		Equal(t, "description", tea.Description, "Molto **nero**\n\nPrima riga\nSeconda riga")
 		Equal(t, "categories", append(tea.CategoryNames(), card.CategoryNames()...), []string{"Dispensa", "Tè, tisane"})
 		Equal(t, "weights and regular price", []int64{tea.Variants[0].Weight, tea.Variants[1].Weight, tea.Variants[1].Price}, []int64{250, 1250, 1040_00})
 		Equal(t, "published", []bool{tea.Published, card.Published}, []bool{true, false})
-		Equal(t, "remarks", s.remarks.Count, 3)
+		Equal(t, "remarks", plan.Remarks.Count, 3)
 		Equal(t, "links", s.books.Column(`select state || ' ' || url from photo_links`), []string{"listed https://example.com/a.jpg"})
 	}
 }
@@ -60,4 +60,5 @@ func TestBothGenerationsOfShopifyAreRead(t *testing.T) {
 		Equal(t, "published", []bool{top.Published, s.products()[1].Published}, []bool{true, false})
 		Equal(t, "links", s.books.Count("photo_links"), 2)
 	}
+	Equal(t, "two VAT rates in one product", newShop(t).problems("Handle,Title,Option1 Value,Variant Price,Variant Taxable\na,A,S,1,false\na,,M,1,true"), []string{"differs 3 Variant Taxable"})
 }

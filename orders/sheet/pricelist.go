@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,8 +12,10 @@ import (
 // priceList is a table that a person or a small ERP has made. Semel's own export is one too.
 var priceList = dialect{
 	format: PriceList,
-	fits:   func(c columns) bool { return c.has(SKU) && (c.has(Price) || c.has(Stock) || c.has(SalePrice)) },
-	read:   readPriceList,
+	fits: func(c columns, _ Row) bool {
+		return c.has(SKU) && slices.ContainsFunc([]Field{Price, Stock, SalePrice, SaleEnds}, c.has)
+	},
+	read: readPriceList,
 	namings: []naming{
 		named(SKU, "SKU > Codice articolo|Cod. art.|Cod. articolo|Codice prodotto|Cod. prodotto|Product code|Item code|Article code|Item number|Item no.|Part number > "+
 			"Codice|Code|Cod. > Riferimento|Rif.|Reference|Ref. > Articolo|Art.|Item"),
@@ -42,8 +45,9 @@ var (
 	// optionHeaders name a column that tells the variants of one product apart.
 	optionHeaders = strings.Fields("size colour color variant taglia colore variante")
 
-	netWords   = strings.Fields("net netto excl ex without esclusa escl senza imponibile")
-	grossWords = strings.Fields("gross lordo incl inc with inclusa compresa con ivato")
+	netWords   = strings.Fields("net netto excl excluding ex without esclusa escl esc senza imponibile plus non not")
+	grossWords = strings.Fields("gross lordo incl including included inc with inclusa compresa con ivato")
+	vatWords   = strings.Fields("iva vat tax")
 )
 
 func readPriceList(r *reader) {
@@ -54,6 +58,7 @@ func readPriceList(r *reader) {
 			optionColumns = append(optionColumns, column)
 		}
 	}
+	r.remarkOnUnused(optionColumns)
 	products := map[string]*entry{}
 	for l := range r.lines {
 		if l.isHeading() {
@@ -81,14 +86,33 @@ func readPriceList(r *reader) {
 	}
 }
 
-// checkPriceBasis asks about a header such as "Prezzo netto", which may mean without VAT or after a discount.
+// checkPriceBasis asks about a header that speaks of VAT, unless it plainly means prices as the shop does.
+// Even "Prezzo netto" may mean after a discount.
 func (r *reader) checkPriceBasis() {
-	against := netWords
-	if !r.settings.PricesIncludeVAT {
-		against = grossWords
+	title := r.title(Price)
+	says := func(words []string) bool {
+		return slices.ContainsFunc(headerWords(title), func(word string) bool { return slices.Contains(words, word) })
 	}
-	if !r.answers.PricesIncludeVAT.Set && slices.ContainsFunc(headerWords(r.title(Price)), func(word string) bool { return slices.Contains(against, word) }) {
-		r.Problems.addOnce(&Problem{Cause: PriceBasis, Column: r.title(Price)})
+	isNet, isGross := says(netWords), says(grossWords) && !says(netWords)
+	asShop := isGross && r.settings.PricesIncludeVAT || isNet && !r.settings.PricesIncludeVAT
+	if (isNet || isGross || says(vatWords)) && !asShop && !r.answers.PricesIncludeVAT.Set {
+		r.Problems.addOnce(&Problem{Cause: PriceBasis, Column: title})
+	}
+	if code := currencyIn(title); code != "" && code != r.settings.Currency && (code != "$" || !strings.HasSuffix(r.settings.Currency, "D")) {
+		r.Problems.addOnce(&Problem{Cause: OtherCurrency, Column: title})
+	}
+}
+
+func (r *reader) remarkOnUnused(optionColumns []int) {
+	used := slices.AppendSeq(slices.Clone(optionColumns), maps.Values(r.at))
+	var unused Row
+	for column, title := range r.header.Cells {
+		if title != "" && !slices.Contains(used, column) {
+			unused.Cells = append(unused.Cells, title)
+		}
+	}
+	if len(unused.Cells) > 0 {
+		r.remarks.addOnce(&Problem{Cause: Unused, Sheet: r.sheet, Value: unused.listed()})
 	}
 }
 
@@ -130,8 +154,9 @@ func (l line) listedOptions(optionColumns []int) orders.Edit[map[string]string] 
 // describe takes a product's own fields from one of its rows.
 func (l line) describe(e *entry) {
 	own := orders.ProductEdit{
-		Name: orders.Edit[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)}, Description: given(l, Description, l.text(Description)),
-		Categories: given(l, Categories, l.categories()), VATRate: l.rate(), Published: l.flag(Published),
+		Name:        orders.Edit[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)},
+		Description: orders.Edit[string]{Set: l.text(Description) != "", Value: l.text(Description)}, // An export has it in a product's first row only.
+		Categories:  given(l, Categories, l.categories()), VATRate: l.rate(), Published: l.flag(Published),
 	}
 	l.checkProduct(own)
 	agree(l, e, Name, &e.edit.Name, own.Name, func(a, b string) bool { return orders.Fold(a) == orders.Fold(b) })

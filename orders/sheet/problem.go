@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,6 +48,8 @@ const (
 	Differs       Cause = "differs"
 	NoParent      Cause = "no_parent"
 	FullProduct   Cause = "full_product"
+	SameOptions   Cause = "same_options"
+	OtherCurrency Cause = "other_currency"
 
 	// These are only remarks.
 	Heading       Cause = "heading"
@@ -54,6 +57,12 @@ const (
 	Unpriced      Cause = "unpriced"
 	NegativeStock Cause = "negative_stock"
 	SharedStock   Cause = "shared_stock"
+	SheetLeftOut  Cause = "sheet_left_out"
+	Unused        Cause = "unused"
+	NotALink      Cause = "not_a_link"
+	DefaultRate   Cause = "default_rate"
+	Untracked     Cause = "untracked"
+	ProductKept   Cause = "product_kept"
 )
 
 // wordings are those of the command line.
@@ -88,18 +97,26 @@ var wordings = map[Cause]string{
 	NotADate:      "{value} is not a date; write it as 2026-03-31",
 	AmbiguousDate: "{value} can be read with the day or the month first; write it as 2026-03-31",
 	NotYesOrNo:    "{value} is neither yes nor no",
-	MangledCode:   "{value} is a code that a spreadsheet has turned into a number; format the column as text and enter it again",
+	MangledCode:   "{value} is a code that a spreadsheet has turned into a number or a date; format the column as text and enter it again",
 	SKUTwice:      "{value} stands in row {other} too",
 	SKUTaken:      "this SKU belongs to another product, {value}; take it out of that one first",
 	Differs:       "{value} differs from row {other}, which is of the same product",
 	NoParent:      "its parent {value} is not in the file",
 	FullProduct:   "a product may have at most 2,048 variants",
+	SameOptions:   "this new SKU would be a variant that buyers cannot tell from {value}; give it other options or another name",
+	OtherCurrency: "the column {column} is not in the shop's currency",
 
 	Heading:       "{value} is left out, as it looks like a heading or a sum",
 	NotGoods:      "{value} is left out: it is switched off, a gift card, a group, or sold elsewhere",
 	Unpriced:      "{value} is left out, as it has no price",
 	NegativeStock: "{value} is taken as 0",
 	SharedStock:   "stock that variants share is not supported, so this one's is not set",
+	SheetLeftOut:  "the sheet {value} is left out, as it has no known columns for SKU and price",
+	Unused:        "these columns are not used: {value}",
+	NotALink:      "{value} is no link that a photo could be fetched from",
+	DefaultRate:   "it is empty, so the rate is {value}",
+	Untracked:     "it is empty, so the stock of {value} is no longer tracked",
+	ProductKept:   "the product {value} keeps its own name, text and status",
 }
 
 // Problem is what is wrong with a file, and where.
@@ -144,6 +161,8 @@ func (p *Problems) add(problem *Problem) {
 		p.First = append(p.First, problem)
 	}
 }
+
+func (p Problems) clone() Problems { return Problems{slices.Clone(p.First), p.Count} }
 
 // addOnce adds a problem that one answer mends for every row.
 func (p *Problems) addOnce(problem *Problem) {

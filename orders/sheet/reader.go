@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,10 +16,12 @@ type reader struct {
 	*source
 	dialect
 
-	table    table
-	workbook bool
-	zone     *time.Location
-	unclear  []*Problem // of its header
+	table      table
+	file       *File
+	name       string // of its sheet
+	zone       *time.Location
+	holdsGoods bool
+	unclear    []*Problem // of its header
 
 	// What the whole table tells about a cell that could be read in two ways. It is looked for once, when first needed.
 	marks     map[Field]string
@@ -52,13 +55,25 @@ func (r *reader) lines(yield func(line) bool) {
 			r.Problems.addOnce(problem)
 			return
 		}
-		if l := (line{r, row}); len(row.Cells) > len(r.header.Cells) && !r.workbook {
+		if l := (line{r, row}); l.isOverfull() {
 			l.fail(TooManyCells, "")
 		} else if !yield(l) {
 			return
 		}
 	}
 }
+
+var splitAmount = regexp.MustCompile(`^\d+,\d\d$`)
+
+// isOverfull reports whether a value has been split at a separator: a decimal comma may have pushed only an empty cell out.
+func (l line) isOverfull() bool {
+	if l.commas > l.header.commas && splitAmount.MatchString(l.text(Price)+","+l.Cell(l.column(Price)+1)) {
+		return true
+	}
+	return len(l.Cells) > len(l.header.Cells) && !l.inWorkbook()
+}
+
+func (r *reader) inWorkbook() bool { return r.file.book != nil }
 
 func (l line) place() place { return place{l.source, l.Number} }
 
@@ -69,7 +84,7 @@ func (l line) fail(cause Cause, field Field) {
 }
 
 func (l line) remark(cause Cause, field Field, value string) {
-	l.Remarks.add(l.place().problem(cause, field, value))
+	l.remarks.add(l.place().problem(cause, field, value))
 }
 
 // given sets a value if the file has a column for it, so that an empty cell clears what a missing column leaves.
@@ -87,7 +102,11 @@ func (l line) oneLine(field Field) string {
 
 // categories takes each level of "Pantry > Coffee" as a category.
 func (l line) categories() (names []string) {
-	for _, item := range splitList(l.text(Categories), ",>") {
+	separators := ",>"
+	if key := headerKey(l.title(Categories)); key != "categories" && key != "categorie" {
+		separators = ">" // It is one name, such as "Oil, vinegar and salt".
+	}
+	for _, item := range splitList(l.text(Categories), separators) {
 		if name := unescapeItem(item); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -95,10 +114,17 @@ func (l line) categories() (names []string) {
 	return names
 }
 
+var betweenLinks = regexp.MustCompile(`[\s,;|]+(https?://)`)
+
 func (l line) links(field Field) (urls []string) {
-	for _, item := range strings.FieldsFunc(strings.ReplaceAll(l.text(field), ",http", " http"), func(r rune) bool { return r == ' ' || r == '\n' || r == '|' }) {
-		if url := strings.TrimRight(item, ",;"); orders.IsPhotoLink(url) {
+	if l.text(field) == "" {
+		return nil
+	}
+	for item := range strings.SplitSeq(betweenLinks.ReplaceAllString(l.text(field), "\n$1"), "\n") {
+		if url := strings.ReplaceAll(strings.TrimSpace(item), " ", "%20"); orders.IsPhotoLink(url) {
 			urls = append(urls, url)
+		} else {
+			l.remark(NotALink, field, item)
 		}
 	}
 	return urls
@@ -125,7 +151,7 @@ func (l line) list(e *entry, variant orders.VariantEdit) {
 		return
 	}
 	l.skuRows[variant.SKU] = l.Number
-	e.variants = append(e.variants, listedVariant{l.place(), variant})
+	e.variants = append(e.variants, listedVariant{l.place(), variant, l.saleDays()})
 }
 
 // checkProduct names what the rules have against a product's own fields.
@@ -137,7 +163,7 @@ func (l line) checkProduct(edit orders.ProductEdit) {
 // failEach names the columns of the rules' mistakes.
 func (l line) failEach(mistakes orders.Invalid) {
 	for _, mistake := range mistakes {
-		name, _, _ := strings.Cut(strings.NewReplacer("sale.price", string(SalePrice), "sale.ends_at", string(SaleEnds)).Replace(mistake.Field), ".")
+		name, _, _ := strings.Cut(strings.NewReplacer("sale.price", string(SalePrice), "sale.ends_at", string(SaleEnds), "sale.starts_at", string(SaleStarts)).Replace(mistake.Field), ".")
 		switch mistake.Fault {
 		case orders.Required:
 			l.fail(Empty, Field(name))

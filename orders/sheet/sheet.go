@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xuri/excelize/v2"
+
 	"semel/orders"
 )
 
@@ -23,6 +25,8 @@ const (
 type Row struct {
 	Number int
 	Cells  []string
+
+	commas int // between its cells, empty ones too, if commas separate them
 }
 
 // Cell returns a cell, or "" if the row has none there.
@@ -69,8 +73,11 @@ func head(t table) (rows []Row, err error) {
 // File is a file's tables.
 type File struct {
 	tables []table
-	sheets []string // the tables' names, in a workbook
-	close  func() error
+
+	// Only a workbook has these.
+	book         *excelize.File
+	sheets       []string // the tables' names
+	heedsFormats bool     // which takes a second reading
 }
 
 // Open opens a workbook, or else CSV text in an encoding; "" is UTF-8.
@@ -86,7 +93,12 @@ func Open(content []byte, encoding string) (*File, error) {
 }
 
 // Close frees what a workbook holds.
-func (f *File) Close() error { return f.close() }
+func (f *File) Close() error {
+	if f.book == nil {
+		return nil
+	}
+	return f.book.Close()
+}
 
 // Preview returns what looks like the header, and the first rows under it.
 func (f *File) Preview() (header Row, rows []Row, err error) {

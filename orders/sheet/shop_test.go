@@ -21,7 +21,6 @@ type shop struct {
 	t       testing.TB
 	books   Books
 	answers sheet.Answers
-	remarks sheet.Problems // of the last file
 }
 
 func newShop(t testing.TB) *shop {
@@ -37,7 +36,6 @@ func (s *shop) settings() orders.Settings { return Must(s.Settings(s.t.Context()
 
 func (s *shop) try(content string) (sheet.Plan, error) {
 	catalogue := Must(sheet.ReadCatalogue([]byte(content), s.answers, s.settings()))
-	s.remarks = catalogue.Remarks
 	return store.Apply(s.t.Context(), s.Store, store.Import(catalogue, func() {}))
 }
 
@@ -92,6 +90,11 @@ func (s *shop) export(fileType sheet.FileType) string {
 	return file.String()
 }
 
+type formatted struct {
+	number float64
+	format string
+}
+
 // workbookOf has a sheet for each table.
 func workbookOf(t *testing.T, tables ...[][]any) string {
 	t.Helper()
@@ -100,6 +103,13 @@ func workbookOf(t *testing.T, tables ...[][]any) string {
 		name := fmt.Sprint("Sheet", i+1)
 		Must(book.NewSheet(name))
 		for number, row := range rows {
+			for column, value := range row {
+				if f, isFormatted := value.(formatted); isFormatted {
+					cell := Must(excelize.CoordinatesToCellName(column+1, number+1))
+					row[column] = f.number
+					OK(t, book.SetCellStyle(name, cell, cell, Must(book.NewStyle(&excelize.Style{CustomNumFmt: &f.format}))))
+				}
+			}
 			OK(t, book.SetSheetRow(name, fmt.Sprint("A", number+1), &row))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"semel/orders"
@@ -23,8 +24,10 @@ const (
 // shopify has the headers of both generations of its export.
 var shopify = dialect{
 	format: Shopify,
-	fits:   func(c columns) bool { return c.has(Slug) && c.has(Price) },
-	read:   readShopify,
+	fits: func(c columns, _ Row) bool {
+		return c.has(Slug) && c.has(Price) && (c.has(Name) || slices.Contains(c.keys, "variantprice"))
+	},
+	read: readShopify,
 	namings: []naming{
 		named(Slug, "Handle|URL handle"), named(Name, "Title"), named(Description, "Body (HTML)|Description"), named(Categories, "Type"),
 		named(Published, "Published|Published on online store"), named(status, "Status"), named(giftCard, "Gift card"),
@@ -40,6 +43,7 @@ type shopifyProduct struct {
 	*entry // nil if it is left out
 
 	optionNames []string
+	isTaxed     orders.Edit[bool]
 }
 
 func readShopify(r *reader) {
@@ -81,9 +85,6 @@ func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
 	if listed, active := l.flag(Published), l.flag(status); listed.Set || active.Set {
 		p.edit.Published = orders.To(listed.Or(true) && active.Or(true))
 	}
-	if !l.flag(taxable).Or(true) {
-		p.edit.VATRate = orders.To(orders.Rate(0))
-	}
 	for _, pair := range pairs {
 		p.optionNames = append(p.optionNames, l.Cell(pair.name))
 	}
@@ -114,6 +115,8 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 	if variant.Stock.Set = l.has(tracker); !l.has(tracker) || l.text(tracker) != "" {
 		variant.Stock = given(l, Stock, l.stock())
 	}
+	agree(l, p.entry, taxable, &p.isTaxed, l.flag(taxable), equal)
+	p.edit.VATRate.Set = !p.isTaxed.Or(true)
 	l.list(p.entry, variant)
 }
 

@@ -3,6 +3,7 @@ package sheet
 import (
 	"cmp"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,8 +24,8 @@ const (
 // wooCommerce has its English headers and its Italian ones, older spellings too.
 var wooCommerce = dialect{
 	format: WooCommerce,
-	fits: func(c columns) bool {
-		return c.has(Price) && (c.has(parent) || c.has(taxClass) || (c.has(kind) && (c.has(wooID) || c.has(inStock) && c.has(Stock))))
+	fits: func(c columns, below Row) bool {
+		return c.has(Price) && (c.has(parent) && c.has(wooID) || wooKind.MatchString(below.Cell(c.column(kind))))
 	},
 	read: readWooCommerce,
 	namings: []naming{
@@ -39,6 +40,8 @@ var wooCommerce = dialect{
 		named(Categories, "Categories|Categorie"), named(Images, "Images|Immagine|Immagini"),
 	},
 }
+
+var wooKind = regexp.MustCompile(`(?i)^(simple|variable|variation|grouped|external)\b`)
 
 // wooParent is a variable product, with what its variations inherit.
 type wooParent struct {
@@ -72,7 +75,7 @@ func readWooCommerce(r *reader) {
 		switch class := l.taxClass(); {
 		case !found || l.text(parent) == "":
 			l.fail(NoParent, parent)
-		case l.text(Published) == "0":
+		case l.text(Published) == "0" || (!l.flag(Published).Or(true) && p.edit.Published.Value):
 			l.remark(NotGoods, "", l.text(Name))
 		case class != "" && class != "parent" && class != p.taxClass:
 			problem := l.place().problem(Differs, taxClass, class)
@@ -147,10 +150,10 @@ func (l line) listWoo(p wooParent, options orders.Edit[map[string]string]) {
 	variant := l.variant(sku, options)
 	variant.Price, variant.Sale, variant.Weight.Value = price, l.sale(), cmp.Or(variant.Weight.Value, p.grams)
 	switch {
+	case (l.text(Stock) == "" || l.text(Stock) == "parent") && l.text(inStock) == "0":
+		variant.Stock = orders.To(new(int64))
 	case l.text(Stock) == "parent":
 		l.remark(SharedStock, Stock, "")
-	case l.text(Stock) == "" && l.text(inStock) == "0":
-		variant.Stock = orders.To(new(int64))
 	default:
 		variant.Stock = given(l, Stock, l.stock())
 	}

@@ -47,7 +47,7 @@ func NewSale(s *orders.Sale) *Sale {
 // Sale converts it back.
 func (s *Sale) Sale() *orders.Sale {
 	return ifAny(s, func(s Sale) orders.Sale {
-		return orders.Sale{Price: s.Price, During: orders.Period{From: s.StartsAt, Until: s.EndsAt}}
+		return orders.Sale{Price: s.Price, During: orders.Period{From: s.StartsAt, Until: s.EndsAt}.Tidy()}
 	})
 }
 

@@ -37,7 +37,7 @@ func (in CouponInput) Coupon(code string) (orders.Coupon, error) {
 	percent, isShare := orders.ParseShare(in.Percent)
 	coupon := orders.Coupon{
 		Code: orders.CouponCode(code), Amount: in.Amount, Percent: percent, Minimum: in.Minimum,
-		Valid: orders.Period{From: in.StartsAt, Until: in.EndsAt}, MaxUses: in.MaxUses,
+		Valid: orders.Period{From: in.StartsAt, Until: in.EndsAt}.Tidy(), MaxUses: in.MaxUses,
 	}
 	var invalid orders.Invalid
 	if in.Percent != "" && !isShare {

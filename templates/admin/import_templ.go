@@ -520,7 +520,7 @@ func ImportPreviewPage(f Frame, p ImportPreview) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = problemList(f, f.T("import.remarks"), p.Catalogue.Remarks).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = problemList(f, f.T("import.remarks"), plan.Remarks).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -543,7 +543,7 @@ func ImportPreviewPage(f Frame, p ImportPreview) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, effect := range []sheet.Effect{sheet.Added, sheet.Changed, sheet.Unchanged} {
-					templ_7745c5c3_Err = tag(word(f, "effect", effect)+": "+f.Number(int64(plan.Variants[effect])), toneOf(effect != sheet.Unchanged, false)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = tag(word(f, "effect", effect)+": "+f.Number(int64(plan.Variants[effect])), toneOf(effect != sheet.Unchanged && plan.Variants[effect] > 0, false)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -877,14 +877,14 @@ func outcomes(f Frame, plan sheet.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 62, "</td><td>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 62, "</td><td class=\"wraps\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var43 string
 			templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(outcome.Name())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/import.templ`, Line: 179, Col: 25}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/import.templ`, Line: 179, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var43))
 			if templ_7745c5c3_Err != nil {

@@ -447,7 +447,7 @@ func stockCard(f Frame, v Variant) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice(enter, field{name: "reason", half: true}, optionsOf(f, "reason", orders.ManualReasons()...)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice(enter, field{name: "reason"}, optionsOf(f, "reason", orders.ManualReasons()...)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -455,7 +455,7 @@ func stockCard(f Frame, v Variant) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = input(enter, field{name: "note", optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = input(enter, field{name: "note", optional: true, half: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

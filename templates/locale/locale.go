@@ -153,12 +153,15 @@ func (l *Locale) SortCountries(codes []string) []string {
 	return slices.Compact(slices.SortedFunc(slices.Values(codes), func(a, b string) int { return alphabet.CompareString(l.Country(a), l.Country(b)) }))
 }
 
-// Countries names some countries in one line, and the European Union as one.
+// Countries names some countries in one line, and the European Union as one, even if a member is missing.
 func (l *Locale) Countries(codes []string) string {
 	var names []string
 	union := orders.EUCountries()
-	if others := slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return slices.Contains(union, code) }); len(codes)-len(others) >= len(union) {
-		names, codes = []string{l.T("frame.union")}, others
+	if missing := slices.DeleteFunc(slices.Clone(union), func(code string) bool { return slices.Contains(codes, code) }); len(missing) <= 1 {
+		names, codes = []string{l.T("frame.union")}, slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return slices.Contains(union, code) })
+		if len(missing) == 1 {
+			names[0] = l.With("frame.union_but", Args{"Country": l.Country(missing[0])})
+		}
 	}
 	for _, code := range l.SortCountries(codes) {
 		names = append(names, l.Country(code))

@@ -13,6 +13,8 @@ import (
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 
 	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/sheet"
 )
 
 // placeholders returns, for each message of a language, the placeholders in it.
@@ -81,4 +83,21 @@ func TestEachLanguageHasItsSpelling(t *testing.T) {
 	}
 	italian, _ := ByCode("it")
 	Equal(t, "countries by name", italian.SortCountries([]string{"HU", "IT"}), []string{"IT", "HU"})
+}
+
+func TestEveryCountryHasAName(t *testing.T) {
+	t.Parallel()
+	for _, l := range All() {
+		Equal(t, "countries without a name", slices.DeleteFunc(slices.Clone(orders.Countries()), func(code string) bool { return l.Country(code) != "" }), []string{})
+	}
+	Equal(t, "the Vatican, and the Soviet Union", []bool{slices.Contains(orders.Countries(), "VA"), slices.Contains(orders.Countries(), "SU")}, []bool{true, false})
+}
+
+func TestEveryCauseOfAFilesProblemHasItsWords(t *testing.T) {
+	t.Parallel()
+	causes := regexp.MustCompile(`Cause = "(\w+)"`).FindAllSubmatch(Must(os.ReadFile("../../orders/sheet/problem.go")), -1)
+	Equal(t, "the causes were found", len(causes) > 30, true)
+	for _, cause := range causes {
+		Equal(t, string(cause[1]), All()[0].Has("admin.file."+string(cause[1])) && (&sheet.Problem{Cause: sheet.Cause(cause[1])}).Error() != "", true)
+	}
 }

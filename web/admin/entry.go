@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"semel/orders"
 )
@@ -67,9 +68,16 @@ func (e *entry) rate(name string) orders.Rate {
 	return rate
 }
 
+// period keeps the hour of an end whose day was left alone. Only a program or a file can have set one.
 func (e *entry) period() orders.Period {
 	period, mistakes := orders.ParsePeriod(e.typed("from"), e.typed("to"), e.frame.Zone)
 	e.mistakes = append(e.mistakes, mistakes...)
+	if was, err := time.Parse(time.RFC3339, e.field("exact-"+e.typed("from")+"-from")); err == nil {
+		period.From = was
+	}
+	if was, err := time.Parse(time.RFC3339, e.field("exact-"+e.typed("to")+"-to")); err == nil {
+		period.Until = was
+	}
 	return period
 }
 

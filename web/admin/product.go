@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"cmp"
 	"strings"
 
 	"semel/orders"
@@ -79,9 +78,10 @@ func (e *entry) product(slug string) orders.ProductEdit {
 func addProduct(r *request) error {
 	e := r.entry()
 	edit := e.product(orders.Slugify(r.typed("name")))
-	edit.Variants = []orders.VariantEdit{e.newVariant(cmp.Or(r.typed("sku"), strings.ToUpper(edit.Slug)))}
+	first, alone := e.newVariant(), edit
+	alone.KeepOthers = true
 	return submit(r, submission[store.Saved[orders.Product]]{
-		page: showNewProduct, mistakes: e.with(edit.Check()), change: store.AddProduct(edit),
+		page: showNewProduct, mistakes: e.with(alone.Check()), change: store.AddProduct(edit, first),
 		next: func(saved store.Saved[orders.Product]) string {
 			return done(view.ProductPath(saved.Record.Slug), "product_added")
 		},

@@ -45,6 +45,15 @@ func TestAProductIsMadeAndGivenVariants(t *testing.T) {
 	Equal(t, "what is left", s.Books.Column(`select slug from products union all select slug from categories`), []string{"mug", "vestiti"})
 }
 
+func TestNamesakesGetCodesOfTheirOwn(t *testing.T) {
+	s := Serve(t)
+	owner := s.SetUp()
+	for _, name := range []string{"Mug", "Κούπα", "Τσάι"} {
+		owner.Submit("/admin/new-product", "/admin/new-product", "name", name, "price", "1").WantText(t, "The product is added")
+	}
+	Equal(t, "codes", s.Books.Column(`select sku from variants where sku like 'MUG%' order by sku`), []string{"MUG", "MUG-2"})
+}
+
 func TestTheAdminSaysWhyAProductCannotBeHad(t *testing.T) {
 	s := Empty(t)
 	s.Stock(Product("MUG", 10_00, 1))
@@ -69,8 +78,11 @@ func TestAVariantsFormsUndoNoSaleThatCameMeanwhile(t *testing.T) {
 	for range 2 {
 		owner.Send("/admin/variant/stock", delivery).WantText(t, "14 in stock", "DDT 7 +5", "Sold · Order no. 1")
 	}
+	s.API.Do("PATCH /variants/MUG", `{"sale": {"price": 800, "starts_at": "2099-01-01T18:00:00Z", "ends_at": "2099-01-01T20:00:00Z"}}`)
 	owner.Submit(mugVariant, "/admin/variant")
-	Equal(t, "changes of price after saving nothing new", s.Books.Count("price_changes"), 2)
+	Equal(t, "changes of price after saving nothing new", s.Books.Count("price_changes"), 3)
+	owner.Submit(mugVariant, "/admin/variant", "to", "9999-12-31")
+	Equal(t, "the sale", s.Books.Column(`select sale from variants`), []string{`{"price":800,"starts_at":"2099-01-01T18:00:00Z"}`})
 	owner.Submit(mugVariant, "/admin/variant/untrack").WantText(t, "stock not tracked")
 }
 

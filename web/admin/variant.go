@@ -1,8 +1,8 @@
 package admin
 
 import (
+	"cmp"
 	"net/url"
-	"strings"
 
 	"semel/orders"
 	"semel/store"
@@ -12,6 +12,9 @@ import (
 const (
 	shownPriceChanges = 10
 	maxLowStockRows   = 200
+
+	// anySKU lets a variant's other fields be checked.
+	anySKU = "any"
 )
 
 // A SKU may hold any character, so it is a parameter rather than a part of the path.
@@ -49,7 +52,7 @@ func (e *entry) variant(sku string) orders.VariantEdit {
 		if value == "" {
 			continue
 		}
-		if _, twice := edit.Options.Value[name]; twice || len(orders.VariantEdit{SKU: "any", Options: orders.To(map[string]string{name: value})}.Check()) > 0 {
+		if _, twice := edit.Options.Value[name]; twice || len(orders.VariantEdit{SKU: anySKU, Options: orders.To(map[string]string{name: value})}.Check()) > 0 {
 			e.mistakes.Add("option_name"+row, "is missing, too long, or there twice")
 		}
 		edit.Options.Value[name] = value
@@ -57,24 +60,23 @@ func (e *entry) variant(sku string) orders.VariantEdit {
 	return edit
 }
 
-func (e *entry) newVariant(sku string) orders.VariantEdit {
-	edit := e.variant(sku)
-	if edit.Sale.Set, edit.Stock.Set = true, true; e.typed("stock") != "" {
-		edit.Stock.Value = new(e.count("stock"))
+// newVariant may have no SKU, which the store then makes.
+func (e *entry) newVariant() orders.VariantEdit {
+	edit := e.variant(cmp.Or(e.typed("sku"), anySKU))
+	if e.typed("stock") != "" {
+		edit.Stock = orders.To(new(e.count("stock")))
 	}
+	e.mistakes, edit.SKU = e.with(edit.Check()), e.typed("sku")
 	return edit
 }
 
 func addVariant(r *request) error {
 	e := r.entry()
-	edit := e.newVariant(r.typed("sku"))
-	if edit.SKU == "" {
-		edit.SKU = strings.ToUpper(orders.Slugify(r.id() + " " + edit.Apply(orders.Variant{}).Label()))
-	}
+	edit := e.newVariant()
 	if len(edit.Options.Value) == 0 {
 		e.require("option_value-0")
 	}
-	return save(r, showProduct, e.with(edit.Check()), store.AddVariant(r.id(), edit), view.ProductPath(r.id()), "variant_added")
+	return save(r, showProduct, e.mistakes, store.AddVariant(r.id(), edit), view.ProductPath(r.id()), "variant_added")
 }
 
 func editVariant(r *request) error {

@@ -66,6 +66,17 @@ func TestACountryThatIsNotServedIsRefusedAtTheDetails(t *testing.T) {
 	s.Books.WantOrders(0)
 }
 
+func TestACartThatIsTooHeavySaysSo(t *testing.T) {
+	s := Serve(t)
+	post := Post(0)
+	post.MaxWeight = 5000
+	Change(s, store.SaveShippingMethod(post))
+	Change(s, store.EditVariant(orders.VariantEdit{SKU: "MUG", Weight: orders.To[int64](3000)}))
+	v := NewVisitor(s.URL)
+	v.Add("MUG", 2).WantText(t, "too heavy for our deliveries")
+	v.Send("/checkout", DetailsFields()).WantText(t, "too heavy to be delivered there")
+}
+
 func TestACouponThatRunsOutSendsTheBuyerToAFreshReview(t *testing.T) {
 	s := Serve(t)
 	Change(s, store.SaveCoupon(orders.Coupon{Code: "ONCE", Amount: 3_00, MaxUses: 1}))

@@ -1,0 +1,182 @@
+package sheet
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"semel/orders"
+)
+
+// merger joins what the file says of a product with what the shop has.
+type merger struct {
+	*Catalogue
+	*target
+
+	plan *Plan // takes its problems and remarks
+	now  time.Time
+}
+
+func (m merger) edit() orders.ProductEdit {
+	edit := m.productEdit()
+	known := variantsBySKU(m.before)
+	count, labels := len(known), map[string]string{}
+	for _, variant := range m.before.Variants {
+		labels[variant.Label()] = variant.SKU
+	}
+	for _, e := range m.target.entries {
+		for _, listed := range e.variants {
+			before, exists := known[listed.edit.SKU]
+			if m.check(listed, before); !exists {
+				if twin := labels[listed.edit.Apply(before).Label()]; twin != "" {
+					m.plan.Problems.add(listed.problem(SameOptions, SKU, twin))
+				}
+				if count++; count == orders.MaxVariants+1 {
+					m.plan.Problems.add(listed.problem(FullProduct, SKU, ""))
+				}
+			}
+			edit.Variants = append(edit.Variants, m.variantEdit(listed, before, edit.VATRate.Or(m.before.VATRate)))
+		}
+	}
+	return edit
+}
+
+func (m merger) productEdit() orders.ProductEdit {
+	first := m.target.entries[0]
+	edit, isNew := first.edit, m.before.Slug == ""
+	edit.Name, edit.Description = unlessSame(edit.Name, m.before.Name), unlessSame(edit.Description, m.before.Description)
+	said := edit
+	switch {
+	case first.loose && len(m.before.Variants) > 1:
+		// The row names one variant of several, so its words are not the whole product's.
+		edit = orders.ProductEdit{VATRate: edit.VATRate}
+	case !isNew && strings.Contains(headerKey(first.source.title(Name)), "descr") && (m.before.Description != "" || !first.source.has(Price)):
+		// An ERP's words for an article stand in for a name, but do not replace one that was written for buyers.
+		edit.Name.Set = false
+	}
+	if said.Name.Set != edit.Name.Set || said.Published.Or(m.before.Published) != edit.Published.Or(m.before.Published) {
+		m.plan.Remarks.add(first.problem(ProductKept, "", m.before.Name))
+	}
+	edit.Slug, edit.KeepOthers, edit.PhotoLinks = m.slug, !isNew, firstDistinct(edit.PhotoLinks, orders.MaxPhotos)
+	for _, e := range m.target.entries[1:] {
+		if rate := e.edit.VATRate; rate.Set && edit.VATRate.Set && rate != edit.VATRate {
+			problem := e.problem(Differs, VAT, rate.Value.String())
+			problem.OtherRow = first.row
+			m.plan.Problems.add(problem)
+		}
+		edit.VATRate = cmp.Or(edit.VATRate, e.edit.VATRate)
+	}
+	if isNew {
+		m.complete(&edit, first)
+	}
+	return edit
+}
+
+// complete sees to what a new product cannot be without.
+func (m merger) complete(edit *orders.ProductEdit, e *entry) {
+	if edit.Name.Value == "" {
+		m.absent(e.place, Name)
+	}
+	switch {
+	case edit.VATRate.Set:
+	case e.taxClass != "":
+		m.plan.Problems.addOnce(e.problem(NoClassRate, taxClass, e.taxClass))
+	case m.answers.VATRate.Set || m.settings.NoVATNote != "":
+		if edit.VATRate = orders.To(m.answers.VATRate.Value); e.source.has(VAT) {
+			m.plan.Remarks.add(e.problem(DefaultRate, VAT, edit.VATRate.Value.String()+"%"))
+		}
+	default:
+		m.plan.Problems.addOnce(e.problem(NoRate, VAT, ""))
+	}
+}
+
+func (m merger) absent(at place, field Field) {
+	if at.source.has(field) {
+		m.plan.Problems.add(at.problem(Empty, field, ""))
+	} else {
+		m.plan.Problems.addOnce(&Problem{Cause: FieldMissing, Sheet: at.source.sheet, Row: at.row, Field: field, Value: at.source.header.listed()})
+	}
+}
+
+// mangled is what a spreadsheet makes of a code that it takes for a long number or a date.
+var mangled = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$`)
+
+func (m merger) check(v listedVariant, before orders.Variant) {
+	if before.SKU == "" && !v.source.has(Price) {
+		m.absent(v.place, Price)
+	}
+	if before.SKU == "" && mangled.MatchString(v.edit.SKU) {
+		m.plan.Problems.add(v.problem(MangledCode, SKU, v.edit.SKU))
+	}
+	if barcode := v.edit.Barcode.Value; barcode != before.Barcode && mangled.MatchString(barcode) {
+		m.plan.Problems.add(v.problem(MangledCode, Barcode, barcode))
+	}
+	if before.Stock != nil && v.edit.Stock.Or(before.Stock) == nil {
+		m.plan.Remarks.add(v.problem(Untracked, Stock, v.edit.SKU))
+	}
+}
+
+// variantEdit keeps the options and the days of a sale that the file has no column for.
+func (m merger) variantEdit(v listedVariant, before orders.Variant, rate orders.Rate) orders.VariantEdit {
+	edit, has := m.inShopsPrices(v, rate), v.source.has
+	if m.Format == PriceList && !has(Options) && edit.Options.Set && len(before.Options) > 0 {
+		kept := maps.Clone(before.Options)
+		maps.DeleteFunc(kept, func(name, _ string) bool { return v.source.header.Column(name) >= 0 })
+		maps.Copy(kept, edit.Options.Value)
+		edit.Options.Value = kept
+	}
+	sale := edit.Sale.Or(before.Sale)
+	if sale == nil || !slices.ContainsFunc([]Field{SalePrice, SaleStarts, SaleEnds}, has) {
+		return edit
+	}
+	var days orders.Period
+	// A new sale price does not inherit an end that has passed.
+	if was := before.Sale; was != nil && (was.Price == sale.Price || was.During.Until.IsZero() || was.During.Until.After(m.now)) {
+		days = was.During
+	}
+	if has(SaleStarts) {
+		days.From = v.saleDays.From
+	}
+	if has(SaleEnds) {
+		days.Until = v.saleDays.Until
+	}
+	edit.Sale = orders.To(&orders.Sale{Price: sale.Price, During: days})
+	return edit
+}
+
+// inShopsPrices adds VAT or takes it out, if the file's prices are meant otherwise than the shop's.
+func (m merger) inShopsPrices(v listedVariant, rate orders.Rate) orders.VariantEdit {
+	edit, gross := v.edit, m.settings.PricesIncludeVAT
+	if m.answers.PricesIncludeVAT.Or(gross) == gross || len(edit.Check()) > 0 {
+		return edit
+	}
+	convert := m.settings.RateFor(rate, m.settings.Country).Net
+	if gross {
+		convert = m.settings.RateFor(rate, m.settings.Country).Gross
+	}
+	if edit.Price.Value = convert(edit.Price.Value); edit.Sale.Value != nil {
+		edit.Sale.Value = &orders.Sale{Price: convert(edit.Sale.Value.Price)}
+	}
+	if len(edit.Check()) > 0 {
+		m.plan.Problems.add(v.problem(NotAllowed, Price, v.edit.SKU))
+	}
+	return edit
+}
+
+// unlessSame leaves a text alone that differs only in what a file cannot keep.
+func unlessSame(edit orders.Edit[string], current string) orders.Edit[string] {
+	edit.Set = edit.Set && lineEnds.Replace(edit.Value) != lineEnds.Replace(strings.TrimSpace(current))
+	return edit
+}
+
+func firstDistinct(texts []string, most int) (distinct []string) {
+	for _, text := range texts {
+		if len(distinct) < most && !slices.Contains(distinct, text) {
+			distinct = append(distinct, text)
+		}
+	}
+	return distinct
+}
