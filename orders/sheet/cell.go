@@ -154,6 +154,9 @@ var (
 // flag is unset for an empty cell.
 func (l line) flag(field Field) orders.Edit[bool] {
 	text := orders.Fold(l.text(field))
+	if number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
+		text = strconv.FormatFloat(number, 'f', -1, 64) // A spreadsheet may have made 1.00 of it.
+	}
 	if text != "" && !slices.Contains(yeses, text) && !slices.Contains(noes, text) {
 		l.fail(NotYesOrNo, field)
 	}

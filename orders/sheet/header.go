@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bojanz/currency"
+	"golang.org/x/text/unicode/norm"
 
 	"semel/orders"
 )
@@ -72,7 +73,7 @@ func headerWords(header string) []string {
 // headerKey is what is left of a header without case, accents, punctuation and units.
 func headerKey(header string) string {
 	var key strings.Builder
-	for i, word := range headerWords(inBrackets.ReplaceAllString(header, " ")) {
+	for i, word := range headerWords(inBrackets.ReplaceAllString(norm.NFKC.String(header), " ")) {
 		if i == 0 || !slices.Contains(fillers, word) {
 			key.WriteString(word)
 		}

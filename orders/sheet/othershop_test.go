@@ -10,7 +10,7 @@ import (
 
 const wooRows = `
 7,variation,TEA-S,Tè - Piccolo,1,,,,parent,1,8,,,"5,50",,,id:9,Formato,"0\,1 kg"
-9,variable,TEA,Tè &amp; spezie,1,Molto <b>nero</b>,Prima riga\nSeconda riga,,reduced-rate,1,,.25,,,"Dispensa > Tè\, tisane",https://example.com/a.jpg,,Formato,"0\,1 kg, 1 kg"
+9,variable,TEA,Tè &amp; spezie,1.0,Molto <b>nero</b>,Prima riga\nSeconda riga,,reduced-rate,1,,.25,,,"Dispensa > Tè\, tisane",https://example.com/a.jpg,,Formato,"0\,1 kg, 1 kg"
 10,variation,,Tè - Grande,1,,,,parent,backorder,-2,1.250,"30,00","1.040,00",,,TEA,Formato,1 kg
 11,"simple, virtual",CARD,'-Biglietto,-1,,,none,,0,,,,2,Uncategorized,,,,
 12,grouped,SET,Set,1,,,,,1,,,,,,,,,
