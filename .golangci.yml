@@ -45,7 +45,7 @@ linters:
         - fmt.Fprintln
     misspell:
       # Italian.
-      ignore-rules: [ordine, commerciale]
+      ignore-rules: [ordine, commerciale, attributo]
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -89,9 +89,9 @@ linters:
   exclusions:
     generated: strict
     rules:
-      - path: _test\.go|internal/testkit/|internal/shoptest/
+      - path: _test\.go|internal/(testkit|shoptest|erptest)/
         linters: [gosec]
-        text: "G(107|115|204|304|404|702|703|704):" # Tests start programs, open their own files and seed their randomness.
+        text: "G(101|107|115|204|304|404|702|703|704):" # Tests make up passwords, start programs, open their own files and seed their randomness.
       - path: _test\.go
         linters: [revive]
         text: dot-imports

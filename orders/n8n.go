@@ -2,7 +2,6 @@ package orders
 
 import (
 	"encoding/base64"
-	"net/http"
 	"net/url"
 	"strings"
 )
@@ -62,7 +61,7 @@ func Diagnose(address string, result Result) SetUpMistake {
 		return StillStartingUp
 	case says("Error in workflow"):
 		return WorkflowFailed
-	case result.Status == http.StatusUnauthorized && says("signature"):
+	case result.Status == unauthorized && says("signature"):
 		return WrongSecret
 	case result.Outcome == OutcomeNoReceipt && result.Answer == "" && strings.Contains(address, "/webhook/"):
 		return NoAnswerNode
@@ -70,3 +69,6 @@ func Diagnose(address string, result Result) SetUpMistake {
 		return ""
 	}
 }
+
+// unauthorized is HTTP's status.
+const unauthorized = 401

@@ -262,7 +262,7 @@ func TestConnectorCarriesShippingDiscountsAndInvoiceData(t *testing.T) {
 	withEveryERP(t, func(t *testing.T, c *connected) {
 		c.API.Do("PUT /shipping-methods/post", `{"name": "Post", "price": 999, "countries": ["IT"]}`)
 		c.API.Do("PUT /coupons/TEN", `{"percent": "10"}`)
-		const charges = `{"shipping_method": "post", "coupon": "TEN", "billing": {"name": "Esempio Srl", "vat_id": "123 456 789 03", "pec": "e@pec.example.it"},`
+		const charges = `{"shipping_method": "post", "coupon": "TEN", "billing": {"name": "Esempio Srl", "vat_id": "123 456 700 17", "pec": "e@pec.example.it"},`
 		var last wire.Order
 		for _, email := range []string{"office@example.com", "boss@example.com"} {
 			body := charges + basket(email, orders.Item{SKU: "MUG", Quantity: 4}, orders.Item{SKU: "OIL", Quantity: 3}, orders.Item{SKU: "BOOK", Quantity: 1})[1:]
@@ -271,11 +271,11 @@ func TestConnectorCarriesShippingDiscountsAndInvoiceData(t *testing.T) {
 		}
 		Equal(t, "the total", last.Total, 74_07-7_41+9_99)
 		c.order("office@example.com", orders.Item{SKU: "MUG", Quantity: 1})
-		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+last.ID, `{"billing": {"name": "Esempio Srl", "vat_id": "12345678903", "sdi_code": "abc1234"}}`), http.StatusOK)
+		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+last.ID, `{"billing": {"name": "Esempio Srl", "vat_id": "12345670017", "sdi_code": "abc1234"}}`), http.StatusOK)
 		c.AwaitDeliveries()
 
 		wantOneSaleEach(t, c.Books, c.erp)
-		for i, words := range []string{"VAT IT12345678903; SDI 0000000; PEC e@pec.example.it", "SDI ABC1234"} {
+		for i, words := range []string{"VAT IT12345670017; SDI 0000000; PEC e@pec.example.it", "SDI ABC1234"} {
 			Equal(t, "the note says "+words, strings.Contains(c.erp.Sales()[i].Note, words), true)
 		}
 		Equal(t, "one business and one private buyer", []int{c.erp.Customers("office@example.com"), c.erp.Customers("boss@example.com")}, []int{2, 0})

@@ -66,7 +66,10 @@ func orderOf(parts []string) string {
 func (r *reader) usualDateOrder() string {
 	if r.dateOrder == nil {
 		seen := map[string]bool{}
-		for row := range r.body {
+		for row, err := range r.body {
+			if err != nil {
+				break // Reading meets it too.
+			}
 			for _, field := range []Field{SaleStarts, SaleEnds} {
 				if parts := yearLast.FindStringSubmatch(row.Cell(r.column(field))); parts != nil {
 					seen[orderOf(parts)] = true

@@ -67,8 +67,9 @@ func readPriceList(r *reader) {
 		}
 		options := l.listedOptions(optionColumns)
 		// Rows are of one product if they share a slug, or else a name and have options.
-		slug, product := slugOf(l.text(Slug)), ""
-		if product = slug; slug == "" && len(options.Value) > 0 && l.text(Name) != "" {
+		slug := slugOf(l.text(Slug))
+		product := slug
+		if slug == "" && len(options.Value) > 0 && l.text(Name) != "" {
 			product = " " + orders.Fold(l.oneLine(Name))
 		}
 		e := products[product]

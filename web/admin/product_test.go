@@ -90,11 +90,11 @@ func TestPhotosAreAddedAllOrNone(t *testing.T) {
 	s := Serve(t)
 	owner := s.SetUp()
 	const action = mugPage + "/photos"
-	white, clear := PNG(2000, 1000, color.White), PNG(9, 9, color.Transparent)
+	white, glass := PNG(2000, 1000, color.White), PNG(9, 9, color.Transparent)
 	owner.SendFiles(action, owner.Open(mugPage).Form(action), white, []byte("%PDF")).WantText(t, "is not a JPEG")
 	form := owner.Open(mugPage).Form(action)
 	for range 2 {
-		owner.SendFiles(action, form, white, clear).WantText(t, "Saved")
+		owner.SendFiles(action, form, white, glass).WantText(t, "Saved")
 	}
 	types := func() []string { return s.Books.Column(`select media_type from photos order by position`) }
 	Equal(t, "photos", types(), []string{"image/jpeg", "image/png"})
