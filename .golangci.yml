@@ -78,7 +78,7 @@ linters:
           deny:
             - { pkg: semel/templates, desc: the store knows nothing of pages }
         without-store:
-          files: ["**/templates/**", "**/sync/{webhook,remote,erp,tryton,odoo}/**", "!$test"]
+          files: ["**/templates/**", "**/sync/{webhook,remote,erp,tryton,odoo,stripe,mail}/**", "!$test"]
           deny:
             - { pkg: semel/store, desc: pages and adapters are handed what they need }
         sql:
@@ -89,7 +89,7 @@ linters:
   exclusions:
     generated: strict
     rules:
-      - path: _test\.go|internal/(testkit|shoptest|erptest)/
+      - path: _test\.go|internal/(testkit|shoptest|erptest|stripetest)/
         linters: [gosec]
         text: "G(101|107|115|204|304|404|702|703|704):" # Tests make up passwords, start programs, open their own files and seed their randomness.
       - path: _test\.go

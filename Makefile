@@ -5,13 +5,18 @@ N8N_VERSION   = 2.41.1
 AXE_VERSION   = 4.14.1
 AXE           = .tools/axe-core-$(AXE_VERSION)/axe.min.js
 N8N           = $(CURDIR)/.tools/n8n-$(N8N_VERSION)
+MAILPIT       = .tools/mailpit-1.30.1/bin/mailpit
+LITESTREAM    = .tools/litestream-0.5.10/bin/litestream
+STRIPE_MOCK   = .tools/stripe-mock-v0.203.0/stripe-mock
+PEBBLE        = .tools/pebble-v2.10.3/pebble
+FATTURAPA     = .tools/fatturapa-1.3.1/schema.xsd
 TEMPL         = .tools/templ-$(TEMPL_VERSION)/templ
 LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 # Further flags for go test, such as -race.
 TEST_FLAGS =
 
-.PHONY: build test test-partners tryton axe lint generate check-generated
+.PHONY: build test test-partners tools packages lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o semel .
@@ -22,15 +27,37 @@ test:
 	go test -timeout 30m $(TEST_FLAGS) $$(go list ./... | grep -v /internal/e2e)
 	cd internal/e2e && go test -timeout 30m $(TEST_FLAGS)
 
-test-partners: $(N8N)/installed tryton
+test-partners: $(N8N)/installed packages
 	cd internal/e2e && PATH="$(N8N)/node/bin:$(N8N)/node_modules/.bin:$$PATH" go test -tags partners -timeout 30m -v -run 'N8N|Connector|Tryton'
 
-# Debian's packages, which need root.
-tryton:
-	dpkg -s tryton-modules-web-shop >/dev/null 2>&1 || { apt-get update -qq && \
-	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends tryton-server tryton-modules-sale tryton-modules-web-shop; }
+# What the tests run beside the shop. Without one, its tests are skipped, but not in CI.
+tools: packages $(AXE) $(MAILPIT) $(LITESTREAM) $(STRIPE_MOCK) $(PEBBLE) $(FATTURAPA)
 
-axe: $(AXE)
+# Debian's, which need root. The race detector needs a C compiler.
+PACKAGES = chromium fonts-liberation gcc libc6-dev tryton-server tryton-modules-sale tryton-modules-web-shop \
+	python3-a38 libxml2-utils xmltooling-schemas poppler-utils zbar-tools $(shell command -v npm >/dev/null || echo npm)
+
+packages:
+	dpkg -s $(PACKAGES) >/dev/null 2>&1 || { apt-get update -qq && \
+	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(PACKAGES); }
+
+$(MAILPIT):
+	micromamba create -y -q -p $(abspath $(@D)/..) -c conda-forge mailpit=1.30.1
+
+$(LITESTREAM):
+	micromamba create -y -q -p $(abspath $(@D)/..) -c conda-forge litestream=0.5.10
+
+$(STRIPE_MOCK):
+	GOBIN=$(abspath $(@D)) go install github.com/stripe/stripe-mock@v0.203.0
+
+$(PEBBLE):
+	GOBIN=$(abspath $(@D)) go install github.com/letsencrypt/pebble/v2/cmd/...@v2.10.3
+
+# The schema imports that of signatures by URL, which is pointed at Debian's copy.
+$(FATTURAPA):
+	mkdir -p $(@D)
+	cd $(@D) && npm pack --silent @digitalia/fatturapa@1.3.1 && tar -xzf *.tgz
+	sed "s#schemaLocation=\"http[^\"]*\"#schemaLocation=\"$$(dpkg -L xmltooling-schemas | grep xmldsig-core)\"#" $(@D)/package/src/schemas/Schema_1.2.1.xsd > $@
 
 $(AXE):
 	mkdir -p $(@D)

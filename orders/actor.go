@@ -9,6 +9,8 @@ const (
 	ByUser    ActorKind = "user"
 	ByClient  ActorKind = "client"
 	BySource  ActorKind = "source"
+	ByStripe  ActorKind = "stripe"
+	ByShop    ActorKind = "shop"    // by itself, as when a hold ends
 	ByCommand ActorKind = "command" // from the server's own shell
 )
 

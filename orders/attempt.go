@@ -44,16 +44,19 @@ type Message struct {
 	Document string // the sale's number, if an earlier attempt has learnt it
 	Outdated bool   // a later event of the order is queued
 	TimeZone string
+
+	Letter *Letter // what only mail is told
 }
 
 // Result is what came back from a destination.
 type Result struct {
 	Outcome    Outcome
-	Status     int           // the HTTP status; 0 if there was no answer
-	Answer     string        // the start of the answer, or why there was none
-	Document   string        // the receiver's name for what it made
-	RetryAfter time.Duration // how long the receiver asked to be left alone
-	Obstacle   Obstacle      // if a connector knows the cause
+	Status     int            // the HTTP status; 0 if there was no answer
+	Answer     string         // the start of the answer, or why there was none
+	Document   string         // the receiver's name for what it made
+	RetryAfter time.Duration  // how long the receiver asked to be left alone
+	Obstacle   Obstacle       // if a connector knows the cause
+	Refunds    []RefundReport // what Stripe has said
 }
 
 // Attempt is the record of one try. It is stored before anything is sent, and

@@ -66,6 +66,11 @@ type Delivery struct {
 	LookFirst       bool      // a resend, which looks in the ledger once more
 }
 
+// IsMail reports whether the delivery is a mail.
+func (d *Delivery) IsMail() bool {
+	return d.DestinationID == BuyerMail.ServiceID() || d.DestinationID == OwnerMail.ServiceID()
+}
+
 // Due reports whether it is time for an attempt.
 func (d *Delivery) Due(now time.Time) bool {
 	return d.State == Pending && !d.Waiting && !d.DueAt.After(now)
@@ -134,6 +139,10 @@ func (d *Delivery) Retry(to Destination, now time.Time) error {
 		// The receiver would take the old key and the new one for two orders.
 		return &Refusal{Code: DeliveryReplaced, OrderID: d.OrderID, Detail: "This delivery was reissued as " + d.ReplacedBy + "."}
 	}
+	if to.Kind == Stripe && !d.State.Unfinished() {
+		// The refund may have been given up, and its amount returned in another way.
+		return &Refusal{Code: DeliveryFinished, OrderID: d.OrderID, Detail: "A refund is not sent again. Make a new one."}
+	}
 	if d.ParkReason == ParkedKeyForgotten {
 		// The person was shown this very doubt, and has settled it.
 		if d.LookFirst = false; d.keyForgotten(to, now) {
@@ -182,7 +191,7 @@ func (d *Delivery) Skip() error {
 // Replace gives the event up in favour of a new one. Only after a refusal
 // is there a reason for a new key.
 func (d *Delivery) Replace(byDeliveryID string) error {
-	if d.ParkReason != ParkedRefused {
+	if d.ParkReason != ParkedRefused || d.IsMail() {
 		return &Refusal{Code: DeliveryNotRefused, OrderID: d.OrderID, Detail: "Only a delivery that its destination refused can be reissued."}
 	}
 	d.ReplacedBy = byDeliveryID
@@ -193,7 +202,7 @@ func (d *Delivery) Replace(byDeliveryID string) error {
 // attempt before the refusal may have got through, the new key would hide the repeat.
 func (d *Delivery) StandInFor(old Delivery, to Destination) {
 	switch {
-	case old.ReachedAt.IsZero() || to.Kind.IsERP():
+	case old.ReachedAt.IsZero() || to.Kind != Webhook:
 	case d.canLook(to):
 		d.LookFirst = true
 	default:

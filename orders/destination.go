@@ -33,6 +33,8 @@ type Destination struct {
 	KeyRetention   *time.Duration // how long it remembers a key; nil is for good
 	ReconcileURL   string
 	ERP            ERPSettings
+	Mail           MailAccount
+	Stripe         StripeAccount
 	Paused         bool
 	CreatedAt      time.Time
 
@@ -48,6 +50,9 @@ func NewDestination(id string, now time.Time) Destination {
 
 // CheckTestable refuses a test that would only join the queue.
 func (d Destination) CheckTestable() error {
+	if d.Kind != OwnerMail && d.Kind.IsService() {
+		return d.CheckOrdinary()
+	}
 	if d.Paused {
 		return &Refusal{Code: DestinationPaused, Detail: "This destination is paused. Resume it first."}
 	}
@@ -132,6 +137,9 @@ func (e DestinationEdit) CheckNew() Invalid {
 
 // CheckFits refuses an edit that does not suit a destination's kind.
 func (e DestinationEdit) CheckFits(d Destination) error {
+	if err := d.CheckOrdinary(); err != nil {
+		return err
+	}
 	misfits := e.misfits(d)
 	if e.Kind.Or(d.Kind) != d.Kind {
 		misfits = Invalid{{Field: "kind", Message: "cannot be changed"}}

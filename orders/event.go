@@ -20,17 +20,29 @@ const (
 	OrderRefunded      EventType = "order.refunded"
 	OrderInvoiced      EventType = "order.invoiced"
 	OrderNoted         EventType = "order.noted"
+
+	OrderRefundRequested EventType = "order.refund_requested"
+	OrderRefundFailed    EventType = "order.refund_failed"
+	OrderCredited        EventType = "order.credited"
+	OrderWithdrawn       EventType = "order.withdrawn"
 )
 
 // DestinationTest is sent only when a person asks for it. It holds no order, so
 // that a receiver which ignores the type can make no document of it.
 const DestinationTest EventType = "destination.test"
 
+// The alerts, which only the owner is mailed.
+const (
+	ShopStuck       EventType = "shop.stuck"
+	ShopDifferences EventType = "shop.differences"
+)
+
 // EventTypes lists the types that a destination can subscribe to.
 func EventTypes() []EventType {
 	return []EventType{
 		OrderCreated, OrderUpdated, OrderPartiallyPaid, OrderPaid, OrderShipped, OrderDelivered,
 		OrderCancelled, OrderRefunded, OrderInvoiced, OrderNoted,
+		OrderRefundRequested, OrderRefundFailed, OrderCredited, OrderWithdrawn,
 	}
 }
 
@@ -44,8 +56,17 @@ type Entry struct {
 	Actor    Actor
 
 	// What the event adds to the order, if anything.
-	Payment *Payment
-	Note    string
+	Payment    *Payment
+	Refund     *Refund
+	Invoice    *InvoiceRef
+	Withdrawal *Withdrawal
+	Note       string
+}
+
+// InvoiceRef names an invoice or a credit note.
+type InvoiceRef struct {
+	ID, Number string
+	Total      int64
 }
 
 // Event is a fact about an order, fixed when it happened.

@@ -49,7 +49,7 @@ func (o *Order) Ship(shipment Shipment) error {
 	if err := o.CheckOnShelf(); err != nil {
 		return err
 	}
-	o.FulfillmentStatus, o.Shipment = Shipped, &shipment
+	o.FulfillmentStatus, o.Shipment, o.HoldUntil = Shipped, &shipment, time.Time{}
 	o.completeIfDone()
 	return nil
 }
@@ -72,7 +72,7 @@ func (o *Order) Cancel() error {
 	if err := o.CheckOnShelf(); err != nil {
 		return err
 	}
-	o.Status = Cancelled
+	o.Status, o.HoldUntil = Cancelled, time.Time{}
 	return nil
 }
 

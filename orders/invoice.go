@@ -1,6 +1,163 @@
 package orders
 
-import "fmt"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Invoicing says who invoices, and how Semel does if it is the one.
+type Invoicing struct {
+	BySemel   bool
+	OnPayment bool   // for orders that ask for an invoice
+	ZeroVAT   string // Italy's reason for a rate of 0, such as "N4"
+}
+
+// ZeroVATReasons returns those of FatturaPA's that can apply to a sale of goods.
+func ZeroVATReasons() []string { return strings.Fields("N2.2 N3.1 N3.2 N4") }
+
+func (i Invoicing) check() (invalid Invalid) {
+	if i.ZeroVAT != "" && !slices.Contains(ZeroVATReasons(), i.ZeroVAT) {
+		invalid.Add("zero_vat", fmt.Sprintf("must be one of %v", ZeroVATReasons()))
+	}
+	return invalid
+}
+
+// InvoiceKind tells an invoice from a credit note. Each kind has a series of its own.
+type InvoiceKind string
+
+// The kinds.
+const (
+	SaleInvoice InvoiceKind = "invoice"
+	CreditNote  InvoiceKind = "credit_note"
+)
+
+// Invoice is one of Semel's own, or a credit note. It holds all that it says, and never changes.
+type Invoice struct {
+	Bill
+
+	ID          string
+	Kind        InvoiceKind
+	Year        int
+	Sequence    int64
+	Date        string // in the shop's calendar, such as "2026-03-31"
+	IssuedAt    time.Time
+	OrderID     string
+	OrderNumber int64
+	Language    string
+
+	Seller Seller
+	Buyer  Billing // with its address
+
+	Electronic bool   // it has a FatturaPA form
+	ZeroVAT    string // why a rate is 0, in that form
+	IBAN       string // if a transfer is still expected
+
+	// A credit note names its invoice.
+	CorrectsNumber, CorrectsDate string
+}
+
+// Number is "1/2026", or "NC1/2026" for a credit note.
+func (i Invoice) Number() string {
+	if i.Kind == CreditNote {
+		return fmt.Sprintf("NC%d/%d", i.Sequence, i.Year)
+	}
+	return fmt.Sprintf("%d/%d", i.Sequence, i.Year)
+}
+
+// IsFlatRate reports whether the seller charges no VAT at all.
+func (i Invoice) IsFlatRate() bool { return i.NoVATNote != "" }
+
+// BearsStampDuty reports whether Italy's duty of 2.00 is due: on more than 77.47 without VAT, exports aside.
+func (i Invoice) BearsStampDuty() bool {
+	const threshold = 77_47
+	return !strings.HasPrefix(i.ZeroVAT, "N3") && slices.ContainsFunc(i.VAT, func(vat VAT) bool { return vat.Rate == 0 && vat.Net > threshold })
+}
+
+func (i *Invoice) stamp(settings Settings, now time.Time) error {
+	zone, err := settings.Zone()
+	if err == nil {
+		i.ID, i.IssuedAt, i.Year, i.Date = NewID(), now, now.In(zone).Year(), now.In(zone).Format(time.DateOnly)
+	}
+	return err
+}
+
+// DraftInvoice returns the order's invoice without its sequence, or refuses to make one.
+func (o Order) DraftInvoice(settings Settings, now time.Time) (Invoice, error) {
+	refuse := func(code Code, detail string) (Invoice, error) {
+		return Invoice{}, &Refusal{Code: code, OrderID: o.ID, Detail: detail}
+	}
+	invoice := Invoice{
+		Bill: o.Bill, Kind: SaleInvoice, OrderID: o.ID, OrderNumber: o.Number, Language: o.Language,
+		Seller: settings.Seller, Buyer: o.Billing, ZeroVAT: settings.Invoicing.ZeroVAT,
+	}
+	if !o.Billing.Wanted() {
+		invoice.Buyer = o.WithBilling(Billing{Name: o.Customer.Name}).Billing
+	}
+	invoice.Buyer.Address = o.BillingAddress()
+	if o.NoVATNote != "" {
+		invoice.ZeroVAT = flatRateReason
+	}
+	if o.PaymentMethod == BankTransfer && o.Due() > 0 {
+		invoice.IBAN = settings.Payments.IBAN
+	}
+	// FatturaPA has no place for another country's VAT.
+	taxedAbroad := !o.Carriage.Pickup && o.NoVATNote == "" && len(settings.DestinationRates[o.ShippingAddress.Country]) > 0
+	invoice.Electronic = settings.Seller.Address.Country == Italy && o.Currency == "EUR" && !taxedAbroad
+
+	switch buyer := invoice.Buyer; {
+	case o.InvoiceNumber != "":
+		return Invoice{}, o.invoicedTwice()
+	case !settings.Invoicing.BySemel:
+		return refuse(InvoicedByERP, "The settings leave invoicing to the ERP.")
+	case o.Status == Cancelled:
+		return Invoice{}, o.CheckOnShelf()
+	case settings.Seller.Name == "":
+		return refuse(SellerMissing, "The settings name no seller.")
+	case invoice.Electronic && buyer.Address.Country == Italy && (buyer.VATID+buyer.TaxCode == "" || buyer.Address.checkPostalCode() != nil):
+		return refuse(BillingMissing, "An Italian buyer's invoice needs billing with a vat_id or a tax_code, and a postal code of five digits.")
+	case invoice.Electronic && invoice.ZeroVAT == "" && slices.ContainsFunc(o.VAT, func(vat VAT) bool { return vat.Rate == 0 }):
+		return refuse(ZeroVATUnexplained, "The order has goods without VAT. Give the reason in the settings, as invoicing.zero_vat.")
+	}
+	return invoice, invoice.stamp(settings, now)
+}
+
+// InvoiceRefusal says why an invoice could not be issued now, or is nil.
+func (o Order) InvoiceRefusal(settings Settings, now time.Time) *Refusal {
+	_, err := o.DraftInvoice(settings, now)
+	refusal, _ := errors.AsType[*Refusal](err)
+	return refusal
+}
+
+// flatRateReason is FatturaPA's for a seller who charges no VAT.
+const flatRateReason = "N2.2"
+
+// ToCredit is how much of its invoice an order no longer stands for. Returning an overpayment takes nothing off.
+func (o Order) ToCredit() int64 {
+	if o.Status == Cancelled {
+		return o.Total
+	}
+	return max(o.Refunded-max(o.Paid-o.Total, 0), 0)
+}
+
+// DraftCreditNote returns, without its sequence, the note that takes an amount off what earlier ones have left of an invoice.
+func (i Invoice) DraftCreditNote(amount int64, earlier []Invoice, settings Settings, now time.Time) (Invoice, error) {
+	left := Portions(slices.Clone(i.VAT))
+	for _, note := range earlier {
+		left.Add(note.VAT, -1)
+	}
+	note := i
+	note.Kind, note.IBAN, note.CorrectsNumber, note.CorrectsDate = CreditNote, "", i.Number(), i.Date
+	note.Seller = cmp.Or(settings.Seller, i.Seller)
+	note.Bill = Bill{Currency: i.Currency, NoVATNote: i.NoVATNote, Total: amount, VAT: left.Share(amount)}
+	for _, vat := range note.VAT {
+		note.Lines = append(note.Lines, Line{Quantity: 1, UnitPrice: vat.Net, VATRate: vat.Rate})
+	}
+	return note, note.stamp(settings, now)
+}
 
 // CheckInvoiceNumber lists what is wrong with the number of an ERP's invoice.
 func CheckInvoiceNumber(number string) (invalid Invalid) {
@@ -8,17 +165,21 @@ func CheckInvoiceNumber(number string) (invalid Invalid) {
 	return invalid
 }
 
-// Invoice notes the order's one invoice.
-func (o *Order) Invoice(number string) error {
+// NoteInvoice notes the order's one invoice. Its hold ends: an invoice is not taken back unasked.
+func (o *Order) NoteInvoice(number string) error {
 	if o.InvoiceNumber != "" {
-		refusal := o.invoiced()
-		refusal.Duplicate = true
-		return refusal
+		return o.invoicedTwice()
 	}
-	o.InvoiceNumber = number
+	o.InvoiceNumber, o.HoldUntil = number, time.Time{}
 	return nil
 }
 
 func (o Order) invoiced() *Refusal {
-	return &Refusal{Code: AlreadyInvoiced, OrderID: o.ID, Detail: fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber)}
+	return &Refusal{Code: AlreadyInvoiced, OrderID: o.ID, InvoiceID: o.InvoiceID, Detail: fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber)}
+}
+
+func (o Order) invoicedTwice() *Refusal {
+	refusal := o.invoiced()
+	refusal.Duplicate = true
+	return refusal
 }

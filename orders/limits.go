@@ -15,6 +15,7 @@ const (
 	MaxPhotos       = 20
 	MaxWeightPrices = 20
 
+	maxHoldHours    = 365 * 24
 	maxCategories   = 20
 	maxCountries    = 250
 	maxHeaders      = 20

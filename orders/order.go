@@ -88,9 +88,21 @@ type Order struct {
 	FulfillmentStatus FulfillmentStatus
 	Shipment          *Shipment // nil until it is shipped
 	InvoiceNumber     string    // empty until it is invoiced
+	InvoiceID         string    // if the invoice is Semel's own
 	Paid              int64
 	Refunded          int64
+	Refunding         int64     // on its way back to a card
+	HoldUntil         time.Time // when it is cancelled unless something is paid; zero is never
 	CreatedAt         time.Time
+}
+
+// Dossier is what an order's pages show beside the order.
+type Dossier struct {
+	Invoices    []Invoice // its own invoice, and then its credit notes
+	Withdrawal  Withdrawal
+	Restockable []Item
+	Cards       []CardBalance
+	Attempt     CardAttempt // the last
 }
 
 // Place makes an order of a draft, or refuses it.
@@ -113,12 +125,16 @@ func Place(draft Draft, tariff Tariff, key string) (Order, error) {
 	if err != nil {
 		return Order{}, err
 	}
+	var holdUntil time.Time
+	if bill.Total > 0 && draft.PaymentMethod != "" {
+		holdUntil = tariff.Settings.Holds.until(draft.PaymentMethod, tariff.At)
+	}
 	id := NewID()
 	return Order{
 		Details: draft.Details, Origin: draft.Origin, Bill: bill,
 		ID: id, Key: key, PageToken: newPageToken(id),
 		PaymentMethod: draft.PaymentMethod, TermsVersion: draft.Terms.Version(), Language: draft.Language,
-		Status: Open, FulfillmentStatus: Unfulfilled, CreatedAt: tariff.At,
+		Status: Open, FulfillmentStatus: Unfulfilled, HoldUntil: holdUntil, CreatedAt: tariff.At,
 	}, nil
 }
 

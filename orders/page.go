@@ -9,11 +9,14 @@ import (
 // PageName names one of the shop's legal pages.
 type PageName string
 
-// TermsPage is the one that a buyer accepts by ordering.
-const TermsPage PageName = "terms"
+// The pages that a buyer is shown before ordering.
+const (
+	TermsPage      PageName = "terms"
+	WithdrawalPage PageName = "withdrawal"
+)
 
 // PageNames returns all of them.
-func PageNames() []PageName { return []PageName{TermsPage, "privacy", "withdrawal", "guarantee"} }
+func PageNames() []PageName { return []PageName{TermsPage, "privacy", WithdrawalPage, "guarantee"} }
 
 // Page is a legal page in one language.
 type Page struct {

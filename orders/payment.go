@@ -34,14 +34,14 @@ func (o Order) PaymentStatus() PaymentStatus {
 }
 
 // Due is what the buyer has yet to pay.
-func (o Order) Due() int64 { return o.Total - o.Paid }
+func (o Order) Due() int64 { return max(o.Total-o.Paid, 0) }
 
-// OwedBack is money that was received for an order that is cancelled.
+// OwedBack is money that was received for an order that is cancelled, or beyond its total.
 func (o Order) OwedBack() int64 {
 	if o.Status != Cancelled {
-		return 0
+		return max(o.Refundable()-o.Total, 0)
 	}
-	return o.Paid - o.Refunded
+	return o.Refundable()
 }
 
 // Payment is money received for an order.
@@ -50,6 +50,7 @@ type Payment struct {
 	OrderID   string
 	Amount    int64
 	Reference string // such as a bank transfer's; it makes one payment per order for good
+	ByCard    bool   // then the reference is Stripe's
 	CreatedAt time.Time
 }
 
@@ -60,16 +61,16 @@ func (p Payment) Check() (invalid Invalid) {
 	return invalid
 }
 
-// Pay books an amount, and returns the event that this is. Money that has
-// arrived is a fact, so it is booked for a cancelled order too.
-func (o *Order) Pay(amount int64) (EventType, error) {
-	if amount > o.Due() {
+// Pay books a payment, and returns the event that this is. Money that has
+// arrived is a fact, so it is booked for a cancelled order too, and from a card even beyond the total.
+func (o *Order) Pay(p Payment) (EventType, error) {
+	if p.Amount > o.Due() && !p.ByCard {
 		return "", &Refusal{
 			Code: PaymentExceedsTotal, OrderID: o.ID,
 			Detail: fmt.Sprintf("Only %d minor units of this order are still due.", o.Due()),
 		}
 	}
-	o.Paid += amount
+	o.Paid, o.HoldUntil = o.Paid+p.Amount, time.Time{}
 	o.completeIfDone()
 	if o.Due() > 0 {
 		return OrderPartiallyPaid, nil

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"time"
 )
 
 // PaymentMethod is how a buyer means to pay. None costs extra: the law forbids it.
@@ -15,6 +16,7 @@ type PaymentMethod string
 const (
 	BankTransfer PaymentMethod = "bank_transfer"
 	OnDelivery   PaymentMethod = "on_delivery" // or on pickup
+	Card         PaymentMethod = "card"
 )
 
 // Payments say which methods the shop takes.
@@ -24,22 +26,58 @@ type Payments struct {
 	OnDelivery    bool
 }
 
-// Offered returns the methods, the default first.
-func (p Payments) Offered() (methods []PaymentMethod) {
-	if p.IBAN != "" {
+// PaymentMethods returns those that the shop takes, the default first.
+func (s Settings) PaymentMethods() (methods []PaymentMethod) {
+	if s.Cards && TakesCards(s.Currency) {
+		methods = append(methods, Card)
+	}
+	if s.Payments.IBAN != "" {
 		methods = append(methods, BankTransfer)
 	}
-	if p.OnDelivery {
+	if s.Payments.OnDelivery {
 		methods = append(methods, OnDelivery)
 	}
 	return methods
 }
 
-func (p Payments) checkOffers(method PaymentMethod) error {
-	if method != "" && !slices.Contains(p.Offered(), method) {
+func (s Settings) checkOffers(method PaymentMethod) error {
+	if method != "" && !slices.Contains(s.PaymentMethods(), method) {
 		return &Refusal{Code: PaymentMethodUnavailable, Detail: fmt.Sprintf("The shop does not take the payment method %q.", method)}
 	}
 	return nil
+}
+
+// Holds are the hours for which an unpaid order keeps its stock, by its method. 0 is for good.
+type Holds struct{ BankTransfer, Card, OnDelivery int64 }
+
+// until returns the zero time for a hold that never ends.
+func (h Holds) until(method PaymentMethod, from time.Time) time.Time {
+	hours := map[PaymentMethod]int64{BankTransfer: h.BankTransfer, Card: h.Card, OnDelivery: h.OnDelivery}[method]
+	if hours == 0 {
+		return time.Time{}
+	}
+	return from.Add(time.Duration(hours) * time.Hour)
+}
+
+func (h Holds) check() (invalid Invalid) {
+	invalid.between("bank_transfer", h.BankTransfer, 0, maxHoldHours)
+	invalid.between("card", h.Card, 0, maxHoldHours)
+	invalid.between("on_delivery", h.OnDelivery, 0, maxHoldHours)
+	return invalid
+}
+
+// TransferCode is what a banking app reads from an EPC QR code, or "" if the transfer is not in euros.
+func (p Payments) TransferCode(o Order, reference string) string {
+	amount, err := PlainAmount(o.Due(), o.Currency, ".")
+	if err != nil || o.Currency != "EUR" || p.IBAN == "" {
+		return ""
+	}
+	return fmt.Sprintf("BCD\n002\n1\nSCT\n\n%s\n%s\nEUR%s\n\n\n%s", p.AccountHolder, p.IBAN, amount, reference)
+}
+
+// AwaitsTransfer reports whether the buyer is to be shown the bank details.
+func (o Order) AwaitsTransfer(p Payments) bool {
+	return o.PaymentMethod == BankTransfer && o.Status != Cancelled && o.Due() > 0 && p.IBAN != ""
 }
 
 func (p Payments) tidy() Payments {

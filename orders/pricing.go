@@ -179,7 +179,7 @@ func (t Tariff) price(draft Draft) (Bill, error) {
 			return Bill{}, &Refusal{Code: UnknownCoupon, Detail: fmt.Sprintf("There is no coupon %q.", draft.Coupon)}
 		}
 	}
-	if err := t.Settings.Payments.checkOffers(draft.PaymentMethod); err != nil {
+	if err := t.Settings.checkOffers(draft.PaymentMethod); err != nil {
 		return Bill{}, err
 	}
 	return Price(t.Settings, p)

@@ -37,7 +37,9 @@ type Document struct {
 func (d Destination) LedgerStart() time.Time { return d.CreatedAt.Add(-clockSlack) }
 
 // HasLedger reports whether a destination can list what it holds.
-func (d Destination) HasLedger() bool { return d.ReconcileURL != "" || d.Kind.IsERP() }
+func (d Destination) HasLedger() bool {
+	return d.ReconcileURL != "" || d.Kind.IsERP() || d.Kind == Stripe
+}
 
 // CheckReconcilable refuses a destination that has no ledger to ask.
 func (d Destination) CheckReconcilable() error {
@@ -118,7 +120,7 @@ func (f Finding) CheckOpen() error {
 
 // CheckResendable refuses to resend an order that the destination holds.
 func (f Finding) CheckResendable() error {
-	if f.Kind != FoundMissing {
+	if f.Kind != FoundMissing || f.DestinationID == Stripe.ServiceID() {
 		return &Refusal{Code: NotMissing, Detail: "Only a missing order can be resent."}
 	}
 	return f.CheckOpen()

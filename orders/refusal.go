@@ -57,7 +57,18 @@ const (
 	LastVariant              Code = "last_variant"
 	LimitReached             Code = "limit_reached"
 	FileHasProblems          Code = "file_has_problems"
-	StockTooLow              Code = "stock_too_low"
+
+	NothingDue           Code = "nothing_due"
+	RefundExceedsPayment Code = "refund_exceeds_payment"
+	RefundSpansPayments  Code = "refund_spans_payments"
+	DuplicateRefund      Code = "duplicate_refund"
+	RestockExceedsOrder  Code = "restock_exceeds_order"
+	InvoicedByERP        Code = "invoiced_by_erp"
+	SellerMissing        Code = "seller_missing"
+	BillingMissing       Code = "billing_missing"
+	ZeroVATUnexplained   Code = "zero_vat_unexplained"
+	KeysNeeded           Code = "keys_needed"
+	StockTooLow          Code = "stock_too_low"
 )
 
 // Refusal is a rule's "no" to a well-formed request. It is an outcome, not a
@@ -71,6 +82,8 @@ type Refusal struct {
 	Available *int64
 	OrderID   string
 	PaymentID string
+	RefundID  string
+	InvoiceID string
 
 	// Duplicate says that a unique rule fired: the effect was there already.
 	Duplicate bool

@@ -83,7 +83,7 @@ func (r Review) Choose(wanted Choices, country string) (_ Choices, invalid Inval
 	case !slices.ContainsFunc(offers, func(offer ShippingOffer) bool { return offer.Code == wanted.ShippingMethod }):
 		invalid.Add("shipping_method", "does not go to that country")
 	}
-	if offered := r.Settings.Payments.Offered(); wanted.PaymentMethod == "" && len(offered) > 0 {
+	if offered := r.Settings.PaymentMethods(); wanted.PaymentMethod == "" && len(offered) > 0 {
 		wanted.PaymentMethod = offered[0]
 	} else if !slices.Contains(offered, wanted.PaymentMethod) {
 		invalid.Add("payment_method", "is not offered")

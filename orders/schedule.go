@@ -40,8 +40,12 @@ func (s Schedule) Hold(result Result) time.Duration {
 
 // AttemptTime bounds a whole attempt. A connector's takes a dozen calls, which are mostly quick.
 func (s Schedule) AttemptTime(kind DestinationKind) time.Duration {
-	if kind.IsERP() {
+	switch {
+	case kind.IsMail():
+		return 8 * s.Timeout // Giving up early on a mail server is what makes copies.
+	case kind.IsERP() || kind == Stripe:
 		return 4 * s.Timeout
+	default:
+		return s.Timeout
 	}
-	return s.Timeout
 }

@@ -25,20 +25,38 @@ type Settings struct {
 	DestinationRates map[string]map[Rate]Rate // by country: what each of the shop's rates becomes there
 	VATReviewed      bool                     // somebody has saved these three
 
-	Seller   Seller
-	Payments Payments
+	Seller    Seller
+	Payments  Payments
+	Cards     bool // Stripe is set up, and offered
+	Holds     Holds
+	Invoicing Invoicing
 
 	LogoID  string
-	Address string // where the server last listened, for the links that commands print
+	Address string // by which buyers reach the shop: the links in mail start with it
 }
 
 // DefaultSettings are those of an empty folder.
 func DefaultSettings() Settings {
-	return Settings{Name: "Semel", Accent: "#1f5546", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", LowStock: 5, PricesIncludeVAT: true}
+	return Settings{
+		Name: "Semel", Accent: "#1f5546", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", LowStock: 5, PricesIncludeVAT: true,
+		Holds: Holds{BankTransfer: 7 * 24, Card: 24},
+	}
 }
 
 // Zone returns the time zone in which the shop's days begin.
 func (s Settings) Zone() (*time.Location, error) { return time.LoadLocation(s.TimeZone) }
+
+// LanguageOf returns an order's language, or the shop's own if it has none.
+func (s Settings) LanguageOf(language string) string {
+	switch {
+	case language != "":
+		return language
+	case s.Country == Italy:
+		return "it"
+	default:
+		return "en"
+	}
+}
 
 // RateFor returns what is charged on goods of one of the shop's rates that go to a country.
 func (s Settings) RateFor(rate Rate, country string) Rate {
@@ -103,6 +121,8 @@ type SettingsEdit struct {
 	DestinationRates Edit[map[string]map[Rate]Rate]
 	Seller           Edit[Seller]
 	Payments         Edit[Payments]
+	Holds            Edit[Holds]
+	Invoicing        Edit[Invoicing]
 }
 
 // Apply returns the settings as the edit leaves them.
@@ -111,6 +131,7 @@ func (e SettingsEdit) Apply(s Settings) Settings {
 	s.Currency, s.Country, s.TimeZone = e.Currency.Or(s.Currency), e.Country.Or(s.Country), e.TimeZone.Or(s.TimeZone)
 	s.PricesIncludeVAT, s.NoVATNote = e.PricesIncludeVAT.Or(s.PricesIncludeVAT), e.NoVATNote.Or(s.NoVATNote)
 	s.DestinationRates, s.LowStock = e.DestinationRates.Or(s.DestinationRates), e.LowStock.Or(s.LowStock)
+	s.Holds, s.Invoicing = e.Holds.Or(s.Holds), e.Invoicing.Or(s.Invoicing)
 	s.VATReviewed = s.VATReviewed || e.PricesIncludeVAT.Set
 	s.Seller, s.Payments = e.Seller.Or(s.Seller).tidy(), e.Payments.Or(s.Payments).tidy()
 	return s
@@ -143,6 +164,8 @@ func (e SettingsEdit) Check() (invalid Invalid) {
 		invalid.within("seller", s.Seller.check())
 	}
 	invalid.within("payments", s.Payments.check())
+	invalid.within("hold_hours", s.Holds.check())
+	invalid.within("invoicing", s.Invoicing.check())
 	return invalid
 }
 
@@ -157,12 +180,12 @@ func CheckCurrencyChange(from, to string, hasOrders, hasPrices bool) error {
 }
 
 // Readiness says which steps towards opening have been taken.
-type Readiness struct{ Seller, VAT, Shipping, Payment, Product, ERP bool }
+type Readiness struct{ Seller, VAT, Shipping, Payment, Product, Mail, ERP bool }
 
 // TakesOrders reports whether the checkout is open. API orders never wait for it.
 func (r Readiness) TakesOrders() bool { return r.Seller && r.Shipping && r.Payment }
 
 // Readiness returns the steps that the settings and the shipping methods tell of.
 func (s Settings) Readiness(methods []ShippingMethod) Readiness {
-	return Readiness{Seller: s.Seller.Name != "", VAT: s.VATReviewed, Shipping: len(methods) > 0, Payment: len(s.Payments.Offered()) > 0}
+	return Readiness{Seller: s.Seller.Name != "", VAT: s.VATReviewed, Shipping: len(methods) > 0, Payment: len(s.PaymentMethods()) > 0}
 }

@@ -63,10 +63,14 @@ func insertAttempt(tx *tx, row numbered[orders.Delivery], destination orders.Des
 		`select id, outward_key, body from events where id = ?`, delivery.EventID)
 	message.DeliveryID, message.OrderID, message.Destination = delivery.ID, delivery.OrderID, destination
 	message.Attempt, message.StartedAt = delivery.Attempts, tx.now
-	if err != nil || !destination.Kind.IsERP() {
-		return message, err
+	switch {
+	case err != nil:
+	case destination.Kind.IsERP():
+		return withSaleFacts(tx.conn, message, row.number)
+	case destination.Kind.IsMail():
+		message.Letter, err = letterOf(tx.conn, delivery)
 	}
-	return withSaleFacts(tx.conn, message, row.number)
+	return message, err
 }
 
 func withSaleFacts(c *conn, message orders.Message, deliveryNumber int64) (orders.Message, error) {
@@ -95,6 +99,10 @@ func (s *Store) FinishAttempt(ctx context.Context, message orders.Message, resul
 			if err := tx.exec(`update destinations set paused = true where id = ?`, message.Destination.ID); err != nil {
 				return err
 			}
+		}
+		tx.actor = orders.Actor{Kind: orders.ByStripe}
+		if err := noteRefunds(tx, result.Refunds); err != nil {
+			return err
 		}
 		attempt := orders.Attempt{Result: result, Number: message.Attempt, StartedAt: message.StartedAt, FinishedAt: tx.now}
 		delivery, err = finishAttempt(tx, message.DeliveryID, attempt, schedule)

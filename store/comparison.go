@@ -101,6 +101,21 @@ type comparedOrder struct {
 	lines      int64
 	placedAt   time.Time
 	hasFinding bool
+
+	// Only a comparison with Stripe has these.
+	booked []orders.Document
+	inFlux bool
+}
+
+func (o comparedOrder) judge(run Run) (found, gone []orders.FindingKind) {
+	switch {
+	case run.kind != orders.Stripe:
+		return o.Judge(run.StartedAt)
+	case o.inFlux:
+		return nil, nil
+	default:
+		return orders.CompareCards(o.booked, o.Documents)
+	}
 }
 
 func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
@@ -116,6 +131,9 @@ func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
 	for i := 0; err == nil && i < len(batch); i++ {
 		batch[i].InPeriod, batch[i].Tolerance = run.Period.Includes(batch[i].placedAt), run.kind.Tolerance(batch[i].lines)
 		batch[i].Documents, err = ledgerDocuments(c, run, batch[i].number, batch[i].id)
+		if err == nil && run.kind == orders.Stripe {
+			err = readCardComparison(c, run, &batch[i])
+		}
 	}
 	return batch, err
 }
@@ -132,7 +150,7 @@ func judgeOrders(tx *tx, run Run, batch []comparedOrder) error {
 		return err
 	}
 	for _, order := range batch {
-		found, gone := order.Judge(run.StartedAt)
+		found, gone := order.judge(run)
 		for _, kind := range found {
 			if err := noteFinding(tx, run, difference{order.number, order.id, kind, order.Documents}); err != nil {
 				return err

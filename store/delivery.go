@@ -40,7 +40,8 @@ func (d newDelivery) insert(tx *tx, state orders.DeliveryState) error {
 func (d newDelivery) joinLine(tx *tx) error {
 	_, givenUp, err := find(tx.conn, single[int64], `
 		select number from deliveries
-		where order_number = ? and destination_number = ? and sequence = 1 and +state = 'skipped' and replaced_by = ''`, d.order, d.destination)
+		where order_number = ? and destination_number = ? and sequence = 1 and +state = 'skipped' and replaced_by = ''
+			and exists (select 1 from destinations where number = ?2 and `+ordinary+`)`, d.order, d.destination)
 	if err != nil {
 		return err
 	}

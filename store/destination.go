@@ -21,13 +21,13 @@ type storedERP struct {
 
 const selectDestination = `
 	select number, id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
-		key_retention, reconcile_url, erp, paused, revision, created_at
+		key_retention, reconcile_url, erp, account, paused, revision, created_at
 	from destinations `
 
 var destinationColumns = withNumber(func(d *orders.Destination) []any {
 	return []any{
 		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, timeColumn{&d.OverlapUntil}, asJSON(&d.Events), asJSON(&d.Headers),
-		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, asJSON((*storedERP)(&d.ERP)),
+		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, asJSON((*storedERP)(&d.ERP)), accountOf(d),
 		&d.Paused, &d.Revision, timeColumn{&d.CreatedAt},
 	}
 })
@@ -46,10 +46,18 @@ func (s *Store) Destination(ctx context.Context, id string) (orders.Destination,
 	return read(ctx, s, func(c *conn) (orders.Destination, error) { return getDestination(c, id) })
 }
 
-// AllDestinations returns every destination, oldest first.
+// AllDestinations returns every destination that is no service, oldest first.
 func (s *Store) AllDestinations(ctx context.Context) ([]orders.Destination, error) {
 	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
-		return all(c, destinationColumns, selectDestination+`order by number`)
+		return all(c, destinationColumns, selectDestination+`where `+ordinary+`order by number`)
+	})
+	return records(rows), err
+}
+
+// ComparableDestinations is [Store.AllDestinations] with Stripe, if that is set up.
+func (s *Store) ComparableDestinations(ctx context.Context) ([]orders.Destination, error) {
+	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
+		return all(c, destinationColumns, selectDestination+`where `+ordinary+`or kind = 'stripe' order by number`)
 	})
 	return records(rows), err
 }
@@ -57,7 +65,7 @@ func (s *Store) AllDestinations(ctx context.Context) ([]orders.Destination, erro
 // Destinations lists the destinations.
 func (s *Store) Destinations(ctx context.Context, paging Paging) (Page[orders.Destination], error) {
 	return read(ctx, s, func(c *conn) (Page[orders.Destination], error) {
-		return page(c, paging, destinationColumns, selectDestination+`where number < ? order by number desc limit ?`)
+		return page(c, paging, destinationColumns, selectDestination+`where `+ordinary+`and number < ? order by number desc limit ?`)
 	})
 }
 
@@ -110,20 +118,8 @@ func TestDestination(id string) Change[orders.Delivery] {
 		if err != nil {
 			return orders.Delivery{}, err
 		}
-		event := orders.Event{Entry: orders.Entry{ID: orders.NewID(), Type: orders.DestinationTest, At: tx.now, Actor: tx.actor}}
-		body, err := json.Marshal(wire.TestEvent{ID: event.ID, Type: string(event.Type), Timestamp: event.At})
+		deliveryID, err := queueWithoutOrder(tx, id, orders.Entry{Type: orders.DestinationTest})
 		if err != nil {
-			return orders.Delivery{}, err
-		}
-		eventNumber, err := insertEvent(tx, &event, 0, body)
-		if err != nil {
-			return orders.Delivery{}, err
-		}
-		deliveryID := orders.NewID()
-		if err := tx.exec(`
-			insert into deliveries (id, destination_number, event_number, sequence, state, waiting, created_at, queued_at, due_at)
-			select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`,
-			deliveryID, eventNumber, millis(tx.now), id); err != nil {
 			return orders.Delivery{}, err
 		}
 		if err := stepIn(tx, id); err != nil {
@@ -132,6 +128,24 @@ func TestDestination(id string) Change[orders.Delivery] {
 		row, err := getDelivery(tx.conn, deliveryID)
 		return row.record, err
 	}}
+}
+
+// queueWithoutOrder records an event for one destination, ahead of any backlog, and returns its delivery's id.
+func queueWithoutOrder(tx *tx, destinationID string, entry orders.Entry) (string, error) {
+	entry.ID, entry.At, entry.Actor = orders.NewID(), tx.now, tx.actor
+	body, err := json.Marshal(wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.Particulars{Note: entry.Note}})
+	if err != nil {
+		return "", err
+	}
+	eventNumber, err := insertEvent(tx, &orders.Event{Entry: entry}, 0, body)
+	if err != nil {
+		return "", err
+	}
+	deliveryID := orders.NewID()
+	tx.wakeOutbox = true
+	return deliveryID, tx.exec(`
+		insert into deliveries (id, destination_number, event_number, sequence, state, waiting, created_at, queued_at, due_at)
+		select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`, deliveryID, eventNumber, millis(tx.now), destinationID)
 }
 
 // stepIn tells the dispatcher that a person wants a destination tried now, even one that it takes for down.
@@ -143,13 +157,13 @@ func stepIn(tx *tx, destinationID string) error {
 func saveDestination(tx *tx, d orders.Destination) error {
 	return tx.exec(`
 		insert into destinations (id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
-			key_retention, reconcile_url, erp, paused, revision, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+			key_retention, reconcile_url, erp, account, paused, revision, created_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		on conflict (id) do update set name = excluded.name, kind = excluded.kind, url = excluded.url, events = excluded.events,
 			secret = excluded.secret, old_secret = excluded.old_secret, overlap_until = excluded.overlap_until,
 			headers = excluded.headers, concurrency = excluded.concurrency, expects_receipt = excluded.expects_receipt,
 			key_retention = excluded.key_retention, reconcile_url = excluded.reconcile_url, paused = excluded.paused,
-			erp = excluded.erp, revision = excluded.revision`,
+			erp = excluded.erp, account = excluded.account, revision = excluded.revision`,
 		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, millis(d.OverlapUntil), asJSON(&d.Events), asJSON(&d.Headers),
-		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, asJSON((*storedERP)(&d.ERP)), d.Paused, d.Revision, millis(d.CreatedAt))
+		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, asJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, millis(d.CreatedAt))
 }

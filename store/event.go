@@ -75,23 +75,18 @@ func insertEvent(tx *tx, event *orders.Event, reissue int64, body []byte) (int64
 type entryRow struct {
 	orders.Entry
 
-	payment *wire.Payment
+	particulars wire.Particulars
 }
 
-func (r entryRow) entry() orders.Entry {
-	if r.payment != nil {
-		r.Payment = new(r.payment.Payment())
-	}
-	return r.Entry
-}
+func (r entryRow) entry() orders.Entry { return r.particulars.AddTo(r.Entry) }
 
 const selectEntry = `
 	select number, id, type, sequence, reissue > 0, created_at, actor_kind, actor_name,
-		cast(body as text) ->> '$.data.payment', coalesce(cast(body as text) ->> '$.data.note', '')
+		json_remove(cast(body as text) -> '$.data', '$.order')
 	from events `
 
 var entryColumns = withNumber(func(e *entryRow) []any {
-	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, timeColumn{&e.At}, &e.Actor.Kind, &e.Actor.Name, asJSON(&e.payment), &e.Note}
+	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, timeColumn{&e.At}, &e.Actor.Kind, &e.Actor.Name, asJSON(&e.particulars)}
 })
 
 func listEntries(c *conn, orderNumber int64, paging Paging) (Page[orders.Entry], error) {

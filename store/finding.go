@@ -164,7 +164,8 @@ func resend(tx *tx, findingID string) (orders.Finding, error) {
 func ResendAllMissing() Change[Batch] {
 	return Change[Batch]{func(tx *tx) (Batch, error) {
 		ids, err := all(tx.conn, single[string],
-			`select id from findings where state = 'open' and kind = 'missing' and resent_at = 0 order by number limit ?`, maxQueuedAtOnce+1)
+			`select id from findings where state = 'open' and kind = 'missing' and resent_at = 0
+				and destination_number in (select number from destinations where `+ordinary+`) order by number limit ?`, maxQueuedAtOnce+1)
 		ids, batch := batchOf(ids)
 		for i := 0; err == nil && i < len(ids); i++ {
 			var finding orders.Finding

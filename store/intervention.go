@@ -71,11 +71,15 @@ func MarkArrived(id string) Change[orders.Delivery] {
 	}}
 }
 
-// SkipDelivery gives an event up. A destination that never gets an order has no use for its later events either.
+// SkipDelivery gives an event up. A destination that never gets an order has no use for its later events either,
+// but a buyer has for later mail.
 func SkipDelivery(id string) Change[orders.Delivery] {
 	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
-		return intervene(tx, id, func(d *orders.Delivery, _ orders.Destination) error {
-			if err := d.Skip(); err != nil || d.EventType != orders.OrderCreated {
+		return intervene(tx, id, func(d *orders.Delivery, to orders.Destination) error {
+			switch err := d.Skip(); {
+			case err == nil && to.Kind == orders.Stripe:
+				return giveRefundUp(tx, d.EventID)
+			case err != nil || d.EventType != orders.OrderCreated || to.Kind.IsMail():
 				return err
 			}
 			return tx.exec(`
@@ -156,6 +160,9 @@ func RetrySince(destinationID string, since time.Time) Change[Batch] {
 func Backfill(destinationID string, since time.Time) Change[Batch] {
 	return Change[Batch]{func(tx *tx) (Batch, error) {
 		destination, err := getNumberedDestination(tx.conn, destinationID)
+		if err == nil {
+			err = destination.record.CheckOrdinary()
+		}
 		if err != nil {
 			return Batch{}, err
 		}

@@ -1,12 +1,154 @@
 package store
 
-import "semel/orders"
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"semel/orders"
+	"semel/orders/wire"
+)
+
+// storedInvoice builds on the API's shapes, which no later version may change.
+type storedInvoice struct {
+	Date           string        `json:"date"`
+	Language       string        `json:"language"`
+	Seller         wire.Seller   `json:"seller"`
+	Buyer          *wire.Billing `json:"buyer"`
+	Bill           wire.Bill     `json:"bill"`
+	Electronic     bool          `json:"electronic"`
+	ZeroVAT        string        `json:"zero_vat,omitempty"`
+	IBAN           string        `json:"iban,omitempty"`
+	CorrectsNumber string        `json:"corrects_number,omitempty"`
+	CorrectsDate   string        `json:"corrects_date,omitempty"`
+}
+
+const selectInvoice = `
+	select i.number, i.document, i.id, i.kind, i.year, i.sequence, i.issued_at, o.id, o.number
+	from invoices i join orders o on o.number = i.order_number `
+
+// The document comes first, as it replaces the whole record.
+var invoiceColumns = withNumber(func(i *orders.Invoice) []any {
+	return []any{via(i, func(s storedInvoice) orders.Invoice {
+		return orders.Invoice{
+			Bill: s.Bill.Bill(), Date: s.Date, Language: s.Language, Seller: s.Seller.Seller(), Buyer: s.Buyer.Billing(),
+			Electronic: s.Electronic, ZeroVAT: s.ZeroVAT, IBAN: s.IBAN, CorrectsNumber: s.CorrectsNumber, CorrectsDate: s.CorrectsDate,
+		}
+	}), &i.ID, &i.Kind, &i.Year, &i.Sequence, timeColumn{&i.IssuedAt}, &i.OrderID, &i.OrderNumber}
+})
+
+func getInvoice(c *conn, id string) (orders.Invoice, error) {
+	row, err := get(c, "invoice", invoiceColumns, selectInvoice+`where i.id = ?`, id)
+	return row.record, err
+}
+
+// invoicesOf returns an order's invoice, and then its credit notes.
+func invoicesOf(c *conn, orderNumber int64) ([]orders.Invoice, error) {
+	rows, err := all(c, invoiceColumns, selectInvoice+`where i.order_number = ? order by i.number`, orderNumber)
+	return records(rows), err
+}
+
+// Invoice returns an invoice or a credit note.
+func (s *Store) Invoice(ctx context.Context, id string) (orders.Invoice, error) {
+	return read(ctx, s, func(c *conn) (orders.Invoice, error) { return getInvoice(c, id) })
+}
+
+// Invoices lists those of a period, credit notes too.
+func (s *Store) Invoices(ctx context.Context, period orders.Period, paging Paging) (Page[orders.Invoice], error) {
+	var where conditions
+	where.addIf(!period.From.IsZero(), `i.issued_at >= ?`, millis(period.From))
+	where.addIf(!period.Until.IsZero(), `i.issued_at < ?`, millis(period.Until))
+	return read(ctx, s, func(c *conn) (Page[orders.Invoice], error) {
+		return page(c, paging, invoiceColumns, selectInvoice+`where `+where.sql+`i.number < ? order by i.number desc limit ?`, where.args...)
+	})
+}
+
+// EveryInvoice yields those of a period, from the newest.
+func (s *Store) EveryInvoice(ctx context.Context, period orders.Period) iter.Seq2[orders.Invoice, error] {
+	return every(func(paging Paging) (Page[orders.Invoice], error) { return s.Invoices(ctx, period, paging) })
+}
+
+// insertInvoice takes the next number in the transaction that uses it, so a refusal or a crash leaves no gap.
+func insertInvoice(tx *tx, i *orders.Invoice) (_ *orders.InvoiceRef, err error) {
+	i.Sequence, err = get(tx.conn, "invoice", single[int64], `select coalesce(max(sequence), 0) + 1 from invoices where kind = ? and year = ?`, i.Kind, i.Year)
+	if err != nil {
+		return nil, err
+	}
+	document := storedInvoice{
+		i.Date, i.Language, wire.NewSeller(i.Seller), wire.NewBilling(i.Buyer), wire.NewBill(i.Bill), i.Electronic, i.ZeroVAT, i.IBAN, i.CorrectsNumber, i.CorrectsDate,
+	}
+	return &orders.InvoiceRef{ID: i.ID, Number: i.Number(), Total: i.Total},
+		tx.exec(`insert into invoices (id, order_number, kind, year, sequence, total, document, issued_at) values (?, ?, ?, ?, ?, ?, ?, ?)`,
+			i.ID, i.OrderNumber, i.Kind, i.Year, i.Sequence, i.Total, asJSON(&document), millis(i.IssuedAt))
+}
+
+// IssueInvoice issues an order's one invoice.
+func IssueInvoice(orderID string) Change[orders.Invoice] {
+	return Change[orders.Invoice]{func(tx *tx) (invoice orders.Invoice, _ error) {
+		_, err := changeOrder(tx, orderID, func(order *orders.Order) (entry orders.Entry, _ error) {
+			settings, err := getSettings(tx.conn)
+			if err == nil {
+				invoice, err = order.DraftInvoice(settings, tx.now)
+			}
+			if err == nil {
+				entry.Invoice, err = insertInvoice(tx, &invoice)
+			}
+			if err != nil {
+				return entry, err
+			}
+			entry.Type, order.InvoiceID = orders.OrderInvoiced, invoice.ID
+			return entry, order.NoteInvoice(invoice.Number())
+		})
+		return invoice, err
+	}}
+}
+
+// invoiceOnPayment never fails the payment for a refusal, which comes before any write. The order's page says why it has no invoice.
+func invoiceOnPayment(tx *tx, order orders.Order) error {
+	settings, err := getSettings(tx.conn)
+	if err != nil || !settings.Invoicing.OnPayment || !order.Billing.Wanted() {
+		return err
+	}
+	_, err = IssueInvoice(order.ID).work(tx)
+	if _, refused := errors.AsType[*orders.Refusal](err); refused {
+		return nil
+	}
+	return err
+}
+
+// credit issues a note for what an order's own invoice says too much. After a refund that failed, the next one needs none.
+func credit(tx *tx, order orders.Order) error {
+	if order.InvoiceID == "" {
+		return nil
+	}
+	issued, err := invoicesOf(tx.conn, order.Number)
+	if err != nil {
+		return err
+	}
+	amount := order.ToCredit()
+	for _, note := range issued[1:] {
+		amount -= note.Total
+	}
+	settings, err := getSettings(tx.conn)
+	if err != nil || amount <= 0 {
+		return err
+	}
+	note, err := issued[0].DraftCreditNote(amount, issued[1:], settings, tx.now)
+	if err != nil {
+		return err
+	}
+	entry := orders.Entry{Type: orders.OrderCredited}
+	if entry.Invoice, err = insertInvoice(tx, &note); err == nil {
+		_, err = appendEvent(tx, entry, order)
+	}
+	return err
+}
 
 // RecordInvoice notes the number of an ERP's own invoice. That is a fact, so it is noted for a cancelled order too.
 func RecordInvoice(orderID, number string) Change[orders.Event] {
 	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
-			return orders.Entry{Type: orders.OrderInvoiced}, order.Invoice(number)
+			return orders.Entry{Type: orders.OrderInvoiced}, order.NoteInvoice(number)
 		})
 	}}
 }

@@ -69,6 +69,24 @@ type Reply[T any] struct {
 	Refused func(*orders.Refusal) (Answer, error)
 }
 
+// As names who makes a change that comes under no key.
+func As[T any](actor orders.ActorKind, change Change[T]) Change[T] {
+	return Change[T]{func(tx *tx) (T, error) {
+		tx.actor = orders.Actor{Kind: actor}
+		return change.work(tx)
+	}}
+}
+
+// InTurn joins changes into one.
+func InTurn[A, B any](first Change[A], second Change[B]) Change[B] {
+	return Change[B]{func(tx *tx) (none B, _ error) {
+		if _, err := first.work(tx); err != nil {
+			return none, err
+		}
+		return second.work(tx)
+	}}
+}
+
 // Apply makes a change for a caller that shares this process, and so cannot lose the answer.
 func Apply[T any](ctx context.Context, s *Store, change Change[T]) (value T, err error) {
 	err = s.admit(ctx, func(tx *tx) (err error) {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/subtle"
+	"errors"
 	"time"
 
 	"semel/orders"
@@ -91,14 +92,14 @@ func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 		insert into orders (id, key, page_token, cart_id, client_id, external_ref, status, payment_status, fulfillment_status,
 			customer_name, customer_email, line1, postal_code, city, province, country,
 			billing, shipping_method, shipping_name, pickup, payment_method, coupon, terms_version, language, no_vat_note,
-			currency, prices_include_vat, shipping, discount, total, paid, refunded, search, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			currency, prices_include_vat, shipping, discount, total, paid, refunded, hold_until, search, created_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		o.ID, o.Key, o.PageToken, nullIfEmpty(o.CartID), nullIfEmpty(o.ClientID), nullIfEmpty(o.ExternalRef),
 		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
 		jsonOrNull(wire.NewBilling(o.Billing)), o.Carriage.Code, o.Carriage.Name, o.Carriage.Pickup,
 		string(o.PaymentMethod), o.Coupon, nullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote,
-		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, o.SearchText(), millis(o.CreatedAt))
+		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, millis(o.HoldUntil), o.SearchText(), millis(o.CreatedAt))
 	if err != nil {
 		return 0, err
 	}
@@ -126,20 +127,43 @@ func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, erro
 	address := o.ShippingAddress
 	if err := tx.exec(`
 		update orders set status = ?, payment_status = ?, fulfillment_status = ?, paid = ?, refunded = ?, invoice_number = ?, search = ?,
+			refunding = ?, hold_until = ?, invoice_id = ?,
 			customer_name = ?, customer_email = ?, line1 = ?, postal_code = ?, city = ?, province = ?, country = ?, billing = ?
 		where number = ?`,
-		o.Status, o.PaymentStatus(), o.FulfillmentStatus, o.Paid, o.Refunded, o.InvoiceNumber, o.SearchText(), o.Customer.Name, o.Customer.Email,
+		o.Status, o.PaymentStatus(), o.FulfillmentStatus, o.Paid, o.Refunded, o.InvoiceNumber, o.SearchText(),
+		o.Refunding, millis(o.HoldUntil), o.InvoiceID, o.Customer.Name, o.Customer.Email,
 		address.Line1, address.PostalCode, address.City, address.Province, address.Country, jsonOrNull(wire.NewBilling(o.Billing)), o.Number); err != nil {
 		return orders.Event{}, err
 	}
-	return appendEvent(tx, entry, o)
+	event, err := appendEvent(tx, entry, o)
+	if err == nil {
+		err = drawConsequences(tx, event)
+	}
+	tx.eventID = event.ID
+	return event, err
+}
+
+// drawConsequences does, in the same transaction, what must follow an event.
+func drawConsequences(tx *tx, event orders.Event) error {
+	switch event.Type {
+	case orders.OrderPartiallyPaid:
+		return recheckCard(tx, event.Order.Number)
+	case orders.OrderPaid:
+		return errors.Join(recheckCard(tx, event.Order.Number), invoiceOnPayment(tx, event.Order))
+	case orders.OrderCancelled:
+		return errors.Join(recheckCard(tx, event.Order.Number), credit(tx, event.Order))
+	case orders.OrderRefunded, orders.OrderInvoiced:
+		return credit(tx, event.Order)
+	default:
+		return nil
+	}
 }
 
 const selectOrder = `
 	select number, number, id, key, page_token, coalesce(cart_id, ''), coalesce(client_id, ''), coalesce(external_ref, ''),
 		status, fulfillment_status, customer_name, customer_email, line1, postal_code, city, province, country,
 		billing, shipping_method, shipping_name, pickup, payment_method, coupon, coalesce(terms_version, ''), language, no_vat_note,
-		currency, prices_include_vat, shipping, discount, total, paid, refunded, invoice_number, created_at
+		currency, prices_include_vat, shipping, discount, total, paid, refunded, refunding, hold_until, invoice_number, invoice_id, created_at
 	from orders `
 
 var orderColumns = withNumber(func(o *orders.Order) []any {
@@ -150,7 +174,7 @@ var orderColumns = withNumber(func(o *orders.Order) []any {
 		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
 		via(&o.Billing, (*wire.Billing).Billing), &o.Carriage.Code, &o.Carriage.Name, &o.Carriage.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote,
 		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded,
-		&o.InvoiceNumber, timeColumn{&o.CreatedAt},
+		&o.Refunding, timeColumn{&o.HoldUntil}, &o.InvoiceNumber, &o.InvoiceID, timeColumn{&o.CreatedAt},
 	}
 })
 

@@ -19,13 +19,13 @@ func pay(tx *tx, order *orders.Order, payment orders.Payment) (orders.Entry, err
 	if taken {
 		return orders.Entry{}, orders.ReferenceTaken(orders.Payment{ID: existing, OrderID: order.ID})
 	}
-	eventType, err := order.Pay(payment.Amount)
+	eventType, err := order.Pay(payment)
 	if err != nil {
 		return orders.Entry{}, err
 	}
 	payment.ID, payment.CreatedAt = orders.NewID(), tx.now
 	tx.counts.Takings += payment.Amount
 	return orders.Entry{Type: eventType, Payment: &payment},
-		tx.exec(`insert into payments (id, order_number, amount, reference, created_at) values (?, ?, ?, ?, ?)`,
-			payment.ID, order.Number, payment.Amount, nullIfEmpty(payment.Reference), millis(tx.now))
+		tx.exec(`insert into payments (id, order_number, amount, reference, by_card, created_at) values (?, ?, ?, ?, ?, ?)`,
+			payment.ID, order.Number, payment.Amount, nullIfEmpty(payment.Reference), payment.ByCard, millis(tx.now))
 }

@@ -70,6 +70,8 @@ func startRun(tx *tx, r RunRequest) (Run, error) {
 	destination, err := getNumberedDestination(tx.conn, r.DestinationID)
 	if err == nil && r.FileName == "" {
 		err = destination.record.CheckReconcilable()
+	} else if err == nil {
+		err = destination.record.CheckOrdinary()
 	}
 	if err != nil {
 		return Run{}, err
@@ -90,7 +92,7 @@ func startRun(tx *tx, r RunRequest) (Run, error) {
 func (s *Store) StartDailyRuns(ctx context.Context) error {
 	return s.write(ctx, func(tx *tx) error {
 		due, err := all(tx.conn, single[string], `
-			select id from destinations t where (reconcile_url != '' or kind != 'webhook') and not paused and created_at <= ?1
+			select id from destinations t where (reconcile_url != '' or kind in ('tryton', 'odoo', 'stripe')) and not paused and created_at <= ?1
 				and not exists (select 1 from reconciliations where destination_number = t.number and started_at > ?1 and file_name = '')`,
 			millis(tx.now.Add(-orders.ReconcileEvery)))
 		for i := 0; err == nil && i < len(due); i++ {
@@ -134,6 +136,9 @@ func (s *Store) FinishRun(ctx context.Context, run Run, failure string) (finishe
 			return err
 		}
 		if err := tx.exec(`delete from uploads where id = ?`, run.UploadID); err != nil {
+			return err
+		}
+		if err := alertToFindings(tx, run); err != nil {
 			return err
 		}
 		stored, err := getRun(tx.conn, run.ID)

@@ -78,13 +78,14 @@ func (s *Store) Readiness(ctx context.Context) (orders.Readiness, error) {
 			return ready, err
 		}
 		ready = settings.Readiness(methods)
-		_, err = get(c, "count", func(*struct{}) []any { return []any{&ready.Product, &ready.ERP} },
-			`select exists (select 1 from products where published), exists (select 1 from destinations)`)
+		_, err = get(c, "count", func(*struct{}) []any { return []any{&ready.Product, &ready.Mail, &ready.ERP} },
+			`select exists (select 1 from products where published), exists (select 1 from destinations where kind = 'buyer_mail'),
+				exists (select 1 from destinations where `+ordinary+`)`)
 		return ready, err
 	})
 }
 
-// NoteAddress remembers where the server listens, so that commands can print links to it.
+// NoteAddress remembers by which address the shop is reached, for the links in mail and from commands.
 func (s *Store) NoteAddress(ctx context.Context, address string) error {
 	return s.write(ctx, func(tx *tx) error { return tx.exec(`update settings set address = ?1 where address != ?1`, address) })
 }

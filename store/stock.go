@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 
 	"semel/orders"
 )
@@ -51,12 +52,43 @@ func moveStock(tx *tx, orderNumber int64, sku string, change int64, reason order
 		sku, change, string(reason), orderNumber, millis(tx.now))
 }
 
-// returnStock gives back what an order took, and nothing for a variant that was untracked then.
+// returnStock gives back what an order took and has not given back yet.
 func returnStock(tx *tx, orderNumber int64) error {
-	taken, err := all(tx.conn, func(i *orders.Item) []any { return []any{&i.SKU, &i.Quantity} },
-		`select sku, quantity from order_lines where order_number = ? and took_stock order by position`, orderNumber)
+	taken, err := restockable(tx.conn, orderNumber)
 	for i := 0; err == nil && i < len(taken); i++ {
-		err = moveStock(tx, orderNumber, taken[i].SKU, taken[i].Quantity, orders.PutBack)
+		err = restock(tx, orderNumber, taken[i], orders.PutBack)
 	}
 	return err
+}
+
+// restockable leaves out the variants that were untracked when they were ordered.
+func restockable(c *conn, orderNumber int64) ([]orders.Item, error) {
+	return all(c, func(i *orders.Item) []any { return []any{&i.SKU, &i.Quantity} }, `
+		select sku, sum(quantity - restocked) from order_lines where order_number = ? and took_stock and restocked < quantity
+		group by sku order by min(position)`, orderNumber)
+}
+
+// restock gives goods back, and refuses more than the order holds. A SKU may stand on several lines.
+func restock(tx *tx, orderNumber int64, item orders.Item, reason orders.StockReason) error {
+	type line struct {
+		position, held int64
+		tookStock      bool
+	}
+	lines, err := all(tx.conn, func(l *line) []any { return []any{&l.position, &l.held, &l.tookStock} },
+		`select position, quantity - restocked, took_stock from order_lines where order_number = ? and sku = ? order by position`, orderNumber, item.SKU)
+	left := item.Quantity
+	for i := 0; err == nil && i < len(lines); i++ {
+		units := min(left, lines[i].held)
+		left, err = left-units, tx.exec(`update order_lines set restocked = restocked + ? where order_number = ? and position = ?`, units, orderNumber, lines[i].position)
+	}
+	switch {
+	case err != nil:
+		return err
+	case left > 0:
+		return &orders.Refusal{Code: orders.RestockExceedsOrder, SKU: item.SKU, Detail: fmt.Sprintf("The order does not hold %d of %q that could go back.", item.Quantity, item.SKU)}
+	case !lines[0].tookStock:
+		return nil
+	default:
+		return moveStock(tx, orderNumber, item.SKU, item.Quantity, reason)
+	}
 }

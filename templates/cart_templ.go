@@ -585,7 +585,7 @@ func reach(f Frame, method orders.ShippingMethod) string {
 
 func paymentNames(f Frame) string {
 	var names []string
-	for _, method := range f.Shop.Payments.Offered() {
+	for _, method := range f.Shop.PaymentMethods() {
 		names = append(names, f.T("payment."+string(method)))
 	}
 	return strings.Join(names, " · ")

@@ -573,7 +573,7 @@ func paymentChoice(f Frame, form DetailsForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, method := range f.Shop.Payments.Offered() {
+		for _, method := range f.Shop.PaymentMethods() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<label>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

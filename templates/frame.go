@@ -74,12 +74,19 @@ const (
 	FormSent    Notice = "form_sent"
 	BadQuantity Notice = "bad_quantity"
 	ChooseAgain Notice = "choose_again"
+
+	CardUnavailable Notice = "card_unavailable"
+	CardUnconfirmed Notice = "card_unconfirmed"
+	NoSuchOrder     Notice = "no_such_order"
 )
 
 var notices = []Notice{
-	CartLost, FormSent, BadQuantity, ChooseAgain,
+	CartLost, FormSent, BadQuantity, ChooseAgain, CardUnavailable, CardUnconfirmed, NoSuchOrder,
 	Notice(orders.ReviewChanged), Notice(orders.OutOfStock), Notice(orders.UnknownSKU), Notice(orders.CartFull), Notice(orders.TotalTooLarge),
 	Notice(orders.UnknownCoupon), Notice(orders.CouponNotValid), Notice(orders.CouponUsedUp), Notice(orders.CouponMinimum),
 }
 
 func (n Notice) known() bool { return slices.Contains(notices, n) }
+
+// OrderPath is the address of an order's page.
+func OrderPath(token string) string { return "/orders/" + token }

@@ -59,8 +59,8 @@ func (w withinPage) adapt(parent ast.Node) {
 	}
 }
 
-// markdown renders what the owner wrote.
-func markdown(source string) templ.Component {
+// Markdown renders what the owner wrote.
+func Markdown(source string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return prose.Convert([]byte(source), w) })
 }
 

@@ -172,7 +172,7 @@ func ProductPage(f Frame, product orders.Product) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = markdown(product.Description).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Markdown(product.Description).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,14 +2,17 @@
 package web
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"semel/orders"
 	"semel/store"
 	"semel/templates"
+	view "semel/templates/admin"
 	"semel/web/admin"
 	"semel/web/api"
 	"semel/web/metrics"
@@ -23,6 +26,13 @@ type Options struct {
 	Version string
 	Banner  templates.Banner // shown above every page, if set
 	Inspect admin.Inspector
+	Cashier Cashier
+}
+
+// Cashier is whoever talks to Stripe.
+type Cashier interface {
+	Pursue(context.Context, orders.CardAttempt) (orders.CardAttempt, error)
+	Hear(ctx context.Context, body []byte, signature string) error
 }
 
 // contentPolicy lets pages use the shop's own files and nothing else.
@@ -44,11 +54,12 @@ func New(options Options) *echo.Echo {
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
+	e.POST(view.StripeHookPath, echo.WrapHandler(api.NewStripeHook(options.Log, options.Cashier.Hear)))
 	e.POST(api.HooksBase+":source", echo.WrapHandler(api.NewHooks(options.Store, options.Log)))
 	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
 	admin.Mount(e, options.Store, options.Log, options.Banner, options.Inspect)
-	shop.Mount(e, options.Store, options.Log, options.Banner)
+	shop.Mount(e, options.Store, options.Log, options.Banner, options.Cashier.Pursue)
 	return e
 }
 

@@ -39,7 +39,7 @@ type commands struct {
 	Drill     drillCommand     `cmd:"" help:"Prove the promise on a throwaway shop, or try your own receiver."`
 	Reconcile reconcileCommand `cmd:"" help:"Compare the shop's orders with what each destination holds."`
 	Import    importCommand    `cmd:"" help:"Load a price list, or a WooCommerce or Shopify export."`
-	Export    exportCommand    `cmd:"" help:"Write the products or the orders as CSV or xlsx."`
+	Export    exportCommand    `cmd:"" help:"Write the products, the orders or the daily takings as CSV or xlsx."`
 	User      userCommands     `cmd:"" help:"Manage the admin's users."`
 	Client    clientCommands   `cmd:"" help:"Manage API clients."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`

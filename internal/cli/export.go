@@ -14,10 +14,10 @@ import (
 type exportCommand struct {
 	dataFlag
 
-	What   string         `arg:"" enum:"products,orders" help:"What to write: products or orders."`
+	What   string         `arg:"" enum:"products,orders,takings" help:"What to write: products, orders or takings."`
 	Format sheet.FileType `default:"csv" enum:"csv,xlsx" help:"Kind of file: csv or xlsx."`
-	From   string         `placeholder:"DATE" help:"First day of the orders, such as 2026-03-01."`
-	To     string         `placeholder:"DATE" help:"Last day of the orders."`
+	From   string         `placeholder:"DATE" help:"First day of the orders or takings, such as 2026-03-01."`
+	To     string         `placeholder:"DATE" help:"Last day of those."`
 }
 
 func (exportCommand) Help() string {
@@ -26,7 +26,7 @@ func (exportCommand) Help() string {
 Examples:
 
   semel export products --format xlsx > products.xlsx
-  semel export orders --from 2026-03-01 --to 2026-03-31 > march.csv`
+  semel export takings --from 2026-03-01 --to 2026-03-31 > march.csv`
 }
 
 func (c exportCommand) Validate() error {
@@ -48,8 +48,18 @@ func (c exportCommand) Run(ctx context.Context, process Process) error {
 		if err != nil {
 			return err
 		}
-		if c.What == "orders" {
-			return c.writeOrders(ctx, db, settings, process)
+		period, err := parsePeriod(c.From, c.To, settings)
+		switch {
+		case err != nil:
+			return err
+		case c.What == "orders":
+			return c.writeOrders(ctx, db, settings, period, process)
+		case c.What == "takings":
+			rows, err := db.Takings(ctx, period)
+			if err != nil {
+				return err
+			}
+			return sheet.WriteTakings(process.Stdout, c.Format, settings, rows)
 		}
 		count, err := db.CountProducts(ctx)
 		if err != nil {
@@ -59,11 +69,7 @@ func (c exportCommand) Run(ctx context.Context, process Process) error {
 	})
 }
 
-func (c exportCommand) writeOrders(ctx context.Context, db *store.Store, settings orders.Settings, process Process) error {
-	period, err := parsePeriod(c.From, c.To, settings)
-	if err != nil {
-		return err
-	}
+func (c exportCommand) writeOrders(ctx context.Context, db *store.Store, settings orders.Settings, period orders.Period, process Process) error {
 	count, err := db.CountOrders(ctx, period)
 	if err != nil {
 		return err

@@ -26,6 +26,7 @@ const (
 
 type reconcileCommand struct {
 	dataFlag
+	stripeFlag
 
 	Destination     string        `placeholder:"NAME" help:"Compare only with the destination that has this name or id."`
 	DeliveryTimeout time.Duration `default:"15s" help:"How long to wait for each page of a destination's list."`
@@ -94,7 +95,7 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 			return status, fmt.Errorf("%s: %w", c.File, err)
 		}
 	}
-	reconciler := reconcile.New(db, server.NewPartners(process.Version, c.DeliveryTimeout).Ledgers, slog.New(slog.DiscardHandler))
+	reconciler := reconcile.New(db, server.NewPartners(process.Version, c.DeliveryTimeout, c.StripeURL).Ledgers, slog.New(slog.DiscardHandler))
 	for _, destination := range destinations {
 		request.DestinationID = destination.ID
 		run, err := store.Apply(ctx, db, store.StartRun(request))
@@ -115,13 +116,14 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 
 // choose never returns none: having compared nothing is not agreement.
 func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process Process) (chosen []orders.Destination, err error) {
-	destinations, err := db.AllDestinations(ctx)
+	destinations, err := db.ComparableDestinations(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range destinations {
 		switch {
 		case c.Destination != "" && d.ID != c.Destination && !strings.EqualFold(d.Name, c.Destination):
+		case c.File != "" && d.Kind.IsService():
 		case c.File == "" && !d.HasLedger():
 			fmt.Fprintf(process.Stderr, "%s: left out, as it has no reconcile_url\n", d.Name)
 		default:

@@ -12,8 +12,14 @@ import (
 	"semel/store"
 )
 
+// stripeFlag lets tests put a stand-in in Stripe's place.
+type stripeFlag struct {
+	StripeURL string `hidden:""`
+}
+
 // serveFlags are shared by the commands that run a shop.
 type serveFlags struct {
+	stripeFlag
 	Listen          string        `default:"127.0.0.1:8080" help:"HTTP address."`
 	KeyTTL          time.Duration `default:"720h" help:"How long a key's answer is kept."`
 	KeyLease        time.Duration `default:"30s" help:"How long an attempt may hold a key before another may take over."`
@@ -47,7 +53,7 @@ func (f serveFlags) Validate() error {
 
 func (f serveFlags) config(folder string, process Process) server.Config {
 	return server.Config{
-		Folder: folder, Listen: f.Listen, Version: process.Version,
+		Folder: folder, Listen: f.Listen, Version: process.Version, StripeURL: f.StripeURL,
 		Store:    store.Options{KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, StuckAfter: f.StuckAfter, Log: process.logger()},
 		Schedule: orders.Schedule{RetryMin: f.RetryMin, RetryMax: f.RetryMax, Timeout: f.DeliveryTimeout},
 	}

@@ -15,7 +15,8 @@ var settings = orders.SettingsEdit{
 		Name: "Bottega Semel (demo)", Email: "bottega@example.com", VATID: "IT12345678903", Registration: "REA RM-0000000",
 		Address: orders.Address{Line1: "Via dell’Esempio 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: orders.Italy},
 	}),
-	Payments: orders.To(orders.Payments{IBAN: "IT60X0542811101000000123456", AccountHolder: "Bottega Semel (demo)", OnDelivery: true}),
+	Payments:  orders.To(orders.Payments{IBAN: "IT60X0542811101000000123456", AccountHolder: "Bottega Semel (demo)", OnDelivery: true}),
+	Invoicing: orders.To(orders.Invoicing{BySemel: true, OnPayment: true}),
 }
 
 var shippingMethods = []orders.ShippingMethod{

@@ -49,7 +49,9 @@ var trials = []struct {
 	{"4c", "kill-after-erp", "A kill after the ERP has acted", trial.killAfterERP},
 	{"5a", "expired-with-ref", "An expired key with an external_ref", trial.expiredWithRef},
 	{"5b", "expired-without-ref", "An expired key without one is a new order, by design", trial.expiredWithoutRef},
-	{"6", "dropped", "A closing reconciliation, after the ERP has dropped an order", trial.reconciliation},
+	{"6a", "invoice", "Ten attempts to invoice an order, with a kill among them", trial.invoice},
+	{"6b", "refund", "Ten attempts to refund a part of an order, with a kill among them", trial.refund},
+	{"7", "dropped", "A closing reconciliation, after the ERP has dropped an order", trial.reconciliation},
 }
 
 // Run carries out every step. It returns an error only if it could not set the stage.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"image/color"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -42,11 +41,7 @@ type auditor struct {
 func newAuditor(t *testing.T) auditor {
 	t.Helper()
 	needChromium(t)
-	copies := Must(filepath.Glob("../../.tools/axe-core-*/axe.min.js"))
-	if len(copies) == 0 && os.Getenv("CI") == "" {
-		t.Skip(`axe-core was not found; run "make axe"`)
-	}
-	return auditor{newVisitorsTab(t), string(Must(os.ReadFile(copies[len(copies)-1])))}
+	return auditor{newVisitorsTab(t), string(Must(os.ReadFile(Tool(t, "axe-core-*/axe.min.js"))))}
 }
 
 func (a auditor) check() {
@@ -115,6 +110,12 @@ func TestTheShopIsAccessibleAndLight(t *testing.T) {
 	a.check()
 	a.click(confirmButton)
 	a.checkOnceItSays("Thank you")
+	a.click(`main a[href$="/withdrawal"]`)
+	a.checkOnceItSays("Give the email")
+	a.click(`main button.wide`)
+	a.checkOnceItSays("I withdraw")
+	a.click(`main button.wide`)
+	a.checkOnceItSays("We have received")
 	a.visit(s.URL, "/erp")
 }
 
@@ -123,7 +124,7 @@ var particular = regexp.MustCompile(`[0-9a-f-]{36}|(demo-|sku=|q=|category=|publ
 
 func TestTheAdminIsAccessible(t *testing.T) {
 	s, a := furnished(t), newAuditor(t)
-	s.API.Place(t)
+	s.API.Act(t, s.API.PlaceWith(t, 1, shoptest.BillingMember).ID, "payments", `{"amount": 1000}`)
 	s.AwaitDeliveries()
 	s.API.AddSource(t, "")
 	s.API.Reconcile(t, s.Books.Column(`select id from destinations`)[0])
@@ -135,7 +136,7 @@ func TestTheAdminIsAccessible(t *testing.T) {
 	// One page of every kind that a link leads to.
 	seen := map[string]bool{}
 	for queue := []string{"/admin", "/admin/nowhere"}; len(queue) > 0; queue = queue[1:] {
-		if kind := particular.ReplaceAllString(queue[0], ""); !seen[kind] && !regexp.MustCompile(`lang=|/export/|/workflows/`).MatchString(kind) {
+		if kind := particular.ReplaceAllString(queue[0], ""); !seen[kind] && !regexp.MustCompile(`lang=|/export/|/invoices/|/workflows/`).MatchString(kind) {
 			seen[kind] = true
 			a.visit(s.URL, queue[0])
 			queue = append(queue, evaluate[[]string](a.tab, `[...document.querySelectorAll('a[href^="/admin"]')].map((link) => link.getAttribute("href"))`)...)

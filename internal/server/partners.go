@@ -6,9 +6,11 @@ import (
 
 	"semel/orders"
 	"semel/sync/erp"
+	"semel/sync/mail"
 	"semel/sync/odoo"
 	"semel/sync/outbox"
 	"semel/sync/reconcile"
+	"semel/sync/stripe"
 	"semel/sync/tryton"
 	"semel/sync/webhook"
 )
@@ -17,16 +19,19 @@ import (
 type Partners struct {
 	Ledgers reconcile.Ledgers
 
+	stripe     *stripe.Client
 	senders    map[orders.DestinationKind]outbox.Sender
 	connectors map[orders.DestinationKind]*erp.Connector
 }
 
 // NewPartners returns adapters that wait up to a timeout for each answer.
-func NewPartners(version string, timeout time.Duration) Partners {
+func NewPartners(version string, timeout time.Duration, stripeURL string) Partners {
+	cards, post := stripe.New(stripeURL, timeout), mail.Sender{Timeout: timeout}
 	hooks := webhook.NewSender(version)
 	p := Partners{
-		Ledgers: reconcile.Ledgers{orders.Webhook: hooks.Ledger(timeout)},
-		senders: map[orders.DestinationKind]outbox.Sender{orders.Webhook: hooks},
+		Ledgers: reconcile.Ledgers{orders.Webhook: hooks.Ledger(timeout), orders.Stripe: cards},
+		senders: map[orders.DestinationKind]outbox.Sender{orders.Webhook: hooks, orders.Stripe: cards, orders.BuyerMail: post, orders.OwnerMail: post},
+		stripe:  cards,
 		connectors: map[orders.DestinationKind]*erp.Connector{
 			orders.Tryton: erp.NewConnector(new(tryton.Sessions).Open, version, timeout),
 			orders.Odoo:   erp.NewConnector(odoo.Open, version, timeout),

@@ -16,6 +16,7 @@ import (
 
 	"semel/orders"
 	"semel/store"
+	"semel/sync/cashier"
 	"semel/sync/outbox"
 	"semel/sync/photos"
 	"semel/sync/reconcile"
@@ -43,6 +44,8 @@ type Config struct {
 	Store    store.Options // its Log is the whole server's, and must be set
 	Schedule orders.Schedule
 	Banner   templates.Banner
+
+	StripeURL string // empty is Stripe's own
 }
 
 // Server is a shop that is open and holds its address, but answers only once it runs.
@@ -54,6 +57,7 @@ type Server struct {
 	config   Config
 	listener net.Listener
 	partners Partners
+	cashier  *cashier.Cashier
 }
 
 // Open claims the shop's folder and then its address.
@@ -71,10 +75,11 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 	if err := db.NoteAddress(ctx, url); err != nil {
 		return nil, errors.Join(err, listener.Close(), db.Close())
 	}
-	partners := NewPartners(config.Version, config.Schedule.Timeout)
+	partners := NewPartners(config.Version, config.Schedule.Timeout, config.StripeURL)
+	till := cashier.New(db, partners.stripe)
 	return &Server{
-		URL: url, Store: db, config: config, listener: listener, partners: partners,
-		Routes: web.New(web.Options{Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner, Inspect: partners.inspect}),
+		URL: url, Store: db, config: config, listener: listener, partners: partners, cashier: till,
+		Routes: web.New(web.Options{Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner, Inspect: partners.inspect, Cashier: till}),
 	}, nil
 }
 
@@ -116,6 +121,7 @@ func (s *Server) Run(ctx context.Context) error {
 	})
 	group.Go(func() error { reconcile.New(s.Store, s.partners.Ledgers, log).Run(ctx); return nil })
 	group.Go(func() error { photos.New(s.Store, s.config.Version, photos.IsPublic).Run(ctx, log); return nil })
+	group.Go(func() error { s.cashier.Run(ctx, log); return nil })
 	group.Go(func() error { s.Store.RunChores(ctx); return nil })
 	group.Go(func() error {
 		<-ctx.Done()

@@ -17,6 +17,7 @@ import (
 	"semel/internal/demo"
 	"semel/internal/practice"
 	"semel/internal/server"
+	"semel/internal/stripetest"
 	"semel/internal/testkit"
 	"semel/orders"
 	"semel/store"
@@ -33,14 +34,17 @@ const (
 type Shop struct {
 	*server.Server
 
-	API   Client
-	Books testkit.Books
-	Gate  *testkit.Gate // stands behind each key's claim
-	ERP   *practice.ERP // only in a demo
+	API    Client
+	Books  testkit.Books
+	Gate   *testkit.Gate // stands behind each key's claim
+	ERP    *practice.ERP // only in a demo
+	Stripe *stripetest.Stripe
 
 	t       *testing.T
 	folder  string
 	skipped atomic.Int64
+	config  server.Config
+	stop    func()
 }
 
 // Serve starts a shop that ships for free and takes bank transfers, and makes the test parallel.
@@ -85,23 +89,41 @@ func prepare(t *testing.T) (*Shop, server.Config) {
 	s := &Shop{t: t, folder: t.TempDir(), Gate: testkit.NewGate()}
 	log := testkit.Must(os.Create(s.logFile()))
 	t.Cleanup(func() { testkit.OK(t, log.Close()) })
-	return s, server.Config{
-		Folder: s.folder, Listen: "127.0.0.1:0", Version: "test",
+	s.Stripe = stripetest.New(t, s.now)
+	s.config = server.Config{
+		Folder: s.folder, Listen: "127.0.0.1:0", Version: "test", StripeURL: s.Stripe.URL,
 		Schedule: orders.Schedule{RetryMin: 20 * time.Millisecond, RetryMax: 100 * time.Millisecond, Timeout: testkit.Patience},
 		Store: store.Options{
 			KeyTTL: KeyTTL, KeyLease: KeyLease, StuckAfter: StuckAfter, Log: slog.New(slog.NewTextHandler(log, nil)),
-			Now:        func() time.Time { return time.Now().Add(time.Duration(s.skipped.Load())) },
+			Now:        s.now,
 			AfterClaim: func(store.Key) { s.Gate.Pass() },
 		},
 	}
+	return s, s.config
 }
 
+func (s *Shop) now() time.Time { return time.Now().Add(time.Duration(s.skipped.Load())) }
+
 func (s *Shop) run(closeShop func() error) {
-	ctx, stop := context.WithCancel(s.t.Context())
-	stopped := testkit.Background(func() error { return errors.Join(s.Run(ctx), closeShop()) })
-	s.t.Cleanup(func() { stop(); testkit.OK(s.t, stopped()) })
+	s.start(closeShop)
+	s.t.Cleanup(func() { s.stop() })
 	s.Books = testkit.OpenBooks(s.t, s.folder)
 	s.API = s.NewClient(orders.MayAdminister)
+}
+
+func (s *Shop) start(closeShop func() error) {
+	ctx, stop := context.WithCancel(s.t.Context())
+	running := s.Server
+	stopped := testkit.Background(func() error { return errors.Join(running.Run(ctx), closeShop()) })
+	s.stop = func() { stop(); testkit.OK(s.t, stopped()) }
+}
+
+// Restart stops a shop that is no demo, and starts it again at another address.
+func (s *Shop) Restart() {
+	s.stop()
+	s.Server = testkit.Must(server.Open(s.t.Context(), s.config))
+	s.API.URL = s.URL
+	s.start(s.Close)
 }
 
 // Stock creates or replaces a product.

@@ -88,9 +88,7 @@ func WriteProducts(w io.Writer, fileType FileType, settings orders.Settings, pro
 		{"Sale ends", medium, ofSale(func(s orders.Sale) cell { return moment(s.During.Until) })},
 		{"Weight (g)", narrow, func(r productRow) cell { return countCell(r.Weight) }},
 		{"Barcode", medium, func(r productRow) cell { return textCell(r.Barcode) }},
-		{"Published", narrow, func(r productRow) cell {
-			return textCell(map[bool]string{true: "yes", false: "no"}[r.product.Published])
-		}},
+		{"Published", narrow, func(r productRow) cell { return flagCell(r.product.Published) }},
 		{"Categories", medium, categoriesCell},
 		{"Slug", medium, func(r productRow) cell { return textCell(r.product.Slug) }},
 		{"Description", wide, descriptionCell},

@@ -29,6 +29,8 @@ type cell struct {
 
 func textCell(text string) cell { return cell{text: text} }
 
+func flagCell(isSet bool) cell { return textCell(map[bool]string{true: "yes", false: "no"}[isSet]) }
+
 func countCell(count int64) cell { return cell{strconv.FormatInt(count, 10), float64(count), "0"} }
 
 func timeCell(at time.Time) cell {
@@ -61,7 +63,12 @@ func write[T any](w io.Writer, fileType FileType, title string, columns []column
 			return err
 		}
 		for i, c := range columns {
-			cells[i] = guard(c.of(record).text)
+			// A negative amount is no formula.
+			if made := c.of(record); made.format == "" {
+				cells[i] = guard(made.text)
+			} else {
+				cells[i] = made.text
+			}
 		}
 		if err := file.Write(cells); err != nil {
 			return err

@@ -17,25 +17,60 @@ type Event struct {
 
 // EventData is what an event is about.
 type EventData struct {
-	Order   Order    `json:"order"`
-	Payment *Payment `json:"payment,omitempty" doc:"With order.paid and order.partially_paid."`
-	Note    string   `json:"note,omitempty" doc:"With order.noted."`
+	Order Order `json:"order"`
+	Particulars
+}
+
+// Particulars are what an event adds to its order.
+type Particulars struct {
+	Payment    *Payment    `json:"payment,omitempty" doc:"With order.paid and order.partially_paid."`
+	Refund     *Refund     `json:"refund,omitempty" doc:"With order.refunded, order.refund_requested and order.refund_failed."`
+	Invoice    *InvoiceRef `json:"invoice,omitempty" doc:"With order.credited, and with order.invoiced if the invoice is Semel's own."`
+	Withdrawal *Withdrawal `json:"withdrawal,omitempty" doc:"With order.withdrawn."`
+	Note       string      `json:"note,omitempty" doc:"With order.noted."`
+}
+
+// Withdrawal is a consumer's declaration that they withdraw from the order.
+type Withdrawal struct {
+	ID        string    `json:"id" format:"uuid"`
+	Name      string    `json:"name"`
+	ReceiptTo string    `json:"receipt_to"`
+	Goods     string    `json:"goods,omitempty" doc:"In the buyer's words, unless it is about all of them."`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+func newParticulars(e orders.Entry) Particulars {
+	return Particulars{
+		Payment: ifAny(e.Payment, NewPayment), Refund: ifAny(e.Refund, NewRefund), Invoice: (*InvoiceRef)(e.Invoice), Note: e.Note,
+		Withdrawal: ifAny(e.Withdrawal, func(w orders.Withdrawal) Withdrawal {
+			return Withdrawal{w.ID, w.Name, w.ReceiptTo, w.Goods, w.CreatedAt}
+		}),
+	}
+}
+
+// AddTo converts them back into an entry.
+func (p Particulars) AddTo(e orders.Entry) orders.Entry {
+	e.Payment, e.Refund, e.Invoice, e.Note = ifAny(p.Payment, Payment.Payment), ifAny(p.Refund, Refund.Refund), (*orders.InvoiceRef)(p.Invoice), p.Note
+	e.Withdrawal = ifAny(p.Withdrawal, func(w Withdrawal) orders.Withdrawal {
+		return orders.Withdrawal{ID: w.ID, Name: w.Name, ReceiptTo: w.ReceiptTo, Goods: w.Goods, CreatedAt: w.CreatedAt}
+	})
+	return e
 }
 
 // NewEvent converts an event.
 func NewEvent(e orders.Event) Event {
 	return Event{
 		ID: e.ID, Type: string(e.Type), Timestamp: e.At, Sequence: e.Sequence,
-		Data: EventData{Order: NewOrder(e.Order), Payment: ifAny(e.Payment, NewPayment), Note: e.Note},
+		Data: EventData{NewOrder(e.Order), newParticulars(e.Entry)},
 	}
 }
 
-// TestEvent is the body of a webhook that a person sent to try a destination.
-type TestEvent struct {
-	ID        string    `json:"id"`
-	Type      string    `json:"type"`
-	Timestamp time.Time `json:"timestamp"`
-	Data      struct{}  `json:"data"`
+// ShopEvent is the body of an event that is about no order: a test, or an alert.
+type ShopEvent struct {
+	ID        string      `json:"id"`
+	Type      string      `json:"type"`
+	Timestamp time.Time   `json:"timestamp"`
+	Data      Particulars `json:"data"`
 }
 
 // Entry is a line of an order's timeline.
@@ -46,13 +81,12 @@ type Entry struct {
 	Reissue   bool      `json:"reissue" doc:"Whether it stands in for a refused event of the same sequence."`
 	Timestamp time.Time `json:"timestamp"`
 	Actor     Actor     `json:"actor"`
-	Payment   *Payment  `json:"payment,omitempty"`
-	Note      string    `json:"note,omitempty"`
+	Particulars
 }
 
 // Actor is who made a change.
 type Actor struct {
-	Kind string  `json:"kind" example:"client" doc:"One of buyer, user, client, source, command."`
+	Kind string  `json:"kind" example:"client" doc:"One of buyer, user, client, source, command, stripe, shop."`
 	Name *string `json:"name" example:"n8n" doc:"A user's address, or the name of an API client or a source."`
 }
 
@@ -60,7 +94,7 @@ type Actor struct {
 func NewEntry(e orders.Entry) Entry {
 	return Entry{
 		ID: e.ID, Type: string(e.Type), Sequence: e.Sequence, Reissue: e.Reissue, Timestamp: e.At,
-		Actor: Actor{Kind: string(e.Actor.Kind), Name: orNull(e.Actor.Name)}, Payment: ifAny(e.Payment, NewPayment), Note: e.Note,
+		Actor: Actor{Kind: string(e.Actor.Kind), Name: orNull(e.Actor.Name)}, Particulars: newParticulars(e),
 	}
 }
 

@@ -37,12 +37,13 @@ type Order struct {
 	Billing           *Billing  `json:"billing,omitempty" doc:"Present if the buyer wants an invoice."`
 	ShippingMethod    *string   `json:"shipping_method" doc:"Its code."`
 	Pickup            bool      `json:"pickup,omitempty" doc:"True if the buyer comes for the goods."`
-	PaymentMethod     *string   `json:"payment_method" doc:"bank_transfer, on_delivery, or others in time. Null is paid outside Semel."`
+	PaymentMethod     *string   `json:"payment_method" doc:"bank_transfer, on_delivery, card, or others in time. Null is paid outside Semel."`
 	Coupon            *string   `json:"coupon"`
 	TermsVersion      string    `json:"terms_version,omitempty" doc:"Names the terms that the buyer accepted at the checkout. They stay at /terms/{version}."`
 	NoVATNote         string    `json:"no_vat_note,omitempty" doc:"Why no VAT is charged, under such a regime."`
 	Shipment          *Shipment `json:"shipment,omitempty" doc:"Present once the order is shipped."`
 	InvoiceNumber     string    `json:"invoice_number,omitempty" doc:"Present once the order is invoiced."`
+	InvoiceID         string    `json:"invoice_id,omitempty" format:"uuid" doc:"Present if the invoice is Semel's own."`
 	Lines             []Line    `json:"lines"`
 	Shipping          int64     `json:"shipping"`
 	Discount          int64     `json:"discount"`
@@ -50,6 +51,8 @@ type Order struct {
 	Total             int64     `json:"total" example:"1960"`
 	Paid              int64     `json:"paid"`
 	Refunded          int64     `json:"refunded"`
+	Refunding         int64     `json:"refunding,omitempty" doc:"What is on its way back to a card."`
+	HoldUntil         time.Time `json:"hold_until,omitzero" doc:"When the order is cancelled unless something is paid."`
 	CreatedAt         time.Time `json:"created_at"`
 }
 
@@ -86,6 +89,7 @@ func NewOrder(o orders.Order) Order {
 		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT,
 		Customer: Customer(o.Customer), ShippingAddress: Address(o.ShippingAddress), Shipment: ifAny(o.Shipment, NewShipment),
 		Lines: each(o.Lines, newLine), Shipping: o.Shipping, Discount: o.Discount, VAT: each(o.VAT, newVAT),
+		InvoiceID: o.InvoiceID, Refunding: o.Refunding, HoldUntil: o.HoldUntil,
 		InvoiceNumber: o.InvoiceNumber, Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
 	}
 }
@@ -97,16 +101,7 @@ func (o Order) Details() orders.Details {
 
 // Bill converts the amounts back.
 func (o Order) Bill() orders.Bill {
-	rate := func(text string) orders.Rate { rate, _ := orders.ParseRate(text); return rate } // Semel spelled it.
-	return orders.Bill{
-		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT, Shipping: o.Shipping, Discount: o.Discount, Total: o.Total,
-		Lines: each(o.Lines, func(l Line) orders.Line {
-			return orders.Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: rate(l.VATRate)}
-		}),
-		VAT: each(o.VAT, func(v VAT) orders.VAT {
-			return orders.VAT{Rate: rate(v.Rate), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
-		}),
-	}
+	return Bill{Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT, Lines: o.Lines, Shipping: o.Shipping, Discount: o.Discount, VAT: o.VAT, Total: o.Total}.Bill()
 }
 
 func newLine(l orders.Line) Line {
@@ -131,7 +126,7 @@ type OrderInput struct {
 	ShippingAddress AddressInput  `json:"shipping_address"`
 	Billing         *BillingInput `json:"billing,omitempty" doc:"Asks for an invoice."`
 	ShippingMethod  string        `json:"shipping_method,omitempty" maxLength:"100" doc:"Its code. With none there is no charge, and any country is accepted."`
-	PaymentMethod   string        `json:"payment_method,omitempty" enum:"bank_transfer,on_delivery" doc:"With none, it is paid outside Semel."`
+	PaymentMethod   string        `json:"payment_method,omitempty" enum:"bank_transfer,on_delivery,card" doc:"With none, it is paid outside Semel."`
 	Coupon          string        `json:"coupon,omitempty" maxLength:"100"`
 	Lines           []LineInput   `json:"lines" minItems:"1" maxItems:"500"`
 	ExternalRef     string        `json:"external_ref,omitempty" maxLength:"255" example:"PO-7" doc:"Your own name for the order. It makes one order for good, even after its key has expired."`

@@ -13,6 +13,8 @@ type Problem struct {
 	Available *int64         `json:"available,omitempty" doc:"With out_of_stock: the units in stock."`
 	OrderID   string         `json:"order_id,omitempty" format:"uuid" doc:"The order that a refusal is about. With duplicate_external_ref: the existing one."`
 	PaymentID string         `json:"payment_id,omitempty" format:"uuid" doc:"With duplicate_payment: the existing payment."`
+	RefundID  string         `json:"refund_id,omitempty" format:"uuid" doc:"With duplicate_refund: the existing refund."`
+	InvoiceID string         `json:"invoice_id,omitempty" format:"uuid" doc:"With already_invoiced: the invoice, if it is Semel's own."`
 }
 
 // FieldProblem is one malformed field.

@@ -21,7 +21,20 @@ type Settings struct {
 	DestinationRates map[string]map[string]string `json:"destination_rates"`
 	Seller           *Seller                      `json:"seller,omitempty" doc:"Present once it is set."`
 	Payments         Payments                     `json:"payments"`
+	Cards            bool                         `json:"cards" doc:"Whether card is offered. Stripe is set up in the admin."`
+	HoldHours        HoldHours                    `json:"hold_hours"`
+	Invoicing        Invoicing                    `json:"invoicing"`
 }
+
+// HoldHours say for how long an unpaid order keeps its stock, by its payment method. 0 is for good.
+type HoldHours struct {
+	BankTransfer int64 `json:"bank_transfer" example:"168"`
+	Card         int64 `json:"card" example:"24"`
+	OnDelivery   int64 `json:"on_delivery"`
+}
+
+// HoldHoursInput is [HoldHours] in a request.
+type HoldHoursInput HoldHours
 
 // Seller is whom buyers contract with.
 type Seller struct {
@@ -46,6 +59,7 @@ func NewSettings(s orders.Settings) Settings {
 	out := Settings{
 		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent, Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
 		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: map[string]map[string]string{}, Payments: Payments(s.Payments),
+		Cards: s.Cards, HoldHours: HoldHours(s.Holds), Invoicing: newInvoicing(s.Invoicing),
 	}
 	for country, rates := range s.DestinationRates {
 		out.DestinationRates[country] = map[string]string{}
@@ -53,8 +67,8 @@ func NewSettings(s orders.Settings) Settings {
 			out.DestinationRates[country][home.String()] = there.String()
 		}
 	}
-	if seller := s.Seller; seller.Name != "" {
-		out.Seller = &Seller{seller.Name, Address(seller.Address), seller.Email, seller.Phone, seller.VATID, seller.TaxCode, seller.Registration}
+	if s.Seller.Name != "" {
+		out.Seller = new(NewSeller(s.Seller))
 	}
 	return out
 }
@@ -65,14 +79,21 @@ func (s Settings) Settings() orders.Settings {
 	out := orders.Settings{
 		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent, Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
 		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: rates, Payments: orders.Payments(s.Payments),
+		Cards: s.Cards, Holds: orders.Holds(s.HoldHours), Invoicing: s.Invoicing.invoicing(),
 	}
 	if s.Seller != nil {
-		out.Seller = s.Seller.seller()
+		out.Seller = s.Seller.Seller()
 	}
 	return out
 }
 
-func (s Seller) seller() orders.Seller {
+// NewSeller converts a seller.
+func NewSeller(s orders.Seller) Seller {
+	return Seller{s.Name, Address(s.Address), s.Email, s.Phone, s.VATID, s.TaxCode, s.Registration}
+}
+
+// Seller converts it back.
+func (s Seller) Seller() orders.Seller {
 	return orders.Seller{Name: s.Name, Address: orders.Address(s.Address), Email: s.Email, Phone: s.Phone, VATID: s.VATID, TaxCode: s.TaxCode, Registration: s.Registration}
 }
 
@@ -115,6 +136,8 @@ type SettingsPatch struct {
 	DestinationRates *map[string]map[string]string `json:"destination_rates,omitempty" doc:"By country: what each of the shop's rates becomes there. Replaces all earlier ones."`
 	Seller           *SellerInput                  `json:"seller,omitempty" doc:"Replaces the seller as a whole."`
 	Payments         *PaymentsInput                `json:"payments,omitempty" doc:"Replaces them as a whole."`
+	HoldHours        *HoldHoursInput               `json:"hold_hours,omitempty" doc:"They apply to later orders."`
+	Invoicing        *InvoicingInput               `json:"invoicing,omitempty" doc:"Replaces it as a whole."`
 }
 
 // Edit checks the patch and converts it.
@@ -122,10 +145,11 @@ func (in SettingsPatch) Edit() (edit orders.SettingsEdit, err error) {
 	edit = orders.SettingsEdit{
 		Name: editOf(in.Name), Tagline: editOf(in.Tagline), Accent: editOf(in.Accent), Currency: editOf(in.Currency), Country: editOf(in.Country),
 		TimeZone: editOf(in.TimeZone), LowStock: editOf(in.LowStock), PricesIncludeVAT: editOf(in.PricesIncludeVAT), NoVATNote: editOf(in.NoVATNote),
-		Payments: editOf((*orders.Payments)(in.Payments)),
+		Payments: editOf((*orders.Payments)(in.Payments)), Holds: editOf((*orders.Holds)(in.HoldHours)),
+		Invoicing: editOf(ifAny((*Invoicing)(in.Invoicing), Invoicing.invoicing)),
 	}
 	if in.Seller != nil {
-		edit.Seller = orders.To(in.Seller.seller())
+		edit.Seller = orders.To(in.Seller.Seller.Seller())
 		edit.Seller.Value.Address = orders.Address(in.Seller.Address)
 	}
 	var invalid orders.Invalid

@@ -255,9 +255,12 @@ create table orders (
     shipping           integer not null check (shipping >= 0),
     discount           integer not null check (discount >= 0),
     total              integer not null check (total >= 0),
-    paid               integer not null check (paid between 0 and total),
+    paid               integer not null check (paid >= 0), -- a card may pay what was paid already
     refunded           integer not null check (refunded between 0 and paid),
+    refunding          integer not null default 0 check (refunding >= 0),
+    hold_until         integer not null default 0,
     invoice_number     text    not null default '',
+    invoice_id         text    not null default '',
     search             text    not null,
     created_at         integer not null
 ) strict;
@@ -265,6 +268,8 @@ create table orders (
 -- These two outlive every key.
 create unique index one_order_per_cart on orders (cart_id) where cart_id is not null;
 create unique index one_order_per_external_ref on orders (client_id, external_ref) where external_ref is not null;
+
+create index orders_by_hold on orders (hold_until) where hold_until > 0;
 
 create table order_lines (
     order_number integer not null references orders,
@@ -275,6 +280,7 @@ create table order_lines (
     unit_price   integer not null check (unit_price >= 0),
     vat_rate     integer not null,
     took_stock   integer not null, -- whether its variant was tracked then
+    restocked    integer not null default 0 check (restocked between 0 and quantity),
     primary key (order_number, position)
 ) strict, without rowid;
 
@@ -294,9 +300,118 @@ create table payments (
     order_number integer not null references orders,
     amount       integer not null check (amount > 0),
     reference    text,
+    by_card      integer not null, -- then the reference is Stripe's
     created_at   integer not null,
     unique (order_number, reference)
 ) strict;
+
+create index payments_by_time on payments (created_at);
+create unique index one_payment_per_charge on payments (reference) where by_card;
+
+-- What Stripe is told is stored before it is called.
+create table card_attempts (
+    number       integer primary key,
+    id           text    not null unique,
+    order_number integer not null references orders,
+    title        text    not null,
+    amount       integer not null check (amount > 0),
+    email        text    not null,
+    return_url   text    not null,
+    expires_at   integer not null,
+    state        text    not null,
+    session_id   text    not null default '',
+    url          text    not null default '',
+    failure      text    not null default '',
+    check_at     integer not null
+) strict;
+
+create index card_attempts_by_order on card_attempts (order_number);
+create unique index one_live_attempt_per_order on card_attempts (order_number) where state = 'live';
+create index card_attempts_by_check on card_attempts (check_at) where state = 'live';
+
+create table refunds (
+    number       integer primary key,
+    id           text    not null unique,
+    order_number integer not null references orders,
+    amount       integer not null check (amount > 0),
+    reference    text,
+    state        text    not null,
+    card_payment text    not null, -- empty unless it goes to a card
+    provider_id  text    unique,
+    failure      text    not null,
+    created_at   integer not null,
+    changed_at   integer not null, -- when it reached its state
+    unique (order_number, reference)
+) strict;
+
+create index refunds_by_time on refunds (changed_at);
+create index refunds_pending on refunds (card_payment) where state = 'pending';
+
+create table invoices (
+    number       integer primary key,
+    id           text    not null unique,
+    order_number integer not null references orders,
+    kind         text    not null,
+    year         integer not null,
+    sequence     integer not null,
+    total        integer not null check (total >= 0),
+    document     text    not null, -- JSON: all that it says
+    issued_at    integer not null,
+    unique (kind, year, sequence)
+) strict;
+
+create index invoices_by_order on invoices (order_number);
+create unique index one_invoice_per_order on invoices (order_number) where kind = 'invoice';
+
+-- +goose StatementBegin
+create trigger invoices_have_no_gaps before insert on invoices
+when new.sequence != 1 + coalesce((select max(sequence) from invoices where kind = new.kind and year = new.year), 0)
+begin
+    select raise(abort, 'an invoice takes the next number');
+end;
+-- +goose StatementEnd
+
+-- "Insert or replace" would delete without a trigger.
+-- +goose StatementBegin
+create trigger invoices_are_not_replaced before insert on invoices
+when exists (select 1 from invoices where number = new.number or id = new.id)
+    or (new.kind = 'invoice' and exists (select 1 from invoices where order_number = new.order_number and kind = 'invoice'))
+begin
+    select raise(abort, 'an invoice never changes');
+end;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+create trigger invoices_are_not_updated before update on invoices
+begin
+    select raise(abort, 'an invoice never changes');
+end;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+create trigger invoices_are_not_deleted before delete on invoices
+begin
+    select raise(abort, 'an invoice never changes');
+end;
+-- +goose StatementEnd
+
+create table withdrawals (
+    number       integer primary key,
+    id           text    not null unique,
+    order_number integer not null unique references orders,
+    name         text    not null,
+    receipt_to   text    not null,
+    goods        text    not null,
+    created_at   integer not null,
+    handled_at   integer not null default 0
+) strict;
+
+create index withdrawals_open on withdrawals (number) where handled_at = 0;
+
+-- What the owner has been told is stuck, for as long as it is: a destination's id, or 'keys'.
+create table alerts (
+    subject text primary key
+) strict, without rowid;
 
 create table shipments (
     order_number integer primary key references orders,
@@ -322,7 +437,7 @@ create index stock_movements_by_sku on stock_movements (sku);
 create table events (
     number       integer primary key,
     id           text    not null unique,
-    order_number integer references orders, -- null for a test
+    order_number integer references orders, -- null for a test or an alert
     sequence     integer not null,
     reissue      integer not null,        -- counts the events that stand in for the first of this sequence
     type         text    not null,
@@ -350,6 +465,7 @@ create table destinations (
     key_retention   integer check (key_retention >= 0), -- nanoseconds; null is for good
     reconcile_url   text    not null,
     erp             text    not null, -- JSON: a connector's settings
+    account         text    not null, -- JSON: a service's
     paused          integer not null,
     revision        integer not null,
     created_at      integer not null

@@ -44,13 +44,16 @@ func NewCaller(version string) *Caller {
 		userAgent: "Semel/" + version,
 		transport: &http.Transport{
 			// No proxy is taken from the environment: it would dial in our place, unchecked.
-			DialContext:            (&net.Dialer{Control: checkAddress}).DialContext,
+			DialContext:            Dialer().DialContext,
 			IdleConnTimeout:        idleTimeout,
 			MaxIdleConnsPerHost:    64,
 			MaxResponseHeaderBytes: maxHeaderBytes,
 		},
 	}
 }
+
+// Dialer returns one that connects only where a destination may be.
+func Dialer() *net.Dialer { return &net.Dialer{Control: checkAddress} }
 
 // checkAddress sees the address that a name has resolved to, just before it is dialled.
 func checkAddress(_, address string, _ syscall.RawConn) error {

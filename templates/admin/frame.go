@@ -22,6 +22,7 @@ const (
 	NewOrderPath       = Base + "/new-order"
 	NewDestinationPath = Base + "/new-destination"
 	ReconciliationPath = Base + "/reconciliation"
+	StuckPath          = Base + "/stuck"
 )
 
 // OrderPath is the address of an order.
@@ -83,10 +84,6 @@ func (f Frame) moment(at time.Time) string { return at.In(f.Zone).Format(f.T("fo
 func (f Frame) minute(at time.Time) string { return at.In(f.Zone).Format(f.T("format.minute")) }
 
 func (f Frame) day(at time.Time) string { return at.In(f.Zone).Format(f.T("format.day")) }
-
-func (f Frame) orderName(number int64) string {
-	return f.Locale.With("order.title", locale.Args{"Number": strconv.FormatInt(number, 10)})
-}
 
 // link returns this page's address with one parameter set, or removed if the value is empty.
 func (f Frame) link(name, value string) string {

@@ -4,6 +4,7 @@ package locale
 import (
 	"embed"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -167,4 +168,25 @@ func (l *Locale) Countries(codes []string) string {
 		names = append(names, l.Country(code))
 	}
 	return strings.Join(names, ", ")
+}
+
+// OrderName is what an order is called, also as a transfer's reference.
+func (l *Locale) OrderName(number int64) string {
+	return l.With("order.title", Args{"Number": strconv.FormatInt(number, 10)})
+}
+
+// Of returns the language in which an order's buyer is written to.
+func Of(language string, settings orders.Settings) *Locale {
+	return Negotiate(settings.LanguageOf(language), "")
+}
+
+// ZeroVAT words one of FatturaPA's reasons for a rate of 0.
+func (l *Locale) ZeroVAT(reason string) string {
+	return l.T("zero_vat." + strings.ToLower(strings.ReplaceAll(reason, ".", "_")))
+}
+
+// Day spells a date that the shop has stored, such as "2026-03-31".
+func (l *Locale) Day(date string) string {
+	day, _ := time.Parse(time.DateOnly, date) // Semel spelled it.
+	return day.Format(l.T("format.day"))
 }

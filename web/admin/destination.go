@@ -28,6 +28,12 @@ func showDestination(r *request) error {
 	if err != nil {
 		return err
 	}
+	if destination.Kind.IsMail() {
+		return r.seeOther(view.MailPath)
+	}
+	if destination.Kind == orders.Stripe {
+		return r.seeOther(view.PaymentPath)
+	}
 	filter := store.DeliveryFilter{DestinationID: r.id(), State: orders.DeliveryState(r.QueryParam("state"))}
 	deliveries, err := r.store.Deliveries(r.ctx(), filter, r.paging())
 	if err != nil {

@@ -31,7 +31,11 @@ func showOrder(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.show(view.OrderPage(r.frame, trace))
+	dossier, err := r.store.Dossier(r.ctx(), *trace.Order)
+	if err != nil {
+		return err
+	}
+	return r.show(view.OrderPage(r.frame, trace, dossier))
 }
 
 func actOnOrder(r *request, what string, change store.Change[orders.Event], mistakes orders.Invalid) error {
@@ -42,6 +46,23 @@ func recordPayment(r *request) error {
 	e := r.entry()
 	payment := orders.Payment{OrderID: r.id(), Amount: e.amount("amount"), Reference: r.typed("reference")}
 	return actOnOrder(r, "paid", store.RecordPayment(payment), e.with(payment.Check()))
+}
+
+func refund(r *request) error {
+	e := r.entry()
+	refund := orders.Refund{OrderID: r.id(), Amount: e.amount("amount"), Reference: r.typed("reference")}
+	for row := range e.rows("sku") {
+		units := e.count("units" + row)
+		if e.checkRead("units"+row, units >= 0 && units <= orders.MaxQuantity); units > 0 {
+			refund.Restock = append(refund.Restock, orders.Item{SKU: r.field("sku" + row), Quantity: units})
+		}
+	}
+	return submit(r, submission[orders.Event]{
+		page: showOrder, mistakes: e.with(refund.Check()), change: store.Refund(refund),
+		next: func(event orders.Event) string {
+			return done(view.OrderPath(r.id()), "refund_"+string(event.Refund.State))
+		},
+	})
 }
 
 func ship(r *request) error {

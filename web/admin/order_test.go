@@ -71,7 +71,7 @@ func TestCancellingRestocksAndFlagsMoneyReceived(t *testing.T) {
 	s := Serve(t)
 	owner, page := s.SetUp(), "/admin/orders/"+s.API.Place(t).ID
 	owner.Submit(page, page+"/payments", "amount", "4")
-	owner.Submit(page, page+"/cancel").WantText(t, "cancelled, but €4.00 was received")
+	owner.Submit(page, page+"/cancel").WantText(t, "€4.00 was received that is not due")
 	Equal(t, "stock", s.Books.Stock("MUG"), 10)
 	owner.Open("/admin/orders").WantText(t, "Money to return")
 }

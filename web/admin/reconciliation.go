@@ -18,7 +18,7 @@ func reconciliationsOf(runs []store.Run) []orders.Reconciliation {
 
 func showReconciliation(r *request) error {
 	r.frame.Here.Path = view.ReconciliationPath
-	destinations, err := r.store.AllDestinations(r.ctx())
+	destinations, err := r.store.ComparableDestinations(r.ctx())
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,13 @@ var pages = map[string]handler{
 	"/export/products": exportProducts,
 	"/export/orders":   exportOrders,
 
+	"/withdrawals":        showWithdrawals,
+	"/invoices":           showInvoices,
+	"/invoices/:id/:form": downloadInvoice,
+	"/takings":            showTakings,
+	"/export/invoices":    exportInvoices,
+	"/export/takings":     exportTakings,
+
 	"/settings":     showShopSettings,
 	"/seller":       showSeller,
 	"/vat":          showVAT,
@@ -53,6 +60,8 @@ var pages = map[string]handler{
 	"/shipping/:id": showShippingMethod,
 	"/new-shipping": showShippingMethod,
 	"/payment":      showPayments,
+	"/invoicing":    showInvoicing,
+	"/mail":         showMail,
 	"/pages":        showLegalPages,
 	"/pages/:id":    showLegalPage,
 }
@@ -61,6 +70,9 @@ var forms = map[string]handler{
 	"/stuck/dismiss":               dismissKey,
 	"/new-order":                   placeOrder,
 	"/orders/:id/payments":         recordPayment,
+	"/orders/:id/refunds":          refund,
+	"/orders/:id/invoice":          issueInvoice,
+	"/withdrawals/:id":             handleWithdrawal,
 	"/orders/:id/shipments":        ship,
 	"/orders/:id/delivered":        markDelivered,
 	"/orders/:id/cancel":           cancelOrder,
@@ -128,6 +140,10 @@ var forms = map[string]handler{
 	"/shipping/:id":         saveShippingMethod,
 	"/shipping/:id/remove":  removeShippingMethod,
 	"/payment":              editPayments,
+	"/payment/holds":        editHolds,
+	"/payment/stripe":       editStripe,
+	"/invoicing":            editInvoicing,
+	"/mail":                 editMail,
 	"/pages/:id/:language":  editLegalPage,
 }
 

@@ -37,16 +37,6 @@ func editSeller(r *request) error {
 	})})
 }
 
-func showPayments(r *request) error {
-	r.frame.Here.Path = view.PaymentPath
-	return r.show(view.PaymentsPage(r.frame))
-}
-
-func editPayments(r *request) error {
-	payments := orders.Payments{IBAN: r.typed("iban"), AccountHolder: r.typed("account_holder"), OnDelivery: r.isChecked("on_delivery")}
-	return saveSettings(r.entry(), showPayments, view.PaymentPath, orders.SettingsEdit{Payments: orders.To(payments)})
-}
-
 func showVAT(r *request) error {
 	r.frame.Here.Path = view.VATPath
 	rates, err := r.store.VATRates(r.ctx())

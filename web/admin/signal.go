@@ -7,10 +7,7 @@ import (
 	view "semel/templates/admin"
 )
 
-const (
-	stuckPath = view.Base + "/stuck"
-	chartDays = 30
-)
+const chartDays = 30
 
 func showDashboard(r *request) (err error) {
 	var d view.Dashboard
@@ -26,6 +23,9 @@ func showDashboard(r *request) (err error) {
 	if d.Ready, err = r.store.Readiness(r.ctx()); err != nil {
 		return err
 	}
+	if d.Withdrawals, err = r.store.OpenWithdrawals(r.ctx()); err != nil {
+		return err
+	}
 	failed, err := r.store.FailedRuns(r.ctx())
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func showDashboard(r *request) (err error) {
 }
 
 func showStuck(r *request) error {
-	r.frame.Here.Path = stuckPath
+	r.frame.Here.Path = view.StuckPath
 	things, err := r.store.Stuck(r.ctx(), pageLength)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func showStuck(r *request) error {
 
 func dismissKey(r *request) error {
 	number, _ := strconv.ParseInt(r.field("number"), 10, 64) // What is no number names no key.
-	return submit(r, submission[struct{}]{page: showStuck, change: store.DismissKey(number, r.field("key")), next: doneTo[struct{}](stuckPath, "dismissed")})
+	return submit(r, submission[struct{}]{page: showStuck, change: store.DismissKey(number, r.field("key")), next: doneTo[struct{}](view.StuckPath, "dismissed")})
 }
 
 func showTrace(r *request) error {

@@ -32,6 +32,7 @@ type (
 
 // leastBodies are those of the calls about one record that cannot do with an empty one.
 var leastBodies = map[string]string{
+	"POST /orders/{id}/refunds":        `{"amount": 1}`,
 	"POST /orders/{id}/payments":       `{"amount": 1}`,
 	"POST /orders/{id}/notes":          `{"text": "x"}`,
 	"POST /destinations/{id}/retry":    `{"since": "2026-01-01T00:00:00Z"}`,
@@ -62,6 +63,13 @@ func TestEveryDescribedOperationNeedsATokenAndEveryPostAKey(t *testing.T) {
 }
 
 var rightsNeeded = map[string]orders.Rights{
+	"GET /invoices":                           orders.MayRead,
+	"GET /invoices/{id}":                      orders.MayRead,
+	"GET /invoices/{id}/pdf":                  orders.MayRead,
+	"GET /invoices/{id}/xml":                  orders.MayRead,
+	"GET /orders/{id}/refunds":                orders.MayRead,
+	"POST /orders/{id}/refunds":               orders.MayWrite,
+	"POST /orders/{id}/invoice":               orders.MayWrite,
 	"GET /coupons":                            orders.MayRead,
 	"GET /coupons/{code}":                     orders.MayRead,
 	"GET /shipping-methods":                   orders.MayRead,

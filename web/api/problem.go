@@ -56,7 +56,9 @@ func (a *api) problemOf(ctx context.Context, err error) *problem {
 	case errors.Is(err, store.ErrKeyInProgress):
 		return newProblem(http.StatusConflict, "idempotency_key_in_progress",
 			"The first request with this key is still running. Send this one again, with the same key, to get its answer.")
-	case store.IsUnavailable(err):
+	case errors.Is(err, orders.ErrNotFromStripe):
+		return newProblem(http.StatusUnauthorized, "unauthorized", "The signature does not match. Check the webhook's secret in the admin, and the server's clock.")
+	case store.IsUnavailable(err), errors.Is(err, orders.ErrStripeSilent):
 		return newProblem(http.StatusServiceUnavailable, "unavailable",
 			"The shop cannot take this request now. Send it again with the same key.")
 	default:
@@ -76,6 +78,7 @@ func problemOfRefusal(refusal *orders.Refusal) *problem {
 	}
 	p := newProblem(status, string(refusal.Code), refusal.Detail)
 	p.SKU, p.Available, p.OrderID, p.PaymentID = refusal.SKU, refusal.Available, refusal.OrderID, refusal.PaymentID
+	p.RefundID, p.InvoiceID = refusal.RefundID, refusal.InvoiceID
 	return p
 }
 

@@ -81,15 +81,19 @@ func asRemoved(struct{}) (int, Empty) { return http.StatusNoContent, Empty{} }
 func register[In, Out any](a *api, r route, answer func(context.Context, *In) (store.Answer, error)) {
 	huma.Register(a.huma, describe[Out](a.huma.OpenAPI(), r), func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
 		result, err := answer(ctx, in)
-		return &huma.StreamResponse{Body: func(response huma.Context) {
-			_, w := humago.Unwrap(response)
-			if err != nil {
-				writeProblem(w, a.problemOf(ctx, err))
-				return
-			}
-			writeAnswer(w, result)
-		}}, nil
+		return a.respond(ctx, err, func(w http.ResponseWriter) { writeAnswer(w, result) }), nil
 	})
+}
+
+// respond writes an operation's success, unless it has met an error.
+func (a *api) respond(ctx context.Context, err error, write func(http.ResponseWriter)) *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		if _, w := humago.Unwrap(response); err != nil {
+			writeProblem(w, a.problemOf(ctx, err))
+		} else {
+			write(w)
+		}
+	}}
 }
 
 // Paged is the query of a list. It is exported because huma reads only exported embedded types.

@@ -77,7 +77,7 @@ func onwardTo(next string) page.Destinations[orders.Cart] {
 	return page.Destinations[orders.Cart]{
 		Done: func(cart orders.Cart) string {
 			if cart.Ordered() {
-				return orderPath(cart.OrderPageToken)
+				return templates.OrderPath(cart.OrderPageToken)
 			}
 			return next
 		},

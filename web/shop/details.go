@@ -16,7 +16,7 @@ import (
 func (s *shop) checkout(c echo.Context, frame templates.Frame, cart orders.Cart) (review orders.Review, elsewhere string, err error) {
 	switch {
 	case cart.Ordered():
-		return review, orderPath(cart.OrderPageToken), nil
+		return review, templates.OrderPath(cart.OrderPageToken), nil
 	case len(cart.Items) == 0 && frame.Notice != "":
 		return review, withNotice(cartPath, frame.Notice), nil
 	case len(cart.Items) == 0:

@@ -49,13 +49,13 @@ func (s *shop) confirm(c echo.Context) error {
 	// The terms are those that were shown, whatever language another tab has chosen since.
 	change := store.ConfirmCart(visitor, cartID, page.Field(c, "review"), locale.Negotiate(page.Field(c, "language"), "").Code)
 	location, err := page.Submit(c, s.store, page.Visitor(visitor), change, page.Destinations[orders.Order]{
-		Done:    func(order orders.Order) string { return orderPath(order.PageToken) },
+		Done:    func(order orders.Order) string { return templates.OrderPath(order.PageToken) },
 		Refused: explainAt(reviewPath),
 	})
 	switch {
 	case cart.Ordered():
 		// Whatever this key met with, be it an old refusal or an error, the buyer has their order.
-		return seeOther(c, orderPath(cart.OrderPageToken))
+		return seeOther(c, templates.OrderPath(cart.OrderPageToken))
 	case errors.Is(err, store.ErrKeyReused):
 		return seeOther(c, withNotice(reviewPath, templates.Notice(orders.ReviewChanged)))
 	case err != nil:
@@ -64,15 +64,41 @@ func (s *shop) confirm(c echo.Context) error {
 	return seeOther(c, location)
 }
 
-func (s *shop) showOrder(c echo.Context) error {
-	frame, _, err := s.frame(c)
+// ofOrder serves what only the holder of an order's token may see.
+func (s *shop) ofOrder(handle func(echo.Context, templates.Frame, orders.Order) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		frame, _, err := s.frame(c)
+		if err != nil {
+			return err
+		}
+		order, err := s.store.OrderByPage(c.Request().Context(), c.Param("token"))
+		if err != nil {
+			return err
+		}
+		c.Response().Header().Set("X-Robots-Tag", "noindex")
+		return handle(c, frame, order)
+	}
+}
+
+func (s *shop) showOrder(c echo.Context, frame templates.Frame, order orders.Order) error {
+	dossier, err := s.store.Dossier(c.Request().Context(), order)
 	if err != nil {
 		return err
 	}
-	order, err := s.store.OrderByPage(c.Request().Context(), c.Param("token"))
+	return page.Render(c, http.StatusOK, templates.OrderPage(frame, order, dossier))
+}
+
+func (s *shop) downloadInvoice(c echo.Context, _ templates.Frame, order orders.Order) error {
+	invoice, err := s.store.Invoice(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set("X-Robots-Tag", "noindex")
-	return page.Render(c, http.StatusOK, templates.OrderPage(frame, order))
+	if invoice.OrderID != order.ID {
+		return echo.ErrNotFound
+	}
+	file, err := page.InvoiceFile(invoice, "pdf")
+	if err == nil {
+		file.Send(c.Response())
+	}
+	return err
 }

@@ -26,11 +26,12 @@ type shop struct {
 	store  *store.Store
 	log    *slog.Logger
 	banner templates.Banner
+	pursue Pursuer
 }
 
 // Mount adds the storefront's routes, and makes its error pages the server's.
-func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner) {
-	s := &shop{store: db, log: log, banner: banner}
+func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, pursue Pursuer) {
+	s := &shop{store: db, log: log, banner: banner, pursue: pursue}
 	show := func(path string, handler echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
 	}
@@ -49,12 +50,22 @@ func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Ban
 	show(detailsPath, s.showDetails)
 	show(reviewPath, s.showReview)
 	show(confirmPath, func(c echo.Context) error { return seeOther(c, reviewPath) })
-	show("/orders/:token", s.showOrder)
+	show("/orders/:token", s.ofOrder(s.showOrder))
+	show("/orders/:token/transfer.png", s.ofOrder(showTransferCode))
+	show("/orders/:token/card", s.ofOrder(s.leaveForStripe))
+	show("/orders/:token/back", s.ofOrder(s.returnFromStripe))
+	show("/orders/:token/invoices/:id", s.ofOrder(s.downloadInvoice))
+	show("/orders/:token/withdrawal", s.ofOrder(showWithdrawalOf))
+	show(templates.WithdrawalPath, s.showWithdrawalForm)
+	show(templates.WithdrawalPath+"/:id", s.showWithdrawalReceipt)
 	e.POST("/cart/items", s.addItem, page.Form)
 	e.POST("/cart/quantity", s.setQuantity, page.Form)
 	e.POST("/cart/coupon", s.setCoupon, page.Form)
 	e.POST(detailsPath, s.saveDetails, page.Form)
 	e.POST(confirmPath, s.confirm, page.Form)
+	e.POST("/orders/:token/pay", s.ofOrder(s.payByCard), page.Form)
+	e.POST(templates.WithdrawalPath, s.reviewWithdrawal, page.Form)
+	e.POST(templates.WithdrawalPath+"/confirm", s.withdraw, page.Form)
 	e.HTTPErrorHandler = s.showError
 }
 
@@ -91,5 +102,3 @@ func explainAt(path string) func(*orders.Refusal) string {
 		return withNotice(path, templates.Notice(refusal.Code))
 	}
 }
-
-func orderPath(token string) string { return "/orders/" + token }

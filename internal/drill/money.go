@@ -1,0 +1,73 @@
+package drill
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"semel/orders/wire"
+)
+
+const (
+	invoicingSettings = `{"invoicing": {"by": "semel"}, "seller": {"name": "Drill Srl", "email": "drill@example.com", "vat_id": "IT12345678903",
+		"address": {"line1": "Via Po 2", "postal_code": "10124", "city": "Torino", "country": "IT"}}}`
+	billing = `{"billing": {"name": "Drill Buyer", "vat_id": "IT00743110157"}}`
+)
+
+// paidOrder places an order that wants an invoice, and returns its path.
+func (t trial) paidOrder(ctx context.Context) (string, error) {
+	order, err := ask[wire.Order](ctx, t.bench, "POST /orders", orderBody(t.key, 2, ""))
+	path := "/orders/" + order.ID
+	for _, call := range [][2]string{
+		{"PATCH /settings", invoicingSettings}, {"PATCH " + path, billing}, {"POST " + path + "/payments", fmt.Sprintf(`{"amount": %d}`, order.Total)},
+	} {
+		if err == nil {
+			_, err = ask[struct{}](ctx, t.bench, call[0], call[1])
+		}
+	}
+	return path, err
+}
+
+// tenTimes makes a call of which the first is killed once it is saved, and the last comes under a new key.
+func (t trial) tenTimes(ctx context.Context, route, body, refusal string) error {
+	if err := t.restart(ctx, DieAfterCommit); err != nil {
+		return err
+	}
+	send := func() answer { return t.call(ctx, t.shop.url, route, t.key, body) }
+	first := send()
+	t.exactly(Fault, "shops killed before they answered", 1, t.deaths()*oneIf(first.lost()))
+	if err := t.restart(ctx, NoTrap); err != nil {
+		return err
+	}
+	answers := atOnce(attempts-2, send)
+	t.exactly(Answers, "repeats that get the stored success", attempts-2, countIf(answers, func(a answer) bool { return a.created() && a.replayed }))
+	t.exactly(Answers, "different records that they name", 1, distinct(answers, func(a answer) string { return a.ID }))
+	last := t.call(ctx, t.shop.url, route, t.key+"-anew", body)
+	t.exactly(Answers, "refused under a new key as "+refusal, 1, oneIf(last.status == http.StatusUnprocessableEntity && last.Code == refusal))
+	return t.awaitDeliveries(ctx)
+}
+
+func (t trial) invoice(ctx context.Context) error {
+	path, err := t.paidOrder(ctx)
+	if err == nil {
+		err = t.tenTimes(ctx, "POST "+path+"/invoice", "{}", "already_invoiced")
+	}
+	t.exactly(Database, "invoices", 1, t.count(ctx, `select count(*) from invoices`))
+	t.exactly(Database, "numbers spent", 1, t.count(ctx, `select coalesce(max(sequence), 0) from invoices`))
+	return err
+}
+
+func (t trial) refund(ctx context.Context) error {
+	path, err := t.paidOrder(ctx)
+	if err == nil {
+		_, err = ask[wire.Invoice](ctx, t.bench, "POST "+path+"/invoice", "{}")
+	}
+	if err == nil {
+		err = t.tenTimes(ctx, "POST "+path+"/refunds", fmt.Sprintf(`{"amount": 490, "reference": "RMA-1", "restock": [{"sku": %q, "quantity": 1}]}`, t.key), "duplicate_refund")
+	}
+	t.exactly(Database, "refunds", 1, t.count(ctx, `select count(*) from refunds`))
+	t.exactly(Database, "cents refunded", 490, t.count(ctx, `select sum(refunded) from orders`))
+	t.exactly(Database, "credit notes", 1, t.count(ctx, `select count(*) from invoices where kind = 'credit_note'`))
+	t.exactly(Database, "units still out of stock, of two", 1, fullStock-t.count(ctx, `select stock from variants where sku = ?`, t.key))
+	return err
+}

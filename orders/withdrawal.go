@@ -1,0 +1,42 @@
+package orders
+
+import (
+	"strings"
+	"time"
+)
+
+// Withdrawal is a consumer's declaration that they withdraw from an order. An order has one at most.
+type Withdrawal struct {
+	ID          string
+	OrderID     string
+	OrderNumber int64
+	Name        string
+	ReceiptTo   string
+	Goods       string // empty is all of them
+	CreatedAt   time.Time
+	HandledAt   time.Time
+}
+
+// WithdrawalRequest names its order as a guest can: by its number and email.
+type WithdrawalRequest struct {
+	Withdrawal
+
+	Email string
+}
+
+// Check lists the malformed fields. It asks for no reason, and for no date: whether it came in time is the seller's to judge.
+func (r WithdrawalRequest) Check() (invalid Invalid) {
+	invalid.line("name", r.Name, maxNameLength)
+	invalid.between("order", r.OrderNumber, 1, MaxTotal)
+	invalid.email("email", r.Email)
+	if r.ReceiptTo != r.Email {
+		invalid.email("receipt_to", r.ReceiptTo)
+	}
+	invalid.optionalLine("goods", r.Goods, maxNoteLength)
+	return invalid
+}
+
+// Names reports whether the request is about an order.
+func (r WithdrawalRequest) Names(o Order) bool {
+	return o.Number == r.OrderNumber && strings.EqualFold(o.Customer.Email, r.Email)
+}

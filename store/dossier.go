@@ -1,0 +1,27 @@
+package store
+
+import (
+	"context"
+
+	"semel/orders"
+)
+
+// Dossier returns what belongs to an order beside its own row.
+func (s *Store) Dossier(ctx context.Context, order orders.Order) (orders.Dossier, error) {
+	return read(ctx, s, func(c *conn) (d orders.Dossier, err error) {
+		if d.Invoices, err = invoicesOf(c, order.Number); err != nil {
+			return d, err
+		}
+		if d.Withdrawal, err = findWithdrawal(c, order.Number); err != nil {
+			return d, err
+		}
+		if d.Restockable, err = restockable(c, order.Number); err != nil {
+			return d, err
+		}
+		if d.Cards, err = cardBalances(c, order.Number); err != nil {
+			return d, err
+		}
+		d.Attempt, err = lastCardAttempt(c, order.ID)
+		return d, err
+	})
+}

@@ -1,0 +1,134 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"semel/orders"
+)
+
+const selectRefund = `
+	select r.number, r.id, o.id, r.amount, coalesce(r.reference, ''), r.state, r.card_payment, coalesce(r.provider_id, ''), r.failure, r.created_at
+	from refunds r join orders o on o.number = r.order_number `
+
+var refundColumns = withNumber(func(r *orders.Refund) []any {
+	return []any{&r.ID, &r.OrderID, &r.Amount, &r.Reference, &r.State, &r.CardPayment, &r.ProviderID, &r.Failure, timeColumn{&r.CreatedAt}}
+})
+
+// Refunds lists an order's.
+func (s *Store) Refunds(ctx context.Context, orderID string, paging Paging) (Page[orders.Refund], error) {
+	return read(ctx, s, func(c *conn) (Page[orders.Refund], error) {
+		number, err := get(c, "order", single[int64], `select number from orders where id = ?`, orderID)
+		if err != nil {
+			return Page[orders.Refund]{}, err
+		}
+		return page(c, paging, refundColumns, selectRefund+`where r.order_number = ? and +r.number < ? order by +r.number desc limit ?`, number)
+	})
+}
+
+// Refund returns money. For a card that is an event, which the outbox carries to Stripe.
+func Refund(request orders.Refund) Change[orders.Event] {
+	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+		return changeOrder(tx, request.OrderID, func(order *orders.Order) (entry orders.Entry, err error) {
+			// The reference comes first: the repeat of a full refund is a duplicate, not an excess.
+			existing, taken, err := find(tx.conn, single[string], `select id from refunds where order_number = ? and reference = ?`, order.Number, request.Reference)
+			if taken {
+				err = orders.RefundReferenceTaken(order.ID, existing)
+			}
+			if err != nil {
+				return entry, err
+			}
+			cards, err := cardBalances(tx.conn, order.Number)
+			if err != nil {
+				return entry, err
+			}
+			refund := request
+			refund.ID, refund.CreatedAt, entry.Refund = orders.NewID(), tx.now, &refund
+			entry.Type, err = order.RequestRefund(&refund, cards)
+			for i := 0; err == nil && i < len(refund.Restock); i++ {
+				err = restock(tx, order.Number, refund.Restock[i], orders.Returned)
+			}
+			if err != nil {
+				return entry, err
+			}
+			return entry, saveRefund(tx, order.Number, refund)
+		})
+	}}
+}
+
+func cardBalances(c *conn, orderNumber int64) ([]orders.CardBalance, error) {
+	return all(c, func(b *orders.CardBalance) []any { return []any{&b.Payment, &b.Left} }, `
+		select reference, amount - (select coalesce(sum(amount), 0) from refunds where order_number = p.order_number and card_payment = p.reference and state != 'failed')
+		from payments p where order_number = ? and by_card order by number`, orderNumber)
+}
+
+func saveRefund(tx *tx, orderNumber int64, r orders.Refund) error {
+	return tx.exec(`
+		insert into refunds (id, order_number, amount, reference, state, card_payment, provider_id, failure, created_at, changed_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		on conflict (id) do update set provider_id = excluded.provider_id, failure = excluded.failure,
+			state = excluded.state, changed_at = iif(state = excluded.state, changed_at, excluded.changed_at)`,
+		r.ID, orderNumber, r.Amount, nullIfEmpty(r.Reference), r.State, r.CardPayment, nullIfEmpty(r.ProviderID), r.Failure, millis(r.CreatedAt), millis(tx.now))
+}
+
+// NoteRefunds books what Stripe has said of some refunds. Hearing it again changes nothing.
+func NoteRefunds(reports []orders.RefundReport) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) { return struct{}{}, noteRefunds(tx, reports) }}
+}
+
+func noteRefunds(tx *tx, reports []orders.RefundReport) error {
+	// One that has failed makes room for the one that was made in its place.
+	for _, failed := range []bool{true, false} {
+		for _, report := range slices.DeleteFunc(slices.Clone(reports), func(r orders.RefundReport) bool { return (r.State == orders.RefundFailed) != failed }) {
+			if err := noteRefund(tx, report); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func noteRefund(tx *tx, report orders.RefundReport) error {
+	orderID, isOurs, err := find(tx.conn, single[string], `select o.id from payments p join orders o on o.number = order_number where by_card and reference = ?`, report.CardPayment)
+	if err != nil || !isOurs {
+		return err
+	}
+	row, known, err := find(tx.conn, refundColumns, selectRefund+`where r.provider_id = ? or (r.id = ? and r.provider_id is null)`, report.ProviderID, report.RefundID)
+	if err != nil || (!known && report.State == orders.RefundFailed) {
+		return err
+	}
+	refund := row.record
+	if !known {
+		// It was made in Stripe's dashboard, or a restore has forgotten it.
+		refund = orders.Refund{ID: orders.NewID(), OrderID: orderID, Amount: report.Amount, CardPayment: report.CardPayment, CreatedAt: tx.now}
+	}
+	_, err = changeOrder(tx, orderID, func(order *orders.Order) (entry orders.Entry, _ error) {
+		if refund.Follows(report) {
+			refund.Failure, entry.Refund = report.Failure, &refund
+			entry.Type = order.MoveRefund(&refund, report.State)
+		} else if refund.ProviderID != "" {
+			return entry, nil
+		}
+		refund.ProviderID = cmp.Or(refund.ProviderID, report.ProviderID)
+		return entry, saveRefund(tx, order.Number, refund)
+	})
+	return err
+}
+
+// giveRefundUp frees the amount of a refund that a person no longer wants sent. Should Stripe have made it, it is booked all the same.
+func giveRefundUp(tx *tx, eventID string) error {
+	row, err := get(tx.conn, "event", entryColumns, selectEntry+`where id = ?`, eventID)
+	if err != nil {
+		return err
+	}
+	refund := row.record.entry().Refund
+	return noteRefund(tx, orders.RefundReport{RefundID: refund.ID, CardPayment: refund.CardPayment, State: orders.RefundFailed, Failure: "It was given up."})
+}
+
+// PaymentsWithPendingRefunds returns the card payments of the refunds that Stripe has taken and not finished.
+func (s *Store) PaymentsWithPendingRefunds(ctx context.Context) ([]string, error) {
+	return read(ctx, s, func(c *conn) ([]string, error) {
+		return all(c, single[string], `select distinct card_payment from refunds indexed by refunds_pending where state = 'pending' and provider_id is not null`)
+	})
+}

@@ -1,0 +1,133 @@
+// Package mail hands the shop's mail to a relay, by SMTP.
+package mail
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	netmail "net/mail"
+	"time"
+
+	gomail "github.com/wneessen/go-mail"
+
+	"semel/orders"
+	"semel/sync/remote"
+	"semel/templates/letter"
+)
+
+// Sender sends mail.
+type Sender struct {
+	Timeout time.Duration // for a connection and its sign-in
+}
+
+// Send makes one attempt. Trouble with the account is retried, as it is not this mail's fault.
+func (s Sender) Send(ctx context.Context, message orders.Message) orders.Result {
+	mail, err := compose(ctx, message)
+	if err != nil {
+		return resultOf(orders.OutcomeRefused, err)
+	}
+	account := message.Destination.Mail
+	var hangUp func() error
+	client, err := gomail.NewClient(account.Host, append(s.options(ctx, account),
+		gomail.WithDialContextFunc(func(dialing context.Context, network, address string) (net.Conn, error) {
+			conn, err := dial(dialing, account, network, address)
+			if err == nil {
+				hangUp = conn.Close
+				// The library heeds the context only until it is connected.
+				context.AfterFunc(ctx, func() { _ = conn.Close() })
+			}
+			return conn, err
+		}))...)
+	if err == nil {
+		greeting, cancel := context.WithTimeout(ctx, s.Timeout)
+		defer cancel()
+		err = client.DialWithContext(greeting)
+	}
+	if hangUp != nil {
+		defer hangUp() //nolint:errcheck // The outcome is known by then.
+	}
+	if err != nil {
+		return resultOf(orders.OutcomeFailed, err)
+	}
+	err = client.Send(mail)
+	if mail.IsDelivered() {
+		_ = client.Close() // The server has the mail, whatever it says to QUIT.
+		return orders.Result{Outcome: orders.OutcomeDelivered, Answer: remote.Excerpt(mail.ServerResponse())}
+	}
+	return resultOf(outcomeOf(err), err)
+}
+
+func dial(ctx context.Context, account orders.MailAccount, network, address string) (net.Conn, error) {
+	if account.Security == orders.TLS {
+		return (&tls.Dialer{NetDialer: remote.Dialer()}).DialContext(ctx, network, address)
+	}
+	return remote.Dialer().DialContext(ctx, network, address)
+}
+
+func (s Sender) options(ctx context.Context, account orders.MailAccount) []gomail.Option {
+	patience := s.Timeout
+	if deadline, has := ctx.Deadline(); has {
+		patience = max(patience, time.Until(deadline))
+	}
+	options := []gomail.Option{gomail.WithPort(int(account.Port)), gomail.WithTimeout(patience), gomail.WithHELO(account.IDDomain), gomail.WithoutNoop()}
+	if account.Security != orders.StartTLS {
+		options = append(options, gomail.WithTLSPolicy(gomail.NoTLS)) // With TLS, the connection is encrypted from the start.
+	}
+	if account.User != "" {
+		// Both refuse to send a password in the clear, but to this machine.
+		options = append(options, gomail.WithUsername(account.User), gomail.WithPassword(account.Password),
+			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin))
+	}
+	return options
+}
+
+func outcomeOf(err error) orders.Outcome {
+	failure, ok := errors.AsType[*gomail.SendError](err)
+	if !ok {
+		return orders.OutcomeUnknown
+	}
+	const permanent, signInNeeded = 500, 530
+	code, isAboutMail := failure.ErrorCode(), failure.Reason == gomail.ErrSMTPRcptTo || failure.Reason == gomail.ErrSMTPDataClose
+	switch {
+	case code >= permanent && code != signInNeeded && isAboutMail:
+		return orders.OutcomeRefused
+	case code == 0 && failure.Reason == gomail.ErrSMTPDataClose:
+		return orders.OutcomeUnknown
+	default:
+		return orders.OutcomeFailed
+	}
+}
+
+func resultOf(outcome orders.Outcome, err error) orders.Result {
+	return orders.Result{Outcome: outcome, Answer: remote.Excerpt(err.Error())}
+}
+
+// compose makes the Message-ID of what was stored when the mail was queued.
+func compose(ctx context.Context, message orders.Message) (*gomail.Msg, error) {
+	account, kind := message.Destination.Mail, message.Destination.Kind
+	written, err := letter.Write(ctx, *message.Letter, kind)
+	if err != nil {
+		return nil, err
+	}
+	shop := message.Letter.Settings
+	mail := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	mail.SetMessageIDWithValue(fmt.Sprintf("%s.%s@%s", message.EventID, kind, account.IDDomain))
+	mail.SetDateWithValue(message.Letter.At)
+	mail.SetGenHeader("Auto-Submitted", "auto-generated")
+	mail.Subject(written.Subject)
+	mail.SetBodyString(gomail.TypeTextPlain, written.Text)
+	mail.AddAlternativeString(gomail.TypeTextHTML, written.HTML)
+	mail.FromMailAddress(&netmail.Address{Name: shop.Name, Address: account.From})
+	if kind == orders.OwnerMail {
+		written.To = account.Owner
+	} else if shop.Seller.Email != "" {
+		err = mail.ReplyTo(shop.Seller.Email)
+	}
+	if written.PDF != nil {
+		err = errors.Join(err, mail.AttachReader(written.PDFName, bytes.NewReader(written.PDF), gomail.WithFileContentType("application/pdf")))
+	}
+	return mail, errors.Join(err, mail.To(written.To))
+}

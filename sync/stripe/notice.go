@@ -1,0 +1,46 @@
+package stripe
+
+import (
+	"encoding/json"
+
+	"github.com/stripe/stripe-go/v85/webhook"
+
+	"semel/orders"
+)
+
+// Notice is a webhook. It says only what to ask about: its content may be old, and its shape is that of any API version.
+type Notice struct {
+	ID, Type             string
+	SessionID, AttemptID string // if it is about one of the shop's Checkout pages
+	PaymentID            string // if it is about a refund or a charge
+}
+
+// ReadNotice verifies a webhook.
+func ReadNotice(account orders.StripeAccount, body []byte, signature string) (Notice, error) {
+	var event struct {
+		ID   string `json:"id"`
+		Type string `json:"type"`
+		Data struct {
+			Object json.RawMessage `json:"object"`
+		} `json:"data"`
+	}
+	// The library would take an empty secret for one.
+	if account.WebhookSecret == "" || webhook.ValidatePayload(body, signature, account.WebhookSecret) != nil || json.Unmarshal(body, &event) != nil {
+		return Notice{}, orders.ErrNotFromStripe
+	}
+	var subject struct {
+		ID            string            `json:"id"`
+		Kind          string            `json:"object"`
+		PaymentIntent string            `json:"payment_intent"`
+		Metadata      map[string]string `json:"metadata"`
+	}
+	_ = json.Unmarshal(event.Data.Object, &subject) // What has another shape is of no interest.
+	notice := Notice{ID: event.ID, Type: event.Type}
+	switch subject.Kind {
+	case "checkout.session":
+		notice.SessionID, notice.AttemptID = subject.ID, subject.Metadata[attemptTag]
+	case "refund", "charge":
+		notice.PaymentID = subject.PaymentIntent
+	}
+	return notice, nil
+}

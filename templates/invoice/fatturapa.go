@@ -1,0 +1,81 @@
+package invoice
+
+import "encoding/xml"
+
+// These are the parts of FatturaPA that Semel fills in. The schema fixes their order.
+type (
+	fattura struct {
+		XMLName      xml.Name     `xml:"p:FatturaElettronica"`
+		Namespace    string       `xml:"xmlns:p,attr"`
+		Version      string       `xml:"versione,attr"`
+		Transmission transmission `xml:"FatturaElettronicaHeader>DatiTrasmissione"`
+		Seller       party        `xml:"FatturaElettronicaHeader>CedentePrestatore"`
+		Buyer        party        `xml:"FatturaElettronicaHeader>CessionarioCommittente"`
+		Document     document     `xml:"FatturaElettronicaBody>DatiGenerali>DatiGeneraliDocumento"`
+		Corrects     *reference   `xml:"FatturaElettronicaBody>DatiGenerali>DatiFattureCollegate"`
+		Lines        []line       `xml:"FatturaElettronicaBody>DatiBeniServizi>DettaglioLinee"`
+		Summaries    []summary    `xml:"FatturaElettronicaBody>DatiBeniServizi>DatiRiepilogo"`
+		Payment      *payment     `xml:"FatturaElettronicaBody>DatiPagamento"`
+	}
+	taxID struct {
+		Country string `xml:"IdPaese"`
+		Code    string `xml:"IdCodice"`
+	}
+	transmission struct {
+		Sender    taxID  `xml:"IdTrasmittente"`
+		Serial    string `xml:"ProgressivoInvio"`
+		Format    string `xml:"FormatoTrasmissione"`
+		Recipient string `xml:"CodiceDestinatario"`
+		PEC       string `xml:"PECDestinatario,omitempty"`
+	}
+	party struct {
+		VATID      *taxID `xml:"DatiAnagrafici>IdFiscaleIVA"`
+		TaxCode    string `xml:"DatiAnagrafici>CodiceFiscale,omitempty"`
+		Name       string `xml:"DatiAnagrafici>Anagrafica>Denominazione"`
+		Regime     string `xml:"DatiAnagrafici>RegimeFiscale,omitempty"`
+		Street     string `xml:"Sede>Indirizzo"`
+		PostalCode string `xml:"Sede>CAP"`
+		City       string `xml:"Sede>Comune"`
+		Province   string `xml:"Sede>Provincia,omitempty"`
+		Country    string `xml:"Sede>Nazione"`
+	}
+	document struct {
+		Kind      string     `xml:"TipoDocumento"`
+		Currency  string     `xml:"Divisa"`
+		Date      string     `xml:"Data"`
+		Number    string     `xml:"Numero"`
+		StampDuty *stampDuty `xml:"DatiBollo"`
+		Total     string     `xml:"ImportoTotaleDocumento"`
+		Reasons   []string   `xml:"Causale"`
+	}
+	stampDuty struct {
+		Virtual string `xml:"BolloVirtuale"`
+		Amount  string `xml:"ImportoBollo"`
+	}
+	reference struct {
+		Number string `xml:"IdDocumento"`
+		Date   string `xml:"Data"`
+	}
+	line struct {
+		Number    int    `xml:"NumeroLinea"`
+		Name      string `xml:"Descrizione"`
+		Quantity  string `xml:"Quantita"`
+		Unit      string `xml:"UnitaMisura"`
+		UnitPrice string `xml:"PrezzoUnitario"`
+		Total     string `xml:"PrezzoTotale"`
+		Rate      string `xml:"AliquotaIVA"`
+		Nature    string `xml:"Natura,omitempty"`
+	}
+	summary struct {
+		Rate   string `xml:"AliquotaIVA"`
+		Nature string `xml:"Natura,omitempty"`
+		Net    string `xml:"ImponibileImporto"`
+		Tax    string `xml:"Imposta"`
+	}
+	payment struct {
+		Terms  string `xml:"CondizioniPagamento"`
+		Method string `xml:"DettaglioPagamento>ModalitaPagamento"`
+		Amount string `xml:"DettaglioPagamento>ImportoPagamento"`
+		IBAN   string `xml:"DettaglioPagamento>IBAN"`
+	}
+)

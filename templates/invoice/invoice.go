@@ -1,0 +1,67 @@
+// Package invoice sets an invoice or a credit note as a PDF and as FatturaPA, from what was stored when it was issued.
+package invoice
+
+import (
+	"archive/zip"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"semel/orders"
+	"semel/templates/locale"
+)
+
+// localeOf goes by the seller for an order without a language, as the settings may have changed.
+func localeOf(i orders.Invoice) *locale.Locale {
+	return locale.Of(i.Language, orders.Settings{Country: i.Seller.Address.Country})
+}
+
+// linesOf returns the goods, and then each rate's share of shipping and discount, so that a rate's lines add up to its total.
+func linesOf(i orders.Invoice, l *locale.Locale) (lines []orders.Line) {
+	for _, line := range i.Lines {
+		if i.Kind == orders.CreditNote {
+			line.Name = l.With("invoice.reversal", locale.Args{"Number": i.CorrectsNumber})
+		}
+		lines = append(lines, line)
+	}
+	for _, vat := range i.VAT {
+		if vat.Shipping > 0 {
+			lines = append(lines, orders.Line{Name: l.T("bill.shipping") + ": " + i.Carriage.Name, Quantity: 1, UnitPrice: vat.Shipping, VATRate: vat.Rate})
+		}
+		if vat.Discount > 0 {
+			lines = append(lines, orders.Line{Name: l.With("bill.coupon", locale.Args{"Code": i.Coupon}), Quantity: 1, UnitPrice: -vat.Discount, VATRate: vat.Rate})
+		}
+	}
+	return lines
+}
+
+// PDFName is such as "fattura-2026-00001.pdf", which sorts.
+func PDFName(i orders.Invoice) string {
+	kind := strings.ToLower(strings.ReplaceAll(localeOf(i).T("invoice."+string(i.Kind)), " ", "-"))
+	return fmt.Sprintf("%s-%d-%05d.pdf", kind, i.Year, i.Sequence)
+}
+
+// Archive writes a zip file with each document in the forms that it has.
+func Archive(w io.Writer, invoices iter.Seq2[orders.Invoice, error]) error {
+	archive := zip.NewWriter(w)
+	for i, err := range invoices {
+		add := func(name string, write func(io.Writer, orders.Invoice) error) error {
+			file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: i.IssuedAt})
+			if err != nil {
+				return err
+			}
+			return write(file, i)
+		}
+		if err == nil {
+			err = add("pdf/"+PDFName(i), PDF)
+		}
+		if err == nil && i.Electronic {
+			err = add("xml/"+XMLName(i), XML)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}

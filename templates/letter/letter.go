@@ -1,0 +1,115 @@
+// Package letter writes the shop's mail. Each is worded once, and then set as text and as HTML.
+package letter
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"semel/orders"
+	"semel/templates"
+	"semel/templates/locale"
+)
+
+// Written is a mail that is ready to go.
+type Written struct {
+	To, Subject, Text, HTML string
+
+	PDFName string
+	PDF     []byte
+}
+
+// row is a label and its value.
+type row struct {
+	label, value string
+	isStrong     bool
+}
+
+// section has a title, and then whichever of the others are set.
+type section struct {
+	title    string
+	lines    []string
+	rows     []row
+	markdown string
+}
+
+// draft is a mail's wording.
+type draft struct {
+	*locale.Locale
+	orders.Letter
+
+	subject, opening string
+	link, linkLabel  string
+	sections         []section
+}
+
+// Write writes a mail to the buyer, in their language, or to the owner, in the shop's.
+func Write(ctx context.Context, letter orders.Letter, to orders.DestinationKind) (written Written, err error) {
+	d := &draft{Locale: locale.Of("", letter.Settings), Letter: letter}
+	if to == orders.OwnerMail {
+		d.toOwner()
+	} else {
+		d.Locale = locale.Of(letter.Order.Language, letter.Settings)
+		err = d.toBuyer(&written)
+	}
+	var html bytes.Buffer
+	if err == nil {
+		err = page(d).Render(ctx, &html)
+	}
+	written.Subject, written.Text, written.HTML = d.subject, d.text(), html.String()
+	return written, err
+}
+
+// say takes the subject and the opening from the messages of the event's type.
+func (d *draft) say(group string, args locale.Args) {
+	args["Order"], args["Shop"] = d.OrderName(d.Order.Number), d.Settings.Name
+	id := group + "." + strings.ReplaceAll(string(d.Type), ".", "_")
+	d.subject, d.opening = d.With(id, args), d.With(id+"_text", args)
+}
+
+func (d *draft) add(s section) { d.sections = append(d.sections, s) }
+
+func (d *draft) money(minorUnits int64) string {
+	text, _ := d.Money(minorUnits, d.Settings.Currency) // The shop's currency is a known one.
+	return text
+}
+
+func (d *draft) moment(at time.Time) string {
+	text, _ := d.Time(at, d.Settings.TimeZone) // The shop's time zone is a known one.
+	return text
+}
+
+func (d *draft) signature() []string {
+	seller := d.Settings.Seller
+	lines := []string{cmp.Or(seller.Name, d.Settings.Name)}
+	if seller.Name != "" {
+		lines = append(lines, seller.Address.Line1+", "+templates.Town(seller.Address), strings.TrimSpace(seller.Email+" "+seller.Phone))
+	}
+	if seller.VATID != "" {
+		lines = append(lines, d.T("ids.vat_id")+" "+seller.VATID)
+	}
+	return lines
+}
+
+func (d *draft) text() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n%s: %s\n", d.opening, d.linkLabel, d.link)
+	for _, s := range d.sections {
+		fmt.Fprintf(&text, "\n%s\n%s\n", s.title, strings.Repeat("=", utf8.RuneCountInString(s.title)))
+		for _, line := range s.lines {
+			fmt.Fprintln(&text, line)
+		}
+		for _, r := range s.rows {
+			fmt.Fprintf(&text, "%s: %s\n", r.label, r.value)
+		}
+		if s.markdown != "" {
+			fmt.Fprintln(&text, strings.TrimSpace(s.markdown))
+		}
+	}
+	fmt.Fprintf(&text, "\n-- \n%s\n", strings.Join(d.signature(), "\n"))
+	return text.String()
+}

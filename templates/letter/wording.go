@@ -1,0 +1,144 @@
+package letter
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"semel/orders"
+	"semel/templates"
+	"semel/templates/admin"
+	"semel/templates/invoice"
+	"semel/templates/locale"
+)
+
+// particulars are what an event's messages may name.
+func (d *draft) particulars() locale.Args {
+	args := locale.Args{"Name": d.Order.Customer.Name, "Amount": d.money(d.Order.Total), "Number": d.Order.InvoiceNumber, "Note": d.Note}
+	switch {
+	case d.Payment != nil:
+		args["Amount"] = d.money(d.Payment.Amount)
+	case d.Refund != nil:
+		args["Amount"], args["Note"] = d.money(d.Refund.Amount), d.Refund.Failure
+	case d.Entry.Invoice != nil:
+		args["Amount"], args["Number"] = d.money(d.Entry.Invoice.Total), d.Entry.Invoice.Number
+	}
+	return args
+}
+
+func (d *draft) toBuyer(written *Written) error {
+	order := d.Order
+	written.To = order.Customer.Email
+	d.say("mail", d.particulars())
+	d.link, d.linkLabel = d.Settings.Address+templates.OrderPath(order.PageToken), d.T("mail.see_order")
+	switch d.Type {
+	case orders.OrderCreated:
+		d.addPayment()
+		d.addOrder()
+		for _, page := range d.Pages {
+			d.add(section{title: d.T("page." + string(page.Name)), markdown: page.Text})
+		}
+		d.add(section{title: d.T("withdrawal.entry"), lines: []string{d.Settings.Address + templates.WithdrawalPath}})
+	case orders.OrderShipped:
+		if s := order.Shipment; s.Carrier+s.Tracking != "" {
+			d.add(section{title: d.T("order.tracking"), lines: []string{s.Carrier, s.Tracking}})
+		}
+	case orders.OrderWithdrawn:
+		// Whoever knows an order's number and email may withdraw, which does not earn them its page.
+		written.To, d.link, d.linkLabel = d.Withdrawal.ReceiptTo, d.Settings.Address+templates.PagePath(orders.WithdrawalPage), d.T("page.withdrawal")
+		d.addWithdrawal()
+	}
+	if d.Invoice.ID == "" {
+		return nil
+	}
+	d.opening += " " + d.T("mail.attached")
+	var pdf bytes.Buffer
+	err := invoice.PDF(&pdf, d.Invoice)
+	written.PDFName, written.PDF = invoice.PDFName(d.Invoice), pdf.Bytes()
+	return err
+}
+
+func (d *draft) toOwner() {
+	args := d.particulars()
+	args["Note"] = cmp.Or(args["Note"], d.Settings.Name)
+	d.say("owner_mail", args)
+	path := admin.Base
+	switch {
+	case d.Order.ID != "":
+		path = admin.OrderPath(d.Order.ID)
+	case d.Type == orders.ShopStuck:
+		path = admin.StuckPath
+	case d.Type == orders.ShopDifferences:
+		path = admin.ReconciliationPath
+	}
+	d.link, d.linkLabel = d.Settings.Address+path, d.T("owner_mail.open")
+	switch d.Type {
+	case orders.OrderCreated:
+		d.addOrder()
+	case orders.OrderWithdrawn:
+		d.addWithdrawal()
+	}
+}
+
+func (d *draft) addOrder() {
+	order := d.Order
+	goods := section{title: d.OrderName(order.Number) + " · " + d.moment(order.CreatedAt)}
+	add := func(label string, amount int64) {
+		goods.rows = append(goods.rows, row{label: label, value: d.money(amount)})
+	}
+	for _, line := range order.Lines {
+		add(fmt.Sprintf("%d × %s", line.Quantity, line.Name), line.Total())
+	}
+	if order.Coupon != "" {
+		add(d.With("bill.coupon", locale.Args{"Code": order.Coupon}), -order.Discount)
+	}
+	if order.Carriage.Name != "" {
+		add(order.Carriage.Name, order.Shipping)
+	}
+	label := map[bool]string{true: "bill.vat_included", false: "bill.vat_added"}[order.PricesIncludeVAT]
+	for i := 0; order.NoVATNote == "" && i < len(order.VAT); i++ {
+		add(d.With(label, locale.Args{"Rate": d.Percent(order.VAT[i].Rate)}), order.VAT[i].Tax)
+	}
+	goods.rows = append(goods.rows, row{d.T("bill.total"), d.money(order.Total), true})
+	if order.NoVATNote != "" {
+		goods.lines = []string{order.NoVATNote}
+	}
+	d.add(goods)
+
+	title, address := d.T("review.deliver_to"), order.ShippingAddress
+	if order.Carriage.Pickup {
+		title = d.T("review.collected_by")
+	}
+	d.add(section{title: title, lines: []string{order.Customer.Name, address.Line1, templates.Town(address), d.Country(address.Country)}})
+}
+
+func (d *draft) addPayment() {
+	order, bank := d.Order, d.Settings.Payments
+	if order.Due() == 0 || order.PaymentMethod == "" || order.Status == orders.Cancelled {
+		return
+	}
+	s := section{title: d.T("review.payment"), lines: []string{d.T("payment." + string(order.PaymentMethod))}}
+	if order.AwaitsTransfer(bank) {
+		s = section{title: d.T("order.transfer"), rows: []row{
+			{label: d.T("order.account_holder"), value: bank.AccountHolder}, {label: "IBAN", value: templates.InFours(bank.IBAN)},
+			{label: d.T("order.amount"), value: d.money(order.Due())}, {label: d.T("order.reference"), value: d.OrderName(order.Number)},
+		}}
+	} else if order.PaymentMethod == orders.Card {
+		s.lines = append(s.lines, d.T("mail.pay_there"))
+	}
+	if !order.HoldUntil.IsZero() {
+		s.lines = append(s.lines, d.With("order.held", locale.Args{"Time": d.moment(order.HoldUntil)}))
+	}
+	d.add(s)
+}
+
+func (d *draft) addWithdrawal() {
+	w := d.Withdrawal
+	d.add(section{
+		title: d.T("withdrawal.receipt"), lines: []string{d.With("withdrawal.declaration", locale.Args{"Order": d.OrderName(d.Order.Number)})},
+		rows: []row{
+			{label: d.T("details.name"), value: w.Name}, {label: d.T("withdrawal.about"), value: cmp.Or(w.Goods, d.T("withdrawal.all_goods"))},
+			{label: d.T("withdrawal.received"), value: d.moment(w.CreatedAt) + " (" + d.Settings.TimeZone + ")"},
+		},
+	})
+}

@@ -1,0 +1,32 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+const mailsShown = 10
+
+func showMail(r *request) error {
+	r.frame.Here.Path = view.MailPath
+	service, err := r.store.Service(r.ctx(), orders.BuyerMail)
+	var newest store.Page[orders.Delivery]
+	if err == nil && service.ID != "" {
+		newest, err = r.store.Deliveries(r.ctx(), store.DeliveryFilter{DestinationID: service.ID}, store.Paging{Limit: mailsShown})
+	}
+	if err != nil {
+		return err
+	}
+	return r.show(view.MailPage(r.frame, service.Mail, newest.Items))
+}
+
+func editMail(r *request) error {
+	e := r.entry()
+	account := orders.MailAccount{
+		Host: r.typed("host"), Port: e.count("port"), Security: orders.MailSecurity(r.field("security")), User: r.typed("user"), Password: r.field("password"),
+		From: r.typed("from"), Owner: r.typed("owner"), ToBuyers: r.isChecked("to_buyers"), NewOrders: r.isChecked("new_orders"),
+	}
+	names := map[orders.DestinationKind]string{orders.BuyerMail: r.frame.T("mail.to_buyer"), orders.OwnerMail: r.frame.T("mail.to_owner")}
+	return save(r, showMail, e.with(account.Check()), store.SaveMailAccount(account, names), view.MailPath, "mail_saved")
+}

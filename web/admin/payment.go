@@ -1,0 +1,32 @@
+package admin
+
+import (
+	"semel/orders"
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+func showPayments(r *request) error {
+	r.frame.Here.Path = view.PaymentPath
+	service, err := r.store.Service(r.ctx(), orders.Stripe)
+	if err != nil {
+		return err
+	}
+	return r.show(view.PaymentsPage(r.frame, service.Stripe))
+}
+
+func editPayments(r *request) error {
+	payments := orders.Payments{IBAN: r.typed("iban"), AccountHolder: r.typed("account_holder"), OnDelivery: r.isChecked("on_delivery")}
+	return saveSettings(r.entry(), showPayments, view.PaymentPath, orders.SettingsEdit{Payments: orders.To(payments)})
+}
+
+func editHolds(r *request) error {
+	e := r.entry()
+	holds := orders.Holds{BankTransfer: e.count("bank_transfer"), Card: e.count("card"), OnDelivery: e.count("on_delivery")}
+	return saveSettings(e, showPayments, view.PaymentPath, orders.SettingsEdit{Holds: orders.To(holds)})
+}
+
+func editStripe(r *request) error {
+	account := orders.StripeAccount{SecretKey: r.typed("api_password"), WebhookSecret: r.typed("webhook_password")}
+	return save(r, showPayments, account.Check(), store.SaveStripeAccount(account, r.isChecked("cards")), view.PaymentPath, "saved")
+}

@@ -1,0 +1,19 @@
+package admin
+
+import (
+	"semel/store"
+	view "semel/templates/admin"
+)
+
+func showWithdrawals(r *request) error {
+	r.frame.Here.Path = view.WithdrawalsPath
+	found, err := r.store.Withdrawals(r.ctx(), r.paging())
+	if err != nil {
+		return err
+	}
+	return r.show(view.WithdrawalsPage(r.frame, found.Items, found.NextCursor))
+}
+
+func handleWithdrawal(r *request) error {
+	return save(r, showWithdrawals, nil, store.HandleWithdrawal(r.id()), view.WithdrawalsPath, "stored")
+}

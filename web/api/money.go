@@ -1,0 +1,67 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store"
+	"semel/web/page"
+)
+
+func (a *api) refundRoutes() {
+	const tag = "Orders"
+	change(a, route{
+		id: "refund-order", pattern: "POST /orders/{id}/refunds", tag: tag, summary: "Refund an order, wholly or in part",
+		description: "A card's refund is pending until Stripe has made it. Any other records money that you have returned. An order with Semel's own invoice gets a credit note.",
+		statuses:    []int{http.StatusCreated},
+		refusals:    []orders.Code{orders.RefundExceedsPayment, orders.DuplicateRefund, orders.RefundSpansPayments, orders.RestockExceedsOrder},
+	}, func(_ call, in *withBody[wire.RefundInput]) (store.Change[orders.Event], error) {
+		refund, err := in.Body.Refund(in.id())
+		return store.Refund(refund), err
+	}, as(http.StatusCreated, func(event orders.Event) wire.Refund { return wire.NewRefund(*event.Refund) }))
+
+	view(a, route{id: "list-refunds", pattern: "GET /orders/{id}/refunds", tag: tag, summary: "List an order's refunds"},
+		func(ctx context.Context, in *pagedByID) (wire.List[wire.Refund], error) {
+			found, err := a.store.Refunds(ctx, in.id(), in.paging())
+			return wire.NewList(found.Items, found.NextCursor, wire.NewRefund), err
+		})
+}
+
+func (a *api) invoiceRoutes() {
+	const tag = "Invoices"
+	change(a, route{
+		id: "issue-invoice", pattern: "POST /orders/{id}/invoice", tag: tag, summary: "Issue an order's invoice",
+		description: "It takes the year's next number, and never changes.", statuses: []int{http.StatusCreated},
+		refusals: []orders.Code{orders.AlreadyInvoiced, orders.InvoicedByERP, orders.AlreadyCancelled, orders.SellerMissing, orders.BillingMissing, orders.ZeroVATUnexplained},
+	}, on(store.IssueInvoice), as(http.StatusCreated, wire.NewInvoice))
+
+	view(a, route{id: "list-invoices", pattern: "GET /invoices", tag: tag, summary: "List invoices and credit notes"},
+		func(ctx context.Context, in *Paged) (wire.List[wire.Invoice], error) {
+			found, err := a.store.Invoices(ctx, orders.Period{}, in.paging())
+			return wire.NewList(found.Items, found.NextCursor, wire.NewInvoice), err
+		})
+
+	view(a, route{id: "get-invoice", pattern: "GET /invoices/{id}", tag: tag, summary: "Read an invoice or a credit note"},
+		func(ctx context.Context, in *ByID) (wire.Invoice, error) {
+			invoice, err := a.store.Invoice(ctx, in.id())
+			return wire.NewInvoice(invoice), err
+		})
+
+	for _, form := range []string{"pdf", "xml"} {
+		op := describe[Empty](a.huma.OpenAPI(), route{id: "get-invoice-" + form, pattern: "GET /invoices/{id}/" + form, tag: tag, summary: "Download its " + strings.ToUpper(form)})
+		op.Responses["200"].Content = map[string]*huma.MediaType{"application/" + form: {}}
+		huma.Register(a.huma, op, func(ctx context.Context, in *ByID) (*huma.StreamResponse, error) {
+			var file page.File
+			invoice, err := a.store.Invoice(ctx, in.id())
+			if err == nil {
+				file, err = page.InvoiceFile(invoice, form)
+			}
+			return a.respond(ctx, err, file.Send), nil
+		})
+	}
+}

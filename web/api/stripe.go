@@ -1,0 +1,21 @@
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+)
+
+// NewStripeHook returns the handler of Stripe's webhooks.
+func NewStripeHook(log *slog.Logger, hear func(ctx context.Context, body []byte, signature string) error) http.Handler {
+	a := &api{log: log}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := readBody(w, r)
+		if err == nil {
+			err = hear(r.Context(), body, r.Header.Get("Stripe-Signature"))
+		}
+		if err != nil {
+			writeProblem(w, a.problemOf(r.Context(), err))
+		}
+	})
+}

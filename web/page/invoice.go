@@ -1,0 +1,41 @@
+package page
+
+import (
+	"bytes"
+	"net/http"
+
+	"semel/orders"
+	"semel/templates/invoice"
+)
+
+// File is something to download.
+type File struct {
+	Name, MediaType string
+	Content         []byte
+}
+
+// InvoiceFile sets an invoice as "pdf" or "xml".
+func InvoiceFile(i orders.Invoice, form string) (File, error) {
+	file, write := File{Name: invoice.PDFName(i), MediaType: "application/pdf"}, invoice.PDF
+	if form == "xml" && i.Electronic {
+		file, write = File{Name: invoice.XMLName(i), MediaType: "application/xml"}, invoice.XML
+	} else if form != "pdf" {
+		return File{}, orders.Missing("form of this invoice")
+	}
+	var content bytes.Buffer
+	err := write(&content, i)
+	file.Content = content.Bytes()
+	return file, err
+}
+
+// Offer sets the headers of a download. Its name is the shop's own making.
+func (f File) Offer(header http.Header) {
+	header.Set("Content-Type", f.MediaType)
+	header.Set("Content-Disposition", `attachment; filename="`+f.Name+`"`)
+}
+
+// Send answers with the file.
+func (f File) Send(w http.ResponseWriter) {
+	f.Offer(w.Header())
+	_, _ = w.Write(f.Content) // A caller that has left will ask again.
+}

@@ -1,0 +1,87 @@
+package shop
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"semel/orders"
+	"semel/store"
+	"semel/templates"
+	"semel/web/page"
+)
+
+func (s *shop) showWithdrawalForm(c echo.Context) error {
+	frame, _, err := s.frame(c)
+	if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, templates.WithdrawalPage(frame, templates.DetailsForm{}))
+}
+
+func showWithdrawalOf(c echo.Context, frame templates.Frame, order orders.Order) error {
+	known := url.Values{"name": {order.Customer.Name}, "email": {order.Customer.Email}, "order": {strconv.FormatInt(order.Number, 10)}}
+	return page.Render(c, http.StatusOK, templates.WithdrawalPage(frame, templates.DetailsForm{Values: known}))
+}
+
+// withWithdrawal reads either step's form, and leads back to the first unless it names an order.
+func (s *shop) withWithdrawal(c echo.Context, next func(templates.Frame, orders.WithdrawalRequest) error) error {
+	frame, _, err := s.frame(c)
+	if err != nil {
+		return err
+	}
+	request := orders.WithdrawalRequest{Email: page.Typed(c, "email")}
+	request.OrderNumber, _ = orders.ParseNumber(page.Typed(c, "order")) // The check names what is no number.
+	request.Name, request.Goods, request.ReceiptTo = page.Typed(c, "name"), page.Typed(c, "goods"), cmp.Or(page.Typed(c, "receipt_to"), request.Email)
+	form := templates.DetailsForm{Values: c.Request().PostForm, Mistakes: request.Check()}
+	if form.Mistakes == nil {
+		if err = s.store.CheckWithdrawal(c.Request().Context(), request); err == nil {
+			return next(frame, request)
+		}
+		if !orders.IsMissing(err) {
+			return err
+		}
+		frame.Notice = templates.NoSuchOrder
+	}
+	return page.Render(c, http.StatusBadRequest, templates.WithdrawalPage(frame, form))
+}
+
+func (s *shop) reviewWithdrawal(c echo.Context) error {
+	return s.withWithdrawal(c, func(frame templates.Frame, request orders.WithdrawalRequest) error {
+		return page.Render(c, http.StatusOK, templates.WithdrawalReviewPage(frame, request))
+	})
+}
+
+func (s *shop) withdraw(c echo.Context) error {
+	return s.withWithdrawal(c, func(_ templates.Frame, request orders.WithdrawalRequest) error {
+		caller := page.Visitor("withdrawal:" + strconv.FormatInt(request.OrderNumber, 10)) // It needs no cookie.
+		location, err := page.Submit(c, s.store, caller, store.Withdraw(request), page.Destinations[orders.Withdrawal]{
+			Done:    func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
+			Refused: func(*orders.Refusal) string { return withNotice(templates.WithdrawalPath, templates.NoSuchOrder) },
+		})
+		if err != nil {
+			return err
+		}
+		return seeOther(c, location)
+	})
+}
+
+func (s *shop) showWithdrawalReceipt(c echo.Context) error {
+	frame, _, err := s.frame(c)
+	if err != nil {
+		return err
+	}
+	withdrawal, err := s.store.Withdrawal(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	mail, err := s.store.Service(c.Request().Context(), orders.BuyerMail)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("X-Robots-Tag", "noindex")
+	return page.Render(c, http.StatusOK, templates.WithdrawalReceiptPage(frame, withdrawal, mail.ID != ""))
+}
