@@ -11,7 +11,7 @@ import (
 const (
 	invoicingSettings = `{"invoicing": {"by": "semel"}, "seller": {"name": "Drill Srl", "email": "drill@example.com", "vat_id": "IT12345678903",
 		"address": {"line1": "Via Po 2", "postal_code": "10124", "city": "Torino", "country": "IT"}}}`
-	billing = `{"billing": {"name": "Drill Buyer", "vat_id": "IT00743110157"}}`
+	billing = `{"billing": {"name": "Drill Buyer", "vat_id": "IT01234567897"}}`
 )
 
 // paidOrder places an order that wants an invoice, and returns its path.

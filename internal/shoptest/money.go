@@ -18,7 +18,7 @@ import (
 )
 
 // BillingMember asks for an Italian business's invoice.
-const BillingMember = `"billing": {"name": "Cliente Srl", "vat_id": "IT00743110157", "sdi_code": "ABC1234"}`
+const BillingMember = `"billing": {"name": "Cliente Srl", "vat_id": "IT01234567897", "sdi_code": "ABC1234"}`
 
 // PlaceWith orders mugs, with further members.
 func (c Client) PlaceWith(t *testing.T, quantity int, members string) wire.Order {

@@ -21,7 +21,7 @@ import (
 func sample(change func(*orders.Settings, *orders.Details, *orders.Purchase)) orders.Invoice {
 	settings := OpenForOrders().Apply(orders.DefaultSettings())
 	settings.Invoicing = orders.Invoicing{BySemel: true, ZeroVAT: "N4"}
-	details := Details().WithBilling(orders.Billing{Name: `Łódź & <Figli> d’Italia 😀` + strings.Repeat(" lunga", 20), VATID: "00743110157", PEC: "cliente@pec.example.it"})
+	details := Details().WithBilling(orders.Billing{Name: `Łódź & <Figli> d’Italia 😀` + strings.Repeat(" lunga", 20), VATID: "01234567897", PEC: "cliente@pec.example.it"})
 	purchase := orders.Purchase{Country: "IT", Shipping: new(Post(11_60)), Coupon: &orders.Coupon{Code: "TRE", Amount: 3_00}, Lines: []orders.Line{
 		{SKU: "MUG", Name: "Tazza “caffè”", Quantity: 997, UnitPrice: 4_90, VATRate: 22_00}, {SKU: "OIL", Name: "Olio", Quantity: 7, UnitPrice: 12_99, VATRate: 10_00},
 	}}

@@ -31,7 +31,7 @@ func showTransferCode(c echo.Context, frame templates.Frame, order orders.Order)
 	if err != nil {
 		return err
 	}
-	picture, err := code.ToPNGBytes(qr.NewQrCodeImgConfig(8, 32))
+	picture, err := code.ToPNGBytes(qr.NewQrCodeImgConfig(8, 4))
 	if err != nil {
 		return err
 	}
