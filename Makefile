@@ -16,10 +16,18 @@ LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Further flags for go test, such as -race.
 TEST_FLAGS =
 
-.PHONY: build test test-partners tools packages lint generate check-generated
+.PHONY: build dist fuzz test test-partners tools packages lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o semel .
+
+dist:
+	internal/dist/build dist
+
+# "make test" runs each of these on seeded inputs. This searches on for a while.
+fuzz:
+	grep -rn --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ _ name; do \
+	go test -run '^$$' -fuzz "^$$name$$" -fuzztime 20s "$$(dirname "$$file")" || exit 1; done
 
 # The end-to-end tests build the program themselves, which go test's cache cannot
 # see. They run from their own folder, where go test shows what they skipped.

@@ -47,6 +47,7 @@ type Delivery struct {
 	DestinationID   string
 	DestinationName string
 	CreatedAt       time.Time
+	Erased          bool // its order's buyer
 
 	State       DeliveryState
 	ParkReason  ParkReason
@@ -135,6 +136,9 @@ func (d *Delivery) Conclude(attempt Attempt, schedule Schedule) {
 
 // Retry is a person's order to send the event again, now.
 func (d *Delivery) Retry(to Destination, now time.Time) error {
+	if d.Erased {
+		return BuyerErased(d.OrderID)
+	}
 	if d.ReplacedBy != "" {
 		// The receiver would take the old key and the new one for two orders.
 		return &Refusal{Code: DeliveryReplaced, OrderID: d.OrderID, Detail: "This delivery was reissued as " + d.ReplacedBy + "."}
@@ -220,8 +224,9 @@ func (d *Delivery) keyForgotten(to Destination, now time.Time) bool {
 	if to.KeyRetention == nil || d.ReachedAt.IsZero() {
 		return false
 	}
-	// A clock that was set back must not lend a memory to a receiver that has none.
-	return max(now.Sub(d.ReachedAt), 0) >= *to.KeyRetention
+	// After a clock was set back, nobody knows how long ago that was.
+	age := now.Sub(d.ReachedAt)
+	return age < -time.Minute || max(age, 0) >= *to.KeyRetention
 }
 
 func (d *Delivery) accept(state DeliveryState, document string, at time.Time) {

@@ -97,6 +97,9 @@ func (c Correction) Apply(d Details) Details {
 
 // CheckCorrectable refuses to change an address that is on a parcel or an invoice.
 func (o Order) CheckCorrectable() error {
+	if o.Erasure == ErasureDone {
+		return BuyerErased(o.ID)
+	}
 	if o.InvoiceNumber != "" {
 		return o.invoiced()
 	}
@@ -105,6 +108,9 @@ func (o Order) CheckCorrectable() error {
 
 // Correct applies a correction, and reports whether anything differs.
 func (o *Order) Correct(c Correction, settings Settings) (changed bool, err error) {
+	if o.Erasure == ErasureDone {
+		return false, BuyerErased(o.ID)
+	}
 	before := o.Details
 	// Billing can be judged only with the order's address, so the fields are checked here.
 	o.Details = c.Apply(before)

@@ -105,14 +105,17 @@ func (o Order) DraftInvoice(settings Settings, now time.Time) (Invoice, error) {
 		invoice.IBAN = settings.Payments.IBAN
 	}
 	// FatturaPA has no place for another country's VAT.
-	taxedAbroad := !o.Carriage.Pickup && o.NoVATNote == "" && len(settings.DestinationRates[o.ShippingAddress.Country]) > 0
-	invoice.Electronic = settings.Seller.Address.Country == Italy && o.Currency == "EUR" && !taxedAbroad
+	invoice.Electronic = settings.Seller.Address.Country == Italy && o.Currency == "EUR" && !o.TaxedAbroad
 
 	switch buyer := invoice.Buyer; {
 	case o.InvoiceNumber != "":
 		return Invoice{}, o.invoicedTwice()
 	case !settings.Invoicing.BySemel:
 		return refuse(InvoicedByERP, "The settings leave invoicing to the ERP.")
+	case !settings.RestoredAt.IsZero():
+		return refuse(RestoreUnconfirmed, "The shop was restored. Invoicing waits until its owner has resumed it in the admin.")
+	case o.Erasure == ErasureDone:
+		return Invoice{}, BuyerErased(o.ID)
 	case o.Status == Cancelled:
 		return Invoice{}, o.CheckOnShelf()
 	case settings.Seller.Name == "":

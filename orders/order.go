@@ -93,6 +93,7 @@ type Order struct {
 	Refunded          int64
 	Refunding         int64     // on its way back to a card
 	HoldUntil         time.Time // when it is cancelled unless something is paid; zero is never
+	Erasure           Erasure
 	CreatedAt         time.Time
 }
 

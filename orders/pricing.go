@@ -32,6 +32,7 @@ type Bill struct {
 	Discount         int64
 	VAT              []VAT  // highest rate first
 	NoVATNote        string // why no VAT is charged, if none is
+	TaxedAbroad      bool   // it charges another country's VAT
 	Total            int64  // what the buyer pays
 }
 
@@ -85,7 +86,9 @@ func Price(settings Settings, p Purchase) (bill Bill, err error) {
 		}
 	}
 	for i := range bill.Lines {
+		_, isMapped := settings.DestinationRates[taxedIn][bill.Lines[i].VATRate]
 		bill.Lines[i].VATRate = settings.RateFor(bill.Lines[i].VATRate, taxedIn)
+		bill.TaxedAbroad = bill.TaxedAbroad || (isMapped && bill.Lines[i].VATRate > 0 && taxedIn != settings.Country)
 	}
 	bill.addVAT()
 	return bill, nil

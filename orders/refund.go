@@ -23,6 +23,7 @@ type Refund struct {
 	Amount    int64
 	Reference string // it makes one refund per order for good
 	Restock   []Item
+	ToCard    Edit[bool] // needed only if the order was paid in several ways
 	State     RefundState
 	Failure   string
 	CreatedAt time.Time
@@ -56,18 +57,25 @@ func (o *Order) RequestRefund(r *Refund, cards []CardBalance) (EventType, error)
 	if r.Amount > o.Refundable() {
 		return "", &Refusal{Code: RefundExceedsPayment, OrderID: o.ID, Detail: fmt.Sprintf("Only %d minor units of this order can still be refunded.", o.Refundable())}
 	}
-	if i := slices.IndexFunc(cards, func(card CardBalance) bool { return card.Left >= r.Amount }); i >= 0 {
-		r.CardPayment = cards[i].Payment
+	card := slices.IndexFunc(cards, func(card CardBalance) bool { return card.Left >= r.Amount })
+	switch toCard, byHand := card >= 0 && r.ToCard.Or(true), r.Amount <= o.RefundableByHand(cards) && !r.ToCard.Or(false); {
+	case toCard == byHand:
+		return "", &Refusal{Code: RefundSpansPayments, OrderID: o.ID, Detail: "Refund each way of paying by itself, and say with to_card which this is."}
+	case toCard:
+		r.CardPayment = cards[card].Payment
 		return o.MoveRefund(r, RefundPending), nil
+	default:
+		return o.MoveRefund(r, RefundSucceeded), nil
 	}
-	other := o.Refundable()
+}
+
+// RefundableByHand is what did not come by card.
+func (o Order) RefundableByHand(cards []CardBalance) int64 {
+	amount := o.Refundable()
 	for _, card := range cards {
-		other -= card.Left
+		amount -= card.Left
 	}
-	if r.Amount > other {
-		return "", &Refusal{Code: RefundSpansPayments, OrderID: o.ID, Detail: "This order was paid in several ways. Refund each by itself."}
-	}
-	return o.MoveRefund(r, RefundSucceeded), nil
+	return amount
 }
 
 // MoveRefund changes a refund's state, and the order's sums with it. It returns the event that this is.

@@ -61,6 +61,7 @@ const (
 	NothingDue           Code = "nothing_due"
 	RefundExceedsPayment Code = "refund_exceeds_payment"
 	RefundSpansPayments  Code = "refund_spans_payments"
+	RefundInDoubt        Code = "refund_in_doubt"
 	DuplicateRefund      Code = "duplicate_refund"
 	RestockExceedsOrder  Code = "restock_exceeds_order"
 	InvoicedByERP        Code = "invoiced_by_erp"
@@ -68,6 +69,11 @@ const (
 	BillingMissing       Code = "billing_missing"
 	ZeroVATUnexplained   Code = "zero_vat_unexplained"
 	KeysNeeded           Code = "keys_needed"
+	RestoreUnconfirmed   Code = "restore_unconfirmed"
+	NotReconciled        Code = "not_reconciled"
+	NumberUsed           Code = "number_used"
+	Erased               Code = "erased"
+	WrongCode            Code = "wrong_code"
 	StockTooLow          Code = "stock_too_low"
 )
 

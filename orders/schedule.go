@@ -42,7 +42,7 @@ func (s Schedule) Hold(result Result) time.Duration {
 func (s Schedule) AttemptTime(kind DestinationKind) time.Duration {
 	switch {
 	case kind.IsMail():
-		return 8 * s.Timeout // Giving up early on a mail server is what makes copies.
+		return 40 * s.Timeout // SMTP asks for ten minutes: giving up early is what makes copies.
 	case kind.IsERP() || kind == Stripe:
 		return 4 * s.Timeout
 	default:

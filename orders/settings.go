@@ -31,8 +31,9 @@ type Settings struct {
 	Holds     Holds
 	Invoicing Invoicing
 
-	LogoID  string
-	Address string // by which buyers reach the shop: the links in mail start with it
+	LogoID     string
+	RestoredAt time.Time // zero unless a restore waits for the owner
+	Address    string    // by which buyers reach the shop: the links in mail start with it
 }
 
 // DefaultSettings are those of an empty folder.

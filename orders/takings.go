@@ -25,7 +25,8 @@ func (p Portions) Share(amount int64) (share []VAT) {
 		gross[i] = vat.Net + vat.Tax
 	}
 	for i, part := range spread(amount, gross) {
-		if net := min(max(p[i].Rate.Net(part), part-p[i].Tax), p[i].Net); part > 0 {
+		// Rounding what remains, rather than the part, keeps errors from piling up in the last share.
+		if net := min(max(p[i].Net-p[i].Rate.Net(gross[i]-part), part-p[i].Tax, 0), p[i].Net, part); part > 0 {
 			share = append(share, VAT{Rate: p[i].Rate, Net: net, Tax: part - net})
 		}
 	}

@@ -23,6 +23,7 @@ type User struct {
 	ID           string
 	Email        string
 	PasswordHash string // empty until a set-up link has been used
+	TOTPSecret   string // empty unless signing in needs a code too
 	CreatedAt    time.Time
 }
 

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Withdrawal is a consumer's declaration that they withdraw from an order. An order has one at most.
+// Withdrawal is a consumer's declaration that they withdraw from an order.
 type Withdrawal struct {
 	ID          string
 	OrderID     string
@@ -39,4 +39,17 @@ func (r WithdrawalRequest) Check() (invalid Invalid) {
 // Names reports whether the request is about an order.
 func (r WithdrawalRequest) Names(o Order) bool {
 	return o.Number == r.OrderNumber && strings.EqualFold(o.Customer.Email, r.Email)
+}
+
+// maxWithdrawals keeps the form from being a way to mail strangers without end.
+const maxWithdrawals = 10
+
+// Repeats returns the one of an order's withdrawals that covers the request's goods already, or the zero withdrawal.
+func (r WithdrawalRequest) Repeats(earlier []Withdrawal) Withdrawal {
+	for i, w := range earlier {
+		if w.Goods == "" || Fold(w.Goods) == Fold(r.Goods) || (i == maxWithdrawals-1 && r.Goods != "") {
+			return w
+		}
+	}
+	return Withdrawal{}
 }

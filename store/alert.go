@@ -11,6 +11,7 @@ import (
 func (s *Store) stuckSubjects(c *conn) ([]string, error) {
 	return all(c, single[string], `
 		select 'keys' where exists (select 1 from keys where `+stuckKeys+`)
+		union select '`+orders.Stripe.ServiceID()+`' where exists (select 1 from card_attempts a where `+unansweredCards+`)
 		union select t.id from deliveries d indexed by deliveries_by_state join destinations t on t.number = d.destination_number
 		where d.state in ('parked', 'pending') and (d.state = 'parked' or d.queued_at <= ?2) and t.kind != 'owner_mail'`,
 		millis(s.Now()), millis(s.overdueSince()))

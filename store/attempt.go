@@ -34,7 +34,7 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 		if destination.Paused || !delivery.Due(tx.now) {
 			return ErrNotDue
 		}
-		switch task.Step = delivery.Begin(destination, tx.now); task.Step {
+		switch task.Step = delivery.Begin(destination, tx.clock.read().latest); task.Step {
 		case orders.StepSend:
 			task.Message, err = insertAttempt(tx, row, destination)
 		case orders.StepLookUp:

@@ -45,6 +45,13 @@ func (s *Store) DueCardAttempts(ctx context.Context, most int) ([]orders.CardAtt
 	})
 }
 
+// unansweredCards selects the attempts whose page had expired by ?2, and of which Stripe has still said nothing.
+const unansweredCards = `a.state = 'live' and +a.expires_at <= ?2`
+
+func (s *Store) listUnansweredCards(c *conn, most int) ([]orders.CardAttempt, error) {
+	return all(c, cardAttemptColumns, selectCardAttempt+`where `+unansweredCards+` limit ?1`, most, millis(s.overdueSince()))
+}
+
 // BeginCardPayment records the call that makes a Checkout page, unless the order has a live one. The buyer returns to a path of the shop.
 func BeginCardPayment(orderID, title, returnPath string) Change[orders.CardAttempt] {
 	return Change[orders.CardAttempt]{func(tx *tx) (attempt orders.CardAttempt, err error) {
@@ -109,12 +116,13 @@ func recheckCard(tx *tx, orderNumber int64) error {
 	return tx.exec(`update card_attempts set check_at = 0 where order_number = ? and state = 'live'`, orderNumber)
 }
 
-// ReleaseHolds cancels the unpaid orders whose hold has ended. One with a live attempt waits until Stripe has said what became of it.
+// ReleaseHolds cancels the unpaid orders whose hold has ended. One with a live attempt waits until Stripe has said what became of it,
+// and all wait after a restore, which may have forgotten their payment.
 func (s *Store) ReleaseHolds(ctx context.Context) error {
 	due := func(c *conn) ([]string, error) {
 		return all(c, single[string], `
-			select id from orders o indexed by orders_by_hold where hold_until > 0 and hold_until <= ?
-				and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, millis(s.Now()), sweepBatch)
+			select id from orders o indexed by orders_by_hold where hold_until > 0 and hold_until <= ? and (select restored_at = 0 from settings)
+				and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, millis(s.clock.read().earliest), sweepBatch)
 	}
 	if ids, err := read(ctx, s, due); err != nil || len(ids) == 0 {
 		return err

@@ -35,7 +35,7 @@ func (s *Store) RunChores(ctx context.Context) {
 }
 
 func (s *Store) sweep(ctx context.Context) error {
-	return errors.Join(s.sweepKeys(ctx), s.write(ctx, sweepSignIns), s.sweepRuns(ctx), s.sampleStuck(ctx), s.RaiseAlerts(ctx))
+	return errors.Join(s.noteTime(ctx), s.eraseWaiting(ctx), s.prune(ctx), s.sweepKeys(ctx), s.write(ctx, sweepSignIns), s.sweepRuns(ctx), s.sampleStuck(ctx), s.RaiseAlerts(ctx))
 }
 
 // inBatches repeats a write until it changes fewer than [sweepBatch] rows.

@@ -15,13 +15,14 @@ import (
 // transaction, other callers' writes included.
 type conn struct {
 	raw      *sql.Conn
+	ctx      context.Context
 	prepared map[string]*sql.Stmt
 	settings parsedSettings
 }
 
 func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
 	raw, err := db.Conn(ctx)
-	return &conn{raw: raw, prepared: map[string]*sql.Stmt{}}, err
+	return &conn{raw: raw, ctx: context.WithoutCancel(ctx), prepared: map[string]*sql.Stmt{}}, err
 }
 
 func (c *conn) close() error {
@@ -35,7 +36,7 @@ func (c *conn) close() error {
 // statement compiles a query once. The driver keeps no cache of its own.
 func (c *conn) statement(query string) (statement *sql.Stmt, err error) {
 	if statement = c.prepared[query]; statement == nil {
-		if statement, err = c.raw.PrepareContext(context.Background(), query); err == nil {
+		if statement, err = c.raw.PrepareContext(c.ctx, query); err == nil {
 			c.prepared[query] = statement
 		}
 	}
@@ -47,7 +48,7 @@ func (c *conn) run(query string, args []any) (sql.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return statement.ExecContext(context.Background(), args...)
+	return statement.ExecContext(c.ctx, args...)
 }
 
 func (c *conn) exec(query string, args ...any) error {
@@ -88,7 +89,7 @@ func all[T any](c *conn, into columns[T], query string, args ...any) ([]T, error
 	if err != nil {
 		return nil, err
 	}
-	rows, err := statement.QueryContext(context.Background(), args...)
+	rows, err := statement.QueryContext(c.ctx, args...)
 	if err != nil {
 		return nil, err
 	}

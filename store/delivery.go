@@ -7,10 +7,13 @@ import (
 	"semel/orders"
 )
 
-// queueForSubscribers gives an event a delivery to each destination that subscribes to its type.
-func queueForSubscribers(tx *tx, event *orders.Event, eventNumber int64) error {
-	subscribers, err := all(tx.conn, single[int64],
-		`select number from destinations where instr(events, '"' || ? || '"')`, string(event.Type))
+// subscribersOf returns the numbers of the destinations that want an event. An erased buyer has no address to write to.
+func subscribersOf(c *conn, event *orders.Event) ([]int64, error) {
+	return all(c, single[int64], `select number from destinations where instr(events, '"' || ? || '"') and not (? and kind = 'buyer_mail')`,
+		string(event.Type), event.Order.Erasure == orders.ErasureDone)
+}
+
+func queueFor(tx *tx, subscribers []int64, event *orders.Event, eventNumber int64) (err error) {
 	for i := 0; err == nil && i < len(subscribers); i++ {
 		queued := newDelivery{id: orders.NewID(), order: event.Order.Number, destination: subscribers[i], event: eventNumber, sequence: event.Sequence}
 		if event.Type == orders.OrderCreated {
@@ -56,6 +59,7 @@ func (d newDelivery) joinLine(tx *tx) error {
 
 // lineUp keeps one order's events in order, after one of their deliveries has
 // changed: an unfinished delivery waits if an earlier one is unfinished too.
+// Only a refused mail holds nothing back: the next may be a receipt for another address.
 // Storing that lets the dispatcher find due work by index, however long the backlog.
 func lineUp(tx *tx, deliveryID string) error {
 	return tx.exec(`
@@ -64,12 +68,14 @@ func lineUp(tx *tx, deliveryID string) error {
 			and waiting != ((state = 'pending' or state = 'parked') and exists (
 				select 1 from deliveries earlier
 				where earlier.order_number = d.order_number and earlier.destination_number = d.destination_number
-					and earlier.sequence < d.sequence and (+earlier.state = 'pending' or +earlier.state = 'parked')))`,
+					and earlier.sequence < d.sequence and (+earlier.state = 'pending' or (+earlier.state = 'parked'
+						and (select kind from destinations where number = d.destination_number) not like '%mail'))))`,
 		deliveryID)
 }
 
 const selectDelivery = `
 	select d.number, d.id, e.id, e.type, d.sequence, e.outward_key, coalesce(o.id, ''), coalesce(o.number, 0), t.id, t.name, d.created_at,
+		o.erasure is 'done',
 		d.state, d.park_reason, d.waiting, d.attempts, d.look_ups, d.last_outcome, d.document, d.replaced_by,
 		d.queued_at, d.accepted_at, d.due_at, d.held_until, d.reached_at, d.missing_receipts, d.look_first
 	from deliveries d
@@ -80,6 +86,7 @@ const selectDelivery = `
 var deliveryColumns = withNumber(func(d *orders.Delivery) []any {
 	return []any{
 		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, timeColumn{&d.CreatedAt},
+		&d.Erased,
 		&d.State, &d.ParkReason, &d.Waiting, &d.Attempts, &d.LookUps, &d.LastOutcome, &d.Document, &d.ReplacedBy,
 		timeColumn{&d.QueuedAt}, timeColumn{&d.AcceptedAt}, timeColumn{&d.DueAt}, timeColumn{&d.HeldUntil}, timeColumn{&d.ReachedAt},
 		&d.MissingReceipts, &d.LookFirst,

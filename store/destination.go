@@ -57,7 +57,7 @@ func (s *Store) AllDestinations(ctx context.Context) ([]orders.Destination, erro
 // ComparableDestinations is [Store.AllDestinations] with Stripe, if that is set up.
 func (s *Store) ComparableDestinations(ctx context.Context) ([]orders.Destination, error) {
 	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
-		return all(c, destinationColumns, selectDestination+`where `+ordinary+`or kind = 'stripe' order by number`)
+		return all(c, destinationColumns, selectDestination+`where `+ordinaryOrStripe+`order by number`)
 	})
 	return records(rows), err
 }
@@ -137,7 +137,7 @@ func queueWithoutOrder(tx *tx, destinationID string, entry orders.Entry) (string
 	if err != nil {
 		return "", err
 	}
-	eventNumber, err := insertEvent(tx, &orders.Event{Entry: entry}, 0, body)
+	eventNumber, err := insertEvent(tx, &orders.Event{Entry: entry}, 0, 1, body)
 	if err != nil {
 		return "", err
 	}

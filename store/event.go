@@ -20,11 +20,15 @@ func appendEvent(tx *tx, entry orders.Entry, order orders.Order) (event orders.E
 		}
 	}
 	event = orders.Event{Entry: entry, Order: order}
-	eventNumber, err := insertOrderEvent(tx, &event, 0)
+	subscribers, err := subscribersOf(tx.conn, &event)
 	if err != nil {
 		return event, err
 	}
-	return event, queueForSubscribers(tx, &event, eventNumber)
+	eventNumber, err := insertOrderEvent(tx, &event, 0, len(subscribers))
+	if err != nil {
+		return event, err
+	}
+	return event, queueFor(tx, subscribers, &event, eventNumber)
 }
 
 // reissueEvent records an event that stands in for another, with the order as it is now. It returns its row's number.
@@ -44,26 +48,26 @@ func reissueEvent(tx *tx, eventID, orderID string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return insertOrderEvent(tx, &event, reissue)
+	return insertOrderEvent(tx, &event, reissue, 1)
 }
 
-func insertOrderEvent(tx *tx, event *orders.Event, reissue int64) (int64, error) {
+func insertOrderEvent(tx *tx, event *orders.Event, reissue int64, recipients int) (int64, error) {
 	body, err := json.Marshal(wire.NewEvent(*event))
 	if err != nil {
 		return 0, err
 	}
-	return insertEvent(tx, event, reissue, body)
+	return insertEvent(tx, event, reissue, recipients, body)
 }
 
 // insertEvent reserves the event's outward key. The unique constraint decides which.
-func insertEvent(tx *tx, event *orders.Event, reissue int64, body []byte) (int64, error) {
+func insertEvent(tx *tx, event *orders.Event, reissue int64, recipients int, body []byte) (int64, error) {
 	tx.orderID, tx.eventID = event.Order.ID, event.ID
 	for _, key := range event.OutwardKeys() {
 		number, err := tx.insert(`
-			insert into events (id, order_number, sequence, reissue, type, actor_kind, actor_name, outward_key, body, created_at)
-			values (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?) on conflict (outward_key) do nothing`,
+			insert into events (id, order_number, sequence, reissue, type, actor_kind, actor_name, recipients, outward_key, body, created_at)
+			values (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (outward_key) do nothing`,
 			event.ID, event.Order.Number, event.Sequence, reissue, string(event.Type),
-			string(event.Actor.Kind), event.Actor.Name, key, body, millis(event.At))
+			string(event.Actor.Kind), event.Actor.Name, int64(recipients), key, body, millis(event.At))
 		if err != nil || number != 0 {
 			return number, err
 		}

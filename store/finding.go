@@ -136,9 +136,9 @@ func resend(tx *tx, findingID string) (orders.Finding, error) {
 	if err != nil {
 		return finding, err
 	}
-	// Nobody wants a document for an order that was cancelled since.
+	// Nobody wants a document for an order that was cancelled or erased since.
 	cancelled, err := tx.change(`
-		update findings set state = 'resolved' where id = ? and (select status from orders where number = order_number) = 'cancelled'`, findingID)
+		update findings set state = 'resolved' where id = ? and (select status = 'cancelled' or erasure != '' from orders where number = order_number)`, findingID)
 	if err != nil || cancelled > 0 {
 		finding.State = orders.FindingResolved
 		return finding, err

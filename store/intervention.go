@@ -78,7 +78,7 @@ func SkipDelivery(id string) Change[orders.Delivery] {
 		return intervene(tx, id, func(d *orders.Delivery, to orders.Destination) error {
 			switch err := d.Skip(); {
 			case err == nil && to.Kind == orders.Stripe:
-				return giveRefundUp(tx, d.EventID)
+				return giveRefundUp(tx, d)
 			case err != nil || d.EventType != orders.OrderCreated || to.Kind.IsMail():
 				return err
 			}
@@ -168,7 +168,7 @@ func Backfill(destinationID string, since time.Time) Change[Batch] {
 		}
 		missed, err := all(tx.conn, func(d *newDelivery) []any { return []any{&d.order, &d.event, &d.sequence} }, `
 			select o.number, e.number, e.sequence from orders o cross join events e on e.order_number = o.number
-			where o.created_at >= ? and o.status != 'cancelled' and e.reissue = 0 and instr(?, '"' || e.type || '"')
+			where o.created_at >= ? and o.status != 'cancelled' and o.erasure = '' and e.reissue = 0 and instr(?, '"' || e.type || '"')
 				and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
 			order by o.number, e.sequence limit ?`,
 			millis(since), asJSON(&destination.record.Events), destination.number, maxQueuedAtOnce+1)

@@ -70,7 +70,7 @@ func (s *Store) EveryInvoice(ctx context.Context, period orders.Period) iter.Seq
 
 // insertInvoice takes the next number in the transaction that uses it, so a refusal or a crash leaves no gap.
 func insertInvoice(tx *tx, i *orders.Invoice) (_ *orders.InvoiceRef, err error) {
-	i.Sequence, err = get(tx.conn, "invoice", single[int64], `select coalesce(max(sequence), 0) + 1 from invoices where kind = ? and year = ?`, i.Kind, i.Year)
+	i.Sequence, err = nextNumber(tx.conn, orders.Series{Name: string(i.Kind), Year: i.Year})
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func credit(tx *tx, order orders.Order) error {
 		amount -= note.Total
 	}
 	settings, err := getSettings(tx.conn)
-	if err != nil || amount <= 0 {
+	if err != nil || amount <= 0 || !settings.RestoredAt.IsZero() {
 		return err
 	}
 	note, err := issued[0].DraftCreditNote(amount, issued[1:], settings, tx.now)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"semel/orders"
 )
@@ -15,8 +14,8 @@ type keyRow struct {
 	held        bool // under a lease that has not run out
 }
 
-// getKey reads a key as of now. A key does not expire under a holder whose lease still runs.
-func getKey(c *conn, scope, key string, now time.Time) (keyRow, error) {
+// getKey reads a key. It does not expire under a holder whose lease still runs.
+func getKey(c *conn, scope, key string, now span) (keyRow, error) {
 	row, err := get(c, "key", func(k *keyRow) []any {
 		return []any{
 			&k.Key, &k.State, &k.OrderID, timeColumn{&k.CreatedAt}, timeColumn{&k.ExpiresAt},
@@ -25,8 +24,8 @@ func getKey(c *conn, scope, key string, now time.Time) (keyRow, error) {
 	}, `
 		select key, state, coalesce(order_id, ''), created_at, expires_at,
 			fingerprint, coalesce(status, 0), answer, coalesce(lease_until, 0) > ?
-		from keys where scope = ? and key = ?`, millis(now), scope, key)
-	if !row.held && !row.ExpiresAt.After(now) {
+		from keys where scope = ? and key = ?`, millis(now.latest), scope, key)
+	if !row.held && !row.ExpiresAt.After(now.earliest) {
 		row.State = orders.KeyExpired
 	}
 	return row, err
@@ -35,19 +34,20 @@ func getKey(c *conn, scope, key string, now time.Time) (keyRow, error) {
 // claimKey is one statement, so the database picks the winner. It takes a key
 // that is new, expired, or left by a holder of the same request. Only the last keeps its history.
 func claimKey(tx *tx, key Key, holder string, options Options) error {
+	now := tx.clock.read()
 	return fencedUnlessChanged(tx.change(`
 		insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
 		values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?)
 		on conflict (key, scope) do update set
 			fingerprint = excluded.fingerprint, state = excluded.state, holder = excluded.holder, lease_until = excluded.lease_until,
 			request = excluded.request, expires_at = excluded.expires_at,
-			created_at = iif(expires_at > excluded.created_at, created_at, excluded.created_at),
-			repeats = iif(expires_at > excluded.created_at, repeats, 0),
+			created_at = iif(expires_at > ?11, created_at, excluded.created_at),
+			repeats = iif(expires_at > ?11, repeats, 0),
 			status = null, answer = null, order_id = null, refusal = '', blocked = false
-		where coalesce(lease_until, 0) <= excluded.created_at
-			and (expires_at <= excluded.created_at or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
-		key.Scope, key.Value, key.Fingerprint, holder, millis(tx.now.Add(options.KeyLease)),
-		string(key.Actor.Kind), key.Actor.Name, key.Request, millis(tx.now), millis(tx.now.Add(options.KeyTTL))))
+		where coalesce(lease_until, 0) <= ?12
+			and (expires_at <= ?11 or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
+		key.Scope, key.Value, key.Fingerprint, holder, millis(now.latest.Add(options.KeyLease)),
+		string(key.Actor.Kind), key.Actor.Name, key.Request, millis(tx.now), millis(now.latest.Add(options.KeyTTL)), millis(now.earliest), millis(now.latest)))
 }
 
 // finishKey is the fence: if the key has another holder, it fails, and takes the write's effect with it.
@@ -76,14 +76,14 @@ func endLeases(tx *tx) error {
 
 // KeyRecord returns the record of one of a scope's keys.
 func (s *Store) KeyRecord(ctx context.Context, scope, key string) (orders.KeyRecord, error) {
-	row, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, scope, key, s.Now()) })
+	row, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, scope, key, s.clock.read()) })
 	return row.KeyRecord, err
 }
 
 // FreeKey forgets a refusal, so that its key can be used again.
 func FreeKey(scope, key string) Change[orders.KeyRecord] {
 	return Change[orders.KeyRecord]{func(tx *tx) (orders.KeyRecord, error) {
-		row, err := getKey(tx.conn, scope, key, tx.now)
+		row, err := getKey(tx.conn, scope, key, tx.clock.read())
 		if err != nil {
 			return orders.KeyRecord{}, err
 		}
@@ -111,6 +111,6 @@ func (s *Store) sweepKeys(ctx context.Context) error {
 		return tx.change(`
 			delete from keys where id in (
 				select id from keys where expires_at <= ?1 and coalesce(lease_until, 0) <= ?1 limit ?2)`,
-			millis(tx.now), sweepBatch)
+			millis(s.clock.read().earliest), sweepBatch)
 	})
 }

@@ -27,7 +27,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := s.checkOwner(ctx); err != nil {
 		return err
 	}
-	files, err := fs.Sub(migrations, "migrations")
+	files, err := fs.Sub(s.options.migrations, "migrations")
 	if err != nil {
 		return err
 	}
@@ -46,16 +46,23 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 
-	if s.options.Serving {
-		_, err = provider.Up(ctx)
+	upgrade := func() error {
+		if format > 0 {
+			if err := s.backUpAs(ctx, fmt.Sprintf("before-format-%d.db", newest), nil); err != nil {
+				return fmt.Errorf("back up before the upgrade: %w", err)
+			}
+		}
+		_, err := provider.Up(ctx)
 		return err
+	}
+	if s.options.Serving {
+		return upgrade()
 	}
 	// The schema must not change under a server that knows only the old one.
 	if err := s.excludeServers(ErrOlderServer); err != nil {
 		return err
 	}
-	_, err = provider.Up(ctx)
-	return errors.Join(err, s.serveLock.Unlock())
+	return errors.Join(upgrade(), s.serveLock.Unlock())
 }
 
 // checkOwner accepts Semel's files and empty ones, before anything is written.
@@ -67,6 +74,16 @@ func (s *Store) checkOwner(ctx context.Context) error {
 		from pragma_application_id`, goose.DefaultTablename).Scan(&id, &tables)
 	if err == nil && id != applicationID && tables > 0 {
 		return ErrForeignFile
+	}
+	return err
+}
+
+// checkFormat refuses a file that only a later version can read. The migrations are numbered from 1.
+func checkFormat(c *conn) error {
+	known, _ := migrations.ReadDir("migrations") // They are embedded.
+	format, err := get(c, "format", single[int], `select max(version_id) from `+goose.DefaultTablename)
+	if err == nil && format > len(known) {
+		err = ErrNewerFile
 	}
 	return err
 }

@@ -16,6 +16,7 @@ import (
 var (
 	ErrKeyReused     = errors.New("the key was first used for another request")
 	ErrKeyInProgress = errors.New("the key's first request is still running")
+	ErrKeyErased     = errors.New("the key's answer was erased with its buyer")
 )
 
 // errFenced stops a holder whose key was taken over.
@@ -36,6 +37,8 @@ type Key struct {
 	// Wait makes a repeat wait for a running original and share its outcome,
 	// instead of failing with [ErrKeyInProgress].
 	Wait bool
+	// Admit, if set, may turn away a request that is no repeat.
+	Admit func() error
 }
 
 // Fingerprint identifies a request. The body must be in a canonical spelling.
@@ -109,6 +112,11 @@ func Once[T any](ctx context.Context, s *Store, key Key, change Change[T], reply
 		return decide(tx, change, reply)
 	}
 	if key.Value == "" {
+		if key.Admit != nil {
+			if err := key.Admit(); err != nil {
+				return Answer{}, err
+			}
+		}
 		result, err := Apply(ctx, s, Change[outcome]{work})
 		return result.answer, err
 	}
@@ -204,7 +212,7 @@ func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
 func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
 	key, left := r.key, false
 	// Looking first keeps replays and refusals off the writer.
-	known, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.Now()) })
+	known, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.clock.read()) })
 	switch {
 	case orders.IsMissing(err):
 	case err != nil:
@@ -212,6 +220,8 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
 	case known.State == orders.KeyExpired:
 	case !bytes.Equal(known.fingerprint, key.Fingerprint):
 		return outcome{}, ErrKeyReused
+	case known.answer.Status == statusErased:
+		return outcome{}, ErrKeyErased
 	case known.State != orders.KeyInProgress:
 		known.answer.Replayed = true
 		return outcome{effects: effects{orderID: known.OrderID}, state: known.State, answer: known.answer}, nil
@@ -221,6 +231,11 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
 		left = true
 	}
 
+	if key.Admit != nil && !left {
+		if err := key.Admit(); err != nil {
+			return outcome{}, err
+		}
+	}
 	holder := rand.Text()
 	if err := s.admit(ctx, func(tx *tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
 		return outcome{}, err

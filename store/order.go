@@ -89,16 +89,16 @@ func sellLines(tx *tx, order *orders.Order, offers map[string]orders.Offer) erro
 func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 	address := o.ShippingAddress
 	number, err := tx.insert(`
-		insert into orders (id, key, page_token, cart_id, client_id, external_ref, status, payment_status, fulfillment_status,
+		insert into orders (number, id, key, page_token, cart_id, client_id, external_ref, status, payment_status, fulfillment_status,
 			customer_name, customer_email, line1, postal_code, city, province, country,
-			billing, shipping_method, shipping_name, pickup, payment_method, coupon, terms_version, language, no_vat_note,
+			billing, shipping_method, shipping_name, pickup, payment_method, coupon, terms_version, language, no_vat_note, taxed_abroad,
 			currency, prices_include_vat, shipping, discount, total, paid, refunded, hold_until, search, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		values (`+orderNumberAfterJump+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		o.ID, o.Key, o.PageToken, nullIfEmpty(o.CartID), nullIfEmpty(o.ClientID), nullIfEmpty(o.ExternalRef),
 		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
 		jsonOrNull(wire.NewBilling(o.Billing)), o.Carriage.Code, o.Carriage.Name, o.Carriage.Pickup,
-		string(o.PaymentMethod), o.Coupon, nullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote,
+		string(o.PaymentMethod), o.Coupon, nullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote, o.TaxedAbroad,
 		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, millis(o.HoldUntil), o.SearchText(), millis(o.CreatedAt))
 	if err != nil {
 		return 0, err
@@ -162,7 +162,7 @@ func drawConsequences(tx *tx, event orders.Event) error {
 const selectOrder = `
 	select number, number, id, key, page_token, coalesce(cart_id, ''), coalesce(client_id, ''), coalesce(external_ref, ''),
 		status, fulfillment_status, customer_name, customer_email, line1, postal_code, city, province, country,
-		billing, shipping_method, shipping_name, pickup, payment_method, coupon, coalesce(terms_version, ''), language, no_vat_note,
+		billing, shipping_method, shipping_name, pickup, payment_method, coupon, coalesce(terms_version, ''), language, no_vat_note, taxed_abroad, erasure,
 		currency, prices_include_vat, shipping, discount, total, paid, refunded, refunding, hold_until, invoice_number, invoice_id, created_at
 	from orders `
 
@@ -172,7 +172,7 @@ var orderColumns = withNumber(func(o *orders.Order) []any {
 		&o.Number, &o.ID, &o.Key, &o.PageToken, &o.CartID, &o.ClientID, &o.ExternalRef,
 		&o.Status, &o.FulfillmentStatus, &o.Customer.Name, &o.Customer.Email,
 		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
-		via(&o.Billing, (*wire.Billing).Billing), &o.Carriage.Code, &o.Carriage.Name, &o.Carriage.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote,
+		via(&o.Billing, (*wire.Billing).Billing), &o.Carriage.Code, &o.Carriage.Name, &o.Carriage.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
 		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded,
 		&o.Refunding, timeColumn{&o.HoldUntil}, &o.InvoiceNumber, &o.InvoiceID, timeColumn{&o.CreatedAt},
 	}

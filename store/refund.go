@@ -32,7 +32,7 @@ func Refund(request orders.Refund) Change[orders.Event] {
 	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, request.OrderID, func(order *orders.Order) (entry orders.Entry, err error) {
 			// The reference comes first: the repeat of a full refund is a duplicate, not an excess.
-			existing, taken, err := find(tx.conn, single[string], `select id from refunds where order_number = ? and reference = ?`, order.Number, request.Reference)
+			existing, taken, err := find(tx.conn, single[string], `select id from refunds where order_number = ? and ? in (reference, provider_id)`, order.Number, request.Reference)
 			if taken {
 				err = orders.RefundReferenceTaken(order.ID, existing)
 			}
@@ -65,10 +65,10 @@ func cardBalances(c *conn, orderNumber int64) ([]orders.CardBalance, error) {
 
 func saveRefund(tx *tx, orderNumber int64, r orders.Refund) error {
 	return tx.exec(`
-		insert into refunds (id, order_number, amount, reference, state, card_payment, provider_id, failure, created_at, changed_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		insert into refunds (id, order_number, amount, reference, state, card_payment, provider_id, failure, created_at, changed_at, succeeded_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?5 = 'succeeded', ?10, 0))
 		on conflict (id) do update set provider_id = excluded.provider_id, failure = excluded.failure,
-			state = excluded.state, changed_at = iif(state = excluded.state, changed_at, excluded.changed_at)`,
+			state = excluded.state, changed_at = iif(state = excluded.state, changed_at, excluded.changed_at), succeeded_at = iif(succeeded_at > 0, succeeded_at, excluded.succeeded_at)`,
 		r.ID, orderNumber, r.Amount, nullIfEmpty(r.Reference), r.State, r.CardPayment, nullIfEmpty(r.ProviderID), r.Failure, millis(r.CreatedAt), millis(tx.now))
 }
 
@@ -116,9 +116,16 @@ func noteRefund(tx *tx, report orders.RefundReport) error {
 	return err
 }
 
-// giveRefundUp frees the amount of a refund that a person no longer wants sent. Should Stripe have made it, it is booked all the same.
-func giveRefundUp(tx *tx, eventID string) error {
-	row, err := get(tx.conn, "event", entryColumns, selectEntry+`where id = ?`, eventID)
+// giveRefundUp frees the amount of a refund that a person no longer wants sent, unless Stripe may have made it.
+func giveRefundUp(tx *tx, d *orders.Delivery) error {
+	isUnderWay, err := exists(tx.conn, `select 1 from attempts where outcome = '' and delivery_number = (select number from deliveries where id = ?)`)(d.ID)
+	if err != nil {
+		return err
+	}
+	if isUnderWay || !d.ReachedAt.IsZero() {
+		return &orders.Refusal{Code: orders.RefundInDoubt, OrderID: d.OrderID, Detail: "Stripe may have made this refund. It is settled as soon as Stripe answers."}
+	}
+	row, err := get(tx.conn, "event", entryColumns, selectEntry+`where id = ?`, d.EventID)
 	if err != nil {
 		return err
 	}

@@ -54,11 +54,15 @@ func searchConditions(c *conn, text string) (where conditions, err error) {
 		where.addIf(true, `number = ?`, named.number)
 		return where, err
 	}
+	return wordConditions(text), err
+}
+
+func wordConditions(text string) (where conditions) {
 	words := strings.Fields(orders.Fold(text))
 	for _, word := range words[:min(len(words), maxSearchWords)] {
 		where.addIf(true, `instr(search, ?)`, word)
 	}
-	return where, err
+	return where
 }
 
 // findNamedOrder finds the id of the order that a text names: by its id, its

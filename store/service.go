@@ -10,6 +10,8 @@ import (
 // ordinary is the condition on a destination that is no service.
 const ordinary = `kind not in ('buyer_mail', 'owner_mail', 'stripe') `
 
+const ordinaryOrStripe = `kind not in ('buyer_mail', 'owner_mail') `
+
 // storedAccount has shapes of its own, so that renaming a field of the rules cannot make it unreadable.
 type (
 	storedAccount struct {

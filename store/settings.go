@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"semel/orders"
 	"semel/orders/wire"
@@ -24,16 +25,18 @@ type parsedSettings struct {
 }
 
 func getSettings(c *conn) (orders.Settings, error) {
-	row, err := get(c, "settings", func(r *[2]string) []any { return []any{&r[0], &r[1]} }, `select document, address from settings`)
-	if err == nil && row[0] != c.settings.document {
+	var address string
+	var restoredAt time.Time
+	document, err := get(c, "settings", func(d *string) []any { return []any{d, &address, timeColumn{&restoredAt}} }, `select document, address, restored_at from settings`)
+	if err == nil && document != c.settings.document {
 		stored := storedSettings{Settings: wire.NewSettings(orders.DefaultSettings())}
-		if err := json.Unmarshal([]byte(row[0]), &stored); err != nil {
+		if err := json.Unmarshal([]byte(document), &stored); err != nil {
 			return orders.Settings{}, err
 		}
-		c.settings = parsedSettings{stored.Settings.Settings(), row[0]}
+		c.settings = parsedSettings{stored.Settings.Settings(), document}
 		c.settings.VATReviewed, c.settings.LogoID = stored.VATReviewed, stored.LogoID
 	}
-	c.settings.Address = row[1]
+	c.settings.Address, c.settings.RestoredAt = address, restoredAt
 	return c.settings.Settings, err
 }
 

@@ -97,6 +97,7 @@ type StuckThings struct {
 	Keys    []orders.KeyHistory
 	Parked  []orders.Delivery
 	Overdue []orders.Delivery
+	Cards   []orders.CardAttempt // which the signal does not count
 }
 
 // Stuck returns up to a number of stuck things of each kind.
@@ -106,6 +107,9 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 			return things, err
 		}
 		if things.Keys, err = s.keyHistories(c, `where `+stuckKeys+` order by +id desc limit ?2`, millis(s.Now()), limit); err != nil {
+			return things, err
+		}
+		if things.Cards, err = s.listUnansweredCards(c, limit); err != nil {
 			return things, err
 		}
 		parked, err := listDeliveries(c, DeliveryFilter{State: orders.Parked}, Paging{Limit: limit})

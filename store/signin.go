@@ -22,6 +22,17 @@ func SignIn(user orders.User, browser Browser) Change[orders.User] {
 	}}
 }
 
+// SpendCode refuses the code of a time step that has signed the user in before.
+func SpendCode(userID string, step int64) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+		spent, err := tx.change(`update users set totp_step = ?1 where id = ?2 and totp_step < ?1`, step, userID)
+		if err == nil && spent == 0 {
+			err = &orders.Refusal{Code: orders.WrongCode, Detail: "This code has been used."}
+		}
+		return struct{}{}, err
+	}}
+}
+
 // checkPasswordUnchanged keeps a reset from being outrun: checking a password is slow, and done before the write.
 func checkPasswordUnchanged(tx *tx, user orders.User) error {
 	_, err := get(tx.conn, "user", single[string], `select id from users where id = ? and password_hash = ?`, user.ID, user.PasswordHash)
@@ -41,7 +52,7 @@ func SignOut(userID, signInID string) Change[struct{}] {
 }
 
 const selectSignIn = `
-	select u.id, u.email, u.password_hash, u.created_at, s.id, s.browser, s.created_at, s.expires_at
+	select u.id, u.email, u.password_hash, u.totp_secret, u.created_at, s.id, s.browser, s.created_at, s.expires_at
 	from sign_ins s join users u on u.id = s.user_id where s.expires_at > ? `
 
 func signInColumns(s *orders.SignIn) []any {

@@ -10,10 +10,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -37,18 +39,28 @@ type Options struct {
 	StuckAfter time.Duration // the age at which a pending delivery counts as stuck
 	Log        *slog.Logger
 
+	BackupEvery time.Duration // 0 is never
+	BackupKeep  int
+
 	// Now is the clock. The default is the system's.
 	Now func() time.Time
+	// Elapsed measures time whatever the clock does. The default is the system's.
+	Elapsed func() time.Duration
 
 	// AfterClaim and AfterCommit, if set, run on either side of a key's work: the
 	// moments at which a stall or a crash puts the mechanism to the test.
 	AfterClaim  func(Key)
 	AfterCommit func(Key)
+
+	migrations fs.FS
 }
 
 // Store is an open shop.
 type Store struct {
 	options   Options
+	folder    string
+	clock     *clock
+	backingUp sync.Mutex
 	serveLock *flock.Flock
 	writeDB   *sql.DB
 	readDB    *sql.DB
@@ -62,12 +74,26 @@ type Store struct {
 }
 
 // Open opens the shop in a folder, creating or upgrading it as needed.
-func Open(ctx context.Context, folder string, options Options) (_ *Store, err error) {
+func Open(ctx context.Context, folder string, options Options) (*Store, error) {
+	s, err := newStore(folder, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.open(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the shop in %s: %w", s.folder, err), s.Close())
+	}
+	return s, nil
+}
+
+func newStore(folder string, options Options) (_ *Store, err error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
 	if options.Log == nil {
 		options.Log = slog.New(slog.DiscardHandler)
+	}
+	if options.migrations == nil {
+		options.migrations = migrations
 	}
 	if folder, err = filepath.Abs(folder); err != nil {
 		return nil, err
@@ -75,28 +101,45 @@ func Open(ctx context.Context, folder string, options Options) (_ *Store, err er
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fmt.Errorf("create the data folder: %w", err)
 	}
-
-	s := &Store{options: options, serveLock: flock.New(filepath.Join(folder, "serve.lock")), readers: make(chan *conn, readerCount)}
-	if err := s.open(ctx, folder); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the shop in %s: %w", folder, err), s.Close())
+	if err := checkNotRoot(folder); err != nil {
+		return nil, err
 	}
-	return s, nil
+	// A folder that holds other things is not Semel's to close. Its files are private in any case.
+	if entries, err := os.ReadDir(folder); err == nil && len(entries) == 0 {
+		_ = os.Chmod(folder, 0o700) //nolint:gosec // A folder needs the right to search it.
+	}
+	return &Store{
+		options: options, folder: folder, clock: newClock(options),
+		serveLock: flock.New(filepath.Join(folder, "serve.lock")), readers: make(chan *conn, readerCount),
+	}, nil
 }
 
-func (s *Store) open(ctx context.Context, folder string) (err error) {
-	// Commands that start together take turns, so that only one of them migrates.
-	turn := flock.New(filepath.Join(folder, "open.lock"))
-	if _, err := turn.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+func (s *Store) file() string { return filepath.Join(s.folder, FileName) }
+
+// takeTurn has commands that start together take turns, so that only one of them migrates or restores.
+func (s *Store) takeTurn(ctx context.Context) (end func() error, _ error) {
+	turn := flock.New(filepath.Join(s.folder, "open.lock"))
+	_, err := turn.TryLockContext(ctx, 10*time.Millisecond)
+	return turn.Unlock, err
+}
+
+func (s *Store) open(ctx context.Context) (err error) {
+	endTurn, err := s.takeTurn(ctx)
+	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, turn.Unlock()) }()
+	defer func() { err = errors.Join(err, endTurn()) }()
 
 	if s.options.Serving {
 		if err := s.excludeServers(ErrAlreadyServed); err != nil {
 			return err
 		}
 	}
-	file := filepath.Join(folder, FileName)
+	// SQLite would let everyone read a new file. Its log takes the file's rights.
+	file := s.file()
+	if created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL, 0o600); err == nil { //nolint:gosec // The user names their own folder.
+		_ = created.Close() // Nothing was written.
+	}
 	if s.writeDB, err = sql.Open("sqlite", dataSource(file, writerSettings)); err != nil {
 		return err
 	}
@@ -129,6 +172,8 @@ func (s *Store) excludeServers(ifHeld error) error {
 }
 
 const (
+	busyTimeout = 5 * time.Second
+
 	// With synchronous=FULL a commit reaches the disk before anyone is answered.
 	// Savepoints journal to temporary storage, hence temp_store. A log of
 	// 16 MB lets one checkpoint stand for many rewrites of the same index pages.
@@ -155,8 +200,9 @@ func (s *Store) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.writer = startWriter(writing, s.Now)
-	return nil
+	err = s.clock.recall(writing)
+	s.writer = s.startWriter(writing)
+	return err
 }
 
 // recoverFromStop ends whatever the previous server left under way. Holding
@@ -193,9 +239,4 @@ func (s *Store) Close() error {
 // Now reads the shop's clock, at the precision with which times are stored.
 func (s *Store) Now() time.Time {
 	return s.options.Now().UTC().Truncate(time.Millisecond)
-}
-
-// Ping reports whether the shop can start a write.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.admit(ctx, func(*tx) error { return nil })
 }

@@ -17,7 +17,8 @@ func (s *Store) Takings(ctx context.Context, period orders.Period) ([]*orders.Ta
 	numbers, err := read(ctx, s, func(c *conn) ([]int64, error) {
 		return all(c, single[int64], `
 			select order_number from payments where created_at >= ?1 and created_at < ?2
-			union select order_number from refunds where changed_at >= ?1 and changed_at < ?2`, from, until)
+			union select order_number from refunds where changed_at >= ?1 and changed_at < ?2
+			union select order_number from refunds where succeeded_at >= max(?1, 1) and succeeded_at < ?2`, from, until)
 	})
 	takings := orders.Takings{}
 	for batch := range slices.Chunk(numbers, sweepBatch) {
@@ -46,9 +47,10 @@ func addTakings(c *conn, takings orders.Takings, orderNumbers []int64, period or
 		}
 		flows, err := all(c, func(f *orders.Cashflow) []any { return []any{timeColumn{&f.At}, &f.Amount} }, `
 			select at, amount from (
-				select created_at at, amount, 0 is_refund, number from payments where order_number = ?1
-				union all select changed_at, -amount, 1, number from refunds where order_number = ?1 and state = 'succeeded')
-			order by at, is_refund, number`, number)
+				select created_at at, amount, 0 kind, number from payments where order_number = ?1
+				union all select succeeded_at, -amount, 1, number from refunds where order_number = ?1 and succeeded_at > 0
+				union all select changed_at, amount, 2, number from refunds where order_number = ?1 and succeeded_at > 0 and state = 'failed')
+			order by at, kind, number`, number)
 		if err != nil {
 			return err
 		}

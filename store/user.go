@@ -6,10 +6,10 @@ import (
 	"semel/orders"
 )
 
-const selectUser = `select id, email, password_hash, created_at from users `
+const selectUser = `select id, email, password_hash, totp_secret, created_at from users `
 
 func userColumns(u *orders.User) []any {
-	return []any{&u.ID, &u.Email, &u.PasswordHash, timeColumn{&u.CreatedAt}}
+	return []any{&u.ID, &u.Email, &u.PasswordHash, &u.TOTPSecret, timeColumn{&u.CreatedAt}}
 }
 
 func getUser(c *conn, email string) (orders.User, error) {
@@ -77,12 +77,15 @@ func AddUser(email, token string) Change[orders.User] {
 	}}
 }
 
-// ResetUser takes away a user's password and sign-ins, and lets them start again through the link with a token.
+// ResetUser takes away a user's password, codes and sign-ins, and lets them start again through the link with a token.
 func ResetUser(email, token string) Change[orders.User] {
 	return Change[orders.User]{func(tx *tx) (orders.User, error) {
 		user, err := getUser(tx.conn, email)
 		if err == nil {
 			err = setPassword(tx, user.ID, "", "")
+		}
+		if err == nil {
+			err = tx.exec(`update users set totp_secret = '' where id = ?`, user.ID)
 		}
 		if err != nil {
 			return user, err
@@ -127,6 +130,16 @@ func ChangePassword(signIn orders.SignIn, hash string) Change[orders.User] {
 			return signIn.User, err
 		}
 		return signIn.User, setPassword(tx, signIn.User.ID, hash, signIn.ID)
+	}}
+}
+
+// SetTOTP has signing in need a code, or with no secret no longer, and signs the user's other browsers out.
+func SetTOTP(signIn orders.SignIn, secret string) Change[orders.User] {
+	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+		if _, err := ChangePassword(signIn, signIn.User.PasswordHash).work(tx); err != nil {
+			return signIn.User, err
+		}
+		return signIn.User, tx.exec(`update users set totp_secret = ?, totp_step = 0 where id = ?`, secret, signIn.User.ID)
 	}}
 }
 

@@ -14,9 +14,9 @@ var withdrawalColumns = withNumber(func(w *orders.Withdrawal) []any {
 	return []any{&w.ID, &w.OrderID, &w.OrderNumber, &w.Name, &w.ReceiptTo, &w.Goods, timeColumn{&w.CreatedAt}, timeColumn{&w.HandledAt}}
 })
 
-// findWithdrawal returns the zero withdrawal if an order has none.
+// findWithdrawal returns an order's last, or the zero withdrawal.
 func findWithdrawal(c *conn, orderNumber int64) (orders.Withdrawal, error) {
-	row, _, err := find(c, withdrawalColumns, selectWithdrawal+`where w.order_number = ?`, orderNumber)
+	row, _, err := find(c, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number desc limit 1`, orderNumber)
 	return row.record, err
 }
 
@@ -35,14 +35,15 @@ func (s *Store) CheckWithdrawal(ctx context.Context, request orders.WithdrawalRe
 	return err
 }
 
-// Withdraw records a withdrawal. A second one, under whatever key, gives the first.
+// Withdraw records a withdrawal. One that says nothing new, under whatever key, gives the earlier one.
 func Withdraw(request orders.WithdrawalRequest) Change[orders.Withdrawal] {
 	return Change[orders.Withdrawal]{func(tx *tx) (w orders.Withdrawal, _ error) {
 		order, err := orderToWithdrawFrom(tx.conn, request)
 		if err != nil {
 			return w, err
 		}
-		if w, err = findWithdrawal(tx.conn, order.Number); err != nil || w.ID != "" {
+		earlier, err := all(tx.conn, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number`, order.Number)
+		if w = request.Repeats(records(earlier)); err != nil || w.ID != "" {
 			tx.orderID = order.ID
 			tx.counts.DuplicatesBlocked++
 			return w, err

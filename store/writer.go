@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"semel/orders"
@@ -25,7 +28,7 @@ var (
 
 // IsUnavailable reports whether work was turned away or given up, rather than went wrong.
 func IsUnavailable(err error) bool {
-	return errors.Is(err, ErrOverloaded) || errors.Is(err, ErrClosed) || errors.Is(err, context.Canceled)
+	return errors.Is(err, ErrOverloaded) || errors.Is(err, ErrClosed) || errors.Is(err, ErrDiskFull) || errors.Is(err, context.Canceled)
 }
 
 // tx is one write's view of the transaction that it shares with its batch.
@@ -35,6 +38,7 @@ type tx struct {
 	effects
 
 	now   time.Time
+	clock *clock
 	key   string // the caller's idempotency key, if the write has one
 	actor orders.Actor
 }
@@ -47,6 +51,7 @@ type effects struct {
 
 	wakeOutbox     bool // it may have made a delivery due
 	wakeReconciler bool
+	erased         bool // the log holds what must not be kept
 }
 
 // undo takes back all that this write has done so far.
@@ -66,17 +71,23 @@ type job struct {
 type writer struct {
 	conn     *conn
 	now      func() time.Time
+	clock    *clock
+	log      *slog.Logger
 	queue    chan *job
 	stopping chan struct{}
 	stopped  chan struct{}
+
+	logFile      string
+	nextLogReset time.Time
+	diskRefused  atomic.Bool
 
 	outboxWake     chan struct{}
 	reconcilerWake chan struct{}
 }
 
-func startWriter(c *conn, now func() time.Time) *writer {
+func (s *Store) startWriter(c *conn) *writer {
 	w := &writer{
-		conn: c, now: now, queue: make(chan *job, queueLength),
+		conn: c, now: s.Now, clock: s.clock, log: s.options.Log, logFile: s.file() + "-wal", queue: make(chan *job, queueLength),
 		stopping: make(chan struct{}), stopped: make(chan struct{}),
 		outboxWake: make(chan struct{}, 1), reconcilerWake: make(chan struct{}, 1),
 	}
@@ -100,6 +111,7 @@ func (w *writer) run() {
 				batch = append(batch, <-w.queue)
 			}
 			w.finish(batch)
+			w.boundLog()
 		case <-w.stopping:
 			if len(w.queue) == 0 {
 				return
@@ -114,10 +126,12 @@ func (w *writer) finish(batch []*job) {
 	if err != nil {
 		// SQLite may have rolled back already, in which case this fails harmlessly.
 		_ = w.conn.exec("rollback")
+	} else if sum.erased {
+		w.emptyLog() // If a reader is in the way, later writes overwrite it.
 	}
 	for _, j := range batch {
-		if err != nil {
-			j.err = err
+		if j.err = asDiskError(cmp.Or(err, j.err)); errors.Is(j.err, ErrDiskFull) && !w.diskRefused.Swap(true) {
+			w.log.Error("the disk refuses writes", "error", j.err)
 		}
 		close(j.done)
 	}
@@ -141,12 +155,13 @@ func (w *writer) commit(batch []*job) (sum effects, err error) {
 		return sum, fmt.Errorf("begin: %w", err)
 	}
 	for _, j := range batch {
-		tx := &tx{conn: w.conn, now: w.now(), actor: orders.Actor{Kind: orders.ByCommand}}
+		tx := &tx{conn: w.conn, now: w.now(), clock: w.clock, actor: orders.Actor{Kind: orders.ByCommand}}
 		if err := runAlone(tx, j); err != nil {
 			// Going on would let the next savepoint start, and commit, a transaction of its own.
 			return sum, fmt.Errorf("the transaction was lost: %w", err)
 		}
 		sum.counts.Add(tx.counts)
+		sum.erased = sum.erased || tx.erased
 		sum.wakeOutbox = sum.wakeOutbox || tx.wakeOutbox
 		sum.wakeReconciler = sum.wakeReconciler || tx.wakeReconciler
 	}
@@ -166,7 +181,9 @@ func runAlone(tx *tx, j *job) error {
 		return err
 	}
 	if j.err = withoutPanic(tx, j.work); j.err != nil {
-		if err := tx.undo(); err != nil {
+		if err := tx.undo(); errors.Is(asDiskError(j.err), ErrDiskFull) && err != nil {
+			return j.err
+		} else if err != nil {
 			// The job's error goes in as text: its neighbours must not take it for their own outcome.
 			return fmt.Errorf("%s: %w", j.err.Error(), err)
 		}

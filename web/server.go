@@ -3,8 +3,10 @@ package web
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
+	"net/netip"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
@@ -27,6 +29,9 @@ type Options struct {
 	Banner  templates.Banner // shown above every page, if set
 	Inspect admin.Inspector
 	Cashier Cashier
+
+	RateLimit      int // anonymous writes per minute and address; 0 is no limit
+	TrustedProxies []netip.Prefix
 }
 
 // Cashier is whoever talks to Stripe.
@@ -36,12 +41,13 @@ type Cashier interface {
 }
 
 // contentPolicy lets pages use the shop's own files and nothing else.
-const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // New returns the shop's handler. A caller may add routes of its own.
 func New(options Options) *echo.Echo {
 	e := echo.New()
+	e.IPExtractor = clientAddress(options.TrustedProxies)
 	measures := metrics.New(options.Store, options.Log)
 	e.Use(measures.Time, middleware.RecoverWithConfig(middleware.RecoverConfig{
 		DisableStackAll: true,
@@ -50,7 +56,7 @@ func New(options Options) *echo.Echo {
 			options.Log.Error("handler panicked", "route", c.Path(), "stack", string(stack))
 			return err
 		},
-	}), safeHeaders)
+	}), safeHeaders, believeOnly(options.TrustedProxies), shed())
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
@@ -59,7 +65,7 @@ func New(options Options) *echo.Echo {
 	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
 	admin.Mount(e, options.Store, options.Log, options.Banner, options.Inspect)
-	shop.Mount(e, options.Store, options.Log, options.Banner, options.Cashier.Pursue)
+	shop.Mount(e, options.Store, options.Log, options.Banner, options.Cashier.Pursue, options.RateLimit)
 	return e
 }
 
@@ -72,6 +78,9 @@ func safeHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
+		if c.IsTLS() {
+			header.Set("Strict-Transport-Security", "max-age=15552000")
+		}
 		return next(c)
 	}
 }
@@ -80,6 +89,9 @@ func health(options Options) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if err := options.Store.Ping(c.Request().Context()); err != nil {
 			options.Log.Warn("health check failed", "error", err)
+			if c.Response().Header().Set("Retry-After", "1"); errors.Is(err, store.ErrDiskFull) {
+				return c.String(http.StatusServiceUnavailable, store.ErrDiskFull.Error()+"\n")
+			}
 			return c.String(http.StatusServiceUnavailable, "cannot take orders\n")
 		}
 		return c.String(http.StatusOK, "ok\n")

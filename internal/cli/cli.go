@@ -40,6 +40,10 @@ type commands struct {
 	Reconcile reconcileCommand `cmd:"" help:"Compare the shop's orders with what each destination holds."`
 	Import    importCommand    `cmd:"" help:"Load a price list, or a WooCommerce or Shopify export."`
 	Export    exportCommand    `cmd:"" help:"Write the products, the orders or the daily takings as CSV or xlsx."`
+	Backup    backupCommand    `cmd:"" help:"Write the whole shop to one file."`
+	Restore   restoreCommand   `cmd:"" help:"Put a backup in the shop's place."`
+	Verify    verifyCommand    `cmd:"" help:"Check the file and the books."`
+	Buyer     buyerCommands    `cmd:"" help:"Export or erase one buyer's personal data."`
 	User      userCommands     `cmd:"" help:"Manage the admin's users."`
 	Client    clientCommands   `cmd:"" help:"Manage API clients."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
@@ -59,6 +63,14 @@ func (f dataFlag) withShop(ctx context.Context, work func(*store.Store) error) e
 		return err
 	}
 	return errors.Join(work(db), db.Close())
+}
+
+// withExistingShop is withShop for work that makes no sense in an empty one.
+func (f dataFlag) withExistingShop(ctx context.Context, work func(*store.Store) error) error {
+	if err := f.checkShopExists(); err != nil {
+		return err
+	}
+	return f.withShop(ctx, work)
 }
 
 // checkShopExists keeps a mistyped folder from becoming an empty shop.

@@ -40,10 +40,7 @@ func (c exportCommand) Run(ctx context.Context, process Process) error {
 	if c.Format == sheet.XLSX && isTerminal(process.Stdout) {
 		return fmt.Errorf("a workbook cannot be shown here; send it to a file, as in > %s.xlsx", c.What)
 	}
-	if err := c.checkShopExists(); err != nil {
-		return err
-	}
-	return c.withShop(ctx, func(db *store.Store) error {
+	return c.withExistingShop(ctx, func(db *store.Store) error {
 		settings, err := db.Settings(ctx)
 		if err != nil {
 			return err

@@ -63,13 +63,10 @@ func (c reconcileCommand) Validate() error {
 
 func (c reconcileCommand) Run(ctx context.Context, process Process) error {
 	status := exitOK
-	err := c.checkShopExists()
-	if err == nil {
-		err = c.withShop(ctx, func(db *store.Store) (err error) {
-			status, err = c.compareAll(ctx, db, process)
-			return err
-		})
-	}
+	err := c.withExistingShop(ctx, func(db *store.Store) (err error) {
+		status, err = c.compareAll(ctx, db, process)
+		return err
+	})
 	switch {
 	case err != nil:
 		return exit{status: exitNotCompared, cause: err}

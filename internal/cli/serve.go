@@ -5,6 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"semel/internal/server"
@@ -27,6 +31,25 @@ type serveFlags struct {
 	RetryMax        time.Duration `default:"15m" help:"Longest pause between a delivery's attempts."`
 	DeliveryTimeout time.Duration `default:"15s" help:"How long to wait for a destination's answer."`
 	StuckAfter      time.Duration `default:"15m" help:"Age at which an unfinished delivery counts as stuck."`
+	RateLimit       uint16        `default:"120" help:"Anonymous writes per minute and address; 0 turns the limit off."`
+	BaseURL         string        `placeholder:"URL" help:"Address by which buyers reach the shop behind a proxy, such as https://shop.example.com."`
+	TrustedProxies  []network     `placeholder:"ADDRESS" help:"Addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed."`
+	BackupEvery     time.Duration `default:"24h" help:"Time between scheduled backups; 0 turns them off."`
+	BackupKeep      int           `default:"7" help:"How many scheduled backups are kept."`
+}
+
+// network is an address, or a range such as 10.0.0.0/8.
+type network struct{ netip.Prefix }
+
+func (n *network) UnmarshalText(text []byte) (err error) {
+	spelled := strings.TrimSpace(string(text))
+	if address, err := netip.ParseAddr(spelled); err == nil {
+		spelled = fmt.Sprint(address, "/", address.BitLen())
+	}
+	if n.Prefix, err = netip.ParsePrefix(spelled); err != nil {
+		return fmt.Errorf("%q is neither an address such as 127.0.0.1 nor a network such as 10.0.0.0/8", text)
+	}
+	return nil
 }
 
 func (f serveFlags) Validate() error {
@@ -45,16 +68,32 @@ func (f serveFlags) Validate() error {
 	if f.RetryMin > f.RetryMax {
 		return fmt.Errorf("--retry-min (%s) must not be longer than --retry-max (%s)", f.RetryMin, f.RetryMax)
 	}
+	if (f.BackupEvery != 0 && f.BackupEvery < time.Second) || f.BackupKeep < 1 {
+		return errors.New("--backup-every must be 0 or at least 1s, and --backup-keep at least 1")
+	}
+	if base, err := url.Parse(f.BaseURL); f.BaseURL != "" &&
+		(err != nil || !slices.Contains([]string{"http", "https"}, base.Scheme) || base.Host == "" || f.baseURL() != base.Scheme+"://"+base.Host) {
+		return fmt.Errorf("--base-url must be a scheme and a host with nothing behind it, such as https://shop.example.com, not %q", f.BaseURL)
+	}
 	if _, _, err := net.SplitHostPort(f.Listen); err != nil {
 		return fmt.Errorf("--listen must be a host and a port, such as 127.0.0.1:8080, not %q", f.Listen)
 	}
 	return nil
 }
 
+func (f serveFlags) baseURL() string { return strings.TrimSuffix(f.BaseURL, "/") }
+
 func (f serveFlags) config(folder string, process Process) server.Config {
+	var proxies []netip.Prefix
+	for _, proxy := range f.TrustedProxies {
+		proxies = append(proxies, proxy.Prefix)
+	}
 	return server.Config{
 		Folder: folder, Listen: f.Listen, Version: process.Version, StripeURL: f.StripeURL,
-		Store:    store.Options{KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, StuckAfter: f.StuckAfter, Log: process.logger()},
+		BaseURL: f.baseURL(), TrustedProxies: proxies, RateLimit: int(f.RateLimit),
+		Store: store.Options{
+			KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, StuckAfter: f.StuckAfter, BackupEvery: f.BackupEvery, BackupKeep: f.BackupKeep, Log: process.logger(),
+		},
 		Schedule: orders.Schedule{RetryMin: f.RetryMin, RetryMax: f.RetryMax, Timeout: f.DeliveryTimeout},
 	}
 }
@@ -62,6 +101,20 @@ func (f serveFlags) config(folder string, process Process) server.Config {
 type serveCommand struct {
 	dataFlag
 	serveFlags
+
+	Domain     string `group:"HTTPS" placeholder:"NAME" help:"Get a certificate for this name, accepting the issuer's terms, and listen on :443 unless --listen names another address."`
+	ListenHTTP string `group:"HTTPS" default:":80" help:"Where plain HTTP is sent on to HTTPS; empty is nowhere."`
+	AcmeURL    string `group:"HTTPS" default:"https://acme-v02.api.letsencrypt.org/directory" help:"Directory of the certificate's issuer."`
+}
+
+// defaultListen is the default of --listen.
+const defaultListen = "127.0.0.1:8080"
+
+func (c serveCommand) Validate() error {
+	if c.Domain != "" && (strings.ContainsAny(c.Domain, ":/ ,*") || !strings.Contains(c.Domain, ".")) {
+		return fmt.Errorf("--domain must be one bare name, such as shop.example.com, not %q", c.Domain)
+	}
+	return c.serveFlags.Validate()
 }
 
 func (serveCommand) Help() string {
@@ -69,11 +122,16 @@ func (serveCommand) Help() string {
 
 Example:
 
-  semel serve --data /var/lib/semel --listen :8080`
+  semel serve --data /var/lib/semel --domain shop.example.com`
 }
 
 func (c serveCommand) Run(ctx context.Context, process Process) (err error) {
-	shop, err := server.Open(ctx, c.config(c.Data, process))
+	config := c.config(c.Data, process)
+	config.HTTPS = server.HTTPS{Domain: strings.ToLower(c.Domain), ACMEURL: c.AcmeURL, ListenHTTP: c.ListenHTTP}
+	if c.Domain != "" && c.Listen == defaultListen {
+		config.Listen = ":443"
+	}
+	shop, err := server.Open(ctx, config)
 	if err != nil {
 		return err
 	}
@@ -83,7 +141,7 @@ func (c serveCommand) Run(ctx context.Context, process Process) (err error) {
 	if err != nil {
 		return err
 	}
-	greeting := fmt.Sprintln("Semel is serving at", shop.URL)
+	greeting := fmt.Sprintln("Semel is serving at", shop.LocalURL)
 	if link != "" {
 		greeting += fmt.Sprintf("\nSet up the admin at this link. It works once, within 24 hours:\n\n  %s\n\n", link)
 	}

@@ -12,7 +12,7 @@ import (
 
 type userCommands struct {
 	Add   addUserCommand   `cmd:"" help:"Add a person to the admin, and print the link at which they choose a password."`
-	Reset resetUserCommand `cmd:"" help:"End a person's password and sign-ins, and print a new link."`
+	Reset resetUserCommand `cmd:"" help:"End a person's password, codes and sign-ins, and print a new link."`
 }
 
 type userArguments struct {

@@ -67,7 +67,7 @@ func furnish(ctx context.Context, shop *server.Server, config server.Config) (*p
 
 // connect points the shop at the ERP, whose address may differ from last time.
 func connect(ctx context.Context, shop *server.Server) (orders.Destination, error) {
-	edit := orders.DestinationEdit{URL: orders.To(shop.URL + receiverPath), ReconcileURL: orders.To(shop.URL + ledgerPath)}
+	edit := orders.DestinationEdit{URL: orders.To(shop.LocalURL + receiverPath), ReconcileURL: orders.To(shop.LocalURL + ledgerPath)}
 	destination, err := store.Apply(ctx, shop.Store, store.EditDestination(destinationID, edit))
 	if !orders.IsMissing(err) {
 		return destination, err

@@ -136,7 +136,7 @@ func (d *Demo) switchFault(c echo.Context) error {
 }
 
 func (d *Demo) resend(c echo.Context) error {
-	location, err := page.Submit(c, d.Store, page.Visitor("demo"), store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[orders.Delivery]{
+	location, err := page.Submit(c, d.Store, page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}, store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[orders.Delivery]{
 		Done:    func(orders.Delivery) string { return ERPPath },
 		Refused: func(*orders.Refusal) string { return ERPPath },
 	})

@@ -26,7 +26,7 @@ func command(ctx context.Context, t testing.TB, args []string) *exec.Cmd {
 	cmd.Dir = t.TempDir()
 	cmd.Env = []string{"TMPDIR=" + cmd.Dir}
 	for _, arg := range args {
-		if strings.HasPrefix(arg, "SEMEL_") {
+		if strings.HasPrefix(arg, "SEMEL_") || strings.HasPrefix(arg, "SSL_") {
 			cmd.Env = append(cmd.Env, arg)
 		} else {
 			cmd.Args = append(cmd.Args, arg)
@@ -66,7 +66,7 @@ type process struct {
 // start runs a shop on a free port, and returns once it has printed its address.
 func start(t testing.TB, args ...string) process {
 	t.Helper()
-	p := process{cmd: command(t.Context(), t, append(args, "SEMEL_LISTEN=127.0.0.1:0"))}
+	p := process{cmd: command(t.Context(), t, append(args, "SEMEL_LISTEN=127.0.0.1:0", "SEMEL_RATE_LIMIT=0"))}
 	var stderr strings.Builder
 	p.cmd.Stderr = &stderr
 	p.lines = bufio.NewScanner(Must(p.cmd.StdoutPipe()))
@@ -81,7 +81,7 @@ func start(t testing.TB, args ...string) process {
 // nextLink returns the next address that the shop prints, or "" if it ends first.
 func (p process) nextLink() (link string) {
 	for link == "" && p.lines.Scan() {
-		link = regexp.MustCompile(`http://\S+`).FindString(p.lines.Text())
+		link = regexp.MustCompile(`https?://\S+`).FindString(p.lines.Text())
 	}
 	return link
 }

@@ -2,16 +2,22 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	stdlog "log"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 
 	"semel/orders"
@@ -30,7 +36,9 @@ const (
 	headerTimeout  = 10 * time.Second
 	requestTimeout = time.Minute
 	idleTimeout    = 2 * time.Minute
-	maxHeaderBytes = 64 << 10
+	maxHeaderBytes = 32 << 10
+	// maxConnections bounds memory. Further ones wait in the system's queue.
+	maxConnections = 4096
 
 	// drainTimeout cuts off callers that stall a shutdown. Their keys make a retry safe.
 	drainTimeout = 10 * time.Second
@@ -45,19 +53,28 @@ type Config struct {
 	Schedule orders.Schedule
 	Banner   templates.Banner
 
+	HTTPS          HTTPS
+	BaseURL        string // by which buyers reach the shop, if that is not where it listens
+	TrustedProxies []netip.Prefix
+	RateLimit      int
+
 	StripeURL string // empty is Stripe's own
 }
 
 // Server is a shop that is open and holds its address, but answers only once it runs.
 type Server struct {
-	URL    string
-	Store  *store.Store
-	Routes *echo.Echo
+	URL      string // by which buyers reach it
+	LocalURL string
+	Store    *store.Store
+	Routes   *echo.Echo
 
 	config   Config
 	listener net.Listener
 	partners Partners
 	cashier  *cashier.Cashier
+
+	plainListener net.Listener
+	plainRoutes   http.Handler
 }
 
 // Open claims the shop's folder and then its address.
@@ -67,20 +84,38 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
+	s := &Server{Store: db, config: config, partners: NewPartners(config.Version, config.Schedule.Timeout, config.StripeURL)}
+	if err := s.claimAddress(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.cashier = cashier.New(db, s.partners.stripe)
+	s.Routes = web.New(web.Options{
+		Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner, Inspect: s.partners.inspect, Cashier: s.cashier,
+		RateLimit: config.RateLimit, TrustedProxies: config.TrustedProxies,
+	})
+	return s, nil
+}
+
+func (s *Server) claimAddress(ctx context.Context) (err error) {
+	if s.listener, err = listen(ctx, s.config.Listen, "--listen"); err != nil {
+		return err
+	}
+	s.LocalURL = urlOf(s.listener.Addr())
+	if domain := s.config.HTTPS.Domain; domain != "" {
+		s.LocalURL, err = secureURL(domain, s.listener.Addr()), s.secure(ctx)
+	}
+	if s.URL = cmp.Or(s.config.BaseURL, s.LocalURL); err != nil {
+		return err
+	}
+	return s.Store.NoteAddress(ctx, s.URL)
+}
+
+func listen(ctx context.Context, address, flag string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%w; choose another address with --listen", err), db.Close())
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
-	url := urlOf(listener.Addr())
-	if err := db.NoteAddress(ctx, url); err != nil {
-		return nil, errors.Join(err, listener.Close(), db.Close())
-	}
-	partners := NewPartners(config.Version, config.Schedule.Timeout, config.StripeURL)
-	till := cashier.New(db, partners.stripe)
-	return &Server{
-		URL: url, Store: db, config: config, listener: listener, partners: partners, cashier: till,
-		Routes: web.New(web.Options{Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner, Inspect: partners.inspect, Cashier: till}),
-	}, nil
+	return netutil.LimitListener(listener, maxConnections), nil
 }
 
 // urlOf returns an address that a browser can open, also for a server that listens on every interface.
@@ -103,41 +138,61 @@ func (s *Server) SetUpLink(ctx context.Context) (string, error) {
 // Run serves until the context ends, and then finishes the requests and delivery attempts under way.
 func (s *Server) Run(ctx context.Context) error {
 	log := s.config.Store.Log
-	site := &http.Server{
-		Handler: s.Routes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
-	}
-
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		if err := site.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
-	group.Go(func() error {
-		outbox.New(s.Store, s.partners.senders, s.partners.Ledgers, s.config.Schedule, log).Run(ctx)
-		return nil
-	})
-	group.Go(func() error { reconcile.New(s.Store, s.partners.Ledgers, log).Run(ctx); return nil })
-	group.Go(func() error { photos.New(s.Store, s.config.Version, photos.IsPublic).Run(ctx, log); return nil })
-	group.Go(func() error { s.cashier.Run(ctx, log); return nil })
-	group.Go(func() error { s.Store.RunChores(ctx); return nil })
-	group.Go(func() error {
-		<-ctx.Done()
-		log.InfoContext(ctx, "stopping; finishing what is under way")
-		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-		defer cancel()
-		if site.Shutdown(draining) != nil {
-			return site.Close()
-		}
-		return nil
-	})
+	group.Go(func() error { return serve(ctx, s.listener, s.Routes, log) })
+	if s.plainListener != nil {
+		group.Go(func() error { return serve(ctx, s.plainListener, s.plainRoutes, log) })
+	}
+	for _, worker := range []func(context.Context){
+		outbox.New(s.Store, s.partners.senders, s.partners.Ledgers, s.config.Schedule, log).Run,
+		reconcile.New(s.Store, s.partners.Ledgers, log).Run,
+		func(ctx context.Context) { photos.New(s.Store, s.config.Version, photos.IsPublic).Run(ctx, log) },
+		func(ctx context.Context) { s.cashier.Run(ctx, log) },
+		s.Store.RunChores, s.Store.RunBackups,
+	} {
+		group.Go(func() error { worker(ctx); return nil })
+	}
+	<-ctx.Done()
+	log.InfoContext(ctx, "stopping; finishing what is under way")
 	return group.Wait()
 }
 
-// Close gives up the address and the folder.
+func serve(ctx context.Context, listener net.Listener, routes http.Handler, log *slog.Logger) error {
+	site := &http.Server{
+		Handler: routes, ErrorLog: stdlog.New(withoutAddresses{log}, "", 0), MaxHeaderBytes: maxHeaderBytes,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- site.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if site.Shutdown(draining) != nil {
+		return site.Close()
+	}
+	return nil
+}
+
+// withoutAddresses logs the HTTP server's own complaints, which name visitors' addresses.
+type withoutAddresses struct{ log *slog.Logger }
+
+var addressPattern = regexp.MustCompile(`(\[[0-9a-f:.]+\]|\d+(\.\d+){3}):\d+`)
+
+func (w withoutAddresses) Write(line []byte) (int, error) {
+	w.log.Warn("a connection failed", "error", addressPattern.ReplaceAllString(strings.TrimSpace(string(line)), "…"))
+	return len(line), nil
+}
+
+// Close gives up the addresses and the folder.
 func (s *Server) Close() error {
-	_ = s.listener.Close() // Run has closed it already, if it was called.
+	for _, listener := range []net.Listener{s.listener, s.plainListener} {
+		if listener != nil {
+			_ = listener.Close() // Run has closed it already, if it was called.
+		}
+	}
 	return s.Store.Close()
 }

@@ -29,7 +29,7 @@ type Response struct {
 func (r Response) Replayed() bool { return r.Header.Get("Idempotent-Replayed") == "true" }
 
 // Decode reads a JSON answer that must have a status.
-func Decode[T any](t *testing.T, r Response, status int) (value T) {
+func Decode[T any](t testing.TB, r Response, status int) (value T) {
 	t.Helper()
 	if r.Status != status {
 		t.Fatalf("the status is %d, not %d: %s", r.Status, status, r.Body)
@@ -39,7 +39,7 @@ func Decode[T any](t *testing.T, r Response, status int) (value T) {
 }
 
 // WantProblem demands a problem document with a status and a code.
-func WantProblem(t *testing.T, r Response, status int, code string) wire.Problem {
+func WantProblem(t testing.TB, r Response, status int, code string) wire.Problem {
 	t.Helper()
 	problem := Decode[wire.Problem](t, r, status)
 	testkit.Equal(t, "content type", r.Header.Get("Content-Type"), "application/problem+json")
@@ -96,20 +96,20 @@ func OrderBody(sku string, quantity int) string {
 func (c Client) Post(path, body string) Response { return c.Do("POST "+path, body, orders.NewID()) }
 
 // Place orders one mug under a new key.
-func (c Client) Place(t *testing.T) wire.Order {
+func (c Client) Place(t testing.TB) wire.Order {
 	t.Helper()
 	return Decode[wire.Order](t, c.Order(orders.NewID()), http.StatusCreated)
 }
 
 // Connect adds a destination, with further members if there are any.
-func (c Client) Connect(t *testing.T, url string, members ...string) wire.DestinationWithSecret {
+func (c Client) Connect(t testing.TB, url string, members ...string) wire.DestinationWithSecret {
 	t.Helper()
 	members = append(members, fmt.Sprintf(`"name": "ERP", "kind": "webhook", "url": %q`, url))
 	return Decode[wire.DestinationWithSecret](t, c.Post("/destinations", "{"+strings.Join(members, ",")+"}"), http.StatusCreated)
 }
 
 // Reconcile compares with a destination, and returns the run once it has ended.
-func (c Client) Reconcile(t *testing.T, destinationID string) wire.Reconciliation {
+func (c Client) Reconcile(t testing.TB, destinationID string) wire.Reconciliation {
 	t.Helper()
 	run := Decode[wire.Reconciliation](t, c.Post("/destinations/"+destinationID+"/reconciliations", "{}"), http.StatusAccepted)
 	testkit.Await(t, "the run has ended", func() bool {
@@ -120,7 +120,7 @@ func (c Client) Reconcile(t *testing.T, destinationID string) wire.Reconciliatio
 }
 
 // OpenCheckout gives a shop a seller, free shipping and payment on delivery.
-func (c Client) OpenCheckout(t *testing.T) {
+func (c Client) OpenCheckout(t testing.TB) {
 	t.Helper()
 	seller := testkit.Must(json.Marshal(wire.NewSettings(orders.Settings{Seller: testkit.Seller()}).Seller))
 	Decode[wire.Settings](t, c.Do("PATCH /settings", fmt.Sprintf(`{"seller": %s, "payments": {"on_delivery": true}}`, seller)), http.StatusOK)

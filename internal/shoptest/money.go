@@ -5,11 +5,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"path"
 	"testing"
 	"time"
 
+	"semel/internal/practice"
 	"semel/internal/stripetest"
 	"semel/internal/testkit"
 	"semel/orders"
@@ -21,17 +23,30 @@ import (
 const BillingMember = `"billing": {"name": "Cliente Srl", "vat_id": "IT01234567897", "sdi_code": "ABC1234"}`
 
 // PlaceWith orders mugs, with further members.
-func (c Client) PlaceWith(t *testing.T, quantity int, members string) wire.Order {
+func (c Client) PlaceWith(t testing.TB, quantity int, members string) wire.Order {
 	t.Helper()
 	return Decode[wire.Order](t, c.Post("/orders", OrderBodyWith("MUG", quantity, members)), http.StatusCreated)
 }
 
 // Act makes a call about an order, such as "payments", that must succeed.
-func (c Client) Act(t *testing.T, orderID, what, body string) {
+func (c Client) Act(t testing.TB, orderID, what, body string) {
 	t.Helper()
 	if r := c.Post("/orders/"+orderID+"/"+what, body); r.Status/100 != 2 {
 		t.Fatalf("%s answered %d: %s", what, r.Status, r.Body)
 	}
+}
+
+// ConnectPracticeERP adds a destination whose ERP outlives the shop's folder.
+func (c Client) ConnectPracticeERP(t testing.TB, members ...string) (*practice.ERP, wire.DestinationWithSecret) {
+	t.Helper()
+	mux := http.NewServeMux()
+	site := httptest.NewServer(mux)
+	destination := c.Connect(t, site.URL+"/orders", append(members, `"expects_receipt": true`, fmt.Sprintf(`"reconcile_url": "%s/documents"`, site.URL))...)
+	erp := testkit.Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: destination.Secret}))
+	mux.Handle("/orders", erp)
+	mux.HandleFunc("/documents", erp.ServeLedger)
+	t.Cleanup(func() { site.Close(); testkit.OK(t, erp.Close()) })
+	return erp, destination
 }
 
 // Order returns an order as it is now.

@@ -48,9 +48,9 @@ type Shop struct {
 }
 
 // Serve starts a shop that ships for free and takes bank transfers, and makes the test parallel.
-func Serve(t *testing.T) *Shop {
+func Serve(t *testing.T, options ...func(*server.Config)) *Shop {
 	t.Helper()
-	s := Empty(t)
+	s := Empty(t, options...)
 	Change(s, store.EditSettings(testkit.OpenForOrders()))
 	Change(s, store.SaveShippingMethod(testkit.Post(0)))
 	s.Stock(testkit.Product("MUG", 10_00, 10))
@@ -58,10 +58,13 @@ func Serve(t *testing.T) *Shop {
 }
 
 // Empty starts a shop that has nothing but an API client, and makes the test parallel.
-func Empty(t *testing.T) *Shop {
+func Empty(t *testing.T, options ...func(*server.Config)) *Shop {
 	t.Helper()
-	s, config := prepare(t)
-	s.Server = testkit.Must(server.Open(t.Context(), config))
+	s := prepare(t)
+	for _, option := range options {
+		option(&s.config)
+	}
+	s.Server = testkit.Must(server.Open(t.Context(), s.config))
 	s.run(s.Close)
 	return s
 }
@@ -74,8 +77,8 @@ func Change[T any](s *Shop, change store.Change[T]) T {
 // Demo starts a shop as "semel demo" does, with free shipping too, and makes the test parallel.
 func Demo(t *testing.T) *Shop {
 	t.Helper()
-	s, config := prepare(t)
-	d := testkit.Must(demo.Open(t.Context(), config))
+	s := prepare(t)
+	d := testkit.Must(demo.Open(t.Context(), s.config))
 	s.Server, s.ERP = d.Server, d.ERP
 	s.run(d.Close)
 	Change(s, store.SaveShippingMethod(testkit.Post(0)))
@@ -83,7 +86,7 @@ func Demo(t *testing.T) *Shop {
 	return s
 }
 
-func prepare(t *testing.T) (*Shop, server.Config) {
+func prepare(t *testing.T) *Shop {
 	t.Helper()
 	t.Parallel()
 	s := &Shop{t: t, folder: t.TempDir(), Gate: testkit.NewGate()}
@@ -99,7 +102,7 @@ func prepare(t *testing.T) (*Shop, server.Config) {
 			AfterClaim: func(store.Key) { s.Gate.Pass() },
 		},
 	}
-	return s, s.config
+	return s
 }
 
 func (s *Shop) now() time.Time { return time.Now().Add(time.Duration(s.skipped.Load())) }
@@ -119,8 +122,29 @@ func (s *Shop) start(closeShop func() error) {
 }
 
 // Restart stops a shop that is no demo, and starts it again at another address.
-func (s *Shop) Restart() {
+func (s *Shop) Restart() { s.restartAfter(func() {}) }
+
+// Restore is [Shop.Restart] from a backup. The data that was there is lost, unless it is to be kept.
+func (s *Shop) Restore(backup string, keep bool) {
+	s.restartAfter(func() {
+		if !keep {
+			testkit.OK(s.t, os.RemoveAll(s.folder))
+		}
+		testkit.Must(store.Restore(s.t.Context(), backup, s.folder, s.now()))
+	})
+}
+
+// WantVerified demands that every check of "semel verify" holds.
+func (s *Shop) WantVerified() {
+	s.t.Helper()
+	for verdict := range s.Store.Verify(s.t.Context()) {
+		testkit.Equal(s.t, verdict.Claim, verdict.Faults, nil)
+	}
+}
+
+func (s *Shop) restartAfter(work func()) {
 	s.stop()
+	work()
 	s.Server = testkit.Must(server.Open(s.t.Context(), s.config))
 	s.API.URL = s.URL
 	s.start(s.Close)

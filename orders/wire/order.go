@@ -53,6 +53,7 @@ type Order struct {
 	Refunded          int64     `json:"refunded"`
 	Refunding         int64     `json:"refunding,omitempty" doc:"What is on its way back to a card."`
 	HoldUntil         time.Time `json:"hold_until,omitzero" doc:"When the order is cancelled unless something is paid."`
+	Erased            bool      `json:"erased,omitempty" doc:"True once the buyer was erased. Customer and address are empty then."`
 	CreatedAt         time.Time `json:"created_at"`
 }
 
@@ -89,7 +90,7 @@ func NewOrder(o orders.Order) Order {
 		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT,
 		Customer: Customer(o.Customer), ShippingAddress: Address(o.ShippingAddress), Shipment: ifAny(o.Shipment, NewShipment),
 		Lines: each(o.Lines, newLine), Shipping: o.Shipping, Discount: o.Discount, VAT: each(o.VAT, newVAT),
-		InvoiceID: o.InvoiceID, Refunding: o.Refunding, HoldUntil: o.HoldUntil,
+		InvoiceID: o.InvoiceID, Refunding: o.Refunding, HoldUntil: o.HoldUntil, Erased: o.Erasure == orders.ErasureDone,
 		InvoiceNumber: o.InvoiceNumber, Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
 	}
 }

@@ -35,11 +35,12 @@ func (r Refund) Refund() orders.Refund {
 type RefundInput struct {
 	Amount    int64       `json:"amount" minimum:"1" example:"500" doc:"In minor units."`
 	Reference string      `json:"reference,omitempty" maxLength:"255" doc:"It makes one refund per order for good, even after the key has expired."`
+	ToCard    *bool       `json:"to_card,omitempty" doc:"Whether it goes to the card. Needed only if the order was paid by card and in another way."`
 	Restock   []LineInput `json:"restock,omitempty" maxItems:"500" doc:"The goods that go back into stock."`
 }
 
 // Refund checks the input and converts it.
 func (in RefundInput) Refund(orderID string) (orders.Refund, error) {
-	refund := orders.Refund{OrderID: orderID, Amount: in.Amount, Reference: in.Reference, Restock: each(in.Restock, func(l LineInput) orders.Item { return orders.Item(l) })}
+	refund := orders.Refund{OrderID: orderID, Amount: in.Amount, Reference: in.Reference, ToCard: editOf(in.ToCard), Restock: each(in.Restock, func(l LineInput) orders.Item { return orders.Item(l) })}
 	return refund, refund.Check().Err()
 }

@@ -6,10 +6,12 @@ pragma application_id = 0x53454d4c; -- "SEML"
 create table settings (
     only_row integer primary key check (only_row = 1),
     document text    not null, -- JSON; what it lacks has its default
-    address  text    not null
+    address  text    not null,
+    seen_at     integer not null default 0, -- when a server last ran, to the hour
+    restored_at integer not null default 0  -- set in every backup, and until the owner has resumed
 ) strict;
 
-insert into settings values (1, '{}', 'http://127.0.0.1:8080');
+insert into settings (only_row, document, address) values (1, '{}', 'http://127.0.0.1:8080');
 
 create table shipping_methods (
     number   integer primary key,
@@ -63,6 +65,8 @@ create table users (
     id            text    primary key,
     email         text    not null unique,
     password_hash text    not null, -- empty until a set-up link is used
+    totp_secret   text    not null default '',
+    totp_step     integer not null default 0, -- that of the last code used
     created_at    integer not null
 ) strict, without rowid;
 
@@ -222,6 +226,7 @@ create table carts (
 ) strict;
 
 create index carts_by_visitor on carts (visitor);
+create index carts_by_age on carts (updated_at) where updated_at > 0; -- 0 is pruned
 
 create table orders (
     number             integer primary key,
@@ -250,6 +255,7 @@ create table orders (
     terms_version      text    references terms,
     language           text    not null,
     no_vat_note        text    not null,
+    taxed_abroad       integer not null,
     currency           text    not null,
     prices_include_vat integer not null,
     shipping           integer not null check (shipping >= 0),
@@ -262,6 +268,7 @@ create table orders (
     invoice_number     text    not null default '',
     invoice_id         text    not null default '',
     search             text    not null,
+    erasure            text    not null default '',
     created_at         integer not null
 ) strict;
 
@@ -269,6 +276,7 @@ create table orders (
 create unique index one_order_per_cart on orders (cart_id) where cart_id is not null;
 create unique index one_order_per_external_ref on orders (client_id, external_ref) where external_ref is not null;
 
+create index orders_to_erase on orders (number) where erasure = 'wanted';
 create index orders_by_hold on orders (hold_until) where hold_until > 0;
 
 create table order_lines (
@@ -341,11 +349,21 @@ create table refunds (
     failure      text    not null,
     created_at   integer not null,
     changed_at   integer not null, -- when it reached its state
+    succeeded_at integer not null, -- it may have failed since
     unique (order_number, reference)
 ) strict;
 
 create index refunds_by_time on refunds (changed_at);
+create index refunds_by_success on refunds (succeeded_at);
 create index refunds_pending on refunds (card_payment) where state = 'pending';
+
+-- Where a series was moved past the numbers that a restore had forgotten.
+create table number_jumps (
+    series text    not null, -- 'order', or a kind of invoice
+    year   integer not null, -- 0 for orders
+    first  integer not null,
+    primary key (series, year, first)
+) strict, without rowid;
 
 create table invoices (
     number       integer primary key,
@@ -365,7 +383,9 @@ create unique index one_invoice_per_order on invoices (order_number) where kind 
 
 -- +goose StatementBegin
 create trigger invoices_have_no_gaps before insert on invoices
-when new.sequence != 1 + coalesce((select max(sequence) from invoices where kind = new.kind and year = new.year), 0)
+when new.sequence != max(
+    1 + coalesce((select max(sequence) from invoices where kind = new.kind and year = new.year), 0),
+    coalesce((select max(first) from number_jumps where series = new.kind and year = new.year), 0))
 begin
     select raise(abort, 'an invoice takes the next number');
 end;
@@ -398,7 +418,7 @@ end;
 create table withdrawals (
     number       integer primary key,
     id           text    not null unique,
-    order_number integer not null unique references orders,
+    order_number integer not null references orders,
     name         text    not null,
     receipt_to   text    not null,
     goods        text    not null,
@@ -406,6 +426,7 @@ create table withdrawals (
     handled_at   integer not null default 0
 ) strict;
 
+create index withdrawals_by_order on withdrawals (order_number);
 create index withdrawals_open on withdrawals (number) where handled_at = 0;
 
 -- What the owner has been told is stuck, for as long as it is: a destination's id, or 'keys'.
@@ -443,6 +464,7 @@ create table events (
     type         text    not null,
     actor_kind   text    not null,
     actor_name   text    not null,
+    recipients   integer not null,        -- the deliveries that were queued with it
     outward_key  text    not null unique, -- reserved for good, so no receiver mistakes two events for one
     body         blob    not null,        -- the bytes that every attempt sends
     created_at   integer not null,

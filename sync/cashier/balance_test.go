@@ -107,6 +107,7 @@ func TestRandomTradeKeepsMoneyStockAndNumbersInBalance(t *testing.T) {
 			Equal(t, "orders whose documents say something else", s.Books.Column(`
 				select id from orders o where invoice_id != '' and iif(status = 'cancelled', 0, total - max(refunded - max(paid - total, 0), 0))
 					< (select sum(iif(kind = 'invoice', total, -total)) from invoices where order_number = o.number)`), nil)
+			s.WantVerified()
 			var takings int64
 			for _, row := range Must(s.Store.Takings(t.Context(), orders.Period{})) {
 				takings += row.Net + row.Tax

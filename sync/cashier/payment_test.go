@@ -223,3 +223,16 @@ func TestReconciliationComparesPaymentsAndRefunds(t *testing.T) {
 	Equal(t, "once it has", compare(), nil)
 	Equal(t, "findings", s.Books.Count(`findings where state = 'open'`), 0)
 }
+
+func TestTheOwnerIsToldOfAPaymentThatStripeWillNotSpeakOf(t *testing.T) {
+	s, id := cardShop(t)
+	mail := s.SendMail()
+	s.PayByCard(id)
+	Change(s, store.SaveStripeAccount(orders.StripeAccount{SecretKey: "sk_test_revoked"}, true))
+	s.Skip(2 * time.Hour)
+	s.PressPay(id)
+	OK(t, s.Store.RaiseAlerts(t.Context()))
+	s.AwaitOutbox()
+	Equal(t, "alerts", mail.Subjects(OwnerEmail), []string{"Qualcosa è bloccato: Stripe"})
+	s.SetUp().Open("/admin/stuck").WantText(t, "Invalid API Key")
+}

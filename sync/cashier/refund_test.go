@@ -37,6 +37,7 @@ func TestAResentRefundIsMadeOnceEvenIfItsNoticeComesFirst(t *testing.T) {
 		and (select status from attempts order by number desc) = 0 begin update destinations set paused = true; end`))
 	s.Stripe.Suffer(stripetest.LoseAnswer)
 	Await(t, "the answer is lost", func() bool { return s.Books.Count(`destinations where paused`) > 0 && len(s.Stripe.Refunds()) > 0 })
+	WantProblem(t, s.API.Post("/deliveries/"+s.AwaitStates("pending")[0]+"/skip", "{}"), 422, "refund_in_doubt")
 	s.Stripe.Suffer(stripetest.None)
 	s.Notify(stripetest.Event(s.Stripe, "refund.created", s.Stripe.Refunds()[0]))
 	wantRefunded(t, s, id, 10_00)
@@ -69,6 +70,7 @@ func TestADashboardRefundIsBookedOnce(t *testing.T) {
 	for _, event := range []string{created, stripetest.Event(s.Stripe, "refund.updated", refund), created, completed(s, session)} {
 		Equal(t, "status", s.Notify(event), http.StatusOK)
 	}
+	WantProblem(t, s.API.Post("/orders/"+id+"/refunds", `{"amount": 700, "reference": "`+refund.ID+`"}`), 422, "duplicate_refund")
 	wantRefunded(t, s, id, 7_00)
 	Equal(t, "events", s.Events(id)[3:], []string{"order.paid", "order.refunded", "order.credited"})
 
@@ -88,11 +90,17 @@ func TestARefundThatFailsFreesItsAmount(t *testing.T) {
 		status   string
 		refunded int64
 	}{{"succeeded", 50_00}, {"failed", 0}} {
+		s.Skip(48 * time.Hour)
 		s.Stripe.SetRefunds(step.status)
 		s.Notify(stripetest.Event(s.Stripe, "refund.updated", s.Stripe.Refunds()[0]))
 		wantRefunded(t, s, id, step.refunded)
 	}
 	Equal(t, "status", s.Order(id).PaymentStatus(), orders.Paid)
+	var days []int64
+	for _, row := range Must(s.Store.Takings(t.Context(), orders.Period{})) {
+		days = append(days, row.Net+row.Tax)
+	}
+	Equal(t, "takings, of which no day was rewritten", days, []int64{50_00, -50_00, 50_00})
 }
 
 func TestARefundThatStripeRefusesFailsInItsWords(t *testing.T) {
@@ -109,7 +117,22 @@ func TestSkippingARefundGivesItUpForGood(t *testing.T) {
 	Change(s, store.SaveStripeAccount(orders.StripeAccount{SecretKey: "sk_test_wrong"}, true))
 	s.API.Act(t, id, "refunds", `{"amount": 1000}`)
 	delivery := s.AwaitStates("pending")[0]
-	Change(s, store.SkipDelivery(delivery))
+	Await(t, "it is skipped between attempts", func() bool { return s.API.Post("/deliveries/"+delivery+"/skip", "{}").Status == http.StatusOK })
 	wantRefunded(t, s, id, 0)
 	WantProblem(t, s.API.Post("/deliveries/"+delivery+"/retry", "{}"), 422, "delivery_finished")
+}
+
+func TestAnOrderPaidInTwoWaysIsRefundedTheWayThatIsNamed(t *testing.T) {
+	s, id := cardShop(t)
+	s.API.Act(t, id, "payments", `{"amount": 2000}`)
+	s.Notify(completed(s, s.PayByCard(id)))
+	for _, body := range []string{`{"amount": 2000}`, `{"amount": 4000}`, `{"amount": 2500, "to_card": false}`} {
+		WantProblem(t, s.API.Post("/orders/"+id+"/refunds", body), 422, "refund_spans_payments")
+	}
+	path := "/admin/orders/" + id
+	s.SetUp().Submit(path, path+"/refunds", "amount", "20", "way", "hand").WantText(t, "The refund is recorded")
+	Equal(t, "at Stripe", s.Stripe.Balance(), 30_00)
+	s.API.Act(t, id, "refunds", `{"amount": 3000}`)
+	s.AwaitOutbox()
+	wantRefunded(t, s, id, 50_00)
 }

@@ -25,7 +25,10 @@ func (c *Cashier) Run(ctx context.Context, log *slog.Logger) {
 	for ctx.Err() == nil {
 		err := errors.Join(c.pursueDue(ctx), c.store.ReleaseHolds(ctx))
 		if now := c.store.Now(); now.Sub(sweptAt).Abs() >= sweepEvery {
-			sweptAt, err = now, errors.Join(err, c.sweepRefunds(ctx))
+			failed := c.sweepRefunds(ctx)
+			if sweptAt, err = now, errors.Join(err, failed); failed != nil {
+				sweptAt = now.Add(orders.CardCheckEvery - sweepEvery)
+			}
 		}
 		if err != nil && ctx.Err() == nil {
 			log.ErrorContext(ctx, "payments could not be followed up", "error", err)

@@ -77,6 +77,11 @@ func TestARefusedAddressWaitsForItsCorrection(t *testing.T) {
 	id := s.API.Place(t).ID
 	parked := s.AwaitStates("parked", "delivered")[0]
 	s.SetUp().Open("/admin/deliveries/"+parked).WantText(t, "The mail server has refused", "550")
+	for _, goods := range []string{"one mug", "One Mug", "", "two mugs"} {
+		Change(s, store.Withdraw(orders.WithdrawalRequest{Email: buyer, Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "B", Goods: goods, ReceiptTo: "right@example.org"}}))
+	}
+	s.AwaitOutbox()
+	Equal(t, "receipts of what was new, which did not wait", len(mail.To("right@example.org")), 2)
 	s.API.Do("PATCH /orders/"+id, `{"customer": {"name": "Test Buyer", "email": "right@example.com"}}`)
 	Change(s, store.RetryDelivery(parked))
 	s.AwaitOutbox()

@@ -37,7 +37,7 @@ func (c *Client) Pursue(ctx context.Context, account orders.StripeAccount, attem
 	session, err := sessions.Retrieve(ctx, id, nil)
 	if err != nil {
 		t := troubleOf(err)
-		if t.status == http.StatusNotFound {
+		if t.status == http.StatusNotFound && isOver {
 			return unanswered(id, t, true) // The keys are another account's now.
 		}
 		return unanswered("", t, false)

@@ -21,15 +21,14 @@ func (c *Client) Send(ctx context.Context, message orders.Message) orders.Result
 	}
 	refund, account := event.Data.Refund, message.Destination.Stripe
 	// Stripe forgets a key after a day, and under it repeats an error even if it has made the refund since.
-	if message.Attempt > 1 {
-		made, err := c.RefundsOf(ctx, account, refund.CardPayment)
-		if err != nil {
-			t := troubleOf(err)
-			return orders.Result{Outcome: orders.OutcomeFailed, Status: t.status, Answer: t.words}
-		}
-		if i := slices.IndexFunc(made, func(r orders.RefundReport) bool { return r.RefundID == refund.ID }); i >= 0 {
-			return confirmed(made[i])
-		}
+	// A first attempt looks too, as a restore can have forgotten the earlier ones.
+	earlier, err := c.RefundsOf(ctx, account, refund.CardPayment)
+	if err != nil {
+		t := troubleOf(err)
+		return orders.Result{Outcome: orders.OutcomeFailed, Status: t.status, Answer: t.words}
+	}
+	if i := slices.IndexFunc(earlier, func(r orders.RefundReport) bool { return r.RefundID == refund.ID }); i >= 0 {
+		return confirmed(earlier[i])
 	}
 	made, err := c.as(account).V1Refunds.Create(ctx, &api.RefundCreateParams{
 		Params: api.Params{IdempotencyKey: &refund.ID}, PaymentIntent: &refund.CardPayment, Amount: &refund.Amount,

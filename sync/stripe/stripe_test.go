@@ -32,7 +32,7 @@ func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 
 	body := Must(json.Marshal(wire.NewEvent(orders.Event{Entry: orders.Entry{Refund: &orders.Refund{ID: orders.NewID(), OrderID: order.ID, Amount: 10_00, CardPayment: "pi_1"}}})))
 	to := orders.Destination{Stripe: account}
-	Equal(t, "refunding, after a look", client.Send(ctx, orders.Message{Body: body, Destination: to, Attempt: 2}).Outcome, orders.OutcomeConfirmed)
+	Equal(t, "refunding, after a look", client.Send(ctx, orders.Message{Body: body, Destination: to}).Outcome, orders.OutcomeConfirmed)
 	Must(client.RefundsSince(ctx, account, now))
 	for _, err := range client.Documents(ctx, to, now) {
 		OK(t, err)

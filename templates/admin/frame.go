@@ -58,9 +58,11 @@ type Frame struct {
 
 // Secret is shown once, on the page that answers the form which made it.
 type Secret struct {
-	Kind string // "token" or "link"
+	Kind string // "token", "link", "destination", "source" or "n8n"
 	For  string
 	Text string
+
+	ForN8N string // the same, as n8n takes it
 }
 
 const prefix = "admin."
@@ -103,9 +105,6 @@ func (f Frame) link(name, value string) string {
 
 // languageAddress is this page's address, ready for one more parameter.
 func (f Frame) languageAddress() string { return strings.TrimSuffix(f.link("lang", "-"), "lang=-") }
-
-// justDid reports whether the page was reached by a form that did something.
-func (f Frame) justDid(what string) bool { return f.Here.Query().Get("done") == what }
 
 // success words what the form that led here has done. That travels in the address, so only known words are shown.
 func (f Frame) success() string {

@@ -13,10 +13,10 @@ type group struct {
 
 var groups = []group{
 	{"dashboard", []place{{"dashboard", Base}}},
-	{"orders", []place{{"orders", OrdersPath}, {"withdrawals", WithdrawalsPath}, {"invoices", InvoicesPath}, {"takings", TakingsPath}, {"trace", Base + "/trace"}}},
+	{"orders", []place{{"orders", OrdersPath}, {"withdrawals", WithdrawalsPath}, {"invoices", InvoicesPath}, {"takings", TakingsPath}, {"buyers", BuyersPath}, {"trace", Base + "/trace"}}},
 	{"catalogue", []place{{"products", ProductsPath}, {"stock", StockPath}, {"categories", CategoriesPath}, {"coupons", CouponsPath}, {"import", ImportPath}}},
 	{"connections", []place{{"destinations", Base + "/destinations"}, {"sources", SourcesPath}, {"reconciliation", ReconciliationPath}, {"clients", Base + "/clients"}}},
-	{"settings", []place{{"storefront", SettingsPath}, {"seller", SellerPath}, {"vat", VATPath}, {"shipping", ShippingPath}, {"payment", PaymentPath}, {"invoicing", InvoicingPath}, {"mail", MailPath}, {"pages", LegalPagesPath}}},
+	{"settings", []place{{"storefront", SettingsPath}, {"seller", SellerPath}, {"vat", VATPath}, {"shipping", ShippingPath}, {"payment", PaymentPath}, {"invoicing", InvoicingPath}, {"mail", MailPath}, {"pages", LegalPagesPath}, {"backups", BackupsPath}}},
 	{"account", []place{{"account", Base + "/account"}}},
 }
 

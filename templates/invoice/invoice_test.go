@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode"
 
 	. "semel/internal/testkit"
 	"semel/orders"
@@ -127,4 +128,43 @@ func TestThePDFHoldsEveryLineOfALongInvoice(t *testing.T) {
 	for _, phrase := range []string{"Fattura 1/2026", "Łódź & <Figli>", "Ελιά", "4.984,83", "Copia di cortesia"} {
 		Equal(t, phrase, strings.Contains(text, phrase), true)
 	}
+}
+
+func TestEachOfManyCreditNotesHasItsRatesTax(t *testing.T) {
+	t.Parallel()
+	for price := int64(1_00); price < 3_00; price++ {
+		i := sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) {
+			*p = orders.Purchase{Lines: []orders.Line{{Quantity: 7, UnitPrice: price, VATRate: 22_00}}}
+		})
+		var notes []orders.Invoice
+		for range 7 {
+			notes = append(notes, Must(i.DraftCreditNote(price, notes, orders.DefaultSettings(), i.IssuedAt)))
+			vat := notes[len(notes)-1].VAT[0]
+			off := vat.Rate.Gross(vat.Net) - price
+			Equal(t, fmt.Sprint(vat, " is right to the cent"), vat.Net+vat.Tax == price && off*off <= 1, true)
+		}
+	}
+}
+
+func TestOnlyAnotherCountrysVATRulesFatturaPAOut(t *testing.T) {
+	t.Parallel()
+	for rate, want := range map[orders.Rate]bool{0: true, 19_00: false} {
+		Equal(t, "electronic at "+rate.String(), sample(func(s *orders.Settings, _ *orders.Details, p *orders.Purchase) {
+			s.DestinationRates, p.Country = map[string]map[orders.Rate]orders.Rate{"DE": {22_00: rate}}, "DE"
+		}).Electronic, want)
+	}
+}
+
+func FuzzInvoice(f *testing.F) {
+	SeedFuzz(f, 40, "Łódź & <Figli> (\\) d’Italia")
+	f.Fuzz(func(t *testing.T, name string) {
+		i := ordinary()
+		if i.Buyer.Name, i.Lines[0].Name = name, name; Details().WithBilling(i.Buyer).Check() != nil {
+			return
+		}
+		OK(t, invoice.PDF(io.Discard, i))
+		_, content := written(t, invoice.XML, i)
+		wantLinesToAddUp(t, content)
+		Equal(t, "it has more than Latin-1", strings.ContainsFunc(content, func(r rune) bool { return r > unicode.MaxLatin1 }), false)
+	})
 }

@@ -44,7 +44,7 @@ func XML(w io.Writer, i orders.Invoice) error {
 			Reasons: []string{italian.OrderName(i.OrderNumber)},
 		},
 	}
-	if !i.Buyer.HasSDICode() && i.Buyer.Address.Country == orders.Italy {
+	if !i.Buyer.HasSDICode() && (i.Buyer.Address.Country == orders.Italy || strings.HasPrefix(i.Buyer.VATID, orders.Italy)) {
 		file.Transmission.Recipient, file.Transmission.PEC = "0000000", i.Buyer.PEC
 	}
 	if file.Seller.Regime = "RF01"; i.IsFlatRate() {

@@ -95,11 +95,14 @@ func (d *draft) addOrder() {
 	if order.Carriage.Name != "" {
 		add(order.Carriage.Name, order.Shipping)
 	}
-	label := map[bool]string{true: "bill.vat_included", false: "bill.vat_added"}[order.PricesIncludeVAT]
+	total, label := []row{{d.T("bill.total"), d.money(order.Total), true}}, "bill.vat_added"
+	if order.PricesIncludeVAT {
+		goods.rows, total, label = append(goods.rows, total...), nil, "bill.vat_included"
+	}
 	for i := 0; order.NoVATNote == "" && i < len(order.VAT); i++ {
 		add(d.With(label, locale.Args{"Rate": d.Percent(order.VAT[i].Rate)}), order.VAT[i].Tax)
 	}
-	goods.rows = append(goods.rows, row{d.T("bill.total"), d.money(order.Total), true})
+	goods.rows = append(goods.rows, total...)
 	if order.NoVATNote != "" {
 		goods.lines = []string{order.NoVATNote}
 	}

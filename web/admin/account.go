@@ -28,24 +28,28 @@ func changePassword(r *request) error {
 	if mistakes := r.checkNewPassword(); len(mistakes) > 0 {
 		return r.showMistakes(showAccount, mistakes)
 	}
+	hash, err := hashPassword(r.ctx(), r.field("password"))
+	if err != nil {
+		return err
+	}
+	return withPassword(r, showAccount, store.ChangePassword(r.signIn, hash), "password_changed")
+}
+
+// withPassword carries out a form that asks for the user's current password.
+func withPassword(r *request, show handler, change store.Change[orders.User], what string) error {
 	user := r.signIn.User
-	right, wait, err := r.tryPassword(user.Email, r.field("current_password"), user.PasswordHash)
+	right, wait, err := r.tryPassword(user.Email, r.field("current_password"), user.PasswordHash, true)
 	if err != nil {
 		return err
 	}
 	if wait > 0 {
-		return r.showWait(showAccount, wait)
+		return r.showWait(show, wait)
 	}
-	// On the second half of a double click, the current password is the old one already.
-	change := store.Refuse[orders.User](&orders.Refusal{Code: orders.WrongPassword})
-	if right {
-		hash, err := hashPassword(r.ctx(), r.field("password"))
-		if err != nil {
-			return err
-		}
-		change = store.ChangePassword(r.signIn, hash)
+	if !right {
+		// On the second half of a double click, the current password may be the old one already.
+		change = store.Refuse[orders.User](&orders.Refusal{Code: orders.WrongPassword})
 	}
-	return submit(r, submission[orders.User]{page: showAccount, change: change, next: doneTo[orders.User](accountPath, "password_changed")})
+	return save(r, show, nil, change, accountPath, what)
 }
 
 func addUser(r *request) error { return handOutLink(r, store.AddUser) }

@@ -3,6 +3,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -26,7 +27,7 @@ type admin struct {
 	log      *slog.Logger
 	banner   templates.Banner
 	inspect  Inspector
-	throttle *throttle
+	throttle *page.Throttle[guesser]
 }
 
 // request is one call of a page or form.
@@ -36,6 +37,7 @@ type request struct {
 
 	frame  view.Frame
 	signIn orders.SignIn // zero for a stranger
+	madeID string        // of the record that a form has just made, whose page is shown
 	status int           // of the page that is shown
 }
 
@@ -43,7 +45,7 @@ type handler func(*request) error
 
 // Mount adds the admin's routes.
 func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, inspect Inspector) {
-	a := &admin{store: db, log: log, banner: banner, inspect: inspect, throttle: newThrottle(db.Now)}
+	a := &admin{store: db, log: log, banner: banner, inspect: inspect, throttle: page.NewThrottle[guesser](db.Now, throttleWindow)}
 	reading := []string{http.MethodGet, http.MethodHead}
 
 	// These four are all that a stranger gets.
@@ -108,7 +110,7 @@ func through(middleware echo.MiddlewareFunc, handle handler) handler {
 
 func (r *request) ctx() context.Context { return r.Request().Context() }
 
-func (r *request) id() string { return r.Param("id") }
+func (r *request) id() string { return cmp.Or(r.madeID, r.Param("id")) }
 
 func (r *request) paging() store.Paging {
 	return store.Paging{Limit: pageLength, Cursor: r.QueryParam("cursor")}

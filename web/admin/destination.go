@@ -87,9 +87,13 @@ func (r *request) destinationEdit() (edit orders.DestinationEdit, mistakes order
 func addDestination(r *request) error {
 	edit, mistakes := r.destinationEdit()
 	edit.Kind = orders.To(orders.Webhook)
-	return submit(r, submission[orders.Destination]{
-		page: showNewDestination, mistakes: mistakes, change: store.AddDestination(orders.NewID(), edit),
-		next: func(d orders.Destination) string { return done(view.DestinationPath(d.ID), view.DestinationAdded) },
+	return revealSecret(r, showNewDestination, mistakes, store.AddDestination(orders.NewID(), edit))
+}
+
+func revealSecret(r *request, show handler, mistakes orders.Invalid, change store.Change[orders.Destination]) error {
+	form := submission[orders.Destination]{page: show, mistakes: mistakes, change: change, next: func(d orders.Destination) string { return view.DestinationPath(d.ID) }}
+	return reveal(r, form, showDestination, func(d orders.Destination) (string, view.Secret) {
+		return d.ID, view.Secret{Kind: "destination", Text: d.Secret, ForN8N: d.SecretText()}
 	})
 }
 
@@ -101,6 +105,17 @@ func actOnDestination(r *request, what string, change store.Change[orders.Destin
 
 func editDestination(r *request) error {
 	edit, mistakes := r.destinationEdit()
+	stored, err := r.store.Destination(r.ctx(), r.id())
+	if err != nil {
+		return err
+	}
+	for name, value := range edit.Headers.Value {
+		if value == view.Withheld {
+			if edit.Headers.Value[name] = stored.Headers[name]; stored.Headers[name] == "" {
+				mistakes.Add("headers", "lacks a value")
+			}
+		}
+	}
 	return actOnDestination(r, "saved", store.EditDestination(r.id(), edit), mistakes)
 }
 
@@ -122,7 +137,7 @@ func (r *request) overlap() (_ time.Duration, mistakes orders.Invalid) {
 
 func rotateSecret(r *request) error {
 	overlap, mistakes := r.overlap()
-	return actOnDestination(r, view.SecretRotated, store.RotateSecret(r.id(), overlap), mistakes)
+	return revealSecret(r, showDestination, mistakes, store.RotateSecret(r.id(), overlap))
 }
 
 func testDestination(r *request) error {

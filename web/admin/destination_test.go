@@ -21,9 +21,13 @@ func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	wrong := owner.Submit(add, add, "name", "ERP", "url", "erp.example", "headers", "Content-Type: x", "concurrency", "0")
 	wrong.WantText(t, "starts with https://", "Write each header once", "from 1 to 64")
 	added := owner.Send(add, wrong.Fill(add, "url", erp.URL, "headers", "X-Token: a:b\r\n\r\n", "concurrency", "2", "key_retention", "24h0m0s"))
-	page := pathOf(added)
 	destination := Must(s.Store.AllDestinations(t.Context()))[0]
-	added.WantText(t, destination.Secret)
+	page := "/admin/destinations/" + destination.ID
+	added.WantText(t, destination.Secret, destination.SecretText())
+	for _, later := range []string{page, page + "/n8n", "/admin/destinations"} {
+		body := owner.Open(later).Body
+		Equal(t, later+" shows a secret", strings.Contains(body, "whsec_") || strings.Contains(body, destination.SecretText()) || strings.Contains(body, "a:b"), false)
+	}
 
 	owner.Submit(page, page+"/settings", "name", "Gestionale").WantText(t, "saved")
 	destination.Name, destination.Revision = "Gestionale", destination.Revision+1
@@ -46,7 +50,9 @@ func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	s.AwaitDeliveries()
 	Equal(t, "the earlier order's key", erp.Calls()[1].Key(), earlier.IdempotencyKey)
 
-	rotated := owner.Submit(page, page+"/secret")
+	rotate := owner.Open(page).Form(page + "/secret")
+	rotated := owner.Send(page+"/secret", rotate)
+	owner.Send(page+"/secret", rotate).WantText(t, "the secret is not shown again")
 	rotated.WantText(t, "previous secret is in force too", Must(s.Store.Destination(t.Context(), destination.ID)).Secret)
 	Equal(t, "the old secret is shown", strings.Contains(rotated.Body, destination.Secret), false)
 }

@@ -66,9 +66,13 @@ func (r *request) download(name string, write func(sheet.FileType) error) error 
 	return r.stream(name, string(fileType), mediaTypes[fileType], func() error { return write(fileType) })
 }
 
+func (r *request) allowLongWork() error {
+	return http.NewResponseController(r.Response()).SetWriteDeadline(time.Now().Add(exportTime))
+}
+
 // stream sends a file that is written as it goes.
 func (r *request) stream(name, extension, mediaType string, write func() error) error {
-	if err := http.NewResponseController(r.Response()).SetWriteDeadline(time.Now().Add(exportTime)); err != nil {
+	if err := r.allowLongWork(); err != nil {
 		return err
 	}
 	page.File{Name: fmt.Sprintf("%s-%s.%s", name, r.frame.Now.In(r.frame.Zone).Format(time.DateOnly), extension), MediaType: mediaType}.Offer(r.Response().Header())

@@ -93,6 +93,25 @@ func (r *request) showSecret(show handler, secret view.Secret) func(string, bool
 	}
 }
 
+// reveal carries out a form that makes a signing secret, and then shows its record's page with that secret, this once.
+func reveal[T any](r *request, s submission[T], show handler, secretOf func(T) (id string, _ view.Secret)) error {
+	var id string
+	var secret view.Secret
+	next := s.next
+	s.next = func(value T) string {
+		id, secret = secretOf(value)
+		return done(next(value), "secret_gone")
+	}
+	s.arrive = func(location string, first bool) error {
+		if !first {
+			return r.seeOther(location)
+		}
+		r.madeID, r.frame.Secret = id, secret
+		return show(r)
+	}
+	return submit(r, s)
+}
+
 func (r *request) field(name string) string { return page.Field(r, name) }
 
 func (r *request) typed(name string) string { return page.Typed(r, name) }

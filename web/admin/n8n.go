@@ -18,13 +18,16 @@ func showConnectN8N(r *request) error {
 
 func connectN8N(r *request) error {
 	edit := orders.N8NDestination(r.typed("url"))
-	return submit(r, submission[orders.Destination]{
+	return reveal(r, submission[orders.Destination]{
 		page: showConnectN8N, mistakes: edit.Check(), change: store.AddDestination(orders.NewID(), edit),
 		next: func(d orders.Destination) string { return view.N8NPath(d.ID) },
+	}, showN8NGuide, func(d orders.Destination) (string, view.Secret) {
+		return d.ID, view.Secret{Kind: "n8n", Text: d.SecretText()}
 	})
 }
 
 func showN8NGuide(r *request) error {
+	r.frame.Here.Path = view.N8NPath(r.id())
 	destination, err := r.store.Destination(r.ctx(), r.id())
 	if err != nil {
 		return err

@@ -32,7 +32,7 @@ func TestConnectingN8NGivesItsSettingsSecretAndWorkflows(t *testing.T) {
 		Equal(t, link+" is JSON, without Remove Duplicates", json.Valid([]byte(body)) && !strings.Contains(body, "removeDuplicates"), true)
 	}
 
-	result := owner.Submit(guide.URL, "/admin/destinations/"+d.ID+"/test").URL
+	result := owner.Submit("/admin/destinations/"+d.ID+"/n8n", "/admin/destinations/"+d.ID+"/test").URL
 	s.AwaitStates("skipped")
 	owner.Open(result).WantText(t, "answers before the work is done")
 }

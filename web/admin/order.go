@@ -51,6 +51,7 @@ func recordPayment(r *request) error {
 func refund(r *request) error {
 	e := r.entry()
 	refund := orders.Refund{OrderID: r.id(), Amount: e.amount("amount"), Reference: r.typed("reference")}
+	refund.ToCard = orders.Edit[bool]{Set: r.field("way") != "", Value: r.field("way") == "card"}
 	for row := range e.rows("sku") {
 		units := e.count("units" + row)
 		if e.checkRead("units"+row, units >= 0 && units <= orders.MaxQuantity); units > 0 {

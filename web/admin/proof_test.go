@@ -146,7 +146,7 @@ func TestEveryPageSpeaksItalian(t *testing.T) {
 	owner.Open("/admin/orders?status=open&lang=it").WantText(t, "Ordine n. 1", "10,00")
 	pages, _ := guardedRoutes(t, s, order.ID)
 	for _, path := range pages {
-		if !strings.HasSuffix(path, "/export/invoices") {
+		if !strings.Contains(path, "/export/") {
 			owner.Open(path).WantText(t, "Panoramica")
 		}
 	}

@@ -26,6 +26,11 @@ func showDashboard(r *request) (err error) {
 	if d.Withdrawals, err = r.store.OpenWithdrawals(r.ctx()); err != nil {
 		return err
 	}
+	backups, err := r.store.Backups(r.ctx())
+	if err != nil {
+		return err
+	}
+	d.NoBackup = backups.Overdue
 	failed, err := r.store.FailedRuns(r.ctx())
 	if err != nil {
 		return err

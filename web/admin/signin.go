@@ -65,7 +65,12 @@ func signIn(r *request) error {
 	if err != nil && !orders.IsMissing(err) {
 		return err
 	}
-	right, wait, err := r.tryPassword(email, r.field("password"), user.PasswordHash)
+	change, isCodeRight := store.SignIn(user, browser), true
+	if user.TOTPSecret != "" {
+		step := r.stepOfCode(user.TOTPSecret)
+		change, isCodeRight = store.InTurn(store.SpendCode(user.ID, step), change), step > 0
+	}
+	right, wait, err := r.tryPassword(email, r.field("password"), user.PasswordHash, isCodeRight)
 	switch {
 	case err != nil:
 		return err
@@ -80,19 +85,21 @@ func signIn(r *request) error {
 		next = view.Base
 	}
 	return submit(r, submission[orders.User]{
-		page: showSignIn, change: store.SignIn(user, browser),
+		page: showSignIn, change: change,
 		next: func(orders.User) string { return next }, arrive: r.admit(browser),
 	})
 }
 
-// tryPassword checks a password, unless there were too many wrong ones: then it returns how long to wait.
-func (r *request) tryPassword(email, password, hash string) (right bool, wait time.Duration, err error) {
-	limits := limitsFor(r.Request().RemoteAddr, email)
-	if wait = r.throttle.charge(limits); wait > 0 {
+// tryPassword checks a password, unless there were too many wrong ones: then it returns how long to wait. A try
+// counts as wrong before it is checked, so that tries made at once cannot pass the limit.
+func (r *request) tryPassword(email, password, hash string, isCodeRight bool) (right bool, wait time.Duration, err error) {
+	limits := limitsFor(page.Network(r), email)
+	if wait = r.throttle.Charge(limits); wait > 0 {
 		return false, wait, nil
 	}
-	if right, err = passwordMatches(r.ctx(), password, hash); right {
-		r.throttle.refund(limits)
+	right, err = passwordMatches(r.ctx(), password, hash)
+	if right = right && isCodeRight; right {
+		r.throttle.Refund(limits)
 	}
 	return right, 0, err
 }

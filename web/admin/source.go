@@ -35,17 +35,18 @@ func showSource(r *request) error {
 
 func addSource(r *request) error {
 	source, err := orders.NewSource(r.typed("name"), r.field("destination_id"))
-	return submit(r, submission[orders.Source]{
-		page: showSources, mistakes: mistakesOf(err), change: store.AddSource(source),
-		next: func(s orders.Source) string { return done(view.SourcePath(s.ID), view.SourceAdded) },
-	})
+	return revealSourceSecret(r, showSources, mistakesOf(err), store.AddSource(source))
 }
 
 func rotateSourceSecret(r *request) error {
 	overlap, mistakes := r.overlap()
-	return submit(r, submission[orders.Source]{
-		page: showSource, mistakes: mistakes, change: store.RotateSourceSecret(r.id(), overlap),
-		next: doneTo[orders.Source](view.SourcePath(r.id()), view.SecretRotated),
+	return revealSourceSecret(r, showSource, mistakes, store.RotateSourceSecret(r.id(), overlap))
+}
+
+func revealSourceSecret(r *request, show handler, mistakes orders.Invalid, change store.Change[orders.Source]) error {
+	form := submission[orders.Source]{page: show, mistakes: mistakes, change: change, next: func(s orders.Source) string { return view.SourcePath(s.ID) }}
+	return reveal(r, form, showSource, func(s orders.Source) (string, view.Secret) {
+		return s.ID, view.Secret{Kind: "source", Text: s.Secret}
 	})
 }
 

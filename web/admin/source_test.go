@@ -15,7 +15,8 @@ func TestASourceIsAddedWatchedRotatedAndRemoved(t *testing.T) {
 	s := Demo(t)
 	owner, order, secret := s.SetUp(), s.API.Place(t), regexp.MustCompile(`whsec_\S+`)
 	added := owner.Submit("/admin/sources", "/admin/sources", "name", "Warehouse", "destination_id", s.Books.Column(`select id from destinations`)[0])
-	page := pathOf(added)
+	page := "/admin/sources/" + s.Books.Column(`select id from sources`)[0]
+	Equal(t, "the secret, later", secret.FindString(owner.Open(page).Body), "")
 	source := Source{ShopURL: s.URL, ID: path.Base(page), Secret: secret.FindString(added.Text())}
 	added.WantText(t, "/hooks/"+source.ID)
 	Equal(t, "sources with a destination", s.Books.Count(`sources where destination_number = 1`), 1)

@@ -2,9 +2,13 @@ package admin
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
+	"github.com/labstack/echo/v4"
+
 	. "semel/internal/testkit"
+	"semel/web/page"
 )
 
 func TestTheThrottleCountsByNetworkAndByAccount(t *testing.T) {
@@ -18,9 +22,10 @@ func TestTheThrottleCountsByNetworkAndByAccount(t *testing.T) {
 		"one account from many addresses": {"192.0.2.%d:1", "a%.0s", 50},
 		"nothing in common":               {"192.0.2.%d:1", "a%s", 100},
 	} {
-		throttle, allowed := newThrottle(new(Clock).Now), 0
+		throttle, allowed := page.NewThrottle[guesser](new(Clock).Now, throttleWindow), 0
 		for i := range 100 {
-			if throttle.charge(limitsFor(fmt.Sprintf(test.peer, i), fmt.Sprintf(test.email, fmt.Sprint(i)))) == 0 {
+			network := page.Network(echo.New().NewContext(&http.Request{RemoteAddr: fmt.Sprintf(test.peer, i)}, nil))
+			if throttle.Charge(limitsFor(network, fmt.Sprintf(test.email, fmt.Sprint(i)))) == 0 {
 				allowed++
 			}
 		}

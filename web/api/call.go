@@ -113,6 +113,9 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, newProblem(http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("The body may have at most %d bytes.", maxBodyBytes))
 	}
+	if errors.Is(err, store.ErrOverloaded) {
+		return nil, err
+	}
 	if err != nil {
 		return nil, newProblem(http.StatusRequestTimeout, "request_incomplete", "The body did not arrive whole. Send the request again with the same key.")
 	}

@@ -37,7 +37,10 @@ func (a *api) invoiceRoutes() {
 	change(a, route{
 		id: "issue-invoice", pattern: "POST /orders/{id}/invoice", tag: tag, summary: "Issue an order's invoice",
 		description: "It takes the year's next number, and never changes.", statuses: []int{http.StatusCreated},
-		refusals: []orders.Code{orders.AlreadyInvoiced, orders.InvoicedByERP, orders.AlreadyCancelled, orders.SellerMissing, orders.BillingMissing, orders.ZeroVATUnexplained},
+		refusals: []orders.Code{
+			orders.AlreadyInvoiced, orders.InvoicedByERP, orders.AlreadyCancelled, orders.SellerMissing, orders.BillingMissing, orders.ZeroVATUnexplained,
+			orders.RestoreUnconfirmed, orders.Erased,
+		},
 	}, on(store.IssueInvoice), as(http.StatusCreated, wire.NewInvoice))
 
 	view(a, route{id: "list-invoices", pattern: "GET /invoices", tag: tag, summary: "List invoices and credit notes"},

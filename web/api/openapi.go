@@ -114,6 +114,7 @@ func failures(method, path string, refusals []orders.Code) map[string]string {
 		}
 		texts["400"] = "invalid_request, idempotency_key_missing or idempotency_key_invalid. The key is still free."
 		texts["409"] = "idempotency_key_in_progress. Send the request again with the same key, after Retry-After."
+		texts["410"] = "erased. The key's request was carried out, and its answer erased with its buyer."
 		texts["413"] = "request_too_large."
 		texts["422"] = strings.Join(codes, ", ") + ". The same request under the same key gets the same refusal."
 		texts["5XX"] = "internal_error or unavailable. Send the request again with the same key."

@@ -53,6 +53,10 @@ func (a *api) problemOf(ctx context.Context, err error) *problem {
 	case errors.Is(err, store.ErrKeyReused):
 		return newProblem(http.StatusUnprocessableEntity, "idempotency_key_reused",
 			"This key was first used with another method, path or body. A new operation needs a new key.")
+	case errors.Is(err, store.ErrKeyErased):
+		return newProblem(http.StatusGone, string(orders.Erased), "This request was carried out. Its answer has been erased with its buyer.")
+	case errors.Is(err, store.ErrDiskFull):
+		return newProblem(http.StatusServiceUnavailable, "unavailable", "The shop's disk is full or failing. Send the request again with the same key.")
 	case errors.Is(err, store.ErrKeyInProgress):
 		return newProblem(http.StatusConflict, "idempotency_key_in_progress",
 			"The first request with this key is still running. Send this one again, with the same key, to get its answer.")
@@ -149,4 +153,9 @@ func writeAnswer(w http.ResponseWriter, answer store.Answer) {
 	}
 	w.WriteHeader(answer.Status)
 	_, _ = w.Write(answer.Body) // A caller that has left will ask again.
+}
+
+// WriteOverloaded turns a call away before anything of it was looked at.
+func WriteOverloaded(w http.ResponseWriter, r *http.Request) {
+	writeProblem(w, new(api).problemOf(r.Context(), store.ErrOverloaded))
 }

@@ -33,6 +33,8 @@ func statusOf(err error) int {
 	switch {
 	case orders.IsMissing(err):
 		return http.StatusNotFound
+	case errors.Is(err, store.ErrKeyErased):
+		return http.StatusGone
 	case store.IsUnavailable(err):
 		return http.StatusServiceUnavailable
 	default:

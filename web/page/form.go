@@ -51,6 +51,9 @@ func parsed(next echo.HandlerFunc, limit int64, parse func(*http.Request) error)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 			return echo.ErrStatusRequestEntityTooLarge
 		}
+		if errors.Is(err, store.ErrOverloaded) {
+			return err
+		}
 		if err != nil {
 			return echo.ErrBadRequest
 		}
@@ -78,11 +81,7 @@ func WithoutPasswords(fields url.Values) url.Values {
 type Caller struct {
 	Scope string // of their keys
 	Actor orders.Actor
-}
-
-// Visitor is the caller that a cookie's name stands for.
-func Visitor(name string) Caller {
-	return Caller{Scope: name, Actor: orders.Actor{Kind: orders.ByBuyer}}
+	Admit func() error // may turn away what is no repeat
 }
 
 // Once makes a form's change once per key. A repeat waits for the original and gets its answer.
@@ -91,7 +90,7 @@ func Once[T any](c echo.Context, db *store.Store, caller Caller, change store.Ch
 	fields := WithoutPasswords(r.PostForm)
 	fields.Del(templates.KeyField)
 	key := store.Key{
-		Scope: caller.Scope, Actor: caller.Actor, Request: r.Method + " " + c.Path(), Wait: true,
+		Scope: caller.Scope, Actor: caller.Actor, Request: r.Method + " " + c.Path(), Wait: true, Admit: caller.Admit,
 		Fingerprint: store.Fingerprint(r.Method, r.URL.Path, []byte(fields.Encode())),
 	}
 	if text := Field(c, templates.KeyField); text != "" {

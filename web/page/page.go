@@ -36,8 +36,8 @@ func Locale(c echo.Context, shopCountry string) *locale.Locale {
 
 // SetCookie sets a cookie that neither scripts nor other sites' forms get to use.
 func SetCookie(c echo.Context, name, value string, lifetime time.Duration) {
-	// Behind a proxy, only the browser's word tells that it speaks HTTPS.
-	secure := c.IsTLS() || strings.HasPrefix(c.Request().Header.Get("Origin"), "https://")
+	// Behind a proxy that is not trusted, only the browser's word tells that it speaks HTTPS.
+	secure := c.Scheme() == "https" || strings.HasPrefix(c.Request().Header.Get("Origin"), "https://")
 	c.SetCookie(&http.Cookie{ //nolint:gosec // A shop on plain HTTP could not set a Secure cookie.
 		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure,

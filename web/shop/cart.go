@@ -62,7 +62,7 @@ func (s *shop) setCoupon(c echo.Context) error {
 }
 
 func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[orders.Cart]) error {
-	location, err := page.Submit(c, s.store, page.Visitor(visitor), change, onwardTo(cartPath))
+	location, err := page.Submit(c, s.store, s.buyer(c, visitor), change, onwardTo(cartPath))
 	if errors.Is(err, store.ErrKeyReused) {
 		return seeOther(c, withNotice(cartPath, templates.FormSent))
 	}

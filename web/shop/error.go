@@ -16,9 +16,9 @@ func (s *shop) showError(err error, c echo.Context) {
 	status := page.Fail(c, s.log, err)
 	frame, _, _ := s.frame(c) // The store may be what failed.
 	content := templates.ErrorPage(frame, status)
-	if r := c.Request(); status >= http.StatusInternalServerError && len(r.PostForm) > 0 {
+	if r := c.Request(); (status >= http.StatusInternalServerError || status == http.StatusTooManyRequests) && len(r.PostForm) > 0 {
 		// The same fields, and so the same key: the buyer can retry without JavaScript too.
-		content = templates.RetryPage(frame, r.URL.Path, r.PostForm)
+		content = templates.RetryPage(frame, status, r.URL.Path, r.PostForm)
 	}
 	_ = page.Render(c, status, content) // It fails only if the visitor has left.
 }

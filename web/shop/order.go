@@ -48,11 +48,13 @@ func (s *shop) confirm(c echo.Context) error {
 
 	// The terms are those that were shown, whatever language another tab has chosen since.
 	change := store.ConfirmCart(visitor, cartID, page.Field(c, "review"), locale.Negotiate(page.Field(c, "language"), "").Code)
-	location, err := page.Submit(c, s.store, page.Visitor(visitor), change, page.Destinations[orders.Order]{
+	location, err := page.Submit(c, s.store, s.buyer(c, visitor), change, page.Destinations[orders.Order]{
 		Done:    func(order orders.Order) string { return templates.OrderPath(order.PageToken) },
 		Refused: explainAt(reviewPath),
 	})
 	switch {
+	case errors.Is(err, store.ErrKeyErased):
+		return err
 	case cart.Ordered():
 		// Whatever this key met with, be it an old refusal or an error, the buyer has their order.
 		return seeOther(c, templates.OrderPath(cart.OrderPageToken))
@@ -74,6 +76,9 @@ func (s *shop) ofOrder(handle func(echo.Context, templates.Frame, orders.Order) 
 		order, err := s.store.OrderByPage(c.Request().Context(), c.Param("token"))
 		if err != nil {
 			return err
+		}
+		if order.Erasure == orders.ErasureDone {
+			return echo.ErrGone
 		}
 		c.Response().Header().Set("X-Robots-Tag", "noindex")
 		return handle(c, frame, order)

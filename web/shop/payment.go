@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/labstack/echo/v4"
-	qr "github.com/piglig/go-qr"
 
 	"semel/orders"
 	"semel/store"
@@ -17,30 +16,10 @@ import (
 // Pursuer brings a card attempt up to date with Stripe.
 type Pursuer func(context.Context, orders.CardAttempt) (orders.CardAttempt, error)
 
-func showTransferCode(c echo.Context, frame templates.Frame, order orders.Order) error {
-	text := frame.Shop.Payments.TransferCode(order, frame.OrderName(order.Number))
-	if text == "" || !order.AwaitsTransfer(frame.Shop.Payments) {
-		return echo.ErrNotFound
-	}
-	// The standard asks for just this level of error correction.
-	segments, err := qr.MakeSegments(text)
-	if err != nil {
-		return err
-	}
-	code, err := qr.EncodeSegments(segments, qr.Medium, qr.MinVersion, qr.MaxVersion, -1, false)
-	if err != nil {
-		return err
-	}
-	picture, err := code.ToPNGBytes(qr.NewQrCodeImgConfig(8, 4))
-	if err != nil {
-		return err
-	}
-	return c.Blob(http.StatusOK, "image/png", picture)
-}
-
 func (s *shop) pursueLast(c echo.Context, order orders.Order) (orders.CardAttempt, error) {
 	attempt, err := s.store.LastCardAttempt(c.Request().Context(), order.ID)
-	if err != nil {
+	// Past the limit, the buyer goes by what the shop knows already.
+	if isLive := attempt.State == orders.CardLive; err != nil || !isLive || (attempt.SessionID != "" && s.limiter.admit(c, "") != nil) {
 		return attempt, err
 	}
 	return s.pursue(c.Request().Context(), attempt)
@@ -53,7 +32,7 @@ func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Ord
 	}
 	path := templates.OrderPath(order.PageToken)
 	title := frame.Shop.Name + " · " + locale.Of(order.Language, frame.Shop).OrderName(order.Number)
-	location, err := page.Submit(c, s.store, page.Visitor("order:"+order.ID), store.BeginCardPayment(order.ID, title, path+"/back"), page.Destinations[orders.CardAttempt]{
+	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), store.BeginCardPayment(order.ID, title, path+"/back"), page.Destinations[orders.CardAttempt]{
 		Done:    func(orders.CardAttempt) string { return path + "/card" },
 		Refused: func(*orders.Refusal) string { return path },
 	})

@@ -23,15 +23,16 @@ const (
 )
 
 type shop struct {
-	store  *store.Store
-	log    *slog.Logger
-	banner templates.Banner
-	pursue Pursuer
+	store   *store.Store
+	log     *slog.Logger
+	banner  templates.Banner
+	pursue  Pursuer
+	limiter *limiter
 }
 
 // Mount adds the storefront's routes, and makes its error pages the server's.
-func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, pursue Pursuer) {
-	s := &shop{store: db, log: log, banner: banner, pursue: pursue}
+func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, pursue Pursuer, rateLimit int) {
+	s := &shop{store: db, log: log, banner: banner, pursue: pursue, limiter: newLimiter(rateLimit, db.Now)}
 	show := func(path string, handler echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
 	}
@@ -51,7 +52,6 @@ func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Ban
 	show(reviewPath, s.showReview)
 	show(confirmPath, func(c echo.Context) error { return seeOther(c, reviewPath) })
 	show("/orders/:token", s.ofOrder(s.showOrder))
-	show("/orders/:token/transfer.png", s.ofOrder(showTransferCode))
 	show("/orders/:token/card", s.ofOrder(s.leaveForStripe))
 	show("/orders/:token/back", s.ofOrder(s.returnFromStripe))
 	show("/orders/:token/invoices/:id", s.ofOrder(s.downloadInvoice))

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -38,6 +39,10 @@ func (s *shop) withWithdrawal(c echo.Context, next func(templates.Frame, orders.
 	request.Name, request.Goods, request.ReceiptTo = page.Typed(c, "name"), page.Typed(c, "goods"), cmp.Or(page.Typed(c, "receipt_to"), request.Email)
 	form := templates.DetailsForm{Values: c.Request().PostForm, Mistakes: request.Check()}
 	if form.Mistakes == nil {
+		// A guess at an order's email counts as a write, whether or not it is right.
+		if err := s.limiter.admit(c, fmt.Sprint("withdrawal ", request.OrderNumber, " ", request.Email)); err != nil {
+			return err
+		}
 		if err = s.store.CheckWithdrawal(c.Request().Context(), request); err == nil {
 			return next(frame, request)
 		}
@@ -57,7 +62,7 @@ func (s *shop) reviewWithdrawal(c echo.Context) error {
 
 func (s *shop) withdraw(c echo.Context) error {
 	return s.withWithdrawal(c, func(_ templates.Frame, request orders.WithdrawalRequest) error {
-		caller := page.Visitor("withdrawal:" + strconv.FormatInt(request.OrderNumber, 10)) // It needs no cookie.
+		caller := s.buyer(c, "withdrawal:"+strconv.FormatInt(request.OrderNumber, 10)) // It needs no cookie.
 		location, err := page.Submit(c, s.store, caller, store.Withdraw(request), page.Destinations[orders.Withdrawal]{
 			Done:    func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
 			Refused: func(*orders.Refusal) string { return withNotice(templates.WithdrawalPath, templates.NoSuchOrder) },

@@ -1,0 +1,45 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/crypto/acme"
+	"golang.org/x/crypto/acme/autocert"
+)
+
+// HTTPS says for which name the shop gets its own certificate.
+type HTTPS struct {
+	Domain     string // empty is plain HTTP
+	ACMEURL    string
+	ListenHTTP string // where plain HTTP is sent on to HTTPS; empty is nowhere
+}
+
+// secure has the server speak TLS. Its certificate is fetched at the first visit, and renewed in time.
+func (s *Server) secure(ctx context.Context) (err error) {
+	https := s.config.HTTPS
+	manager := &autocert.Manager{
+		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(https.Domain),
+		Cache: autocert.DirCache(filepath.Join(s.config.Folder, "certificates")), Client: &acme.Client{DirectoryURL: https.ACMEURL},
+	}
+	s.listener = tls.NewListener(s.listener, manager.TLSConfig())
+	if https.ListenHTTP == "" {
+		return nil
+	}
+	s.plainRoutes = manager.HTTPHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, s.URL+"/"+strings.TrimPrefix(r.URL.RequestURI(), "/"), http.StatusMovedPermanently) //nolint:gosec // The host is the shop's own.
+	}))
+	s.plainListener, err = listen(ctx, https.ListenHTTP, "--listen-http")
+	return err
+}
+
+func secureURL(domain string, address net.Addr) string {
+	if _, port, _ := net.SplitHostPort(address.String()); port != "443" {
+		return "https://" + net.JoinHostPort(domain, port)
+	}
+	return "https://" + domain
+}

@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"semel/orders"
+)
+
+// Aftermath returns what the owner has to see after a restore.
+func (s *Store) Aftermath(ctx context.Context) (orders.Aftermath, error) {
+	return read(ctx, s, func(c *conn) (orders.Aftermath, error) { return getAftermath(c, s.Now()) })
+}
+
+func getAftermath(c *conn, now time.Time) (a orders.Aftermath, _ error) {
+	settings, err := getSettings(c)
+	if err != nil {
+		return a, err
+	}
+	zone, err := settings.Zone()
+	if err != nil {
+		return a, err
+	}
+	destinations, err := all(c, destinationColumns, selectDestination+`where `+ordinaryOrStripe+`order by number`)
+	for i := 0; err == nil && i < len(destinations); i++ {
+		var run numbered[Run]
+		run, _, err = find(c, runColumns, selectRun+`where r.destination_number = ? and r.started_at >= ? and r.state != 'running' order by r.started_at desc limit 1`,
+			destinations[i].number, millis(settings.RestoredAt))
+		a.Comparisons = append(a.Comparisons, orders.LastComparison{Destination: destinations[i].record, Run: run.record.Reconciliation})
+	}
+	if err == nil {
+		a.Numbers, err = nextNumbers(c, now.In(zone).Year())
+	}
+	if err == nil {
+		a.Pending, err = get(c, "count", single[int64], `select count(*) from deliveries where state = 'pending'`)
+	}
+	if err != nil {
+		return a, err
+	}
+	credits, err := changedSinceRestore(c, awaitsCredit)
+	a.Credits = len(credits)
+	return a, err
+}
+
+const awaitsCredit = `o.invoice_id != '' and e.type in ('order.refunded', 'order.cancelled')`
+
+// changedSinceRestore reads the events from the newest back, to the last that is older than the restore.
+func changedSinceRestore(c *conn, condition string) ([]string, error) {
+	return all(c, single[string], `
+		select distinct o.id from events e cross join orders o on o.number = e.order_number
+		where e.number > coalesce((select number from events where created_at < (select restored_at from settings) order by number desc limit 1), 0)
+			and `+condition+` order by o.number`)
+}
+
+// DeclareRestored starts the steps after a restore that Semel did not see.
+func DeclareRestored() Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+		return struct{}{}, markRestored(tx.conn, tx.now)
+	}}
+}
+
+// markRestored keeps the mark of an earlier restore that was never resumed: what has waited since must not be lost.
+func markRestored(c *conn, now time.Time) error {
+	return c.exec(`update settings set restored_at = ? where restored_at = 0`, millis(now))
+}
+
+// Resume ends the wait after a restore. The credit notes that have waited may have been issued before it, which only the owner knows.
+func Resume(issueCredits bool) Change[struct{}] {
+	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
+		settings, err := getSettings(tx.conn)
+		if err != nil || settings.RestoredAt.IsZero() {
+			return done, err
+		}
+		aftermath, err := getAftermath(tx.conn, tx.now)
+		if err == nil {
+			err = aftermath.CheckResumable()
+		}
+		if err != nil {
+			return done, err
+		}
+		// An older order may have had its invoice in the time that is forgotten.
+		paid, paidErr := changedSinceRestore(tx.conn, `e.type = 'order.paid' and o.created_at >= (select restored_at from settings)`)
+		credited, creditedErr := changedSinceRestore(tx.conn, awaitsCredit)
+		if err := errors.Join(paidErr, creditedErr, doubtThePast(tx, settings.RestoredAt)); err != nil {
+			return done, err
+		}
+		if !issueCredits {
+			credited = nil
+		}
+		err = errors.Join(forEachOrder(tx, paid, invoiceOnPayment), forEachOrder(tx, credited, credit))
+		tx.orderID, tx.wakeOutbox = "", true
+		return done, err
+	}}
+}
+
+// doubtThePast allows for what may have happened after the backup: any waiting delivery may have arrived, and any order been paid.
+func doubtThePast(tx *tx, restoredAt time.Time) error {
+	return errors.Join(
+		tx.exec(`update deliveries set reached_at = created_at where state in ('pending', 'parked') and reached_at = 0 and created_at < ?`, millis(restoredAt)),
+		tx.exec(`update orders set hold_until = 0 where hold_until > 0 and +created_at < ?`, millis(restoredAt)),
+		tx.exec(`update settings set restored_at = 0`))
+}
+
+func forEachOrder(tx *tx, ids []string, work func(*tx, orders.Order) error) error {
+	for _, id := range ids {
+		order, err := getOrder(tx.conn, id)
+		if err == nil {
+			err = work(tx, order)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,40 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+)
+
+func TestTheLogStaysBoundedUnderReadersThatOverlap(t *testing.T) {
+	s := setup(t)
+	ctx, stop := context.WithCancel(t.Context())
+	readers := Background(func() []bool {
+		return AtOnce(readerCount, func(i int) bool {
+			for ctx.Err() == nil {
+				_, _ = read(ctx, s.Store, func(c *conn) (orders.Settings, error) { // It fails only once it is stopped.
+					defer time.Sleep(time.Duration(20+i) * time.Millisecond)
+					return getSettings(c)
+				})
+			}
+			return true
+		})
+	})
+	defer readers()
+	defer stop()
+	// A slow machine can keep a reader past the wait, which a real shop would sit out.
+	var largest int64
+	for range 3 * maxLogBytes >> 20 {
+		OK(t, s.write(ctx, func(tx *tx) error {
+			s.writer.nextLogReset = time.Time{}
+			return tx.exec(`insert or replace into uploads values ('x', '', 0, randomblob(1 << 20))`)
+		}))
+		largest = max(largest, Must(os.Stat(s.writer.logFile)).Size())
+	}
+	Equal(t, fmt.Sprint("the log's ", largest, " bytes are within bounds"), largest < maxLogBytes*3/2, true)
+}

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"semel/orders"
+)
+
+// statusErased marks a key whose answer is gone.
+const statusErased = 410
+
+// ordersOfBuyer finds candidates as a search does, since there is no index of addresses.
+func ordersOfBuyer(c *conn, email string) ([]orders.Order, error) {
+	where := wordConditions(email)
+	rows, err := all(c, orderColumns, selectOrder+`where `+where.sql+`true order by number`, where.args...)
+	return slices.DeleteFunc(records(rows), func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }), err
+}
+
+// cartsOfBuyer returns those that were never ordered.
+func cartsOfBuyer(c *conn, email string) (carts []orders.Cart, _ error) {
+	rows, err := all(c, func(r *[3]string) []any { return []any{&r[0], &r[1], &r[2]} }, `
+		select visitor, id, details ->> '$.customer.email' from carts indexed by carts_by_age
+		where updated_at > 0 and details is not null and not exists (select 1 from orders where cart_id = carts.id)`)
+	for i := 0; err == nil && i < len(rows); i++ {
+		if strings.EqualFold(rows[i][2], email) {
+			var cart orders.Cart
+			cart, err = getCart(c, rows[i][0], rows[i][1])
+			carts = append(carts, cart)
+		}
+	}
+	return carts, err
+}
+
+// BuyerFile returns all that the shop holds under an email address.
+func (s *Store) BuyerFile(ctx context.Context, email string) (orders.BuyerFile, error) {
+	return read(ctx, s, func(c *conn) (file orders.BuyerFile, _ error) {
+		found, err := ordersOfBuyer(c, email)
+		for i := 0; err == nil && i < len(found); i++ {
+			timeline, timelineErr := listEntries(c, found[i].Number, Paging{Limit: math.MaxInt32})
+			invoices, invoicesErr := invoicesOf(c, found[i].Number)
+			err = errors.Join(timelineErr, invoicesErr, loadParts(c, &found[i]))
+			file.Orders = append(file.Orders, orders.OrderFile{Order: found[i], Timeline: timeline.Items, Invoices: invoices})
+		}
+		if file.Email = email; err == nil {
+			file.Carts, err = cartsOfBuyer(c, email)
+		}
+		return file, err
+	})
+}
+
+// EraseBuyer erases what a file lists, as far as nothing is under way for it, and marks the rest to be erased later.
+// It returns how many of the shop's orders wait.
+func EraseBuyer(file orders.BuyerFile) Change[int64] {
+	return Change[int64]{func(tx *tx) (_ int64, err error) {
+		for i := 0; err == nil && i < len(file.Carts); i++ {
+			err, tx.erased = tx.exec(`update carts set details = null where id = ?`, file.Carts[i].ID), true
+		}
+		for i := 0; err == nil && i < len(file.Orders); i++ {
+			err = tx.exec(`update orders set erasure = 'wanted' where number = ? and erasure = ''`, file.Orders[i].Order.Number)
+		}
+		if err == nil {
+			_, err = eraseSome(tx)
+		}
+		if err != nil {
+			return 0, err
+		}
+		return get(tx.conn, "count", single[int64], `select count(*) from orders where erasure = 'wanted'`)
+	}}
+}
+
+func (s *Store) eraseWaiting(ctx context.Context) error { return s.inBatches(ctx, eraseSome) }
+
+func eraseSome(tx *tx) (int64, error) {
+	ready, err := all(tx.conn, single[int64], `
+		select number from orders o where erasure = 'wanted'
+			and not exists (select 1 from deliveries d where order_number = o.number and (+state in ('pending', 'parked')
+				or exists (select 1 from attempts where delivery_number = d.number and +outcome = '')))
+			and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, sweepBatch)
+	for _, number := range ready {
+		for i := 0; err == nil && i < len(erasures); i++ {
+			err, tx.erased = tx.exec(erasures[i], number), true
+		}
+	}
+	return int64(len(ready)), err
+}
+
+// erasures reach every copy of the buyer of order ?1, mail included, which is written from these. They spare invoices,
+// amounts, the country that the VAT follows, and the references that unique rules rest on.
+var erasures = []string{
+	`update orders set erasure = 'done', customer_name = '', customer_email = '', line1 = '', postal_code = '', city = '', province = '',
+		billing = null, search = '' where number = ?1`,
+	`update carts set details = null where id = (select cart_id from orders where number = ?1)`,
+	`update shipments set tracking = '' where order_number = ?1`,
+	`update withdrawals set name = '', receipt_to = '', goods = '' where order_number = ?1`,
+	`update card_attempts set email = '', url = '', failure = '' where order_number = ?1`,
+	`update attempts set answer = '', subject = '' where delivery_number in (select number from deliveries where order_number = ?1)`,
+	`update look_ups set answer = '' where delivery_number in (select number from deliveries where order_number = ?1)`,
+	`update events set body = cast(json_replace(
+			json_patch(cast(body as text), '{"data": {"note": null, "order": {"erased": true, "billing": null, "customer": {"name": "", "email": ""},
+				"shipping_address": {"line1": "", "postal_code": "", "city": "", "province": null}}}}'),
+			'$.data.order.shipment.tracking', '', '$.data.withdrawal.name', '', '$.data.withdrawal.receipt_to', '', '$.data.withdrawal.goods', '') as blob)
+		where order_number = ?1`,
+	// The answers to sources and to Stripe hold nothing but "done".
+	`update keys set status = 410, answer = null where state != 'in_progress' and actor_kind not in ('source', 'stripe') and id in (
+		select k.id from orders o join keys k on k.key = o.key and +k.order_id = o.id where o.number = ?1
+		union select id from keys indexed by keys_by_order where order_id = (select id from orders where number = ?1) and not placed)`,
+}

@@ -1,0 +1,40 @@
+package store
+
+import (
+	"strconv"
+	"testing"
+	"time"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+)
+
+func TestOldCartsAndRecordsArePruned(t *testing.T) {
+	s := setup(t)
+	must(s, InTurn(EditSettings(OpenForOrders()), SaveShippingMethod(Post(0))))
+	must(s, AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
+	fill := func(visitor string) orders.Cart {
+		id := must(s, AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1})).ID
+		return must(s, SetCartDetails(visitor, id, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
+	}
+	deliver := func(visitor string, outcome orders.Outcome) orders.Order {
+		cart := fill(visitor)
+		order := must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(t.Context(), cart, "en")).Digest(), "en"))
+		task := Must(s.BeginStep(t.Context(), s.books.Column(`select id from deliveries where order_number = ?`, order.Number)[0]))
+		Must(s.FinishAttempt(t.Context(), task.Message, orders.Result{Outcome: outcome}, orders.Schedule{}))
+		return order
+	}
+	old := deliver("old", orders.OutcomeDelivered)
+	deliver("parked", orders.OutcomeRefused)
+	AtOnce(sweepBatch+1, func(i int) orders.Cart {
+		return must(s, AddToCart(strconv.Itoa(i), orders.Item{SKU: "MUG", Quantity: 1}))
+	})
+	s.clock.Advance(attemptLifetime + time.Hour)
+	deliver("young", orders.OutcomeDelivered)
+	fill("browsing")
+
+	OK(t, s.sweep(t.Context()))
+	Equal(t, "carts, and whether each has details", s.books.Column(`select visitor || ' ' || (details is not null) from carts order by number`), []string{"old 0", "parked 0", "young 1", "browsing 1"})
+	Equal(t, "deliveries with attempts", s.books.Column(`select delivery_number from attempts`), []string{"2", "3"})
+	Equal(t, "a late click", must(s, ConfirmCart("old", old.CartID, "", "en")).ID, old.ID)
+}

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"semel/orders"
+)
+
+// ErrServed refuses to replace a shop under its server.
+var ErrServed = errors.New("the shop is running; stop it first")
+
+// Restored says what became of the data that was there.
+type Restored struct {
+	SetAside    string // its folder; empty if there was none
+	NumbersKept bool   // it could still tell which numbers were used
+}
+
+// Restore puts a backup, or any whole copy of the database, in a folder. Nothing there is touched before the copy is checked.
+func Restore(ctx context.Context, backup, folder string, now time.Time) (restored Restored, err error) {
+	s, err := newStore(folder, Options{})
+	if err != nil {
+		return restored, err
+	}
+	endTurn, err := s.takeTurn(ctx)
+	if err != nil {
+		return restored, err
+	}
+	defer func() { err = errors.Join(err, s.serveLock.Unlock(), endTurn()) }()
+	if err := s.excludeServers(ErrServed); err != nil {
+		return restored, err
+	}
+	if err := checkSeal(backup); err != nil {
+		return restored, fmt.Errorf("%s: %w", backup, err)
+	}
+	partial, err := copyShop(ctx, backup, s.folder, func(c *conn) error {
+		if err := checkFormat(c); err != nil {
+			return err
+		}
+		used := usedNumbers(ctx, s.file(), now)
+		for _, next := range used {
+			if err := skipTo(c, next); err != nil {
+				return err
+			}
+		}
+		restored.NumbersKept = used != nil
+		return markRestored(c, now)
+	})
+	if err != nil {
+		return restored, fmt.Errorf("%s: %w", backup, err)
+	}
+	defer os.Remove(partial) //nolint:errcheck // It is gone if all went well.
+	if restored.SetAside, err = s.setAside(now); err != nil {
+		return restored, err
+	}
+	return restored, moveDurably(partial, s.file())
+}
+
+// usedNumbers asks the data that is being replaced, which may be gone or unreadable. One that has sold nothing cannot tell either.
+func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []orders.NextNumber) {
+	if err := withFile(ctx, file, readerSettings, func(c *conn) (err error) {
+		// The shop's own year may have turned a day earlier or later.
+		for year := now.Year() - 1; err == nil && year <= now.Year()+1; year++ {
+			var ofYear []orders.NextNumber
+			ofYear, err = nextNumbers(c, year)
+			numbers = append(numbers, ofYear...)
+		}
+		return err
+	}); err != nil || numbers[0].Number == 1 {
+		return nil
+	}
+	return numbers
+}
+
+// setAside moves Litestream's notes too: they describe the old file.
+func (s *Store) setAside(now time.Time) (folder string, err error) {
+	for _, name := range []string{FileName + "-wal", FileName + "-shm", FileName, "." + FileName + "-litestream"} {
+		if _, err := os.Stat(filepath.Join(s.folder, name)); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if folder == "" {
+			if folder, err = os.MkdirTemp(s.folder, now.UTC().Format("replaced-20060102T150405Z-")); err != nil {
+				return "", err
+			}
+		}
+		if err := os.Rename(filepath.Join(s.folder, name), filepath.Join(folder, name)); err != nil {
+			return folder, err
+		}
+	}
+	return folder, nil
+}

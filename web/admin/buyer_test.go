@@ -1,0 +1,87 @@
+package admin_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	. "semel/internal/shoptest"
+	"semel/internal/stripetest"
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store"
+)
+
+func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
+	s := Serve(t)
+	s.TakeCards()
+	mail, owner, visitor := s.SendMail(), s.SetUp(), NewVisitor(s.URL)
+	erp := NewReceiver(t, func(w http.ResponseWriter, call Call) {
+		http.Error(w, fmt.Sprint(call.Order().Customer), http.StatusUnprocessableEntity)
+	})
+	destination := s.API.Connect(t, erp.URL)
+	personal := strings.NewReplacer("Test Buyer", "Zuzzurellone", "buyer@example.com", "Qwxyz@example.org", "Via Roma 1", "Vicolo Jjkk 9")
+	body := personal.Replace(OrderBodyWith("MUG", 1, `"payment_method": "card", "billing": {"name": "Test Buyer", "tax_code": "RSSMRA80A01H501U"}`))
+	id := Decode[wire.Order](t, s.API.Do("POST /orders", body, "placed"), http.StatusCreated).ID
+	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
+	s.API.Do("POST /orders/"+id+"/notes", `{"text": "Call Zuzzurellone"}`, "noted")
+	s.API.Act(t, id, "shipments", `{"tracking": "TRACK-77-JJ"}`)
+	Change(s, store.Withdraw(orders.WithdrawalRequest{Email: "qwxyz@example.org", Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "Zuzzurellone", ReceiptTo: "Qwxyz@example.org"}}))
+	checkOut := func() url.Values {
+		visitor.Add("MUG", 1)
+		return visitor.Send("/checkout", Must(url.ParseQuery(personal.Replace(Must(url.QueryUnescape(DetailsFields().Encode())))))).Form("/checkout/confirm")
+	}
+	review := checkOut()
+	visitor.Confirm(review)
+	checkOut()
+	s.AwaitOutbox()
+	erp.AnswerWith(Receipt)
+	other := s.API.Place(t).ID
+
+	const page = "/admin/personal-data"
+	file := Decode[wire.BuyerFile](t, owner.Visitor.Open("/admin/export/buyer?email=QWXYZ@example.org"), http.StatusOK)
+	Equal(t, "orders, the first one's events, and carts", []int{len(file.Orders), len(file.Orders[0].Timeline), len(file.Carts)}, []int{2, 5, 1})
+	owner.Submit(page+"?email=qwxyz@example.org", page).WantText(t, "as soon as their orders’ deliveries have finished")
+	Equal(t, "the name, while a delivery is parked", s.Order(id).Customer.Name, "Zuzzurellone")
+
+	s.API.Post("/destinations/"+destination.ID+"/retry", `{"since": "2020-01-01T00:00:00Z"}`)
+	s.AwaitOutbox()
+	s.Restart()
+	Await(t, "the shop has erased them", func() bool { return s.Books.Count(`orders where erasure = 'done'`) == 2 })
+	s.Restart()
+	s.WantNotStored("Zuzzurellone", "zuzzurellone", "Qwxyz", "qwx", "Vicolo Jjkk", "RSSMRA80A01H501U", "TRACK-77-JJ")
+
+	WantProblem(t, s.API.Do("POST /orders", body, "placed"), 410, "erased")
+	WantProblem(t, s.API.Do("POST /orders/"+id+"/notes", `{"text": "Call Zuzzurellone"}`, "noted"), 410, "erased")
+	WantProblem(t, s.API.Post("/deliveries/"+s.Books.Column(`select id from deliveries`)[0]+"/retry", "{}"), 422, "erased")
+	Equal(t, "the order's page", NewVisitor(s.URL).Open(s.PagePath(id)).Status, http.StatusGone)
+	s.Books.WantOrders(3)
+	Equal(t, "another buyer", s.Order(other).Customer, Details().Customer)
+
+	mails := len(mail.To("Qwxyz@example.org"))
+	s.API.Act(t, id, "refunds", `{"amount": 100}`)
+	s.AwaitOutbox()
+	Equal(t, "refunded, parked, and new mails", []int64{s.Order(id).Refunded, s.Books.Count(`deliveries where state = 'parked'`), int64(len(mail.To("Qwxyz@example.org")) - mails)}, []int64{100, 0, 0})
+	signInAgain(s).Open("/admin/orders/"+id).WantText(t, "Buyer erased")
+	s.WantVerified()
+}
+
+func TestErasureSparesTheInvoiceAndEndsTheClicksKey(t *testing.T) {
+	s := Serve(t)
+	s.Invoice(false)
+	visitor := NewVisitor(s.URL)
+	review := visitor.Review("MUG", 1)
+	visitor.Confirm(review)
+	id := s.API.PlaceWith(t, 1, BillingMember).ID
+	s.API.Act(t, id, "invoice", "{}")
+	pdf := "/invoices/" + s.Order(id).InvoiceID + "/pdf"
+	before := s.API.Get(pdf).Body
+	Equal(t, "orders that wait", Change(s, store.EraseBuyer(Must(s.Store.BuyerFile(t.Context(), "buyer@example.com")))), 0)
+	s.WantNotStored("buyer@example.com")
+	Equal(t, "the invoice is as it was", s.API.Get(pdf).Body == before, true)
+	Equal(t, "a late click", visitor.Confirm(review).Status, http.StatusGone)
+	s.Books.WantOrders(2)
+}

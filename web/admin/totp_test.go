@@ -1,0 +1,48 @@
+package admin_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pquerna/otp/totp"
+
+	. "semel/internal/shoptest"
+	. "semel/internal/testkit"
+	"semel/store"
+)
+
+func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
+	s := Serve(t)
+	owner := s.SetUp()
+	const page = "/admin/account/codes"
+	wrong := owner.Submit(page, page, "one_time_password", "12345", "current_password", OwnerPassword)
+	wrong.WantText(t, "That is not the code")
+	secret := wrong.Form(page).Get("totp_password")
+	code := func() string { return Must(totp.GenerateCode(secret, s.Store.Now())) }
+	owner.Send(page, wrong.Fill(page, "one_time_password", code(), "current_password", "not the password")).WantText(t, "password is not right")
+	owner.Send(page, wrong.Fill(page, "one_time_password", code(), "current_password", OwnerPassword, "idempotency_key", "again")).WantText(t, "needs a code too")
+	Equal(t, "the secret is shown again", strings.Contains(owner.Open(account).Body+owner.Open(page).Body+s.Log(), secret), false)
+
+	signIn := func(password, code string) bool {
+		browser := s.Stranger()
+		form := browser.Open("/admin/sign-in").Fill("/admin/sign-in", "email", OwnerEmail, "password", password, "one_time_password", code)
+		if browser.Send("/admin/sign-in", form); browser.SignedIn() {
+			Equal(t, "the second half of a double click", browser.Send("/admin/sign-in", form).URL, "/admin")
+		}
+		return browser.SignedIn()
+	}
+	used := code()
+	Equal(t, "no code, no password, both, and that code again",
+		[]bool{signIn(OwnerPassword, ""), signIn("wrong", used), signIn(OwnerPassword, used), signIn(OwnerPassword, used)}, []bool{false, false, true, false})
+	s.Skip(time.Minute)
+	for range 5 {
+		signIn(OwnerPassword, "1")
+	}
+	Equal(t, "the right code after many guesses", signIn(OwnerPassword, code()), false)
+
+	s.Skip(time.Hour)
+	Change(s, store.ResetUser(OwnerEmail, "token"))
+	s.Stranger().Submit("/admin/setup/token", "/admin/setup/token", "password", OwnerPassword, "password_again", OwnerPassword)
+	Equal(t, "after a reset", signIn(OwnerPassword, ""), true)
+}
