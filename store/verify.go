@@ -9,6 +9,9 @@ import (
 // maxFaults is enough to see what kind of fault it is.
 const maxFaults = "10"
 
+// checkerSettings do not open the file read-only, as SQLite would then leave its check constraints out.
+const checkerSettings = "mode=rw&_busy_timeout=5000&_pragma=query_only(1)"
+
 // check is something that must hold. Its query names what breaks it.
 type check struct{ claim, query string }
 
@@ -60,7 +63,7 @@ func (s *Store) Verify(ctx context.Context) iter.Seq[Verdict] {
 	return func(yield func(Verdict) bool) {
 		for _, k := range slices.Concat(fileChecks, bookChecks) {
 			verdict := Verdict{Claim: k.claim}
-			if err := withFile(ctx, s.file(), readerSettings, func(c *conn) (err error) {
+			if err := withFile(ctx, s.file(), checkerSettings, func(c *conn) (err error) {
 				verdict.Faults, err = k.run(c)
 				return err
 			}); err != nil {

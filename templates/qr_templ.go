@@ -16,7 +16,7 @@ import (
 )
 
 // qrPicture keeps to the medium level of error correction, which the EPC's standard asks for.
-func qrPicture(text string) (string, error) {
+func qrPicture(text string) (templ.SafeURL, error) {
 	segments, err := qr.MakeSegments(text)
 	if err != nil {
 		return "", err
@@ -26,7 +26,7 @@ func qrPicture(text string) (string, error) {
 		return "", err
 	}
 	picture, err := code.ToPNGBytes(qr.NewQrCodeImgConfig(4, 4))
-	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(picture), err
+	return templ.SafeURL("data:image/png;base64," + base64.StdEncoding.EncodeToString(picture)), err
 }
 
 // QRCode shows a text to a phone, with a hint beside it.

@@ -66,7 +66,8 @@ func (b *bench) open(ctx context.Context) (err error) {
 		return err
 	}
 	destination, err := ask[wire.DestinationWithSecret](ctx, b, "POST /destinations", fmt.Sprintf(
-		`{"name": "Practice ERP", "kind": "webhook", "url": "%[1]s/orders", "reconcile_url": "%[1]s/documents", "expects_receipt": true}`, b.networkURL))
+		`{"name": "Practice ERP", "kind": "webhook", "url": "%[1]s/orders", "reconcile_url": "%[1]s/documents", "expects_receipt": true,
+			"events": ["order.created", "order.invoiced", "order.refunded"]}`, b.networkURL))
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ var trials = []struct {
 	{"5a", "expired-with-ref", "An expired key with an external_ref", trial.expiredWithRef},
 	{"5b", "expired-without-ref", "An expired key without one is a new order, by design", trial.expiredWithoutRef},
 	{"6a", "invoice", "Ten attempts to invoice an order, with a kill among them", trial.invoice},
-	{"6b", "refund", "Ten attempts to refund a part of an order, with a kill among them", trial.refund},
+	{"6b", "refund", "Ten attempts at a partial refund, with a kill among them", trial.refund},
 	{"7", "dropped", "A closing reconciliation, after the ERP has dropped an order", trial.reconciliation},
 }
 

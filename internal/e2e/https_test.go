@@ -16,7 +16,6 @@ import (
 	"strings"
 	"testing"
 
-	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 )
 

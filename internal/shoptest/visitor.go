@@ -78,10 +78,10 @@ func (r Response) Fill(action string, fields ...string) url.Values {
 	return form
 }
 
-// Form returns the inputs of the page's first form with an action.
+// Form returns the inputs of the page's first form that posts to an action.
 func (r Response) Form(action string) url.Values {
 	for form := range r.document().Descendants() {
-		if form.Data != "form" || attribute(form, "action") != action {
+		if form.Data != "form" || attribute(form, "action") != action || attribute(form, "method") == "get" {
 			continue
 		}
 		fields := url.Values{}

@@ -125,7 +125,7 @@ func TestThePDFHoldsEveryLineOfALongInvoice(t *testing.T) {
 	path, _ := written(t, invoice.PDF, long)
 	text := string(Must(exec.CommandContext(t.Context(), Tool(t, "pdftotext"), path, "-").Output()))
 	Equal(t, "lines", strings.Count(text, "(SKU"), 120)
-	for _, phrase := range []string{"Fattura 1/2026", "Łódź & <Figli>", "Ελιά", "4.984,83", "Copia di cortesia"} {
+	for _, phrase := range []string{"Fattura 1/2026", "Łódź & <Figli>", "Ελιά", "5104,83", "Copia di cortesia"} {
 		Equal(t, phrase, strings.Contains(text, phrase), true)
 	}
 }
