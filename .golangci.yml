@@ -45,7 +45,7 @@ linters:
         - fmt.Fprintln
     misspell:
       # Italian.
-      ignore-rules: [ordine, commerciale, attributo]
+      ignore-rules: [ordine, commerciale, attributo, occupato]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -16,13 +16,19 @@ LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Further flags for go test, such as -race.
 TEST_FLAGS =
 
-.PHONY: build dist fuzz test test-partners tools packages lint generate check-generated
+.PHONY: bench build dist fuzz test test-partners tools packages lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o semel .
 
 dist:
 	internal/dist/build dist
+
+# It takes half an hour and 12 GB of disk. BENCH picks a part, such as Load.
+BENCH = .
+
+bench:
+	cd internal/e2e && go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 3h
 
 # "make test" runs each of these on seeded inputs. This searches on for a while.
 fuzz:

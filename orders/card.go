@@ -78,9 +78,16 @@ func (o Order) CheckCardPayable(settings Settings, now time.Time) error {
 		return &Refusal{Code: NothingDue, OrderID: o.ID, Detail: "This order waits for no payment."}
 	case o.PaymentMethod != Card:
 		return &Refusal{Code: PaymentMethodUnavailable, OrderID: o.ID, Detail: "This order is not paid by card."}
+	case o.CreatedAt.Before(settings.RestoredAt):
+		return o.PaymentInDoubt()
 	default:
 		return settings.checkOffers(Card)
 	}
+}
+
+// PaymentInDoubt refuses a payment that may be a second one.
+func (o Order) PaymentInDoubt() error {
+	return &Refusal{Code: NotReconciled, OrderID: o.ID, Detail: "This order may have been paid already."}
 }
 
 // NewCardAttempt asks for all that is due.

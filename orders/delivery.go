@@ -237,3 +237,8 @@ func (d *Delivery) accept(state DeliveryState, document string, at time.Time) {
 func (d *Delivery) park(reason ParkReason) {
 	d.State, d.ParkReason, d.DueAt = Parked, reason, time.Time{}
 }
+
+// DeliveryStates returns them all.
+func DeliveryStates() []DeliveryState {
+	return []DeliveryState{Pending, Parked, Delivered, Confirmed, Skipped}
+}

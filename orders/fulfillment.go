@@ -132,3 +132,8 @@ func (o *Order) completeIfDone() {
 		o.Status = Completed
 	}
 }
+
+// FulfillmentStatuses returns them all.
+func FulfillmentStatuses() []FulfillmentStatus {
+	return []FulfillmentStatus{Unfulfilled, Shipped, GoodsDelivered}
+}

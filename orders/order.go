@@ -160,3 +160,6 @@ func OrderIDOfPage(token string) string {
 	}
 	return strings.Join([]string{token[:8], token[8:12], token[12:16], token[16:20], token[20:32]}, "-")
 }
+
+// Statuses returns them all.
+func Statuses() []Status { return []Status{Open, Completed, Cancelled} }

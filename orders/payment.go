@@ -85,3 +85,8 @@ func ReferenceTaken(existing Payment) *Refusal {
 		Detail: fmt.Sprintf("This reference already belongs to the payment %s.", existing.ID),
 	}
 }
+
+// PaymentStatuses returns them all.
+func PaymentStatuses() []PaymentStatus {
+	return []PaymentStatus{Unpaid, PartiallyPaid, Paid, PartiallyRefunded, Refunded}
+}

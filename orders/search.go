@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -59,9 +60,22 @@ func ParsePeriod(from, to string, zone *time.Location) (period Period, invalid I
 	return period.Tidy(), invalid
 }
 
-// SearchText is the words by which an order can be found.
+// SearchText is the words by which an order can be found, each behind two spaces.
 func (o Order) SearchText() string {
-	return Fold(strings.Join([]string{o.Customer.Name, o.Customer.Email, o.ShippingAddress.City, o.ExternalRef}, "\n"))
+	return "  " + strings.Join(words(o.Customer.Name+" "+o.Customer.Email+" "+o.ShippingAddress.City+" "+o.ExternalRef), "  ")
+}
+
+// SearchTerms returns what must occur in [Order.SearchText]. Each has three letters or more, so a shorter word has to start one.
+func SearchTerms(search string) []string {
+	terms := words(search)
+	for i, word := range terms {
+		terms[i] = fmt.Sprintf("%3s", word)
+	}
+	return terms
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(Fold(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 }
 
 // Fold drops case and accents, so that "niccolo" finds "Niccolò", and spells an

@@ -38,18 +38,18 @@ func getAftermath(c *conn, now time.Time) (a orders.Aftermath, _ error) {
 	if err != nil {
 		return a, err
 	}
-	credits, err := changedSinceRestore(c, awaitsCredit)
+	credits, err := changedSinceRestore(c, reducesInvoice)
 	a.Credits = len(credits)
 	return a, err
 }
 
-const awaitsCredit = `o.invoice_id != '' and e.type in ('order.refunded', 'order.cancelled')`
+const reducesInvoice = `o.invoice_id != '' and e.type in ('order.refunded', 'order.cancelled')`
 
 // changedSinceRestore reads the events from the newest back, to the last that is older than the restore.
 func changedSinceRestore(c *conn, condition string) ([]string, error) {
 	return all(c, single[string], `
 		select distinct o.id from events e cross join orders o on o.number = e.order_number
-		where e.number > coalesce((select number from events where created_at < (select restored_at from settings) order by number desc limit 1), 0)
+		where e.number > coalesce((select number from events where created_at < (select waits_since from settings) order by number desc limit 1), 0)
 			and `+condition+` order by o.number`)
 }
 
@@ -60,9 +60,9 @@ func DeclareRestored() Change[struct{}] {
 	}}
 }
 
-// markRestored keeps the mark of an earlier restore that was never resumed: what has waited since must not be lost.
+// markRestored puts all that is older in doubt, even if an earlier restore was never resumed.
 func markRestored(c *conn, now time.Time) error {
-	return c.exec(`update settings set restored_at = ? where restored_at = 0`, millis(now))
+	return c.exec(`update settings set restored_at = ?1, waits_since = iif(waits_since > 0, waits_since, ?1)`, millis(now))
 }
 
 // Resume ends the wait after a restore. The credit notes that have waited may have been issued before it, which only the owner knows.
@@ -79,9 +79,8 @@ func Resume(issueCredits bool) Change[struct{}] {
 		if err != nil {
 			return done, err
 		}
-		// An older order may have had its invoice in the time that is forgotten.
-		paid, paidErr := changedSinceRestore(tx.conn, `e.type = 'order.paid' and o.created_at >= (select restored_at from settings)`)
-		credited, creditedErr := changedSinceRestore(tx.conn, awaitsCredit)
+		paid, paidErr := changedSinceRestore(tx.conn, `e.type = 'order.paid'`)
+		credited, creditedErr := changedSinceRestore(tx.conn, reducesInvoice)
 		if err := errors.Join(paidErr, creditedErr, doubtThePast(tx, settings.RestoredAt)); err != nil {
 			return done, err
 		}
@@ -99,7 +98,7 @@ func doubtThePast(tx *tx, restoredAt time.Time) error {
 	return errors.Join(
 		tx.exec(`update deliveries set reached_at = created_at where state in ('pending', 'parked') and reached_at = 0 and created_at < ?`, millis(restoredAt)),
 		tx.exec(`update orders set hold_until = 0 where hold_until > 0 and +created_at < ?`, millis(restoredAt)),
-		tx.exec(`update settings set restored_at = 0`))
+		tx.exec(`update settings set waits_since = 0`))
 }
 
 func forEachOrder(tx *tx, ids []string, work func(*tx, orders.Order) error) error {

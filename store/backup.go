@@ -33,7 +33,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 			return fmt.Errorf("%s exists and is no backup; choose another name", path)
 		}
 	}
-	partial, err := copyShop(ctx, s.file(), filepath.Dir(path), func(c *conn) error { return markRestored(c, s.Now()) })
+	partial, err := copyShop(ctx, s.file(), readerSettings, filepath.Dir(path), func(c *conn) error { return markRestored(c, s.Now()) })
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	return moveDurably(partial, path)
 }
 
-// withFile opens a database that is not the shop's own, for the length of some work.
+// withFile opens a database on a connection of its own, for the length of some work.
 func withFile(ctx context.Context, path, settings string, work func(*conn) error) (err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return err
@@ -64,7 +64,7 @@ func withFile(ctx context.Context, path, settings string, work func(*conn) error
 }
 
 // copyShop makes a checked copy in a folder, changes it, and returns its path.
-func copyShop(ctx context.Context, from, folder string, change func(*conn) error) (path string, err error) {
+func copyShop(ctx context.Context, from, settings, folder string, change func(*conn) error) (path string, err error) {
 	if err := checkRoomFor(from, folder); err != nil {
 		return "", err
 	}
@@ -74,7 +74,7 @@ func copyShop(ctx context.Context, from, folder string, change func(*conn) error
 	}
 	path, err = file.Name(), file.Close()
 	if err == nil {
-		err = withFile(ctx, from, readerSettings, func(c *conn) error { return c.exec(`vacuum into ?`, path) })
+		err = withFile(ctx, from, settings, func(c *conn) error { return c.exec(`vacuum into ?`, path) })
 	}
 	if err == nil {
 		err = withFile(ctx, path, "_pragma=journal_mode(MEMORY)", func(c *conn) error {

@@ -114,3 +114,21 @@ func TestTheDataIsPrivate(t *testing.T) {
 		return err
 	}))
 }
+
+func TestAShopThatWaitsVouchesForNoNumbers(t *testing.T) {
+	s := setup(t)
+	s.buy(key("k"))
+	backup, folder := s.backUp(), t.TempDir()
+	for range 2 {
+		Equal(t, "the numbers are known", Must(Restore(t.Context(), backup, folder, s.Now())).NumbersKept, false)
+	}
+}
+
+func TestNoEmptyShopIsStartedBesideBackups(t *testing.T) {
+	s := setup(t)
+	folder := t.TempDir()
+	OK(t, os.Mkdir(filepath.Join(folder, backupFolder), 0o700))
+	OK(t, s.Backup(t.Context(), filepath.Join(folder, backupFolder, s.Now().Format(backupLayout))))
+	_, err := Open(t.Context(), folder, Options{})
+	wantError(t, err, ErrFileGone)
+}

@@ -63,6 +63,9 @@ func BeginCardPayment(orderID, title, returnPath string) Change[orders.CardAttem
 		if err == nil {
 			err = order.CheckCardPayable(settings, tx.now)
 		}
+		if err == nil {
+			err = checkStripeAgrees(tx.conn, order)
+		}
 		if err != nil {
 			return attempt, err
 		}
@@ -75,6 +78,17 @@ func BeginCardPayment(orderID, title, returnPath string) Change[orders.CardAttem
 			insert into card_attempts (id, order_number, title, amount, email, return_url, expires_at, state, check_at) values (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			attempt.ID, order.Number, attempt.Title, attempt.Amount, attempt.Email, attempt.ReturnURL, millis(attempt.ExpiresAt), attempt.State, millis(tx.now.Add(orders.CardCheckEvery)))
 	}}
+}
+
+// checkStripeAgrees refuses an order for which Stripe holds money that the shop does not know of.
+func checkStripeAgrees(c *conn, order orders.Order) error {
+	differs, err := get(c, "finding", single[bool], `
+		select exists (select 1 from findings where destination_number = (select number from destinations where id = ?) and order_number = ? and state != 'resolved' and +state = 'open')`,
+		orders.Stripe.ServiceID(), order.Number)
+	if differs {
+		return order.PaymentInDoubt()
+	}
+	return err
 }
 
 // NoteCardReport books what Stripe has said of an attempt. Money is booked once, and no later word undoes it.
@@ -121,7 +135,7 @@ func recheckCard(tx *tx, orderNumber int64) error {
 func (s *Store) ReleaseHolds(ctx context.Context) error {
 	due := func(c *conn) ([]string, error) {
 		return all(c, single[string], `
-			select id from orders o indexed by orders_by_hold where hold_until > 0 and hold_until <= ? and (select restored_at = 0 from settings)
+			select id from orders o indexed by orders_by_hold where hold_until > 0 and hold_until <= ? and (select waits_since = 0 from settings)
 				and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, millis(s.clock.read().earliest), sweepBatch)
 	}
 	if ids, err := read(ctx, s, due); err != nil || len(ids) == 0 {

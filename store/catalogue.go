@@ -47,12 +47,22 @@ func (s *Store) Product(ctx context.Context, slug string) (orders.Product, error
 func (s *Store) Products(ctx context.Context, filter orders.ProductFilter, paging Paging) (Page[orders.Product], error) {
 	var where conditions
 	where.addIf(filter.Published.Set, `published = ?`, filter.Published.Value)
-	where.addIf(filter.Category != "", `id in (select product_id from product_categories where category_id = (select id from categories where slug = ?))`, filter.Category)
-	where.addIf(filter.Search != "", `id in (select rowid from product_words where product_words match ?)`, prefixQuery(filter.Search))
+	// The narrowest index leads, in its own order, so that a page of a large category reads only that page.
+	const inCategory = `category_id = (select id from categories where slug = ?)`
+	from, id := `products`, `id`
+	switch {
+	case filter.Search != "":
+		from, id = `product_words w cross join products on id = w.rowid`, `w.rowid`
+		where.addIf(true, `product_words match ?`, prefixQuery(filter.Search))
+		where.addIf(filter.Category != "", `exists (select 1 from product_categories where product_id = w.rowid and `+inCategory+`)`, filter.Category)
+	case filter.Category != "":
+		from, id = `product_categories cross join products on id = product_id`, `product_id`
+		where.addIf(true, inCategory, filter.Category)
+	}
 	return read(ctx, s, func(c *conn) (Page[orders.Product], error) {
 		rows, err := page(c, paging, func(n *numbered[numbered[orders.Product]]) []any {
 			return append([]any{&n.number}, productColumns(&n.record)...)
-		}, `select id, id, slug, name, description, vat_rate, published from products where `+where.sql+`id < ? order by id desc limit ?`, where.args...)
+		}, `select id, id, slug, name, description, vat_rate, published from `+from+` where `+where.sql+id+` < ? order by `+id+` desc limit ?`, where.args...)
 		for i := 0; err == nil && i < len(rows.Items); i++ {
 			err = loadProductParts(c, rows.Items[i].number, &rows.Items[i].record)
 		}

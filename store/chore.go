@@ -14,7 +14,7 @@ const (
 	sweepBatch = 500
 )
 
-// RunChores stores the counts of repeats and deletes what has expired, until the context ends.
+// RunChores stores the counts of repeats, indexes new orders and deletes what has expired, until the context ends.
 func (s *Store) RunChores(ctx context.Context) {
 	flush, sweep := time.NewTicker(flushInterval), time.NewTicker(sweepInterval)
 	defer flush.Stop()
@@ -25,7 +25,7 @@ func (s *Store) RunChores(ctx context.Context) {
 		}
 		select {
 		case <-flush.C:
-			chore = s.flushRepeats
+			chore = s.flush
 		case <-sweep.C:
 			chore = s.sweep
 		case <-ctx.Done():
@@ -34,8 +34,12 @@ func (s *Store) RunChores(ctx context.Context) {
 	}
 }
 
+func (s *Store) flush(ctx context.Context) error {
+	return errors.Join(s.flushRepeats(ctx), s.indexOrders(ctx))
+}
+
 func (s *Store) sweep(ctx context.Context) error {
-	return errors.Join(s.noteTime(ctx), s.eraseWaiting(ctx), s.prune(ctx), s.sweepKeys(ctx), s.write(ctx, sweepSignIns), s.sweepRuns(ctx), s.sampleStuck(ctx), s.RaiseAlerts(ctx))
+	return errors.Join(s.noteTime(ctx), s.indexOrders(ctx), s.eraseWaiting(ctx), s.prune(ctx), s.sweepKeys(ctx), s.write(ctx, sweepSignIns), s.sweepRuns(ctx), s.sampleStuck(ctx), s.RaiseAlerts(ctx))
 }
 
 // inBatches repeats a write until it changes fewer than [sweepBatch] rows.

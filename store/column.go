@@ -1,11 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
+	"math"
 	"time"
+
+	"semel/orders"
 )
 
 // millis is a time as it is stored. The zero time is 0.
@@ -15,6 +19,9 @@ func millis(at time.Time) int64 {
 	}
 	return at.UnixMilli()
 }
+
+// untilOf is a period's end as it is stored, also if it has none.
+func untilOf(period orders.Period) int64 { return cmp.Or(millis(period.Until), math.MaxInt64) }
 
 // timeColumn reads what millis wrote.
 type timeColumn struct{ into *time.Time }

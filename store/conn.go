@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -83,25 +84,32 @@ type columns[T any] func(record *T) []any
 // single is the columns of a query that has only one.
 func single[T any](value *T) []any { return []any{value} }
 
-// all returns every row of a query.
-func all[T any](c *conn, into columns[T], query string, args ...any) ([]T, error) {
+// each hands over the rows of a query one by one.
+func each[T any](c *conn, into columns[T], take func(T) error, query string, args ...any) error {
 	statement, err := c.statement(query)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	rows, err := statement.QueryContext(c.ctx, args...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
-	var records []T
-	for rows.Next() {
-		records = append(records, *new(T))
-		if err := rows.Scan(into(&records[len(records)-1])...); err != nil {
-			return nil, err
+	for err == nil && rows.Next() {
+		var record T
+		if err = rows.Scan(into(&record)...); err == nil {
+			err = take(record)
 		}
 	}
-	return records, rows.Err()
+	return cmp.Or(err, rows.Err())
+}
+
+// all returns every row of a query.
+func all[T any](c *conn, into columns[T], query string, args ...any) (records []T, _ error) {
+	if err := each(c, into, func(record T) error { records = append(records, record); return nil }, query, args...); err != nil {
+		return nil, err
+	}
+	return records, nil
 }
 
 // find returns the row of a query that has at most one.

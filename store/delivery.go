@@ -132,10 +132,16 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, paging Pa
 
 func listDeliveries(c *conn, filter DeliveryFilter, paging Paging) (Page[orders.Delivery], error) {
 	var where conditions
-	ofOrder := filter.OrderID != ""
-	where.addIf(ofOrder, `d.order_number = (select number from orders where id = ?) and ? in ('', d.state)`, filter.OrderID, filter.State)
-	where.addIf(!ofOrder && filter.State != "", `d.state = ?`, filter.State)
-	where.addIf(filter.DestinationID != "", `+d.destination_number = (select number from destinations where id = ?)`, filter.DestinationID)
-	where.addIf(!filter.queuedBy.IsZero(), `d.queued_at <= ?`, millis(filter.queuedBy))
-	return page(c, paging, deliveryColumns, selectDelivery+`where `+where.sql+`d.number < ? order by d.number desc limit ?`, where.args...)
+	from := `deliveries `
+	switch {
+	case filter.OrderID != "":
+		where.addIf(true, `order_number = (select number from orders where id = ?) and ? in ('', state)`, filter.OrderID, filter.State)
+	case filter != DeliveryFilter{}:
+		from += `indexed by deliveries_by_state `
+		where.addIf(true, `state`+inList, oneOrAll(filter.State, orders.DeliveryStates()))
+	}
+	where.addIf(filter != DeliveryFilter{}, `destination_number in (select number from destinations where ? in ('', id))`, filter.DestinationID)
+	where.addIf(!filter.queuedBy.IsZero(), `queued_at <= ?`, millis(filter.queuedBy))
+	return page(c, paging, deliveryColumns, selectDelivery+`where d.number in (
+		select number from `+from+`where `+where.sql+`number < ? order by number desc limit ?) order by d.number desc`, where.args...)
 }

@@ -15,8 +15,8 @@ const statusErased = 410
 
 // ordersOfBuyer finds candidates as a search does, since there is no index of addresses.
 func ordersOfBuyer(c *conn, email string) ([]orders.Order, error) {
-	where := wordConditions(email)
-	rows, err := all(c, orderColumns, selectOrder+`where `+where.sql+`true order by number`, where.args...)
+	rows, err := findOrders(c, orders.OrderFilter{Search: email}, numberRange{1, math.MaxInt64}, math.MaxInt)
+	slices.Reverse(rows)
 	return slices.DeleteFunc(records(rows), func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }), err
 }
 

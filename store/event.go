@@ -116,7 +116,10 @@ func (s *Store) Timeline(ctx context.Context, orderID string, paging Paging) (Pa
 // AddNote adds a note to an order's timeline.
 func AddNote(orderID, text string) Change[orders.Event] {
 	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
-		return changeOrder(tx, orderID, func(*orders.Order) (orders.Entry, error) {
+		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
+			if order.Erasure == orders.ErasureDone {
+				return orders.Entry{}, orders.BuyerErased(orderID)
+			}
 			return orders.Entry{Type: orders.OrderNoted, Note: text}, nil
 		})
 	}}

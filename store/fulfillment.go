@@ -8,6 +8,9 @@ func Ship(shipment orders.Shipment) Change[orders.Event] {
 		return changeOrder(tx, shipment.OrderID, func(order *orders.Order) (orders.Entry, error) {
 			made := shipment
 			made.ID, made.CreatedAt = orders.NewID(), tx.now
+			if order.Erasure == orders.ErasureDone {
+				made.Tracking = "" // It leads to the buyer's door, and nothing would erase it later.
+			}
 			if err := order.Ship(made); err != nil {
 				return orders.Entry{}, err
 			}

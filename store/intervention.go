@@ -166,12 +166,16 @@ func Backfill(destinationID string, since time.Time) Change[Batch] {
 		if err != nil {
 			return Batch{}, err
 		}
+		period, _, err := rangesOf(tx.conn, orders.Period{From: since})
+		if err != nil {
+			return Batch{}, err
+		}
 		missed, err := all(tx.conn, func(d *newDelivery) []any { return []any{&d.order, &d.event, &d.sequence} }, `
 			select o.number, e.number, e.sequence from orders o cross join events e on e.order_number = o.number
-			where o.created_at >= ? and o.status != 'cancelled' and o.erasure = '' and e.reissue = 0 and instr(?, '"' || e.type || '"')
+			where o.number >= ? and o.created_at >= ? and o.status != 'cancelled' and o.erasure = '' and e.reissue = 0 and instr(?, '"' || e.type || '"')
 				and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
 			order by o.number, e.sequence limit ?`,
-			millis(since), asJSON(&destination.record.Events), destination.number, maxQueuedAtOnce+1)
+			period.first, millis(since), asJSON(&destination.record.Events), destination.number, maxQueuedAtOnce+1)
 		missed, batch := batchOf(missed)
 		for i := 0; err == nil && i < len(missed); i++ {
 			missed[i].id, missed[i].destination = orders.NewID(), destination.number

@@ -55,11 +55,10 @@ func (s *Store) Invoice(ctx context.Context, id string) (orders.Invoice, error) 
 
 // Invoices lists those of a period, credit notes too.
 func (s *Store) Invoices(ctx context.Context, period orders.Period, paging Paging) (Page[orders.Invoice], error) {
-	var where conditions
-	where.addIf(!period.From.IsZero(), `i.issued_at >= ?`, millis(period.From))
-	where.addIf(!period.Until.IsZero(), `i.issued_at < ?`, millis(period.Until))
 	return read(ctx, s, func(c *conn) (Page[orders.Invoice], error) {
-		return page(c, paging, invoiceColumns, selectInvoice+`where `+where.sql+`i.number < ? order by i.number desc limit ?`, where.args...)
+		return page(c, paging, invoiceColumns, selectInvoice+`, (select coalesce((select issued_at from invoices where number = ?3), ?2) at) cursor
+			where i.issued_at between ?1 and min(?2 - 1, cursor.at) and (i.issued_at < cursor.at or +i.number < ?3)
+			order by i.issued_at desc, i.number desc limit ?4`, millis(period.From), untilOf(period))
 	})
 }
 
@@ -107,6 +106,11 @@ func IssueInvoice(orderID string) Change[orders.Invoice] {
 func invoiceOnPayment(tx *tx, order orders.Order) error {
 	settings, err := getSettings(tx.conn)
 	if err != nil || !settings.Invoicing.OnPayment || !order.Billing.Wanted() {
+		return err
+	}
+	// An order from before a restore may have had its invoice in the time that is forgotten.
+	restoredAt, err := get(tx.conn, "settings", singleTime, `select restored_at from settings`)
+	if err != nil || order.CreatedAt.Before(restoredAt) {
 		return err
 	}
 	_, err = IssueInvoice(order.ID).work(tx)

@@ -13,7 +13,7 @@ func (s *Store) OutboxWake() <-chan struct{} { return s.writer.outboxWake }
 // ActiveDestinations returns those that are not paused. After a restore, only the owner's mail goes.
 func (s *Store) ActiveDestinations(ctx context.Context) ([]orders.Destination, error) {
 	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
-		return all(c, destinationColumns, selectDestination+`where not paused and (kind = 'owner_mail' or (select restored_at = 0 from settings))`)
+		return all(c, destinationColumns, selectDestination+`where not paused and (kind = 'owner_mail' or (select waits_since = 0 from settings))`)
 	})
 	return records(rows), err
 }

@@ -42,6 +42,13 @@ func records[T any](rows []numbered[T]) []T {
 // page runs a query that ends in "number < ? order by number desc limit ?".
 // A cursor is a row number, so rows that are added meanwhile shift nothing.
 func page[T any](c *conn, paging Paging, into columns[numbered[T]], query string, args ...any) (Page[T], error) {
+	return pageOf(paging, func(before int64, most int) ([]numbered[T], error) {
+		return all(c, into, query, append(args, before, most)...)
+	})
+}
+
+// pageOf is page for a list that takes more than one query.
+func pageOf[T any](paging Paging, list func(before int64, most int) ([]numbered[T], error)) (Page[T], error) {
 	before := int64(math.MaxInt64)
 	if paging.Cursor != "" {
 		var err error
@@ -49,7 +56,7 @@ func page[T any](c *conn, paging Paging, into columns[numbered[T]], query string
 			return Page[T]{}, orders.Invalid{{Field: "cursor", Fault: orders.Malformed, Message: "must be the next_cursor of an earlier page"}}
 		}
 	}
-	rows, err := all(c, into, query, append(args, before, paging.Limit+1)...)
+	rows, err := list(before, paging.Limit+1)
 	var found Page[T]
 	if len(rows) > paging.Limit {
 		rows = rows[:paging.Limit]
@@ -70,6 +77,17 @@ func (w *conditions) addIf(applies bool, condition string, args ...any) {
 		w.sql += condition + " and "
 		w.args = append(w.args, args...)
 	}
+}
+
+// inList is the condition that takes [oneOrAll].
+const inList = ` in (select value from json_each(?))`
+
+// oneOrAll names every value of a column that a filter leaves open, as SQLite can then use an index that starts with that column.
+func oneOrAll[T ~string](one T, all []T) jsonColumn[[]T] {
+	if one != "" {
+		all = []T{one}
+	}
+	return asJSON(&all)
 }
 
 // every yields the records of all the pages of a list. It holds no snapshot between them.

@@ -92,7 +92,7 @@ func startRun(tx *tx, r RunRequest) (Run, error) {
 func (s *Store) StartDailyRuns(ctx context.Context) error {
 	return s.write(ctx, func(tx *tx) error {
 		due, err := all(tx.conn, single[string], `
-			select id from destinations t, settings where (reconcile_url != '' or kind in ('tryton', 'odoo', 'stripe')) and not paused and (created_at <= ?1 or restored_at > 0)
+			select id from destinations t, settings where (reconcile_url != '' or kind in ('tryton', 'odoo', 'stripe')) and not paused and (created_at <= ?1 or waits_since > 0)
 				and not exists (select 1 from reconciliations where destination_number = t.number and started_at > max(?1, restored_at - 1) and file_name = '')`,
 			millis(tx.now.Add(-orders.ReconcileEvery)))
 		for i := 0; err == nil && i < len(due); i++ {

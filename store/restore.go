@@ -38,17 +38,22 @@ func Restore(ctx context.Context, backup, folder string, now time.Time) (restore
 	if err := checkSeal(backup); err != nil {
 		return restored, fmt.Errorf("%s: %w", backup, err)
 	}
-	partial, err := copyShop(ctx, backup, s.folder, func(c *conn) error {
+	// SQLite would want to make a log beside the file, in a folder that may be another user's.
+	settings := readerSettings
+	if _, err := os.Stat(backup + "-wal"); err != nil {
+		settings += "&immutable=1"
+	}
+	partial, err := copyShop(ctx, backup, settings, s.folder, func(c *conn) error {
 		if err := checkFormat(c); err != nil {
 			return err
 		}
-		used := usedNumbers(ctx, s.file(), now)
+		used, areAll := usedNumbers(ctx, s.file(), now)
 		for _, next := range used {
 			if err := skipTo(c, next); err != nil {
 				return err
 			}
 		}
-		restored.NumbersKept = used != nil
+		restored.NumbersKept = areAll
 		return markRestored(c, now)
 	})
 	if err != nil {
@@ -61,9 +66,11 @@ func Restore(ctx context.Context, backup, folder string, now time.Time) (restore
 	return restored, moveDurably(partial, s.file())
 }
 
-// usedNumbers asks the data that is being replaced, which may be gone or unreadable. One that has sold nothing cannot tell either.
-func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []orders.NextNumber) {
+// usedNumbers asks the data that is being replaced, which may be gone or unreadable. One that has sold nothing cannot tell either,
+// and one that waits after a restore knows only some.
+func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []orders.NextNumber, areAll bool) {
 	if err := withFile(ctx, file, readerSettings, func(c *conn) (err error) {
+		areAll, err = get(c, "settings", single[bool], `select waits_since = 0 from settings`)
 		// The shop's own year may have turned a day earlier or later.
 		for year := now.Year() - 1; err == nil && year <= now.Year()+1; year++ {
 			var ofYear []orders.NextNumber
@@ -72,9 +79,9 @@ func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []ord
 		}
 		return err
 	}); err != nil || numbers[0].Number == 1 {
-		return nil
+		return nil, false
 	}
-	return numbers
+	return numbers, areAll
 }
 
 // setAside moves Litestream's notes too: they describe the old file.

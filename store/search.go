@@ -14,17 +14,20 @@ const maxSearchWords = 6
 // Orders lists the orders that pass a filter.
 func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging Paging) (Page[orders.Order], error) {
 	return read(ctx, s, func(c *conn) (Page[orders.Order], error) {
-		where, err := searchConditions(c, strings.TrimSpace(filter.Search))
-		if err != nil {
-			return Page[orders.Order]{}, err
-		}
-		where.addIf(filter.Status != "", `status = ?`, filter.Status)
-		where.addIf(filter.Payment != "", `payment_status = ?`, filter.Payment)
-		where.addIf(filter.Fulfillment != "", `fulfillment_status = ?`, filter.Fulfillment)
-		where.addIf(!filter.Period.From.IsZero(), `created_at >= ?`, millis(filter.Period.From))
-		where.addIf(!filter.Period.Until.IsZero(), `created_at < ?`, millis(filter.Period.Until))
-
-		found, err := page(c, paging, orderColumns, selectOrder+`where `+where.sql+`number < ? order by number desc limit ?`, where.args...)
+		found, err := pageOf(paging, func(before int64, most int) ([]numbered[orders.Order], error) {
+			within := numberRange{1, before - 1}
+			if text := strings.TrimSpace(filter.Search); text != "" {
+				// Text that names an order means that order. Other text is words, which must all occur.
+				named, isName, err := findNamedOrder(c, text)
+				if err != nil {
+					return nil, err
+				}
+				if isName {
+					filter.Search, within = "", within.and(numberRange{named.number, named.number})
+				}
+			}
+			return findOrders(c, filter, within, most)
+		})
 		for i := 0; err == nil && i < len(found.Items); i++ {
 			err = loadParts(c, &found.Items[i])
 		}
@@ -32,37 +35,55 @@ func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging Pa
 	})
 }
 
+// findOrders reads through the last few seconds' orders, and finds the others by index.
+func findOrders(c *conn, filter orders.OrderFilter, within numberRange, most int) ([]numbered[orders.Order], error) {
+	terms := orders.SearchTerms(filter.Search)
+	terms = terms[:min(len(terms), maxSearchWords)]
+	var where conditions
+	where.addIf(!filter.Period.From.IsZero(), `created_at >= ?`, millis(filter.Period.From))
+	where.addIf(!filter.Period.Until.IsZero(), `created_at < ?`, millis(filter.Period.Until))
+	byState := filter.Status != "" || filter.Payment != "" || filter.Fulfillment != ""
+	where.addIf(byState, `status`+inList+` and fulfillment_status`+inList+` and payment_status`+inList, oneOrAll(filter.Status, orders.Statuses()),
+		oneOrAll(filter.Fulfillment, orders.FulfillmentStatuses()), oneOrAll(filter.Payment, orders.PaymentStatuses()))
+	for _, term := range terms {
+		where.addIf(true, `instr(search, ?)`, term)
+	}
+	list := func(from, number string, r numberRange, most int) ([]numbered[orders.Order], error) {
+		return all(c, orderColumns, selectOrder+`where number in (
+			select number from `+from+` where `+where.sql+number+` between ? and ? order by `+number+` desc limit ?) order by number desc`,
+			append(where.args, r.first, r.last, most)...)
+	}
+
+	indexed, unindexed, err := rangesOf(c, filter.Period)
+	if err != nil {
+		return nil, err
+	}
+	from, number := `orders not indexed`, `number`
+	recent, err := list(from, number, within.and(unindexed), most)
+	if err != nil || len(recent) == most {
+		return recent, err
+	}
+	if len(terms) > 0 {
+		from, number = `order_words w cross join orders on number = w.rowid`, `w.rowid`
+		where.addIf(true, `order_words match ?`, trigramQuery(terms))
+	} else if byState {
+		from = `orders indexed by orders_by_state`
+	}
+	older, err := list(from, number, within.and(indexed), most-len(recent))
+	return append(recent, older...), err
+}
+
 // EveryOrder yields those that pass a filter, from the newest.
 func (s *Store) EveryOrder(ctx context.Context, filter orders.OrderFilter) iter.Seq2[orders.Order, error] {
 	return every(func(paging Paging) (Page[orders.Order], error) { return s.Orders(ctx, filter, paging) })
 }
 
-// CountOrders counts those of a period.
+// CountOrders counts those of a period, to the hour.
 func (s *Store) CountOrders(ctx context.Context, period orders.Period) (int64, error) {
 	return read(ctx, s, func(c *conn) (int64, error) {
-		return get(c, "count", single[int64], `select count(*) from orders where created_at >= ?1 and (created_at < ?2 or ?2 = 0)`, millis(period.From), millis(period.Until))
+		from, until := hoursOf(period)
+		return get(c, "count", single[int64], `select coalesce(sum(orders), 0) from hourly_counts where hour >= ? and hour < ?`, from, until)
 	})
-}
-
-// searchConditions takes text that names an order to mean that order. Other text is words, which must all occur.
-func searchConditions(c *conn, text string) (where conditions, err error) {
-	if text == "" {
-		return where, nil
-	}
-	named, found, err := findNamedOrder(c, text)
-	if found {
-		where.addIf(true, `number = ?`, named.number)
-		return where, err
-	}
-	return wordConditions(text), err
-}
-
-func wordConditions(text string) (where conditions) {
-	words := strings.Fields(orders.Fold(text))
-	for _, word := range words[:min(len(words), maxSearchWords)] {
-		where.addIf(true, `instr(search, ?)`, word)
-	}
-	return where
 }
 
 // findNamedOrder finds the id of the order that a text names: by its id, its

@@ -27,7 +27,7 @@ type parsedSettings struct {
 func getSettings(c *conn) (orders.Settings, error) {
 	var address string
 	var restoredAt time.Time
-	document, err := get(c, "settings", func(d *string) []any { return []any{d, &address, timeColumn{&restoredAt}} }, `select document, address, restored_at from settings`)
+	document, err := get(c, "settings", func(d *string) []any { return []any{d, &address, timeColumn{&restoredAt}} }, `select document, address, iif(waits_since > 0, restored_at, 0) from settings`)
 	if err == nil && document != c.settings.document {
 		stored := storedSettings{Settings: wire.NewSettings(orders.DefaultSettings())}
 		if err := json.Unmarshal([]byte(document), &stored); err != nil {

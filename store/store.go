@@ -135,8 +135,13 @@ func (s *Store) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	// SQLite would let everyone read a new file. Its log takes the file's rights.
 	file := s.file()
+	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		if backups, _ := s.backupTimes(); len(backups) > 0 {
+			return ErrFileGone
+		}
+	}
+	// SQLite would let everyone read a new file. Its log takes the file's rights.
 	if created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL, 0o600); err == nil { //nolint:gosec // The user names their own folder.
 		_ = created.Close() // Nothing was written.
 	}
@@ -157,6 +162,9 @@ func (s *Store) open(ctx context.Context) (err error) {
 	}
 	return nil
 }
+
+// ErrFileGone refuses to start an empty shop, whose backups would push out the real one's.
+var ErrFileGone = errors.New(FileName + ` is gone, but its backups are there; put one back with "semel restore", or move them away`)
 
 // ErrAlreadyServed refuses a second server on one folder: it would send every delivery again.
 var ErrAlreadyServed = errors.New("another Semel is already serving this folder; stop it first, or choose another folder with --data")

@@ -2,59 +2,44 @@ package store
 
 import (
 	"context"
-	"math"
-	"slices"
+	"time"
 
 	"semel/orders"
 )
 
-// Takings adds up the payments and refunds of a period.
+// Takings adds up the payments and refunds of a period. Years of them take a while, so it has a connection of its own.
 func (s *Store) Takings(ctx context.Context, period orders.Period) ([]*orders.TakingsRow, error) {
-	from, until := millis(period.From), millis(period.Until)
-	if until == 0 {
-		until = math.MaxInt64
-	}
-	numbers, err := read(ctx, s, func(c *conn) ([]int64, error) {
-		return all(c, single[int64], `
+	takings := orders.Takings{}
+	err := withFile(ctx, s.file(), readerSettings, func(c *conn) error {
+		settings, err := getSettings(c)
+		if err != nil {
+			return err
+		}
+		zone, err := settings.Zone()
+		if err != nil {
+			return err
+		}
+		return each(c, single[int64], func(number int64) error { return addTakings(c, takings, number, period, zone) }, `
 			select order_number from payments where created_at >= ?1 and created_at < ?2
 			union select order_number from refunds where changed_at >= ?1 and changed_at < ?2
-			union select order_number from refunds where succeeded_at >= max(?1, 1) and succeeded_at < ?2`, from, until)
+			union select order_number from refunds where succeeded_at >= max(?1, 1) and succeeded_at < ?2`, millis(period.From), untilOf(period))
 	})
-	takings := orders.Takings{}
-	for batch := range slices.Chunk(numbers, sweepBatch) {
-		if _, err := read(ctx, s, func(c *conn) (struct{}, error) { return struct{}{}, addTakings(c, takings, batch, period) }); err != nil {
-			return nil, err
-		}
-	}
 	return takings.Rows(), err
 }
 
-func addTakings(c *conn, takings orders.Takings, orderNumbers []int64, period orders.Period) error {
-	settings, err := getSettings(c)
+func addTakings(c *conn, takings orders.Takings, orderNumber int64, period orders.Period, zone *time.Location) error {
+	var invoiced bool
+	bill, err := all(c, func(v *orders.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &invoiced} },
+		`select rate, net, tax, invoice_number != '' from order_vat join orders on number = order_number where order_number = ? order by rate desc`, orderNumber)
 	if err != nil {
 		return err
 	}
-	zone, err := settings.Zone()
-	if err != nil {
-		return err
-	}
-	for _, number := range orderNumbers {
-		var invoiced bool
-		bill, err := all(c, func(v *orders.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &invoiced} },
-			`select rate, net, tax, invoice_number != '' from order_vat join orders on number = order_number where order_number = ? order by rate desc`, number)
-		if err != nil {
-			return err
-		}
-		flows, err := all(c, func(f *orders.Cashflow) []any { return []any{timeColumn{&f.At}, &f.Amount} }, `
-			select at, amount from (
-				select created_at at, amount, 0 kind, number from payments where order_number = ?1
-				union all select succeeded_at, -amount, 1, number from refunds where order_number = ?1 and succeeded_at > 0
-				union all select changed_at, amount, 2, number from refunds where order_number = ?1 and succeeded_at > 0 and state = 'failed')
-			order by at, kind, number`, number)
-		if err != nil {
-			return err
-		}
-		takings.Add(bill, invoiced, flows, period, zone)
-	}
-	return nil
+	flows, err := all(c, func(f *orders.Cashflow) []any { return []any{timeColumn{&f.At}, &f.Amount} }, `
+		select at, amount from (
+			select created_at at, amount, 0 kind, number from payments where order_number = ?1
+			union all select succeeded_at, -amount, 1, number from refunds where order_number = ?1 and succeeded_at > 0
+			union all select changed_at, amount, 2, number from refunds where order_number = ?1 and succeeded_at > 0 and state = 'failed')
+		order by at, kind, number`, orderNumber)
+	takings.Add(bill, invoiced, flows, period, zone)
+	return err
 }

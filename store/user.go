@@ -35,10 +35,10 @@ func (s *Store) AnyoneCanSignIn(ctx context.Context) (bool, error) {
 	return read(ctx, s, anyoneCanSignIn)
 }
 
-// OfferSetUp makes a token the link for the first user, if nobody can sign in. It reports whether it did.
+// OfferSetUp makes a token the link for the first user, if there is none. It reports whether it did.
 func OfferSetUp(token string) Change[bool] {
 	return Change[bool]{func(tx *tx) (bool, error) {
-		if done, err := anyoneCanSignIn(tx.conn); done || err != nil {
+		if done, err := get(tx.conn, "user", single[bool], `select exists (select 1 from users)`); done || err != nil {
 			return false, err
 		}
 		return true, replaceLink(tx, "", token)

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -142,7 +143,12 @@ func (c serveCommand) Run(ctx context.Context, process Process) (err error) {
 		return err
 	}
 	greeting := fmt.Sprintln("Semel is serving at", shop.LocalURL)
-	if link != "" {
+	switch {
+	case link == "":
+	case os.Getenv("JOURNAL_STREAM") != "" && !isTerminal(process.Stdout):
+		// Under systemd this is the log, which must hold no way in.
+		greeting += "To set up the admin, run: semel user add EMAIL\n"
+	default:
 		greeting += fmt.Sprintf("\nSet up the admin at this link. It works once, within 24 hours:\n\n  %s\n\n", link)
 	}
 	fmt.Fprint(process.Stdout, greeting)

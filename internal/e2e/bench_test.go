@@ -1,44 +1,91 @@
 package e2e
 
 import (
-	"crypto/rand"
-	"io"
-	"net/http"
+	"fmt"
+	"os"
+	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
+	"time"
 
-	. "semel/internal/shoptest"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	. "semel/internal/testkit"
 )
 
-const benchConnections = 64
+const (
+	smallShop = 10_000
+	// sample is how many orders a rate is measured over: enough to include checkpoints and indexing.
+	sample  = 30_000
+	backlog = 100_000
+)
 
-// BenchmarkOrders places orders through the built program's API, each under a new key.
-func BenchmarkOrders(b *testing.B) {
-	folder := b.TempDir()
-	api := Client{Token: addClient(b, folder), URL: start(b, "serve", "--data", folder).URL}
-	api.Do("PUT /products/mug", `{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490, "stock": 1000000000}]}`)
-	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: benchConnections}}
-	body := OrderBody("MUG", 1)
+var english = message.NewPrinter(language.English)
 
-	var started atomic.Int64
-	b.ResetTimer()
-	AtOnce(benchConnections, func(int) bool {
-		for started.Add(1) <= int64(b.N) {
-			request := Must(http.NewRequestWithContext(b.Context(), http.MethodPost, api.URL+"/api/v1/orders", strings.NewReader(body)))
-			request.Header = http.Header{"Authorization": {"Bearer " + api.Token}, "Idempotency-Key": {rand.Text()}}
-			response, err := client.Do(request)
-			if err != nil {
-				b.Error(err)
-				break
-			}
-			Must(io.Copy(io.Discard, response.Body))
-			_ = response.Body.Close() // It was read to its end.
-		}
-		return true
+// figures are the rows of the table that the benchmarks print when all have run.
+var figures []string
+
+func figure(work, format string, args ...any) {
+	figures = append(figures, fmt.Sprintf("| %s | %s |", work, english.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, figures[len(figures)-1])
+}
+
+func printFigures() {
+	if len(figures) > 0 {
+		fmt.Print("\n| Work | Measured |\n| --- | --- |\n", strings.Join(figures, "\n"), "\n")
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func percentile(times []time.Duration, percent int) time.Duration {
+	return slices.Sorted(slices.Values(times))[(len(times)-1)*percent/100]
+}
+
+func timed(work func()) time.Duration {
+	began := time.Now()
+	work()
+	return time.Since(began)
+}
+
+func BenchmarkLoad(b *testing.B) {
+	s := openBenchShop(b)
+	s.restart()
+	time.Sleep(2 * time.Second)
+	idle := s.mebibytes("VmRSS")
+
+	s.pause(true)
+	s.placeOrders(smallShop)
+	rate := s.placeOrders(sample)
+	figure("API orders", "%.0f a second", rate)
+	replays := s.load("replays", 3*sample, func(l *line, i int) { s.placeOrder(l, i%s.placed, true) })
+	figure("Replays of finished keys", "%.0f a second, %.1f times the orders' rate", replays, replays/rate)
+	const buyers = 6000
+	checkouts := s.load("checkouts", buyers, func(l *line, i int) { s.checkOut(l, i) })
+	figure("Whole checkouts, of seven requests each", "%.0f a second, %.2f of the orders' rate", checkouts, checkouts/rate)
+	s.placeOrders(backlog - s.placed - buyers)
+	figure("Memory", "%d MiB idle, at most %d MiB under all of that", idle, s.mebibytes("VmHWM"))
+
+	s.restart()
+	var early int
+	draining := timed(func() {
+		s.pause(false)
+		s.erp.await(backlog / 5)
+		early = s.mebibytes("VmHWM")
+		s.erp.await(backlog)
 	})
-	b.StopTimer()
-	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "orders/s")
-	OpenBooks(b, folder).WantOrders(int64(b.N))
+	drained := backlog / draining.Seconds()
+	figure("Draining 100,000 deliveries, four at a time", "%.0f a second, %.2f of the orders' rate; %d MiB after a fifth, %d MiB at the end", drained, drained/rate, early, s.mebibytes("VmHWM"))
+
+	l, delays := s.dial(), make([]time.Duration, 500)
+	for i := range delays {
+		time.Sleep(20 * time.Millisecond)
+		s.placeOrder(l, s.placed+i, false)
+		answered := time.Now()
+		delays[i] = s.erp.await(backlog + i + 1).Sub(answered)
+	}
+	figure("From an order's answer to its webhook, in an idle shop", "median %.1f ms, p99 %.1f ms", milliseconds(percentile(delays, 50)), milliseconds(percentile(delays, 99)))
+	s.wantOrders(backlog + len(delays))
+	OK(b, l.Close())
 }

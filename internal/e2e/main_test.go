@@ -30,7 +30,9 @@ func runTests(m *testing.M) error {
 	}
 	defer os.RemoveAll(folder) //nolint:errcheck // A leftover in the temporary folder fails no test.
 	program, trytons.Folder = filepath.Join(folder, "semel"), folder
-	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "semel").CombinedOutput(); err != nil {
+	build := exec.CommandContext(context.Background(), "go", "build", "-o", program, "semel")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // As it is shipped.
+	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the program: %w\n%s", err, output)
 	}
 
@@ -47,5 +49,6 @@ func runTests(m *testing.M) error {
 		defer fmt.Println("SKIPPED the browser tests:", noChromium)
 	}
 	m.Run()
+	printFigures()
 	return nil
 }

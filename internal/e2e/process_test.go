@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -67,13 +68,14 @@ type process struct {
 func start(t testing.TB, args ...string) process {
 	t.Helper()
 	p := process{cmd: command(t.Context(), t, append(args, "SEMEL_LISTEN=127.0.0.1:0", "SEMEL_RATE_LIMIT=0"))}
-	var stderr strings.Builder
-	p.cmd.Stderr = &stderr
+	log := Must(os.Create(filepath.Join(p.cmd.Dir, "log")))
+	defer log.Close() //nolint:errcheck // The shop has its own copy.
+	p.cmd.Stderr = log
 	p.lines = bufio.NewScanner(Must(p.cmd.StdoutPipe()))
 	OK(t, p.cmd.Start())
 	t.Cleanup(func() { p.stop(os.Kill) })
 	if p.URL = p.nextLink(); p.URL == "" {
-		t.Fatalf("the shop ended with status %d: %s", p.stop(os.Kill), stderr.String())
+		t.Fatalf("the shop ended with status %d: %s", p.stop(os.Kill), Must(os.ReadFile(log.Name())))
 	}
 	return p
 }

@@ -126,7 +126,7 @@ func urlOf(address net.Addr) string {
 	return "http://" + address.String()
 }
 
-// SetUpLink returns a new link at which the first user is made, or "" if somebody can sign in.
+// SetUpLink returns a new link at which the first user is made, or "" if there is one.
 func (s *Server) SetUpLink(ctx context.Context) (string, error) {
 	token := rand.Text()
 	if offered, err := store.Apply(ctx, s.Store, store.OfferSetUp(token)); err != nil || !offered {

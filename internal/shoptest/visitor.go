@@ -30,6 +30,9 @@ func NewVisitor(shopURL string) *Visitor {
 	}
 }
 
+// MoveTo follows a shop to another port, with the same cookies.
+func (v *Visitor) MoveTo(shopURL string) { v.url = shopURL }
+
 // Open loads a page.
 func (v *Visitor) Open(path string) Response {
 	return testkit.Must(exchange(v.client, http.MethodGet, v.url+path, v.Header.Clone(), ""))

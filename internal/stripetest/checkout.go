@@ -120,7 +120,7 @@ func (s *Stripe) Pay(id string) (now Session) {
 
 func (s *Stripe) servePage(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPost {
-		http.Redirect(w, r, s.Pay(r.PathValue("id")).SuccessURL, http.StatusSeeOther) //nolint:gosec // The shop has named it.
+		http.Redirect(w, r, s.Pay(r.PathValue("id")).SuccessURL, http.StatusSeeOther)
 		return
 	}
 	fmt.Fprint(w, `<!DOCTYPE html><title>Stand-in</title><form method="post"><button id="pay">Pay</button></form>`)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -144,14 +145,14 @@ type list[T any] struct {
 // pageOf lists records from the newest, three at a time.
 func pageOf[T any](r *http.Request, oldestFirst []T, id func(T) string) answer {
 	page, after := list[T]{Data: []T{}}, r.Form.Get("starting_after")
-	for i := len(oldestFirst) - 1; i >= 0; i-- {
+	for _, record := range slices.Backward(oldestFirst) {
 		switch {
 		case after != "":
-			after = strings.TrimPrefix(after, id(oldestFirst[i]))
+			after = strings.TrimPrefix(after, id(record))
 		case len(page.Data) == 3:
 			page.HasMore = true
 		default:
-			page.Data = append(page.Data, oldestFirst[i])
+			page.Data = append(page.Data, record)
 		}
 	}
 	return reply(page)

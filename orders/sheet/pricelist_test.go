@@ -1,7 +1,6 @@
 package sheet_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -130,19 +129,4 @@ func TestAFilePastTheLimitIsRefused(t *testing.T) {
 	t.Parallel()
 	catalogue := Must(sheet.ReadCatalogue([]byte("SKU;Nome;Prezzo\n"+strings.Repeat("x\n", sheet.MaxRows+1)+"A;a;1"), sheet.Answers{}, orders.DefaultSettings()))
 	Equal(t, "problems", placesOf(catalogue.Problems), []string{"too_many_rows 0"})
-}
-
-// BenchmarkImport reads and stores 10,000 variants, each a product of its own, which is the slowest shape.
-func BenchmarkImport(b *testing.B) {
-	var file strings.Builder
-	file.WriteString("Codice;Nome;Prezzo;IVA;Giacenza;Categoria\n")
-	for i := range 10_000 {
-		fmt.Fprintf(&file, "ART-%05d;Articolo numero %[1]d;%d,90;22%%;%d;Reparto %d\n", i, i%500, 1+i%40, i%25)
-	}
-	for b.Loop() {
-		b.StopTimer()
-		s := newShop(b)
-		b.StartTimer()
-		Equal(b, "variants", s.load(file.String()).Variants[sheet.Added], 10_000)
-	}
 }

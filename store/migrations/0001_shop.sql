@@ -4,11 +4,13 @@
 pragma application_id = 0x53454d4c; -- "SEML"
 
 create table settings (
-    only_row integer primary key check (only_row = 1),
-    document text    not null, -- JSON; what it lacks has its default
-    address  text    not null,
-    seen_at     integer not null default 0, -- when a server last ran, to the hour
-    restored_at integer not null default 0  -- set in every backup, and until the owner has resumed
+    only_row     integer primary key check (only_row = 1),
+    document     text    not null, -- JSON; what it lacks has its default
+    address      text    not null,
+    seen_at      integer not null default 0, -- when a server last ran, to the hour
+    restored_at  integer not null default 0, -- of the last restore; set in every backup
+    waits_since  integer not null default 0, -- the first restore after which the owner has not resumed
+    last_indexed integer not null default 0  -- the newest order in order_words and order_hours
 ) strict;
 
 insert into settings (only_row, document, address) values (1, '{}', 'http://127.0.0.1:8080');
@@ -147,7 +149,7 @@ create table products (
 create index products_by_rate on products (vat_rate);
 
 -- Its rowid is the product's.
-create virtual table product_words using fts5 (words, content = '', contentless_delete = 1, detail = none, tokenize = 'unicode61 remove_diacritics 2');
+create virtual table product_words using fts5 (words, content = '', contentless_delete = 1, detail = none, prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2');
 
 create table categories (
     id     integer primary key,
@@ -203,6 +205,7 @@ create table variants (
 ) strict, without rowid;
 
 create index variants_by_product on variants (product_id, position);
+create index variants_by_stock on variants (stock) where stock is not null;
 
 create table price_changes (
     number     integer primary key,
@@ -278,6 +281,27 @@ create unique index one_order_per_external_ref on orders (client_id, external_re
 
 create index orders_to_erase on orders (number) where erasure = 'wanted';
 create index orders_by_hold on orders (hold_until) where hold_until > 0;
+create index orders_by_state on orders (status, fulfillment_status, payment_status);
+
+-- Its rowid is the order's number.
+create virtual table order_words using fts5 (words, content = '', columnsize = 0, detail = none, tokenize = 'trigram case_sensitive 1');
+insert into order_words (order_words, rank) values ('secure-delete', 1);
+
+-- +goose StatementBegin
+create trigger order_words_follow after update of search on orders
+when new.search != old.search and old.number <= (select last_indexed from settings)
+begin
+    insert into order_words (order_words, rowid, words) values ('delete', old.number, old.search);
+    insert into order_words (rowid, words) values (new.number, new.search);
+end;
+-- +goose StatementEnd
+
+-- Between which numbers each hour's orders lie. After a jump of the clock, hours may overlap.
+create table order_hours (
+    hour  integer primary key, -- its first moment
+    first integer not null,
+    last  integer not null
+) strict;
 
 create table order_lines (
     order_number integer not null references orders,
@@ -378,6 +402,7 @@ create table invoices (
     unique (kind, year, sequence)
 ) strict;
 
+create index invoices_by_time on invoices (issued_at);
 create index invoices_by_order on invoices (order_number);
 create unique index one_invoice_per_order on invoices (order_number) where kind = 'invoice';
 
@@ -531,7 +556,7 @@ create table deliveries (
     check ((state = 'parked') = (park_reason != ''))
 ) strict;
 
-create index deliveries_by_state on deliveries (state);
+create index deliveries_by_state on deliveries (state, destination_number);
 create index deliveries_by_acceptance on deliveries (accepted_at) where accepted_at > 0 and sequence = 1;
 create index deliveries_by_due on deliveries (destination_number, due_at) where state = 'pending' and not waiting;
 

@@ -66,7 +66,7 @@ func (tr *trader) step() {
 			tr.maybeNotify(stripetest.Event(tr.Stripe, "refund.created", tr.Stripe.RefundInDashboard(sessions[len(sessions)-1].Payment, amount)))
 		}
 	case roll < 29:
-		tr.post(path+"/"+[]string{"cancel", "invoice", "invoice", "shipments", "cancel"}[roll-24], "{}")
+		tr.post(path+"/"+[]string{"cancel", "invoice", "invoice", "shipments", "cancel"}[tr.random.IntN(5)], "{}")
 	case roll < 32:
 		tr.Stripe.Suffer([]stripetest.Fault{stripetest.None, stripetest.None, stripetest.None, stripetest.Down, stripetest.LoseAnswer, stripetest.StoreError}[tr.random.IntN(6)])
 	case roll < 33:

@@ -156,15 +156,15 @@ func OrdersPage(f Frame, filter orders.OrderFilter, found []orders.Order, nextCu
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice(form, field{name: "status", optional: true}, orNone(all, optionsOf(f, "status", orders.Open, orders.Completed, orders.Cancelled))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice(form, field{name: "status", optional: true}, orNone(all, optionsOf(f, "status", orders.Statuses()...))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice(form, field{name: "payment", optional: true}, orNone(all, optionsOf(f, "payment", orders.Unpaid, orders.PartiallyPaid, orders.Paid, orders.PartiallyRefunded, orders.Refunded))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice(form, field{name: "payment", optional: true}, orNone(all, optionsOf(f, "payment", orders.PaymentStatuses()...))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice(form, field{name: "fulfillment", optional: true}, orNone(all, optionsOf(f, "fulfillment", orders.Unfulfilled, orders.Shipped, orders.GoodsDelivered))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice(form, field{name: "fulfillment", optional: true}, orNone(all, optionsOf(f, "fulfillment", orders.FulfillmentStatuses()...))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

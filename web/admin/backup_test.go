@@ -142,3 +142,42 @@ func TestTheDashboardMissesItsBackups(t *testing.T) {
 	owner.Open("/admin/backups").WantText(t, "Checked")
 	Equal(t, "it still warns", strings.Contains(owner.Open("/admin").Text(), "no recent backup"), false)
 }
+
+func TestABackupOfAShopThatWaitsIsDoubtedAnew(t *testing.T) {
+	s := Serve(t)
+	s.Invoice(true)
+	erp, destination := s.API.ConnectPracticeERP(t, `"key_retention": "0s"`)
+	OK(t, erp.Switch(t.Context(), practice.IgnoreKeys, true))
+	resume := func() {
+		s.API.Reconcile(t, destination.ID)
+		Change(s, store.Resume(true))
+		s.AwaitOutbox()
+	}
+	s.Restore(backUp(t, s.SetUp()), false)
+	sellAndInvoice(t, s)
+	s.API.Reconcile(t, destination.ID)
+	waiting := backUp(t, signInAgain(s))
+	resume()
+	Equal(t, "invoices", s.Books.Count("invoices"), 1)
+	s.Restore(waiting, true)
+	resume()
+	Equal(t, "documents, and invoices issued again", []int64{int64(len(Must(erp.Documents(t.Context())))), s.Books.Count("invoices")}, []int64{1, 0})
+}
+
+func TestAForgottenPaymentIsNeitherTakenNorInvoicedAgain(t *testing.T) {
+	s := Serve(t)
+	s.TakeCards()
+	s.Invoice(true)
+	id := s.API.PlaceWith(t, 1, `"payment_method": "card", `+BillingMember).ID
+	backup := backUp(t, s.SetUp())
+	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
+	s.Restore(backup, true)
+	s.PressPay(id)
+	Await(t, "the payment is found", func() bool {
+		return s.Books.Count(`findings`) == 1 && s.Books.Count(`reconciliations where state = 'running'`) == 0
+	})
+	Change(s, store.Resume(true))
+	s.PressPay(id)
+	s.API.Act(t, id, "payments", `{"amount": 1000}`)
+	Equal(t, "card pages, and invoices issued again", []int64{int64(len(s.Stripe.Sessions())), s.Books.Count("invoices")}, []int64{1, 0})
+}

@@ -80,7 +80,9 @@ func TestErasureSparesTheInvoiceAndEndsTheClicksKey(t *testing.T) {
 	pdf := "/invoices/" + s.Order(id).InvoiceID + "/pdf"
 	before := s.API.Get(pdf).Body
 	Equal(t, "orders that wait", Change(s, store.EraseBuyer(Must(s.Store.BuyerFile(t.Context(), "buyer@example.com")))), 0)
-	s.WantNotStored("buyer@example.com")
+	WantProblem(t, s.API.Post("/orders/"+id+"/notes", `{"text": "Wrote to buyer@example.com"}`), 422, "erased")
+	s.API.Act(t, id, "shipments", `{"tracking": "TRACK-77-JJ"}`)
+	s.WantNotStored("buyer@example.com", "TRACK-77-JJ")
 	Equal(t, "the invoice is as it was", s.API.Get(pdf).Body == before, true)
 	Equal(t, "a late click", visitor.Confirm(review).Status, http.StatusGone)
 	s.Books.WantOrders(2)

@@ -114,7 +114,7 @@ func TestOrdersAreSearchedFilteredAndPaged(t *testing.T) {
 		return found
 	}
 	for query, want := range map[string][]string{
-		"q=d’amico+NICCOLO": {"52"}, "q=%25": {"52"}, "q=%237": {"7"}, "q=" + last.IdempotencyKey: {"52"}, "q=" + strings.ToUpper(last.ID): {"52"},
+		"q=d’amico+NICCOLO": {"52"}, "q=100%25": {"52"}, "q=%25": nil, "q=%237": {"7"}, "q=" + last.IdempotencyKey: {"52"}, "q=" + strings.ToUpper(last.ID): {"52"},
 		"payment=paid": {"52"}, "from=" + yesterday: {"52"}, "q=amico&to=" + yesterday: nil, "q=amico&status=cancelled": nil, "fulfillment=shipped": nil,
 	} {
 		Equal(t, query, numbers(owner.Open("/admin/orders?"+query)), want)

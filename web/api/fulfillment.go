@@ -50,7 +50,7 @@ func (a *api) fulfillmentRoutes() {
 		description: "Its stock is returned. Its payments stay recorded.", refusals: offShelf,
 	}, on(store.CancelOrder), as(http.StatusOK, orderOf))
 
-	change(a, route{id: "add-note", pattern: "POST /orders/{id}/notes", tag: tag, summary: "Add a note to an order's timeline", statuses: created},
+	change(a, route{id: "add-note", pattern: "POST /orders/{id}/notes", tag: tag, summary: "Add a note to an order's timeline", statuses: created, refusals: []orders.Code{orders.Erased}},
 		func(_ call, in *withBody[wire.NoteInput]) (store.Change[orders.Event], error) {
 			return store.AddNote(in.id(), in.Body.Text), orders.CheckNote(in.Body.Text).Err()
 		}, as(http.StatusCreated, func(event orders.Event) wire.Entry { return wire.NewEntry(event.Entry) }))

@@ -33,8 +33,13 @@ func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Ord
 	path := templates.OrderPath(order.PageToken)
 	title := frame.Shop.Name + " · " + locale.Of(order.Language, frame.Shop).OrderName(order.Number)
 	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), store.BeginCardPayment(order.ID, title, path+"/back"), page.Destinations[orders.CardAttempt]{
-		Done:    func(orders.CardAttempt) string { return path + "/card" },
-		Refused: func(*orders.Refusal) string { return path },
+		Done: func(orders.CardAttempt) string { return path + "/card" },
+		Refused: func(refusal *orders.Refusal) string {
+			if refusal.Code == orders.NotReconciled {
+				return withNotice(path, templates.CardUnconfirmed)
+			}
+			return path
+		},
 	})
 	if err != nil {
 		return err

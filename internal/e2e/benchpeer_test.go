@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	. "semel/internal/testkit"
+	"semel/orders/wire"
+)
+
+// line is one kept connection. Go's own client would take a good part of the cores that it shares with the shop.
+type line struct {
+	net.Conn
+	answers *bufio.Reader
+}
+
+func (s *benchShop) dial() *line {
+	conn := Must(new(net.Dialer).DialContext(s.b.Context(), "tcp", strings.TrimPrefix(s.URL, "http://")))
+	return &line{conn, bufio.NewReader(conn)}
+}
+
+type answer struct {
+	*http.Response
+	body string
+}
+
+// want sends a request, and ends the benchmark if it gets another status.
+func (l *line) want(status int, route, header, body string) *answer {
+	Must(fmt.Fprintf(l, "%s HTTP/1.1\r\nHost: shop\r\n%s\r\nContent-Length: %d\r\n\r\n%s", route, header, len(body), body))
+	response := Must(http.ReadResponse(l.answers, nil))
+	defer response.Body.Close()
+	a := &answer{response, string(Must(io.ReadAll(response.Body)))}
+	if a.StatusCode != status {
+		panic(fmt.Sprint(route, " answered ", a.Status, ": ", a.body))
+	}
+	return a
+}
+
+// hiddenFields adds those of a page's one form.
+func (a *answer) hiddenFields(fields url.Values) url.Values {
+	for _, input := range strings.Split(a.body, `<input type="hidden" name="`)[1:] {
+		parts := strings.SplitN(input, `"`, 4)
+		fields.Set(parts[0], parts[2])
+	}
+	return fields
+}
+
+// quickERP gives receipts, and lists its documents, from memory.
+type quickERP struct {
+	URL string
+
+	mutex     sync.Mutex
+	documents []wire.LedgerRow
+	lastAt    time.Time
+}
+
+func newQuickERP(b *testing.B) *quickERP {
+	e, mux := &quickERP{}, http.NewServeMux()
+	mux.HandleFunc("POST /", e.receive)
+	mux.HandleFunc("GET /", e.list)
+	server := httptest.NewServer(mux)
+	b.Cleanup(server.Close)
+	e.URL = server.URL
+	return e
+}
+
+func (e *quickERP) receive(w http.ResponseWriter, r *http.Request) {
+	var event struct {
+		ID   string
+		Data struct {
+			Order struct {
+				ID            string
+				Number, Total int64
+			}
+		}
+	}
+	if json.NewDecoder(r.Body).Decode(&event) != nil {
+		return
+	}
+	order := event.Data.Order
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.documents, e.lastAt = append(e.documents, wire.LedgerRow{OrderID: order.ID, Document: fmt.Sprint("SO-", order.Number), Total: order.Total}), time.Now()
+	fmt.Fprintf(w, `{"event_id": %q, "document": "SO-%d"}`, event.ID, order.Number)
+}
+
+func (e *quickERP) list(w http.ResponseWriter, r *http.Request) {
+	from, _ := strconv.Atoi(r.URL.Query().Get("cursor")) // The first page has none.
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	until := min(from+1000, len(e.documents))
+	page := wire.LedgerPage{Data: e.documents[from:until]}
+	if until < len(e.documents) {
+		page.NextCursor = new(strconv.Itoa(until))
+	}
+	_ = json.NewEncoder(w).Encode(page) // The shop says if it did not arrive.
+}
+
+// await returns when the last document came, once there are enough.
+func (e *quickERP) await(documents int) time.Time {
+	var bar *progressbar.ProgressBar
+	for began := time.Now(); ; time.Sleep(5 * time.Millisecond) {
+		e.mutex.Lock()
+		count, lastAt := len(e.documents), e.lastAt
+		e.mutex.Unlock()
+		if bar != nil {
+			_ = bar.Set(min(count, documents)) // A terminal that fails spoils no figure.
+		} else if time.Since(began) > time.Second {
+			bar = newBar("deliveries", documents)
+		}
+		if count >= documents {
+			return lastAt
+		}
+		if min(time.Since(began), time.Since(lastAt)) > Patience {
+			panic("the deliveries have stopped")
+		}
+	}
+}

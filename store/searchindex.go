@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"math"
+	"strings"
+	"time"
+
+	"semel/orders"
+)
+
+// indexOrders adds new orders to the indexes of words and hours. Doing so in each order's own write
+// would cost several times as much: SQLite writes a piece of the word index at every savepoint.
+func (s *Store) indexOrders(ctx context.Context) error {
+	batch := func(c *conn) (b struct{ first, last, count int64 }, err error) {
+		_, err = get(c, "orders", func(*struct{}) []any { return []any{&b.first, &b.last, &b.count} }, `
+			select coalesce(min(number), 0), coalesce(max(number), 0), count(*)
+			from (select number from orders where number > (select last_indexed from settings) order by number limit ?)`, sweepBatch)
+		return b, err
+	}
+	if next, err := read(ctx, s, batch); err != nil || next.count == 0 {
+		return err
+	}
+	return s.inBatches(ctx, func(tx *tx) (int64, error) {
+		b, err := batch(tx.conn)
+		for i := 0; err == nil && b.count > 0 && i < len(indexings); i++ {
+			err = tx.exec(indexings[i], b.first, b.last)
+		}
+		return b.count, err
+	})
+}
+
+var indexings = []string{
+	`insert into order_words (rowid, words) select number, search from orders where number between ?1 and ?2`,
+	`insert into order_hours (hour, first, last)
+		select created_at - created_at % 3600000, min(number), max(number) from orders where number between ?1 and ?2 group by 1
+		on conflict (hour) do update set last = excluded.last`,
+	`update settings set last_indexed = ?2`,
+}
+
+// numberRange includes both its ends.
+type numberRange struct{ first, last int64 }
+
+func (r numberRange) and(other numberRange) numberRange {
+	return numberRange{max(r.first, other.first), min(r.last, other.last)}
+}
+
+// hoursOf returns the start of a period's first hour, and its end.
+func hoursOf(period orders.Period) (from, until int64) {
+	return millis(period.From.Truncate(time.Hour)), untilOf(period)
+}
+
+// rangesOf returns where a period's orders can lie: among those that are indexed, and among the newer ones.
+func rangesOf(c *conn, period orders.Period) (indexed, unindexed numberRange, err error) {
+	last, err := get(c, "settings", single[int64], `select last_indexed from settings`)
+	indexed, unindexed = numberRange{1, last}, numberRange{last + 1, math.MaxInt64}
+	if err == nil && period != (orders.Period{}) {
+		from, until := hoursOf(period)
+		indexed, err = get(c, "orders", func(r *numberRange) []any { return []any{&r.first, &r.last} },
+			`select coalesce(min(first), ?), coalesce(max(last), 0) from order_hours where hour >= ? and hour < ?`, unindexed.first, from, until)
+	}
+	return indexed, unindexed, err
+}
+
+// trigramQuery asks for every three letters of the terms, in any order. Each is quoted, so no text can be an operator.
+func trigramQuery(terms []string) string {
+	const mostPerTerm = 40 // More would narrow nothing down.
+	var trigrams []string
+	for _, term := range terms {
+		letters := []rune(term)
+		for i := range min(len(letters)-2, mostPerTerm) {
+			trigrams = append(trigrams, `"`+strings.ReplaceAll(string(letters[i:i+3]), `"`, `""`)+`"`)
+		}
+	}
+	return strings.Join(trigrams, " ")
+}
