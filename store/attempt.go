@@ -27,7 +27,7 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 			return err
 		}
 		delivery := &row.record
-		destination, err := getDestination(tx.conn, delivery.DestinationID)
+		destination, err := recallDestination(tx.conn, delivery.DestinationID)
 		if err != nil {
 			return err
 		}
@@ -88,11 +88,11 @@ func withSaleFacts(c *conn, message orders.Message, deliveryNumber int64) (order
 // FinishAttempt records what came of an attempt, and returns the delivery as that leaves it.
 func (s *Store) FinishAttempt(ctx context.Context, message orders.Message, result orders.Result, schedule orders.Schedule) (delivery orders.Delivery, err error) {
 	err = s.write(ctx, func(tx *tx) error {
-		revision, err := get(tx.conn, "destination", single[int64], `select revision from destinations where id = ?`, message.Destination.ID)
+		destination, err := recallDestination(tx.conn, message.Destination.ID)
 		if err != nil {
 			return err
 		}
-		if revision != message.Destination.Revision {
+		if destination.Revision != message.Destination.Revision {
 			// A person stepped in meanwhile, so this failure says nothing about the next attempt.
 			schedule.RetryMin, schedule.RetryMax = 0, 0
 		} else if result.Outcome == orders.OutcomeGone {

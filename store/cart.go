@@ -90,12 +90,12 @@ func reviewCart(c *conn, cart orders.Cart, language string, now time.Time) (orde
 
 // NewestCart returns a visitor's newest cart, ordered or not, or the zero cart.
 func (s *Store) NewestCart(ctx context.Context, visitor string) (orders.Cart, error) {
-	return read(ctx, s, func(c *conn) (orders.Cart, error) { return newestCart(c, visitor) })
+	return glance(ctx, s, func(c *conn) (orders.Cart, error) { return newestCart(c, visitor) })
 }
 
 // Cart returns one of a visitor's carts.
 func (s *Store) Cart(ctx context.Context, visitor, id string) (orders.Cart, error) {
-	return read(ctx, s, func(c *conn) (orders.Cart, error) { return getCart(c, visitor, id) })
+	return glance(ctx, s, func(c *conn) (orders.Cart, error) { return getCart(c, visitor, id) })
 }
 
 // Review prices a cart as of now. With a language, it has the terms too.

@@ -38,15 +38,25 @@ func setTokenHash(clientID string, hash []byte) Change[orders.Client] {
 		if err != nil {
 			return client, err
 		}
+		tx.endedToken = true
 		return client, tx.exec(`update clients set token_hash = nullif(?, x'') where id = ?`, hash, clientID)
 	}}
 }
 
 // ClientByToken returns the client that a token belongs to.
 func (s *Store) ClientByToken(ctx context.Context, token string) (orders.Client, error) {
-	return read(ctx, s, func(c *conn) (orders.Client, error) {
-		return get(c, "client", clientColumns, selectClient+`where token_hash = ?`, hashToken(token))
+	hash, known := hashToken(token), s.writer.clients.Load()
+	if found, ok := known.Load(string(hash)); ok {
+		client, _ := found.(orders.Client)
+		return client, nil
+	}
+	client, err := glance(ctx, s, func(c *conn) (orders.Client, error) {
+		return get(c, "client", clientColumns, selectClient+`where token_hash = ?`, hash)
 	})
+	if err == nil {
+		known.Store(string(hash), client)
+	}
+	return client, err
 }
 
 // Clients returns every client: those in use first, and among them the newest.

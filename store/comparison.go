@@ -166,20 +166,20 @@ func judgeOrders(tx *tx, run Run, batch []comparedOrder) error {
 }
 
 func (s *Store) compareUnknown(ctx context.Context, run Run) error {
-	after := ""
 	err := s.inBatches(ctx, func(tx *tx) (int64, error) {
 		if err := checkRunning(tx, run); err != nil {
 			return 0, err
 		}
 		references, err := all(tx.conn, single[string], `
-			select distinct reference from ledger_rows where run_number = ? and order_number = 0 and reference > ? order by reference limit ?`,
-			run.number, after, sweepBatch)
+			select distinct reference from ledger_rows where run_number = ? and order_number = 0 order by reference limit ?`, run.number, sweepBatch)
 		for i := 0; err == nil && i < len(references); i++ {
 			unknown := difference{reference: references[i], kind: orders.FoundUnknown}
 			if unknown.documents, err = ledgerDocuments(tx.conn, run, 0, unknown.reference); err == nil {
 				err = noteFinding(tx, run, unknown)
 			}
-			after = unknown.reference
+			if err == nil {
+				err = tx.exec(`delete from ledger_rows indexed by ledger_rows_by_order where run_number = ? and order_number = 0 and reference = ?`, run.number, unknown.reference)
+			}
 		}
 		return int64(len(references)), err
 	})

@@ -17,13 +17,21 @@ import (
 type conn struct {
 	raw      *sql.Conn
 	ctx      context.Context
-	prepared map[string]*sql.Stmt
+	prepared map[string]statement
 	settings parsedSettings
+
+	remembers bool // only the writer does
+	memory    memory
+}
+
+type statement struct {
+	*sql.Stmt
+	outdatesMemory bool
 }
 
 func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
 	raw, err := db.Conn(ctx)
-	return &conn{raw: raw, ctx: context.WithoutCancel(ctx), prepared: map[string]*sql.Stmt{}}, err
+	return &conn{raw: raw, ctx: context.WithoutCancel(ctx), prepared: map[string]statement{}}, err
 }
 
 func (c *conn) close() error {
@@ -35,13 +43,19 @@ func (c *conn) close() error {
 }
 
 // statement compiles a query once. The driver keeps no cache of its own.
-func (c *conn) statement(query string) (statement *sql.Stmt, err error) {
-	if statement = c.prepared[query]; statement == nil {
-		if statement, err = c.raw.PrepareContext(c.ctx, query); err == nil {
-			c.prepared[query] = statement
+func (c *conn) statement(query string) (s statement, err error) {
+	s, known := c.prepared[query]
+	if !known {
+		if s.Stmt, err = c.raw.PrepareContext(c.ctx, query); err != nil {
+			return s, err
 		}
+		s.outdatesMemory = outdatesMemory.MatchString(query)
+		c.prepared[query] = s
 	}
-	return statement, err
+	if s.outdatesMemory {
+		c.memory.drop()
+	}
+	return s, nil
 }
 
 func (c *conn) run(query string, args []any) (sql.Result, error) {
@@ -131,26 +145,27 @@ func get[T any](c *conn, kind string, into columns[T], query string, args ...any
 }
 
 // read runs queries on one snapshot, beside the writer.
-func read[T any](ctx context.Context, s *Store, queries func(*conn) (T, error)) (value T, err error) {
-	var c *conn
-	select {
-	case c = <-s.readers:
-	case <-s.writer.stopped:
-		return value, ErrClosed
-	case <-ctx.Done():
-		return value, ctx.Err()
-	}
-	defer func() { s.readers <- c }()
-
-	if err := c.exec("begin"); err != nil {
-		return value, err
-	}
-	defer func() {
-		if endErr := c.exec("rollback"); err == nil {
-			err = endErr
+func read[T any](ctx context.Context, s *Store, queries func(*conn) (T, error)) (T, error) {
+	return glance(ctx, s, func(c *conn) (value T, err error) {
+		if err := c.exec("begin"); err != nil {
+			return value, err
 		}
-	}()
-	return queries(c)
+		defer func() { err = cmp.Or(err, c.exec("rollback")) }()
+		return queries(c)
+	})
+}
+
+// glance is read for a single query, which is a snapshot by itself.
+func glance[T any](ctx context.Context, s *Store, query func(*conn) (T, error)) (none T, _ error) {
+	select {
+	case c := <-s.readers:
+		defer func() { s.readers <- c }()
+		return query(c)
+	case <-s.writer.stopped:
+		return none, ErrClosed
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }
 
 // exists returns a function that reports whether a query finds a row for some text.

@@ -7,10 +7,18 @@ import (
 	"semel/orders"
 )
 
-// subscribersOf returns the numbers of the destinations that want an event. An erased buyer has no address to write to.
+// audience is what decides who wants an event. An erased buyer has no address to write to.
+type audience struct {
+	event  orders.EventType
+	erased bool
+}
+
+// subscribersOf returns the numbers of the destinations that want an event.
 func subscribersOf(c *conn, event *orders.Event) ([]int64, error) {
-	return all(c, single[int64], `select number from destinations where instr(events, '"' || ? || '"') and not (? and kind = 'buyer_mail')`,
-		string(event.Type), event.Order.Erasure == orders.ErasureDone)
+	a := audience{event.Type, event.Order.Erasure == orders.ErasureDone}
+	return recall(c, &c.memory.subscribers, a, func() ([]int64, error) {
+		return all(c, single[int64], `select number from destinations where instr(events, '"' || ? || '"') and not (? and kind = 'buyer_mail')`, a.event, a.erased)
+	})
 }
 
 func queueFor(tx *tx, subscribers []int64, event *orders.Event, eventNumber int64) (err error) {

@@ -41,6 +41,11 @@ func getDestination(c *conn, id string) (orders.Destination, error) {
 	return row.record, err
 }
 
+// recallDestination is getDestination for work that changes nothing of it.
+func recallDestination(c *conn, id string) (orders.Destination, error) {
+	return recall(c, &c.memory.destinations, id, func() (orders.Destination, error) { return getDestination(c, id) })
+}
+
 // Destination returns a destination by its id.
 func (s *Store) Destination(ctx context.Context, id string) (orders.Destination, error) {
 	return read(ctx, s, func(c *conn) (orders.Destination, error) { return getDestination(c, id) })

@@ -28,13 +28,14 @@ func TestTheLogStaysBoundedUnderReadersThatOverlap(t *testing.T) {
 	defer readers()
 	defer stop()
 	// A slow machine can keep a reader past the wait, which a real shop would sit out.
+	const maxLogBytes = maxLogPages * 4096
 	var largest int64
 	for range 3 * maxLogBytes >> 20 {
 		OK(t, s.write(ctx, func(tx *tx) error {
-			s.writer.nextLogReset = time.Time{}
+			s.writer.checkpoints.nextReset = time.Time{}
 			return tx.exec(`insert or replace into uploads values ('x', '', 0, randomblob(1 << 20))`)
 		}))
-		largest = max(largest, Must(os.Stat(s.writer.logFile)).Size())
+		largest = max(largest, Must(os.Stat(s.file()+"-wal")).Size())
 	}
 	Equal(t, fmt.Sprint("the log's ", largest, " bytes are within bounds"), largest < maxLogBytes*3/2, true)
 }

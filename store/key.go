@@ -31,13 +31,27 @@ func getKey(c *conn, scope, key string, now span) (keyRow, error) {
 	return row, err
 }
 
+const insertKey = `
+	insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
+	values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?) `
+
+func claimValues(tx *tx, key Key, holder string, now span, options Options) []any {
+	return []any{
+		key.Scope, key.Value, key.Fingerprint, holder, millis(now.latest.Add(options.KeyLease)),
+		string(key.Actor.Kind), key.Actor.Name, key.Request, millis(tx.now), millis(now.latest.Add(options.KeyTTL)),
+	}
+}
+
+// claimNewKey is claimKey for a key that nobody has used.
+func claimNewKey(tx *tx, key Key, holder string, options Options) error {
+	return fencedUnlessChanged(tx.change(insertKey+`on conflict do nothing`, claimValues(tx, key, holder, tx.clock.read(), options)...))
+}
+
 // claimKey is one statement, so the database picks the winner. It takes a key
 // that is new, expired, or left by a holder of the same request. Only the last keeps its history.
 func claimKey(tx *tx, key Key, holder string, options Options) error {
 	now := tx.clock.read()
-	return fencedUnlessChanged(tx.change(`
-		insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
-		values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?)
+	return fencedUnlessChanged(tx.change(insertKey+`
 		on conflict (key, scope) do update set
 			fingerprint = excluded.fingerprint, state = excluded.state, holder = excluded.holder, lease_until = excluded.lease_until,
 			request = excluded.request, expires_at = excluded.expires_at,
@@ -46,8 +60,7 @@ func claimKey(tx *tx, key Key, holder string, options Options) error {
 			status = null, answer = null, order_id = null, refusal = '', blocked = false
 		where coalesce(lease_until, 0) <= ?12
 			and (expires_at <= ?11 or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
-		key.Scope, key.Value, key.Fingerprint, holder, millis(now.latest.Add(options.KeyLease)),
-		string(key.Actor.Kind), key.Actor.Name, key.Request, millis(tx.now), millis(now.latest.Add(options.KeyTTL)), millis(now.earliest), millis(now.latest)))
+		append(claimValues(tx, key, holder, now, options), millis(now.earliest), millis(now.latest))...))
 }
 
 // finishKey is the fence: if the key has another holder, it fails, and takes the write's effect with it.

@@ -26,6 +26,9 @@ var errFenced = errors.New("the key has a new holder")
 // is alive takes a few milliseconds.
 const waitStep = 10 * time.Millisecond
 
+// longRow is how many new keys make it likely that the next is new too.
+const longRow = 16
+
 // Key is an idempotency key and the request that it came with.
 type Key struct {
 	Scope       string // whose key it is; scopes never see each other's answers
@@ -210,9 +213,18 @@ func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
 }
 
 func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
-	key, left := r.key, false
+	key, holder := r.key, rand.Text()
+	// While new keys come in a row, looking first is a wasted read. Whatever stops this claim, the look follows.
+	if key.Admit == nil && s.newKeysInRow.Load() > longRow && s.admit(ctx, func(tx *tx) error { return claimNewKey(tx, key, holder, s.options) }) == nil {
+		r.wasFirst, r.tookOver = true, false
+		return s.hold(ctx, r, holder)
+	}
 	// Looking first keeps replays and refusals off the writer.
-	known, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.clock.read()) })
+	known, err := glance(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.clock.read()) })
+	if s.newKeysInRow.Add(1); !orders.IsMissing(err) {
+		s.newKeysInRow.Store(0)
+	}
+	left := false
 	switch {
 	case orders.IsMissing(err):
 	case err != nil:
@@ -230,24 +242,27 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
 	default:
 		left = true
 	}
-
 	if key.Admit != nil && !left {
 		if err := key.Admit(); err != nil {
 			return outcome{}, err
 		}
 	}
-	holder := rand.Text()
 	if err := s.admit(ctx, func(tx *tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
 		return outcome{}, err
 	}
 	r.wasFirst, r.tookOver = !left, left
+	return s.hold(ctx, r, holder)
+}
+
+// hold does the work of a key that was just claimed.
+func (s *Store) hold(ctx context.Context, r *request, holder string) (outcome, error) {
 	if s.options.AfterClaim != nil {
-		s.options.AfterClaim(key)
+		s.options.AfterClaim(r.key)
 	}
 	// A caller that hangs up now would leave its own retry waiting for the lease.
-	result, err := s.workAsHolder(context.WithoutCancel(ctx), key, holder, r.work)
+	result, err := s.workAsHolder(context.WithoutCancel(ctx), r.key, holder, r.work)
 	if err == nil && s.options.AfterCommit != nil {
-		s.options.AfterCommit(key)
+		s.options.AfterCommit(r.key)
 	}
 	return result, err
 }

@@ -12,7 +12,7 @@ func (s *Store) OutboxWake() <-chan struct{} { return s.writer.outboxWake }
 
 // ActiveDestinations returns those that are not paused. After a restore, only the owner's mail goes.
 func (s *Store) ActiveDestinations(ctx context.Context) ([]orders.Destination, error) {
-	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
+	rows, err := glance(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
 		return all(c, destinationColumns, selectDestination+`where not paused and (kind = 'owner_mail' or (select waits_since = 0 from settings))`)
 	})
 	return records(rows), err
@@ -28,7 +28,7 @@ type Queued struct {
 // Queue returns the head of a destination's queue: untried deliveries from the
 // oldest on, then the others by when they are due. One that fails goes to the back.
 func (s *Store) Queue(ctx context.Context, destinationID string, limit int) ([]Queued, error) {
-	return read(ctx, s, func(c *conn) ([]Queued, error) {
+	return glance(ctx, s, func(c *conn) ([]Queued, error) {
 		return all(c, func(q *Queued) []any { return []any{&q.DeliveryID, &q.OrderID, timeColumn{&q.DueAt}} }, `
 			select d.id, coalesce(o.id, ''), d.due_at
 			from deliveries d indexed by deliveries_by_due left join orders o on o.number = d.order_number

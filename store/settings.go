@@ -25,6 +25,10 @@ type parsedSettings struct {
 }
 
 func getSettings(c *conn) (orders.Settings, error) {
+	return recall(c, &c.memory.settings, struct{}{}, func() (orders.Settings, error) { return loadSettings(c) })
+}
+
+func loadSettings(c *conn) (orders.Settings, error) {
 	var address string
 	var restoredAt time.Time
 	document, err := get(c, "settings", func(d *string) []any { return []any{d, &address, timeColumn{&restoredAt}} }, `select document, address, iif(waits_since > 0, restored_at, 0) from settings`)
@@ -46,7 +50,7 @@ func saveSettings(tx *tx, s orders.Settings) error {
 
 // Settings returns the shop's settings.
 func (s *Store) Settings(ctx context.Context) (orders.Settings, error) {
-	return read(ctx, s, getSettings)
+	return glance(ctx, s, getSettings)
 }
 
 // EditSettings changes the settings. Orders keep what applied when they were placed.

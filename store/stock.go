@@ -44,7 +44,14 @@ func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]orders.O
 // moveStock changes a variant's stock for an order, if it is tracked. The rules
 // have judged the stock already; a constraint stands behind them.
 func moveStock(tx *tx, orderNumber int64, sku string, change int64, reason orders.StockReason) error {
+	// This one change is made in the writer's memory too, or every order would drop it.
+	kept := tx.memory
 	tracked, err := tx.change(`update variants set stock = stock + ? where sku = ? and stock is not null`, change, sku)
+	if offer := kept.offers[sku]; offer.Stock != nil {
+		offer.Stock = new(*offer.Stock + change)
+		kept.offers[sku] = offer
+	}
+	tx.memory = kept
 	if err != nil || tracked == 0 {
 		return err
 	}

@@ -16,10 +16,11 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // The driver.
+	"modernc.org/sqlite"
 )
 
 // FileName is the database's name in the data folder.
@@ -62,12 +63,14 @@ type Store struct {
 	clock     *clock
 	backingUp sync.Mutex
 	serveLock *flock.Flock
+	syncFile  *os.File
 	writeDB   *sql.DB
 	readDB    *sql.DB
 	writer    *writer
 
-	repeats    repeatBuffer
-	rejections rejections
+	repeats      repeatBuffer
+	rejections   rejections
+	newKeysInRow atomic.Int64
 
 	readers     chan *conn // those that are idle
 	openReaders int
@@ -86,6 +89,8 @@ func Open(ctx context.Context, folder string, options Options) (*Store, error) {
 }
 
 func newStore(folder string, options Options) (_ *Store, err error) {
+	// It is as durable as fsync, spares the file's timestamps, and is SQLite's own choice on Linux. Not every system has it.
+	_, _ = sqlite.Fdatasync(true)
 	if options.Now == nil {
 		options.Now = time.Now
 	}
@@ -142,8 +147,8 @@ func (s *Store) open(ctx context.Context) (err error) {
 		}
 	}
 	// SQLite would let everyone read a new file. Its log takes the file's rights.
-	if created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL, 0o600); err == nil { //nolint:gosec // The user names their own folder.
-		_ = created.Close() // Nothing was written.
+	if s.syncFile, err = os.OpenFile(file, os.O_CREATE|os.O_RDWR, 0o600); err != nil { //nolint:gosec // The user names their own folder.
+		return err
 	}
 	if s.writeDB, err = sql.Open("sqlite", dataSource(file, writerSettings)); err != nil {
 		return err
@@ -182,12 +187,10 @@ func (s *Store) excludeServers(ifHeld error) error {
 const (
 	busyTimeout = 5 * time.Second
 
-	// With synchronous=FULL a commit reaches the disk before anyone is answered.
-	// Savepoints journal to temporary storage, hence temp_store. A log of
-	// 16 MB lets one checkpoint stand for many rewrites of the same index pages.
-	// What is deleted may be personal, so it is overwritten.
+	// With synchronous=FULL a commit reaches the disk before anyone is answered. Savepoints journal
+	// to temporary storage, hence temp_store. What is deleted may be personal, so it is overwritten.
 	writerSettings = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_foreign_keys=1" +
-		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(4000)&_pragma=secure_delete(ON)"
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-6000)&_pragma=wal_autocheckpoint(0)&_pragma=secure_delete(ON)"
 	readerSettings = "mode=ro&_busy_timeout=5000"
 )
 
@@ -208,8 +211,12 @@ func (s *Store) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	copying, err := newConn(ctx, s.writeDB)
+	if err != nil {
+		return errors.Join(err, writing.close())
+	}
 	err = s.clock.recall(writing)
-	s.writer = s.startWriter(writing)
+	s.writer = s.startWriter(writing, copying)
 	return err
 }
 
@@ -240,6 +247,10 @@ func (s *Store) Close() error {
 	}
 	if s.writeDB != nil {
 		errs = append(errs, s.writeDB.Close())
+	}
+	// Closing this any earlier would drop SQLite's locks on the file.
+	if s.syncFile != nil {
+		errs = append(errs, s.syncFile.Close())
 	}
 	return errors.Join(append(errs, s.serveLock.Unlock())...)
 }

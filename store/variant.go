@@ -34,7 +34,7 @@ func findOffer(c *conn, sku string) (orders.Offer, error) {
 func findOffers(c *conn, items []orders.Item) (map[string]orders.Offer, error) {
 	offers := make(map[string]orders.Offer, len(items))
 	for _, item := range items {
-		offer, err := findOffer(c, item.SKU)
+		offer, err := recall(c, &c.memory.offers, item.SKU, func() (orders.Offer, error) { return findOffer(c, item.SKU) })
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,8 +17,9 @@ import (
 const (
 	// queueLength bounds memory and waiting: a full queue is well under a second's work.
 	queueLength = 1024
-	// batchLength bounds how long the first write of a batch waits for the last.
-	batchLength = 128
+	// batchLength bounds how long the first write of a batch waits for the last. Longer
+	// batches have all callers wait and then all run at once, while the writer stands idle.
+	batchLength = 48
 )
 
 // The reasons why a write was not started.
@@ -41,6 +43,7 @@ type tx struct {
 	clock *clock
 	key   string // the caller's idempotency key, if the write has one
 	actor orders.Actor
+	alone bool // it has a savepoint
 }
 
 // effects are what a write says about itself as it goes.
@@ -51,23 +54,28 @@ type effects struct {
 
 	wakeOutbox     bool // it may have made a delivery due
 	wakeReconciler bool
+	endedToken     bool
 	erased         bool // the log holds what must not be kept
 }
 
 // undo takes back all that this write has done so far.
 func (tx *tx) undo() error {
+	if !tx.alone {
+		return errNotAlone
+	}
 	tx.effects = effects{}
 	return tx.exec("rollback to write")
 }
 
+// job is one write. Its work may run a second time, after the first was rolled back.
 type job struct {
 	work func(*tx) error
 	err  error
 	done chan struct{}
 }
 
-// writer owns the only writing connection. It commits whatever queued up during
-// the previous commit as one batch, so that many writes share one sync.
+// writer owns the only writing connection. It commits whatever has
+// queued up as one batch, so that many writes share one sync.
 type writer struct {
 	conn     *conn
 	now      func() time.Time
@@ -77,20 +85,26 @@ type writer struct {
 	stopping chan struct{}
 	stopped  chan struct{}
 
-	logFile      string
-	nextLogReset time.Time
-	diskRefused  atomic.Bool
+	checkpoints checkpointer
+	diskRefused atomic.Bool
+
+	// clients holds those that have called, by their token's hash. No command ends a token, so this writer sees every end.
+	// It then replaces the map, so that a look-up which was under way fills the old one.
+	clients atomic.Pointer[sync.Map]
 
 	outboxWake     chan struct{}
 	reconcilerWake chan struct{}
 }
 
-func (s *Store) startWriter(c *conn) *writer {
+func (s *Store) startWriter(c, copying *conn) *writer {
+	c.remembers = true
 	w := &writer{
-		conn: c, now: s.Now, clock: s.clock, log: s.options.Log, logFile: s.file() + "-wal", queue: make(chan *job, queueLength),
+		conn: c, now: s.Now, clock: s.clock, log: s.options.Log, checkpoints: checkpointer{writing: c, copying: copying, file: s.syncFile},
+		queue:    make(chan *job, queueLength),
 		stopping: make(chan struct{}), stopped: make(chan struct{}),
 		outboxWake: make(chan struct{}, 1), reconcilerWake: make(chan struct{}, 1),
 	}
+	w.clients.Store(new(sync.Map))
 	go w.run()
 	return w
 }
@@ -98,7 +112,8 @@ func (s *Store) startWriter(c *conn) *writer {
 func (w *writer) stop() error {
 	close(w.stopping)
 	<-w.stopped
-	return w.conn.close()
+	w.checkpoints.awaitCopy()
+	return errors.Join(w.checkpoints.copying.close(), w.conn.close())
 }
 
 func (w *writer) run() {
@@ -106,12 +121,10 @@ func (w *writer) run() {
 	for {
 		select {
 		case first := <-w.queue:
-			batch := []*job{first}
-			for len(w.queue) > 0 && len(batch) < batchLength {
-				batch = append(batch, <-w.queue)
-			}
-			w.finish(batch)
-			w.boundLog()
+			w.finish(first)
+			w.checkpoints.afterCommit()
+		case <-w.checkpoints.copied:
+			w.checkpoints.catchUp()
 		case <-w.stopping:
 			if len(w.queue) == 0 {
 				return
@@ -121,13 +134,21 @@ func (w *writer) run() {
 }
 
 // finish commits a batch, and only then answers its callers and wakes the workers.
-func (w *writer) finish(batch []*job) {
-	sum, err := w.commit(batch)
+func (w *writer) finish(first *job) {
+	batch := []*job{first}
+	sum, err := w.commit(&batch, runTogether)
+	if errors.Is(err, errNotAlone) {
+		_ = w.conn.exec("rollback") // As below.
+		sum, err = w.commit(&batch, runAlone)
+	}
 	if err != nil {
 		// SQLite may have rolled back already, in which case this fails harmlessly.
 		_ = w.conn.exec("rollback")
 	} else if sum.erased {
-		w.emptyLog() // If a reader is in the way, later writes overwrite it.
+		w.checkpoints.emptyLog() // If a reader is in the way, later writes overwrite it.
+	}
+	if sum.endedToken {
+		w.clients.Store(new(sync.Map))
 	}
 	for _, j := range batch {
 		if j.err = asDiskError(cmp.Or(err, j.err)); errors.Is(j.err, ErrDiskFull) && !w.diskRefused.Swap(true) {
@@ -150,20 +171,28 @@ func wake(worker chan<- struct{}) {
 	}
 }
 
-func (w *writer) commit(batch []*job) (sum effects, err error) {
+// commit runs a batch, which takes in whatever is queued meanwhile.
+func (w *writer) commit(batch *[]*job, run func(*tx, *job) error) (sum effects, err error) {
 	if err := w.conn.exec("begin immediate"); err != nil {
 		return sum, fmt.Errorf("begin: %w", err)
 	}
-	for _, j := range batch {
+	if err := checkMemory(w.conn); err != nil {
+		return sum, err
+	}
+	for i := 0; i < len(*batch); i++ {
 		tx := &tx{conn: w.conn, now: w.now(), clock: w.clock, actor: orders.Actor{Kind: orders.ByCommand}}
-		if err := runAlone(tx, j); err != nil {
+		if err := run(tx, (*batch)[i]); err != nil {
 			// Going on would let the next savepoint start, and commit, a transaction of its own.
 			return sum, fmt.Errorf("the transaction was lost: %w", err)
 		}
 		sum.counts.Add(tx.counts)
+		sum.endedToken = sum.endedToken || tx.endedToken
 		sum.erased = sum.erased || tx.erased
 		sum.wakeOutbox = sum.wakeOutbox || tx.wakeOutbox
 		sum.wakeReconciler = sum.wakeReconciler || tx.wakeReconciler
+		for len(w.queue) > 0 && len(*batch) < batchLength {
+			*batch = append(*batch, <-w.queue)
+		}
 	}
 	if err := addCounts(w.conn, w.now(), sum.counts); err != nil {
 		return sum, fmt.Errorf("count: %w", err)
@@ -174,9 +203,21 @@ func (w *writer) commit(batch []*job) (sum effects, err error) {
 	return sum, nil
 }
 
+// errNotAlone has a batch run again, as one of its jobs must be undone.
+var errNotAlone = errors.New("the write has no savepoint")
+
+// runTogether spares a job its savepoint, which would copy every page that it touches.
+func runTogether(tx *tx, j *job) error {
+	if j.err = withoutPanic(tx, j.work); j.err != nil {
+		return errNotAlone
+	}
+	return nil
+}
+
 // runAlone runs a job so that its failure spares the rest of the batch. It
 // returns an error only if the transaction itself is gone.
 func runAlone(tx *tx, j *job) error {
+	tx.alone = true
 	if err := tx.exec("savepoint write"); err != nil {
 		return err
 	}

@@ -12,9 +12,9 @@ import (
 func (s *shop) occupyWriter() (release func()) {
 	gate := NewGate()
 	gate.Arm()
-	done := Background(func() error { return s.write(s.t.Context(), func(*tx) error { gate.Pass(); return nil }) })
+	go s.write(s.t.Context(), func(*tx) error { gate.Pass(); return nil }) //nolint:errcheck // It shares the fate of the writes that join its batch.
 	gate.AwaitArrival(s.t)
-	return func() { gate.Open(); OK(s.t, done()) }
+	return gate.Open
 }
 
 // inOneBatch runs writes in order within one transaction, and returns how each went.

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -152,5 +153,16 @@ func (c serveCommand) Run(ctx context.Context, process Process) (err error) {
 		greeting += fmt.Sprintf("\nSet up the admin at this link. It works once, within 24 hours:\n\n  %s\n\n", link)
 	}
 	fmt.Fprint(process.Stdout, greeting)
+	tuneCollector()
 	return shop.Run(ctx)
+}
+
+// tuneCollector spends some memory on fewer collections, which the writer would wait for. Go's own variables overrule it.
+func tuneCollector() {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(200)
+		debug.SetMemoryLimit(256 << 20) // A large photo or file is not tripled.
+	}
+	// Otherwise a quiet shop would keep its start's garbage for minutes.
+	time.AfterFunc(time.Second, debug.FreeOSMemory)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/BurntSushi/toml"
@@ -26,10 +27,11 @@ var catalogues embed.FS
 type Locale struct {
 	Code string
 
-	tag      language.Tag
-	messages *i18n.Localizer
-	amounts  *currency.Formatter
-	regions  display.Namer
+	tag           language.Tag
+	messages      func() *i18n.Localizer // the storefront's
+	adminMessages func() *i18n.Localizer
+	amounts       *currency.Formatter
+	regions       display.Namer
 }
 
 // The first language is for visitors who speak none of them.
@@ -42,22 +44,27 @@ var (
 func fileNames(code string) []string { return []string{code + ".toml", "admin." + code + ".toml"} }
 
 func load() []*Locale {
-	bundle := i18n.NewBundle(tags[0])
-	bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
 	loaded := make([]*Locale, len(tags))
 	for i, tag := range tags {
 		code := tag.String()
-		for _, name := range fileNames(code) {
-			if _, err := bundle.LoadMessageFileFS(catalogues, name); err != nil {
-				panic(err) // The files are part of the program.
-			}
-		}
 		loaded[i] = &Locale{
-			Code: code, tag: tag, messages: i18n.NewLocalizer(bundle, code),
+			Code: code, tag: tag, messages: whenNeeded(tag, fileNames(code)[0]), adminMessages: whenNeeded(tag, fileNames(code)[1]),
 			amounts: currency.NewFormatter(currency.NewLocale(code)), regions: display.Regions(tag),
 		}
 	}
 	return loaded
+}
+
+// whenNeeded keeps the parsing of messages out of every start.
+func whenNeeded(tag language.Tag, file string) func() *i18n.Localizer {
+	return sync.OnceValue(func() *i18n.Localizer {
+		bundle := i18n.NewBundle(tag)
+		bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
+		if _, err := bundle.LoadMessageFileFS(catalogues, file); err != nil {
+			panic(err) // The files are part of the program.
+		}
+		return i18n.NewLocalizer(bundle, tag.String())
+	})
 }
 
 // All returns every language.
@@ -103,7 +110,11 @@ func (l *Locale) Count(id string, count int64) string {
 }
 
 func (l *Locale) localize(config *i18n.LocalizeConfig) string {
-	text, err := l.messages.Localize(config)
+	messages := l.messages
+	if strings.HasPrefix(config.MessageID, "admin.") {
+		messages = l.adminMessages
+	}
+	text, err := messages().Localize(config)
 	if err != nil {
 		return config.MessageID
 	}
