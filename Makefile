@@ -16,7 +16,7 @@ LINT          = .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Further flags for go test, such as -race.
 TEST_FLAGS =
 
-.PHONY: bench build dist fuzz test test-partners tools packages lint generate check-generated
+.PHONY: soak bench build dist fuzz test test-partners tools packages lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o semel .
@@ -29,6 +29,13 @@ BENCH = .
 
 bench:
 	cd internal/e2e && go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 3h
+
+# "make test" runs the same with a dozen kills.
+KILLS = 1000
+SEED  = 1
+
+soak:
+	cd internal/e2e && go test -v -run Soak -timeout 1h -kills $(KILLS) -seed $(SEED)
 
 # "make test" runs each of these on seeded inputs. This searches on for a while.
 fuzz:

@@ -48,7 +48,7 @@ const reducesInvoice = `o.invoice_id != '' and e.type in ('order.refunded', 'ord
 // changedSinceRestore reads the events from the newest back, to the last that is older than the restore.
 func changedSinceRestore(c *conn, condition string) ([]string, error) {
 	return all(c, single[string], `
-		select distinct o.id from events e cross join orders o on o.number = e.order_number
+		select /* Scans: back to the restore. */ distinct o.id from events e cross join orders o on o.number = e.order_number
 		where e.number > coalesce((select number from events where created_at < (select waits_since from settings) order by number desc limit 1), 0)
 			and `+condition+` order by o.number`)
 }

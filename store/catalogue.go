@@ -79,7 +79,9 @@ func (s *Store) EveryProduct(ctx context.Context) iter.Seq2[orders.Product, erro
 
 // CountProducts counts drafts too.
 func (s *Store) CountProducts(ctx context.Context) (int64, error) {
-	return read(ctx, s, func(c *conn) (int64, error) { return get(c, "count", single[int64], `select count(*) from products`) })
+	return read(ctx, s, func(c *conn) (int64, error) {
+		return get(c, "count", single[int64], `select count(*) from products /* Scans: only commands ask. */`)
+	})
 }
 
 // prefixQuery asks the index for the starts of words. Only letters and digits get in, so no text can be an operator.
@@ -91,7 +93,7 @@ func prefixQuery(search string) string {
 // PublishedSlugs returns those of the newest products.
 func (s *Store) PublishedSlugs(ctx context.Context, most int) ([]string, error) {
 	return read(ctx, s, func(c *conn) ([]string, error) {
-		return all(c, single[string], `select slug from products where published order by id desc limit ?`, most)
+		return all(c, single[string], `select slug from products /* Scans: up to the limit. */ where published order by id desc limit ?`, most)
 	})
 }
 
@@ -173,7 +175,7 @@ func RemoveProduct(slug string) Change[struct{}] {
 // VATRates returns every rate that a product has, highest first.
 func (s *Store) VATRates(ctx context.Context) ([]orders.Rate, error) {
 	return read(ctx, s, func(c *conn) ([]orders.Rate, error) {
-		return all(c, single[orders.Rate], `select distinct vat_rate from products order by 1 desc`)
+		return all(c, single[orders.Rate], `select distinct vat_rate from products /* Scans: it skips from rate to rate. */ order by 1 desc`)
 	})
 }
 
@@ -182,6 +184,6 @@ func (s *Store) SKUs(ctx context.Context, most int) ([]string, error) {
 	return read(ctx, s, func(c *conn) ([]string, error) {
 		return all(c, single[string], `
 			select ? where exists (select 1 from shipping_methods) union all select ? where exists (select 1 from coupons)
-			union all select sku from variants where product_id is not null limit ?`, orders.ShippingSKU, orders.DiscountSKU, most)
+			union all select sku from variants /* Scans: up to the limit. */ where product_id is not null limit ?`, orders.ShippingSKU, orders.DiscountSKU, most)
 	})
 }

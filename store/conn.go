@@ -20,6 +20,7 @@ type conn struct {
 	prepared map[string]statement
 	settings parsedSettings
 
+	onPrepare func(query string)
 	remembers bool // only the writer does
 	memory    memory
 }
@@ -51,6 +52,9 @@ func (c *conn) statement(query string) (s statement, err error) {
 		}
 		s.outdatesMemory = outdatesMemory.MatchString(query)
 		c.prepared[query] = s
+		if c.onPrepare != nil {
+			c.onPrepare(query)
+		}
 	}
 	if s.outdatesMemory {
 		c.memory.drop()

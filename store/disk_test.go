@@ -39,3 +39,21 @@ func TestTheLogStaysBoundedUnderReadersThatOverlap(t *testing.T) {
 	}
 	Equal(t, fmt.Sprint("the log's ", largest, " bytes are within bounds"), largest < maxLogBytes*3/2, true)
 }
+
+func TestTheLogIsCopiedBesideTheWriterAndStartsAnew(t *testing.T) {
+	s := setup(t)
+	var last int64
+	Await(t, "the log has started anew", func() bool {
+		OK(t, s.write(t.Context(), func(tx *tx) error {
+			return tx.exec(`insert or replace into uploads values ('x', '', 0, randomblob(1 << 18))`)
+		}))
+		before := last
+		OK(t, withFile(t.Context(), s.file(), checkerSettings, func(c *conn) error {
+			log, err := checkpoint(c, "noop")
+			last = log.pages
+			return err
+		}))
+		return last > 0 && last < before
+	})
+	Equal(t, "it was kept for reuse, not cut off at its bound", Must(os.Stat(s.file()+"-wal")).Size() > usualLogPages*4096, true)
+}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -171,4 +172,23 @@ func TestARefusalTakesBackWhatCameBeforeIt(t *testing.T) {
 	Equal(t, "refusal", string(answer.Body), string(orders.SKUTaken))
 	Equal(t, "variants", s.books.Column(`select sku from variants`), []string{"MUG"})
 	Equal(t, "state", s.stateOf(key("k")), orders.KeyFailed)
+}
+
+func TestARepeatIsKnownAmongManyNewKeys(t *testing.T) {
+	s := setup(t)
+	s.restock(1000)
+	row := func(name string) {
+		for i := range longRow + 2 {
+			OK(t, s.buy(key(fmt.Sprint(name, i))).err)
+		}
+	}
+	first, finish := s.buy(key("done")), s.stall(key("running"))
+	row("a")
+	wantReplay(t, s.buy(key("done")), first)
+	row("b")
+	wantError(t, s.buy(key("running")).err, ErrKeyInProgress)
+	row("c")
+	wantError(t, s.buy(Key{Scope: "client:a", Value: "done", Fingerprint: []byte("other")}).err, ErrKeyReused)
+	OK(t, finish().err)
+	s.books.WantOrders(2 + 3*(longRow+2))
 }

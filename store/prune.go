@@ -35,7 +35,7 @@ func pruneCarts(tx *tx, before time.Time) (int64, error) {
 func (s *Store) pruneRecords(ctx context.Context, table string, before time.Time) error {
 	end, err := read(ctx, s, func(c *conn) (int64, error) {
 		return get(c, "delivery", single[int64], `
-			select coalesce(
+			select /* Scans: only what is about to be deleted. */ coalesce(
 				(select d.number from `+table+` r cross join deliveries d on d.number = r.delivery_number where d.created_at >= ? order by r.delivery_number limit 1),
 				(select coalesce(max(number), 0) + 1 from deliveries))`, millis(before))
 	})

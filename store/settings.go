@@ -61,7 +61,8 @@ func EditSettings(edit orders.SettingsEdit) Change[orders.Settings] {
 			return before, err
 		}
 		has, err := get(tx.conn, "count", func(r *[2]bool) []any { return []any{&r[0], &r[1]} }, `
-			select exists (select 1 from orders), exists (select 1 from variants) or exists (select 1 from shipping_methods) or exists (select 1 from coupons)`)
+			select /* Scans: only to the first row. */
+				exists (select 1 from orders), exists (select 1 from variants) or exists (select 1 from shipping_methods) or exists (select 1 from coupons)`)
 		if err != nil {
 			return before, err
 		}
@@ -86,7 +87,8 @@ func (s *Store) Readiness(ctx context.Context) (orders.Readiness, error) {
 		}
 		ready = settings.Readiness(methods)
 		_, err = get(c, "count", func(*struct{}) []any { return []any{&ready.Product, &ready.Mail, &ready.ERP} },
-			`select exists (select 1 from products where published), exists (select 1 from destinations where kind = 'buyer_mail'),
+			`select /* Scans: only to the first row. */ exists (select 1 from products where published),
+				exists (select 1 from destinations where kind = 'buyer_mail'),
 				exists (select 1 from destinations where `+ordinary+`)`)
 		return ready, err
 	})

@@ -37,7 +37,8 @@ func (s *Store) StockMovements(ctx context.Context, sku string, paging Paging) (
 // LowStock returns the published variants that have at most some units, those with the fewest first.
 func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]orders.Offer, error) {
 	return read(ctx, s, func(c *conn) ([]orders.Offer, error) {
-		return all(c, offerColumns, selectOffer+`where v.stock <= ? and p.published order by v.stock, v.sku limit ?`, units, most)
+		return all(c, offerColumns, selectOffer+`/* Scans: an index of stock would slow every order down. */
+			where v.stock <= ? and p.published order by v.stock, v.sku limit ?`, units, most)
 	})
 }
 

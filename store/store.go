@@ -52,6 +52,8 @@ type Options struct {
 	// moments at which a stall or a crash puts the mechanism to the test.
 	AfterClaim  func(Key)
 	AfterCommit func(Key)
+	// OnPrepare, if set, is told of the statements that requests and workers run, so that a test can read their plans.
+	OnPrepare func(query string)
 
 	migrations fs.FS
 }
@@ -204,6 +206,7 @@ func (s *Store) connect(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		reader.onPrepare = s.options.OnPrepare
 		s.readers <- reader
 		s.openReaders++
 	}
@@ -215,6 +218,7 @@ func (s *Store) connect(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, writing.close())
 	}
+	writing.onPrepare = s.options.OnPrepare
 	err = s.clock.recall(writing)
 	s.writer = s.startWriter(writing, copying)
 	return err

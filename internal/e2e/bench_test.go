@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	smallShop = 10_000
+	warmUp = 10_000
 	// sample is how many orders a rate is measured over: enough to include checkpoints and indexing.
 	sample  = 30_000
 	backlog = 100_000
@@ -56,7 +56,7 @@ func BenchmarkLoad(b *testing.B) {
 	idle := s.mebibytes("VmRSS")
 
 	s.pause(true)
-	s.placeOrders(smallShop)
+	s.placeOrders(warmUp)
 	rate := s.placeOrders(sample)
 	figure("API orders", "%.0f a second", rate)
 	replays := s.load("replays", 3*sample, func(l *line, i int) { s.placeOrder(l, i%s.placed, true) })

@@ -89,7 +89,7 @@ func BenchmarkManyOrders(b *testing.B) {
 		pages("Search", "/admin/orders?q=", "17", key, url.QueryEscape(email), "maria", "rossidi", "niccolo+verdini+forli", "nobody", "zq", "bianchi&payment=paid")
 		pages("Trace", "/admin/trace?q=", "17", key, "nothing")
 		s.pause(true)
-		measured.note("API orders a second", "%.0f", s.placeOrders(sample))
+		measured.note("API orders a second", "%.0f", s.placeOrders(*largeShop*3/100))
 	}
 	jobs := sizes{values: map[string][]string{}}
 	measureJobs := func() {
@@ -101,7 +101,7 @@ func BenchmarkManyOrders(b *testing.B) {
 		OK(b, os.Remove(backup))
 	}
 
-	s.growTo(smallShop)
+	s.growTo(*largeShop / 100)
 	measurePages()
 	s.growTo(*largeShop / 10)
 	measureJobs()
@@ -110,7 +110,7 @@ func BenchmarkManyOrders(b *testing.B) {
 	s.erp.await(s.placed + s.checkedOut)
 	measurePages()
 	s.wantOrders(s.placed + s.checkedOut)
-	measured.report(english.Sprintf("at %d → %d orders", smallShop, *largeShop))
+	measured.report(english.Sprintf("at %d → %d orders", *largeShop/100, *largeShop))
 	jobs.report(english.Sprintf("at %d → %d orders", *largeShop/10, *largeShop))
 	figure("Disk", "%.1f kB an order", float64(Must(os.Stat(filepath.Join(s.folder, "semel.db"))).Size())/1000/float64(s.placed))
 }

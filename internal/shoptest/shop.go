@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -40,11 +41,12 @@ type Shop struct {
 	ERP    *practice.ERP // only in a demo
 	Stripe *stripetest.Stripe
 
-	t       *testing.T
-	folder  string
-	skipped atomic.Int64
-	config  server.Config
-	stop    func()
+	t          *testing.T
+	folder     string
+	skipped    atomic.Int64
+	config     server.Config
+	stop       func()
+	statements sync.Map
 }
 
 // Serve starts a shop that ships for free and takes bank transfers, and makes the test parallel.
@@ -100,6 +102,7 @@ func prepare(t *testing.T) *Shop {
 			KeyTTL: KeyTTL, KeyLease: KeyLease, StuckAfter: StuckAfter, Log: slog.New(slog.NewTextHandler(log, nil)),
 			Now:        s.now,
 			AfterClaim: func(store.Key) { s.Gate.Pass() },
+			OnPrepare:  func(query string) { s.statements.Store(query, true) },
 		},
 	}
 	return s
@@ -111,7 +114,21 @@ func (s *Shop) run(closeShop func() error) {
 	s.start(closeShop)
 	s.t.Cleanup(func() { s.stop() })
 	s.Books = testkit.OpenBooks(s.t, s.folder)
+	s.t.Cleanup(s.wantNoScans)
 	s.API = s.NewClient(orders.MayAdminister)
+}
+
+// plansRead spares later tests the statements that an earlier one has run too.
+var plansRead sync.Map
+
+// wantNoScans holds every statement that a test has made the shop run to its plan.
+func (s *Shop) wantNoScans() {
+	for key := range s.statements.Range {
+		statement, _ := key.(string)
+		if _, isRead := plansRead.LoadOrStore(statement, true); !isRead {
+			testkit.Equal(s.t, "full scans in "+statement, s.Books.Scans(statement), nil)
+		}
+	}
 }
 
 func (s *Shop) start(closeShop func() error) {

@@ -34,8 +34,11 @@ func NewVisitor(shopURL string) *Visitor {
 func (v *Visitor) MoveTo(shopURL string) { v.url = shopURL }
 
 // Open loads a page.
-func (v *Visitor) Open(path string) Response {
-	return testkit.Must(exchange(v.client, http.MethodGet, v.url+path, v.Header.Clone(), ""))
+func (v *Visitor) Open(path string) Response { return testkit.Must(v.TryOpen(path)) }
+
+// TryOpen is Open for a page that may not come.
+func (v *Visitor) TryOpen(path string) (Response, error) {
+	return exchange(v.client, http.MethodGet, v.url+path, v.Header.Clone(), "")
 }
 
 // Try sends a form.

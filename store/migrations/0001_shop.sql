@@ -205,7 +205,6 @@ create table variants (
 ) strict, without rowid;
 
 create index variants_by_product on variants (product_id, position);
-create index variants_by_stock on variants (stock) where stock is not null;
 
 create table price_changes (
     number     integer primary key,

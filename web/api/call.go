@@ -47,7 +47,10 @@ func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 	}
 	if err == nil && op.Method != http.MethodGet {
 		c.key.Request = r.Pattern
-		err = readKey(w, r, &c.key)
+		var body any
+		if body, err = readKey(w, r, &c.key); err == nil {
+			err = a.checkShape(op, body)
+		}
 	}
 	if err != nil {
 		writeProblem(w, a.problemOf(r.Context(), err))
@@ -82,30 +85,44 @@ func rightsFor(method, path string) orders.Rights {
 	}
 }
 
-// readKey fills in the request's key and fingerprint.
-func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) error {
+// checkShape is huma's own check, which would parse the body a second time.
+func (a *api) checkShape(op *huma.Operation, body any) error {
+	if op.RequestBody == nil {
+		return nil
+	}
+	var result huma.ValidateResult
+	path := huma.NewPathBuffer(nil, 0)
+	path.Push("body")
+	if huma.Validate(a.huma.OpenAPI().Components.Schemas, op.RequestBody.Content[jsonType].Schema, path, huma.ModeWriteToServer, body, &result); result.Errors != nil {
+		return problemFromHuma(http.StatusBadRequest, "", result.Errors...)
+	}
+	return nil
+}
+
+// readKey fills in the request's key and fingerprint, and returns its parsed body.
+func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) (parsed any, _ error) {
 	switch values := r.Header.Values(keyHeader); {
 	case len(values) > 0:
 		var ok bool
 		if key.Value, ok = orders.ParseKey(values[0]); !ok || len(values) > 1 {
-			return newProblem(http.StatusBadRequest, "idempotency_key_invalid",
+			return nil, newProblem(http.StatusBadRequest, "idempotency_key_invalid",
 				fmt.Sprintf("Send one %s of 1 to %d printable ASCII characters, bare or in double quotes.", keyHeader, orders.MaxKeyLength))
 		}
 	case r.Method == http.MethodPost:
-		return newProblem(http.StatusBadRequest, "idempotency_key_missing",
+		return nil, newProblem(http.StatusBadRequest, "idempotency_key_missing",
 			"Every POST needs an "+keyHeader+" header. Make a UUID for each new operation, and send the same one when you retry.")
 	}
 
 	body, err := readBody(w, r)
 	if err == nil {
-		body, err = canonical(body)
+		body, parsed, err = canonical(body)
 	}
 	key.Fingerprint = store.Fingerprint(r.Method, r.URL.Path, body)
 	// The operation reads the very bytes that were fingerprinted, so two requests
 	// that count as the same cannot mean different things.
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.Header.Set("Content-Type", jsonType)
-	return err
+	return parsed, err
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
@@ -125,19 +142,19 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 // canonical returns a body with its members sorted and no white space. It
 // knows no operation's shape, so a fingerprint stays the same when a later
 // version adds members. No body is an empty object.
-func canonical(body []byte) ([]byte, error) {
+func canonical(body []byte) (_ []byte, parsed any, err error) {
 	if len(body) == 0 {
-		return []byte("{}"), nil
+		body = []byte("{}")
 	}
 	var invalid orders.Invalid
-	var parsed any
 	if !utf8.Valid(body) {
 		invalid.Add("body", "must be UTF-8")
 	} else if err := json.Unmarshal(body, &parsed); err != nil {
 		invalid.Add("body", "must be JSON: "+err.Error())
 	}
 	if invalid != nil {
-		return nil, invalid
+		return nil, nil, invalid
 	}
-	return json.Marshal(parsed)
+	body, err = json.Marshal(parsed)
+	return body, parsed, err
 }

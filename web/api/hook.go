@@ -121,12 +121,11 @@ func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source orders.So
 	}
 	arrival.ID = id
 
-	body, err := canonical(signed)
+	body, value, err := canonical(signed)
 	if err != nil {
 		return store.Answer{}, err
 	}
-	var parsed map[string]any
-	_ = json.Unmarshal(body, &parsed) // What is no object has no type.
+	parsed, _ := value.(map[string]any) // What is no object has no type.
 	name, _ := parsed["type"].(string)
 	prepare, known := h.types[name]
 	if !known {

@@ -70,7 +70,7 @@ func describe[Out any](description *huma.OpenAPI, r route) huma.Operation {
 	op := huma.Operation{
 		OperationID: r.id, Method: method, Path: path, Tags: []string{r.tag}, Summary: r.summary, Description: r.description,
 		DefaultStatus: r.statuses[0], Responses: map[string]*huma.Response{},
-		MaxBodyBytes: -1, BodyReadTimeout: -1, // The body was read, within limits, before huma sees it.
+		MaxBodyBytes: -1, BodyReadTimeout: -1, SkipValidateBody: true, // The body was read and checked before huma sees it.
 	}
 	for _, status := range r.statuses {
 		response := &huma.Response{Description: http.StatusText(status)}
