@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -101,6 +102,9 @@ func (s *Store) PublishedSlugs(ctx context.Context, most int) ([]string, error) 
 func SaveProduct(edit orders.ProductEdit) Change[Saved[orders.Product]] {
 	return Change[Saved[orders.Product]]{func(tx *tx) (saved Saved[orders.Product], err error) {
 		if saved.Created, err = saveProduct(tx, edit, orders.Counted); err == nil {
+			err = indexProducts(tx, edit.Slug)
+		}
+		if err == nil {
 			saved.Record, err = getProduct(tx.conn, edit.Slug)
 		}
 		return saved, err
@@ -122,6 +126,7 @@ func AddProduct(edit orders.ProductEdit, first orders.VariantEdit) Change[Saved[
 	}}
 }
 
+// saveProduct leaves it to its caller to index the product.
 func saveProduct(tx *tx, edit orders.ProductEdit, why orders.StockReason) (created bool, err error) {
 	before, existed, err := find(tx.conn, productColumns, selectProduct+`where slug = ?`, edit.Slug)
 	if err != nil {
@@ -145,21 +150,28 @@ func saveProduct(tx *tx, edit orders.ProductEdit, why orders.StockReason) (creat
 	if err == nil {
 		err = listPhotoLinks(tx, id, edit.PhotoLinks)
 	}
-	if err == nil {
-		err = indexProduct(tx, id)
-	}
 	return !existed, err
 }
 
-func indexProduct(tx *tx, id int64) error {
-	words, err := get(tx.conn, "product", single[string], `
-		select concat_ws(' ', name, description,
-			(select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ') from variants where product_id = p.id))
-		from products p where id = ?`, id)
-	if err != nil {
-		return err
+// indexProducts takes many in one statement, as SQLite writes a piece of the index after each.
+func indexProducts(tx *tx, slugs ...string) error {
+	for batch := range slices.Chunk(slugs, sweepBatch) {
+		rows, err := all(tx.conn, withNumber(single[string]), `
+			select id, concat_ws(' ', name, description,
+				(select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ') from variants where product_id = p.id))
+			from products p where slug`+inList, asJSON(&batch))
+		words := map[int64]string{}
+		for _, row := range rows {
+			words[row.number] = orders.Fold(row.record)
+		}
+		if err == nil {
+			err = tx.exec(`insert or replace into product_words (rowid, words) select cast(key as integer), value from json_each(?) order by 1`, asJSON(&words))
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return tx.exec(`insert or replace into product_words (rowid, words) values (?, ?)`, id, orders.Fold(words))
+	return nil
 }
 
 // RemoveProduct deletes a product and its photos. Orders keep its name and price.

@@ -15,11 +15,15 @@ var ErrDiskFull = errors.New("the disk is full or failing")
 // leastFreeBytes is room for the log to reach its usual size.
 const leastFreeBytes = 16 << 20
 
-func asDiskError(err error) error {
+// asUnavailable marks the failures that pass.
+func asUnavailable(err error) error {
 	const primaryCode = 0xff
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		if code := failure.Code() & primaryCode; code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR {
+		switch failure.Code() & primaryCode {
+		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
 			return fmt.Errorf("%w: %w", ErrDiskFull, err)
+		case sqlite3.SQLITE_BUSY: // A command is storing a large import.
+			return fmt.Errorf("%w: %w", ErrOverloaded, err)
 		}
 	}
 	return err

@@ -57,3 +57,15 @@ func TestTheLogIsCopiedBesideTheWriterAndStartsAnew(t *testing.T) {
 	})
 	Equal(t, "it was kept for reuse, not cut off at its bound", Must(os.Stat(s.file()+"-wal")).Size() > usualLogPages*4096, true)
 }
+
+func TestAFileThatACommandHoldsIsUnavailableForNow(t *testing.T) {
+	s := setup(t)
+	OK(t, s.write(t.Context(), func(tx *tx) error { return tx.exec("pragma busy_timeout = 0") }))
+	OK(t, withFile(t.Context(), s.file(), writerSettings, func(c *conn) error {
+		OK(t, c.exec("begin immediate"))
+		wantError(t, s.buy(key("k")).err, ErrOverloaded)
+		return c.exec("rollback")
+	}))
+	OK(t, s.buy(key("k")).err)
+	s.books.WantOrders(1)
+}

@@ -47,14 +47,16 @@ func Import(catalogue *sheet.Catalogue, progress func()) Change[sheet.Plan] {
 		if plan.Problems.Count > 0 {
 			return plan, &orders.Refusal{Code: orders.FileHasProblems, Detail: "Nothing was imported:\n" + plan.Problems.String()}
 		}
+		var slugs []string
 		// The shop shows its newest product first, and should show the file's first one there.
 		for _, edit := range slices.Backward(plan.Edits) {
 			if _, err := saveProduct(tx, edit, orders.Imported); err != nil {
 				return plan, err
 			}
+			slugs = append(slugs, edit.Slug)
 			progress()
 		}
-		return plan, nil
+		return plan, indexProducts(tx, slugs...)
 	}}
 }
 

@@ -65,7 +65,11 @@ func findOrders(c *conn, filter orders.OrderFilter, within numberRange, most int
 	}
 	if len(terms) > 0 {
 		from, number = `order_words w cross join orders on number = w.rowid`, `w.rowid`
-		where.addIf(true, `order_words match ?`, trigramQuery(terms))
+		query, err := trigramQuery(c, terms)
+		if err != nil {
+			return nil, err
+		}
+		where.addIf(true, `order_words match ?`, query)
 	} else if byState {
 		from = `orders indexed by orders_by_state`
 	}

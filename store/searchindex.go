@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -62,15 +64,38 @@ func rangesOf(c *conn, period orders.Period) (indexed, unindexed numberRange, er
 	return indexed, unindexed, err
 }
 
-// trigramQuery asks for every three letters of the terms, in any order. Each is quoted, so no text can be an operator.
-func trigramQuery(terms []string) string {
-	const mostPerTerm = 40 // More would narrow nothing down.
-	var trigrams []string
-	for _, term := range terms {
+// trigramQuery asks for the rarest three letters of each term, and the rarest of all. The index
+// takes as long as its commonest is frequent, and ".com" is in nearly every order.
+func trigramQuery(c *conn, terms []string) (string, error) {
+	const (
+		mostPerTerm = 24
+		rarestKept  = 3
+		sample      = 50 // The later its fiftieth order comes, the rarer a trigram is.
+	)
+	type trigram struct {
+		quoted string // so that no text can be an operator
+		term   int
+		reach  int64
+	}
+	var trigrams []trigram
+	for i, term := range terms {
 		letters := []rune(term)
-		for i := range min(len(letters)-2, mostPerTerm) {
-			trigrams = append(trigrams, `"`+strings.ReplaceAll(string(letters[i:i+3]), `"`, `""`)+`"`)
+		for at := range min(len(letters)-2, mostPerTerm) {
+			quoted := `"` + strings.ReplaceAll(string(letters[at:at+3]), `"`, `""`) + `"`
+			reach, err := get(c, "orders", single[int64], `select coalesce((select rowid from order_words where order_words match ? limit 1 offset ?), ?)`, quoted, sample, math.MaxInt64)
+			if err != nil {
+				return "", err
+			}
+			trigrams = append(trigrams, trigram{quoted, i, reach})
 		}
 	}
-	return strings.Join(trigrams, " ")
+	slices.SortFunc(trigrams, func(a, b trigram) int { return cmp.Compare(b.reach, a.reach) })
+	var query []string
+	asked := map[int]bool{}
+	for rank, t := range trigrams {
+		if rank < rarestKept || !asked[t.term] {
+			query, asked[t.term] = append(query, t.quoted), true
+		}
+	}
+	return strings.Join(query, " "), nil
 }

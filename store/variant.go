@@ -153,18 +153,10 @@ func EditVariant(edit orders.VariantEdit) Change[orders.Variant] {
 		}
 		after, err := saveVariant(tx, before.Variant, edit.Apply(before.Variant), orders.Counted, "")
 		if err == nil && (edit.Options.Set || edit.Barcode.Set) {
-			err = reindex(tx, before.ProductSlug)
+			err = indexProducts(tx, before.ProductSlug)
 		}
 		return after, err
 	}}
-}
-
-func reindex(tx *tx, slug string) error {
-	id, err := getProductID(tx.conn, slug)
-	if err != nil {
-		return err
-	}
-	return indexProduct(tx, id)
 }
 
 // withSKU makes one of the product's slug and the variant's options, if the edit has none.
@@ -209,6 +201,6 @@ func RemoveVariant(sku string) Change[orders.Offer] {
 		if err != nil {
 			return offer, err
 		}
-		return offer, reindex(tx, offer.ProductSlug)
+		return offer, indexProducts(tx, offer.ProductSlug)
 	}}
 }

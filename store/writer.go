@@ -20,6 +20,9 @@ const (
 	// batchLength bounds how long the first write of a batch waits for the last. Longer
 	// batches have all callers wait and then all run at once, while the writer stands idle.
 	batchLength = 48
+	// A command leaves the file alone for as long as it has held it, up to this. SQLite has no queue:
+	// a server that waits for the lock only looks again now and then.
+	longestCourtesy = 25 * time.Millisecond
 )
 
 // The reasons why a write was not started.
@@ -81,6 +84,7 @@ type writer struct {
 	now      func() time.Time
 	clock    *clock
 	log      *slog.Logger
+	isGuest  bool // it is a command's, beside a server that may be waiting
 	queue    chan *job
 	stopping chan struct{}
 	stopped  chan struct{}
@@ -99,7 +103,7 @@ type writer struct {
 func (s *Store) startWriter(c, copying *conn) *writer {
 	c.remembers = true
 	w := &writer{
-		conn: c, now: s.Now, clock: s.clock, log: s.options.Log, checkpoints: checkpointer{writing: c, copying: copying, file: s.syncFile},
+		conn: c, now: s.Now, clock: s.clock, log: s.options.Log, isGuest: !s.options.Serving, checkpoints: checkpointer{writing: c, copying: copying, file: s.syncFile},
 		queue:    make(chan *job, queueLength),
 		stopping: make(chan struct{}), stopped: make(chan struct{}),
 		outboxWake: make(chan struct{}, 1), reconcilerWake: make(chan struct{}, 1),
@@ -121,8 +125,11 @@ func (w *writer) run() {
 	for {
 		select {
 		case first := <-w.queue:
+			began := time.Now()
 			w.finish(first)
-			w.checkpoints.afterCommit()
+			if w.checkpoints.afterCommit(); w.isGuest {
+				time.Sleep(min(time.Since(began), longestCourtesy))
+			}
 		case <-w.checkpoints.copied:
 			w.checkpoints.catchUp()
 		case <-w.stopping:
@@ -151,7 +158,7 @@ func (w *writer) finish(first *job) {
 		w.clients.Store(new(sync.Map))
 	}
 	for _, j := range batch {
-		if j.err = asDiskError(cmp.Or(err, j.err)); errors.Is(j.err, ErrDiskFull) && !w.diskRefused.Swap(true) {
+		if j.err = asUnavailable(cmp.Or(err, j.err)); errors.Is(j.err, ErrDiskFull) && !w.diskRefused.Swap(true) {
 			w.log.Error("the disk refuses writes", "error", j.err)
 		}
 		close(j.done)
@@ -222,7 +229,7 @@ func runAlone(tx *tx, j *job) error {
 		return err
 	}
 	if j.err = withoutPanic(tx, j.work); j.err != nil {
-		if err := tx.undo(); errors.Is(asDiskError(j.err), ErrDiskFull) && err != nil {
+		if err := tx.undo(); errors.Is(asUnavailable(j.err), ErrDiskFull) && err != nil {
 			return j.err
 		} else if err != nil {
 			// The job's error goes in as text: its neighbours must not take it for their own outcome.

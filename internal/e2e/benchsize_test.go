@@ -72,6 +72,7 @@ func (s *benchShop) growTo(size int) {
 
 func BenchmarkManyOrders(b *testing.B) {
 	s, measured := openBenchShop(b), sizes{values: map[string][]string{}}
+	s.api.Do("PATCH /destinations/"+s.destination, `{"concurrency": 64}`) // It only makes the growing quicker.
 	owner, link := NewVisitor(s.URL), Must(url.Parse(s.nextLink())).Path
 	owner.Send(link, owner.Open(link).Fill(link, "email", OwnerEmail, "password", OwnerPassword, "password_again", OwnerPassword))
 	measurePages := func() {

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"archive/zip"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -98,7 +99,9 @@ func writeWorkbook[T any](w io.Writer, book *excelize.File, title string, column
 	if err := stream.Flush(); err != nil {
 		return err
 	}
-	return book.Write(w)
+	// Left to itself, the library packs the whole file in memory first.
+	book.SetZipWriter(func(io.Writer) excelize.ZipWriter { return zip.NewWriter(w) })
+	return book.Write(io.Discard)
 }
 
 // startSheet writes a header that stays in view.

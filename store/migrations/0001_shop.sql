@@ -149,7 +149,8 @@ create table products (
 create index products_by_rate on products (vat_rate);
 
 -- Its rowid is the product's.
-create virtual table product_words using fts5 (words, content = '', contentless_delete = 1, detail = none, prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2');
+create virtual table product_words using fts5 (
+    words, content = '', contentless_delete = 1, detail = none, prefix = '1 2 3 4 5 6 7 8', tokenize = 'unicode61 remove_diacritics 2');
 
 create table categories (
     id     integer primary key,
