@@ -151,6 +151,18 @@ func (s *Shop) Restore(backup string, keep bool) {
 	})
 }
 
+// Become is [Shop.Restart] on a copy of another data folder.
+func (s *Shop) Become(folder string) {
+	s.restartAfter(func() { testkit.OK(s.t, errors.Join(os.RemoveAll(s.folder), os.CopyFS(s.folder, os.DirFS(folder)))) })
+}
+
+// CopyTo writes the shop's file, as a stop leaves it, into another folder.
+func (s *Shop) CopyTo(folder string) {
+	s.restartAfter(func() {
+		testkit.OK(s.t, os.WriteFile(filepath.Join(folder, store.FileName), testkit.Must(os.ReadFile(filepath.Join(s.folder, store.FileName))), 0o600))
+	})
+}
+
 // WantVerified demands that every check of "semel verify" holds.
 func (s *Shop) WantVerified() {
 	s.t.Helper()
