@@ -50,17 +50,6 @@ func Fingerprint(method, path string, body []byte) []byte {
 	return digest[:]
 }
 
-// Change is one atomic change of the shop, described but not yet made.
-type Change[T any] struct {
-	work func(*tx) (T, error)
-}
-
-// Refuse is a change that was refused before it got to the store. Under [Once],
-// a repeat of a request that succeeded still gets that success.
-func Refuse[T any](refusal *orders.Refusal) Change[T] {
-	return Change[T]{func(*tx) (none T, _ error) { return none, refusal }}
-}
-
 // Answer is what a caller is told, the first time and on every repeat.
 type Answer struct {
 	Status   int
@@ -73,33 +62,6 @@ type Answer struct {
 type Reply[T any] struct {
 	Done    func(T) (Answer, error)
 	Refused func(*orders.Refusal) (Answer, error)
-}
-
-// As names who makes a change that comes under no key.
-func As[T any](actor orders.ActorKind, change Change[T]) Change[T] {
-	return Change[T]{func(tx *tx) (T, error) {
-		tx.actor = orders.Actor{Kind: actor}
-		return change.work(tx)
-	}}
-}
-
-// InTurn joins changes into one.
-func InTurn[A, B any](first Change[A], second Change[B]) Change[B] {
-	return Change[B]{func(tx *tx) (none B, _ error) {
-		if _, err := first.work(tx); err != nil {
-			return none, err
-		}
-		return second.work(tx)
-	}}
-}
-
-// Apply makes a change for a caller that shares this process, and so cannot lose the answer.
-func Apply[T any](ctx context.Context, s *Store, change Change[T]) (value T, err error) {
-	err = s.admit(ctx, func(tx *tx) (err error) {
-		value, err = change.work(tx)
-		return err
-	})
-	return value, err
 }
 
 // Once makes a change at most once per key, and gives every request under that
