@@ -19,8 +19,14 @@ func main() {
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.Process{Version: version(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
 }
 
-// version is the tag or commit that the Go toolchain stamped on the build.
+// release is set by "make dist".
+var release string
+
+// version is the package's, or else the tag or commit that the Go toolchain stamped on the build.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "(devel)" {
 		return build.Main.Version
 	}
