@@ -69,8 +69,8 @@ func (w *writer) finish(first *job) {
 	if err != nil {
 		// SQLite may have rolled back already, in which case this fails harmlessly.
 		_ = w.conn.exec("rollback")
-	} else if sum.erased {
-		w.checkpoints.emptyLog() // If a reader is in the way, later writes overwrite it.
+	} else if sum.erased && w.checkpoints.emptyLog() {
+		_ = w.conn.exec(`update settings set unwiped = false`) // Or else it is emptied once more.
 	}
 	if sum.endedToken {
 		w.clients.Store(new(sync.Map))

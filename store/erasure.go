@@ -57,7 +57,7 @@ func (s *Store) BuyerFile(ctx context.Context, email string) (orders.BuyerFile, 
 func EraseBuyer(file orders.BuyerFile) Change[int64] {
 	return Change[int64]{func(tx *tx) (_ int64, err error) {
 		for i := 0; err == nil && i < len(file.Carts); i++ {
-			err, tx.erased = tx.exec(`update carts set details = null where id = ?`, file.Carts[i].ID), true
+			err = errors.Join(tx.exec(`update carts set details = null where id = ?`, file.Carts[i].ID), tx.exec(markUnwiped))
 		}
 		for i := 0; err == nil && i < len(file.Orders); i++ {
 			err = tx.exec(`update orders set erasure = 'wanted' where number = ? and erasure = ''`, file.Orders[i].Order.Number)
@@ -72,6 +72,9 @@ func EraseBuyer(file orders.BuyerFile) Change[int64] {
 	}}
 }
 
+// markUnwiped stays until the log has been emptied, which a reader can prevent. Every sweep then tries again.
+const markUnwiped = `update settings set unwiped = true`
+
 func (s *Store) eraseWaiting(ctx context.Context) error { return s.inBatches(ctx, eraseSome) }
 
 func eraseSome(tx *tx) (int64, error) {
@@ -82,8 +85,14 @@ func eraseSome(tx *tx) (int64, error) {
 			and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, sweepBatch)
 	for _, number := range ready {
 		for i := 0; err == nil && i < len(erasures); i++ {
-			err, tx.erased = tx.exec(erasures[i], number), true
+			err = tx.exec(erasures[i], number)
 		}
+	}
+	if err == nil && len(ready) > 0 {
+		err = tx.exec(markUnwiped)
+	}
+	if err == nil {
+		tx.erased, err = get(tx.conn, "settings", single[bool], `select unwiped from settings`)
 	}
 	return int64(len(ready)), err
 }

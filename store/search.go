@@ -15,24 +15,35 @@ const maxSearchWords = 6
 func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging Paging) (Page[orders.Order], error) {
 	return read(ctx, s, func(c *conn) (Page[orders.Order], error) {
 		found, err := pageOf(paging, func(before int64, most int) ([]numbered[orders.Order], error) {
-			within := numberRange{1, before - 1}
-			if text := strings.TrimSpace(filter.Search); text != "" {
-				// Text that names an order means that order. Other text is words, which must all occur.
-				named, isName, err := findNamedOrder(c, text)
-				if err != nil {
-					return nil, err
-				}
-				if isName {
-					filter.Search, within = "", within.and(numberRange{named.number, named.number})
-				}
-			}
-			return findOrders(c, filter, within, most)
+			return searchOrders(c, filter, numberRange{1, before - 1}, most)
 		})
 		for i := 0; err == nil && i < len(found.Items); i++ {
 			err = loadParts(c, &found.Items[i])
 		}
 		return found, err
 	})
+}
+
+// searchOrders takes text that names an order to mean that order, and those that have it as their
+// external_ref, which may look like a number. Other text is words, which must all occur.
+func searchOrders(c *conn, filter orders.OrderFilter, within numberRange, most int) (found []numbered[orders.Order], _ error) {
+	text := strings.TrimSpace(filter.Search)
+	named, isName, err := findNamedOrder(c, text)
+	if err != nil {
+		return nil, err
+	}
+	if !isName {
+		return findOrders(c, filter, within, most)
+	}
+	numbers, err := all(c, single[int64], `
+		select ? union select number from orders where client_id in (select id from clients) and external_ref = ? order by 1 desc`, named.number, text)
+	filter.Search = ""
+	for i := 0; err == nil && i < len(numbers); i++ {
+		var rows []numbered[orders.Order]
+		rows, err = findOrders(c, filter, within.and(numberRange{numbers[i], numbers[i]}), 1)
+		found = append(found, rows...)
+	}
+	return found, err
 }
 
 // findOrders reads through the last few seconds' orders, and finds the others by index.

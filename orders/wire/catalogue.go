@@ -84,10 +84,10 @@ type ProductInput struct {
 type VariantInput struct {
 	SKU     string              `json:"sku" maxLength:"100" example:"MUG" doc:"Unique in the shop. Letter case counts."`
 	Price   int64               `json:"price" minimum:"0" maximum:"10000000000" example:"490" doc:"The regular price, in minor units."`
-	Sale    Nullable[SaleInput] `json:"sale,omitzero" doc:"Null ends it."`
+	Sale    Nullable[SaleInput] `json:"sale,omitzero" doc:"Null ends it. If omitted, it stays as it is."`
 	Stock   Nullable[int64]     `json:"stock,omitzero" minimum:"0" maximum:"1000000000" doc:"Null is untracked. If omitted, it stays as it is, and is untracked when new."`
-	Weight  *int64              `json:"weight,omitempty" minimum:"0" maximum:"1000000000" doc:"In grams."`
-	Barcode *string             `json:"barcode,omitempty" maxLength:"100"`
+	Weight  *int64              `json:"weight,omitempty" minimum:"0" maximum:"1000000000" doc:"In grams. If omitted, it stays as it is."`
+	Barcode *string             `json:"barcode,omitempty" maxLength:"100" doc:"If omitted, it stays as it is."`
 	Options *map[string]string  `json:"options,omitempty" maxProperties:"10" doc:"What tells the variant from its siblings, such as a colour. If omitted, they stay as they are."`
 }
 

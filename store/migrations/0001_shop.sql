@@ -10,6 +10,7 @@ create table settings (
     seen_at      integer not null default 0, -- when a server last ran, to the hour
     restored_at  integer not null default 0, -- of the last restore; set in every backup
     waits_since  integer not null default 0, -- the first restore after which the owner has not resumed
+    unwiped      integer not null default 0, -- what was erased may still be in old pages
     last_indexed integer not null default 0  -- the newest order in order_words and order_hours
 ) strict;
 

@@ -15,10 +15,10 @@ import (
 
 const introduction = `Ten attempts, one consequence.
 
-Every POST needs an Idempotency-Key header; PUT, PATCH and DELETE honour one. After no answer, a 409 or a 5xx, ` +
+Every POST needs an Idempotency-Key header; PUT, PATCH and DELETE honour one. After no answer, a 408, a 409 or a 5xx, ` +
 	`send the same request again with the same key. After a 400 or a 422, do not.
 
-Amounts are integers in minor units, VAT rates are decimal strings, and times are RFC 3339. ` +
+Amounts are integers in minor units, VAT rates are decimal strings, and times are RFC 3339. Lists run from newest to oldest. ` +
 	`Unknown request members are refused; answers may gain members and values, so ignore those that you do not know.`
 
 // newDescription returns the OpenAPI description before any operation is added.
@@ -113,6 +113,7 @@ func failures(method, path string, refusals []orders.Code) map[string]string {
 			codes = append(codes, string(code))
 		}
 		texts["400"] = "invalid_request, idempotency_key_missing or idempotency_key_invalid. The key is still free."
+		texts["408"] = "request_incomplete. Send the request again with the same key."
 		texts["409"] = "idempotency_key_in_progress. Send the request again with the same key, after Retry-After."
 		texts["410"] = "erased. The key's request was carried out, and its answer erased with its buyer."
 		texts["413"] = "request_too_large."

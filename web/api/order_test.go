@@ -125,3 +125,10 @@ func TestListsArePaged(t *testing.T) {
 		wantMistake(t, s.API.Get("/orders?"+query), field)
 	}
 }
+
+func TestAReferenceThatLooksLikeANumberIsFoundToo(t *testing.T) {
+	s := Serve(t)
+	first, second := s.API.Place(t), s.API.PlaceWith(t, 1, `"external_ref": "1"`)
+	s.API.Place(t)
+	Equal(t, "found", Decode[wire.List[wire.Order]](t, s.API.Get("/orders?search=1"), 200).Data, []wire.Order{second, first})
+}

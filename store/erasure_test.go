@@ -1,0 +1,26 @@
+package store
+
+import (
+	"os/exec"
+	"testing"
+
+	. "semel/internal/testkit"
+)
+
+func TestAnErasureThatAReaderOverlapsIsWipedAfterIt(t *testing.T) {
+	s := setup(t)
+	s.buy(key("k"))
+	s.restart()
+	// A child reads the files: closing one here would drop this process's locks on it.
+	isStored := func() bool {
+		return exec.CommandContext(t.Context(), "grep", "-rqF", "Test Buyer", s.folder).Run() == nil
+	}
+	file := Must(s.BuyerFile(t.Context(), "buyer@example.com"))
+	Must(read(t.Context(), s.Store, func(c *conn) (int64, error) {
+		Must(getSettings(c))
+		return must(s, EraseBuyer(file)), nil
+	}))
+	Equal(t, "stored at first", isStored(), true)
+	OK(t, s.eraseWaiting(t.Context()))
+	Equal(t, "stored after a sweep", isStored(), false)
+}
