@@ -40,7 +40,10 @@ type answer struct {
 // want sends a request, and ends the benchmark if it gets another status.
 func (l *line) want(status int, route, header, body string) *answer {
 	Must(fmt.Fprintf(l, "%s HTTP/1.1\r\nHost: shop\r\n%s\r\nContent-Length: %d\r\n\r\n%s", route, header, len(body), body))
-	response := Must(http.ReadResponse(l.answers, nil))
+	response, err := http.ReadResponse(l.answers, nil)
+	if err != nil {
+		panic(err)
+	}
 	defer response.Body.Close()
 	a := &answer{response, string(Must(io.ReadAll(response.Body)))}
 	if a.StatusCode != status {

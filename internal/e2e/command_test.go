@@ -23,11 +23,11 @@ func wantRefusal(t *testing.T, got ending, status int, reason string) {
 }
 
 // stockAndConnect puts mugs on sale, and sends orders to a URL.
-func stockAndConnect(t *testing.T, api Client, stock int, url string) wire.DestinationWithSecret {
+func stockAndConnect(t *testing.T, api Client, stock int, url string) {
 	t.Helper()
 	Equal(t, "status", api.Do("PUT /products/mug", fmt.Sprintf(`{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490, "stock": %d}]}`, stock)).Status, 201)
 	api.OpenCheckout(t)
-	return Decode[wire.DestinationWithSecret](t,
+	Decode[wire.DestinationWithSecret](t,
 		api.Do("POST /destinations", fmt.Sprintf(`{"name": "ERP", "kind": "webhook", "url": %q, "expects_receipt": true}`, url), "erp"), 201)
 }
 

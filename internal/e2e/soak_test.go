@@ -257,6 +257,7 @@ func (s *siege) wantOrdersToAgree(books Books, erp *practice.ERP) {
 func (s *siege) wantMoneyToAgree(books Books) {
 	t := s.t
 	sum := func(from string) int64 { return books.Number(`select coalesce(sum(amount), 0) from ` + from) }
+	Equal(t, "refunds that were not made", books.Column(`select state || ': ' || failure from refunds where state != 'succeeded'`), nil)
 	byCard := int64(len(s.cardPages)) * mugPrice
 	Equal(t, "paid by hand, paid by card, and refunded",
 		[]int64{sum(`payments where not by_card`), sum(`payments where by_card`), sum(`refunds where state = 'succeeded'`)}, []int64{s.paid, byCard, s.refunded})

@@ -85,7 +85,9 @@ func New(t testing.TB, now func() time.Time) *Stripe {
 }
 
 func (s *Stripe) serve(w http.ResponseWriter, r *http.Request, operation func(*http.Request) answer) {
-	_ = r.ParseForm() // What is missing is refused.
+	if r.ParseForm() != nil {
+		panic(http.ErrAbortHandler) // A call that a kill has cut short must not spend its key.
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	key, request := r.Header.Get("Idempotency-Key"), r.URL.Path+"?"+r.PostForm.Encode()
