@@ -24,7 +24,7 @@ build:
 dist:
 	internal/dist/build dist
 
-# It takes half an hour and 12 GB of disk. BENCH picks a part, such as Load.
+# It takes an hour and 10 GB of disk. BENCH picks a part, such as Load.
 BENCH = .
 
 bench:

@@ -158,7 +158,7 @@ func (s *Store) open(ctx context.Context) (err error) {
 	if err := s.migrate(ctx); err != nil {
 		return err
 	}
-	if s.readDB, err = sql.Open("sqlite", dataSource(file, readerSettings)); err != nil {
+	if s.readDB, err = sql.Open("sqlite", dataSource(file, readerSettings+smallCache)); err != nil {
 		return err
 	}
 	if err := s.connect(ctx); err != nil {
@@ -194,6 +194,8 @@ const (
 	writerSettings = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_foreign_keys=1" +
 		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-6000)&_pragma=wal_autocheckpoint(0)&_pragma=secure_delete(ON)"
 	readerSettings = "mode=ro&_busy_timeout=5000"
+	// Every commit empties a reader's cache, so a large one would only hold memory.
+	smallCache = "&_pragma=cache_size(-400)"
 )
 
 func dataSource(file, settings string) string {
