@@ -68,7 +68,7 @@ type process struct {
 func start(t testing.TB, args ...string) process {
 	t.Helper()
 	p := process{cmd: command(t.Context(), t, append(args, "SEMEL_LISTEN=127.0.0.1:0", "SEMEL_RATE_LIMIT=0"))}
-	log := Must(os.Create(filepath.Join(p.cmd.Dir, "log")))
+	log := Must(os.Create(filepath.Join(t.TempDir(), "log")))
 	defer log.Close() //nolint:errcheck // The shop has its own copy.
 	p.cmd.Stderr = log
 	p.lines = bufio.NewScanner(Must(p.cmd.StdoutPipe()))
