@@ -19,16 +19,20 @@ type Books struct {
 // OpenBooks opens the file in a data folder. When the test ends, it audits it.
 func OpenBooks(t testing.TB, folder string) Books {
 	t.Helper()
+	books := OpenOldBooks(t, folder)
+	t.Cleanup(books.audit)
+	return books
+}
+
+// OpenOldBooks is [OpenBooks] without the audit, which knows only today's format.
+func OpenOldBooks(t testing.TB, folder string) Books {
+	t.Helper()
 	db, err := sql.Open("sqlite", "file:"+filepath.ToSlash(filepath.Join(folder, "semel.db"))+"?_busy_timeout=30000")
 	OK(t, err)
 	// A connection that stayed open would spare a killed shop the recovery of its log.
 	db.SetMaxIdleConns(0)
-	books := Books{t, db}
-	t.Cleanup(func() {
-		books.audit()
-		OK(t, db.Close())
-	})
-	return books
+	t.Cleanup(func() { OK(t, db.Close()) })
+	return Books{t, db}
 }
 
 // Exec changes the file behind the shop's back.

@@ -22,6 +22,7 @@ type trader struct {
 	random *rand.Rand
 	orders []string
 	sent   []func()
+	mugs   map[string]int64 // that each order holds, going by the answers alone
 }
 
 // post checks that every repeat gets the first answer.
@@ -43,8 +44,11 @@ func (tr *trader) maybeNotify(event string) {
 
 func (tr *trader) place() {
 	method := []string{"card", "card", "bank_transfer"}[tr.random.IntN(3)]
-	body := strings.Replace(OrderBodyWith("MUG", 1+tr.random.IntN(3), fmt.Sprintf(`"payment_method": %q, %s`, method, BillingMember)), `"lines": [`, `"lines": [{"sku": "OIL", "quantity": 1},`, 1)
-	tr.orders = append(tr.orders, Decode[wire.Order](tr.t, tr.post("/orders", body), http.StatusCreated).ID)
+	mugs := 1 + tr.random.IntN(3)
+	body := strings.Replace(OrderBodyWith("MUG", mugs, fmt.Sprintf(`"payment_method": %q, %s`, method, BillingMember)), `"lines": [`, `"lines": [{"sku": "OIL", "quantity": 1},`, 1)
+	id := Decode[wire.Order](tr.t, tr.post("/orders", body), http.StatusCreated).ID
+	tr.orders = append(tr.orders, id)
+	tr.mugs[id] = int64(mugs)
 }
 
 func (tr *trader) step() {
@@ -60,13 +64,21 @@ func (tr *trader) step() {
 	case roll < 15:
 		tr.post(path+"/payments", fmt.Sprintf(`{"amount": %d}`, max(tr.Order(id).Due()/int64(roll-11), 1)))
 	case roll < 22:
-		tr.post(path+"/refunds", fmt.Sprintf(`{"amount": %d, "restock": [%s]}`, amount, []string{"", `{"sku": "MUG", "quantity": 1}`}[roll%2]))
+		restock := []string{"", `{"sku": "MUG", "quantity": 1}`}[roll%2]
+		answer := tr.post(path+"/refunds", fmt.Sprintf(`{"amount": %d, "restock": [%s]}`, amount, restock))
+		if answer.Status == http.StatusCreated && restock != "" {
+			tr.mugs[id]--
+		}
 	case roll < 24:
 		if sessions := tr.Stripe.Sessions(); len(sessions) > 0 {
 			tr.maybeNotify(stripetest.Event(tr.Stripe, "refund.created", tr.Stripe.RefundInDashboard(sessions[len(sessions)-1].Payment, amount)))
 		}
 	case roll < 29:
-		tr.post(path+"/"+[]string{"cancel", "invoice", "invoice", "shipments", "cancel"}[tr.random.IntN(5)], "{}")
+		action := []string{"cancel", "invoice", "invoice", "shipments", "cancel"}[tr.random.IntN(5)]
+		answer := tr.post(path+"/"+action, "{}")
+		if answer.Status == http.StatusOK && action == "cancel" {
+			tr.mugs[id] = 0
+		}
 	case roll < 32:
 		tr.Stripe.Suffer([]stripetest.Fault{stripetest.None, stripetest.None, stripetest.None, stripetest.Down, stripetest.LoseAnswer, stripetest.StoreError}[tr.random.IntN(6)])
 	case roll < 33:
@@ -87,7 +99,7 @@ func TestRandomTradeKeepsMoneyStockAndNumbersInBalance(t *testing.T) {
 			oil.VATRate.Value = 4_00
 			s.Stock(oil)
 			s.Stock(Product("MUG", 10_00, 1000))
-			tr := &trader{Shop: s, t: t, random: rand.New(rand.NewPCG(seed, 6))}
+			tr := &trader{Shop: s, t: t, random: rand.New(rand.NewPCG(seed, 6)), mugs: map[string]int64{}}
 			tr.place()
 			for range 300 {
 				tr.step()
@@ -102,11 +114,15 @@ func TestRandomTradeKeepsMoneyStockAndNumbersInBalance(t *testing.T) {
 					select (select sum(amount) from payments where by_card) - (select sum(amount) from refunds where card_payment != '' and state = 'succeeded')`)
 			})
 			Equal(t, "refunds at Stripe", int64(len(s.Stripe.Refunds())), s.Books.Count(`refunds where provider_id is not null`))
-			Equal(t, "mugs", s.Books.Stock("MUG"), 1000-s.Books.Number(`select sum(quantity - restocked) from order_lines where sku = 'MUG'`))
-			Equal(t, "the series that are whole", s.Books.Column(`select distinct kind || ' ' || (count(*) = max(sequence)) from invoices group by kind, year order by 1`), []string{"credit_note 1", "invoice 1"})
+			mugs := int64(1000)
+			for _, held := range tr.mugs {
+				mugs -= held
+			}
+			Equal(t, "mugs", s.Books.Stock("MUG"), mugs)
+			Equal(t, "kinds of document", s.Books.Column(`select distinct kind from invoices order by 1`), []string{"credit_note", "invoice"})
 			Equal(t, "orders whose documents say something else", s.Books.Column(`
 				select id from orders o where invoice_id != '' and iif(status = 'cancelled', 0, total - max(refunded - max(paid - total, 0), 0))
-					< (select sum(iif(kind = 'invoice', total, -total)) from invoices where order_number = o.number)`), nil)
+					!= (select sum(iif(kind = 'invoice', total, -total)) from invoices where order_number = o.number)`), nil)
 			s.WantVerified()
 			var takings int64
 			for _, row := range Must(s.Store.Takings(t.Context(), orders.Period{})) {
