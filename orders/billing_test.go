@@ -5,6 +5,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
 )
 
 func TestInvoiceDataIsForgivenItsSpelling(t *testing.T) {
@@ -40,7 +41,7 @@ func TestWrongInvoiceDataNamesItsField(t *testing.T) {
 		{VATID: "12345678903", PEC: "pec"}:        "billing.pec",
 	} {
 		typed.Name = "Esempio"
-		Equal(t, "fields", fieldsOf(Details().WithBilling(typed).Check()), []string{field})
+		Equal(t, "fields", FieldsOf(Details().WithBilling(typed).Check()), []string{field})
 	}
 }
 
@@ -50,6 +51,17 @@ func TestAnIBANsCheckDigitsAreVerified(t *testing.T) {
 		"it60 x054 2811 1010 0000 0123 456": nil, "DE89370400440532013000": nil,
 		"IT60X0542811101000000123465": {"payments.iban"}, "123456": {"payments.iban"},
 	} {
-		Equal(t, iban, fieldsOf(orders.SettingsEdit{Payments: orders.To(orders.Payments{IBAN: iban, AccountHolder: "Esempio"})}.Check()), fields)
+		Equal(t, iban, FieldsOf(orders.SettingsEdit{Payments: check.Some(orders.Payments{IBAN: iban, AccountHolder: "Esempio"})}.Check()), fields)
 	}
+}
+
+func FuzzBilling(f *testing.F) {
+	SeedFuzz(f, 300, "IT 01234567897", "rssmra80a01h501u", "DE123456789")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, billing := range []orders.Billing{{Name: "A", VATID: text}, {Name: "A", TaxCode: text}} {
+			if tidied := Details().WithBilling(billing); tidied.Check() == nil {
+				Equal(t, "tidied twice", tidied.WithBilling(tidied.Billing), tidied)
+			}
+		}
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"semel/orders/check"
 )
 
 const (
@@ -73,11 +75,11 @@ type CardReport struct {
 func (o Order) CheckCardPayable(settings Settings, now time.Time) error {
 	switch {
 	case o.Status == Cancelled:
-		return o.CheckOnShelf()
+		return o.CheckUnshipped()
 	case o.Due() == 0 || (!o.HoldUntil.IsZero() && !now.Before(o.HoldUntil)):
-		return &Refusal{Code: NothingDue, OrderID: o.ID, Detail: "This order waits for no payment."}
+		return &check.Refusal{Code: check.NothingDue, OrderID: o.ID, Detail: "This order waits for no payment."}
 	case o.PaymentMethod != Card:
-		return &Refusal{Code: PaymentMethodUnavailable, OrderID: o.ID, Detail: "This order is not paid by card."}
+		return &check.Refusal{Code: check.PaymentMethodUnavailable, OrderID: o.ID, Detail: "This order is not paid by card."}
 	case o.CreatedAt.Before(settings.RestoredAt):
 		return o.PaymentInDoubt()
 	default:
@@ -87,7 +89,7 @@ func (o Order) CheckCardPayable(settings Settings, now time.Time) error {
 
 // PaymentInDoubt refuses a payment that may be a second one.
 func (o Order) PaymentInDoubt() error {
-	return &Refusal{Code: NotReconciled, OrderID: o.ID, Detail: "This order may have been paid already."}
+	return &check.Refusal{Code: check.NotReconciled, OrderID: o.ID, Detail: "This order may have been paid already."}
 }
 
 // NewCardAttempt asks for all that is due.
@@ -96,26 +98,4 @@ func (o Order) NewCardAttempt(title, returnURL string, now time.Time) CardAttemp
 		ID: NewID(), OrderID: o.ID, Title: title, Amount: o.Due(), Currency: o.Currency, Email: o.Customer.Email, Language: o.Language,
 		ReturnURL: returnURL, ExpiresAt: now.Add(cardPageLife), State: CardLive, Wanted: true,
 	}
-}
-
-// CompareCards judges what Stripe holds about an order's payments, each net of its refunds, against what the shop has booked.
-func CompareCards(booked, held []Document) (found, gone []FindingKind) {
-	lacks := func(documents []Document, same func(a, b Document) bool) func(Document) bool {
-		return func(a Document) bool {
-			return !slices.ContainsFunc(documents, func(b Document) bool { return same(a, b) })
-		}
-	}
-	for kind, holds := range map[FindingKind]bool{
-		FoundMissing:   slices.ContainsFunc(booked, lacks(held, func(a, b Document) bool { return a.Name == b.Name })),
-		FoundMismatch:  slices.ContainsFunc(held, lacks(booked, func(a, b Document) bool { return a.Name == b.Name && a.Total == b.Total })),
-		FoundDuplicate: len(slices.DeleteFunc(slices.Clone(held), func(d Document) bool { return d.Total == 0 })) > 1,
-	} {
-		if holds {
-			found = append(found, kind)
-		} else {
-			gone = append(gone, kind)
-		}
-	}
-	slices.Sort(found)
-	return found, gone
 }

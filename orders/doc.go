@@ -1,4 +1,4 @@
-// Package orders holds the shop's rules: what may be sold, at what price, and
-// what becomes of a delivery. It knows neither SQL nor HTTP, and never reads
-// the clock.
+// Package orders holds the rules of an order and its life: pricing, payments,
+// refunds, shipping and invoices. Neither it nor the packages beneath it know
+// SQL or HTTP, and none reads the clock.
 package orders

@@ -1,5 +1,7 @@
 package orders
 
+import "semel/orders/check"
+
 // Erasure says how far the erasure of an order's buyer has come. It is empty if none was asked for.
 type Erasure string
 
@@ -10,20 +12,6 @@ const (
 )
 
 // BuyerErased refuses what would need an erased buyer's data.
-func BuyerErased(orderID string) *Refusal {
-	return &Refusal{Code: Erased, OrderID: orderID, Detail: "This order's buyer has been erased."}
-}
-
-// BuyerFile is all that the shop holds under one email address.
-type BuyerFile struct {
-	Email  string
-	Orders []OrderFile
-	Carts  []Cart // that were never ordered
-}
-
-// OrderFile is an order with what happened to it.
-type OrderFile struct {
-	Order    Order
-	Timeline []Entry
-	Invoices []Invoice
+func BuyerErased(orderID string) *check.Refusal {
+	return &check.Refusal{Code: check.Erased, OrderID: orderID, Detail: "This order's buyer has been erased."}
 }

@@ -3,6 +3,8 @@ package orders
 import (
 	"strings"
 	"time"
+
+	"semel/orders/check"
 )
 
 // EventType names something that happened to an order.
@@ -77,8 +79,8 @@ type Event struct {
 }
 
 // CheckNote lists what is wrong with a note's text.
-func CheckNote(text string) (invalid Invalid) {
-	invalid.line("text", spaceForLineBreaks.Replace(text), maxNoteLength)
+func CheckNote(text string) (invalid check.Invalid) {
+	invalid.Line("text", check.SpaceForLineBreaks.Replace(text), check.MaxNoteLength)
 	return invalid
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"time"
+
+	"semel/orders/check"
 )
 
 // FulfillmentStatus says how far the goods have come.
@@ -11,9 +13,9 @@ type FulfillmentStatus string
 
 // The fulfillment statuses.
 const (
-	Unfulfilled    FulfillmentStatus = "unfulfilled"
-	Shipped        FulfillmentStatus = "shipped"
-	GoodsDelivered FulfillmentStatus = "delivered"
+	Unfulfilled FulfillmentStatus = "unfulfilled"
+	Shipped     FulfillmentStatus = "shipped"
+	Delivered   FulfillmentStatus = "delivered"
 )
 
 // Shipment is an order's goods leaving. An order has one at most.
@@ -26,19 +28,19 @@ type Shipment struct {
 }
 
 // Check lists the malformed fields.
-func (s Shipment) Check() (invalid Invalid) {
-	invalid.optionalLine("carrier", s.Carrier, maxNameLength)
-	invalid.optionalLine("tracking", s.Tracking, maxReferenceLength)
+func (s Shipment) Check() (invalid check.Invalid) {
+	invalid.OptionalLine("carrier", s.Carrier, check.MaxNameLength)
+	invalid.OptionalLine("tracking", s.Tracking, check.MaxReferenceLength)
 	return invalid
 }
 
-// CheckOnShelf refuses what can be done only while the goods wait to be shipped.
-func (o Order) CheckOnShelf() error {
+// CheckUnshipped refuses what can be done only while the goods wait to be shipped.
+func (o Order) CheckUnshipped() error {
 	switch {
 	case o.Status == Cancelled:
-		return &Refusal{Code: AlreadyCancelled, OrderID: o.ID, Detail: "This order has been cancelled."}
+		return &check.Refusal{Code: check.AlreadyCancelled, OrderID: o.ID, Detail: "This order has been cancelled."}
 	case o.FulfillmentStatus != Unfulfilled:
-		return &Refusal{Code: AlreadyShipped, OrderID: o.ID, Detail: "This order has been shipped."}
+		return &check.Refusal{Code: check.AlreadyShipped, OrderID: o.ID, Detail: "This order has been shipped."}
 	default:
 		return nil
 	}
@@ -46,7 +48,7 @@ func (o Order) CheckOnShelf() error {
 
 // Ship notes that the goods have left. They may do so unpaid, as for payment on delivery.
 func (o *Order) Ship(shipment Shipment) error {
-	if err := o.CheckOnShelf(); err != nil {
+	if err := o.CheckUnshipped(); err != nil {
 		return err
 	}
 	o.FulfillmentStatus, o.Shipment, o.HoldUntil = Shipped, &shipment, time.Time{}
@@ -58,18 +60,18 @@ func (o *Order) Ship(shipment Shipment) error {
 func (o *Order) MarkDelivered() error {
 	switch o.FulfillmentStatus {
 	case Unfulfilled:
-		return &Refusal{Code: NotShipped, OrderID: o.ID, Detail: "This order has not been shipped."}
-	case GoodsDelivered:
-		return &Refusal{Code: AlreadyDelivered, OrderID: o.ID, Detail: "This order is marked as delivered already."}
+		return &check.Refusal{Code: check.NotShipped, OrderID: o.ID, Detail: "This order has not been shipped."}
+	case Delivered:
+		return &check.Refusal{Code: check.AlreadyDelivered, OrderID: o.ID, Detail: "This order is marked as delivered already."}
 	default:
-		o.FulfillmentStatus = GoodsDelivered
+		o.FulfillmentStatus = Delivered
 		return nil
 	}
 }
 
 // Cancel ends an order whose goods have not left.
 func (o *Order) Cancel() error {
-	if err := o.CheckOnShelf(); err != nil {
+	if err := o.CheckUnshipped(); err != nil {
 		return err
 	}
 	o.Status, o.HoldUntil = Cancelled, time.Time{}
@@ -78,9 +80,9 @@ func (o *Order) Cancel() error {
 
 // Correction mends whom an order is for. It never changes the total.
 type Correction struct {
-	Customer        Edit[Customer]
-	ShippingAddress Edit[Address]
-	Billing         Edit[*Billing] // nil asks for no invoice
+	Customer        check.Optional[Customer]
+	ShippingAddress check.Optional[Address]
+	Billing         check.Optional[*Billing] // nil asks for no invoice
 }
 
 // Apply returns an order's details as the correction leaves them.
@@ -103,7 +105,7 @@ func (o Order) CheckCorrectable() error {
 	if o.InvoiceNumber != "" {
 		return o.invoiced()
 	}
-	return o.CheckOnShelf()
+	return o.CheckUnshipped()
 }
 
 // Correct applies a correction, and reports whether anything differs.
@@ -120,8 +122,8 @@ func (o *Order) Correct(c Correction, settings Settings) (changed bool, err erro
 	if err := o.CheckCorrectable(); err != nil {
 		return false, err
 	}
-	if from, to := before.ShippingAddress.Country, o.ShippingAddress.Country; !o.Carriage.Pickup && !maps.Equal(settings.DestinationRates[from], settings.DestinationRates[to]) {
-		return false, &Refusal{Code: VATWouldChange, OrderID: o.ID, Detail: fmt.Sprintf("%s has other VAT rates than %s. Cancel the order and place it again.", to, from)}
+	if from, to := before.ShippingAddress.Country, o.ShippingAddress.Country; !o.ShippingChoice.Pickup && !maps.Equal(settings.DestinationRates[from], settings.DestinationRates[to]) {
+		return false, &check.Refusal{Code: check.VATWouldChange, OrderID: o.ID, Detail: fmt.Sprintf("%s has other VAT rates than %s. Cancel the order and place it again.", to, from)}
 	}
 	return o.Details != before, nil
 }
@@ -135,5 +137,5 @@ func (o *Order) completeIfDone() {
 
 // FulfillmentStatuses returns them all.
 func FulfillmentStatuses() []FulfillmentStatus {
-	return []FulfillmentStatus{Unfulfilled, Shipped, GoodsDelivered}
+	return []FulfillmentStatus{Unfulfilled, Shipped, Delivered}
 }

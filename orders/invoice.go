@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // Invoicing says who invoices, and how Semel does if it is the one.
@@ -19,7 +22,7 @@ type Invoicing struct {
 // ZeroVATReasons returns those of FatturaPA's that can apply to a sale of goods.
 func ZeroVATReasons() []string { return strings.Fields("N2.2 N3.1 N3.2 N4") }
 
-func (i Invoicing) check() (invalid Invalid) {
+func (i Invoicing) check() (invalid check.Invalid) {
 	if i.ZeroVAT != "" && !slices.Contains(ZeroVATReasons(), i.ZeroVAT) {
 		invalid.Add("zero_vat", fmt.Sprintf("must be one of %v", ZeroVATReasons()))
 	}
@@ -31,8 +34,8 @@ type InvoiceKind string
 
 // The kinds.
 const (
-	SaleInvoice InvoiceKind = "invoice"
-	CreditNote  InvoiceKind = "credit_note"
+	KindInvoice    InvoiceKind = "invoice"
+	KindCreditNote InvoiceKind = "credit_note"
 )
 
 // Invoice is one of Semel's own, or a credit note. It holds all that it says, and never changes.
@@ -62,7 +65,7 @@ type Invoice struct {
 
 // Number is "1/2026", or "NC1/2026" for a credit note.
 func (i Invoice) Number() string {
-	if i.Kind == CreditNote {
+	if i.Kind == KindCreditNote {
 		return fmt.Sprintf("NC%d/%d", i.Sequence, i.Year)
 	}
 	return fmt.Sprintf("%d/%d", i.Sequence, i.Year)
@@ -74,7 +77,7 @@ func (i Invoice) IsFlatRate() bool { return i.NoVATNote != "" }
 // BearsStampDuty reports whether Italy's duty of 2.00 is due: on more than 77.47 without VAT, exports aside.
 func (i Invoice) BearsStampDuty() bool {
 	const threshold = 77_47
-	return !strings.HasPrefix(i.ZeroVAT, "N3") && slices.ContainsFunc(i.VAT, func(vat VAT) bool { return vat.Rate == 0 && vat.Net > threshold })
+	return !strings.HasPrefix(i.ZeroVAT, "N3") && slices.ContainsFunc(i.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 && vat.Net > threshold })
 }
 
 func (i *Invoice) stamp(settings Settings, now time.Time) error {
@@ -87,11 +90,11 @@ func (i *Invoice) stamp(settings Settings, now time.Time) error {
 
 // DraftInvoice returns the order's invoice without its sequence, or refuses to make one.
 func (o Order) DraftInvoice(settings Settings, now time.Time) (Invoice, error) {
-	refuse := func(code Code, detail string) (Invoice, error) {
-		return Invoice{}, &Refusal{Code: code, OrderID: o.ID, Detail: detail}
+	refuse := func(code check.Code, detail string) (Invoice, error) {
+		return Invoice{}, &check.Refusal{Code: code, OrderID: o.ID, Detail: detail}
 	}
 	invoice := Invoice{
-		Bill: o.Bill, Kind: SaleInvoice, OrderID: o.ID, OrderNumber: o.Number, Language: o.Language,
+		Bill: o.Bill, Kind: KindInvoice, OrderID: o.ID, OrderNumber: o.Number, Language: o.Language,
 		Seller: settings.Seller, Buyer: o.Billing, ZeroVAT: settings.Invoicing.ZeroVAT,
 	}
 	if !o.Billing.Wanted() {
@@ -105,33 +108,33 @@ func (o Order) DraftInvoice(settings Settings, now time.Time) (Invoice, error) {
 		invoice.IBAN = settings.Payments.IBAN
 	}
 	// FatturaPA has no place for another country's VAT.
-	invoice.Electronic = settings.Seller.Address.Country == Italy && o.Currency == "EUR" && !o.TaxedAbroad
+	invoice.Electronic = settings.Seller.Address.Country == tax.Italy && o.Currency == "EUR" && !o.TaxedAbroad
 
 	switch buyer := invoice.Buyer; {
 	case o.InvoiceNumber != "":
 		return Invoice{}, o.invoicedTwice()
 	case !settings.Invoicing.BySemel:
-		return refuse(InvoicedByERP, "The settings leave invoicing to the ERP.")
+		return refuse(check.InvoicedByERP, "The settings leave invoicing to the ERP.")
 	case !settings.RestoredAt.IsZero():
-		return refuse(RestoreUnconfirmed, "The shop was restored. Invoicing waits until its owner has resumed it in the admin.")
+		return refuse(check.RestoreUnconfirmed, "The shop was restored. Invoicing waits until its owner has resumed it in the admin.")
 	case o.Erasure == ErasureDone:
 		return Invoice{}, BuyerErased(o.ID)
 	case o.Status == Cancelled:
-		return Invoice{}, o.CheckOnShelf()
+		return Invoice{}, o.CheckUnshipped()
 	case settings.Seller.Name == "":
-		return refuse(SellerMissing, "The settings name no seller.")
-	case invoice.Electronic && buyer.Address.Country == Italy && (buyer.VATID+buyer.TaxCode == "" || buyer.Address.checkPostalCode() != nil):
-		return refuse(BillingMissing, "An Italian buyer's invoice needs billing with a vat_id or a tax_code, and a postal code of five digits.")
-	case invoice.Electronic && invoice.ZeroVAT == "" && slices.ContainsFunc(o.VAT, func(vat VAT) bool { return vat.Rate == 0 }):
-		return refuse(ZeroVATUnexplained, "The order has goods without VAT. Give the reason in the settings, as invoicing.zero_vat.")
+		return refuse(check.SellerMissing, "The settings name no seller.")
+	case invoice.Electronic && buyer.Address.Country == tax.Italy && (buyer.VATID+buyer.TaxCode == "" || buyer.Address.checkPostalCode() != nil):
+		return refuse(check.BillingMissing, "An Italian buyer's invoice needs billing with a vat_id or a tax_code, and a postal code of five digits.")
+	case invoice.Electronic && invoice.ZeroVAT == "" && slices.ContainsFunc(o.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 }):
+		return refuse(check.ZeroVATUnexplained, "The order has goods without VAT. Give the reason in the settings, as invoicing.zero_vat.")
 	}
 	return invoice, invoice.stamp(settings, now)
 }
 
 // InvoiceRefusal says why an invoice could not be issued now, or is nil.
-func (o Order) InvoiceRefusal(settings Settings, now time.Time) *Refusal {
+func (o Order) InvoiceRefusal(settings Settings, now time.Time) *check.Refusal {
 	_, err := o.DraftInvoice(settings, now)
-	refusal, _ := errors.AsType[*Refusal](err)
+	refusal, _ := errors.AsType[*check.Refusal](err)
 	return refusal
 }
 
@@ -148,12 +151,12 @@ func (o Order) ToCredit() int64 {
 
 // DraftCreditNote returns, without its sequence, the note that takes an amount off what earlier ones have left of an invoice.
 func (i Invoice) DraftCreditNote(amount int64, earlier []Invoice, settings Settings, now time.Time) (Invoice, error) {
-	left := Portions(slices.Clone(i.VAT))
+	left := tax.Split(slices.Clone(i.VAT))
 	for _, note := range earlier {
 		left.Add(note.VAT, -1)
 	}
 	note := i
-	note.Kind, note.IBAN, note.CorrectsNumber, note.CorrectsDate = CreditNote, "", i.Number(), i.Date
+	note.Kind, note.IBAN, note.CorrectsNumber, note.CorrectsDate = KindCreditNote, "", i.Number(), i.Date
 	note.Seller = cmp.Or(settings.Seller, i.Seller)
 	note.Bill = Bill{Currency: i.Currency, NoVATNote: i.NoVATNote, Total: amount, VAT: left.Share(amount)}
 	for _, vat := range note.VAT {
@@ -163,8 +166,8 @@ func (i Invoice) DraftCreditNote(amount int64, earlier []Invoice, settings Setti
 }
 
 // CheckInvoiceNumber lists what is wrong with the number of an ERP's invoice.
-func CheckInvoiceNumber(number string) (invalid Invalid) {
-	invalid.line("number", number, maxReferenceLength)
+func CheckInvoiceNumber(number string) (invalid check.Invalid) {
+	invalid.Line("number", number, check.MaxReferenceLength)
 	return invalid
 }
 
@@ -177,11 +180,11 @@ func (o *Order) NoteInvoice(number string) error {
 	return nil
 }
 
-func (o Order) invoiced() *Refusal {
-	return &Refusal{Code: AlreadyInvoiced, OrderID: o.ID, InvoiceID: o.InvoiceID, Detail: fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber)}
+func (o Order) invoiced() *check.Refusal {
+	return &check.Refusal{Code: check.AlreadyInvoiced, OrderID: o.ID, InvoiceID: o.InvoiceID, Detail: fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber)}
 }
 
-func (o Order) invoicedTwice() *Refusal {
+func (o Order) invoicedTwice() *check.Refusal {
 	refusal := o.invoiced()
 	refusal.Duplicate = true
 	return refusal

@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/legal"
 )
 
 // Status says whether anything is left to do about an order.
@@ -24,9 +28,9 @@ type Item struct {
 }
 
 // Check lists the malformed fields.
-func (i Item) Check() (invalid Invalid) {
-	invalid.sku(i.SKU)
-	invalid.between("quantity", i.Quantity, 1, MaxQuantity)
+func (i Item) Check() (invalid check.Invalid) {
+	catalogue.CheckSKU(&invalid, i.SKU)
+	invalid.Between("quantity", i.Quantity, 1, check.MaxQuantity)
 	return invalid
 }
 
@@ -47,7 +51,7 @@ type Draft struct {
 	Items []Item
 
 	// Only the checkout has these.
-	Terms    Page
+	Terms    legal.Page
 	Language string
 }
 
@@ -59,14 +63,14 @@ type Choices struct {
 }
 
 // Check lists the malformed fields.
-func (d Draft) Check() Invalid {
+func (d Draft) Check() check.Invalid {
 	invalid := d.Details.Check()
-	invalid.optionalLine("external_ref", d.ExternalRef, maxReferenceLength)
-	invalid.optionalLine("shipping_method", d.ShippingMethod, maxCodeLength)
-	invalid.optionalLine("coupon", d.Coupon, maxCodeLength)
-	invalid.count("lines", len(d.Items), 1, MaxLines)
+	invalid.OptionalLine("external_ref", d.ExternalRef, check.MaxReferenceLength)
+	invalid.OptionalLine("shipping_method", d.ShippingMethod, check.MaxCodeLength)
+	invalid.OptionalLine("coupon", d.Coupon, check.MaxCodeLength)
+	invalid.Count("lines", len(d.Items), 1, check.MaxLines)
 	for i, item := range d.Items {
-		invalid.withinItem("lines", i, item.Check())
+		invalid.WithinItem("lines", i, item.Check())
 	}
 	return invalid
 }
@@ -107,22 +111,22 @@ type Dossier struct {
 }
 
 // Place makes an order of a draft, or refuses it.
-func Place(draft Draft, tariff Tariff, key string) (Order, error) {
+func Place(draft Draft, tariff PricingFacts, key string) (Order, error) {
 	wanted := map[string]int64{} // a SKU may stand on several lines
 	for _, item := range draft.Items {
 		offer, onSale := tariff.Offers[item.SKU]
 		if !onSale {
-			return Order{}, SKUNotOnSale(item.SKU)
+			return Order{}, catalogue.SKUNotOnSale(item.SKU)
 		}
 		wanted[item.SKU] += item.Quantity
 		if !offer.Covers(wanted[item.SKU]) {
-			return Order{}, &Refusal{
-				Code: OutOfStock, SKU: item.SKU, Available: offer.Stock,
+			return Order{}, &check.Refusal{
+				Code: check.OutOfStock, SKU: item.SKU, Available: offer.Stock,
 				Detail: fmt.Sprintf("The order asks for more of %q than the %d in stock.", item.SKU, *offer.Stock),
 			}
 		}
 	}
-	bill, err := tariff.price(draft)
+	bill, err := tariff.PriceDraft(draft)
 	if err != nil {
 		return Order{}, err
 	}
@@ -140,9 +144,9 @@ func Place(draft Draft, tariff Tariff, key string) (Order, error) {
 }
 
 // ExternalRefTaken refuses a second order under one client's reference.
-func ExternalRefTaken(orderID string) *Refusal {
-	return &Refusal{
-		Code: DuplicateExternalRef, Duplicate: true, OrderID: orderID,
+func ExternalRefTaken(orderID string) *check.Refusal {
+	return &check.Refusal{
+		Code: check.DuplicateExternalRef, Duplicate: true, OrderID: orderID,
 		Detail: fmt.Sprintf("This external_ref already belongs to the order %s.", orderID),
 	}
 }

@@ -6,27 +6,11 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
 )
 
-func offers() map[string]orders.Offer {
-	return map[string]orders.Offer{
-		"MUG": {
-			Variant:     orders.Variant{SKU: "MUG", Prices: orders.Prices{Price: 490}, Stock: new(int64(3)), Options: map[string]string{"Size": "250 ml", "Colour": "Blu"}},
-			ProductName: "Mug", VATRate: 22_00,
-		},
-		"CARD": {Variant: orders.Variant{SKU: "CARD", Prices: orders.Prices{Price: 100}}, ProductName: "Card", VATRate: 4_00},
-	}
-}
-
 func place(items ...orders.Item) (orders.Order, error) {
-	return orders.Place(orders.Draft{Details: Details(), Items: items}, orders.Tariff{Settings: gross, Offers: offers()}, "key")
-}
-
-func fieldsOf(invalid orders.Invalid) (fields []string) {
-	for _, mistake := range invalid {
-		fields = append(fields, mistake.Field)
-	}
-	return fields
+	return orders.Place(orders.Draft{Details: Details(), Items: items}, orders.PricingFacts{Settings: gross, Offers: Offers()}, "key")
 }
 
 func TestAnOrderCopiesNamesAndPrices(t *testing.T) {
@@ -40,9 +24,9 @@ func TestAnOrderCopiesNamesAndPrices(t *testing.T) {
 func TestStockIsJudgedOverAllLinesOfASKU(t *testing.T) {
 	t.Parallel()
 	_, err := place(orders.Item{"MUG", 2}, orders.Item{"MUG", 2})
-	Equal(t, "two lines of two", codeOf(err), orders.OutOfStock)
+	Equal(t, "two lines of two", CodeOf(err), check.OutOfStock)
 	_, err = place(orders.Item{"mug", 1})
-	Equal(t, "another letter case", codeOf(err), orders.UnknownSKU)
+	Equal(t, "another letter case", CodeOf(err), check.UnknownSKU)
 }
 
 func TestPaymentStatusFollowsTheAmounts(t *testing.T) {
@@ -81,7 +65,7 @@ func TestADraftsMistakesNameTheirFields(t *testing.T) {
 	} {
 		draft := Draft("MUG", 1)
 		c.spoil(&draft)
-		Equal(t, "fields", fieldsOf(draft.Check()), []string{c.field})
+		Equal(t, "fields", FieldsOf(draft.Check()), []string{c.field})
 	}
 }
 
@@ -89,7 +73,7 @@ func TestOnlyTypedDetailsAreHeldToItalysPostalCodes(t *testing.T) {
 	t.Parallel()
 	details := Details()
 	details.ShippingAddress.PostalCode = "184"
-	Equal(t, "a short Italian code", fieldsOf(details.CheckTyped()), []string{"shipping_address.postal_code"})
+	Equal(t, "a short Italian code", FieldsOf(details.CheckTyped()), []string{"shipping_address.postal_code"})
 	Equal(t, "through the API", details.Check(), nil)
 	details.ShippingAddress.Country = "IS"
 	Equal(t, "in Iceland", details.CheckTyped(), nil)

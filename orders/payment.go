@@ -3,6 +3,8 @@ package orders
 import (
 	"fmt"
 	"time"
+
+	"semel/orders/check"
 )
 
 // PaymentStatus says how much of an order's total has been received and kept.
@@ -55,9 +57,9 @@ type Payment struct {
 }
 
 // Check lists the malformed fields.
-func (p Payment) Check() (invalid Invalid) {
-	invalid.between("amount", p.Amount, 1, 2*MaxTotal) // VAT can nearly double a total.
-	invalid.optionalLine("reference", p.Reference, maxReferenceLength)
+func (p Payment) Check() (invalid check.Invalid) {
+	invalid.Between("amount", p.Amount, 1, 2*check.MaxTotal) // VAT can nearly double a total.
+	invalid.OptionalLine("reference", p.Reference, check.MaxReferenceLength)
 	return invalid
 }
 
@@ -65,8 +67,8 @@ func (p Payment) Check() (invalid Invalid) {
 // arrived is a fact, so it is booked for a cancelled order too, and from a card even beyond the total.
 func (o *Order) Pay(p Payment) (EventType, error) {
 	if p.Amount > o.Due() && !p.ByCard {
-		return "", &Refusal{
-			Code: PaymentExceedsTotal, OrderID: o.ID,
+		return "", &check.Refusal{
+			Code: check.PaymentExceedsTotal, OrderID: o.ID,
 			Detail: fmt.Sprintf("Only %d minor units of this order are still due.", o.Due()),
 		}
 	}
@@ -79,9 +81,9 @@ func (o *Order) Pay(p Payment) (EventType, error) {
 }
 
 // ReferenceTaken refuses to book a payment a second time.
-func ReferenceTaken(existing Payment) *Refusal {
-	return &Refusal{
-		Code: DuplicatePayment, Duplicate: true, OrderID: existing.OrderID, PaymentID: existing.ID,
+func ReferenceTaken(existing Payment) *check.Refusal {
+	return &check.Refusal{
+		Code: check.DuplicatePayment, Duplicate: true, OrderID: existing.OrderID, PaymentID: existing.ID,
 		Detail: fmt.Sprintf("This reference already belongs to the payment %s.", existing.ID),
 	}
 }

@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"semel/orders/check"
+	"semel/orders/money"
+	"semel/orders/tax"
 )
 
 // PaymentMethod is how a buyer means to pay. None costs extra: the law forbids it.
@@ -42,7 +46,7 @@ func (s Settings) PaymentMethods() (methods []PaymentMethod) {
 
 func (s Settings) checkOffers(method PaymentMethod) error {
 	if method != "" && !slices.Contains(s.PaymentMethods(), method) {
-		return &Refusal{Code: PaymentMethodUnavailable, Detail: fmt.Sprintf("The shop does not take the payment method %q.", method)}
+		return &check.Refusal{Code: check.PaymentMethodUnavailable, Detail: fmt.Sprintf("The shop does not take the payment method %q.", method)}
 	}
 	return nil
 }
@@ -59,16 +63,16 @@ func (h Holds) until(method PaymentMethod, from time.Time) time.Time {
 	return from.Add(time.Duration(hours) * time.Hour)
 }
 
-func (h Holds) check() (invalid Invalid) {
-	invalid.between("bank_transfer", h.BankTransfer, 0, maxHoldHours)
-	invalid.between("card", h.Card, 0, maxHoldHours)
-	invalid.between("on_delivery", h.OnDelivery, 0, maxHoldHours)
+func (h Holds) check() (invalid check.Invalid) {
+	invalid.Between("bank_transfer", h.BankTransfer, 0, check.MaxHoldHours)
+	invalid.Between("card", h.Card, 0, check.MaxHoldHours)
+	invalid.Between("on_delivery", h.OnDelivery, 0, check.MaxHoldHours)
 	return invalid
 }
 
 // TransferCode is what a banking app reads from an EPC QR code, or "" if the transfer is not in euros.
 func (p Payments) TransferCode(o Order, reference string) string {
-	amount, err := PlainAmount(o.Due(), o.Currency, ".")
+	amount, err := money.PlainAmount(o.Due(), o.Currency, ".")
 	if err != nil || o.Currency != "EUR" || p.IBAN == "" {
 		return ""
 	}
@@ -81,16 +85,16 @@ func (o Order) AwaitsTransfer(p Payments) bool {
 }
 
 func (p Payments) tidy() Payments {
-	p.IBAN = compact(p.IBAN)
+	p.IBAN = tax.CompactCode(p.IBAN)
 	return p
 }
 
-func (p Payments) check() (invalid Invalid) {
+func (p Payments) check() (invalid check.Invalid) {
 	if p.IBAN == "" {
-		invalid.optionalLine("account_holder", p.AccountHolder, maxHolderLength)
+		invalid.OptionalLine("account_holder", p.AccountHolder, check.MaxHolderLength)
 		return invalid
 	}
-	invalid.line("account_holder", p.AccountHolder, maxHolderLength)
+	invalid.Line("account_holder", p.AccountHolder, check.MaxHolderLength)
 	if !isIBAN(p.IBAN) {
 		invalid.Add("iban", "must be an IBAN whose check digits are right")
 	}

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math/big"
 	"slices"
 	"time"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/money"
+	"semel/orders/tax"
 )
 
 // Line is a quantity of one variant, with the name, price and VAT that it had then.
@@ -15,7 +19,7 @@ type Line struct {
 	Name      string
 	Quantity  int64
 	UnitPrice int64
-	VATRate   Rate
+	VATRate   tax.Rate
 }
 
 // Total includes VAT if the bill's prices do.
@@ -26,14 +30,14 @@ type Bill struct {
 	Currency         string
 	PricesIncludeVAT bool
 	Lines            []Line
-	Carriage         Carriage
+	ShippingChoice   ShippingChoice
 	Shipping         int64
 	Coupon           string
 	Discount         int64
-	VAT              []VAT  // highest rate first
-	NoVATNote        string // why no VAT is charged, if none is
-	TaxedAbroad      bool   // it charges another country's VAT
-	Total            int64  // what the buyer pays
+	VAT              []tax.VAT // highest rate first
+	NoVATNote        string    // why no VAT is charged, if none is
+	TaxedAbroad      bool      // it charges another country's VAT
+	Total            int64     // what the buyer pays
 }
 
 // Goods adds the lines up.
@@ -57,8 +61,8 @@ type Purchase struct {
 	Lines    []Line // at the shop's own VAT rates
 	Grams    int64
 	Country  string
-	Shipping *ShippingMethod // nil is no charge
-	Coupon   *Coupon
+	Shipping *catalogue.ShippingMethod // nil is no charge
+	Coupon   *catalogue.Coupon
 	At       time.Time
 }
 
@@ -67,20 +71,20 @@ type Purchase struct {
 func Price(settings Settings, p Purchase) (bill Bill, err error) {
 	bill = Bill{Currency: settings.Currency, PricesIncludeVAT: settings.PricesIncludeVAT, NoVATNote: settings.NoVATNote, Lines: slices.Clone(p.Lines)}
 	goods, taxedIn := bill.Goods(), p.Country
-	if goods > MaxTotal {
-		return Bill{}, &Refusal{Code: TotalTooLarge, Detail: fmt.Sprintf("The lines of one order may add up to at most %d minor units.", int64(MaxTotal))}
+	if goods > check.MaxTotal {
+		return Bill{}, &check.Refusal{Code: check.TotalTooLarge, Detail: fmt.Sprintf("The lines of one order may add up to at most %d minor units.", int64(check.MaxTotal))}
 	}
 	if p.Coupon != nil {
-		if bill.Discount, err = p.Coupon.discount(goods, p.At); err != nil {
+		if bill.Discount, err = p.Coupon.Discount(goods, p.At); err != nil {
 			return Bill{}, err
 		}
 		bill.Coupon = p.Coupon.Code
 	}
 	if method := p.Shipping; method != nil {
-		if err := method.checkTakes(p.Country, p.Grams); err != nil {
+		if err := method.CheckTakes(p.Country, p.Grams); err != nil {
 			return Bill{}, err
 		}
-		bill.Carriage, bill.Shipping = Carriage{method.Code, method.Name, method.Pickup}, method.Charge(p.Grams, goods-bill.Discount)
+		bill.ShippingChoice, bill.Shipping = ShippingChoice{method.Code, method.Name, method.Pickup}, method.Charge(p.Grams, goods-bill.Discount)
 		if method.Pickup {
 			taxedIn = settings.Country
 		}
@@ -95,20 +99,20 @@ func Price(settings Settings, p Purchase) (bill Bill, err error) {
 }
 
 func (b *Bill) addVAT() {
-	byRate := map[Rate]int64{}
+	byRate := map[tax.Rate]int64{}
 	for _, line := range b.Lines {
 		byRate[line.VATRate] += line.Total()
 	}
-	rates := slices.SortedFunc(maps.Keys(byRate), func(a, b Rate) int { return cmp.Compare(b, a) })
+	rates := slices.SortedFunc(maps.Keys(byRate), func(a, b tax.Rate) int { return cmp.Compare(b, a) })
 	goods := make([]int64, len(rates))
 	for i, rate := range rates {
 		goods[i] = byRate[rate]
 	}
-	split := Rate.ofNet
+	split := tax.Rate.OfNet
 	if b.PricesIncludeVAT {
-		split = Rate.ofGross
+		split = tax.Rate.OfGross
 	}
-	shipping, discount := spread(b.Shipping, goods), spread(b.Discount, goods)
+	shipping, discount := money.Spread(b.Shipping, goods), money.Spread(b.Discount, goods)
 	for i, rate := range rates {
 		vat := split(rate, goods[i]+shipping[i]-discount[i])
 		vat.Shipping, vat.Discount = shipping[i], discount[i]
@@ -116,74 +120,58 @@ func (b *Bill) addVAT() {
 	}
 }
 
-// spread shares an amount out in proportion, to the exact minor unit: what is
-// left over goes to the largest remainders. If nothing has weight, the first gets all.
-func spread(amount int64, weights []int64) []int64 {
-	shares := make([]int64, len(weights))
-	if amount == 0 || len(weights) == 0 {
-		return shares
-	}
-	var whole int64
-	for _, weight := range weights {
-		whole += weight
-	}
-	if whole == 0 {
-		shares[0] = amount
-		return shares
-	}
-	left, rests := amount, make([]int64, len(weights))
-	for i, weight := range weights {
-		var share, rest big.Int // The product of two amounts can overflow.
-		share.QuoRem(share.Mul(big.NewInt(amount), big.NewInt(weight)), big.NewInt(whole), &rest)
-		shares[i], rests[i], left = share.Int64(), rest.Int64(), left-share.Int64()
-	}
-	for range left {
-		largest := slices.Index(rests, slices.Max(rests))
-		shares[largest], rests[largest] = shares[largest]+1, -1
-	}
-	return shares
-}
-
-// Tariff is what the shop asks at one moment for the things that a draft or a cart names.
-type Tariff struct {
+// PricingFacts is what the shop asks at one moment for the things that a draft or a cart names.
+type PricingFacts struct {
 	Settings Settings
-	Offers   map[string]Offer // those on sale
-	Methods  []ShippingMethod
-	Coupon   *Coupon // nil if there is none of that code
+	Offers   map[string]catalogue.Offer // those on sale
+	Methods  []catalogue.ShippingMethod
+	Coupon   *catalogue.Coupon // nil if there is none of that code
 	At       time.Time
 }
 
-// purchase leaves out the items that are not on sale.
-func (t Tariff) purchase(items []Item, country string) Purchase {
+// Purchase leaves out the items that are not on sale.
+func (t PricingFacts) Purchase(items []Item, country string) Purchase {
 	p := Purchase{Country: country, At: t.At}
 	for _, item := range items {
 		if offer, onSale := t.Offers[item.SKU]; onSale {
-			p.Lines, p.Grams = append(p.Lines, offer.Line(item.Quantity, t.At)), p.Grams+offer.Weight*item.Quantity
+			p.Lines, p.Grams = append(p.Lines, LineOf(offer, item.Quantity, t.At)), p.Grams+offer.Weight*item.Quantity
 		}
 	}
 	return p
 }
 
-func (t Tariff) method(code string) *ShippingMethod {
-	if i := slices.IndexFunc(t.Methods, func(m ShippingMethod) bool { return m.Code == code }); i >= 0 {
+func (t PricingFacts) method(code string) *catalogue.ShippingMethod {
+	if i := slices.IndexFunc(t.Methods, func(m catalogue.ShippingMethod) bool { return m.Code == code }); i >= 0 {
 		return &t.Methods[i]
 	}
 	return nil
 }
 
-// price makes the bill of a draft, or refuses a choice that the shop does not offer.
-func (t Tariff) price(draft Draft) (Bill, error) {
-	p := t.purchase(draft.Items, draft.ShippingAddress.Country)
+// PriceDraft makes the bill of a draft, or refuses a choice that the shop does not offer.
+func (t PricingFacts) PriceDraft(draft Draft) (Bill, error) {
+	p := t.Purchase(draft.Items, draft.ShippingAddress.Country)
 	if p.Shipping = t.method(draft.ShippingMethod); p.Shipping == nil && draft.ShippingMethod != "" {
-		return Bill{}, &Refusal{Code: UnknownShippingMethod, Detail: fmt.Sprintf("There is no shipping method %q.", draft.ShippingMethod)}
+		return Bill{}, &check.Refusal{Code: check.UnknownShippingMethod, Detail: fmt.Sprintf("There is no shipping method %q.", draft.ShippingMethod)}
 	}
 	if draft.Coupon != "" {
 		if p.Coupon = t.Coupon; p.Coupon == nil {
-			return Bill{}, &Refusal{Code: UnknownCoupon, Detail: fmt.Sprintf("There is no coupon %q.", draft.Coupon)}
+			return Bill{}, &check.Refusal{Code: check.UnknownCoupon, Detail: fmt.Sprintf("There is no coupon %q.", draft.Coupon)}
 		}
 	}
 	if err := t.Settings.checkOffers(draft.PaymentMethod); err != nil {
 		return Bill{}, err
 	}
 	return Price(t.Settings, p)
+}
+
+// ShippingChoice is what an order keeps of its shipping method.
+type ShippingChoice struct {
+	Code   string // empty if it has none
+	Name   string
+	Pickup bool
+}
+
+// LineOf prices a quantity of the offer.
+func LineOf(o catalogue.Offer, quantity int64, at time.Time) Line {
+	return Line{SKU: o.SKU, Name: o.Name(), Quantity: quantity, UnitPrice: o.Charged(at), VATRate: o.VATRate}
 }

@@ -1,10 +1,7 @@
 package orders_test
 
 import (
-	"errors"
-	"flag"
 	"math/big"
-	"os"
 	"slices"
 	"testing"
 
@@ -12,52 +9,28 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
-
-func TestMain(m *testing.M) {
-	// The command line, which is parsed later, can choose another seed.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
-
-var (
-	gross = orders.Settings{Currency: "EUR", PricesIncludeVAT: true}
-	net   = orders.Settings{Currency: "EUR"}
-)
-
-func line(quantity, price int64, rate orders.Rate) orders.Line {
-	return orders.Line{Quantity: quantity, UnitPrice: price, VATRate: rate}
-}
-
-func vatOf(rate orders.Rate, net, tax int64) orders.VAT {
-	return orders.VAT{Rate: rate, Net: net, Tax: tax}
-}
-
-func codeOf(err error) orders.Code {
-	if refusal, ok := errors.AsType[*orders.Refusal](err); ok {
-		return refusal.Code
-	}
-	return ""
-}
 
 func TestVATIsRoundedOncePerRate(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		settings orders.Settings
 		lines    []orders.Line
-		vat      []orders.VAT
+		vat      []tax.VAT
 		total    int64
 	}{
-		"gross is not rebuilt from a rounded net": {gross, []orders.Line{line(4, 490, 22_00)}, []orders.VAT{vatOf(22_00, 1607, 353)}, 1960},
-		"rounded pieces are not added up":         {net, slices.Repeat([]orders.Line{line(1, 103, 22_00)}, 10), []orders.VAT{vatOf(22_00, 1030, 227)}, 1257},
-		"half a cent of tax goes up":              {net, []orders.Line{line(1, 25, 22_00)}, []orders.VAT{vatOf(22_00, 25, 6)}, 31},
-		"half a cent of net goes up":              {gross, []orders.Line{line(1, 13, 4_00)}, []orders.VAT{vatOf(4_00, 13, 0)}, 13},
-		"nothing to pay":                          {gross, []orders.Line{line(3, 0, 22_00)}, []orders.VAT{vatOf(22_00, 0, 0)}, 0},
+		"gross is not rebuilt from a rounded net": {gross, []orders.Line{Line(4, 490, 22_00)}, []tax.VAT{vatOf(22_00, 1607, 353)}, 1960},
+		"rounded pieces are not added up":         {net, slices.Repeat([]orders.Line{Line(1, 103, 22_00)}, 10), []tax.VAT{vatOf(22_00, 1030, 227)}, 1257},
+		"half a cent of tax goes up":              {net, []orders.Line{Line(1, 25, 22_00)}, []tax.VAT{vatOf(22_00, 25, 6)}, 31},
+		"half a cent of net goes up":              {gross, []orders.Line{Line(1, 13, 4_00)}, []tax.VAT{vatOf(4_00, 13, 0)}, 13},
+		"nothing to pay":                          {gross, []orders.Line{Line(3, 0, 22_00)}, []tax.VAT{vatOf(22_00, 0, 0)}, 0},
 		"the highest rate comes first": {
-			gross, []orders.Line{line(1, 5500, 10_00), line(1, 100, 0), line(1, 6100, 22_00)},
-			[]orders.VAT{vatOf(22_00, 5000, 1100), vatOf(10_00, 5000, 500), vatOf(0, 100, 0)}, 11700,
+			gross, []orders.Line{Line(1, 5500, 10_00), Line(1, 100, 0), Line(1, 6100, 22_00)},
+			[]tax.VAT{vatOf(22_00, 5000, 1100), vatOf(10_00, 5000, 500), vatOf(0, 100, 0)}, 11700,
 		},
 	} {
 		bill := Must(orders.Price(c.settings, orders.Purchase{Lines: c.lines}))
@@ -67,8 +40,8 @@ func TestVATIsRoundedOncePerRate(t *testing.T) {
 }
 
 var lines = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) orders.Line {
-	return line(rapid.Int64Range(1, 100).Draw(t, "quantity"), rapid.Int64Range(0, orders.MaxPrice).Draw(t, "price"),
-		rapid.SampledFrom([]orders.Rate{0, 4_00, 5_50, 22_00, 99_99}).Draw(t, "rate"))
+	return Line(rapid.Int64Range(1, 100).Draw(t, "quantity"), rapid.Int64Range(0, check.MaxPrice).Draw(t, "price"),
+		rapid.SampledFrom([]tax.Rate{0, 4_00, 5_50, 22_00, 99_99}).Draw(t, "rate"))
 }), 1, 10)
 
 // Exact fractions are the oracle, so an overflow would show too.
@@ -76,7 +49,7 @@ func TestEveryBillIsWithinHalfACentOfTheExactOne(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		bill := Must(orders.Price(rapid.SampledFrom([]orders.Settings{gross, net}).Draw(t, "settings"), orders.Purchase{Lines: lines.Draw(t, "lines")}))
-		listed := map[orders.Rate]int64{}
+		listed := map[tax.Rate]int64{}
 		for _, l := range bill.Lines {
 			listed[l.VATRate] += l.Total()
 		}
@@ -102,15 +75,15 @@ func TestThePartsOfABillAddUpToItsTotal(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		settings := rapid.SampledFrom([]orders.Settings{gross, net}).Draw(t, "settings")
-		settings.DestinationRates = map[string]map[orders.Rate]orders.Rate{"DE": {22_00: 19_00, 4_00: 7_00, 5_50: 7_00}}
+		settings.DestinationRates = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00, 4_00: 7_00, 5_50: 7_00}}
 		settings.NoVATNote = rapid.SampledFrom([]string{"", "", "", "No VAT"}).Draw(t, "note")
-		amount := rapid.Int64Range(0, orders.MaxPrice)
-		coupon := rapid.SampledFrom([]orders.Coupon{{Amount: amount.Draw(t, "amount")}, {Percent: orders.Rate(rapid.Int64Range(0, 100_00).Draw(t, "percent"))}}).Draw(t, "coupon")
+		amount := rapid.Int64Range(0, check.MaxPrice)
+		coupon := rapid.SampledFrom([]catalogue.Coupon{{Amount: amount.Draw(t, "amount")}, {Percent: tax.Rate(rapid.Int64Range(0, 100_00).Draw(t, "percent"))}}).Draw(t, "coupon")
 		bill := Must(orders.Price(settings, orders.Purchase{
 			Lines: lines.Draw(t, "lines"), Country: rapid.SampledFrom([]string{"IT", "DE"}).Draw(t, "country"), Shipping: new(Post(amount.Draw(t, "shipping"))), Coupon: &coupon,
 		}))
 
-		var sum orders.VAT
+		var sum tax.VAT
 		for _, vat := range bill.VAT {
 			var goods int64
 			for _, l := range bill.Lines {
@@ -121,7 +94,7 @@ func TestThePartsOfABillAddUpToItsTotal(t *testing.T) {
 			if vat.Net < 0 || vat.Tax < 0 || vat.Discount > goods || !isShare(vat.Shipping, bill.Shipping, goods, bill.Goods()) || !isShare(vat.Discount, bill.Discount, goods, bill.Goods()) {
 				t.Fatalf("%+v is not its share of %+v", vat, bill)
 			}
-			sum = orders.VAT{Net: sum.Net + vat.Net, Tax: sum.Tax + vat.Tax, Shipping: sum.Shipping + vat.Shipping, Discount: sum.Discount + vat.Discount}
+			sum = tax.VAT{Net: sum.Net + vat.Net, Tax: sum.Tax + vat.Tax, Shipping: sum.Shipping + vat.Shipping, Discount: sum.Discount + vat.Discount}
 		}
 		shown := bill.Goods() + bill.Shipping - bill.Discount
 		if !bill.PricesIncludeVAT {
@@ -144,33 +117,33 @@ func isShare(share, amount, part, whole int64) bool {
 
 func TestShippingIsSpreadOverTheRates(t *testing.T) {
 	t.Parallel()
-	bill := Must(orders.Price(gross, orders.Purchase{Lines: []orders.Line{line(1, 61_00, 22_00), line(1, 55_00, 10_00)}, Country: "IT", Shipping: new(Post(11_60))}))
-	Equal(t, "VAT", bill.VAT, []orders.VAT{{22_00, 55_00, 12_10, 6_10, 0}, {10_00, 55_00, 5_50, 5_50, 0}})
+	bill := Must(orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(1, 61_00, 22_00), Line(1, 55_00, 10_00)}, Country: "IT", Shipping: new(Post(11_60))}))
+	Equal(t, "VAT", bill.VAT, []tax.VAT{{Rate: 22_00, Net: 55_00, Tax: 12_10, Shipping: 6_10, Discount: 0}, {Rate: 10_00, Net: 55_00, Tax: 5_50, Shipping: 5_50, Discount: 0}})
 	Equal(t, "total", bill.Total, 127_60)
 
-	bill = Must(orders.Price(gross, orders.Purchase{Lines: []orders.Line{line(4, 4_90, 22_00)}, Country: "IT", Shipping: new(Post(9_99))}))
+	bill = Must(orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(4, 4_90, 22_00)}, Country: "IT", Shipping: new(Post(9_99))}))
 	Equal(t, "shipping of 9.99 costs 9.99", bill.Total, 19_60+9_99)
 }
 
 func TestShippingGoesByCountryWeightAndWorth(t *testing.T) {
 	t.Parallel()
 	post := Post(5_00)
-	post.WeightPrices, post.MaxWeight, post.FreeFrom = []orders.WeightPrice{{1000, 8_00}, {5000, 12_00}}, 30_000, 50_00
+	post.WeightPrices, post.MaxWeight, post.FreeFrom = []catalogue.WeightPrice{{Over: 1000, Price: 8_00}, {Over: 5000, Price: 12_00}}, 30_000, 50_00
 	for name, c := range map[string]struct {
 		country                  string
 		grams, goods, off, wants int64
-		refusal                  orders.Code
+		refusal                  check.Code
 	}{
 		"at a step":                {"IT", 1000, 10_00, 0, 5_00, ""},
 		"over a step":              {"DE", 1001, 10_00, 0, 8_00, ""},
 		"at the limit":             {"IT", 30_000, 49_99, 0, 12_00, ""},
 		"at the threshold":         {"IT", 9000, 50_00, 0, 0, ""},
 		"below it with a discount": {"IT", 0, 50_00, 1, 5_00, ""},
-		"too heavy":                {"IT", 30_001, 99_00, 0, 0, orders.TooHeavy},
-		"not served":               {"CH", 0, 10_00, 0, 0, orders.CountryNotServed},
+		"too heavy":                {"IT", 30_001, 99_00, 0, 0, check.TooHeavy},
+		"not served":               {"CH", 0, 10_00, 0, 0, check.CountryNotServed},
 	} {
-		bill, err := orders.Price(gross, orders.Purchase{Lines: []orders.Line{line(1, c.goods, 22_00)}, Grams: c.grams, Country: c.country, Shipping: &post, Coupon: &orders.Coupon{Amount: c.off}})
-		Equal(t, name+": refusal", codeOf(err), c.refusal)
+		bill, err := orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(1, c.goods, 22_00)}, Grams: c.grams, Country: c.country, Shipping: &post, Coupon: &catalogue.Coupon{Amount: c.off}})
+		Equal(t, name+": refusal", CodeOf(err), c.refusal)
 		Equal(t, name, bill.Shipping, c.wants)
 	}
 }
@@ -178,59 +151,46 @@ func TestShippingGoesByCountryWeightAndWorth(t *testing.T) {
 func TestRatesFollowTheGoods(t *testing.T) {
 	t.Parallel()
 	settings := gross
-	settings.Country, settings.DestinationRates = "IT", map[string]map[orders.Rate]orders.Rate{"DE": {22_00: 19_00}}
-	vat := func(country string, pickup bool) []orders.VAT {
+	settings.Country, settings.DestinationRates = "IT", map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}}
+	vat := func(country string, pickup bool) []tax.VAT {
 		method := Post(0)
 		method.Pickup = pickup
-		return Must(orders.Price(settings, orders.Purchase{Lines: []orders.Line{line(1, 119_00, 22_00), line(1, 11_00, 10_00)}, Country: country, Shipping: &method})).VAT
+		return Must(orders.Price(settings, orders.Purchase{Lines: []orders.Line{Line(1, 119_00, 22_00), Line(1, 11_00, 10_00)}, Country: country, Shipping: &method})).VAT
 	}
-	atHome := []orders.VAT{vatOf(22_00, 97_54, 21_46), vatOf(10_00, 10_00, 1_00)}
-	Equal(t, "to Germany", vat("DE", false), []orders.VAT{vatOf(19_00, 100_00, 19_00), vatOf(10_00, 10_00, 1_00)})
+	atHome := []tax.VAT{vatOf(22_00, 97_54, 21_46), vatOf(10_00, 10_00, 1_00)}
+	Equal(t, "to Germany", vat("DE", false), []tax.VAT{vatOf(19_00, 100_00, 19_00), vatOf(10_00, 10_00, 1_00)})
 	Equal(t, "to France, which has no rates of its own", vat("FR", false), atHome)
 	Equal(t, "picked up by a German", vat("DE", true), atHome)
-	Equal(t, "all that an ERP must know", settings.ChargedRates([]orders.Rate{22_00, 10_00}), []orders.Rate{22_00, 19_00, 10_00})
+	Equal(t, "all that an ERP must know", settings.ChargedRates([]tax.Rate{22_00, 10_00}), []tax.Rate{22_00, 19_00, 10_00})
 	settings.NoVATNote = "Regime forfettario"
-	Equal(t, "without VAT", vat("DE", false), []orders.VAT{vatOf(0, 130_00, 0)})
+	Equal(t, "without VAT", vat("DE", false), []tax.VAT{vatOf(0, 130_00, 0)})
 }
 
 func TestACouponHasItsConditions(t *testing.T) {
 	t.Parallel()
 	now := new(Clock).Now()
 	for name, c := range map[string]struct {
-		coupon   orders.Coupon
+		coupon   catalogue.Coupon
 		discount int64
-		refusal  orders.Code
+		refusal  check.Code
 	}{
-		"half a cent goes up":    {orders.Coupon{Percent: 10_00}, 1_01, ""},
-		"no more than the goods": {orders.Coupon{Amount: 50_00}, 10_05, ""},
-		"at its minimum":         {orders.Coupon{Amount: 1, Minimum: 10_05}, 1, ""},
-		"below it":               {orders.Coupon{Amount: 1, Minimum: 10_06}, 0, orders.CouponMinimum},
-		"its first moment":       {orders.Coupon{Amount: 1, Valid: orders.Period{From: now}}, 1, ""},
-		"too early":              {orders.Coupon{Amount: 1, Valid: orders.Period{From: now.Add(1)}}, 0, orders.CouponNotValid},
-		"its end":                {orders.Coupon{Amount: 1, Valid: orders.Period{Until: now}}, 0, orders.CouponNotValid},
-		"used up":                {orders.Coupon{Amount: 1, MaxUses: 2, Uses: 2}, 0, orders.CouponUsedUp},
+		"half a cent goes up":    {catalogue.Coupon{Percent: 10_00}, 1_01, ""},
+		"no more than the goods": {catalogue.Coupon{Amount: 50_00}, 10_05, ""},
+		"at its minimum":         {catalogue.Coupon{Amount: 1, Minimum: 10_05}, 1, ""},
+		"below it":               {catalogue.Coupon{Amount: 1, Minimum: 10_06}, 0, check.CouponMinimum},
+		"its first moment":       {catalogue.Coupon{Amount: 1, Valid: calendar.Period{From: now}}, 1, ""},
+		"too early":              {catalogue.Coupon{Amount: 1, Valid: calendar.Period{From: now.Add(1)}}, 0, check.CouponNotValid},
+		"its end":                {catalogue.Coupon{Amount: 1, Valid: calendar.Period{Until: now}}, 0, check.CouponNotValid},
+		"used up":                {catalogue.Coupon{Amount: 1, MaxUses: 2, Uses: 2}, 0, check.CouponUsedUp},
 	} {
-		bill, err := orders.Price(gross, orders.Purchase{Lines: []orders.Line{line(1, 10_05, 22_00)}, Country: "IT", Shipping: new(Post(5_00)), Coupon: &c.coupon, At: now})
-		Equal(t, name+": refusal", codeOf(err), c.refusal)
+		bill, err := orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(1, 10_05, 22_00)}, Country: "IT", Shipping: new(Post(5_00)), Coupon: &c.coupon, At: now})
+		Equal(t, name+": refusal", CodeOf(err), c.refusal)
 		Equal(t, name, bill.Discount, c.discount)
 	}
 }
 
 func TestTheLargestLinesAreRefusedRatherThanOverflowing(t *testing.T) {
 	t.Parallel()
-	_, err := orders.Price(net, orders.Purchase{Lines: slices.Repeat([]orders.Line{line(orders.MaxQuantity, orders.MaxPrice, 99_99)}, orders.MaxLines)})
-	Equal(t, "refusal", codeOf(err), orders.TotalTooLarge)
-}
-
-func TestRatesAreDecimalText(t *testing.T) {
-	t.Parallel()
-	for text, want := range map[string]string{"22": "22", "5.5": "5.5", "5.50": "5.5", "22.000": "22", "0": "0", "10": "10", "2.05": "2.05", "04": "4"} {
-		rate, ok := orders.ParseRate(text)
-		Equal(t, text+" is a rate", ok, true)
-		Equal(t, text, rate.String(), want)
-	}
-	for _, text := range []string{"", "-1", "100", "22%", "5,5", "5.", ".5", "5.555", "1e1", " 22", "22\n"} {
-		_, ok := orders.ParseRate(text)
-		Equal(t, text+" is a rate", ok, false)
-	}
+	_, err := orders.Price(net, orders.Purchase{Lines: slices.Repeat([]orders.Line{Line(check.MaxQuantity, check.MaxPrice, 99_99)}, check.MaxLines)})
+	Equal(t, "refusal", CodeOf(err), check.TotalTooLarge)
 }

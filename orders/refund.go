@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"semel/orders/check"
 )
 
 // RefundState says how far a refund has come. Only one to a card is ever pending.
@@ -23,7 +25,7 @@ type Refund struct {
 	Amount    int64
 	Reference string // it makes one refund per order for good
 	Restock   []Item
-	ToCard    Edit[bool] // needed only if the order was paid in several ways
+	ToCard    check.Optional[bool] // needed only if the order was paid in several ways
 	State     RefundState
 	Failure   string
 	CreatedAt time.Time
@@ -34,11 +36,11 @@ type Refund struct {
 }
 
 // Check lists the malformed fields.
-func (r Refund) Check() Invalid {
+func (r Refund) Check() check.Invalid {
 	invalid := Payment{Amount: r.Amount, Reference: r.Reference}.Check()
-	invalid.count("restock", len(r.Restock), 0, MaxLines)
+	invalid.Count("restock", len(r.Restock), 0, check.MaxLines)
 	for i, item := range r.Restock {
-		invalid.withinItem("restock", i, item.Check())
+		invalid.WithinItem("restock", i, item.Check())
 	}
 	return invalid
 }
@@ -55,12 +57,12 @@ type CardBalance struct {
 // RequestRefund sends money back the way that it came. A card's goes through Stripe; the owner has returned any other.
 func (o *Order) RequestRefund(r *Refund, cards []CardBalance) (EventType, error) {
 	if r.Amount > o.Refundable() {
-		return "", &Refusal{Code: RefundExceedsPayment, OrderID: o.ID, Detail: fmt.Sprintf("Only %d minor units of this order can still be refunded.", o.Refundable())}
+		return "", &check.Refusal{Code: check.RefundExceedsPayment, OrderID: o.ID, Detail: fmt.Sprintf("Only %d minor units of this order can still be refunded.", o.Refundable())}
 	}
 	card := slices.IndexFunc(cards, func(card CardBalance) bool { return card.Left >= r.Amount })
 	switch toCard, byHand := card >= 0 && r.ToCard.Or(true), r.Amount <= o.RefundableByHand(cards) && !r.ToCard.Or(false); {
 	case toCard == byHand:
-		return "", &Refusal{Code: RefundSpansPayments, OrderID: o.ID, Detail: "Refund each way of paying by itself, and say with to_card which this is."}
+		return "", &check.Refusal{Code: check.RefundSpansPayments, OrderID: o.ID, Detail: "Refund each way of paying by itself, and say with to_card which this is."}
 	case toCard:
 		r.CardPayment = cards[card].Payment
 		return o.MoveRefund(r, RefundPending), nil
@@ -111,9 +113,9 @@ func (r Refund) Follows(report RefundReport) bool {
 }
 
 // RefundReferenceTaken refuses to refund a second time.
-func RefundReferenceTaken(orderID, refundID string) *Refusal {
-	return &Refusal{
-		Code: DuplicateRefund, Duplicate: true, OrderID: orderID, RefundID: refundID,
+func RefundReferenceTaken(orderID, refundID string) *check.Refusal {
+	return &check.Refusal{
+		Code: check.DuplicateRefund, Duplicate: true, OrderID: orderID, RefundID: refundID,
 		Detail: fmt.Sprintf("This reference already belongs to the refund %s.", refundID),
 	}
 }

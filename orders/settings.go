@@ -8,6 +8,10 @@ import (
 	"time"
 
 	"github.com/bojanz/currency"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // Settings are the facts about the shop that prices and pages depend on.
@@ -21,9 +25,9 @@ type Settings struct {
 	LowStock int64  // the stock from which a variant is listed as low
 
 	PricesIncludeVAT bool
-	NoVATNote        string                   // if set, no VAT is charged, and this says why
-	DestinationRates map[string]map[Rate]Rate // by country: what each of the shop's rates becomes there
-	VATReviewed      bool                     // somebody has saved these three
+	NoVATNote        string                           // if set, no VAT is charged, and this says why
+	DestinationRates map[string]map[tax.Rate]tax.Rate // by country: what each of the shop's rates becomes there
+	VATReviewed      bool                             // somebody has saved these three
 
 	Seller    Seller
 	Payments  Payments
@@ -52,7 +56,7 @@ func (s Settings) LanguageOf(language string) string {
 	switch {
 	case language != "":
 		return language
-	case s.Country == Italy:
+	case s.Country == tax.Italy:
 		return "it"
 	default:
 		return "en"
@@ -60,7 +64,7 @@ func (s Settings) LanguageOf(language string) string {
 }
 
 // RateFor returns what is charged on goods of one of the shop's rates that go to a country.
-func (s Settings) RateFor(rate Rate, country string) Rate {
+func (s Settings) RateFor(rate tax.Rate, country string) tax.Rate {
 	if s.NoVATNote != "" {
 		return 0
 	}
@@ -71,7 +75,7 @@ func (s Settings) RateFor(rate Rate, country string) Rate {
 }
 
 // ChargedRates returns all that goods of some rates can be charged anywhere, highest first.
-func (s Settings) ChargedRates(own []Rate) (charged []Rate) {
+func (s Settings) ChargedRates(own []tax.Rate) (charged []tax.Rate) {
 	for _, rate := range own {
 		charged = append(charged, s.RateFor(rate, s.Country))
 		for country := range s.DestinationRates {
@@ -95,35 +99,35 @@ type Seller struct {
 }
 
 func (s Seller) tidy() Seller {
-	s.VATID, s.TaxCode = tidyVATID(s.VATID, s.Address.Country), compact(s.TaxCode)
+	s.VATID, s.TaxCode = tax.TidyVATID(s.VATID, s.Address.Country), tax.CompactCode(s.TaxCode)
 	return s
 }
 
-func (s Seller) check() (invalid Invalid) {
-	invalid.line("name", s.Name, maxNameLength)
-	invalid.within("address", s.Address.checkTyped())
-	invalid.email("email", s.Email)
-	invalid.optionalLine("phone", s.Phone, maxCodeLength)
-	invalid.optionalLine("registration", s.Registration, maxNameLength)
-	if s.Address.Country == Italy {
-		invalid.line("vat_id", s.VATID, maxCodeLength) // It has to stand on the home page.
+func (s Seller) check() (invalid check.Invalid) {
+	invalid.Line("name", s.Name, check.MaxNameLength)
+	invalid.Within("address", s.Address.checkTyped())
+	invalid.Email("email", s.Email)
+	invalid.OptionalLine("phone", s.Phone, check.MaxCodeLength)
+	invalid.OptionalLine("registration", s.Registration, check.MaxNameLength)
+	if s.Address.Country == tax.Italy {
+		invalid.Line("vat_id", s.VATID, check.MaxCodeLength) // It has to stand on the home page.
 	}
-	invalid.taxIDs(s.VATID, s.TaxCode, s.Address.Country)
+	tax.CheckIDs(&invalid, s.VATID, s.TaxCode, s.Address.Country)
 	return invalid
 }
 
 // SettingsEdit changes the settings that it names.
 type SettingsEdit struct {
-	Name, Tagline, Accent, Currency, Country, TimeZone Edit[string]
+	Name, Tagline, Accent, Currency, Country, TimeZone check.Optional[string]
 
-	LowStock         Edit[int64]
-	PricesIncludeVAT Edit[bool]
-	NoVATNote        Edit[string]
-	DestinationRates Edit[map[string]map[Rate]Rate]
-	Seller           Edit[Seller]
-	Payments         Edit[Payments]
-	Holds            Edit[Holds]
-	Invoicing        Edit[Invoicing]
+	LowStock         check.Optional[int64]
+	PricesIncludeVAT check.Optional[bool]
+	NoVATNote        check.Optional[string]
+	DestinationRates check.Optional[map[string]map[tax.Rate]tax.Rate]
+	Seller           check.Optional[Seller]
+	Payments         check.Optional[Payments]
+	Holds            check.Optional[Holds]
+	Invoicing        check.Optional[Invoicing]
 }
 
 // Apply returns the settings as the edit leaves them.
@@ -142,13 +146,13 @@ func (e SettingsEdit) Apply(s Settings) Settings {
 var ColourPattern = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
 
 // Check lists the malformed fields.
-func (e SettingsEdit) Check() (invalid Invalid) {
+func (e SettingsEdit) Check() (invalid check.Invalid) {
 	s := e.Apply(DefaultSettings())
-	invalid.line("name", s.Name, maxNameLength)
-	invalid.optionalLine("tagline", s.Tagline, maxNameLength)
-	invalid.optionalLine("no_vat_note", s.NoVATNote, maxNameLength)
-	invalid.between("low_stock", s.LowStock, 0, MaxStock)
-	invalid.country("country", s.Country)
+	invalid.Line("name", s.Name, check.MaxNameLength)
+	invalid.OptionalLine("tagline", s.Tagline, check.MaxNameLength)
+	invalid.OptionalLine("no_vat_note", s.NoVATNote, check.MaxNameLength)
+	invalid.Between("low_stock", s.LowStock, 0, check.MaxStock)
+	invalid.Country("country", s.Country)
 	if !ColourPattern.MatchString(s.Accent) {
 		invalid.Add("accent", `must be a colour such as "#1f5546"`)
 	}
@@ -159,14 +163,14 @@ func (e SettingsEdit) Check() (invalid Invalid) {
 		invalid.Add("time_zone", "must be an IANA time zone, such as Europe/Rome")
 	}
 	for _, country := range slices.Sorted(maps.Keys(s.DestinationRates)) {
-		invalid.country("destination_rates."+country, country)
+		invalid.Country("destination_rates."+country, country)
 	}
 	if e.Seller.Set {
-		invalid.within("seller", s.Seller.check())
+		invalid.Within("seller", s.Seller.check())
 	}
-	invalid.within("payments", s.Payments.check())
-	invalid.within("hold_hours", s.Holds.check())
-	invalid.within("invoicing", s.Invoicing.check())
+	invalid.Within("payments", s.Payments.check())
+	invalid.Within("hold_hours", s.Holds.check())
+	invalid.Within("invoicing", s.Invoicing.check())
 	return invalid
 }
 
@@ -175,7 +179,7 @@ func CheckCurrencyChange(from, to string, hasOrders, hasPrices bool) error {
 	before, _ := currency.GetDigits(from)
 	after, _ := currency.GetDigits(to)
 	if from != to && (hasOrders || (hasPrices && before != after)) {
-		return &Refusal{Code: CurrencyInUse, Detail: fmt.Sprintf("The shop has orders or prices in %s.", from)}
+		return &check.Refusal{Code: check.CurrencyInUse, Detail: fmt.Sprintf("The shop has orders or prices in %s.", from)}
 	}
 	return nil
 }
@@ -187,6 +191,6 @@ type Readiness struct{ Seller, VAT, Shipping, Payment, Product, Mail, ERP bool }
 func (r Readiness) TakesOrders() bool { return r.Seller && r.Shipping && r.Payment }
 
 // Readiness returns the steps that the settings and the shipping methods tell of.
-func (s Settings) Readiness(methods []ShippingMethod) Readiness {
+func (s Settings) Readiness(methods []catalogue.ShippingMethod) Readiness {
 	return Readiness{Seller: s.Seller.Name != "", VAT: s.VATReviewed, Shipping: len(methods) > 0, Payment: len(s.PaymentMethods()) > 0}
 }

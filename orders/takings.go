@@ -5,33 +5,10 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"semel/orders/calendar"
+	"semel/orders/tax"
 )
-
-// Portions are an amount's parts by VAT rate.
-type Portions []VAT
-
-// Add adds other portions of the same rates, or with a sign of -1 takes them off.
-func (p Portions) Add(others []VAT, sign int64) {
-	for _, other := range others {
-		i := slices.IndexFunc(p, func(vat VAT) bool { return vat.Rate == other.Rate })
-		p[i].Net, p[i].Tax = p[i].Net+sign*other.Net, p[i].Tax+sign*other.Tax
-	}
-}
-
-// Share returns a part of the portions, in proportion and to the cent. Shares of what is left end by adding up to the whole.
-func (p Portions) Share(amount int64) (share []VAT) {
-	gross := make([]int64, len(p))
-	for i, vat := range p {
-		gross[i] = vat.Net + vat.Tax
-	}
-	for i, part := range spread(amount, gross) {
-		// Rounding what remains, rather than the part, keeps errors from piling up in the last share.
-		if net := min(max(p[i].Net-p[i].Rate.Net(gross[i]-part), part-p[i].Tax, 0), p[i].Net, part); part > 0 {
-			share = append(share, VAT{Rate: p[i].Rate, Net: net, Tax: part - net})
-		}
-	}
-	return share
-}
 
 // Cashflow is a payment, or if negative a refund.
 type Cashflow struct {
@@ -43,7 +20,7 @@ type Cashflow struct {
 type TakingsKey struct {
 	Date     string
 	Invoiced bool
-	Rate     Rate
+	Rate     tax.Rate
 }
 
 // TakingsRow is what one day's payments and refunds come to.
@@ -58,8 +35,8 @@ type TakingsRow struct {
 type Takings map[TakingsKey]*TakingsRow
 
 // Add adds those of an order's flows, oldest first, that lie in a period. Money beyond its total is no sale.
-func (t Takings) Add(bill []VAT, invoiced bool, flows []Cashflow, period Period, zone *time.Location) {
-	unpaid, kept := Portions(slices.Clone(bill)), Portions(slices.Clone(bill))
+func (t Takings) Add(bill []tax.VAT, invoiced bool, flows []Cashflow, period calendar.Period, zone *time.Location) {
+	unpaid, kept := tax.Split(slices.Clone(bill)), tax.Split(slices.Clone(bill))
 	kept.Add(bill, -1)
 	var total, balance int64
 	for _, vat := range bill {
@@ -81,7 +58,7 @@ func (t Takings) Add(bill []VAT, invoiced bool, flows []Cashflow, period Period,
 	}
 }
 
-func (t Takings) add(key TakingsKey, vat VAT, sign int64) {
+func (t Takings) add(key TakingsKey, vat tax.VAT, sign int64) {
 	if t[key] == nil {
 		t[key] = &TakingsRow{TakingsKey: key}
 	}

@@ -3,6 +3,9 @@ package orders
 import (
 	"strings"
 	"time"
+
+	"semel/orders/check"
+	"semel/orders/fold"
 )
 
 // Withdrawal is a consumer's declaration that they withdraw from an order.
@@ -25,14 +28,14 @@ type WithdrawalRequest struct {
 }
 
 // Check lists the malformed fields. It asks for no reason, and for no date: whether it came in time is the seller's to judge.
-func (r WithdrawalRequest) Check() (invalid Invalid) {
-	invalid.line("name", r.Name, maxNameLength)
-	invalid.between("order", r.OrderNumber, 1, MaxTotal)
-	invalid.email("email", r.Email)
+func (r WithdrawalRequest) Check() (invalid check.Invalid) {
+	invalid.Line("name", r.Name, check.MaxNameLength)
+	invalid.Between("order", r.OrderNumber, 1, check.MaxTotal)
+	invalid.Email("email", r.Email)
 	if r.ReceiptTo != r.Email {
-		invalid.email("receipt_to", r.ReceiptTo)
+		invalid.Email("receipt_to", r.ReceiptTo)
 	}
-	invalid.optionalLine("goods", r.Goods, maxNoteLength)
+	invalid.OptionalLine("goods", r.Goods, check.MaxNoteLength)
 	return invalid
 }
 
@@ -47,7 +50,7 @@ const maxWithdrawals = 10
 // Repeats returns the one of an order's withdrawals that covers the request's goods already, or the zero withdrawal.
 func (r WithdrawalRequest) Repeats(earlier []Withdrawal) Withdrawal {
 	for i, w := range earlier {
-		if w.Goods == "" || Fold(w.Goods) == Fold(r.Goods) || (i == maxWithdrawals-1 && r.Goods != "") {
+		if w.Goods == "" || fold.Text(w.Goods) == fold.Text(r.Goods) || (i == maxWithdrawals-1 && r.Goods != "") {
 			return w
 		}
 	}

@@ -6,14 +6,15 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // Aftermath returns what the owner has to see after a restore.
-func (s *Store) Aftermath(ctx context.Context) (orders.Aftermath, error) {
-	return read(ctx, s, func(c *conn) (orders.Aftermath, error) { return getAftermath(c, s.Now()) })
+func (s *Store) Aftermath(ctx context.Context) (integration.RestoreReview, error) {
+	return read(ctx, s, func(c *conn) (integration.RestoreReview, error) { return getAftermath(c, s.Now()) })
 }
 
-func getAftermath(c *conn, now time.Time) (a orders.Aftermath, _ error) {
+func getAftermath(c *conn, now time.Time) (a integration.RestoreReview, _ error) {
 	settings, err := getSettings(c)
 	if err != nil {
 		return a, err
@@ -27,7 +28,7 @@ func getAftermath(c *conn, now time.Time) (a orders.Aftermath, _ error) {
 		var run numbered[Run]
 		run, _, err = find(c, runColumns, selectRun+`where r.destination_number = ? and r.started_at >= ? and r.state != 'running' order by r.started_at desc limit 1`,
 			destinations[i].number, millis(settings.RestoredAt))
-		a.Comparisons = append(a.Comparisons, orders.LastComparison{Destination: destinations[i].record, Run: run.record.Reconciliation})
+		a.Comparisons = append(a.Comparisons, integration.LastComparison{Destination: destinations[i].record, Run: run.record.Reconciliation})
 	}
 	if err == nil {
 		a.Numbers, err = nextNumbers(c, now.In(zone).Year())

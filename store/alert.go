@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // stuckSubjects leaves out the owner's own mail: an alert about that would only queue behind it.
 func (s *Store) stuckSubjects(c *conn) ([]string, error) {
 	return all(c, single[string], `
 		select 'keys' where exists (select 1 from keys where `+stuckKeys+`)
-		union select '`+orders.Stripe.ServiceID()+`' where exists (select 1 from card_attempts a where `+unansweredCards+`)
+		union select '`+integration.Stripe.ServiceID()+`' where exists (select 1 from card_attempts a where `+unansweredCards+`)
 		union select t.id from deliveries d indexed by deliveries_by_state join destinations t on t.number = d.destination_number
 		where d.state in ('parked', 'pending') and (d.state = 'parked' or d.queued_at <= ?2) and t.kind != 'owner_mail'`,
 		millis(s.Now()), millis(s.overdueSince()))
@@ -24,7 +25,7 @@ func (s *Store) RaiseAlerts(ctx context.Context) error {
 		return err
 	}
 	return s.write(ctx, func(tx *tx) error {
-		mail, err := findService(tx.conn, orders.OwnerMail)
+		mail, err := findService(tx.conn, integration.OwnerMail)
 		if err != nil || mail.ID == "" {
 			return err
 		}
@@ -54,7 +55,7 @@ func alert(tx *tx, kind orders.EventType, destinationID string) error {
 	name, _, err := find(tx.conn, single[string], `select name from destinations where id = ?`, destinationID)
 	if err == nil {
 		tx.actor = orders.Actor{Kind: orders.ByShop}
-		_, err = queueWithoutOrder(tx, orders.OwnerMail.ServiceID(), orders.Entry{Type: kind, Note: name})
+		_, err = queueWithoutOrder(tx, integration.OwnerMail.ServiceID(), orders.Entry{Type: kind, Note: name})
 	}
 	return err
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 // maxRejections is how many of a source's rejected webhooks are remembered.
@@ -14,34 +14,34 @@ const maxRejections = 10
 // rejections are kept in memory: anyone can send one, and must not make the shop write.
 type rejections struct {
 	mutex    sync.Mutex
-	bySource map[string][]orders.Arrival // newest first
+	bySource map[string][]integration.IncomingHook // newest first
 }
 
 // SourceScope is the scope of the keys that a source's webhook-ids are.
 func SourceScope(sourceID string) string { return "source:" + sourceID }
 
 // NoteRejection remembers a webhook of a known source that left no key behind.
-func (s *Store) NoteRejection(sourceID string, arrival orders.Arrival) {
+func (s *Store) NoteRejection(sourceID string, arrival integration.IncomingHook) {
 	r := &s.rejections
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.bySource == nil {
-		r.bySource = map[string][]orders.Arrival{}
+		r.bySource = map[string][]integration.IncomingHook{}
 	}
-	arrival.At, arrival.Fate = s.Now(), orders.Rejected
+	arrival.At, arrival.Result = s.Now(), integration.HookRejected
 	older := r.bySource[sourceID]
-	r.bySource[sourceID] = append([]orders.Arrival{arrival}, older[:min(len(older), maxRejections-1)]...)
+	r.bySource[sourceID] = append([]integration.IncomingHook{arrival}, older[:min(len(older), maxRejections-1)]...)
 }
 
 // Arrivals lists what came from a source: its keys, and on the first page also its latest rejections.
-func (s *Store) Arrivals(ctx context.Context, sourceID string, paging Paging) (Page[orders.Arrival], error) {
+func (s *Store) Arrivals(ctx context.Context, sourceID string, paging Paging) (Page[integration.IncomingHook], error) {
 	scope := SourceScope(sourceID)
-	found, err := readWithRepeats(ctx, s, func(c *conn) (Page[orders.Arrival], error) {
+	found, err := readWithRepeats(ctx, s, func(c *conn) (Page[integration.IncomingHook], error) {
 		if _, err := getSource(c, sourceID); err != nil {
-			return Page[orders.Arrival]{}, err
+			return Page[integration.IncomingHook]{}, err
 		}
-		found, err := page(c, paging, withNumber(func(a *orders.Arrival) []any {
-			return []any{&a.ID, &a.Type, timeColumn{&a.At}, &a.Fate, &a.Code, &a.Detail, &a.OrderID, &a.Repeats}
+		found, err := page(c, paging, withNumber(func(a *integration.IncomingHook) []any {
+			return []any{&a.ID, &a.Type, timeColumn{&a.At}, &a.Result, &a.Code, &a.Detail, &a.OrderID, &a.Repeats}
 		}), `
 			select id, key, request, created_at,
 				case state when 'in_progress' then 'unfinished' when 'failed' then 'refused' else cast(answer as text) ->> 'result' end,
@@ -56,7 +56,7 @@ func (s *Store) Arrivals(ctx context.Context, sourceID string, paging Paging) (P
 		s.rejections.mutex.Lock()
 		defer s.rejections.mutex.Unlock()
 		found.Items = slices.Concat(s.rejections.bySource[sourceID], found.Items)
-		slices.SortStableFunc(found.Items, func(a, b orders.Arrival) int { return b.At.Compare(a.At) })
+		slices.SortStableFunc(found.Items, func(a, b integration.IncomingHook) int { return b.At.Compare(a.At) })
 	}
 	return found, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // ErrNotDue says that a delivery was changed, or its destination paused, since it was read from the queue.
@@ -12,9 +13,9 @@ var ErrNotDue = errors.New("the delivery is not due")
 
 // Task is the next step of a delivery, with what that step needs.
 type Task struct {
-	Step     orders.Step
-	Message  orders.Message
-	Question orders.Question
+	Step     integration.Step
+	Message  integration.Message
+	Question integration.LookUpRequest
 }
 
 // BeginStep decides what to do about a delivery. If that is to send, it records
@@ -35,11 +36,11 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 			return ErrNotDue
 		}
 		switch task.Step = delivery.Begin(destination, tx.clock.read().latest); task.Step {
-		case orders.StepSend:
+		case integration.StepSend:
 			task.Message, err = insertAttempt(tx, row, destination)
-		case orders.StepLookUp:
+		case integration.StepLookUp:
 			task.Question, err = ask(tx, delivery, destination)
-		case orders.StepPark:
+		case integration.StepPark:
 			err = saveDelivery(tx, delivery)
 		}
 		return err
@@ -47,19 +48,19 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 	return task, err
 }
 
-func insertAttempt(tx *tx, row numbered[orders.Delivery], destination orders.Destination) (orders.Message, error) {
+func insertAttempt(tx *tx, row numbered[integration.Delivery], destination integration.Destination) (integration.Message, error) {
 	delivery := &row.record
 	if delivery.Attempts > 1 {
 		tx.counts.Retries++
 	}
 	if err := tx.exec(`update deliveries set attempts = ? where number = ?`, delivery.Attempts, row.number); err != nil {
-		return orders.Message{}, err
+		return integration.Message{}, err
 	}
 	if err := tx.exec(`insert into attempts (delivery_number, number, started_at) values (?, ?, ?)`,
 		row.number, delivery.Attempts, millis(tx.now)); err != nil {
-		return orders.Message{}, err
+		return integration.Message{}, err
 	}
-	message, err := get(tx.conn, "event", func(m *orders.Message) []any { return []any{&m.EventID, &m.Key, &m.Body} },
+	message, err := get(tx.conn, "event", func(m *integration.Message) []any { return []any{&m.EventID, &m.Key, &m.Body} },
 		`select id, outward_key, body from events where id = ?`, delivery.EventID)
 	message.DeliveryID, message.OrderID, message.Destination = delivery.ID, delivery.OrderID, destination
 	message.Attempt, message.StartedAt = delivery.Attempts, tx.now
@@ -68,12 +69,12 @@ func insertAttempt(tx *tx, row numbered[orders.Delivery], destination orders.Des
 	case destination.Kind.IsERP():
 		return withSaleFacts(tx.conn, message, row.number)
 	case destination.Kind.IsMail():
-		message.Letter, err = letterOf(tx.conn, delivery)
+		message.Mail, err = letterOf(tx.conn, delivery)
 	}
 	return message, err
 }
 
-func withSaleFacts(c *conn, message orders.Message, deliveryNumber int64) (orders.Message, error) {
+func withSaleFacts(c *conn, message integration.Message, deliveryNumber int64) (integration.Message, error) {
 	settings, err := getSettings(c)
 	if err != nil {
 		return message, err
@@ -86,7 +87,7 @@ func withSaleFacts(c *conn, message orders.Message, deliveryNumber int64) (order
 }
 
 // FinishAttempt records what came of an attempt, and returns the delivery as that leaves it.
-func (s *Store) FinishAttempt(ctx context.Context, message orders.Message, result orders.Result, schedule orders.Schedule) (delivery orders.Delivery, err error) {
+func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, result integration.Result, schedule integration.Schedule) (delivery integration.Delivery, err error) {
 	err = s.write(ctx, func(tx *tx) error {
 		destination, err := recallDestination(tx.conn, message.Destination.ID)
 		if err != nil {
@@ -95,7 +96,7 @@ func (s *Store) FinishAttempt(ctx context.Context, message orders.Message, resul
 		if destination.Revision != message.Destination.Revision {
 			// A person stepped in meanwhile, so this failure says nothing about the next attempt.
 			schedule.RetryMin, schedule.RetryMax = 0, 0
-		} else if result.Outcome == orders.OutcomeGone {
+		} else if result.Outcome == integration.OutcomeGone {
 			if err := tx.exec(`update destinations set paused = true where id = ?`, message.Destination.ID); err != nil {
 				return err
 			}
@@ -104,24 +105,24 @@ func (s *Store) FinishAttempt(ctx context.Context, message orders.Message, resul
 		if err := noteRefunds(tx, result.Refunds); err != nil {
 			return err
 		}
-		attempt := orders.Attempt{Result: result, Number: message.Attempt, StartedAt: message.StartedAt, FinishedAt: tx.now}
+		attempt := integration.Attempt{Result: result, Number: message.Attempt, StartedAt: message.StartedAt, FinishedAt: tx.now}
 		delivery, err = finishAttempt(tx, message.DeliveryID, attempt, schedule)
 		return err
 	})
 	return delivery, err
 }
 
-func finishAttempt(tx *tx, deliveryID string, attempt orders.Attempt, schedule orders.Schedule) (orders.Delivery, error) {
+func finishAttempt(tx *tx, deliveryID string, attempt integration.Attempt, schedule integration.Schedule) (integration.Delivery, error) {
 	row, err := getDelivery(tx.conn, deliveryID)
 	if err != nil {
-		return orders.Delivery{}, err
+		return integration.Delivery{}, err
 	}
 	if err := tx.exec(`
 		update attempts set finished_at = ?, outcome = ?, status = ?, answer = ?, obstacle = ?, subject = ?
 		where delivery_number = ? and number = ?`,
 		millis(attempt.FinishedAt), attempt.Outcome, attempt.Status, attempt.Answer, attempt.Obstacle.Kind, attempt.Obstacle.Subject,
 		row.number, attempt.Number); err != nil {
-		return orders.Delivery{}, err
+		return integration.Delivery{}, err
 	}
 	was := row.record.State
 	row.record.Conclude(attempt, schedule)
@@ -132,7 +133,7 @@ func finishAttempt(tx *tx, deliveryID string, attempt orders.Attempt, schedule o
 func interruptAttempts(tx *tx) error {
 	type open struct {
 		deliveryID string
-		attempt    orders.Attempt
+		attempt    integration.Attempt
 	}
 	attempts, err := all(tx.conn, func(o *open) []any {
 		return []any{&o.deliveryID, &o.attempt.Number, timeColumn{&o.attempt.StartedAt}}
@@ -145,8 +146,8 @@ func interruptAttempts(tx *tx) error {
 	}
 	for _, o := range attempts {
 		o.attempt.FinishedAt = tx.now
-		o.attempt.Result = orders.Result{Outcome: orders.OutcomeInterrupted, Answer: "Semel stopped before it had recorded an answer."}
-		if _, err := finishAttempt(tx, o.deliveryID, o.attempt, orders.Schedule{}); err != nil {
+		o.attempt.Result = integration.Result{Outcome: integration.OutcomeInterrupted, Answer: "Semel stopped before it had recorded an answer."}
+		if _, err := finishAttempt(tx, o.deliveryID, o.attempt, integration.Schedule{}); err != nil {
 			return err
 		}
 	}
@@ -154,18 +155,18 @@ func interruptAttempts(tx *tx) error {
 }
 
 // Attempts lists a delivery's attempts.
-func (s *Store) Attempts(ctx context.Context, deliveryID string, paging Paging) (Page[orders.Attempt], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Attempt], error) {
+func (s *Store) Attempts(ctx context.Context, deliveryID string, paging Paging) (Page[integration.Attempt], error) {
+	return read(ctx, s, func(c *conn) (Page[integration.Attempt], error) {
 		delivery, err := getDelivery(c, deliveryID)
 		if err != nil {
-			return Page[orders.Attempt]{}, err
+			return Page[integration.Attempt]{}, err
 		}
 		return listAttempts(c, delivery.number, paging)
 	})
 }
 
-func listAttempts(c *conn, deliveryNumber int64, paging Paging) (Page[orders.Attempt], error) {
-	return page(c, paging, withNumber(func(a *orders.Attempt) []any {
+func listAttempts(c *conn, deliveryNumber int64, paging Paging) (Page[integration.Attempt], error) {
+	return page(c, paging, withNumber(func(a *integration.Attempt) []any {
 		return []any{&a.Number, timeColumn{&a.StartedAt}, timeColumn{&a.FinishedAt}, &a.Outcome, &a.Status, &a.Answer, &a.Obstacle.Kind, &a.Obstacle.Subject}
 	}), `
 		select number, number, started_at, finished_at, outcome, status, answer, obstacle, subject from attempts

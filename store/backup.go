@@ -104,9 +104,9 @@ func checkCopy(c *conn) error {
 	if err == nil && id != applicationID {
 		err = errors.New("it holds no Semel shop")
 	}
-	for i := 0; err == nil && i < len(fileChecks); i++ {
+	for i := 0; err == nil && i < len(fileInvariants); i++ {
 		var faults []string
-		if faults, err = fileChecks[i].run(c); len(faults) > 0 {
+		if faults, err = fileInvariants[i].run(c); len(faults) > 0 {
 			err = fmt.Errorf("%w: %s", ErrDamaged, faults[0])
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // tx is one write's view of the transaction that it shares with its batch.
@@ -28,7 +29,7 @@ type tx struct {
 type effects struct {
 	orderID string // if it concerns one order
 	eventID string // if it made an event
-	counts  orders.Counts
+	counts  integration.Counts
 
 	wakeOutbox     bool // it may have made a delivery due
 	wakeReconciler bool

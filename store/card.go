@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 const selectCardAttempt = `
@@ -84,7 +85,7 @@ func BeginCardPayment(orderID, title, returnPath string) Change[orders.CardAttem
 func checkStripeAgrees(c *conn, order orders.Order) error {
 	differs, err := get(c, "finding", single[bool], `
 		select exists (select 1 from findings where destination_number = (select number from destinations where id = ?) and order_number = ? and state != 'resolved' and +state = 'open')`,
-		orders.Stripe.ServiceID(), order.Number)
+		integration.Stripe.ServiceID(), order.Number)
 	if differs {
 		return order.PaymentInDoubt()
 	}
@@ -153,7 +154,7 @@ func (s *Store) ReleaseHolds(ctx context.Context) error {
 
 // readCardComparison adds what the shop has booked. An order that was touched since the run began, or may be any moment, cannot be judged.
 func readCardComparison(c *conn, run Run, order *comparedOrder) (err error) {
-	order.booked, err = all(c, func(d *orders.Document) []any { return []any{&d.Name, &d.Total} }, `
+	order.booked, err = all(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
 		select reference, amount - (
 			select coalesce(sum(amount), 0) from refunds
 			where order_number = p.order_number and card_payment = p.reference and state != 'failed' and provider_id is not null)

@@ -5,6 +5,10 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/checkout"
+	"semel/orders/legal"
 	"semel/orders/wire"
 )
 
@@ -35,11 +39,11 @@ const selectCart = `
 	from carts c left join orders o on o.cart_id = c.id where c.visitor = ? `
 
 // findCart returns the zero cart if the query has no row.
-func findCart(c *conn, query string, args ...any) (orders.Cart, error) {
+func findCart(c *conn, query string, args ...any) (checkout.Cart, error) {
 	row, _, err := find(c, func(r *cartRow) []any {
 		return []any{&r.id, &r.orderPageToken, asJSON(&r.items), asJSON(&r.details), asJSON(&r.choices)}
 	}, query, args...)
-	cart := orders.Cart{ID: row.id, OrderPageToken: row.orderPageToken, Choices: orders.Choices(row.choices)}
+	cart := checkout.Cart{ID: row.id, OrderPageToken: row.orderPageToken, Choices: orders.Choices(row.choices)}
 	for _, item := range row.items {
 		cart.Items = append(cart.Items, orders.Item(item))
 	}
@@ -49,20 +53,20 @@ func findCart(c *conn, query string, args ...any) (orders.Cart, error) {
 	return cart, err
 }
 
-func newestCart(c *conn, visitor string) (orders.Cart, error) {
+func newestCart(c *conn, visitor string) (checkout.Cart, error) {
 	return findCart(c, selectCart+`order by c.number desc limit 1`, visitor)
 }
 
 // getCart finds a cart only for the visitor that it belongs to.
-func getCart(c *conn, visitor, id string) (orders.Cart, error) {
+func getCart(c *conn, visitor, id string) (checkout.Cart, error) {
 	cart, err := findCart(c, selectCart+`and c.id = ?`, visitor, id)
 	if err == nil && cart.ID == "" {
-		err = orders.Missing("cart")
+		err = check.Missing("cart")
 	}
 	return cart, err
 }
 
-func saveCart(tx *tx, visitor string, cart orders.Cart) error {
+func saveCart(tx *tx, visitor string, cart checkout.Cart) error {
 	row := cartRow{items: make([]wire.LineInput, len(cart.Items)), choices: storedChoices(cart.Choices)}
 	for i, item := range cart.Items {
 		row.items[i] = wire.LineInput(item)
@@ -76,42 +80,42 @@ func saveCart(tx *tx, visitor string, cart orders.Cart) error {
 		cart.ID, visitor, asJSON(&row.items), asJSON(&row.details), asJSON(&row.choices), millis(tx.now))
 }
 
-func reviewCart(c *conn, cart orders.Cart, language string, now time.Time) (orders.Review, error) {
-	var terms orders.Page
+func reviewCart(c *conn, cart checkout.Cart, language string, now time.Time) (checkout.Review, error) {
+	var terms legal.Page
 	tariff, err := getTariff(c, cart.Items, cart.Coupon, true, now)
 	if err == nil && language != "" {
-		terms, err = getPage(c, orders.TermsPage, language)
+		terms, err = getPage(c, legal.TermsPage, language)
 	}
 	if err != nil {
-		return orders.Review{}, err
+		return checkout.Review{}, err
 	}
 	return cart.Review(tariff, terms, language)
 }
 
 // NewestCart returns a visitor's newest cart, ordered or not, or the zero cart.
-func (s *Store) NewestCart(ctx context.Context, visitor string) (orders.Cart, error) {
-	return glance(ctx, s, func(c *conn) (orders.Cart, error) { return newestCart(c, visitor) })
+func (s *Store) NewestCart(ctx context.Context, visitor string) (checkout.Cart, error) {
+	return glance(ctx, s, func(c *conn) (checkout.Cart, error) { return newestCart(c, visitor) })
 }
 
 // Cart returns one of a visitor's carts.
-func (s *Store) Cart(ctx context.Context, visitor, id string) (orders.Cart, error) {
-	return glance(ctx, s, func(c *conn) (orders.Cart, error) { return getCart(c, visitor, id) })
+func (s *Store) Cart(ctx context.Context, visitor, id string) (checkout.Cart, error) {
+	return glance(ctx, s, func(c *conn) (checkout.Cart, error) { return getCart(c, visitor, id) })
 }
 
 // Review prices a cart as of now. With a language, it has the terms too.
-func (s *Store) Review(ctx context.Context, cart orders.Cart, language string) (orders.Review, error) {
-	return read(ctx, s, func(c *conn) (orders.Review, error) { return reviewCart(c, cart, language, s.Now()) })
+func (s *Store) Review(ctx context.Context, cart checkout.Cart, language string) (checkout.Review, error) {
+	return read(ctx, s, func(c *conn) (checkout.Review, error) { return reviewCart(c, cart, language, s.Now()) })
 }
 
 // AddToCart adds to a visitor's cart, and starts a new one if the last was ordered.
-func AddToCart(visitor string, item orders.Item) Change[orders.Cart] {
-	return Change[orders.Cart]{func(tx *tx) (orders.Cart, error) {
+func AddToCart(visitor string, item orders.Item) Change[checkout.Cart] {
+	return Change[checkout.Cart]{func(tx *tx) (checkout.Cart, error) {
 		cart, err := newestCart(tx.conn, visitor)
 		if err != nil {
 			return cart, err
 		}
 		if cart.ID == "" || cart.Ordered() {
-			cart = orders.Cart{ID: orders.NewID()}
+			cart = checkout.Cart{ID: orders.NewID()}
 		}
 		if err := setQuantity(tx, &cart, item.SKU, cart.Quantity(item.SKU)+item.Quantity); err != nil {
 			return cart, err
@@ -121,48 +125,48 @@ func AddToCart(visitor string, item orders.Item) Change[orders.Cart] {
 }
 
 // SetCartQuantity changes a line of a cart. A quantity of zero removes it.
-func SetCartQuantity(visitor, cartID string, item orders.Item) Change[orders.Cart] {
-	return editCart(visitor, cartID, func(tx *tx, cart *orders.Cart) error {
+func SetCartQuantity(visitor, cartID string, item orders.Item) Change[checkout.Cart] {
+	return editCart(visitor, cartID, func(tx *tx, cart *checkout.Cart) error {
 		return setQuantity(tx, cart, item.SKU, item.Quantity)
 	})
 }
 
 // setQuantity refuses more of what is not on sale, and a cart that could not be priced.
-func setQuantity(tx *tx, cart *orders.Cart, sku string, quantity int64) error {
+func setQuantity(tx *tx, cart *checkout.Cart, sku string, quantity int64) error {
 	grows := quantity > cart.Quantity(sku)
 	if err := cart.SetQuantity(sku, quantity); err != nil || !grows {
 		return err
 	}
 	review, err := reviewCart(tx.conn, *cart, "", tx.now)
 	if _, onSale := review.Offers[sku]; err == nil && !onSale {
-		return orders.SKUNotOnSale(sku)
+		return catalogue.SKUNotOnSale(sku)
 	}
 	return err
 }
 
 // SetCartCoupon refuses a code that would take nothing off. An empty one removes the coupon.
-func SetCartCoupon(visitor, cartID, code string) Change[orders.Cart] {
-	return editCart(visitor, cartID, func(tx *tx, cart *orders.Cart) error {
+func SetCartCoupon(visitor, cartID, code string) Change[checkout.Cart] {
+	return editCart(visitor, cartID, func(tx *tx, cart *checkout.Cart) error {
 		cart.Coupon = code
 		review, err := reviewCart(tx.conn, *cart, "", tx.now)
 		if review.CouponRefusal != "" {
-			return &orders.Refusal{Code: review.CouponRefusal, Detail: "The coupon does not apply."}
+			return &check.Refusal{Code: review.CouponRefusal, Detail: "The coupon does not apply."}
 		}
 		return err
 	})
 }
 
 // SetCartDetails records whom a cart is for, and how it is to be shipped and paid.
-func SetCartDetails(visitor, cartID string, details orders.Details, choices orders.Choices) Change[orders.Cart] {
-	return editCart(visitor, cartID, func(_ *tx, cart *orders.Cart) error {
+func SetCartDetails(visitor, cartID string, details orders.Details, choices orders.Choices) Change[checkout.Cart] {
+	return editCart(visitor, cartID, func(_ *tx, cart *checkout.Cart) error {
 		cart.Details, cart.ShippingMethod, cart.PaymentMethod = &details, choices.ShippingMethod, choices.PaymentMethod
 		return nil
 	})
 }
 
 // editCart returns a cart that was ordered as it is, so that a late form leads to its order.
-func editCart(visitor, cartID string, edit func(*tx, *orders.Cart) error) Change[orders.Cart] {
-	return Change[orders.Cart]{func(tx *tx) (orders.Cart, error) {
+func editCart(visitor, cartID string, edit func(*tx, *checkout.Cart) error) Change[checkout.Cart] {
+	return Change[checkout.Cart]{func(tx *tx) (checkout.Cart, error) {
 		cart, err := getCart(tx.conn, visitor, cartID)
 		if err != nil || cart.Ordered() {
 			return cart, err

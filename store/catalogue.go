@@ -7,12 +7,16 @@ import (
 	"strings"
 	"unicode"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/fold"
+	"semel/orders/integration"
+	"semel/orders/tax"
 )
 
 const selectProduct = `select id, slug, name, description, vat_rate, published from products `
 
-var productColumns = withNumber(func(p *orders.Product) []any {
+var productColumns = withNumber(func(p *catalogue.Product) []any {
 	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.Published}
 })
 
@@ -20,7 +24,7 @@ func getProductID(c *conn, slug string) (int64, error) {
 	return get(c, "product", single[int64], `select id from products where slug = ?`, slug)
 }
 
-func getProduct(c *conn, slug string) (orders.Product, error) {
+func getProduct(c *conn, slug string) (catalogue.Product, error) {
 	row, err := get(c, "product", productColumns, selectProduct+`where slug = ?`, slug)
 	if err == nil {
 		err = loadProductParts(c, row.number, &row.record)
@@ -28,7 +32,7 @@ func getProduct(c *conn, slug string) (orders.Product, error) {
 	return row.record, err
 }
 
-func loadProductParts(c *conn, id int64, p *orders.Product) (err error) {
+func loadProductParts(c *conn, id int64, p *catalogue.Product) (err error) {
 	if p.Variants, err = all(c, variantColumns, `select `+variantFields+` from variants v where product_id = ? order by position`, id); err != nil {
 		return err
 	}
@@ -40,12 +44,12 @@ func loadProductParts(c *conn, id int64, p *orders.Product) (err error) {
 }
 
 // Product returns a product, published or not.
-func (s *Store) Product(ctx context.Context, slug string) (orders.Product, error) {
-	return read(ctx, s, func(c *conn) (orders.Product, error) { return getProduct(c, slug) })
+func (s *Store) Product(ctx context.Context, slug string) (catalogue.Product, error) {
+	return read(ctx, s, func(c *conn) (catalogue.Product, error) { return getProduct(c, slug) })
 }
 
 // Products lists the products that pass a filter.
-func (s *Store) Products(ctx context.Context, filter orders.ProductFilter, paging Paging) (Page[orders.Product], error) {
+func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, paging Paging) (Page[catalogue.Product], error) {
 	var where conditions
 	where.addIf(filter.Published.Set, `published = ?`, filter.Published.Value)
 	// The narrowest index leads, in its own order, so that a page of a large category reads only that page.
@@ -60,21 +64,21 @@ func (s *Store) Products(ctx context.Context, filter orders.ProductFilter, pagin
 		from, id = `product_categories cross join products on id = product_id`, `product_id`
 		where.addIf(true, inCategory, filter.Category)
 	}
-	return read(ctx, s, func(c *conn) (Page[orders.Product], error) {
-		rows, err := page(c, paging, func(n *numbered[numbered[orders.Product]]) []any {
+	return read(ctx, s, func(c *conn) (Page[catalogue.Product], error) {
+		rows, err := page(c, paging, func(n *numbered[numbered[catalogue.Product]]) []any {
 			return append([]any{&n.number}, productColumns(&n.record)...)
 		}, `select id, id, slug, name, description, vat_rate, published from `+from+` where `+where.sql+id+` < ? order by `+id+` desc limit ?`, where.args...)
 		for i := 0; err == nil && i < len(rows.Items); i++ {
 			err = loadProductParts(c, rows.Items[i].number, &rows.Items[i].record)
 		}
-		return Page[orders.Product]{records(rows.Items), rows.NextCursor}, err
+		return Page[catalogue.Product]{records(rows.Items), rows.NextCursor}, err
 	})
 }
 
 // EveryProduct yields them from the newest.
-func (s *Store) EveryProduct(ctx context.Context) iter.Seq2[orders.Product, error] {
-	return every(func(paging Paging) (Page[orders.Product], error) {
-		return s.Products(ctx, orders.ProductFilter{}, paging)
+func (s *Store) EveryProduct(ctx context.Context) iter.Seq2[catalogue.Product, error] {
+	return every(func(paging Paging) (Page[catalogue.Product], error) {
+		return s.Products(ctx, catalogue.ProductFilter{}, paging)
 	})
 }
 
@@ -87,7 +91,7 @@ func (s *Store) CountProducts(ctx context.Context) (int64, error) {
 
 // prefixQuery asks the index for the starts of words. Only letters and digits get in, so no text can be an operator.
 func prefixQuery(search string) string {
-	words := strings.FieldsFunc(orders.Fold(search), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(fold.Text(search), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return `"` + strings.Join(words[:min(len(words), maxSearchWords)], `"* "`) + `"*`
 }
 
@@ -99,9 +103,9 @@ func (s *Store) PublishedSlugs(ctx context.Context, most int) ([]string, error) 
 }
 
 // SaveProduct creates or changes a product.
-func SaveProduct(edit orders.ProductEdit) Change[Saved[orders.Product]] {
-	return Change[Saved[orders.Product]]{func(tx *tx) (saved Saved[orders.Product], err error) {
-		if saved.Created, err = saveProduct(tx, edit, orders.Counted); err == nil {
+func SaveProduct(edit catalogue.ProductEdit) Change[Saved[catalogue.Product]] {
+	return Change[Saved[catalogue.Product]]{func(tx *tx) (saved Saved[catalogue.Product], err error) {
+		if saved.Created, err = saveProduct(tx, edit, catalogue.Counted); err == nil {
 			err = indexProducts(tx, edit.Slug)
 		}
 		if err == nil {
@@ -112,28 +116,28 @@ func SaveProduct(edit orders.ProductEdit) Change[Saved[orders.Product]] {
 }
 
 // AddProduct creates a product with its first variant, under a slug made of its name.
-func AddProduct(edit orders.ProductEdit, first orders.VariantEdit) Change[Saved[orders.Product]] {
-	return Change[Saved[orders.Product]]{func(tx *tx) (_ Saved[orders.Product], err error) {
+func AddProduct(edit catalogue.ProductEdit, first catalogue.VariantEdit) Change[Saved[catalogue.Product]] {
+	return Change[Saved[catalogue.Product]]{func(tx *tx) (_ Saved[catalogue.Product], err error) {
 		added := edit
-		if added.Slug, err = orders.FreeSlug(edit.Name.Value, exists(tx.conn, `select 1 from products where slug = ?`)); err != nil {
-			return Saved[orders.Product]{}, err
+		if added.Slug, err = catalogue.FreeSlug(edit.Name.Value, exists(tx.conn, `select 1 from products where slug = ?`)); err != nil {
+			return Saved[catalogue.Product]{}, err
 		}
-		added.Variants = make([]orders.VariantEdit, 1)
+		added.Variants = make([]catalogue.VariantEdit, 1)
 		if added.Variants[0], err = withSKU(tx.conn, added.Slug, first); err != nil {
-			return Saved[orders.Product]{}, err
+			return Saved[catalogue.Product]{}, err
 		}
 		return SaveProduct(added).work(tx)
 	}}
 }
 
 // saveProduct leaves it to its caller to index the product.
-func saveProduct(tx *tx, edit orders.ProductEdit, why orders.StockReason) (created bool, err error) {
+func saveProduct(tx *tx, edit catalogue.ProductEdit, why catalogue.StockReason) (created bool, err error) {
 	before, existed, err := find(tx.conn, productColumns, selectProduct+`where slug = ?`, edit.Slug)
 	if err != nil {
 		return false, err
 	}
 	if !existed && edit.KeepOthers {
-		return false, orders.Missing("product")
+		return false, check.Missing("product")
 	}
 	before.record.Published = before.record.Published || !existed
 	p := edit.Apply(before.record)
@@ -162,7 +166,7 @@ func indexProducts(tx *tx, slugs ...string) error {
 			from products p where slug`+inList, asJSON(&batch))
 		words := map[int64]string{}
 		for _, row := range rows {
-			words[row.number] = orders.Fold(row.record)
+			words[row.number] = fold.Text(row.record)
 		}
 		if err == nil {
 			err = tx.exec(`insert or replace into product_words (rowid, words) select cast(key as integer), value from json_each(?) order by 1`, asJSON(&words))
@@ -185,9 +189,9 @@ func RemoveProduct(slug string) Change[struct{}] {
 }
 
 // VATRates returns every rate that a product has, highest first.
-func (s *Store) VATRates(ctx context.Context) ([]orders.Rate, error) {
-	return read(ctx, s, func(c *conn) ([]orders.Rate, error) {
-		return all(c, single[orders.Rate], `select distinct vat_rate from products /* Scans: it skips from rate to rate. */ order by 1 desc`)
+func (s *Store) VATRates(ctx context.Context) ([]tax.Rate, error) {
+	return read(ctx, s, func(c *conn) ([]tax.Rate, error) {
+		return all(c, single[tax.Rate], `select distinct vat_rate from products /* Scans: it skips from rate to rate. */ order by 1 desc`)
 	})
 }
 
@@ -196,6 +200,6 @@ func (s *Store) SKUs(ctx context.Context, most int) ([]string, error) {
 	return read(ctx, s, func(c *conn) ([]string, error) {
 		return all(c, single[string], `
 			select ? where exists (select 1 from shipping_methods) union all select ? where exists (select 1 from coupons)
-			union all select sku from variants /* Scans: up to the limit. */ where product_id is not null limit ?`, orders.ShippingSKU, orders.DiscountSKU, most)
+			union all select sku from variants /* Scans: up to the limit. */ where product_id is not null limit ?`, integration.ShippingSKU, integration.DiscountSKU, most)
 	})
 }

@@ -6,6 +6,9 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 func TestAVariantThatIsLeftOutGoesOffSaleAndCanMove(t *testing.T) {
@@ -14,11 +17,11 @@ func TestAVariantThatIsLeftOutGoesOffSaleAndCanMove(t *testing.T) {
 	replaced := Product("MUG", 490, 0)
 	replaced.Variants[0].SKU = "MUG-2"
 	Equal(t, "created", must(s, SaveProduct(replaced)).Created, false)
-	Equal(t, "ordering the old variant", refusalOf(s, PlaceOrder(Draft("MUG", 1))), orders.UnknownSKU)
-	Equal(t, "editing it", refusalOf(s, EditVariant(orders.VariantEdit{SKU: "MUG"})), orders.NotFound)
+	Equal(t, "ordering the old variant", refusalOf(s, PlaceOrder(Draft("MUG", 1))), check.UnknownSKU)
+	Equal(t, "editing it", refusalOf(s, EditVariant(catalogue.VariantEdit{SKU: "MUG"})), check.NotFound)
 
-	moved := orders.ProductEdit{Slug: "cups", Name: orders.To("Cups"), Variants: []orders.VariantEdit{{SKU: "MUG", Price: orders.To[int64](500)}}}
-	Equal(t, "in its new product, without its old stock", must(s, SaveProduct(moved)).Record.Variants, []orders.Variant{{SKU: "MUG", Prices: orders.Prices{Price: 500}}})
+	moved := catalogue.ProductEdit{Slug: "cups", Name: check.Some("Cups"), Variants: []catalogue.VariantEdit{{SKU: "MUG", Price: check.Some[int64](500)}}}
+	Equal(t, "in its new product, without its old stock", must(s, SaveProduct(moved)).Record.Variants, []catalogue.Variant{{SKU: "MUG", Prices: catalogue.Prices{Price: 500}}})
 }
 
 func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
@@ -26,7 +29,7 @@ func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
 	s.restock(4)
 	s.restock(4)
 	must(s, PlaceOrder(Draft("MUG", 1)))
-	must(s, EditVariant(orders.VariantEdit{SKU: "MUG", Stock: orders.To[*int64](nil)}))
+	must(s, EditVariant(catalogue.VariantEdit{SKU: "MUG", Stock: check.Some[*int64](nil)}))
 	must(s, PlaceOrder(Draft("MUG", 50)))
 	Equal(t, "movements", s.books.Column(`select reason || ' ' || change from stock_movements order by id`),
 		[]string{"count 10", "count -6", "sale -1", "count -3"})
@@ -35,8 +38,8 @@ func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
 func TestAStockEntryLosesNoSale(t *testing.T) {
 	s := setup(t)
 	must(s, PlaceOrder(Draft("MUG", 3)))
-	must(s, EnterStock(orders.StockEntry{SKU: "MUG", Reason: orders.Received, Quantity: 5}))
-	Equal(t, "losing too many", refusalOf(s, EnterStock(orders.StockEntry{SKU: "MUG", Reason: orders.Lost, Quantity: 13})), orders.StockTooLow)
+	must(s, EnterStock(catalogue.StockEntry{SKU: "MUG", Reason: catalogue.Received, Quantity: 5}))
+	Equal(t, "losing too many", refusalOf(s, EnterStock(catalogue.StockEntry{SKU: "MUG", Reason: catalogue.Lost, Quantity: 13})), check.StockTooLow)
 	Equal(t, "stock", s.books.Stock("MUG"), 12)
 	Equal(t, "low at 11", len(Must(s.LowStock(t.Context(), 11, 10))), 0)
 	Equal(t, "low at 12", len(Must(s.LowStock(t.Context(), 12, 10))), 1)
@@ -45,9 +48,9 @@ func TestAStockEntryLosesNoSale(t *testing.T) {
 func TestASaleIsChargedOnlyWhileItRuns(t *testing.T) {
 	s := setup(t)
 	s.clock.Advance(time.Hour)
-	must(s, EditVariant(orders.VariantEdit{SKU: "MUG", Price: orders.To[int64](600)}))
-	sale := &orders.Sale{Price: 400, During: orders.Period{From: s.Now().Add(time.Hour), Until: s.Now().Add(2 * time.Hour)}}
-	Equal(t, "the prior price", must(s, EditVariant(orders.VariantEdit{SKU: "MUG", Sale: orders.To(sale)})).PriorPrice, 490)
+	must(s, EditVariant(catalogue.VariantEdit{SKU: "MUG", Price: check.Some[int64](600)}))
+	sale := &catalogue.SalePrice{Price: 400, During: calendar.Period{From: s.Now().Add(time.Hour), Until: s.Now().Add(2 * time.Hour)}}
+	Equal(t, "the prior price", must(s, EditVariant(catalogue.VariantEdit{SKU: "MUG", Sale: check.Some(sale)})).PriorPrice, 490)
 	for _, total := range []int64{600, 400, 600} {
 		Equal(t, "total", must(s, PlaceOrder(Draft("MUG", 1))).Total, total)
 		s.clock.Advance(time.Hour)
@@ -58,15 +61,15 @@ func TestASaleIsChargedOnlyWhileItRuns(t *testing.T) {
 func TestProductsAreFoundByTheStartsOfTheirWords(t *testing.T) {
 	s := setup(t)
 	coffee := Product("CAF-250", 790, 1)
-	coffee.Name, coffee.Description = orders.To("Caffè dell’Eritrea"), orders.To("Tostato a legna. Κούπα, чай")
+	coffee.Name, coffee.Description = check.Some("Caffè dell’Eritrea"), check.Some("Tostato a legna. Κούπα, чай")
 	must(s, SaveProduct(coffee))
 	found := func(words string) int {
-		return len(Must(s.Products(t.Context(), orders.ProductFilter{Search: words}, Paging{Limit: 5})).Items)
+		return len(Must(s.Products(t.Context(), catalogue.ProductFilter{Search: words}, Paging{Limit: 5})).Items)
 	}
 	for words, want := range map[string]int{"CAFFE": 1, "Κούπα чай": 1, "tost eritr": 1, "caf-250": 1, "dell'eritrea": 1, "caffè mug": 0, `" OR * NEAR(`: 0, "-": 0} {
 		Equal(t, words, found(words), want)
 	}
-	coffee.Name = orders.To("Orzo")
+	coffee.Name = check.Some("Orzo")
 	must(s, SaveProduct(coffee))
 	Equal(t, "the old name", found("eritrea"), 0)
 	must(s, RemoveProduct("caf-250"))
@@ -77,14 +80,14 @@ func TestProductsAreFoundByTheStartsOfTheirWords(t *testing.T) {
 func TestACouponsLimitHoldsInARace(t *testing.T) {
 	s := setup(t)
 	s.restock(100)
-	must(s, SaveCoupon(orders.Coupon{Code: "THREE", Amount: 100, MaxUses: 3}))
+	must(s, SaveCoupon(catalogue.Coupon{Code: "THREE", Amount: 100, MaxUses: 3}))
 	draft := Draft("MUG", 1)
 	draft.Coupon = "THREE"
-	refusals := map[orders.Code]int{}
-	for _, code := range AtOnce(20, func(int) orders.Code { return refusalOf(s, PlaceOrder(draft)) }) {
+	refusals := map[check.Code]int{}
+	for _, code := range AtOnce(20, func(int) check.Code { return refusalOf(s, PlaceOrder(draft)) }) {
 		refusals[code]++
 	}
-	Equal(t, "refusals", refusals, map[orders.Code]int{"": 3, orders.CouponUsedUp: 17})
+	Equal(t, "refusals", refusals, map[check.Code]int{"": 3, check.CouponUsedUp: 17})
 	s.books.WantOrders(3)
 	Equal(t, "the file refuses a fourth use too", s.books.Exec(`update coupons set uses = uses + 1`) != nil, true)
 
@@ -94,11 +97,11 @@ func TestACouponsLimitHoldsInARace(t *testing.T) {
 
 func TestTheCurrencyIsFixedByWhatUsesIt(t *testing.T) {
 	s := setup(t)
-	change := func(code string) orders.Code {
-		return refusalOf(s, EditSettings(orders.SettingsEdit{Currency: orders.To(code)}))
+	change := func(code string) check.Code {
+		return refusalOf(s, EditSettings(orders.SettingsEdit{Currency: check.Some(code)}))
 	}
-	Equal(t, "to one without decimals", change("JPY"), orders.CurrencyInUse)
+	Equal(t, "to one without decimals", change("JPY"), check.CurrencyInUse)
 	Equal(t, "to one with as many", change("PLN"), "")
 	Equal(t, "the order's", must(s, PlaceOrder(Draft("MUG", 1))).Currency, "PLN")
-	Equal(t, "after an order", change("EUR"), orders.CurrencyInUse)
+	Equal(t, "after an order", change("EUR"), check.CurrencyInUse)
 }

@@ -4,26 +4,28 @@ import (
 	"context"
 	"fmt"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/fold"
 )
 
-func categoriesOf(c *conn, productID int64) ([]orders.Category, error) {
-	return all(c, func(c *orders.Category) []any { return []any{&c.Slug, &c.Name} },
+func categoriesOf(c *conn, productID int64) ([]catalogue.Category, error) {
+	return all(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} },
 		`select slug, name from product_categories join categories on id = category_id where product_id = ? order by folded`, productID)
 }
 
 // Categories returns all of them by name, with how many products each has.
-func (s *Store) Categories(ctx context.Context) ([]orders.Category, error) {
-	return read(ctx, s, func(c *conn) ([]orders.Category, error) {
-		return all(c, func(c *orders.Category) []any { return []any{&c.Slug, &c.Name, &c.Products} },
+func (s *Store) Categories(ctx context.Context) ([]catalogue.Category, error) {
+	return read(ctx, s, func(c *conn) ([]catalogue.Category, error) {
+		return all(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name, &c.Products} },
 			`select slug, name, (select count(*) from product_categories where category_id = id) from categories order by folded`)
 	})
 }
 
 // StockedCategories returns those that have a published product, by name.
-func (s *Store) StockedCategories(ctx context.Context) ([]orders.Category, error) {
-	return read(ctx, s, func(c *conn) ([]orders.Category, error) {
-		return all(c, func(c *orders.Category) []any { return []any{&c.Slug, &c.Name} }, `
+func (s *Store) StockedCategories(ctx context.Context) ([]catalogue.Category, error) {
+	return read(ctx, s, func(c *conn) ([]catalogue.Category, error) {
+		return all(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} }, `
 			select slug, name from categories c
 			where exists (select 1 from product_categories join products p on p.id = product_id where category_id = c.id and published)
 			order by folded`)
@@ -32,15 +34,15 @@ func (s *Store) StockedCategories(ctx context.Context) ([]orders.Category, error
 
 // categoryNamed returns a category's id, and makes it if it is new. Case and accents do not count.
 func categoryNamed(tx *tx, name string) (int64, error) {
-	id, found, err := find(tx.conn, single[int64], `select id from categories where folded = ?`, orders.Fold(name))
+	id, found, err := find(tx.conn, single[int64], `select id from categories where folded = ?`, fold.Text(name))
 	if err != nil || found {
 		return id, err
 	}
-	slug, err := orders.FreeSlug(name, exists(tx.conn, `select 1 from categories where slug = ?`))
+	slug, err := catalogue.FreeSlug(name, exists(tx.conn, `select 1 from categories where slug = ?`))
 	if err != nil {
 		return 0, err
 	}
-	return tx.insert(`insert into categories (slug, name, folded) values (?, ?, ?)`, slug, name, orders.Fold(name))
+	return tx.insert(`insert into categories (slug, name, folded) values (?, ?, ?)`, slug, name, fold.Text(name))
 }
 
 func setCategories(tx *tx, productID int64, names []string) error {
@@ -73,9 +75,9 @@ func RenameCategory(slug, name string) Change[struct{}] {
 		if _, err := get(tx.conn, "category", single[int64], `select id from categories where slug = ?`, slug); err != nil {
 			return done, err
 		}
-		renamed, err := tx.change(`update or ignore categories set name = ?, folded = ? where slug = ?`, name, orders.Fold(name), slug)
+		renamed, err := tx.change(`update or ignore categories set name = ?, folded = ? where slug = ?`, name, fold.Text(name), slug)
 		if err == nil && renamed == 0 {
-			err = &orders.Refusal{Code: orders.NameTaken, Detail: fmt.Sprintf("There is a category %q already.", name)}
+			err = &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a category %q already.", name)}
 		}
 		return done, err
 	}}

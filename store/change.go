@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/check"
 )
 
 // Change is one atomic change of the shop, described but not yet made.
@@ -13,7 +14,7 @@ type Change[T any] struct {
 
 // Refuse is a change that was refused before it got to the store. Under [Once],
 // a repeat of a request that succeeded still gets that success.
-func Refuse[T any](refusal *orders.Refusal) Change[T] {
+func Refuse[T any](refusal *check.Refusal) Change[T] {
 	return Change[T]{func(*tx) (none T, _ error) { return none, refusal }}
 }
 

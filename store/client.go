@@ -3,18 +3,18 @@ package store
 import (
 	"context"
 
-	"semel/orders"
+	"semel/orders/access"
 )
 
 const selectClient = `select id, name, rights, token_hash is null, created_at from clients `
 
-func clientColumns(c *orders.Client) []any {
+func clientColumns(c *access.Client) []any {
 	return []any{&c.ID, &c.Name, &c.Rights, &c.Revoked, timeColumn{&c.CreatedAt}}
 }
 
 // AddClient stores an API client with the hash of its token.
-func AddClient(client orders.Client, token string) Change[orders.Client] {
-	return Change[orders.Client]{func(tx *tx) (orders.Client, error) {
+func AddClient(client access.Client, token string) Change[access.Client] {
+	return Change[access.Client]{func(tx *tx) (access.Client, error) {
 		client.CreatedAt = tx.now
 		return client, tx.exec(`insert into clients (id, name, rights, token_hash, created_at) values (?, ?, ?, ?, ?)`,
 			client.ID, client.Name, client.Rights, hashToken(token), millis(tx.now))
@@ -22,15 +22,15 @@ func AddClient(client orders.Client, token string) Change[orders.Client] {
 }
 
 // RotateToken gives a client a new token, and ends the old one. Its keys stay its own.
-func RotateToken(clientID, token string) Change[orders.Client] {
+func RotateToken(clientID, token string) Change[access.Client] {
 	return setTokenHash(clientID, hashToken(token))
 }
 
 // RevokeClient ends a client's access for good. Its row stays, as its orders refer to it.
-func RevokeClient(clientID string) Change[orders.Client] { return setTokenHash(clientID, nil) }
+func RevokeClient(clientID string) Change[access.Client] { return setTokenHash(clientID, nil) }
 
-func setTokenHash(clientID string, hash []byte) Change[orders.Client] {
-	return Change[orders.Client]{func(tx *tx) (orders.Client, error) {
+func setTokenHash(clientID string, hash []byte) Change[access.Client] {
+	return Change[access.Client]{func(tx *tx) (access.Client, error) {
 		client, err := get(tx.conn, "client", clientColumns, selectClient+`where id = ?`, clientID)
 		if err == nil {
 			err = client.CheckActive()
@@ -44,13 +44,13 @@ func setTokenHash(clientID string, hash []byte) Change[orders.Client] {
 }
 
 // ClientByToken returns the client that a token belongs to.
-func (s *Store) ClientByToken(ctx context.Context, token string) (orders.Client, error) {
+func (s *Store) ClientByToken(ctx context.Context, token string) (access.Client, error) {
 	hash, known := hashToken(token), s.writer.clients.Load()
 	if found, ok := known.Load(string(hash)); ok {
-		client, _ := found.(orders.Client)
+		client, _ := found.(access.Client)
 		return client, nil
 	}
-	client, err := glance(ctx, s, func(c *conn) (orders.Client, error) {
+	client, err := glance(ctx, s, func(c *conn) (access.Client, error) {
 		return get(c, "client", clientColumns, selectClient+`where token_hash = ?`, hash)
 	})
 	if err == nil {
@@ -60,8 +60,8 @@ func (s *Store) ClientByToken(ctx context.Context, token string) (orders.Client,
 }
 
 // Clients returns every client: those in use first, and among them the newest.
-func (s *Store) Clients(ctx context.Context) ([]orders.Client, error) {
-	return read(ctx, s, func(c *conn) ([]orders.Client, error) {
+func (s *Store) Clients(ctx context.Context) ([]access.Client, error) {
+	return read(ctx, s, func(c *conn) ([]access.Client, error) {
 		return all(c, clientColumns, selectClient+`order by token_hash is null, id desc`)
 	})
 }

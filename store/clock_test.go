@@ -7,7 +7,7 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
 )
 
 const year = 365 * 24 * time.Hour
@@ -41,5 +41,5 @@ func TestAClockThatJumpsDoublesNoOrder(t *testing.T) {
 	wrongBy.Store(int64(year))
 	OK(t, s.sweep(t.Context()))
 	s.clock.Advance(doubtTime + time.Minute)
-	Equal(t, "a key, once the new time has held for a day", s.stateOf(key("0")), orders.KeyExpired)
+	Equal(t, "a key, once the new time has held for a day", s.stateOf(key("0")), access.KeyExpired)
 }

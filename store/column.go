@@ -9,7 +9,7 @@ import (
 	"math"
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
 )
 
 // millis is a time as it is stored. The zero time is 0.
@@ -21,7 +21,7 @@ func millis(at time.Time) int64 {
 }
 
 // untilOf is a period's end as it is stored, also if it has none.
-func untilOf(period orders.Period) int64 { return cmp.Or(millis(period.Until), math.MaxInt64) }
+func untilOf(period calendar.Period) int64 { return cmp.Or(millis(period.Until), math.MaxInt64) }
 
 // timeColumn reads what millis wrote.
 type timeColumn struct{ into *time.Time }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/integration"
 )
 
 // comparisonBatch is how many orders, or unknown references, are judged in one write.
@@ -19,15 +21,15 @@ var (
 
 // checkRunning is the fence of a run's writes: a run that was ended loses its rows, and must conclude nothing from that.
 func checkRunning(tx *tx, run Run) error {
-	state, err := get(tx.conn, "reconciliation", single[orders.RunState], `select state from reconciliations where number = ?`, run.number)
-	if err == nil && state != orders.RunRunning {
+	state, err := get(tx.conn, "reconciliation", single[integration.RunState], `select state from reconciliations where number = ?`, run.number)
+	if err == nil && state != integration.RunRunning {
 		err = ErrRunEnded
 	}
 	return err
 }
 
 // CopyLedger keeps some rows of a run's ledger until it has been read whole.
-func (s *Store) CopyLedger(ctx context.Context, run Run, documents []orders.Document) error {
+func (s *Store) CopyLedger(ctx context.Context, run Run, documents []integration.Document) error {
 	return s.write(ctx, func(tx *tx) error {
 		if err := checkRunning(tx, run); err != nil {
 			return err
@@ -94,7 +96,7 @@ func (s *Store) Compare(ctx context.Context, run Run) error {
 }
 
 type comparedOrder struct {
-	orders.Comparison
+	integration.Comparison
 
 	number     int64
 	id         string
@@ -103,18 +105,18 @@ type comparedOrder struct {
 	hasFinding bool
 
 	// Only a comparison with Stripe has these.
-	booked []orders.Document
+	booked []integration.Document
 	inFlux bool
 }
 
-func (o comparedOrder) judge(run Run) (found, gone []orders.FindingKind) {
+func (o comparedOrder) judge(run Run) (found, gone []integration.FindingKind) {
 	switch {
-	case run.kind != orders.Stripe:
+	case run.kind != integration.Stripe:
 		return o.Judge(run.StartedAt)
 	case o.inFlux:
 		return nil, nil
 	default:
-		return orders.CompareCards(o.booked, o.Documents)
+		return integration.CompareCards(o.booked, o.Documents)
 	}
 }
 
@@ -131,18 +133,18 @@ func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
 	for i := 0; err == nil && i < len(batch); i++ {
 		batch[i].InPeriod, batch[i].Tolerance = run.Period.Includes(batch[i].placedAt), run.kind.Tolerance(batch[i].lines)
 		batch[i].Documents, err = ledgerDocuments(c, run, batch[i].number, batch[i].id)
-		if err == nil && run.kind == orders.Stripe {
+		if err == nil && run.kind == integration.Stripe {
 			err = readCardComparison(c, run, &batch[i])
 		}
 	}
 	return batch, err
 }
 
-func ledgerDocuments(c *conn, run Run, orderNumber int64, reference string) ([]orders.Document, error) {
-	return all(c, func(d *orders.Document) []any { return []any{&d.Name, &d.Total} }, `
+func ledgerDocuments(c *conn, run Run, orderNumber int64, reference string) ([]integration.Document, error) {
+	return all(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
 		select name, total from ledger_rows indexed by ledger_rows_by_order
 		where run_number = ? and order_number = ? and reference = ? order by name, total limit ?`,
-		run.number, orderNumber, reference, orders.MaxDocumentsInFinding)
+		run.number, orderNumber, reference, integration.MaxDocumentsInFinding)
 }
 
 func judgeOrders(tx *tx, run Run, batch []comparedOrder) error {
@@ -173,7 +175,7 @@ func (s *Store) compareUnknown(ctx context.Context, run Run) error {
 		references, err := all(tx.conn, single[string], `
 			select distinct reference from ledger_rows where run_number = ? and order_number = 0 order by reference limit ?`, run.number, sweepBatch)
 		for i := 0; err == nil && i < len(references); i++ {
-			unknown := difference{reference: references[i], kind: orders.FoundUnknown}
+			unknown := difference{reference: references[i], kind: integration.FoundUnknown}
 			if unknown.documents, err = ledgerDocuments(tx.conn, run, 0, unknown.reference); err == nil {
 				err = noteFinding(tx, run, unknown)
 			}
@@ -183,7 +185,7 @@ func (s *Store) compareUnknown(ctx context.Context, run Run) error {
 		}
 		return int64(len(references)), err
 	})
-	if err != nil || run.Period != (orders.Period{}) {
+	if err != nil || run.Period != (calendar.Period{}) {
 		// Only a ledger of all time shows that a stranger's document is gone.
 		return err
 	}

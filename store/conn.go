@@ -6,7 +6,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"semel/orders"
+	"semel/orders/check"
 )
 
 // conn is one connection with its compiled statements, used by one goroutine at a time.
@@ -143,7 +143,7 @@ func find[T any](c *conn, into columns[T], query string, args ...any) (record T,
 func get[T any](c *conn, kind string, into columns[T], query string, args ...any) (T, error) {
 	record, found, err := find(c, into, query, args...)
 	if err == nil && !found {
-		err = orders.Missing(kind)
+		err = check.Missing(kind)
 	}
 	return record, err
 }
@@ -185,7 +185,7 @@ func onRecord(kind, statement, name string) Change[struct{}] {
 	return Change[struct{}]{func(tx *tx) (struct{}, error) {
 		changed, err := tx.change(statement, name)
 		if err == nil && changed == 0 {
-			err = orders.Missing(kind)
+			err = check.Missing(kind)
 		}
 		return struct{}{}, err
 	}}

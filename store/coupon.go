@@ -5,16 +5,18 @@ import (
 	"fmt"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 const selectCoupon = `select number, code, amount, percent, minimum, starts_at, ends_at, max_uses, uses from coupons `
 
-var couponColumns = withNumber(func(c *orders.Coupon) []any {
+var couponColumns = withNumber(func(c *catalogue.Coupon) []any {
 	return []any{&c.Code, &c.Amount, &c.Percent, &c.Minimum, timeColumn{&c.Valid.From}, timeColumn{&c.Valid.Until}, &c.MaxUses, &c.Uses}
 })
 
 // findCoupon returns nil if there is none.
-func findCoupon(c *conn, code string) (*orders.Coupon, error) {
+func findCoupon(c *conn, code string) (*catalogue.Coupon, error) {
 	row, found, err := find(c, couponColumns, selectCoupon+`where code = ?`, code)
 	if !found {
 		return nil, err
@@ -23,23 +25,23 @@ func findCoupon(c *conn, code string) (*orders.Coupon, error) {
 }
 
 // Coupon returns a coupon by its code.
-func (s *Store) Coupon(ctx context.Context, code string) (orders.Coupon, error) {
-	return read(ctx, s, func(c *conn) (orders.Coupon, error) {
+func (s *Store) Coupon(ctx context.Context, code string) (catalogue.Coupon, error) {
+	return read(ctx, s, func(c *conn) (catalogue.Coupon, error) {
 		row, err := get(c, "coupon", couponColumns, selectCoupon+`where code = ?`, code)
 		return row.record, err
 	})
 }
 
 // Coupons lists the coupons.
-func (s *Store) Coupons(ctx context.Context, paging Paging) (Page[orders.Coupon], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Coupon], error) {
+func (s *Store) Coupons(ctx context.Context, paging Paging) (Page[catalogue.Coupon], error) {
+	return read(ctx, s, func(c *conn) (Page[catalogue.Coupon], error) {
 		return page(c, paging, couponColumns, selectCoupon+`where number < ? order by number desc limit ?`)
 	})
 }
 
 // SaveCoupon creates or replaces a coupon. Its uses so far go on counting.
-func SaveCoupon(coupon orders.Coupon) Change[Saved[orders.Coupon]] {
-	return Change[Saved[orders.Coupon]]{func(tx *tx) (saved Saved[orders.Coupon], err error) {
+func SaveCoupon(coupon catalogue.Coupon) Change[Saved[catalogue.Coupon]] {
+	return Change[Saved[catalogue.Coupon]]{func(tx *tx) (saved Saved[catalogue.Coupon], err error) {
 		before, err := findCoupon(tx.conn, coupon.Code)
 		if err != nil {
 			return saved, err
@@ -55,11 +57,11 @@ func SaveCoupon(coupon orders.Coupon) Change[Saved[orders.Coupon]] {
 }
 
 // AddCoupon is [SaveCoupon] that refuses to replace one.
-func AddCoupon(coupon orders.Coupon) Change[Saved[orders.Coupon]] {
-	return Change[Saved[orders.Coupon]]{func(tx *tx) (Saved[orders.Coupon], error) {
+func AddCoupon(coupon catalogue.Coupon) Change[Saved[catalogue.Coupon]] {
+	return Change[Saved[catalogue.Coupon]]{func(tx *tx) (Saved[catalogue.Coupon], error) {
 		saved, err := SaveCoupon(coupon).work(tx)
 		if err == nil && !saved.Created {
-			err = &orders.Refusal{Code: orders.NameTaken, Detail: fmt.Sprintf("There is a coupon %s already.", coupon.Code)}
+			err = &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a coupon %s already.", coupon.Code)}
 		}
 		return saved, err
 	}}

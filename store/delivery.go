@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // audience is what decides who wants an event. An erased buyer has no address to write to.
@@ -25,7 +26,7 @@ func queueFor(tx *tx, subscribers []int64, event *orders.Event, eventNumber int6
 	for i := 0; err == nil && i < len(subscribers); i++ {
 		queued := newDelivery{id: orders.NewID(), order: event.Order.Number, destination: subscribers[i], event: eventNumber, sequence: event.Sequence}
 		if event.Type == orders.OrderCreated {
-			err = queued.insert(tx, orders.Pending)
+			err = queued.insert(tx, integration.Pending)
 		} else {
 			err = queued.joinLine(tx)
 		}
@@ -39,7 +40,7 @@ type newDelivery struct {
 	order, destination, event, sequence int64
 }
 
-func (d newDelivery) insert(tx *tx, state orders.DeliveryState) error {
+func (d newDelivery) insert(tx *tx, state integration.DeliveryState) error {
 	tx.wakeOutbox = true
 	return tx.exec(`
 		insert into deliveries (id, order_number, destination_number, event_number, sequence, state, created_at, queued_at, waiting, due_at)
@@ -57,9 +58,9 @@ func (d newDelivery) joinLine(tx *tx) error {
 		return err
 	}
 	if givenUp {
-		return d.insert(tx, orders.Skipped)
+		return d.insert(tx, integration.Skipped)
 	}
-	if err := d.insert(tx, orders.Pending); err != nil {
+	if err := d.insert(tx, integration.Pending); err != nil {
 		return err
 	}
 	return lineUp(tx, d.id)
@@ -91,7 +92,7 @@ const selectDelivery = `
 	join destinations t on t.number = d.destination_number
 	left join orders o on o.number = d.order_number `
 
-var deliveryColumns = withNumber(func(d *orders.Delivery) []any {
+var deliveryColumns = withNumber(func(d *integration.Delivery) []any {
 	return []any{
 		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, timeColumn{&d.CreatedAt},
 		&d.Erased,
@@ -101,11 +102,11 @@ var deliveryColumns = withNumber(func(d *orders.Delivery) []any {
 	}
 })
 
-func getDelivery(c *conn, id string) (numbered[orders.Delivery], error) {
+func getDelivery(c *conn, id string) (numbered[integration.Delivery], error) {
 	return get(c, "delivery", deliveryColumns, selectDelivery+`where d.id = ?`, id)
 }
 
-func saveDelivery(tx *tx, d *orders.Delivery) error {
+func saveDelivery(tx *tx, d *integration.Delivery) error {
 	if err := tx.exec(`
 		update deliveries set state = ?, park_reason = ?, attempts = ?, look_ups = ?, last_outcome = ?, document = ?, replaced_by = ?,
 			queued_at = ?, accepted_at = ?, due_at = ?, held_until = ?, reached_at = ?, missing_receipts = ?, look_first = ?
@@ -119,8 +120,8 @@ func saveDelivery(tx *tx, d *orders.Delivery) error {
 }
 
 // Delivery returns a delivery by its id.
-func (s *Store) Delivery(ctx context.Context, id string) (orders.Delivery, error) {
-	row, err := read(ctx, s, func(c *conn) (numbered[orders.Delivery], error) { return getDelivery(c, id) })
+func (s *Store) Delivery(ctx context.Context, id string) (integration.Delivery, error) {
+	row, err := read(ctx, s, func(c *conn) (numbered[integration.Delivery], error) { return getDelivery(c, id) })
 	return row.record, err
 }
 
@@ -128,17 +129,17 @@ func (s *Store) Delivery(ctx context.Context, id string) (orders.Delivery, error
 type DeliveryFilter struct {
 	OrderID       string
 	DestinationID string
-	State         orders.DeliveryState
+	State         integration.DeliveryState
 
 	queuedBy time.Time
 }
 
 // Deliveries lists deliveries.
-func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, paging Paging) (Page[orders.Delivery], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Delivery], error) { return listDeliveries(c, filter, paging) })
+func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, paging Paging) (Page[integration.Delivery], error) {
+	return read(ctx, s, func(c *conn) (Page[integration.Delivery], error) { return listDeliveries(c, filter, paging) })
 }
 
-func listDeliveries(c *conn, filter DeliveryFilter, paging Paging) (Page[orders.Delivery], error) {
+func listDeliveries(c *conn, filter DeliveryFilter, paging Paging) (Page[integration.Delivery], error) {
 	var where conditions
 	from := `deliveries `
 	switch {
@@ -146,7 +147,7 @@ func listDeliveries(c *conn, filter DeliveryFilter, paging Paging) (Page[orders.
 		where.addIf(true, `order_number = (select number from orders where id = ?) and ? in ('', state)`, filter.OrderID, filter.State)
 	case filter != DeliveryFilter{}:
 		from += `indexed by deliveries_by_state `
-		where.addIf(true, `state`+inList, oneOrAll(filter.State, orders.DeliveryStates()))
+		where.addIf(true, `state`+inList, oneOrAll(filter.State, integration.DeliveryStates()))
 	}
 	where.addIf(filter != DeliveryFilter{}, `destination_number in (select number from destinations where ? in ('', id))`, filter.DestinationID)
 	where.addIf(!filter.queuedBy.IsZero(), `queued_at <= ?`, millis(filter.queuedBy))

@@ -6,17 +6,19 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
+	"semel/orders/tax"
 	"semel/orders/wire"
 )
 
 // storedERP has a shape of its own, so that renaming a field of the rules cannot make it unreadable.
 type storedERP struct {
-	Database string                `json:"database,omitempty"`
-	User     string                `json:"user,omitempty"`
-	Password string                `json:"password,omitempty"`
-	Taxes    map[orders.Rate]int64 `json:"taxes,omitempty"`
-	Codes    map[string]string     `json:"codes,omitempty"`
-	Confirm  bool                  `json:"confirm,omitempty"`
+	Database string             `json:"database,omitempty"`
+	User     string             `json:"user,omitempty"`
+	Password string             `json:"password,omitempty"`
+	Taxes    map[tax.Rate]int64 `json:"taxes,omitempty"`
+	Codes    map[string]string  `json:"codes,omitempty"`
+	Confirm  bool               `json:"confirm,omitempty"`
 }
 
 const selectDestination = `
@@ -24,7 +26,7 @@ const selectDestination = `
 		key_retention, reconcile_url, erp, account, paused, revision, created_at
 	from destinations `
 
-var destinationColumns = withNumber(func(d *orders.Destination) []any {
+var destinationColumns = withNumber(func(d *integration.Destination) []any {
 	return []any{
 		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, timeColumn{&d.OverlapUntil}, asJSON(&d.Events), asJSON(&d.Headers),
 		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, asJSON((*storedERP)(&d.ERP)), accountOf(d),
@@ -32,60 +34,60 @@ var destinationColumns = withNumber(func(d *orders.Destination) []any {
 	}
 })
 
-func getNumberedDestination(c *conn, id string) (numbered[orders.Destination], error) {
+func getNumberedDestination(c *conn, id string) (numbered[integration.Destination], error) {
 	return get(c, "destination", destinationColumns, selectDestination+`where id = ?`, id)
 }
 
-func getDestination(c *conn, id string) (orders.Destination, error) {
+func getDestination(c *conn, id string) (integration.Destination, error) {
 	row, err := getNumberedDestination(c, id)
 	return row.record, err
 }
 
 // recallDestination is getDestination for work that changes nothing of it.
-func recallDestination(c *conn, id string) (orders.Destination, error) {
-	return recall(c, &c.memory.destinations, id, func() (orders.Destination, error) { return getDestination(c, id) })
+func recallDestination(c *conn, id string) (integration.Destination, error) {
+	return recall(c, &c.memory.destinations, id, func() (integration.Destination, error) { return getDestination(c, id) })
 }
 
 // Destination returns a destination by its id.
-func (s *Store) Destination(ctx context.Context, id string) (orders.Destination, error) {
-	return read(ctx, s, func(c *conn) (orders.Destination, error) { return getDestination(c, id) })
+func (s *Store) Destination(ctx context.Context, id string) (integration.Destination, error) {
+	return read(ctx, s, func(c *conn) (integration.Destination, error) { return getDestination(c, id) })
 }
 
 // AllDestinations returns every destination that is no service, oldest first.
-func (s *Store) AllDestinations(ctx context.Context) ([]orders.Destination, error) {
-	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
+func (s *Store) AllDestinations(ctx context.Context) ([]integration.Destination, error) {
+	rows, err := read(ctx, s, func(c *conn) ([]numbered[integration.Destination], error) {
 		return all(c, destinationColumns, selectDestination+`where `+ordinary+`order by number`)
 	})
 	return records(rows), err
 }
 
 // ComparableDestinations is [Store.AllDestinations] with Stripe, if that is set up.
-func (s *Store) ComparableDestinations(ctx context.Context) ([]orders.Destination, error) {
-	rows, err := read(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
+func (s *Store) ComparableDestinations(ctx context.Context) ([]integration.Destination, error) {
+	rows, err := read(ctx, s, func(c *conn) ([]numbered[integration.Destination], error) {
 		return all(c, destinationColumns, selectDestination+`where `+ordinaryOrStripe+`order by number`)
 	})
 	return records(rows), err
 }
 
 // Destinations lists the destinations.
-func (s *Store) Destinations(ctx context.Context, paging Paging) (Page[orders.Destination], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Destination], error) {
+func (s *Store) Destinations(ctx context.Context, paging Paging) (Page[integration.Destination], error) {
+	return read(ctx, s, func(c *conn) (Page[integration.Destination], error) {
 		return page(c, paging, destinationColumns, selectDestination+`where `+ordinary+`and number < ? order by number desc limit ?`)
 	})
 }
 
 // AddDestination makes a destination. It is told of events from now on.
-func AddDestination(id string, edit orders.DestinationEdit) Change[orders.Destination] {
-	return Change[orders.Destination]{func(tx *tx) (orders.Destination, error) {
-		destination := edit.Apply(orders.NewDestination(id, tx.now))
+func AddDestination(id string, edit integration.DestinationEdit) Change[integration.Destination] {
+	return Change[integration.Destination]{func(tx *tx) (integration.Destination, error) {
+		destination := edit.Apply(integration.NewDestination(id, tx.now))
 		return destination, saveDestination(tx, destination)
 	}}
 }
 
 // EditDestination changes a destination. As that may be the cure for its
 // failures, its deliveries stop backing off.
-func EditDestination(id string, edit orders.DestinationEdit) Change[orders.Destination] {
-	return Change[orders.Destination]{func(tx *tx) (orders.Destination, error) {
+func EditDestination(id string, edit integration.DestinationEdit) Change[integration.Destination] {
+	return Change[integration.Destination]{func(tx *tx) (integration.Destination, error) {
 		destination, err := getDestination(tx.conn, id)
 		if err == nil {
 			err = edit.CheckFits(destination)
@@ -102,8 +104,8 @@ func EditDestination(id string, edit orders.DestinationEdit) Change[orders.Desti
 }
 
 // RotateSecret gives a destination a new secret. The old one signs too until the overlap ends.
-func RotateSecret(id string, overlap time.Duration) Change[orders.Destination] {
-	return Change[orders.Destination]{func(tx *tx) (orders.Destination, error) {
+func RotateSecret(id string, overlap time.Duration) Change[integration.Destination] {
+	return Change[integration.Destination]{func(tx *tx) (integration.Destination, error) {
 		destination, err := getDestination(tx.conn, id)
 		if err != nil {
 			return destination, err
@@ -114,21 +116,21 @@ func RotateSecret(id string, overlap time.Duration) Change[orders.Destination] {
 }
 
 // TestDestination queues an event that holds no order, ahead of any backlog.
-func TestDestination(id string) Change[orders.Delivery] {
-	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
+func TestDestination(id string) Change[integration.Delivery] {
+	return Change[integration.Delivery]{func(tx *tx) (integration.Delivery, error) {
 		destination, err := getDestination(tx.conn, id)
 		if err == nil {
 			err = destination.CheckTestable()
 		}
 		if err != nil {
-			return orders.Delivery{}, err
+			return integration.Delivery{}, err
 		}
 		deliveryID, err := queueWithoutOrder(tx, id, orders.Entry{Type: orders.DestinationTest})
 		if err != nil {
-			return orders.Delivery{}, err
+			return integration.Delivery{}, err
 		}
 		if err := stepIn(tx, id); err != nil {
-			return orders.Delivery{}, err
+			return integration.Delivery{}, err
 		}
 		row, err := getDelivery(tx.conn, deliveryID)
 		return row.record, err
@@ -138,7 +140,7 @@ func TestDestination(id string) Change[orders.Delivery] {
 // queueWithoutOrder records an event for one destination, ahead of any backlog, and returns its delivery's id.
 func queueWithoutOrder(tx *tx, destinationID string, entry orders.Entry) (string, error) {
 	entry.ID, entry.At, entry.Actor = orders.NewID(), tx.now, tx.actor
-	body, err := json.Marshal(wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.Particulars{Note: entry.Note}})
+	body, err := json.Marshal(wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.EventDetails{Note: entry.Note}})
 	if err != nil {
 		return "", err
 	}
@@ -159,7 +161,7 @@ func stepIn(tx *tx, destinationID string) error {
 	return tx.exec(`update destinations set revision = revision + 1 where id = ?`, destinationID)
 }
 
-func saveDestination(tx *tx, d orders.Destination) error {
+func saveDestination(tx *tx, d integration.Destination) error {
 	return tx.exec(`
 		insert into destinations (id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
 			key_retention, reconcile_url, erp, account, paused, revision, created_at)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/checkout"
 )
 
 // statusErased marks a key whose answer is gone.
@@ -21,13 +22,13 @@ func ordersOfBuyer(c *conn, email string) ([]orders.Order, error) {
 }
 
 // cartsOfBuyer returns those that were never ordered.
-func cartsOfBuyer(c *conn, email string) (carts []orders.Cart, _ error) {
+func cartsOfBuyer(c *conn, email string) (carts []checkout.Cart, _ error) {
 	rows, err := all(c, func(r *[3]string) []any { return []any{&r[0], &r[1], &r[2]} }, `
 		select visitor, id, details ->> '$.customer.email' from carts indexed by carts_by_age
 		where updated_at > 0 and details is not null and not exists (select 1 from orders where cart_id = carts.id)`)
 	for i := 0; err == nil && i < len(rows); i++ {
 		if strings.EqualFold(rows[i][2], email) {
-			var cart orders.Cart
+			var cart checkout.Cart
 			cart, err = getCart(c, rows[i][0], rows[i][1])
 			carts = append(carts, cart)
 		}
@@ -36,14 +37,14 @@ func cartsOfBuyer(c *conn, email string) (carts []orders.Cart, _ error) {
 }
 
 // BuyerFile returns all that the shop holds under an email address.
-func (s *Store) BuyerFile(ctx context.Context, email string) (orders.BuyerFile, error) {
-	return read(ctx, s, func(c *conn) (file orders.BuyerFile, _ error) {
+func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile, error) {
+	return read(ctx, s, func(c *conn) (file checkout.BuyerFile, _ error) {
 		found, err := ordersOfBuyer(c, email)
 		for i := 0; err == nil && i < len(found); i++ {
 			timeline, timelineErr := listEntries(c, found[i].Number, Paging{Limit: math.MaxInt32})
 			invoices, invoicesErr := invoicesOf(c, found[i].Number)
 			err = errors.Join(timelineErr, invoicesErr, loadParts(c, &found[i]))
-			file.Orders = append(file.Orders, orders.OrderFile{Order: found[i], Timeline: timeline.Items, Invoices: invoices})
+			file.Orders = append(file.Orders, checkout.OrderFile{Order: found[i], Timeline: timeline.Items, Invoices: invoices})
 		}
 		if file.Email = email; err == nil {
 			file.Carts, err = cartsOfBuyer(c, email)
@@ -54,7 +55,7 @@ func (s *Store) BuyerFile(ctx context.Context, email string) (orders.BuyerFile, 
 
 // EraseBuyer erases what a file lists, as far as nothing is under way for it, and marks the rest to be erased later.
 // It returns how many of the shop's orders wait.
-func EraseBuyer(file orders.BuyerFile) Change[int64] {
+func EraseBuyer(file checkout.BuyerFile) Change[int64] {
 	return Change[int64]{func(tx *tx) (_ int64, err error) {
 		for i := 0; err == nil && i < len(file.Carts); i++ {
 			err = errors.Join(tx.exec(`update carts set details = null where id = ?`, file.Carts[i].ID), tx.exec(markUnwiped))

@@ -79,7 +79,7 @@ func insertEvent(tx *tx, event *orders.Event, reissue int64, recipients int, bod
 type entryRow struct {
 	orders.Entry
 
-	particulars wire.Particulars
+	particulars wire.EventDetails
 }
 
 func (r entryRow) entry() orders.Entry { return r.particulars.AddTo(r.Entry) }

@@ -11,6 +11,8 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/sync/outbox"
 	"semel/sync/webhook"
@@ -33,7 +35,7 @@ func tell(t *testing.T, reaction Reaction) story {
 	s.books = OpenBooks(t, folder)
 
 	destination := Webhook(s.receiver.URL)
-	destination.Events = orders.To(orders.EventTypes())
+	destination.Events = check.Some(orders.EventTypes())
 	Must(store.Apply(ctx, s.db, store.AddDestination("erp", destination)))
 	Must(store.Apply(ctx, s.db, store.SaveProduct(Product("MUG", 490, 10))))
 	first := Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
@@ -41,8 +43,8 @@ func tell(t *testing.T, reaction Reaction) story {
 	Must(store.Apply(ctx, s.db, store.Ship(orders.Shipment{OrderID: first.ID})))
 	Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
 
-	schedule := orders.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}
-	dispatcher := outbox.New(s.db, map[orders.DestinationKind]outbox.Sender{orders.Webhook: webhook.NewSender("test")}, nil, schedule, slog.New(slog.DiscardHandler))
+	schedule := integration.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}
+	dispatcher := outbox.New(s.db, map[integration.DestinationKind]outbox.Sender{integration.Webhook: webhook.NewSender("test")}, nil, schedule, slog.New(slog.DiscardHandler))
 	running, stop := context.WithCancel(ctx)
 	stopped := Background(func() error { dispatcher.Run(running); return s.db.Close() })
 	t.Cleanup(func() { stop(); OK(t, stopped()) })

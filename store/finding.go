@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/wire"
 )
 
@@ -11,8 +12,8 @@ import (
 type difference struct {
 	orderNumber int64
 	reference   string
-	kind        orders.FindingKind
-	documents   []orders.Document
+	kind        integration.FindingKind
+	documents   []integration.Document
 }
 
 type storedDocument struct {
@@ -28,7 +29,7 @@ func noteFinding(tx *tx, run Run, d difference) error {
 	for i, document := range d.documents {
 		documents[i] = storedDocument{document.Name, document.Total}
 	}
-	finding, err := get(tx.conn, "finding", withNumber(single[orders.FindingState]), `
+	finding, err := get(tx.conn, "finding", withNumber(single[integration.FindingState]), `
 		insert into findings (id, destination_number, order_number, reference, kind, state, documents, last_run_number, opened_at)
 		values (?, ?, ?, ?, ?, 'open', ?, ?, ?)
 		on conflict (destination_number, order_number, reference, kind) where state != 'resolved' do update set
@@ -36,7 +37,7 @@ func noteFinding(tx *tx, run Run, d difference) error {
 			last_run_number = max(last_run_number, excluded.last_run_number)
 		returning number, state`,
 		orders.NewID(), run.destinationNumber, d.orderNumber, d.reference, d.kind, asJSON(&documents), run.number, millis(tx.now))
-	if err != nil || finding.record != orders.FindingOpen {
+	if err != nil || finding.record != integration.FindingOpen {
 		return err
 	}
 	differences, err := get(tx.conn, "reconciliation", single[int64],
@@ -47,21 +48,21 @@ func noteFinding(tx *tx, run Run, d difference) error {
 	return tx.exec(`insert into run_findings (run_number, finding_number) values (?, ?)`, run.number, finding.number)
 }
 
-func resolveFinding(tx *tx, destinationNumber, orderNumber int64, kind orders.FindingKind) error {
+func resolveFinding(tx *tx, destinationNumber, orderNumber int64, kind integration.FindingKind) error {
 	return tx.exec(`update findings set state = 'resolved' where destination_number = ? and order_number = ? and kind = ? and state != 'resolved'`,
 		destinationNumber, orderNumber, kind)
 }
 
-func resolveMissing(tx *tx, delivery *orders.Delivery) error {
+func resolveMissing(tx *tx, delivery *integration.Delivery) error {
 	destination, err := getNumberedDestination(tx.conn, delivery.DestinationID)
 	if err != nil {
 		return err
 	}
-	return resolveFinding(tx, destination.number, delivery.OrderNumber, orders.FoundMissing)
+	return resolveFinding(tx, destination.number, delivery.OrderNumber, integration.FoundMissing)
 }
 
 type findingRow struct {
-	orders.Finding
+	integration.Finding
 
 	documents []storedDocument
 }
@@ -79,37 +80,37 @@ var findingColumns = withNumber(func(f *findingRow) []any {
 	}
 })
 
-func (r findingRow) finding() orders.Finding {
+func (r findingRow) finding() integration.Finding {
 	for _, document := range r.documents {
-		r.Documents = append(r.Documents, orders.Document{Reference: r.Reference, Name: document.Name, Total: document.Total})
+		r.Documents = append(r.Documents, integration.Document{Reference: r.Reference, Name: document.Name, Total: document.Total})
 	}
 	return r.Finding
 }
 
-func findingsOf(rows []findingRow) []orders.Finding {
-	findings := make([]orders.Finding, len(rows))
+func findingsOf(rows []findingRow) []integration.Finding {
+	findings := make([]integration.Finding, len(rows))
 	for i, row := range rows {
 		findings[i] = row.finding()
 	}
 	return findings
 }
 
-func getFinding(c *conn, id string) (orders.Finding, error) {
+func getFinding(c *conn, id string) (integration.Finding, error) {
 	row, err := get(c, "finding", findingColumns, selectFinding+`where f.id = ?`, id)
 	return row.record.finding(), err
 }
 
 // Findings lists the findings in one state.
-func (s *Store) Findings(ctx context.Context, state orders.FindingState, paging Paging) (Page[orders.Finding], error) {
+func (s *Store) Findings(ctx context.Context, state integration.FindingState, paging Paging) (Page[integration.Finding], error) {
 	rows, err := read(ctx, s, func(c *conn) (Page[findingRow], error) {
 		return page(c, paging, findingColumns, selectFinding+`where f.state = ? and f.number < ? order by f.number desc limit ?`, state)
 	})
-	return Page[orders.Finding]{Items: findingsOf(rows.Items), NextCursor: rows.NextCursor}, err
+	return Page[integration.Finding]{Items: findingsOf(rows.Items), NextCursor: rows.NextCursor}, err
 }
 
 // DismissFinding accepts a difference as it is.
-func DismissFinding(id string) Change[orders.Finding] {
-	return Change[orders.Finding]{func(tx *tx) (orders.Finding, error) {
+func DismissFinding(id string) Change[integration.Finding] {
+	return Change[integration.Finding]{func(tx *tx) (integration.Finding, error) {
 		finding, err := getFinding(tx.conn, id)
 		if err == nil {
 			err = finding.CheckOpen()
@@ -117,18 +118,18 @@ func DismissFinding(id string) Change[orders.Finding] {
 		if err != nil {
 			return finding, err
 		}
-		finding.State = orders.FindingDismissed
+		finding.State = integration.FindingDismissed
 		return finding, tx.exec(`update findings set state = ? where id = ?`, finding.State, id)
 	}}
 }
 
 // ResendFinding has a missing order sent again under its original key, after one
 // more look, and its later events behind it. The finding stays open until a look shows the order there.
-func ResendFinding(id string) Change[orders.Finding] {
-	return Change[orders.Finding]{func(tx *tx) (orders.Finding, error) { return resend(tx, id) }}
+func ResendFinding(id string) Change[integration.Finding] {
+	return Change[integration.Finding]{func(tx *tx) (integration.Finding, error) { return resend(tx, id) }}
 }
 
-func resend(tx *tx, findingID string) (orders.Finding, error) {
+func resend(tx *tx, findingID string) (integration.Finding, error) {
 	finding, err := getFinding(tx.conn, findingID)
 	if err == nil {
 		err = finding.CheckResendable()
@@ -140,7 +141,7 @@ func resend(tx *tx, findingID string) (orders.Finding, error) {
 	cancelled, err := tx.change(`
 		update findings set state = 'resolved' where id = ? and (select status = 'cancelled' or erasure != '' from orders where number = order_number)`, findingID)
 	if err != nil || cancelled > 0 {
-		finding.State = orders.FindingResolved
+		finding.State = integration.FindingResolved
 		return finding, err
 	}
 	deliveryID, err := get(tx.conn, "delivery", single[string], `
@@ -153,7 +154,7 @@ func resend(tx *tx, findingID string) (orders.Finding, error) {
 	if err := requeueLaterEvents(tx, deliveryID, false); err != nil {
 		return finding, err
 	}
-	if _, err := intervene(tx, deliveryID, func(d *orders.Delivery, to orders.Destination) error { return d.Resend(to, tx.now) }); err != nil {
+	if _, err := intervene(tx, deliveryID, func(d *integration.Delivery, to integration.Destination) error { return d.Resend(to, tx.now) }); err != nil {
 		return finding, err
 	}
 	finding.ResentAt = tx.now
@@ -168,8 +169,8 @@ func ResendAllMissing() Change[Batch] {
 				and destination_number in (select number from destinations where `+ordinary+`) order by number limit ?`, maxQueuedAtOnce+1)
 		ids, batch := batchOf(ids)
 		for i := 0; err == nil && i < len(ids); i++ {
-			var finding orders.Finding
-			if finding, err = resend(tx, ids[i]); finding.State == orders.FindingResolved {
+			var finding integration.Finding
+			if finding, err = resend(tx, ids[i]); finding.State == integration.FindingResolved {
 				batch.Deliveries--
 			}
 		}

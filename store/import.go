@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/sheet"
 )
 
@@ -23,34 +24,34 @@ func (s shelf) Owner(sku string) (string, error) {
 	return slug, err
 }
 
-func (s shelf) Product(slug string) (orders.Product, error) {
+func (s shelf) Product(slug string) (catalogue.Product, error) {
 	product, err := getProduct(s.conn, slug)
-	if orders.IsMissing(err) {
-		return orders.Product{}, nil
+	if check.IsMissing(err) {
+		return catalogue.Product{}, nil
 	}
 	return product, err
 }
 
 // PlanImport says what importing a catalogue would do now.
-func (s *Store) PlanImport(ctx context.Context, catalogue *sheet.Catalogue) (sheet.Plan, error) {
-	return read(ctx, s, func(c *conn) (sheet.Plan, error) { return catalogue.Plan(shelf{c, s.Now()}) })
+func (s *Store) PlanImport(ctx context.Context, file *sheet.Catalogue) (sheet.Plan, error) {
+	return read(ctx, s, func(c *conn) (sheet.Plan, error) { return file.Plan(shelf{c, s.Now()}) })
 }
 
 // Import loads a catalogue whole or not at all. It plans anew, as the shop may have changed since a preview.
 // Progress is told of each product that is stored.
-func Import(catalogue *sheet.Catalogue, progress func()) Change[sheet.Plan] {
+func Import(file *sheet.Catalogue, progress func()) Change[sheet.Plan] {
 	return Change[sheet.Plan]{func(tx *tx) (sheet.Plan, error) {
-		plan, err := catalogue.Plan(shelf{tx.conn, tx.now})
+		plan, err := file.Plan(shelf{tx.conn, tx.now})
 		if err != nil {
 			return plan, err
 		}
 		if plan.Problems.Count > 0 {
-			return plan, &orders.Refusal{Code: orders.FileHasProblems, Detail: "Nothing was imported:\n" + plan.Problems.String()}
+			return plan, &check.Refusal{Code: check.FileHasProblems, Detail: "Nothing was imported:\n" + plan.Problems.String()}
 		}
 		var slugs []string
 		// The shop shows its newest product first, and should show the file's first one there.
 		for _, edit := range slices.Backward(plan.Edits) {
-			if _, err := saveProduct(tx, edit, orders.Imported); err != nil {
+			if _, err := saveProduct(tx, edit, catalogue.Imported); err != nil {
 				return plan, err
 			}
 			slugs = append(slugs, edit.Slug)
@@ -61,11 +62,11 @@ func Import(catalogue *sheet.Catalogue, progress func()) Change[sheet.Plan] {
 }
 
 // ImportUpload is [Import] for a file that was kept for its preview, and now goes.
-func ImportUpload(id string, catalogue *sheet.Catalogue) Change[sheet.Plan] {
+func ImportUpload(id string, file *sheet.Catalogue) Change[sheet.Plan] {
 	return Change[sheet.Plan]{func(tx *tx) (sheet.Plan, error) {
 		if _, err := onRecord("upload", `delete from uploads where id = ?`, id).work(tx); err != nil {
 			return sheet.Plan{}, err
 		}
-		return Import(catalogue, func() {}).work(tx)
+		return Import(file, func() {}).work(tx)
 	}}
 }

@@ -4,30 +4,32 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/integration"
 )
 
 // maxQueuedAtOnce keeps one call from holding up the orders behind it for more than a moment.
 const maxQueuedAtOnce = 2000
 
 // intervene applies a person's decision to a delivery, and returns it as it then stands.
-func intervene(tx *tx, id string, decide func(*orders.Delivery, orders.Destination) error) (orders.Delivery, error) {
+func intervene(tx *tx, id string, decide func(*integration.Delivery, integration.Destination) error) (integration.Delivery, error) {
 	row, err := getDelivery(tx.conn, id)
 	if err != nil {
-		return orders.Delivery{}, err
+		return integration.Delivery{}, err
 	}
 	delivery, was := &row.record, row.record.State
 	destination, err := getDestination(tx.conn, delivery.DestinationID)
 	if err != nil {
-		return orders.Delivery{}, err
+		return integration.Delivery{}, err
 	}
 	if err := decide(delivery, destination); err != nil {
-		return orders.Delivery{}, err
+		return integration.Delivery{}, err
 	}
 	if err := followUp(tx, delivery, was); err != nil {
-		return orders.Delivery{}, err
+		return integration.Delivery{}, err
 	}
 	if err := stepIn(tx, destination.ID); err != nil {
-		return orders.Delivery{}, err
+		return integration.Delivery{}, err
 	}
 	tx.orderID = delivery.OrderID
 	row, err = getDelivery(tx.conn, id)
@@ -48,8 +50,8 @@ func requeueLaterEvents(tx *tx, deliveryID string, skipped bool) error {
 
 // followUp saves a delivery that was in some state. If it is an order.created
 // that was given up and no longer is, the order's later events return with it.
-func followUp(tx *tx, d *orders.Delivery, was orders.DeliveryState) error {
-	if d.EventType == orders.OrderCreated && was == orders.Skipped && d.State != orders.Skipped {
+func followUp(tx *tx, d *integration.Delivery, was integration.DeliveryState) error {
+	if d.EventType == orders.OrderCreated && was == integration.Skipped && d.State != integration.Skipped {
 		if err := requeueLaterEvents(tx, d.ID, true); err != nil {
 			return err
 		}
@@ -58,26 +60,26 @@ func followUp(tx *tx, d *orders.Delivery, was orders.DeliveryState) error {
 }
 
 // RetryDelivery has an event sent again now, with the same body and key.
-func RetryDelivery(id string) Change[orders.Delivery] {
-	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
-		return intervene(tx, id, func(d *orders.Delivery, to orders.Destination) error { return d.Retry(to, tx.now) })
+func RetryDelivery(id string) Change[integration.Delivery] {
+	return Change[integration.Delivery]{func(tx *tx) (integration.Delivery, error) {
+		return intervene(tx, id, func(d *integration.Delivery, to integration.Destination) error { return d.Retry(to, tx.now) })
 	}}
 }
 
 // MarkArrived takes a person's word that a destination has a parked event.
-func MarkArrived(id string) Change[orders.Delivery] {
-	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
-		return intervene(tx, id, func(d *orders.Delivery, _ orders.Destination) error { return d.MarkArrived(tx.now) })
+func MarkArrived(id string) Change[integration.Delivery] {
+	return Change[integration.Delivery]{func(tx *tx) (integration.Delivery, error) {
+		return intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.MarkArrived(tx.now) })
 	}}
 }
 
 // SkipDelivery gives an event up. A destination that never gets an order has no use for its later events either,
 // but a buyer has for later mail.
-func SkipDelivery(id string) Change[orders.Delivery] {
-	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
-		return intervene(tx, id, func(d *orders.Delivery, to orders.Destination) error {
+func SkipDelivery(id string) Change[integration.Delivery] {
+	return Change[integration.Delivery]{func(tx *tx) (integration.Delivery, error) {
+		return intervene(tx, id, func(d *integration.Delivery, to integration.Destination) error {
 			switch err := d.Skip(); {
-			case err == nil && to.Kind == orders.Stripe:
+			case err == nil && to.Kind == integration.Stripe:
 				return giveRefundUp(tx, d)
 			case err != nil || d.EventType != orders.OrderCreated || to.Kind.IsMail():
 				return err
@@ -91,10 +93,10 @@ func SkipDelivery(id string) Change[orders.Delivery] {
 
 // ReissueDelivery replaces a refused event with one that holds the order as
 // corrected, under a new key, for that destination alone. It returns the new delivery.
-func ReissueDelivery(id string) Change[orders.Delivery] {
-	return Change[orders.Delivery]{func(tx *tx) (orders.Delivery, error) {
+func ReissueDelivery(id string) Change[integration.Delivery] {
+	return Change[integration.Delivery]{func(tx *tx) (integration.Delivery, error) {
 		newID := orders.NewID()
-		old, err := intervene(tx, id, func(d *orders.Delivery, _ orders.Destination) error { return d.Replace(newID) })
+		old, err := intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.Replace(newID) })
 		if err != nil {
 			return old, err
 		}
@@ -109,7 +111,7 @@ func ReissueDelivery(id string) Change[orders.Delivery] {
 		if err := queued.joinLine(tx); err != nil {
 			return old, err
 		}
-		return intervene(tx, newID, func(d *orders.Delivery, to orders.Destination) error { d.StandInFor(old, to); return nil })
+		return intervene(tx, newID, func(d *integration.Delivery, to integration.Destination) error { d.InheritDoubt(old, to); return nil })
 	}}
 }
 
@@ -140,7 +142,7 @@ func RetrySince(destinationID string, since time.Time) Change[Batch] {
 		}
 		parked, err := all(tx.conn, deliveryColumns, selectDelivery+`
 			where d.state = 'parked' and d.park_reason != ? and +d.destination_number = ? and d.created_at >= ? order by d.number limit ?`,
-			orders.ParkedKeyForgotten, destination.number, millis(since), maxQueuedAtOnce+1)
+			integration.ParkedKeyForgotten, destination.number, millis(since), maxQueuedAtOnce+1)
 		parked, batch := batchOf(parked)
 		for i := 0; err == nil && i < len(parked); i++ {
 			if err = parked[i].record.Retry(destination.record, tx.now); err == nil {
@@ -166,7 +168,7 @@ func Backfill(destinationID string, since time.Time) Change[Batch] {
 		if err != nil {
 			return Batch{}, err
 		}
-		period, _, err := rangesOf(tx.conn, orders.Period{From: since})
+		period, _, err := rangesOf(tx.conn, calendar.Period{From: since})
 		if err != nil {
 			return Batch{}, err
 		}
@@ -190,7 +192,7 @@ func (d newDelivery) catchUp(tx *tx) error {
 	if d.sequence > 1 {
 		return d.joinLine(tx)
 	}
-	if err := d.insert(tx, orders.Pending); err != nil {
+	if err := d.insert(tx, integration.Pending); err != nil {
 		return err
 	}
 	if err := requeueLaterEvents(tx, d.id, false); err != nil {

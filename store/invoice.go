@@ -6,6 +6,8 @@ import (
 	"iter"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
 	"semel/orders/wire"
 )
 
@@ -54,7 +56,7 @@ func (s *Store) Invoice(ctx context.Context, id string) (orders.Invoice, error) 
 }
 
 // Invoices lists those of a period, credit notes too.
-func (s *Store) Invoices(ctx context.Context, period orders.Period, paging Paging) (Page[orders.Invoice], error) {
+func (s *Store) Invoices(ctx context.Context, period calendar.Period, paging Paging) (Page[orders.Invoice], error) {
 	return read(ctx, s, func(c *conn) (Page[orders.Invoice], error) {
 		return page(c, paging, invoiceColumns, selectInvoice+`, (select coalesce((select issued_at from invoices where number = ?3), ?2) at) cursor
 			where i.issued_at between ?1 and min(?2 - 1, cursor.at) and (i.issued_at < cursor.at or +i.number < ?3)
@@ -63,7 +65,7 @@ func (s *Store) Invoices(ctx context.Context, period orders.Period, paging Pagin
 }
 
 // EveryInvoice yields those of a period, from the newest.
-func (s *Store) EveryInvoice(ctx context.Context, period orders.Period) iter.Seq2[orders.Invoice, error] {
+func (s *Store) EveryInvoice(ctx context.Context, period calendar.Period) iter.Seq2[orders.Invoice, error] {
 	return every(func(paging Paging) (Page[orders.Invoice], error) { return s.Invoices(ctx, period, paging) })
 }
 
@@ -114,7 +116,7 @@ func invoiceOnPayment(tx *tx, order orders.Order) error {
 		return err
 	}
 	_, err = IssueInvoice(order.ID).work(tx)
-	if _, refused := errors.AsType[*orders.Refusal](err); refused {
+	if _, refused := errors.AsType[*check.Refusal](err); refused {
 		return nil
 	}
 	return err

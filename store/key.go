@@ -3,11 +3,12 @@ package store
 import (
 	"context"
 
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 )
 
 type keyRow struct {
-	orders.KeyRecord
+	access.KeyRecord
 
 	fingerprint []byte
 	answer      Answer
@@ -26,7 +27,7 @@ func getKey(c *conn, scope, key string, now span) (keyRow, error) {
 			fingerprint, coalesce(status, 0), answer, coalesce(lease_until, 0) > ?
 		from keys where scope = ? and key = ?`, millis(now.latest), scope, key)
 	if !row.held && !row.ExpiresAt.After(now.earliest) {
-		row.State = orders.KeyExpired
+		row.State = access.KeyExpired
 	}
 	return row, err
 }
@@ -88,20 +89,20 @@ func endLeases(tx *tx) error {
 }
 
 // KeyRecord returns the record of one of a scope's keys.
-func (s *Store) KeyRecord(ctx context.Context, scope, key string) (orders.KeyRecord, error) {
+func (s *Store) KeyRecord(ctx context.Context, scope, key string) (access.KeyRecord, error) {
 	row, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, scope, key, s.clock.read()) })
 	return row.KeyRecord, err
 }
 
 // FreeKey forgets a refusal, so that its key can be used again.
-func FreeKey(scope, key string) Change[orders.KeyRecord] {
-	return Change[orders.KeyRecord]{func(tx *tx) (orders.KeyRecord, error) {
+func FreeKey(scope, key string) Change[access.KeyRecord] {
+	return Change[access.KeyRecord]{func(tx *tx) (access.KeyRecord, error) {
 		row, err := getKey(tx.conn, scope, key, tx.clock.read())
 		if err != nil {
-			return orders.KeyRecord{}, err
+			return access.KeyRecord{}, err
 		}
 		if err := row.CheckFreeable(); err != nil {
-			return orders.KeyRecord{}, err
+			return access.KeyRecord{}, err
 		}
 		return row.KeyRecord, tx.exec(`delete from keys where scope = ? and key = ?`, scope, key)
 	}}
@@ -113,7 +114,7 @@ func DismissKey(number int64, key string) Change[struct{}] {
 	return Change[struct{}]{func(tx *tx) (struct{}, error) {
 		deleted, err := tx.change(`delete from keys where id = ? and key = ? and lease_until <= ?`, number, key, millis(tx.now))
 		if err == nil && deleted == 0 {
-			err = &orders.Refusal{Code: orders.KeyNotStuck, Detail: "This request is not stuck any more."}
+			err = &check.Refusal{Code: check.KeyNotStuck, Detail: "This request is not stuck any more."}
 		}
 		return struct{}{}, err
 	}}

@@ -6,7 +6,8 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 )
 
 func TestScopesAreApartAndEachOrderLeavesUnderItsOwnKey(t *testing.T) {
@@ -27,7 +28,7 @@ func TestAnExpiredKeyIsANewOperation(t *testing.T) {
 	wantReplay(t, s.buy(key("k")), first)
 
 	s.clock.Advance(time.Millisecond)
-	Equal(t, "state", s.stateOf(key("k")), orders.KeyExpired)
+	Equal(t, "state", s.stateOf(key("k")), access.KeyExpired)
 	other := key("k")
 	other.Fingerprint = Fingerprint("POST", "/orders", []byte("cups"))
 	second := s.buy(other)
@@ -70,10 +71,10 @@ func TestOnlyAFailedKeyCanBeFreed(t *testing.T) {
 	finish := s.stall(key("running"))
 	s.restock(10)
 
-	for value, want := range map[string]orders.Code{"completed": orders.KeyNotFailed, "running": orders.KeyNotFailed, "unknown": orders.NotFound} {
+	for value, want := range map[string]check.Code{"completed": check.KeyNotFailed, "running": check.KeyNotFailed, "unknown": check.NotFound} {
 		Equal(t, value, refusalOf(s, FreeKey("client:a", value)), want)
 	}
-	Equal(t, "from another scope", refusalOf(s, FreeKey("client:b", "failed")), orders.NotFound)
+	Equal(t, "from another scope", refusalOf(s, FreeKey("client:b", "failed")), check.NotFound)
 	must(s, FreeKey("client:a", "failed"))
 	Equal(t, "the freed key's next use", s.buy(key("failed")).Status, http.StatusCreated)
 	OK(t, finish().err)

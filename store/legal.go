@@ -3,28 +3,28 @@ package store
 import (
 	"context"
 
-	"semel/orders"
+	"semel/orders/legal"
 )
 
 // getPage prefers the owner's text in another language to the starter, which may say something else.
-func getPage(c *conn, name orders.PageName, language string) (orders.Page, error) {
-	written, found, err := find(c, func(p *orders.Page) []any { return []any{&p.Name, &p.Language, &p.Text} },
+func getPage(c *conn, name legal.PageName, language string) (legal.Page, error) {
+	written, found, err := find(c, func(p *legal.Page) []any { return []any{&p.Name, &p.Language, &p.Text} },
 		`select name, language, text from pages where name = ? order by language != ?, language limit 1`, name, language)
 	if err != nil || found {
 		return written, err
 	}
-	return orders.StarterPage(name, language)
+	return legal.StarterPage(name, language)
 }
 
 // LegalPage returns what a page says to those who speak a language.
-func (s *Store) LegalPage(ctx context.Context, name orders.PageName, language string) (orders.Page, error) {
-	return read(ctx, s, func(c *conn) (orders.Page, error) { return getPage(c, name, language) })
+func (s *Store) LegalPage(ctx context.Context, name legal.PageName, language string) (legal.Page, error) {
+	return read(ctx, s, func(c *conn) (legal.Page, error) { return getPage(c, name, language) })
 }
 
 // SaveLegalPage stores the owner's text, or removes it if it is empty.
-func SaveLegalPage(page orders.Page) Change[struct{}] {
+func SaveLegalPage(page legal.Page) Change[struct{}] {
 	return Change[struct{}]{func(tx *tx) (done struct{}, err error) {
-		if _, err := orders.StarterPage(page.Name, page.Language); err != nil {
+		if _, err := legal.StarterPage(page.Name, page.Language); err != nil {
 			return done, err
 		}
 		if page.Text == "" {
@@ -34,7 +34,7 @@ func SaveLegalPage(page orders.Page) Change[struct{}] {
 	}}
 }
 
-func keepTerms(tx *tx, terms orders.Page) error {
+func keepTerms(tx *tx, terms legal.Page) error {
 	if terms.Text == "" {
 		return nil
 	}
@@ -42,9 +42,9 @@ func keepTerms(tx *tx, terms orders.Page) error {
 }
 
 // Terms returns a version of the terms that an order has accepted.
-func (s *Store) Terms(ctx context.Context, version string) (orders.Page, error) {
-	return read(ctx, s, func(c *conn) (orders.Page, error) {
+func (s *Store) Terms(ctx context.Context, version string) (legal.Page, error) {
+	return read(ctx, s, func(c *conn) (legal.Page, error) {
 		text, err := get(c, "page", single[string], `select text from terms where version = ?`, version)
-		return orders.Page{Name: orders.TermsPage, Text: text}, err
+		return legal.Page{Name: legal.TermsPage, Text: text}, err
 	})
 }

@@ -4,18 +4,18 @@ import (
 	"context"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 func singleTime(at *time.Time) []any { return []any{timeColumn{at}} }
 
-func ask(tx *tx, delivery *orders.Delivery, destination orders.Destination) (orders.Question, error) {
+func ask(tx *tx, delivery *integration.Delivery, destination integration.Destination) (integration.LookUpRequest, error) {
 	placedAt, err := get(tx.conn, "order", singleTime, `select created_at from orders where number = ?`, delivery.OrderNumber)
-	return delivery.Ask(destination, placedAt, tx.now), err
+	return delivery.NewLookUp(destination, placedAt, tx.now), err
 }
 
 // FinishLookUp records what a destination's ledger showed, and returns the look-up as the rules judge it.
-func (s *Store) FinishLookUp(ctx context.Context, deliveryID string, look orders.LookUp, schedule orders.Schedule) (judged orders.LookUp, err error) {
+func (s *Store) FinishLookUp(ctx context.Context, deliveryID string, look integration.LookUp, schedule integration.Schedule) (judged integration.LookUp, err error) {
 	err = s.write(ctx, func(tx *tx) error {
 		row, err := getDelivery(tx.conn, deliveryID)
 		if err != nil {
@@ -29,10 +29,10 @@ func (s *Store) FinishLookUp(ctx context.Context, deliveryID string, look orders
 		}
 		judged = delivery.ConcludeLookUp(look, lastAttemptEnded, schedule, tx.now)
 		if err := tx.exec(`insert into look_ups (delivery_number, number, started_at, sighting, answer) values (?, ?, ?, ?, ?)`,
-			row.number, delivery.LookUps, millis(judged.StartedAt), judged.Sighting, judged.Answer); err != nil {
+			row.number, delivery.LookUps, millis(judged.StartedAt), judged.Result, judged.Answer); err != nil {
 			return err
 		}
-		if judged.Sighting == orders.Seen {
+		if judged.Result == integration.LookUpFound {
 			if err := resolveMissing(tx, delivery); err != nil {
 				return err
 			}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/integration"
 )
 
 // maxRemembered bounds memory. It is more than sells at any one time.
@@ -15,8 +17,8 @@ type memory struct {
 	dataVersion int64
 
 	settings     map[struct{}]orders.Settings
-	offers       map[string]orders.Offer
-	destinations map[string]orders.Destination
+	offers       map[string]catalogue.Offer
+	destinations map[string]integration.Destination
 	subscribers  map[audience][]int64
 }
 

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
+	"semel/orders/integration"
 )
 
 // The reasons why a request under a known key is neither run nor replayed.
@@ -61,7 +64,7 @@ type Answer struct {
 // transaction, so it must be quick and must not call the store.
 type Reply[T any] struct {
 	Done    func(T) (Answer, error)
-	Refused func(*orders.Refusal) (Answer, error)
+	Refused func(*check.Refusal) (Answer, error)
 }
 
 // Once makes a change at most once per key, and gives every request under that
@@ -122,26 +125,26 @@ func (s *Store) settle(ctx context.Context, r *request) (outcome, error) {
 
 // record counts and logs a request once, however often it had to look at its key.
 func (s *Store) record(ctx context.Context, r *request, result outcome, err error) {
-	repeat := orders.Repeat{At: s.Now(), Status: result.answer.Status}
+	repeat := integration.Repeat{At: s.Now(), Status: result.answer.Status}
 	switch {
 	case result.answer.Replayed:
-		repeat.Verdict = orders.Replayed
+		repeat.Result = integration.Replayed
 	case errors.Is(err, ErrKeyInProgress):
-		repeat.Verdict = orders.StillBusy
+		repeat.Result = integration.StillBusy
 	case errors.Is(err, ErrKeyReused):
-		repeat.Verdict = orders.KeyMisused
+		repeat.Result = integration.KeyMisused
 	case r.tookOver:
-		repeat.Verdict = orders.TookOver
+		repeat.Result = integration.TookOver
 	}
-	if repeat.Verdict != "" {
+	if repeat.Result != "" {
 		s.repeats.add(r.key, repeat, r.wasFirst)
 	}
 	switch {
 	case err == nil:
 		s.options.Log.InfoContext(ctx, "key answered", "key", r.key.Value, "state", result.state, "status", result.answer.Status,
 			"replayed", result.answer.Replayed, "order_id", result.orderID, "event_id", result.eventID)
-	case repeat.Verdict == orders.StillBusy || repeat.Verdict == orders.KeyMisused:
-		s.options.Log.InfoContext(ctx, "key refused", "key", r.key.Value, "reason", repeat.Verdict)
+	case repeat.Result == integration.StillBusy || repeat.Result == integration.KeyMisused:
+		s.options.Log.InfoContext(ctx, "key refused", "key", r.key.Value, "reason", repeat.Result)
 	}
 }
 
@@ -149,15 +152,15 @@ func (s *Store) record(ctx context.Context, r *request, result outcome, err erro
 type outcome struct {
 	effects
 
-	state   orders.KeyState
+	state   access.KeyState
 	answer  Answer
-	refusal orders.Code
+	refusal check.Code
 }
 
 // decide runs a change. A refusal takes back its effects, but is an outcome like any other.
 func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
 	value, err := change.work(tx)
-	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
+	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
 		if err := tx.undo(); err != nil {
 			return outcome{}, err
 		}
@@ -165,13 +168,13 @@ func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
 			tx.counts.DuplicatesBlocked++
 		}
 		answer, err := reply.Refused(refusal)
-		return outcome{effects: tx.effects, state: orders.KeyFailed, answer: answer, refusal: refusal.Code}, err
+		return outcome{effects: tx.effects, state: access.KeyFailed, answer: answer, refusal: refusal.Code}, err
 	}
 	if err != nil {
 		return outcome{}, err
 	}
 	answer, err := reply.Done(value)
-	return outcome{effects: tx.effects, state: orders.KeyCompleted, answer: answer}, err
+	return outcome{effects: tx.effects, state: access.KeyCompleted, answer: answer}, err
 }
 
 func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
@@ -183,20 +186,20 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
 	}
 	// Looking first keeps replays and refusals off the writer.
 	known, err := glance(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.clock.read()) })
-	if s.newKeysInRow.Add(1); !orders.IsMissing(err) {
+	if s.newKeysInRow.Add(1); !check.IsMissing(err) {
 		s.newKeysInRow.Store(0)
 	}
 	left := false
 	switch {
-	case orders.IsMissing(err):
+	case check.IsMissing(err):
 	case err != nil:
 		return outcome{}, err
-	case known.State == orders.KeyExpired:
+	case known.State == access.KeyExpired:
 	case !bytes.Equal(known.fingerprint, key.Fingerprint):
 		return outcome{}, ErrKeyReused
 	case known.answer.Status == statusErased:
 		return outcome{}, ErrKeyErased
-	case known.State != orders.KeyInProgress:
+	case known.State != access.KeyInProgress:
 		known.answer.Replayed = true
 		return outcome{effects: effects{orderID: known.OrderID}, state: known.State, answer: known.answer}, nil
 	case known.held:

@@ -10,6 +10,9 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 func TestOfManyAtOnceExactlyOneRuns(t *testing.T) {
@@ -43,8 +46,8 @@ func TestAKnownKeyIsRecognisedBeforeStock(t *testing.T) {
 	wantReplay(t, s.buy(key("sold")), sold)
 
 	refused := s.buy(key("refused"))
-	Equal(t, "the refusal", string(refused.Body), string(orders.OutOfStock))
-	Equal(t, "its state", s.stateOf(key("refused")), orders.KeyFailed)
+	Equal(t, "the refusal", string(refused.Body), string(check.OutOfStock))
+	Equal(t, "its state", s.stateOf(key("refused")), access.KeyFailed)
 	s.restock(5)
 	wantReplay(t, s.buy(key("refused")), refused)
 	s.books.WantOrders(1)
@@ -71,7 +74,7 @@ func TestARepeatOfARunningRequestIsTurnedAwayOrWaits(t *testing.T) {
 	finish := s.stall(key("k"))
 	s.clock.Advance(testLease - time.Millisecond)
 	wantError(t, s.buy(key("k")).err, ErrKeyInProgress)
-	Equal(t, "state", s.stateOf(key("k")), orders.KeyInProgress)
+	Equal(t, "state", s.stateOf(key("k")), access.KeyInProgress)
 
 	form := key("k")
 	form.Wait = true
@@ -127,7 +130,7 @@ func TestAfterACrashTheRetryTakesOverWithoutWaiting(t *testing.T) {
 	s := setup(t)
 	crashed := s.stall(key("k"))
 	s.restart()
-	Equal(t, "state after the restart", s.stateOf(key("k")), orders.KeyInProgress)
+	Equal(t, "state after the restart", s.stateOf(key("k")), access.KeyInProgress)
 	Equal(t, "the retry", s.buy(key("k")).Status, http.StatusCreated)
 	wantError(t, crashed().err, ErrClosed)
 	s.books.WantOrders(1)
@@ -167,11 +170,11 @@ func TestACallerThatHangsUpAfterTheClaimStillGetsItsOrder(t *testing.T) {
 func TestARefusalTakesBackWhatCameBeforeIt(t *testing.T) {
 	s := setup(t)
 	second := Product("CUP", 300, 5)
-	second.Variants = append(second.Variants, orders.VariantEdit{SKU: "MUG"})
-	answer := Must(Once(t.Context(), s.Store, key("k"), SaveProduct(second), Reply[Saved[orders.Product]]{Refused: reply.Refused}))
-	Equal(t, "refusal", string(answer.Body), string(orders.SKUTaken))
+	second.Variants = append(second.Variants, catalogue.VariantEdit{SKU: "MUG"})
+	answer := Must(Once(t.Context(), s.Store, key("k"), SaveProduct(second), Reply[Saved[catalogue.Product]]{Refused: reply.Refused}))
+	Equal(t, "refusal", string(answer.Body), string(check.SKUTaken))
 	Equal(t, "variants", s.books.Column(`select sku from variants`), []string{"MUG"})
-	Equal(t, "state", s.stateOf(key("k")), orders.KeyFailed)
+	Equal(t, "state", s.stateOf(key("k")), access.KeyFailed)
 }
 
 func TestARepeatIsKnownAmongManyNewKeys(t *testing.T) {

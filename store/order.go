@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 	"semel/orders/wire"
 )
 
@@ -28,7 +31,7 @@ func PlaceOrder(draft orders.Draft) Change[orders.Order] {
 }
 
 // getTariff reads only what a draft or a cart needs: this is on every order's way.
-func getTariff(c *conn, items []orders.Item, coupon string, withMethods bool, now time.Time) (tariff orders.Tariff, err error) {
+func getTariff(c *conn, items []orders.Item, coupon string, withMethods bool, now time.Time) (tariff orders.PricingFacts, err error) {
 	tariff.At = now
 	if tariff.Settings, err = getSettings(c); err == nil {
 		tariff.Offers, err = findOffers(c, items)
@@ -68,14 +71,14 @@ func placeOrder(tx *tx, draft orders.Draft) (order orders.Order, err error) {
 	return order, err
 }
 
-func sellLines(tx *tx, order *orders.Order, offers map[string]orders.Offer) error {
+func sellLines(tx *tx, order *orders.Order, offers map[string]catalogue.Offer) error {
 	for position, line := range order.Lines {
 		tracked := offers[line.SKU].Stock != nil
 		err := tx.exec(`
 			insert into order_lines (order_number, position, sku, name, quantity, unit_price, vat_rate, took_stock) values (?, ?, ?, ?, ?, ?, ?, ?)`,
 			order.Number, int64(position), line.SKU, line.Name, line.Quantity, line.UnitPrice, int64(line.VATRate), tracked)
 		if err == nil && tracked {
-			err = moveStock(tx, order.Number, line.SKU, -line.Quantity, orders.Sold)
+			err = moveStock(tx, order.Number, line.SKU, -line.Quantity, catalogue.Sold)
 		}
 		if err != nil {
 			return err
@@ -97,7 +100,7 @@ func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 		o.ID, o.Key, o.PageToken, nullIfEmpty(o.CartID), nullIfEmpty(o.ClientID), nullIfEmpty(o.ExternalRef),
 		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
-		jsonOrNull(wire.NewBilling(o.Billing)), o.Carriage.Code, o.Carriage.Name, o.Carriage.Pickup,
+		jsonOrNull(wire.NewBilling(o.Billing)), o.ShippingChoice.Code, o.ShippingChoice.Name, o.ShippingChoice.Pickup,
 		string(o.PaymentMethod), o.Coupon, nullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote, o.TaxedAbroad,
 		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, millis(o.HoldUntil), o.SearchText(), millis(o.CreatedAt))
 	if err != nil {
@@ -172,7 +175,7 @@ var orderColumns = withNumber(func(o *orders.Order) []any {
 		&o.Number, &o.ID, &o.Key, &o.PageToken, &o.CartID, &o.ClientID, &o.ExternalRef,
 		&o.Status, &o.FulfillmentStatus, &o.Customer.Name, &o.Customer.Email,
 		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
-		via(&o.Billing, (*wire.Billing).Billing), &o.Carriage.Code, &o.Carriage.Name, &o.Carriage.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
+		via(&o.Billing, (*wire.Billing).Billing), &o.ShippingChoice.Code, &o.ShippingChoice.Name, &o.ShippingChoice.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
 		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded,
 		&o.Refunding, timeColumn{&o.HoldUntil}, &o.InvoiceNumber, &o.InvoiceID, timeColumn{&o.CreatedAt},
 	}
@@ -198,7 +201,7 @@ func loadParts(c *conn, order *orders.Order) (err error) {
 	if err != nil {
 		return err
 	}
-	order.VAT, err = all(c, func(v *orders.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &v.Shipping, &v.Discount} },
+	order.VAT, err = all(c, func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &v.Shipping, &v.Discount} },
 		`select rate, net, tax, shipping, discount from order_vat where order_number = ? order by rate desc`, order.Number)
 	return err
 }
@@ -212,7 +215,7 @@ func (s *Store) Order(ctx context.Context, id string) (orders.Order, error) {
 func (s *Store) OrderByPage(ctx context.Context, token string) (orders.Order, error) {
 	order, err := s.Order(ctx, orders.OrderIDOfPage(token))
 	if err == nil && subtle.ConstantTimeCompare([]byte(order.PageToken), []byte(token)) == 0 {
-		return orders.Order{}, orders.Missing("order")
+		return orders.Order{}, check.Missing("order")
 	}
 	return order, err
 }

@@ -6,10 +6,14 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 func (s *shop) addClient() string {
-	client, token := Must(orders.NewClient("test", orders.MayAdminister)), orders.NewToken()
+	client, token := Must(access.NewClient("test", access.MayAdminister)), access.NewToken()
 	return must(s, AddClient(client, token)).ID
 }
 
@@ -24,7 +28,7 @@ func (s *shop) orderCart(visitor string) {
 func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 	s := setup(t)
 	untracked := Product("OIL", 1450, 0)
-	untracked.VATRate, untracked.Variants[0].Stock = orders.To[orders.Rate](4_00), orders.Edit[*int64]{}
+	untracked.VATRate, untracked.Variants[0].Stock = check.Some[tax.Rate](4_00), check.Optional[*int64]{}
 	must(s, SaveProduct(untracked))
 	draft := Draft("OIL", 3)
 	draft.Items = append(draft.Items, orders.Item{SKU: "MUG", Quantity: 4})
@@ -33,7 +37,7 @@ func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 	draft.Choices = orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"}
 	must(s, EditSettings(OpenForOrders()))
 	must(s, SaveShippingMethod(Post(6_90)))
-	must(s, SaveCoupon(orders.Coupon{Code: "TEN", Percent: 10_00}))
+	must(s, SaveCoupon(catalogue.Coupon{Code: "TEN", Percent: 10_00}))
 	placed := must(s, PlaceOrder(draft))
 
 	must(s, SaveProduct(Product("MUG", 999, 6)))
@@ -50,7 +54,7 @@ func TestAnOrdersIDDoesNotOpenItsPage(t *testing.T) {
 	bareID := strings.ReplaceAll(order.ID, "-", "")
 	for _, token := range []string{"", order.ID, bareID, bareID + strings.Repeat("a", 26), order.PageToken + "a"} {
 		_, err := s.OrderByPage(t.Context(), token)
-		Equal(t, "missing: "+token, orders.IsMissing(err), true)
+		Equal(t, "missing: "+token, check.IsMissing(err), true)
 	}
 }
 
@@ -59,7 +63,7 @@ func TestAnExternalRefMakesOneOrderPerClient(t *testing.T) {
 	draft := Draft("MUG", 1)
 	draft.Origin = orders.Origin{ClientID: s.addClient(), ExternalRef: "PO-7"}
 	must(s, PlaceOrder(draft))
-	Equal(t, "the same client", refusalOf(s, PlaceOrder(draft)), orders.DuplicateExternalRef)
+	Equal(t, "the same client", refusalOf(s, PlaceOrder(draft)), check.DuplicateExternalRef)
 	draft.ClientID = s.addClient()
 	must(s, PlaceOrder(draft))
 	s.books.WantOrders(2)
@@ -87,7 +91,7 @@ func TestAnOrderAndItsDeliveriesCommitTogether(t *testing.T) {
 	s := setup(t)
 	must(s, AddDestination("subscribed", Webhook("http://localhost/")))
 	paidOnly := Webhook("http://localhost/")
-	paidOnly.Events = orders.To([]orders.EventType{orders.OrderPaid})
+	paidOnly.Events = check.Some([]orders.EventType{orders.OrderPaid})
 	must(s, AddDestination("not subscribed", paidOnly))
 
 	OK(t, s.books.Exec(`create trigger broken before insert on deliveries begin select raise(abort, 'broken'); end`))

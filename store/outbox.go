@@ -4,15 +4,15 @@ import (
 	"context"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 // OutboxWake signals after a commit that may have made a delivery due. It is for the one dispatcher.
 func (s *Store) OutboxWake() <-chan struct{} { return s.writer.outboxWake }
 
 // ActiveDestinations returns those that are not paused. After a restore, only the owner's mail goes.
-func (s *Store) ActiveDestinations(ctx context.Context) ([]orders.Destination, error) {
-	rows, err := glance(ctx, s, func(c *conn) ([]numbered[orders.Destination], error) {
+func (s *Store) ActiveDestinations(ctx context.Context) ([]integration.Destination, error) {
+	rows, err := glance(ctx, s, func(c *conn) ([]numbered[integration.Destination], error) {
 		return all(c, destinationColumns, selectDestination+`where not paused and (kind = 'owner_mail' or (select waits_since = 0 from settings))`)
 	})
 	return records(rows), err

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"semel/orders"
+	"semel/orders/check"
 )
 
 // Paging asks for a part of a list, which runs from newest to oldest.
@@ -53,7 +53,7 @@ func pageOf[T any](paging Paging, list func(before int64, most int) ([]numbered[
 	if paging.Cursor != "" {
 		var err error
 		if before, err = strconv.ParseInt(paging.Cursor, 10, 64); err != nil || before < 1 {
-			return Page[T]{}, orders.Invalid{{Field: "cursor", Fault: orders.Malformed, Message: "must be the next_cursor of an earlier page"}}
+			return Page[T]{}, check.Invalid{{Field: "cursor", Fault: check.Malformed, Message: "must be the next_cursor of an earlier page"}}
 		}
 	}
 	rows, err := list(before, paging.Limit+1)

@@ -4,18 +4,20 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 // Image returns one size of a photo. An id's picture never changes, so browsers may keep it for good.
-func (s *Store) Image(ctx context.Context, id string, small bool) (orders.Image, error) {
-	return read(ctx, s, func(c *conn) (orders.Image, error) {
-		return get(c, "image", func(i *orders.Image) []any { return []any{&i.MediaType, &i.Content} },
+func (s *Store) Image(ctx context.Context, id string, small bool) (catalogue.Image, error) {
+	return read(ctx, s, func(c *conn) (catalogue.Image, error) {
+		return get(c, "image", func(i *catalogue.Image) []any { return []any{&i.MediaType, &i.Content} },
 			`select media_type, iif(?, small, large) from photos where id = ?`, small, id)
 	})
 }
 
 // AddPhotos adds photos behind a product's others.
-func AddPhotos(slug string, photos ...orders.Photo) Change[struct{}] {
+func AddPhotos(slug string, photos ...catalogue.Photo) Change[struct{}] {
 	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
 		productID, err := getProductID(tx.conn, slug)
 		for i := 0; err == nil && i < len(photos); i++ {
@@ -25,13 +27,13 @@ func AddPhotos(slug string, photos ...orders.Photo) Change[struct{}] {
 	}}
 }
 
-func addPhoto(tx *tx, productID int64, photo orders.Photo) error {
+func addPhoto(tx *tx, productID int64, photo catalogue.Photo) error {
 	added, err := tx.insert(`
 		insert into photos (id, product_id, position, media_type, small, large)
 		select ?1, ?2, coalesce(max(position), 0) + 1, ?3, ?4, ?5 from photos where product_id = ?2 having count(*) < ?6`,
-		orders.NewID(), productID, photo.MediaType, photo.Small, photo.Large, orders.MaxPhotos)
+		orders.NewID(), productID, photo.MediaType, photo.Small, photo.Large, check.MaxPhotos)
 	if err == nil && added == 0 {
-		return orders.TooMany("photos of one product", orders.MaxPhotos)
+		return check.TooMany("photos of one product", check.MaxPhotos)
 	}
 	return err
 }
@@ -47,7 +49,7 @@ func RemovePhoto(id string) Change[struct{}] {
 }
 
 // SetLogo replaces the shop's logo, or removes it if there is no photo.
-func SetLogo(logo *orders.Photo) Change[orders.Settings] {
+func SetLogo(logo *catalogue.Photo) Change[orders.Settings] {
 	return Change[orders.Settings]{func(tx *tx) (orders.Settings, error) {
 		settings, err := getSettings(tx.conn)
 		if err == nil {

@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 func listPhotoLinks(tx *tx, productID int64, urls []string) (err error) {
@@ -16,18 +17,18 @@ func listPhotoLinks(tx *tx, productID int64, urls []string) (err error) {
 
 const selectPhotoLink = `select number, slug, url, failure from photo_links join products on id = product_id where state = ? order by number limit ?`
 
-func photoLinkColumns(l *orders.PhotoLink) []any {
+func photoLinkColumns(l *catalogue.PhotoLink) []any {
 	return []any{&l.Number, &l.ProductSlug, &l.URL, &l.Failure}
 }
 
 // PhotoLinks tells how far the fetching is, with some of its failures.
-func (s *Store) PhotoLinks(ctx context.Context, mostFailures int) (orders.PhotoLinks, error) {
-	return read(ctx, s, func(c *conn) (orders.PhotoLinks, error) {
-		links, err := get(c, "count", func(l *orders.PhotoLinks) []any { return []any{&l.Listed, &l.Wanted, &l.Failed} }, `
+func (s *Store) PhotoLinks(ctx context.Context, mostFailures int) (catalogue.PhotoLinks, error) {
+	return read(ctx, s, func(c *conn) (catalogue.PhotoLinks, error) {
+		links, err := get(c, "count", func(l *catalogue.PhotoLinks) []any { return []any{&l.Listed, &l.Wanted, &l.Failed} }, `
 			select count(*) filter (where state = 'listed'), count(*) filter (where state = 'wanted'), count(*) filter (where state = 'failed')
 			from photo_links where state in ('listed', 'wanted', 'failed')`)
 		if err == nil {
-			links.Failures, err = all(c, photoLinkColumns, selectPhotoLink, orders.LinkFailed, mostFailures)
+			links.Failures, err = all(c, photoLinkColumns, selectPhotoLink, catalogue.LinkFailed, mostFailures)
 		}
 		return links, err
 	})
@@ -41,16 +42,16 @@ func WantPhotos() Change[int64] {
 }
 
 // NextPhotoLink returns the oldest link that is wanted, if there is one.
-func (s *Store) NextPhotoLink(ctx context.Context) (link orders.PhotoLink, found bool, err error) {
-	link, err = read(ctx, s, func(c *conn) (link orders.PhotoLink, err error) {
-		link, found, err = find(c, photoLinkColumns, selectPhotoLink, orders.LinkWanted, 1)
+func (s *Store) NextPhotoLink(ctx context.Context) (link catalogue.PhotoLink, found bool, err error) {
+	link, err = read(ctx, s, func(c *conn) (link catalogue.PhotoLink, err error) {
+		link, found, err = find(c, photoLinkColumns, selectPhotoLink, catalogue.LinkWanted, 1)
 		return link, err
 	})
 	return link, found, err
 }
 
 // FinishPhotoLink stores a link's photo or else its failure, unless another process has done so first.
-func (s *Store) FinishPhotoLink(ctx context.Context, link orders.PhotoLink, photo orders.Photo) error {
+func (s *Store) FinishPhotoLink(ctx context.Context, link catalogue.PhotoLink, photo catalogue.Photo) error {
 	return s.write(ctx, func(tx *tx) error {
 		productID, wanted, err := find(tx.conn, single[int64], `select product_id from photo_links where number = ? and url = ? and state = 'wanted'`, link.Number, link.URL)
 		if err != nil || !wanted {
@@ -59,7 +60,7 @@ func (s *Store) FinishPhotoLink(ctx context.Context, link orders.PhotoLink, phot
 		if link.Failure == "" {
 			err = addPhoto(tx, productID, photo)
 		}
-		if refusal, full := errors.AsType[*orders.Refusal](err); full {
+		if refusal, full := errors.AsType[*check.Refusal](err); full {
 			link.Failure = refusal.Detail
 		} else if err != nil {
 			return err

@@ -7,30 +7,32 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/checkout"
+	"semel/orders/integration"
 )
 
 func TestOldCartsAndRecordsArePruned(t *testing.T) {
 	s := setup(t)
 	must(s, InTurn(EditSettings(OpenForOrders()), SaveShippingMethod(Post(0))))
 	must(s, AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
-	fill := func(visitor string) orders.Cart {
+	fill := func(visitor string) checkout.Cart {
 		id := must(s, AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1})).ID
 		return must(s, SetCartDetails(visitor, id, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
 	}
-	deliver := func(visitor string, outcome orders.Outcome) orders.Order {
+	deliver := func(visitor string, outcome integration.Outcome) orders.Order {
 		cart := fill(visitor)
 		order := must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(t.Context(), cart, "en")).Digest(), "en"))
 		task := Must(s.BeginStep(t.Context(), s.books.Column(`select id from deliveries where order_number = ?`, order.Number)[0]))
-		Must(s.FinishAttempt(t.Context(), task.Message, orders.Result{Outcome: outcome}, orders.Schedule{}))
+		Must(s.FinishAttempt(t.Context(), task.Message, integration.Result{Outcome: outcome}, integration.Schedule{}))
 		return order
 	}
-	old := deliver("old", orders.OutcomeDelivered)
-	deliver("parked", orders.OutcomeRefused)
-	AtOnce(sweepBatch+1, func(i int) orders.Cart {
+	old := deliver("old", integration.OutcomeDelivered)
+	deliver("parked", integration.OutcomeRefused)
+	AtOnce(sweepBatch+1, func(i int) checkout.Cart {
 		return must(s, AddToCart(strconv.Itoa(i), orders.Item{SKU: "MUG", Quantity: 1}))
 	})
 	s.clock.Advance(attemptLifetime + time.Hour)
-	deliver("young", orders.OutcomeDelivered)
+	deliver("young", integration.OutcomeDelivered)
 	fill("browsing")
 
 	OK(t, s.sweep(t.Context()))

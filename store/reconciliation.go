@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/integration"
 )
 
 // uploadLifetime leaves time to choose the columns.
@@ -13,13 +15,13 @@ const uploadLifetime = 24 * time.Hour
 
 // Run is a reconciliation with what a worker needs to carry it out.
 type Run struct {
-	orders.Reconciliation
+	integration.Reconciliation
 
 	UploadID string
-	Layout   orders.Layout
+	Layout   integration.Layout
 
 	number, destinationNumber int64
-	kind                      orders.DestinationKind
+	kind                      integration.DestinationKind
 }
 
 // storedLayout has a shape of its own, so that renaming a field of the rules cannot make it unreadable.
@@ -54,8 +56,8 @@ type RunRequest struct {
 	DestinationID string
 	FileName      string
 	UploadID      string
-	Layout        orders.Layout
-	Period        orders.Period
+	Layout        integration.Layout
+	Period        calendar.Period
 
 	// Claimed says that the caller carries it out, rather than the server's worker.
 	Claimed bool
@@ -94,7 +96,7 @@ func (s *Store) StartDailyRuns(ctx context.Context) error {
 		due, err := all(tx.conn, single[string], `
 			select id from destinations t, settings where (reconcile_url != '' or kind in ('tryton', 'odoo', 'stripe')) and not paused and (created_at <= ?1 or waits_since > 0)
 				and not exists (select 1 from reconciliations where destination_number = t.number and started_at > max(?1, restored_at - 1) and file_name = '')`,
-			millis(tx.now.Add(-orders.ReconcileEvery)))
+			millis(tx.now.Add(-integration.ReconcileEvery)))
 		for i := 0; err == nil && i < len(due); i++ {
 			_, err = startRun(tx, RunRequest{DestinationID: due[i]})
 		}
@@ -125,11 +127,11 @@ func (s *Store) ClaimRuns(ctx context.Context) (runs []Run, err error) {
 }
 
 // FinishRun ends a run, as failed if there is a reason, and drops its copy of the ledger.
-func (s *Store) FinishRun(ctx context.Context, run Run, failure string) (finished orders.Reconciliation, err error) {
+func (s *Store) FinishRun(ctx context.Context, run Run, failure string) (finished integration.Reconciliation, err error) {
 	err = s.write(ctx, func(tx *tx) error {
-		state := orders.RunDone
+		state := integration.RunDone
 		if failure != "" {
-			state = orders.RunFailed
+			state = integration.RunFailed
 		}
 		if err := tx.exec(`update reconciliations set state = ?, failure = ?, finished_at = ? where number = ? and state = 'running'`,
 			state, failure, millis(tx.now), run.number); err != nil {
@@ -160,7 +162,7 @@ func failRunsClaimedBefore(tx *tx, at time.Time) error {
 // sweepRuns ends the runs of commands that were killed, and deletes what runs leave behind.
 func (s *Store) sweepRuns(ctx context.Context) error {
 	err := s.write(ctx, func(tx *tx) error {
-		if err := failRunsClaimedBefore(tx, tx.now.Add(-orders.MaxRunTime-sweepInterval)); err != nil {
+		if err := failRunsClaimedBefore(tx, tx.now.Add(-integration.MaxRunTime-sweepInterval)); err != nil {
 			return err
 		}
 		return tx.exec(`delete from uploads where created_at <= ?`, millis(tx.now.Add(-uploadLifetime)))
@@ -177,7 +179,7 @@ func (s *Store) sweepLedgerRows(ctx context.Context) error {
 }
 
 // Reconciliation returns a run with the first of its findings.
-func (s *Store) Reconciliation(ctx context.Context, id string) (orders.Reconciliation, []orders.Finding, error) {
+func (s *Store) Reconciliation(ctx context.Context, id string) (integration.Reconciliation, []integration.Finding, error) {
 	var run Run
 	findings, err := read(ctx, s, func(c *conn) (_ []numbered[findingRow], err error) {
 		if run, err = getRun(c, id); err != nil {

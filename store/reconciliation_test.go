@@ -6,6 +6,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 func (s *shop) addLedger() {
@@ -36,13 +37,13 @@ func TestARunThatWasCutOffFailsAndConcludesNothing(t *testing.T) {
 	s := setup(t)
 	s.addLedger()
 	s.buy(key("k"))
-	for name, cutOff := range map[string]func(){"a restart": s.restart, "a killed command": func() { s.clock.Advance(2 * orders.MaxRunTime) }} {
+	for name, cutOff := range map[string]func(){"a restart": s.restart, "a killed command": func() { s.clock.Advance(2 * integration.MaxRunTime) }} {
 		run := must(s, StartRun(RunRequest{DestinationID: "erp", Claimed: true}))
-		OK(t, s.CopyLedger(t.Context(), run, []orders.Document{{Reference: "stranger"}}))
+		OK(t, s.CopyLedger(t.Context(), run, []integration.Document{{Reference: "stranger"}}))
 		cutOff()
 		OK(t, s.sweep(t.Context()))
 		wantError(t, s.Compare(t.Context(), run), ErrRunEnded)
-		Equal(t, name, Must(s.FinishRun(t.Context(), run, "")).State, orders.RunFailed)
+		Equal(t, name, Must(s.FinishRun(t.Context(), run, "")).State, integration.RunFailed)
 	}
 	Equal(t, "rows left", s.books.Count("findings")+s.books.Count("ledger_rows"), 0)
 }
@@ -52,9 +53,9 @@ func TestALongLedgerIsComparedWhole(t *testing.T) {
 	s.addLedger()
 	s.restock(1000)
 	const count = 2*comparisonBatch + 20
-	var documents []orders.Document
+	var documents []integration.Document
 	for _, order := range AtOnce(count, func(int) orders.Order { return must(s, PlaceOrder(Draft("MUG", 1))) }) {
-		documents = append(documents, orders.Document{Reference: order.ID, Total: 1}, orders.Document{Reference: "x" + order.ID})
+		documents = append(documents, integration.Document{Reference: order.ID, Total: 1}, integration.Document{Reference: "x" + order.ID})
 	}
 	run := must(s, StartRun(RunRequest{DestinationID: "erp", Claimed: true}))
 	OK(t, s.CopyLedger(t.Context(), run, documents))

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/integration"
 )
 
 const selectRefund = `
@@ -47,7 +50,7 @@ func Refund(request orders.Refund) Change[orders.Event] {
 			refund.ID, refund.CreatedAt, entry.Refund = orders.NewID(), tx.now, &refund
 			entry.Type, err = order.RequestRefund(&refund, cards)
 			for i := 0; err == nil && i < len(refund.Restock); i++ {
-				err = restock(tx, order.Number, refund.Restock[i], orders.Returned)
+				err = restock(tx, order.Number, refund.Restock[i], catalogue.Returned)
 			}
 			if err != nil {
 				return entry, err
@@ -117,13 +120,13 @@ func noteRefund(tx *tx, report orders.RefundReport) error {
 }
 
 // giveRefundUp frees the amount of a refund that a person no longer wants sent, unless Stripe may have made it.
-func giveRefundUp(tx *tx, d *orders.Delivery) error {
+func giveRefundUp(tx *tx, d *integration.Delivery) error {
 	isUnderWay, err := exists(tx.conn, `select 1 from attempts where outcome = '' and delivery_number = (select number from deliveries where id = ?)`)(d.ID)
 	if err != nil {
 		return err
 	}
 	if isUnderWay || !d.ReachedAt.IsZero() {
-		return &orders.Refusal{Code: orders.RefundInDoubt, OrderID: d.OrderID, Detail: "Stripe may have made this refund. It is settled as soon as Stripe answers."}
+		return &check.Refusal{Code: check.RefundInDoubt, OrderID: d.OrderID, Detail: "Stripe may have made this refund. It is settled as soon as Stripe answers."}
 	}
 	row, err := get(tx.conn, "event", entryColumns, selectEntry+`where id = ?`, d.EventID)
 	if err != nil {

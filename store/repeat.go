@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 const (
@@ -28,18 +28,18 @@ type repeatBuffer struct {
 type keyName struct{ scope, key string }
 
 type repeatList struct {
-	listed []orders.Repeat
+	listed []integration.Repeat
 	count  int64
 }
 
 type pendingRepeats struct {
-	counts orders.Counts
+	counts integration.Counts
 	byKey  map[keyName]repeatList
 	listed int
 }
 
 // add notes a repeat. A first request that ends as one, having been overtaken, was blocked but is no retry.
-func (b *repeatBuffer) add(key Key, repeat orders.Repeat, wasFirst bool) {
+func (b *repeatBuffer) add(key Key, repeat integration.Repeat, wasFirst bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	p, name, counts := &b.pending, keyName{key.Scope, key.Value}, repeat.Counts()
@@ -63,7 +63,7 @@ func (b *repeatBuffer) add(key Key, repeat orders.Repeat, wasFirst bool) {
 	p.byKey[name] = list
 }
 
-func (b *repeatBuffer) counts() orders.Counts {
+func (b *repeatBuffer) counts() integration.Counts {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	return b.pending.counts
@@ -91,7 +91,7 @@ func (s *Store) flushRepeats(ctx context.Context) error {
 	taken := b.pending
 	b.pending = pendingRepeats{}
 	b.mutex.Unlock()
-	if taken.counts == (orders.Counts{}) {
+	if taken.counts == (integration.Counts{}) {
 		return nil
 	}
 
@@ -126,7 +126,7 @@ func saveRepeats(tx *tx, name keyName, list repeatList) error {
 	for i, repeat := range list.listed {
 		if position := key.before + int64(i); position < maxRepeatsListed {
 			if err := tx.exec(`insert or replace into repeats (key_id, position, verdict, status, created_at) values (?, ?, ?, ?, ?)`,
-				key.id, position, repeat.Verdict, repeat.Status, millis(repeat.At)); err != nil {
+				key.id, position, repeat.Result, repeat.Status, millis(repeat.At)); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/calendar"
 )
 
 // maxSearchWords bounds the statements that a search can make.
@@ -94,7 +95,7 @@ func (s *Store) EveryOrder(ctx context.Context, filter orders.OrderFilter) iter.
 }
 
 // CountOrders counts those of a period, to the hour.
-func (s *Store) CountOrders(ctx context.Context, period orders.Period) (int64, error) {
+func (s *Store) CountOrders(ctx context.Context, period calendar.Period) (int64, error) {
 	return read(ctx, s, func(c *conn) (int64, error) {
 		from, until := hoursOf(period)
 		return get(c, "count", single[int64], `select coalesce(sum(orders), 0) from hourly_counts where hour >= ? and hour < ?`, from, until)

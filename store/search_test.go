@@ -10,6 +10,8 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
 )
 
 // listed returns the numbers on all pages of a list.
@@ -48,7 +50,7 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 		case 1:
 			refusalOf(s, RecordPayment(orders.Payment{OrderID: id, Amount: 4_90}))
 		case 2:
-			refusalOf(s, CorrectOrder(id, orders.Correction{Customer: orders.To(customer())}))
+			refusalOf(s, CorrectOrder(id, orders.Correction{Customer: check.Some(customer())}))
 		}
 		if s.clock.Advance(time.Duration(random.IntN(100)-35) * time.Minute); i%25 == 0 {
 			OK(t, s.indexOrders(t.Context()))
@@ -87,7 +89,7 @@ func TestInvoicesArePagedThroughTheirPeriod(t *testing.T) {
 	s.trade()
 	s.clock.Advance(time.Hour)
 	s.trade()
-	for want, period := range map[int]orders.Period{6: {}, 3: {From: first, Until: s.Now()}, 0: {Until: first}} {
+	for want, period := range map[int]calendar.Period{6: {}, 3: {From: first, Until: s.Now()}, 0: {Until: first}} {
 		seen := map[string]bool{}
 		for paging, pages := (Paging{Limit: 1}), 0; pages == 0 || paging.Cursor != ""; pages++ {
 			found := Must(s.Invoices(t.Context(), period, paging))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
 )
 
 // indexOrders adds new orders to the indexes of words and hours. Doing so in each order's own write
@@ -48,15 +48,15 @@ func (r numberRange) and(other numberRange) numberRange {
 }
 
 // hoursOf returns the start of a period's first hour, and its end.
-func hoursOf(period orders.Period) (from, until int64) {
+func hoursOf(period calendar.Period) (from, until int64) {
 	return millis(period.From.Truncate(time.Hour)), untilOf(period)
 }
 
 // rangesOf returns where a period's orders can lie: among those that are indexed, and among the newer ones.
-func rangesOf(c *conn, period orders.Period) (indexed, unindexed numberRange, err error) {
+func rangesOf(c *conn, period calendar.Period) (indexed, unindexed numberRange, err error) {
 	last, err := get(c, "settings", single[int64], `select last_indexed from settings`)
 	indexed, unindexed = numberRange{1, last}, numberRange{last + 1, math.MaxInt64}
-	if err == nil && period != (orders.Period{}) {
+	if err == nil && period != (calendar.Period{}) {
 		from, until := hoursOf(period)
 		indexed, err = get(c, "orders", func(r *numberRange) []any { return []any{&r.first, &r.last} },
 			`select coalesce(min(first), ?), coalesce(max(last), 0) from order_hours where hour >= ? and hour < ?`, unindexed.first, from, until)

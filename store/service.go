@@ -5,6 +5,9 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/orders/legal"
 )
 
 // ordinary is the condition on a destination that is no service.
@@ -19,16 +22,16 @@ type (
 		Stripe *storedStripe `json:"stripe,omitempty"`
 	}
 	storedMail struct {
-		Host      string              `json:"host"`
-		Port      int64               `json:"port"`
-		Security  orders.MailSecurity `json:"security"`
-		User      string              `json:"user"`
-		Password  string              `json:"password"`
-		From      string              `json:"from"`
-		Owner     string              `json:"owner"`
-		ToBuyers  bool                `json:"to_buyers"`
-		NewOrders bool                `json:"new_orders"`
-		IDDomain  string              `json:"id_domain"`
+		Host      string                   `json:"host"`
+		Port      int64                    `json:"port"`
+		Security  integration.MailSecurity `json:"security"`
+		User      string                   `json:"user"`
+		Password  string                   `json:"password"`
+		From      string                   `json:"from"`
+		Owner     string                   `json:"owner"`
+		ToBuyers  bool                     `json:"to_buyers"`
+		NewOrders bool                     `json:"new_orders"`
+		IDDomain  string                   `json:"id_domain"`
 	}
 	storedStripe struct {
 		SecretKey     string `json:"secret_key"`
@@ -37,31 +40,31 @@ type (
 )
 
 // accountOf reads and writes a destination's own fields.
-func accountOf(d *orders.Destination) jsonColumn[storedAccount] {
+func accountOf(d *integration.Destination) jsonColumn[storedAccount] {
 	if d.Kind != "" && !d.Kind.IsService() {
 		return asJSON(&storedAccount{})
 	}
 	return asJSON(&storedAccount{(*storedMail)(&d.Mail), (*storedStripe)(&d.Stripe)})
 }
 
-func findService(c *conn, kind orders.DestinationKind) (orders.Destination, error) {
+func findService(c *conn, kind integration.DestinationKind) (integration.Destination, error) {
 	row, _, err := find(c, destinationColumns, selectDestination+`where id = ?`, kind.ServiceID())
 	return row.record, err
 }
 
 // Service returns the zero destination for one that was never set up.
-func (s *Store) Service(ctx context.Context, kind orders.DestinationKind) (orders.Destination, error) {
-	return read(ctx, s, func(c *conn) (orders.Destination, error) { return findService(c, kind) })
+func (s *Store) Service(ctx context.Context, kind integration.DestinationKind) (integration.Destination, error) {
+	return read(ctx, s, func(c *conn) (integration.Destination, error) { return findService(c, kind) })
 }
 
 // editService sets a service up or changes it. As that may be the cure for its failures, its deliveries stop backing off.
-func editService(tx *tx, kind orders.DestinationKind, name string, edit func(*orders.Destination) error) error {
+func editService(tx *tx, kind integration.DestinationKind, name string, edit func(*integration.Destination) error) error {
 	d, err := findService(tx.conn, kind)
 	if err != nil {
 		return err
 	}
 	if d.ID == "" {
-		d = orders.Destination{ID: kind.ServiceID(), Kind: kind, Concurrency: 2, CreatedAt: tx.now}
+		d = integration.Destination{ID: kind.ServiceID(), Kind: kind, Concurrency: 2, CreatedAt: tx.now}
 	}
 	d.Name, d.Revision = name, d.Revision+1
 	if err := edit(&d); err != nil {
@@ -74,11 +77,11 @@ func editService(tx *tx, kind orders.DestinationKind, name string, edit func(*or
 }
 
 // SaveMailAccount sets mail up, for what happens from now on. The names are those under which its two destinations are shown.
-func SaveMailAccount(account orders.MailAccount, names map[orders.DestinationKind]string) Change[struct{}] {
+func SaveMailAccount(account integration.MailAccount, names map[integration.DestinationKind]string) Change[struct{}] {
 	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
-		for _, kind := range []orders.DestinationKind{orders.BuyerMail, orders.OwnerMail} {
-			if err := editService(tx, kind, cmp.Or(names[kind], string(kind)), func(d *orders.Destination) (err error) {
-				d.Mail, err = account.Succeed(d.Mail)
+		for _, kind := range []integration.DestinationKind{integration.BuyerMail, integration.OwnerMail} {
+			if err := editService(tx, kind, cmp.Or(names[kind], string(kind)), func(d *integration.Destination) (err error) {
+				d.Mail, err = account.Replacing(d.Mail)
 				d.Events = account.Events(kind)
 				return err
 			}); err != nil {
@@ -90,13 +93,13 @@ func SaveMailAccount(account orders.MailAccount, names map[orders.DestinationKin
 }
 
 // SaveStripeAccount replaces the keys that it is given. They are never removed: refunds need them after cards are no longer offered.
-func SaveStripeAccount(account orders.StripeAccount, offered bool) Change[struct{}] {
+func SaveStripeAccount(account integration.StripeAccount, offered bool) Change[struct{}] {
 	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
-		if err := editService(tx, orders.Stripe, "Stripe", func(d *orders.Destination) error {
+		if err := editService(tx, integration.Stripe, "Stripe", func(d *integration.Destination) error {
 			d.Events = []orders.EventType{orders.OrderRefundRequested}
-			d.Stripe = orders.StripeAccount{SecretKey: cmp.Or(account.SecretKey, d.Stripe.SecretKey), WebhookSecret: cmp.Or(account.WebhookSecret, d.Stripe.WebhookSecret)}
+			d.Stripe = integration.StripeAccount{SecretKey: cmp.Or(account.SecretKey, d.Stripe.SecretKey), WebhookSecret: cmp.Or(account.WebhookSecret, d.Stripe.WebhookSecret)}
 			if d.Stripe.SecretKey == "" || d.Stripe.WebhookSecret == "" {
-				return &orders.Refusal{Code: orders.KeysNeeded, Detail: "Stripe needs both its secret key and its webhook's secret."}
+				return &check.Refusal{Code: check.KeysNeeded, Detail: "Stripe needs both its secret key and its webhook's secret."}
 			}
 			return nil
 		}); err != nil {
@@ -111,12 +114,12 @@ func SaveStripeAccount(account orders.StripeAccount, offered bool) Change[struct
 }
 
 // letterOf gathers what a mail is written from.
-func letterOf(c *conn, delivery *orders.Delivery) (*orders.Letter, error) {
+func letterOf(c *conn, delivery *integration.Delivery) (*integration.MailFacts, error) {
 	row, err := get(c, "event", entryColumns, selectEntry+`where id = ?`, delivery.EventID)
 	if err != nil {
 		return nil, err
 	}
-	letter := &orders.Letter{Entry: row.record.entry()}
+	letter := &integration.MailFacts{Entry: row.record.entry()}
 	if letter.Settings, err = getSettings(c); err != nil || delivery.OrderID == "" {
 		return letter, err
 	}
@@ -131,9 +134,9 @@ func letterOf(c *conn, delivery *orders.Delivery) (*orders.Letter, error) {
 }
 
 // pagesOfConfirmation returns the terms, as the order accepted them if it did, and the right of withdrawal.
-func pagesOfConfirmation(c *conn, order orders.Order, settings orders.Settings) (pages []orders.Page, err error) {
-	pages = make([]orders.Page, 2)
-	for i, name := range []orders.PageName{orders.TermsPage, orders.WithdrawalPage} {
+func pagesOfConfirmation(c *conn, order orders.Order, settings orders.Settings) (pages []legal.Page, err error) {
+	pages = make([]legal.Page, 2)
+	for i, name := range []legal.PageName{legal.TermsPage, legal.WithdrawalPage} {
 		if pages[i], err = getPage(c, name, settings.LanguageOf(order.Language)); err != nil {
 			return nil, err
 		}

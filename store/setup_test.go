@@ -8,6 +8,9 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 const (
@@ -55,16 +58,16 @@ func must[T any](s *shop, change Change[T]) T {
 	return value
 }
 
-func refusalOf[T any](s *shop, change Change[T]) orders.Code {
+func refusalOf[T any](s *shop, change Change[T]) check.Code {
 	_, err := Apply(s.t.Context(), s.Store, change)
-	if refusal, ok := errors.AsType[*orders.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*check.Refusal](err); ok {
 		return refusal.Code
 	}
 	return ""
 }
 
 func (s *shop) restock(stock int64) {
-	must(s, EditVariant(orders.VariantEdit{SKU: "MUG", Stock: orders.To(&stock)}))
+	must(s, EditVariant(catalogue.VariantEdit{SKU: "MUG", Stock: check.Some(&stock)}))
 }
 
 func key(value string) Key {
@@ -76,7 +79,7 @@ var reply = Reply[orders.Order]{
 	Done: func(order orders.Order) (Answer, error) {
 		return Answer{Status: http.StatusCreated, Body: []byte(order.ID)}, nil
 	},
-	Refused: func(refusal *orders.Refusal) (Answer, error) {
+	Refused: func(refusal *check.Refusal) (Answer, error) {
 		return Answer{Status: http.StatusUnprocessableEntity, Body: []byte(refusal.Code)}, nil
 	},
 }
@@ -105,9 +108,9 @@ func (s *shop) stall(k Key) (finish func() attempt) {
 	return func() attempt { s.gate.Open(); return wait() }
 }
 
-func (s *shop) stateOf(k Key) orders.KeyState {
+func (s *shop) stateOf(k Key) access.KeyState {
 	record, err := s.KeyRecord(s.t.Context(), k.Scope, k.Value)
-	if orders.IsMissing(err) {
+	if check.IsMissing(err) {
 		return "none"
 	}
 	OK(s.t, err)

@@ -3,29 +3,30 @@ package store
 import (
 	"context"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/wire"
 )
 
 // maxShippingMethods bounds what every checkout page reads and shows.
 const maxShippingMethods = 50
 
-func shippingColumns(m *orders.ShippingMethod) []any {
-	return []any{via(m, func(stored wire.ShippingMethod) orders.ShippingMethod { return stored.Method(stored.Code) })}
+func shippingColumns(m *catalogue.ShippingMethod) []any {
+	return []any{via(m, func(stored wire.ShippingMethod) catalogue.ShippingMethod { return stored.Method(stored.Code) })}
 }
 
-func listShippingMethods(c *conn) ([]orders.ShippingMethod, error) {
+func listShippingMethods(c *conn) ([]catalogue.ShippingMethod, error) {
 	return all(c, shippingColumns, `select document from shipping_methods order by number`)
 }
 
 // ShippingMethods returns all of them, oldest first.
-func (s *Store) ShippingMethods(ctx context.Context) ([]orders.ShippingMethod, error) {
+func (s *Store) ShippingMethods(ctx context.Context) ([]catalogue.ShippingMethod, error) {
 	return read(ctx, s, listShippingMethods)
 }
 
 // ShippingMethodPage lists the shipping methods.
-func (s *Store) ShippingMethodPage(ctx context.Context, paging Paging) (Page[orders.ShippingMethod], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.ShippingMethod], error) {
+func (s *Store) ShippingMethodPage(ctx context.Context, paging Paging) (Page[catalogue.ShippingMethod], error) {
+	return read(ctx, s, func(c *conn) (Page[catalogue.ShippingMethod], error) {
 		return page(c, paging, withNumber(shippingColumns), `select number, document from shipping_methods where number < ? order by number desc limit ?`)
 	})
 }
@@ -37,8 +38,8 @@ type Saved[T any] struct {
 }
 
 // SaveShippingMethod creates or replaces a shipping method.
-func SaveShippingMethod(method orders.ShippingMethod) Change[Saved[orders.ShippingMethod]] {
-	return Change[Saved[orders.ShippingMethod]]{func(tx *tx) (saved Saved[orders.ShippingMethod], err error) {
+func SaveShippingMethod(method catalogue.ShippingMethod) Change[Saved[catalogue.ShippingMethod]] {
+	return Change[Saved[catalogue.ShippingMethod]]{func(tx *tx) (saved Saved[catalogue.ShippingMethod], err error) {
 		document := asJSON(new(wire.NewShippingMethod(method)))
 		replaced, err := tx.change(`update shipping_methods set document = ? where code = ?`, document, method.Code)
 		if saved.Record, saved.Created = method, replaced == 0; err != nil || !saved.Created {
@@ -46,18 +47,18 @@ func SaveShippingMethod(method orders.ShippingMethod) Change[Saved[orders.Shippi
 		}
 		added, err := tx.insert(`insert into shipping_methods (code, document) select ?, ? where (select count(*) from shipping_methods) < ?`, method.Code, document, maxShippingMethods)
 		if err == nil && added == 0 {
-			err = orders.TooMany("shipping methods", maxShippingMethods)
+			err = check.TooMany("shipping methods", maxShippingMethods)
 		}
 		return saved, err
 	}}
 }
 
 // AddShippingMethod creates a shipping method, under a code made of its name.
-func AddShippingMethod(method orders.ShippingMethod) Change[Saved[orders.ShippingMethod]] {
-	return Change[Saved[orders.ShippingMethod]]{func(tx *tx) (_ Saved[orders.ShippingMethod], err error) {
+func AddShippingMethod(method catalogue.ShippingMethod) Change[Saved[catalogue.ShippingMethod]] {
+	return Change[Saved[catalogue.ShippingMethod]]{func(tx *tx) (_ Saved[catalogue.ShippingMethod], err error) {
 		added := method
-		if added.Code, err = orders.FreeSlug(method.Name, exists(tx.conn, `select 1 from shipping_methods where code = ?`)); err != nil {
-			return Saved[orders.ShippingMethod]{}, err
+		if added.Code, err = catalogue.FreeSlug(method.Name, exists(tx.conn, `select 1 from shipping_methods where code = ?`)); err != nil {
+			return Saved[catalogue.ShippingMethod]{}, err
 		}
 		return SaveShippingMethod(added).work(tx)
 	}}

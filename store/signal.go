@@ -5,11 +5,12 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // addCounts runs once per commit, so that counts are exactly as durable as what they count.
-func addCounts(c *conn, at time.Time, counts orders.Counts) error {
-	if counts == (orders.Counts{}) {
+func addCounts(c *conn, at time.Time, counts integration.Counts) error {
+	if counts == (integration.Counts{}) {
 		return nil
 	}
 	return c.exec(`
@@ -19,7 +20,7 @@ func addCounts(c *conn, at time.Time, counts orders.Counts) error {
 		millis(at.Truncate(time.Hour)), counts.Orders, counts.Takings, counts.Retries, counts.DuplicatesBlocked)
 }
 
-func countColumns(c *orders.Counts) []any {
+func countColumns(c *integration.Counts) []any {
 	return []any{&c.Orders, &c.Takings, &c.Retries, &c.DuplicatesBlocked}
 }
 
@@ -28,8 +29,8 @@ const stuckKeys = `lease_until is not null and lease_until <= ?1 and +expires_at
 
 func (s *Store) overdueSince() time.Time { return s.Now().Add(-s.options.StuckAfter) }
 
-func (s *Store) countStuck(c *conn) (orders.Stuck, error) {
-	return get(c, "count", func(n *orders.Stuck) []any { return []any{&n.Keys, &n.Parked, &n.Overdue} }, `
+func (s *Store) countStuck(c *conn) (integration.Stuck, error) {
+	return get(c, "count", func(n *integration.Stuck) []any { return []any{&n.Keys, &n.Parked, &n.Overdue} }, `
 		select (select count(*) from keys where `+stuckKeys+`),
 			(select count(*) from deliveries where state = 'parked'),
 			(select count(*) from deliveries where state = 'pending' and queued_at <= ?2)`,
@@ -37,9 +38,9 @@ func (s *Store) countStuck(c *conn) (orders.Stuck, error) {
 }
 
 // Signals returns the totals, and what is stuck now.
-func (s *Store) Signals(ctx context.Context) (orders.Signals, error) {
-	return readWithRepeats(ctx, s, func(c *conn) (orders.Signals, error) {
-		signals, err := get(c, "count", func(s *orders.Signals) []any { return append(countColumns(&s.Counts), &s.OpenFindings) }, `
+func (s *Store) Signals(ctx context.Context) (integration.Signals, error) {
+	return readWithRepeats(ctx, s, func(c *conn) (integration.Signals, error) {
+		signals, err := get(c, "count", func(s *integration.Signals) []any { return append(countColumns(&s.Counts), &s.OpenFindings) }, `
 			select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
 				(select count(*) from findings where state = 'open')
 			from hourly_counts`)
@@ -53,12 +54,12 @@ func (s *Store) Signals(ctx context.Context) (orders.Signals, error) {
 }
 
 // Days returns the last days of a time zone's calendar, oldest first and today last.
-func (s *Store) Days(ctx context.Context, zone *time.Location, count int) ([]orders.Day, error) {
+func (s *Store) Days(ctx context.Context, zone *time.Location, count int) ([]integration.Day, error) {
 	year, month, today := s.Now().In(zone).Date()
 	startOf := func(i int) time.Time { return time.Date(year, month, today-count+1+i, 0, 0, 0, 0, zone) }
-	return readWithRepeats(ctx, s, func(c *conn) (days []orders.Day, err error) {
+	return readWithRepeats(ctx, s, func(c *conn) (days []integration.Day, err error) {
 		for i := range count {
-			day, err := get(c, "count", func(d *orders.Day) []any { return append(countColumns(&d.Counts), &d.MostStuck) }, `
+			day, err := get(c, "count", func(d *integration.Day) []any { return append(countColumns(&d.Counts), &d.MostStuck) }, `
 				select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
 					coalesce(max(most_stuck), 0)
 				from hourly_counts where hour > ? and hour <= ?`,
@@ -93,10 +94,10 @@ func (s *Store) sampleStuck(ctx context.Context) error {
 
 // StuckThings are the newest of what the signal "stuck" counts.
 type StuckThings struct {
-	Count   orders.Stuck
-	Keys    []orders.KeyHistory
-	Parked  []orders.Delivery
-	Overdue []orders.Delivery
+	Count   integration.Stuck
+	Keys    []integration.KeyHistory
+	Parked  []integration.Delivery
+	Overdue []integration.Delivery
 	Cards   []orders.CardAttempt // which the signal does not count
 }
 
@@ -112,20 +113,20 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 		if things.Cards, err = s.listUnansweredCards(c, limit); err != nil {
 			return things, err
 		}
-		parked, err := listDeliveries(c, DeliveryFilter{State: orders.Parked}, Paging{Limit: limit})
+		parked, err := listDeliveries(c, DeliveryFilter{State: integration.Parked}, Paging{Limit: limit})
 		if err != nil {
 			return things, err
 		}
-		overdue, err := listDeliveries(c, DeliveryFilter{State: orders.Pending, queuedBy: s.overdueSince()}, Paging{Limit: limit})
+		overdue, err := listDeliveries(c, DeliveryFilter{State: integration.Pending, queuedBy: s.overdueSince()}, Paging{Limit: limit})
 		things.Parked, things.Overdue = parked.Items, overdue.Items
 		return things, err
 	})
 }
 
 // Backlogs returns the backlog of every destination, by its id.
-func (s *Store) Backlogs(ctx context.Context) (map[string]orders.Backlog, error) {
-	rows, err := read(ctx, s, func(c *conn) ([]orders.Backlog, error) {
-		return all(c, func(b *orders.Backlog) []any {
+func (s *Store) Backlogs(ctx context.Context) (map[string]integration.Backlog, error) {
+	rows, err := read(ctx, s, func(c *conn) ([]integration.Backlog, error) {
+		return all(c, func(b *integration.Backlog) []any {
 			return []any{&b.DestinationID, &b.Pending, &b.Parked, timeColumn{&b.OldestAt}}
 		}, `
 			select t.id, coalesce(b.pending, 0), coalesce(b.parked, 0), b.oldest
@@ -134,7 +135,7 @@ func (s *Store) Backlogs(ctx context.Context) (map[string]orders.Backlog, error)
 				from deliveries indexed by deliveries_by_state where state in ('pending', 'parked') group by destination_number
 			) b on b.destination_number = t.number`)
 	})
-	backlogs := map[string]orders.Backlog{}
+	backlogs := map[string]integration.Backlog{}
 	for _, backlog := range rows {
 		backlogs[backlog.DestinationID] = backlog
 	}

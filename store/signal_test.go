@@ -7,10 +7,10 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 )
 
-func (s *shop) counts() orders.Counts { return Must(s.Signals(s.t.Context())).Counts }
+func (s *shop) counts() integration.Counts { return Must(s.Signals(s.t.Context())).Counts }
 
 func TestReplaysAreCountedWithoutAWriteAndSurviveARestart(t *testing.T) {
 	s := setup(t)
@@ -24,7 +24,7 @@ func TestReplaysAreCountedWithoutAWriteAndSurviveARestart(t *testing.T) {
 
 	for _, then := range []func(){func() {}, s.restart} {
 		then()
-		Equal(t, "counts", s.counts(), orders.Counts{Orders: 1, Retries: 150, DuplicatesBlocked: 150})
+		Equal(t, "counts", s.counts(), integration.Counts{Orders: 1, Retries: 150, DuplicatesBlocked: 150})
 		history := Must(s.Trace(t.Context(), "k"))[0].Keys[0]
 		Equal(t, "repeats counted and listed", []int64{history.RepeatCount, int64(len(history.Repeats))}, []int64{150, maxRepeatsListed})
 	}
@@ -34,23 +34,23 @@ func TestEachKindOfRepeatCountsAsDefined(t *testing.T) {
 	s := setup(t)
 	finish := s.stall(key("k"))
 	s.buy(key("k"))
-	Equal(t, "while running", s.counts(), orders.Counts{Retries: 1, DuplicatesBlocked: 1})
+	Equal(t, "while running", s.counts(), integration.Counts{Retries: 1, DuplicatesBlocked: 1})
 	other := key("k")
 	other.Fingerprint = []byte("other")
 	s.buy(other)
-	Equal(t, "reused", s.counts(), orders.Counts{Retries: 2, DuplicatesBlocked: 1})
+	Equal(t, "reused", s.counts(), integration.Counts{Retries: 2, DuplicatesBlocked: 1})
 
 	s.clock.Advance(testLease)
-	Equal(t, "past its lease", Must(s.Signals(t.Context())).Stuck, orders.Stuck{Keys: 1})
+	Equal(t, "past its lease", Must(s.Signals(t.Context())).Stuck, integration.Stuck{Keys: 1})
 	s.buy(key("k"))
 	finish()
-	Equal(t, "taken over", s.counts(), orders.Counts{Orders: 1, Retries: 3, DuplicatesBlocked: 2})
-	Equal(t, "stuck", Must(s.Signals(t.Context())).Stuck, orders.Stuck{})
+	Equal(t, "taken over", s.counts(), integration.Counts{Orders: 1, Retries: 3, DuplicatesBlocked: 2})
+	Equal(t, "stuck", Must(s.Signals(t.Context())).Stuck, integration.Stuck{})
 
 	OK(t, s.flushRepeats(t.Context()))
 	s.clock.Advance(testTTL)
 	s.buy(key("k"))
-	Equal(t, "an expired key is not a known one", s.counts(), orders.Counts{Orders: 2, Retries: 3, DuplicatesBlocked: 2})
+	Equal(t, "an expired key is not a known one", s.counts(), integration.Counts{Orders: 2, Retries: 3, DuplicatesBlocked: 2})
 	Equal(t, "nor has it the old repeats", Must(s.Trace(t.Context(), "2"))[0].Keys[0].Repeats, nil)
 }
 

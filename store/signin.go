@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 )
 
 // Browser is one that is about to be signed in.
@@ -13,8 +15,8 @@ type Browser struct {
 }
 
 // SignIn signs in a browser that has shown the user's password.
-func SignIn(user orders.User, browser Browser) Change[orders.User] {
-	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+func SignIn(user access.User, browser Browser) Change[access.User] {
+	return Change[access.User]{func(tx *tx) (access.User, error) {
 		if err := checkPasswordUnchanged(tx, user); err != nil {
 			return user, err
 		}
@@ -27,21 +29,21 @@ func SpendCode(userID string, step int64) Change[struct{}] {
 	return Change[struct{}]{func(tx *tx) (struct{}, error) {
 		spent, err := tx.change(`update users set totp_step = ?1 where id = ?2 and totp_step < ?1`, step, userID)
 		if err == nil && spent == 0 {
-			err = &orders.Refusal{Code: orders.WrongCode, Detail: "This code has been used."}
+			err = &check.Refusal{Code: check.WrongCode, Detail: "This code has been used."}
 		}
 		return struct{}{}, err
 	}}
 }
 
 // checkPasswordUnchanged keeps a reset from being outrun: checking a password is slow, and done before the write.
-func checkPasswordUnchanged(tx *tx, user orders.User) error {
+func checkPasswordUnchanged(tx *tx, user access.User) error {
 	_, err := get(tx.conn, "user", single[string], `select id from users where id = ? and password_hash = ?`, user.ID, user.PasswordHash)
 	return err
 }
 
-func insertSignIn(tx *tx, user orders.User, browser Browser) error {
+func insertSignIn(tx *tx, user access.User, browser Browser) error {
 	return tx.exec(`insert or replace into sign_ins (token_hash, id, user_id, browser, created_at, expires_at) values (?, ?, ?, ?, ?, ?)`,
-		hashToken(browser.Token), orders.NewID(), user.ID, browser.UserAgent, millis(tx.now), millis(tx.now.Add(orders.SignInLifetime)))
+		hashToken(browser.Token), orders.NewID(), user.ID, browser.UserAgent, millis(tx.now), millis(tx.now.Add(access.SignInLifetime)))
 }
 
 // SignOut ends one of a user's sign-ins. One that has ended already is no error.
@@ -55,20 +57,20 @@ const selectSignIn = `
 	select u.id, u.email, u.password_hash, u.totp_secret, u.created_at, s.id, s.browser, s.created_at, s.expires_at
 	from sign_ins s join users u on u.id = s.user_id where s.expires_at > ? `
 
-func signInColumns(s *orders.SignIn) []any {
+func signInColumns(s *access.SignIn) []any {
 	return append(userColumns(&s.User), &s.ID, &s.Browser, timeColumn{&s.CreatedAt}, timeColumn{&s.ExpiresAt})
 }
 
 // SignInByToken returns the sign-in that a cookie holds, if it still lasts.
-func (s *Store) SignInByToken(ctx context.Context, token string) (orders.SignIn, error) {
-	return read(ctx, s, func(c *conn) (orders.SignIn, error) {
+func (s *Store) SignInByToken(ctx context.Context, token string) (access.SignIn, error) {
+	return read(ctx, s, func(c *conn) (access.SignIn, error) {
 		return get(c, "sign-in", signInColumns, selectSignIn+`and s.token_hash = ?`, millis(s.Now()), hashToken(token))
 	})
 }
 
 // SignIns returns a user's sign-ins, newest first.
-func (s *Store) SignIns(ctx context.Context, userID string) ([]orders.SignIn, error) {
-	return read(ctx, s, func(c *conn) ([]orders.SignIn, error) {
+func (s *Store) SignIns(ctx context.Context, userID string) ([]access.SignIn, error) {
+	return read(ctx, s, func(c *conn) ([]access.SignIn, error) {
 		return all(c, signInColumns, selectSignIn+`and u.id = ? order by s.id desc`, millis(s.Now()), userID)
 	})
 }

@@ -5,37 +5,40 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/integration"
 )
 
 const selectSource = `
 	select s.number, s.id, s.name, coalesce(t.id, ''), s.secret, s.old_secret, s.overlap_until, s.created_at
 	from sources s left join destinations t on t.number = s.destination_number `
 
-var sourceColumns = withNumber(func(s *orders.Source) []any {
+var sourceColumns = withNumber(func(s *integration.Source) []any {
 	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, &s.OldSecret, timeColumn{&s.OverlapUntil}, timeColumn{&s.CreatedAt}}
 })
 
-func getSource(c *conn, id string) (orders.Source, error) {
+func getSource(c *conn, id string) (integration.Source, error) {
 	row, err := get(c, "source", sourceColumns, selectSource+`where s.id = ?`, id)
 	return row.record, err
 }
 
 // Source returns a source by its id.
-func (s *Store) Source(ctx context.Context, id string) (orders.Source, error) {
-	return read(ctx, s, func(c *conn) (orders.Source, error) { return getSource(c, id) })
+func (s *Store) Source(ctx context.Context, id string) (integration.Source, error) {
+	return read(ctx, s, func(c *conn) (integration.Source, error) { return getSource(c, id) })
 }
 
 // Sources lists the sources.
-func (s *Store) Sources(ctx context.Context, paging Paging) (Page[orders.Source], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Source], error) {
+func (s *Store) Sources(ctx context.Context, paging Paging) (Page[integration.Source], error) {
+	return read(ctx, s, func(c *conn) (Page[integration.Source], error) {
 		return page(c, paging, sourceColumns, selectSource+`where s.number < ? order by s.number desc limit ?`)
 	})
 }
 
 // AddSource stores a source.
-func AddSource(source orders.Source) Change[orders.Source] {
-	return Change[orders.Source]{func(tx *tx) (_ orders.Source, err error) {
-		var destination numbered[orders.Destination]
+func AddSource(source integration.Source) Change[integration.Source] {
+	return Change[integration.Source]{func(tx *tx) (_ integration.Source, err error) {
+		var destination numbered[integration.Destination]
 		if source.DestinationID != "" {
 			if destination, err = getNumberedDestination(tx.conn, source.DestinationID); err != nil {
 				return source, err
@@ -48,8 +51,8 @@ func AddSource(source orders.Source) Change[orders.Source] {
 }
 
 // RotateSourceSecret gives a source a new secret. Its events' ids stay its own.
-func RotateSourceSecret(id string, overlap time.Duration) Change[orders.Source] {
-	return Change[orders.Source]{func(tx *tx) (orders.Source, error) {
+func RotateSourceSecret(id string, overlap time.Duration) Change[integration.Source] {
+	return Change[integration.Source]{func(tx *tx) (integration.Source, error) {
 		source, err := getSource(tx.conn, id)
 		if err != nil {
 			return source, err
@@ -61,8 +64,8 @@ func RotateSourceSecret(id string, overlap time.Duration) Change[orders.Source] 
 }
 
 // RemoveSource ends a source's access. Timelines keep its name.
-func RemoveSource(id string) Change[orders.Source] {
-	return Change[orders.Source]{func(tx *tx) (orders.Source, error) {
+func RemoveSource(id string) Change[integration.Source] {
+	return Change[integration.Source]{func(tx *tx) (integration.Source, error) {
 		source, err := getSource(tx.conn, id)
 		if err != nil {
 			return source, err
@@ -72,14 +75,14 @@ func RemoveSource(id string) Change[orders.Source] {
 }
 
 // CountStock applies a source's count, unless a later one has been applied.
-func CountStock(source orders.Source, count orders.StockCount) Change[orders.Fate] {
-	return Change[orders.Fate]{func(tx *tx) (orders.Fate, error) {
+func CountStock(source integration.Source, count integration.StockCount) Change[integration.HookResult] {
+	return Change[integration.HookResult]{func(tx *tx) (integration.HookResult, error) {
 		if _, err := getOffer(tx.conn, count.SKU); err != nil {
 			return "", err
 		}
 		newest, err := tx.change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`, count.At.UnixMicro(), count.SKU)
 		if err != nil || newest == 0 {
-			return orders.Ignored, err
+			return integration.HookIgnored, err
 		}
 		// An order that was skipped, or is older than the destination, will never reach it: a person has accounted for those.
 		unknown, err := get(tx.conn, "count", single[int64], `
@@ -97,15 +100,15 @@ func CountStock(source orders.Source, count orders.StockCount) Change[orders.Fat
 		if err != nil {
 			return "", err
 		}
-		_, err = EditVariant(orders.VariantEdit{SKU: count.SKU, Stock: orders.To(new(count.Less(unknown)))}).work(tx)
-		return orders.Applied, err
+		_, err = EditVariant(catalogue.VariantEdit{SKU: count.SKU, Stock: check.Some(new(count.Less(unknown)))}).work(tx)
+		return integration.HookApplied, err
 	}}
 }
 
 // Applying turns a change of an order into an incoming webhook's.
-func Applying(change Change[orders.Event]) Change[orders.Fate] {
-	return Change[orders.Fate]{func(tx *tx) (orders.Fate, error) {
+func Applying(change Change[orders.Event]) Change[integration.HookResult] {
+	return Change[integration.HookResult]{func(tx *tx) (integration.HookResult, error) {
 		_, err := change.work(tx)
-		return orders.Applied, err
+		return integration.HookApplied, err
 	}}
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 // EnterStock applies a person's word on a stock.
-func EnterStock(entry orders.StockEntry) Change[orders.Variant] {
-	return Change[orders.Variant]{func(tx *tx) (orders.Variant, error) {
+func EnterStock(entry catalogue.StockEntry) Change[catalogue.Variant] {
+	return Change[catalogue.Variant]{func(tx *tx) (catalogue.Variant, error) {
 		before, err := getOffer(tx.conn, entry.SKU)
 		if err != nil {
 			return before.Variant, err
@@ -23,9 +25,9 @@ func EnterStock(entry orders.StockEntry) Change[orders.Variant] {
 }
 
 // StockMovements lists those of a variant.
-func (s *Store) StockMovements(ctx context.Context, sku string, paging Paging) (Page[orders.StockMovement], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.StockMovement], error) {
-		return page(c, paging, withNumber(func(m *orders.StockMovement) []any {
+func (s *Store) StockMovements(ctx context.Context, sku string, paging Paging) (Page[catalogue.StockMovement], error) {
+	return read(ctx, s, func(c *conn) (Page[catalogue.StockMovement], error) {
+		return page(c, paging, withNumber(func(m *catalogue.StockMovement) []any {
 			return []any{&m.Change, &m.Reason, &m.Note, &m.OrderID, &m.OrderNumber, timeColumn{&m.At}}
 		}), `
 			select m.id, change, reason, note, coalesce(o.id, ''), coalesce(o.number, 0), m.created_at
@@ -35,8 +37,8 @@ func (s *Store) StockMovements(ctx context.Context, sku string, paging Paging) (
 }
 
 // LowStock returns the published variants that have at most some units, those with the fewest first.
-func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]orders.Offer, error) {
-	return read(ctx, s, func(c *conn) ([]orders.Offer, error) {
+func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]catalogue.Offer, error) {
+	return read(ctx, s, func(c *conn) ([]catalogue.Offer, error) {
 		return all(c, offerColumns, selectOffer+`/* Scans: an index of stock would slow every order down. */
 			where v.stock <= ? and p.published order by v.stock, v.sku limit ?`, units, most)
 	})
@@ -44,7 +46,7 @@ func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]orders.O
 
 // moveStock changes a variant's stock for an order, if it is tracked. The rules
 // have judged the stock already; a constraint stands behind them.
-func moveStock(tx *tx, orderNumber int64, sku string, change int64, reason orders.StockReason) error {
+func moveStock(tx *tx, orderNumber int64, sku string, change int64, reason catalogue.StockReason) error {
 	// This one change is made in the writer's memory too, or every order would drop it.
 	kept := tx.memory
 	tracked, err := tx.change(`update variants set stock = stock + ? where sku = ? and stock is not null`, change, sku)
@@ -64,7 +66,7 @@ func moveStock(tx *tx, orderNumber int64, sku string, change int64, reason order
 func returnStock(tx *tx, orderNumber int64) error {
 	taken, err := restockable(tx.conn, orderNumber)
 	for i := 0; err == nil && i < len(taken); i++ {
-		err = restock(tx, orderNumber, taken[i], orders.PutBack)
+		err = restock(tx, orderNumber, taken[i], catalogue.Cancelled)
 	}
 	return err
 }
@@ -77,7 +79,7 @@ func restockable(c *conn, orderNumber int64) ([]orders.Item, error) {
 }
 
 // restock gives goods back, and refuses more than the order holds. A SKU may stand on several lines.
-func restock(tx *tx, orderNumber int64, item orders.Item, reason orders.StockReason) error {
+func restock(tx *tx, orderNumber int64, item orders.Item, reason catalogue.StockReason) error {
 	type line struct {
 		position, held int64
 		tookStock      bool
@@ -93,7 +95,7 @@ func restock(tx *tx, orderNumber int64, item orders.Item, reason orders.StockRea
 	case err != nil:
 		return err
 	case left > 0:
-		return &orders.Refusal{Code: orders.RestockExceedsOrder, SKU: item.SKU, Detail: fmt.Sprintf("The order does not hold %d of %q that could go back.", item.Quantity, item.SKU)}
+		return &check.Refusal{Code: check.RestockExceedsOrder, SKU: item.SKU, Detail: fmt.Sprintf("The order does not hold %d of %q that could go back.", item.Quantity, item.SKU)}
 	case !lines[0].tookStock:
 		return nil
 	default:

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
 )
 
 func openError(t *testing.T, folder string, options Options) error {
@@ -45,7 +45,7 @@ func TestOnlyOneServerButAnyOtherCommand(t *testing.T) {
 	wantError(t, openError(t, s.folder, Options{Serving: true}), ErrAlreadyServed)
 
 	command := Must(Open(t.Context(), s.folder, Options{}))
-	client, token := Must(orders.NewClient("n8n", orders.MayAdminister)), orders.NewToken()
+	client, token := Must(access.NewClient("n8n", access.MayAdminister)), access.NewToken()
 	client = Must(Apply(t.Context(), command, AddClient(client, token)))
 	OK(t, command.Close())
 

@@ -5,10 +5,12 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/tax"
 )
 
 // Takings adds up the payments and refunds of a period. Years of them take a while, so it has a connection of its own.
-func (s *Store) Takings(ctx context.Context, period orders.Period) ([]*orders.TakingsRow, error) {
+func (s *Store) Takings(ctx context.Context, period calendar.Period) ([]*orders.TakingsRow, error) {
 	takings := orders.Takings{}
 	err := withFile(ctx, s.file(), readerSettings, func(c *conn) error {
 		settings, err := getSettings(c)
@@ -27,9 +29,9 @@ func (s *Store) Takings(ctx context.Context, period orders.Period) ([]*orders.Ta
 	return takings.Rows(), err
 }
 
-func addTakings(c *conn, takings orders.Takings, orderNumber int64, period orders.Period, zone *time.Location) error {
+func addTakings(c *conn, takings orders.Takings, orderNumber int64, period calendar.Period, zone *time.Location) error {
 	var invoiced bool
-	bill, err := all(c, func(v *orders.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &invoiced} },
+	bill, err := all(c, func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &invoiced} },
 		`select rate, net, tax, invoice_number != '' from order_vat join orders on number = order_number where order_number = ? order by rate desc`, orderNumber)
 	if err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/integration"
 )
 
 // Limits on one trace. They are reached only by a caller that loops, or an outage of days.
@@ -17,12 +19,12 @@ const (
 )
 
 type keyHistoryRow struct {
-	orders.KeyHistory
+	integration.KeyHistory
 
 	scope string
 }
 
-func (s *Store) keyHistories(c *conn, clauses string, args ...any) ([]orders.KeyHistory, error) {
+func (s *Store) keyHistories(c *conn, clauses string, args ...any) ([]integration.KeyHistory, error) {
 	rows, err := all(c, func(k *keyHistoryRow) []any {
 		return []any{
 			&k.Number, &k.scope, &k.Key, &k.State, &k.OrderID, timeColumn{&k.CreatedAt}, timeColumn{&k.ExpiresAt},
@@ -32,10 +34,10 @@ func (s *Store) keyHistories(c *conn, clauses string, args ...any) ([]orders.Key
 		select id, scope, key, state, coalesce(order_id, ''), created_at, expires_at,
 			actor_kind, actor_name, request, coalesce(status, 0), refusal, blocked, repeats
 		from keys `+clauses, args...)
-	histories := make([]orders.KeyHistory, len(rows))
+	histories := make([]integration.KeyHistory, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		history := rows[i].KeyHistory
-		history.Repeats, err = all(c, func(r *orders.Repeat) []any { return []any{timeColumn{&r.At}, &r.Verdict, &r.Status} },
+		history.Repeats, err = all(c, func(r *integration.Repeat) []any { return []any{timeColumn{&r.At}, &r.Result, &r.Status} },
 			`select created_at, verdict, status from repeats where key_id = ? and position < ? and created_at >= ? order by position`,
 			history.Number, history.RepeatCount, millis(history.CreatedAt))
 		buffered := s.repeats.of(keyName{rows[i].scope, history.Key}).since(history.CreatedAt)
@@ -48,12 +50,12 @@ func (s *Store) keyHistories(c *conn, clauses string, args ...any) ([]orders.Key
 
 // Trace finds what a key, an order's number or id, or an event's id stands for.
 // There may be several: a key is its caller's own, and may look like a number.
-func (s *Store) Trace(ctx context.Context, text string) ([]orders.Trace, error) {
+func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, error) {
 	text = strings.TrimSpace(text)
-	if key, ok := orders.ParseKey(text); ok {
+	if key, ok := access.ParseKey(text); ok {
 		text = key
 	}
-	return readWithRepeats(ctx, s, func(c *conn) (traces []orders.Trace, err error) {
+	return readWithRepeats(ctx, s, func(c *conn) (traces []integration.Trace, err error) {
 		var orderIDs []string
 		named, found, err := findNamedOrder(c, text)
 		if err != nil {
@@ -68,7 +70,7 @@ func (s *Store) Trace(ctx context.Context, text string) ([]orders.Trace, error) 
 		}
 		for _, key := range keys {
 			if key.OrderID == "" {
-				traces = append(traces, orders.Trace{Keys: []orders.KeyHistory{key}})
+				traces = append(traces, integration.Trace{Keys: []integration.KeyHistory{key}})
 			} else if !slices.Contains(orderIDs, key.OrderID) {
 				orderIDs = append(orderIDs, key.OrderID)
 			}
@@ -83,18 +85,18 @@ func (s *Store) Trace(ctx context.Context, text string) ([]orders.Trace, error) 
 		eventID, _ := orders.ParseID(text)
 		tests, err := journeys(c, `where d.order_number is null and e.id = ?`, eventID)
 		if len(tests) > 0 {
-			traces = append(traces, orders.Trace{Journeys: tests})
+			traces = append(traces, integration.Trace{Deliveries: tests})
 		}
 		return traces, err
 	})
 }
 
 // TraceOrder returns an order's whole way.
-func (s *Store) TraceOrder(ctx context.Context, id string) (orders.Trace, error) {
-	return readWithRepeats(ctx, s, func(c *conn) (orders.Trace, error) { return s.traceOrder(c, id) })
+func (s *Store) TraceOrder(ctx context.Context, id string) (integration.Trace, error) {
+	return readWithRepeats(ctx, s, func(c *conn) (integration.Trace, error) { return s.traceOrder(c, id) })
 }
 
-func (s *Store) traceOrder(c *conn, id string) (trace orders.Trace, err error) {
+func (s *Store) traceOrder(c *conn, id string) (trace integration.Trace, err error) {
 	order, err := getOrder(c, id)
 	if err != nil {
 		return trace, err
@@ -114,38 +116,38 @@ func (s *Store) traceOrder(c *conn, id string) (trace orders.Trace, err error) {
 	}
 	trace.Timeline = timeline.Items
 	slices.Reverse(trace.Timeline)
-	trace.Journeys, err = journeys(c, `where d.order_number = ? order by d.destination_number, d.sequence, d.number limit ?`, order.Number, maxTracedEvents)
+	trace.Deliveries, err = journeys(c, `where d.order_number = ? order by d.destination_number, d.sequence, d.number limit ?`, order.Number, maxTracedEvents)
 	return trace, err
 }
 
 // Journey returns a delivery with all that was done about it.
-func (s *Store) Journey(ctx context.Context, deliveryID string) (orders.Journey, error) {
-	return read(ctx, s, func(c *conn) (orders.Journey, error) {
+func (s *Store) Journey(ctx context.Context, deliveryID string) (integration.DeliveryHistory, error) {
+	return read(ctx, s, func(c *conn) (integration.DeliveryHistory, error) {
 		row, err := getDelivery(c, deliveryID)
 		if err != nil {
-			return orders.Journey{}, err
+			return integration.DeliveryHistory{}, err
 		}
 		return journeyOf(c, row)
 	})
 }
 
-func journeys(c *conn, clauses string, args ...any) ([]orders.Journey, error) {
+func journeys(c *conn, clauses string, args ...any) ([]integration.DeliveryHistory, error) {
 	rows, err := all(c, deliveryColumns, selectDelivery+clauses, args...)
-	found := make([]orders.Journey, len(rows))
+	found := make([]integration.DeliveryHistory, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		found[i], err = journeyOf(c, rows[i])
 	}
 	return found, err
 }
 
-func journeyOf(c *conn, row numbered[orders.Delivery]) (orders.Journey, error) {
+func journeyOf(c *conn, row numbered[integration.Delivery]) (integration.DeliveryHistory, error) {
 	attempts, err := listAttempts(c, row.number, Paging{Limit: maxTracedTries})
 	if err != nil {
-		return orders.Journey{}, err
+		return integration.DeliveryHistory{}, err
 	}
-	looks, err := all(c, func(l *orders.LookUp) []any { return []any{timeColumn{&l.StartedAt}, &l.Sighting, &l.Answer} },
+	looks, err := all(c, func(l *integration.LookUp) []any { return []any{timeColumn{&l.StartedAt}, &l.Result, &l.Answer} },
 		`select started_at, sighting, answer from look_ups where delivery_number = ? order by number desc limit ?`, row.number, maxTracedTries)
 	slices.Reverse(attempts.Items)
 	slices.Reverse(looks)
-	return orders.Journey{Delivery: row.record, Tries: attempts.Items, Looks: looks}, err
+	return integration.DeliveryHistory{Delivery: row.record, Tries: attempts.Items, Looks: looks}, err
 }

@@ -4,26 +4,28 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 )
 
 const selectUser = `select id, email, password_hash, totp_secret, created_at from users `
 
-func userColumns(u *orders.User) []any {
+func userColumns(u *access.User) []any {
 	return []any{&u.ID, &u.Email, &u.PasswordHash, &u.TOTPSecret, timeColumn{&u.CreatedAt}}
 }
 
-func getUser(c *conn, email string) (orders.User, error) {
+func getUser(c *conn, email string) (access.User, error) {
 	return get(c, "user", userColumns, selectUser+`where email = ?`, email)
 }
 
 // User returns the user with an address.
-func (s *Store) User(ctx context.Context, email string) (orders.User, error) {
-	return read(ctx, s, func(c *conn) (orders.User, error) { return getUser(c, email) })
+func (s *Store) User(ctx context.Context, email string) (access.User, error) {
+	return read(ctx, s, func(c *conn) (access.User, error) { return getUser(c, email) })
 }
 
 // Users returns every user.
-func (s *Store) Users(ctx context.Context) ([]orders.User, error) {
-	return read(ctx, s, func(c *conn) ([]orders.User, error) { return all(c, userColumns, selectUser+`order by email`) })
+func (s *Store) Users(ctx context.Context) ([]access.User, error) {
+	return read(ctx, s, func(c *conn) ([]access.User, error) { return all(c, userColumns, selectUser+`order by email`) })
 }
 
 func anyoneCanSignIn(c *conn) (bool, error) {
@@ -50,11 +52,11 @@ func replaceLink(tx *tx, userID, token string) error {
 		return err
 	}
 	return tx.exec(`insert into set_up_links (token_hash, user_id, expires_at) values (?, ?, ?)`,
-		hashToken(token), nullIfEmpty(userID), millis(tx.now.Add(orders.SetUpLinkLifetime)))
+		hashToken(token), nullIfEmpty(userID), millis(tx.now.Add(access.SetUpLinkLifetime)))
 }
 
 // insertUser adds a user who has no password yet, and reports whether the address was new.
-func insertUser(tx *tx, email string) (user orders.User, added bool, err error) {
+func insertUser(tx *tx, email string) (user access.User, added bool, err error) {
 	rows, err := tx.change(`insert into users (id, email, password_hash, created_at) values (?, ?, '', ?) on conflict (email) do nothing`,
 		orders.NewID(), email, millis(tx.now))
 	if err == nil {
@@ -64,11 +66,11 @@ func insertUser(tx *tx, email string) (user orders.User, added bool, err error) 
 }
 
 // AddUser adds a user, who chooses a password through the link with a token.
-func AddUser(email, token string) Change[orders.User] {
-	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+func AddUser(email, token string) Change[access.User] {
+	return Change[access.User]{func(tx *tx) (access.User, error) {
 		user, added, err := insertUser(tx, email)
 		if err == nil && !added {
-			err = orders.EmailTaken()
+			err = access.EmailTaken()
 		}
 		if err != nil {
 			return user, err
@@ -78,8 +80,8 @@ func AddUser(email, token string) Change[orders.User] {
 }
 
 // ResetUser takes away a user's password, codes and sign-ins, and lets them start again through the link with a token.
-func ResetUser(email, token string) Change[orders.User] {
-	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+func ResetUser(email, token string) Change[access.User] {
+	return Change[access.User]{func(tx *tx) (access.User, error) {
 		user, err := getUser(tx.conn, email)
 		if err == nil {
 			err = setPassword(tx, user.ID, "", "")
@@ -95,8 +97,8 @@ func ResetUser(email, token string) Change[orders.User] {
 }
 
 // RemoveUser ends a user's access. Timelines keep their address.
-func RemoveUser(email string) Change[orders.User] {
-	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+func RemoveUser(email string) Change[access.User] {
+	return Change[access.User]{func(tx *tx) (access.User, error) {
 		user, err := getUser(tx.conn, email)
 		if err == nil {
 			err = tx.exec(`delete from users where id = ?`, user.ID)
@@ -106,7 +108,7 @@ func RemoveUser(email string) Change[orders.User] {
 		}
 		someoneLeft, err := anyoneCanSignIn(tx.conn)
 		if err == nil && !someoneLeft {
-			err = &orders.Refusal{Code: orders.LastUser, Detail: "Nobody else could sign in."}
+			err = &check.Refusal{Code: check.LastUser, Detail: "Nobody else could sign in."}
 		}
 		return user, err
 	}}
@@ -124,8 +126,8 @@ func setPassword(tx *tx, userID, hash, keptSignInID string) error {
 }
 
 // ChangePassword sets a signed-in user's password, and signs their other browsers out.
-func ChangePassword(signIn orders.SignIn, hash string) Change[orders.User] {
-	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+func ChangePassword(signIn access.SignIn, hash string) Change[access.User] {
+	return Change[access.User]{func(tx *tx) (access.User, error) {
 		if err := checkPasswordUnchanged(tx, signIn.User); err != nil {
 			return signIn.User, err
 		}
@@ -134,8 +136,8 @@ func ChangePassword(signIn orders.SignIn, hash string) Change[orders.User] {
 }
 
 // SetTOTP has signing in need a code, or with no secret no longer, and signs the user's other browsers out.
-func SetTOTP(signIn orders.SignIn, secret string) Change[orders.User] {
-	return Change[orders.User]{func(tx *tx) (orders.User, error) {
+func SetTOTP(signIn access.SignIn, secret string) Change[access.User] {
+	return Change[access.User]{func(tx *tx) (access.User, error) {
 		if _, err := ChangePassword(signIn, signIn.User.PasswordHash).work(tx); err != nil {
 			return signIn.User, err
 		}
@@ -149,7 +151,7 @@ func linkOwner(c *conn, token string, nowMillis int64) (string, error) {
 		select coalesce(u.email, '') from set_up_links l left join users u on u.id = l.user_id
 		where l.token_hash = ? and l.expires_at > ?`, hashToken(token), nowMillis)
 	if err == nil && !valid {
-		err = orders.LinkNotValid()
+		err = access.LinkNotValid()
 	}
 	return email, err
 }
@@ -161,8 +163,8 @@ func (s *Store) LinkOwner(ctx context.Context, token string) (string, error) {
 
 // UseLink spends a set-up link: it sets the password and signs a browser in.
 // The address counts only for the first user's link, which names none.
-func UseLink(token, email, passwordHash string, browser Browser) Change[orders.User] {
-	return Change[orders.User]{func(tx *tx) (user orders.User, err error) {
+func UseLink(token, email, passwordHash string, browser Browser) Change[access.User] {
+	return Change[access.User]{func(tx *tx) (user access.User, err error) {
 		owner, err := linkOwner(tx.conn, token, millis(tx.now))
 		if err != nil {
 			return user, err

@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/wire"
 )
 
 const variantFields = `v.sku, v.price, v.sale, v.prior_price, v.stock, v.weight, v.barcode, v.options`
 
-func variantColumns(v *orders.Variant) []any {
+func variantColumns(v *catalogue.Variant) []any {
 	return []any{&v.SKU, &v.Price, via(&v.Sale, (*wire.Sale).Sale), &v.PriorPrice, &v.Stock, &v.Weight, &v.Barcode, asJSON(&v.Options)}
 }
 
@@ -20,21 +22,21 @@ const selectOffer = `
 		coalesce((select id from photos where product_id = p.id order by position limit 1), '')
 	from variants v left join products p on p.id = v.product_id `
 
-func offerColumns(o *orders.Offer) []any {
+func offerColumns(o *catalogue.Offer) []any {
 	return append(variantColumns(&o.Variant), &o.ProductSlug, &o.ProductName, &o.VATRate, &o.Published, &o.PhotoID)
 }
 
 // findOffer returns the zero offer for a SKU that was never used, and one without a product for a SKU that was taken out of its own.
-func findOffer(c *conn, sku string) (orders.Offer, error) {
+func findOffer(c *conn, sku string) (catalogue.Offer, error) {
 	offer, _, err := find(c, offerColumns, selectOffer+`where v.sku = ?`, sku)
 	return offer, err
 }
 
 // findOffers returns those of the items' variants that are on sale.
-func findOffers(c *conn, items []orders.Item) (map[string]orders.Offer, error) {
-	offers := make(map[string]orders.Offer, len(items))
+func findOffers(c *conn, items []orders.Item) (map[string]catalogue.Offer, error) {
+	offers := make(map[string]catalogue.Offer, len(items))
 	for _, item := range items {
-		offer, err := recall(c, &c.memory.offers, item.SKU, func() (orders.Offer, error) { return findOffer(c, item.SKU) })
+		offer, err := recall(c, &c.memory.offers, item.SKU, func() (catalogue.Offer, error) { return findOffer(c, item.SKU) })
 		if err != nil {
 			return nil, err
 		}
@@ -45,20 +47,20 @@ func findOffers(c *conn, items []orders.Item) (map[string]orders.Offer, error) {
 	return offers, nil
 }
 
-func getOffer(c *conn, sku string) (orders.Offer, error) {
+func getOffer(c *conn, sku string) (catalogue.Offer, error) {
 	offer, err := findOffer(c, sku)
 	if err == nil && offer.ProductSlug == "" {
-		err = orders.Missing("variant")
+		err = check.Missing("variant")
 	}
 	return offer, err
 }
 
 // Offer returns a variant, whether or not its product is published.
-func (s *Store) Offer(ctx context.Context, sku string) (orders.Offer, error) {
-	return read(ctx, s, func(c *conn) (orders.Offer, error) { return getOffer(c, sku) })
+func (s *Store) Offer(ctx context.Context, sku string) (catalogue.Offer, error) {
+	return read(ctx, s, func(c *conn) (catalogue.Offer, error) { return getOffer(c, sku) })
 }
 
-func saveVariants(tx *tx, productID int64, edit orders.ProductEdit, why orders.StockReason) error {
+func saveVariants(tx *tx, productID int64, edit catalogue.ProductEdit, why catalogue.StockReason) error {
 	var own []string
 	if !edit.KeepOthers {
 		var err error
@@ -74,11 +76,11 @@ func saveVariants(tx *tx, productID int64, edit orders.ProductEdit, why orders.S
 		case before.ProductSlug == "":
 			// A SKU that comes back may be other goods, so it inherits nothing.
 			if !slices.Contains(own, variant.SKU) {
-				after = variant.Apply(orders.Variant{})
+				after = variant.Apply(catalogue.Variant{})
 			}
 			err = attachVariant(tx, productID, variant.SKU)
 		case before.ProductSlug != edit.Slug:
-			err = orders.SKUBelongsTo(variant.SKU, before.ProductSlug)
+			err = catalogue.SKUBelongsTo(variant.SKU, before.ProductSlug)
 		}
 		if err == nil {
 			_, err = saveVariant(tx, before.Variant, after, why, "")
@@ -88,8 +90,8 @@ func saveVariants(tx *tx, productID int64, edit orders.ProductEdit, why orders.S
 		}
 	}
 	count, err := get(tx.conn, "count", single[int], `select count(*) from variants where product_id = ?`, productID)
-	if err == nil && count > orders.MaxVariants {
-		return orders.TooMany("variants of one product", orders.MaxVariants)
+	if err == nil && count > check.MaxVariants {
+		return check.TooMany("variants of one product", check.MaxVariants)
 	}
 	return err
 }
@@ -103,7 +105,7 @@ func attachVariant(tx *tx, productID int64, sku string) error {
 }
 
 // saveVariant is the one place that sets prices and counts, so that both histories are whole.
-func saveVariant(tx *tx, before, after orders.Variant, why orders.StockReason, note string) (_ orders.Variant, err error) {
+func saveVariant(tx *tx, before, after catalogue.Variant, why catalogue.StockReason, note string) (_ catalogue.Variant, err error) {
 	if before.SKU == "" || !before.Equal(after.Prices) {
 		if after.PriorPrice, err = recordPrices(tx, after); err != nil {
 			return after, err
@@ -119,7 +121,7 @@ func saveVariant(tx *tx, before, after orders.Variant, why orders.StockReason, n
 		after.Price, jsonOrNull(wire.NewSale(after.Sale)), after.PriorPrice, after.Stock, after.Weight, after.Barcode, asJSON(&after.Options), after.SKU)
 }
 
-func recordPrices(tx *tx, v orders.Variant) (priorPrice int64, err error) {
+func recordPrices(tx *tx, v catalogue.Variant) (priorPrice int64, err error) {
 	err = tx.exec(`insert into price_changes (sku, price, sale, created_at) values (?, ?, ?, ?)`, v.SKU, v.Price, jsonOrNull(wire.NewSale(v.Sale)), millis(tx.now))
 	if err != nil || v.Sale == nil {
 		return 0, err
@@ -128,30 +130,30 @@ func recordPrices(tx *tx, v orders.Variant) (priorPrice int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return orders.PriorPrice(history), nil
+	return catalogue.PriorPrice(history), nil
 }
 
 const selectPriceChange = `select price, sale, created_at from price_changes where sku = ? `
 
-func priceChangeColumns(c *orders.PriceChange) []any {
+func priceChangeColumns(c *catalogue.PriceChange) []any {
 	return []any{&c.Price, via(&c.Sale, (*wire.Sale).Sale), timeColumn{&c.At}}
 }
 
 // PriceHistory returns a variant's newest changes of price.
-func (s *Store) PriceHistory(ctx context.Context, sku string, most int) ([]orders.PriceChange, error) {
-	return read(ctx, s, func(c *conn) ([]orders.PriceChange, error) {
+func (s *Store) PriceHistory(ctx context.Context, sku string, most int) ([]catalogue.PriceChange, error) {
+	return read(ctx, s, func(c *conn) ([]catalogue.PriceChange, error) {
 		return all(c, priceChangeColumns, selectPriceChange+`order by number desc limit ?`, sku, most)
 	})
 }
 
 // EditVariant changes a variant.
-func EditVariant(edit orders.VariantEdit) Change[orders.Variant] {
-	return Change[orders.Variant]{func(tx *tx) (orders.Variant, error) {
+func EditVariant(edit catalogue.VariantEdit) Change[catalogue.Variant] {
+	return Change[catalogue.Variant]{func(tx *tx) (catalogue.Variant, error) {
 		before, err := getOffer(tx.conn, edit.SKU)
 		if err != nil {
 			return before.Variant, err
 		}
-		after, err := saveVariant(tx, before.Variant, edit.Apply(before.Variant), orders.Counted, "")
+		after, err := saveVariant(tx, before.Variant, edit.Apply(before.Variant), catalogue.Counted, "")
 		if err == nil && (edit.Options.Set || edit.Barcode.Set) {
 			err = indexProducts(tx, before.ProductSlug)
 		}
@@ -160,17 +162,17 @@ func EditVariant(edit orders.VariantEdit) Change[orders.Variant] {
 }
 
 // withSKU makes one of the product's slug and the variant's options, if the edit has none.
-func withSKU(c *conn, slug string, edit orders.VariantEdit) (_ orders.VariantEdit, err error) {
+func withSKU(c *conn, slug string, edit catalogue.VariantEdit) (_ catalogue.VariantEdit, err error) {
 	if edit.SKU == "" {
-		edit.SKU, err = orders.FreeSlug(slug+" "+edit.Apply(orders.Variant{}).Label(), exists(c, `select 1 from variants where sku = upper(?)`))
+		edit.SKU, err = catalogue.FreeSlug(slug+" "+edit.Apply(catalogue.Variant{}).Label(), exists(c, `select 1 from variants where sku = upper(?)`))
 		edit.SKU = strings.ToUpper(edit.SKU)
 	}
 	return edit, err
 }
 
 // AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses one that the product has.
-func AddVariant(slug string, edit orders.VariantEdit) Change[Saved[orders.Product]] {
-	return Change[Saved[orders.Product]]{func(tx *tx) (none Saved[orders.Product], _ error) {
+func AddVariant(slug string, edit catalogue.VariantEdit) Change[Saved[catalogue.Product]] {
+	return Change[Saved[catalogue.Product]]{func(tx *tx) (none Saved[catalogue.Product], _ error) {
 		edit, err := withSKU(tx.conn, slug, edit)
 		if err != nil {
 			return none, err
@@ -179,15 +181,15 @@ func AddVariant(slug string, edit orders.VariantEdit) Change[Saved[orders.Produc
 		case err != nil:
 			return none, err
 		case existing.ProductSlug != "":
-			return none, orders.SKUBelongsTo(edit.SKU, existing.ProductSlug)
+			return none, catalogue.SKUBelongsTo(edit.SKU, existing.ProductSlug)
 		}
-		return SaveProduct(orders.ProductEdit{Slug: slug, Variants: []orders.VariantEdit{edit}, KeepOthers: true}).work(tx)
+		return SaveProduct(catalogue.ProductEdit{Slug: slug, Variants: []catalogue.VariantEdit{edit}, KeepOthers: true}).work(tx)
 	}}
 }
 
 // RemoveVariant takes a variant out of its product, unless it is the only one.
-func RemoveVariant(sku string) Change[orders.Offer] {
-	return Change[orders.Offer]{func(tx *tx) (orders.Offer, error) {
+func RemoveVariant(sku string) Change[catalogue.Offer] {
+	return Change[catalogue.Offer]{func(tx *tx) (catalogue.Offer, error) {
 		offer, err := getOffer(tx.conn, sku)
 		if err != nil {
 			return offer, err
@@ -196,7 +198,7 @@ func RemoveVariant(sku string) Change[orders.Offer] {
 			update variants set product_id = null
 			where sku = ?1 and exists (select 1 from variants other where other.product_id = variants.product_id and other.sku != ?1)`, sku)
 		if err == nil && removed == 0 {
-			err = &orders.Refusal{Code: orders.LastVariant, SKU: sku, Detail: "A product needs at least one variant."}
+			err = &check.Refusal{Code: check.LastVariant, SKU: sku, Detail: "A product needs at least one variant."}
 		}
 		if err != nil {
 			return offer, err

@@ -12,19 +12,19 @@ const maxFaults = "10"
 // checkerSettings do not open the file read-only, as SQLite would then leave its check constraints out.
 const checkerSettings = "mode=rw&_busy_timeout=5000&_pragma=query_only(1)"
 
-// check is something that must hold. Its query names what breaks it.
-type check struct{ claim, query string }
+// invariant is something that must hold. Its query names what breaks it.
+type invariant struct{ claim, query string }
 
-func (k check) run(c *conn) ([]string, error) {
+func (k invariant) run(c *conn) ([]string, error) {
 	return all(c, single[string], `select * from (`+k.query+`) limit `+maxFaults)
 }
 
-var fileChecks = []check{
+var fileInvariants = []invariant{
 	{"The file is whole", `select * from pragma_integrity_check where integrity_check != 'ok'`},
 	{"Every reference finds its row", `select "table" || ' refers to a missing row of ' || parent from pragma_foreign_key_check`},
 }
 
-var bookChecks = []check{
+var bookInvariants = []invariant{
 	{"Stock equals its movements", `
 		select 'SKU ' || sku from variants v where coalesce(stock, 0) != (select coalesce(sum(change), 0) from stock_movements where sku = v.sku)`},
 	{"Totals equal their lines", `
@@ -61,7 +61,7 @@ type Verdict struct {
 // Verify checks the file and the books. Each check sees one moment, so the shop may go on selling.
 func (s *Store) Verify(ctx context.Context) iter.Seq[Verdict] {
 	return func(yield func(Verdict) bool) {
-		for _, k := range slices.Concat(fileChecks, bookChecks) {
+		for _, k := range slices.Concat(fileInvariants, bookInvariants) {
 			verdict := Verdict{Claim: k.claim}
 			if err := withFile(ctx, s.file(), checkerSettings, func(c *conn) (err error) {
 				verdict.Faults, err = k.run(c)

@@ -7,12 +7,13 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
 )
 
 // trade leaves two orders that are paid and invoiced, the first of them partly refunded.
 func (s *shop) trade() {
 	edit := OpenForOrders()
-	edit.Invoicing = orders.To(orders.Invoicing{BySemel: true, OnPayment: true})
+	edit.Invoicing = check.Some(orders.Invoicing{BySemel: true, OnPayment: true})
 	must(s, EditSettings(edit))
 	must(s, AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
 	for i := range 2 {
@@ -41,18 +42,18 @@ func TestEachCheckOfVerifyCanFail(t *testing.T) {
 	const unlock = `drop trigger invoices_are_not_updated; drop trigger invoices_are_not_deleted; `
 	shown := map[string]bool{}
 	for damage, claim := range map[string]string{
-		`pragma ignore_check_constraints = on; update orders set shipping = -1`: fileChecks[0].claim,
-		`delete from products`:                                             fileChecks[1].claim,
-		`update variants set stock = stock + 1`:                            bookChecks[0].claim,
-		`update order_lines set unit_price = 1 where order_number = 2`:     bookChecks[1].claim,
-		`delete from order_vat where order_number = 2`:                     bookChecks[1].claim,
-		`update payments set amount = 1`:                                   bookChecks[2].claim,
-		`update refunds set amount = 99999`:                                bookChecks[3].claim,
-		unlock + `update invoices set sequence = 3 where sequence = 2`:     bookChecks[4].claim,
-		unlock + `delete from invoices where sequence = 2`:                 bookChecks[5].claim,
-		unlock + `update invoices set total = 981 where kind != 'invoice'`: bookChecks[5].claim,
-		`delete from events where sequence = 2`:                            bookChecks[6].claim,
-		`delete from deliveries where order_number = 2`:                    bookChecks[7].claim,
+		`pragma ignore_check_constraints = on; update orders set shipping = -1`: fileInvariants[0].claim,
+		`delete from products`:                                             fileInvariants[1].claim,
+		`update variants set stock = stock + 1`:                            bookInvariants[0].claim,
+		`update order_lines set unit_price = 1 where order_number = 2`:     bookInvariants[1].claim,
+		`delete from order_vat where order_number = 2`:                     bookInvariants[1].claim,
+		`update payments set amount = 1`:                                   bookInvariants[2].claim,
+		`update refunds set amount = 99999`:                                bookInvariants[3].claim,
+		unlock + `update invoices set sequence = 3 where sequence = 2`:     bookInvariants[4].claim,
+		unlock + `delete from invoices where sequence = 2`:                 bookInvariants[5].claim,
+		unlock + `update invoices set total = 981 where kind != 'invoice'`: bookInvariants[5].claim,
+		`delete from events where sequence = 2`:                            bookInvariants[6].claim,
+		`delete from deliveries where order_number = 2`:                    bookInvariants[7].claim,
 	} {
 		copied := &shop{t: t, folder: t.TempDir(), clock: s.clock}
 		OK(t, s.Backup(t.Context(), filepath.Join(copied.folder, FileName)))
@@ -62,5 +63,5 @@ func TestEachCheckOfVerifyCanFail(t *testing.T) {
 		Equal(t, damage+" is found", shown[claim], true)
 		OK(t, copied.Close())
 	}
-	Equal(t, "checks that were seen to fail", len(shown), len(fileChecks)+len(bookChecks))
+	Equal(t, "checks that were seen to fail", len(shown), len(fileInvariants)+len(bookInvariants))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/orders/check"
 )
 
 const selectWithdrawal = `
@@ -24,7 +25,7 @@ func findWithdrawal(c *conn, orderNumber int64) (orders.Withdrawal, error) {
 func orderToWithdrawFrom(c *conn, request orders.WithdrawalRequest) (orders.Order, error) {
 	row, err := get(c, "order", orderColumns, selectOrder+`where number = ?`, request.OrderNumber)
 	if err == nil && !request.Names(row.record) {
-		return orders.Order{}, orders.Missing("order")
+		return orders.Order{}, check.Missing("order")
 	}
 	return row.record, err
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/check"
 )
 
 // occupyWriter keeps the writer busy, so that the writes which follow queue up for one batch.
@@ -95,9 +95,9 @@ func TestNobodyIsAnsweredBeforeTheBatchIsCommitted(t *testing.T) {
 // SQLite itself rolls a transaction back after some I/O errors.
 func TestALostTransactionFailsItsWholeBatch(t *testing.T) {
 	s := setup(t)
-	errs := s.inOneBatch(sellMug, func(tx *tx) error { return errors.Join(tx.exec("rollback"), orders.Missing("disk")) }, sellMug)
+	errs := s.inOneBatch(sellMug, func(tx *tx) error { return errors.Join(tx.exec("rollback"), check.Missing("disk")) }, sellMug)
 	Equal(t, "failures", failed(errs), []bool{true, true, true})
-	Equal(t, "a neighbour takes the error for its own refusal", orders.IsMissing(errs[0]), false)
+	Equal(t, "a neighbour takes the error for its own refusal", check.IsMissing(errs[0]), false)
 	s.books.WantOrders(0)
 
 	OK(t, s.buy(key("k")).err)

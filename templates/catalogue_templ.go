@@ -14,7 +14,7 @@ import (
 	"net/url"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/catalogue"
 	"semel/templates/locale"
 )
 
@@ -23,8 +23,8 @@ const eagerPictures = 6
 
 // Shelf is a page of products: of the whole shop, a category or a search.
 type Shelf struct {
-	Category   orders.Category
-	Products   []orders.Product
+	Category   catalogue.Category
+	Products   []catalogue.Product
 	NextCursor string
 }
 
@@ -198,7 +198,7 @@ func CataloguePage(f Frame, s Shelf) templ.Component {
 	})
 }
 
-func browse(f Frame, current orders.Category) templ.Component {
+func browse(f Frame, current catalogue.Category) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -374,7 +374,7 @@ func Chip(address, label string, current bool) templ.Component {
 	})
 }
 
-func tile(f Frame, product orders.Product, lazy bool) templ.Component {
+func tile(f Frame, product catalogue.Product, lazy bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -460,7 +460,7 @@ func tile(f Frame, product orders.Product, lazy bool) templ.Component {
 	})
 }
 
-func lowestPrice(f Frame, product orders.Product) templ.Component {
+func lowestPrice(f Frame, product catalogue.Product) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -512,7 +512,7 @@ func lowestPrice(f Frame, product orders.Product) templ.Component {
 }
 
 // price must have [priorPrice] near it.
-func price(f Frame, variant orders.Variant) templ.Component {
+func price(f Frame, variant catalogue.Variant) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -586,7 +586,7 @@ func price(f Frame, variant orders.Variant) templ.Component {
 	})
 }
 
-func priorPrice(f Frame, variant orders.Variant) templ.Component {
+func priorPrice(f Frame, variant catalogue.Variant) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/checkout"
 )
 
 // The checkboxes of a form of details, and what the names of an invoice's own address start with.
@@ -16,9 +18,9 @@ const (
 
 // DetailsForm is the checkout's form, as it was last filled in.
 type DetailsForm struct {
-	Review   orders.Review
+	Review   checkout.Review
 	Values   url.Values
-	Mistakes orders.Invalid // by the form's names
+	Mistakes check.Invalid // by the form's names
 }
 
 // DetailsValues fills a form with details that were stored.
@@ -59,7 +61,7 @@ func (form DetailsForm) mistake(f Frame, name string) string {
 	switch {
 	case !found:
 		return ""
-	case mistake.Fault == orders.Malformed && f.Has(own):
+	case mistake.Fault == check.Malformed && f.Has(own):
 		return f.T(own)
 	default:
 		return f.T("mistake." + string(mistake.Fault))

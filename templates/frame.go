@@ -9,6 +9,9 @@ import (
 	"github.com/a-h/templ"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/legal"
 	"semel/templates/locale"
 )
 
@@ -26,7 +29,7 @@ type Frame struct {
 	Now        time.Time
 	Origin     string // the scheme and host by which the visitor came
 	Search     string
-	Categories []orders.Category // only where the visitor is browsing
+	Categories []catalogue.Category // only where the visitor is browsing
 	CartUnits  int64
 	Notice     Notice
 	Banner     Banner
@@ -39,7 +42,7 @@ func ProductPath(slug string) string { return "/products/" + url.PathEscape(slug
 func CategoryPath(slug string) string { return "/categories/" + url.PathEscape(slug) }
 
 // PagePath is the address of a legal page.
-func PagePath(name orders.PageName) string { return "/pages/" + string(name) }
+func PagePath(name legal.PageName) string { return "/pages/" + string(name) }
 
 // PhotoPath is the address of a photo in its large size.
 func PhotoPath(id string) string { return "/images/" + id }
@@ -82,8 +85,8 @@ const (
 
 var notices = []Notice{
 	CartLost, FormSent, BadQuantity, ChooseAgain, CardUnavailable, CardUnconfirmed, NoSuchOrder,
-	Notice(orders.ReviewChanged), Notice(orders.OutOfStock), Notice(orders.UnknownSKU), Notice(orders.CartFull), Notice(orders.TotalTooLarge),
-	Notice(orders.UnknownCoupon), Notice(orders.CouponNotValid), Notice(orders.CouponUsedUp), Notice(orders.CouponMinimum),
+	Notice(check.ReviewChanged), Notice(check.OutOfStock), Notice(check.UnknownSKU), Notice(check.CartFull), Notice(check.TotalTooLarge),
+	Notice(check.UnknownCoupon), Notice(check.CouponNotValid), Notice(check.CouponUsedUp), Notice(check.CouponMinimum),
 }
 
 func (n Notice) known() bool { return slices.Contains(notices, n) }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"semel/orders"
+	"semel/orders/legal"
 	"semel/templates/locale"
 )
 
@@ -767,7 +767,7 @@ func colophon(f Frame) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, name := range orders.PageNames() {
+		for _, name := range legal.PageNames() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 59, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -1,7 +1,8 @@
 package templates
 
 import (
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/money"
 )
 
 // productMarkup tells search engines of a product, in schema.org's words.
@@ -25,14 +26,14 @@ type offerMarkup struct {
 	Availability string `json:"availability"`
 }
 
-func markupOf(f Frame, p orders.Product) productMarkup {
+func markupOf(f Frame, p catalogue.Product) productMarkup {
 	const vocabulary = "https://schema.org"
 	markup := productMarkup{Context: vocabulary, Type: "Product", Name: p.Name, Description: summary(p.Description)}
 	for _, id := range p.PhotoIDs {
 		markup.Images = append(markup.Images, f.Origin+PhotoPath(id))
 	}
 	for _, variant := range p.Variants {
-		price, _ := orders.PlainAmount(variant.Charged(f.Now), f.Shop.Currency, ".") // The shop's currency is a known one.
+		price, _ := money.PlainAmount(variant.Charged(f.Now), f.Shop.Currency, ".") // The shop's currency is a known one.
 		offer := offerMarkup{
 			Type: "Offer", Name: variant.Label(), SKU: variant.SKU, GTIN: variant.Barcode, URL: f.Origin + ProductPath(p.Slug),
 			Price: price, Currency: f.Shop.Currency, Availability: vocabulary + "/InStock",

@@ -17,6 +17,8 @@ import (
 	"semel/internal/stripetest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/legal"
 	"semel/orders/photo"
 	"semel/store"
 )
@@ -106,8 +108,8 @@ func trade(t *testing.T, s *Shop) {
 	s.SendMail()
 	_, destination := s.API.ConnectPracticeERP(t)
 	Change(s, store.AddPhotos("mug", Must(photo.Prepare(PNG(8, 8, color.Black)))))
-	Change(s, store.SaveLegalPage(orders.Page{Name: orders.TermsPage, Language: "en", Text: "Our terms"}))
-	Change(s, store.SaveCoupon(orders.Coupon{Code: "TWO", Amount: 2_00}))
+	Change(s, store.SaveLegalPage(legal.Page{Name: legal.TermsPage, Language: "en", Text: "Our terms"}))
+	Change(s, store.SaveCoupon(catalogue.Coupon{Code: "TWO", Amount: 2_00}))
 
 	visitor := NewVisitor(s.URL)
 	visitor.Confirm(visitor.Review("MUG", 1))

@@ -36,8 +36,8 @@ type Options struct {
 
 // Cashier is whoever talks to Stripe.
 type Cashier interface {
-	Pursue(context.Context, orders.CardAttempt) (orders.CardAttempt, error)
-	Hear(ctx context.Context, body []byte, signature string) error
+	Refresh(context.Context, orders.CardAttempt) (orders.CardAttempt, error)
+	HandleWebhook(ctx context.Context, body []byte, signature string) error
 }
 
 // contentPolicy lets pages use the shop's own files and nothing else.
@@ -60,12 +60,12 @@ func New(options Options) *echo.Echo {
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
-	e.POST(view.StripeHookPath, echo.WrapHandler(api.NewStripeHook(options.Log, options.Cashier.Hear)))
+	e.POST(view.StripeHookPath, echo.WrapHandler(api.NewStripeHook(options.Log, options.Cashier.HandleWebhook)))
 	e.POST(api.HooksBase+":source", echo.WrapHandler(api.NewHooks(options.Store, options.Log)))
 	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
 	admin.Mount(e, options.Store, options.Log, options.Banner, options.Inspect)
-	shop.Mount(e, options.Store, options.Log, options.Banner, options.Cashier.Pursue, options.RateLimit)
+	shop.Mount(e, options.Store, options.Log, options.Banner, options.Cashier.Refresh, options.RateLimit)
 	return e
 }
 

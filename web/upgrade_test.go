@@ -11,7 +11,8 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/calendar"
 	"semel/orders/sheet"
 )
 
@@ -24,14 +25,14 @@ func upgraded(t *testing.T) *Shop {
 	s := Empty(t)
 	s.Skip(time.Until(time.Date(2026, time.December, 7, 17, 0, 0, 0, time.UTC))) // Just after it was stored.
 	s.Become(moneyFixture + "/data")
-	s.API = s.NewClient(orders.MayAdminister)
+	s.API = s.NewClient(access.MayAdminister)
 	return s
 }
 
 func takingsFile(t *testing.T, s *Shop) string {
 	t.Helper()
 	var file bytes.Buffer
-	rows := Must(s.Store.Takings(t.Context(), orders.Period{}))
+	rows := Must(s.Store.Takings(t.Context(), calendar.Period{}))
 	OK(t, sheet.WriteTakings(&file, sheet.CSV, Must(s.Store.Settings(t.Context())), rows))
 	return file.String()
 }

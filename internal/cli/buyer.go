@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/checkout"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -26,8 +27,8 @@ type (
 	eraseBuyerCommand  struct{ buyerArguments }
 )
 
-func (c buyerArguments) withFile(ctx context.Context, work func(*store.Store, orders.BuyerFile) error) error {
-	email, err := orders.ParseEmail(c.Email)
+func (c buyerArguments) withFile(ctx context.Context, work func(*store.Store, checkout.BuyerFile) error) error {
+	email, err := access.ParseEmail(c.Email)
 	if err != nil {
 		return err
 	}
@@ -44,11 +45,11 @@ func (c buyerArguments) withFile(ctx context.Context, work func(*store.Store, or
 }
 
 func (c exportBuyerCommand) Run(ctx context.Context, process Process) error {
-	return c.withFile(ctx, func(_ *store.Store, file orders.BuyerFile) error { return wire.WriteBuyerFile(process.Stdout, file) })
+	return c.withFile(ctx, func(_ *store.Store, file checkout.BuyerFile) error { return wire.WriteBuyerFile(process.Stdout, file) })
 }
 
 func (c eraseBuyerCommand) Run(ctx context.Context, process Process) error {
-	return c.withFile(ctx, func(db *store.Store, file orders.BuyerFile) error {
+	return c.withFile(ctx, func(db *store.Store, file checkout.BuyerFile) error {
 		waiting, err := store.Apply(ctx, db, store.EraseBuyer(file))
 		if err == nil {
 			fmt.Fprintf(process.Stdout, "Orders: %d, carts: %d. Orders that the shop erases once their deliveries have finished: %d.\n", len(file.Orders), len(file.Carts), waiting)

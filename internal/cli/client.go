@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"semel/orders"
+	"semel/orders/access"
 	"semel/store"
 )
 
@@ -16,7 +16,7 @@ type addClientCommand struct {
 	dataFlag
 
 	Name   string        `arg:"" help:"What the client is for, such as n8n."`
-	Rights orders.Rights `default:"administer" enum:"read,write,administer" help:"What it may do: read, write, or administer destinations too."`
+	Rights access.Rights `default:"administer" enum:"read,write,administer" help:"What it may do: read, write, or administer destinations too."`
 }
 
 func (addClientCommand) Help() string {
@@ -28,12 +28,12 @@ Example:
 }
 
 func (c addClientCommand) Run(ctx context.Context, process Process) error {
-	client, err := orders.NewClient(c.Name, c.Rights)
+	client, err := access.NewClient(c.Name, c.Rights)
 	if err != nil {
 		return err
 	}
 	return c.withShop(ctx, func(db *store.Store) error {
-		token := orders.NewToken()
+		token := access.NewToken()
 		if _, err := store.Apply(ctx, db, store.AddClient(client, token)); err != nil {
 			return err
 		}

@@ -16,7 +16,8 @@ import (
 
 	"semel/internal/drill"
 	"semel/internal/server"
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 )
 
 type drillCommand struct {
@@ -55,13 +56,13 @@ func (c drillCommand) Validate() error {
 	return err
 }
 
-func (c drillCommand) destination() (orders.Destination, error) {
-	edit := orders.DestinationEdit{URL: orders.To(c.URL), ReconcileURL: orders.To(c.ReconcileURL), Headers: orders.To(map[string]string{})}
+func (c drillCommand) destination() (integration.Destination, error) {
+	edit := integration.DestinationEdit{URL: check.Some(c.URL), ReconcileURL: check.Some(c.ReconcileURL), Headers: check.Some(map[string]string{})}
 	for _, header := range c.Header {
 		name, value, _ := strings.Cut(header, ":")
 		edit.Headers.Value[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
-	destination := edit.Apply(orders.NewDestination("", time.Now()))
+	destination := edit.Apply(integration.NewDestination("", time.Now()))
 	if c.Secret != "" {
 		destination.Secret = c.Secret
 	}

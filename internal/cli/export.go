@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"semel/orders"
+	"semel/orders/calendar"
 	"semel/orders/sheet"
 	"semel/store"
 )
@@ -66,7 +67,7 @@ func (c exportCommand) Run(ctx context.Context, process Process) error {
 	})
 }
 
-func (c exportCommand) writeOrders(ctx context.Context, db *store.Store, settings orders.Settings, period orders.Period, process Process) error {
+func (c exportCommand) writeOrders(ctx context.Context, db *store.Store, settings orders.Settings, period calendar.Period, process Process) error {
 	count, err := db.CountOrders(ctx, period)
 	if err != nil {
 		return err

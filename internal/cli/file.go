@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"semel/orders"
+	"semel/orders/calendar"
 	"semel/orders/sheet"
 )
 
@@ -29,12 +30,12 @@ func checkDecimal(mark string) error {
 }
 
 // parsePeriod reads --from and --to as days of the shop's calendar.
-func parsePeriod(from, to string, settings orders.Settings) (orders.Period, error) {
+func parsePeriod(from, to string, settings orders.Settings) (calendar.Period, error) {
 	zone, err := settings.Zone()
 	if err != nil {
-		return orders.Period{}, err
+		return calendar.Period{}, err
 	}
-	period, invalid := orders.ParsePeriod(from, to, zone)
+	period, invalid := calendar.ParsePeriod(from, to, zone)
 	if invalid != nil {
 		return period, fmt.Errorf("--%s %s", invalid[0].Field, invalid[0].Message)
 	}

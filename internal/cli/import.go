@@ -12,7 +12,10 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/money"
 	"semel/orders/sheet"
+	"semel/orders/tax"
 	"semel/store"
 	"semel/sync/photos"
 )
@@ -51,14 +54,14 @@ func (c importCommand) Validate() error {
 
 func (c importCommand) answers() (sheet.Answers, error) {
 	answers := sheet.Answers{
-		Encoding: c.Encoding, Decimal: c.Decimal, Columns: map[sheet.Field]string{}, TaxClasses: map[string]orders.Rate{},
-		PricesIncludeVAT: orders.Edit[bool]{Set: c.Prices != "as-shop", Value: c.Prices == "with-vat"},
+		Encoding: c.Encoding, Decimal: c.Decimal, Columns: map[sheet.Field]string{}, TaxClasses: map[string]tax.Rate{},
+		PricesIncludeVAT: check.Optional[bool]{Set: c.Prices != "as-shop", Value: c.Prices == "with-vat"},
 	}
-	if answers.VATRate.Value, answers.VATRate.Set = orders.ParseTypedRate(c.VATRate); c.VATRate != "" && !answers.VATRate.Set {
+	if answers.VATRate.Value, answers.VATRate.Set = tax.ParseTypedRate(c.VATRate); c.VATRate != "" && !answers.VATRate.Set {
 		return answers, fmt.Errorf("--vat-rate must be a percentage such as 22, not %q", c.VATRate)
 	}
 	for class, text := range c.TaxClass {
-		rate, isRate := orders.ParseTypedRate(text)
+		rate, isRate := tax.ParseTypedRate(text)
 		if answers.TaxClasses[strings.ToLower(class)] = rate; !isRate {
 			return answers, fmt.Errorf("--tax-class needs a percentage such as 10, not %q", text)
 		}
@@ -86,19 +89,19 @@ func (c importCommand) Run(ctx context.Context, process Process) error {
 		if err != nil {
 			return err
 		}
-		catalogue, err := sheet.ReadCatalogue(content, answers, settings)
+		parsed, err := sheet.ReadCatalogue(content, answers, settings)
 		if err != nil {
 			return err
 		}
-		if err := c.load(ctx, db, catalogue, settings, process); err != nil || c.DryRun {
+		if err := c.load(ctx, db, parsed, settings, process); err != nil || c.DryRun {
 			return err
 		}
 		return c.fetchPhotos(ctx, db, process)
 	})
 }
 
-func (c importCommand) load(ctx context.Context, db *store.Store, catalogue *sheet.Catalogue, settings orders.Settings, process Process) error {
-	plan, err := db.PlanImport(ctx, catalogue)
+func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.Catalogue, settings orders.Settings, process Process) error {
+	plan, err := db.PlanImport(ctx, parsed)
 	if err != nil {
 		return err
 	}
@@ -113,7 +116,7 @@ func (c importCommand) load(ctx context.Context, db *store.Store, catalogue *she
 		verb, err = "Would import", printPreview(process.Stdout, plan, settings.Currency, db.Now())
 	} else {
 		step, end := process.progress("Importing", int64(len(plan.Edits)), len(plan.Edits) >= longWork)
-		plan, err = store.Apply(ctx, db, store.Import(catalogue, step))
+		plan, err = store.Apply(ctx, db, store.Import(parsed, step))
 		end()
 	}
 	if err != nil {
@@ -128,7 +131,7 @@ func printPreview(w io.Writer, plan sheet.Plan, currency string, now time.Time) 
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\tSKU\tName\tPrice\tVAT\tStock")
 	for _, outcome := range plan.First {
-		price, _ := orders.PlainAmount(outcome.Charged(now), currency, ".") // The shop's currency is a known one.
+		price, _ := money.PlainAmount(outcome.Charged(now), currency, ".") // The shop's currency is a known one.
 		stock := "untracked"
 		if outcome.Stock != nil {
 			stock = strconv.FormatInt(*outcome.Stock, 10)

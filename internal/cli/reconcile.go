@@ -12,6 +12,7 @@ import (
 
 	"semel/internal/server"
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/sheet"
 	"semel/store"
 	"semel/sync/reconcile"
@@ -112,7 +113,7 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 }
 
 // choose never returns none: having compared nothing is not agreement.
-func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process Process) (chosen []orders.Destination, err error) {
+func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process Process) (chosen []integration.Destination, err error) {
 	destinations, err := db.ComparableDestinations(ctx)
 	if err != nil {
 		return nil, err
@@ -148,7 +149,7 @@ func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings 
 		return err
 	}
 	request.FileName, request.UploadID, request.Period = filepath.Base(c.File), orders.NewID(), period
-	request.Layout = orders.Layout{Reference: c.Reference, Total: c.Total, Document: c.Document, Encoding: c.Encoding, Decimal: c.Decimal}
+	request.Layout = integration.Layout{Reference: c.Reference, Total: c.Total, Document: c.Document, Encoding: c.Encoding, Decimal: c.Decimal}
 	if err := sheet.CheckLedger(content, request.Layout, settings.Currency); err != nil {
 		return err
 	}
@@ -157,8 +158,8 @@ func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings 
 }
 
 // printRun returns the run's exit status. The far side's words are quoted, so that they cannot steer the terminal.
-func printRun(w io.Writer, run orders.Reconciliation, findings []orders.Finding, currency string) int {
-	if run.State != orders.RunDone {
+func printRun(w io.Writer, run integration.Reconciliation, findings []integration.Finding, currency string) int {
+	if run.State != integration.RunDone {
 		fmt.Fprintf(w, "%s: could not compare: %q\n", run.DestinationName, run.Failure)
 		return exitNotCompared
 	}
@@ -169,7 +170,7 @@ func printRun(w io.Writer, run orders.Reconciliation, findings []orders.Finding,
 	}
 	for _, finding := range findings {
 		line := fmt.Sprintf("  %-9s  order %d, %s", finding.Kind, finding.OrderNumber, money(finding.OrderTotal))
-		if finding.Kind == orders.FoundUnknown {
+		if finding.Kind == integration.FoundUnknown {
 			line = fmt.Sprintf("  %-9s  reference %q", finding.Kind, finding.Reference)
 		}
 		for _, document := range finding.Documents {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"semel/internal/server"
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 )
 
@@ -96,7 +96,7 @@ func (f serveFlags) config(folder string, process Process) server.Config {
 		Store: store.Options{
 			KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, StuckAfter: f.StuckAfter, BackupEvery: f.BackupEvery, BackupKeep: f.BackupKeep, Log: process.logger(),
 		},
-		Schedule: orders.Schedule{RetryMin: f.RetryMin, RetryMax: f.RetryMax, Timeout: f.DeliveryTimeout},
+		Schedule: integration.Schedule{RetryMin: f.RetryMin, RetryMax: f.RetryMax, Timeout: f.DeliveryTimeout},
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 
-	"semel/orders"
+	"semel/orders/access"
 	"semel/store"
 	"semel/web/admin"
 )
@@ -37,8 +37,8 @@ func (c resetUserCommand) Run(ctx context.Context, process Process) error {
 	return c.printLink(ctx, process, store.ResetUser)
 }
 
-func (c userArguments) printLink(ctx context.Context, process Process, change func(email, token string) store.Change[orders.User]) error {
-	email, err := orders.ParseEmail(c.Email)
+func (c userArguments) printLink(ctx context.Context, process Process, change func(email, token string) store.Change[access.User]) error {
+	email, err := access.ParseEmail(c.Email)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,9 @@ import (
 	"embed"
 	"slices"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 	"semel/store"
 )
 
@@ -17,7 +19,7 @@ type sample struct {
 	category         string
 	grams            int64
 	italian, english string
-	vatRate          orders.Rate
+	vatRate          tax.Rate
 	option           string // what tells its variants apart
 	variants         []sampleVariant
 }
@@ -73,7 +75,7 @@ func stockShelves(ctx context.Context, db *store.Store) error {
 	// The catalogue shows the newest product first.
 	for _, s := range slices.Backward(samples) {
 		_, err := db.Product(ctx, s.slug)
-		if orders.IsMissing(err) {
+		if check.IsMissing(err) {
 			err = s.add(ctx, db)
 		}
 		if err != nil {
@@ -88,20 +90,20 @@ func (s sample) add(ctx context.Context, db *store.Store) error {
 	if err != nil {
 		return err
 	}
-	product := orders.ProductEdit{
-		Slug: s.slug, Name: orders.To(s.name), Description: orders.To(s.italian + "\n\n*" + s.english + "*"),
-		VATRate: orders.To(s.vatRate), Categories: orders.To([]string{s.category}),
+	product := catalogue.ProductEdit{
+		Slug: s.slug, Name: check.Some(s.name), Description: check.Some(s.italian + "\n\n*" + s.english + "*"),
+		VATRate: check.Some(s.vatRate), Categories: check.Some([]string{s.category}),
 	}
 	for _, v := range s.variants {
-		variant := orders.VariantEdit{SKU: v.sku, Price: orders.To(v.price), Stock: orders.To(&v.stock), Weight: orders.To(s.grams)}
+		variant := catalogue.VariantEdit{SKU: v.sku, Price: check.Some(v.price), Stock: check.Some(&v.stock), Weight: check.Some(s.grams)}
 		if s.option != "" {
-			variant.Options = orders.To(map[string]string{s.option: v.label})
+			variant.Options = check.Some(map[string]string{s.option: v.label})
 		}
 		product.Variants = append(product.Variants, variant)
 	}
 	if _, err := store.Apply(ctx, db, store.SaveProduct(product)); err != nil {
 		return err
 	}
-	_, err = store.Apply(ctx, db, store.AddPhotos(s.slug, orders.Photo{MediaType: "image/svg+xml", Large: picture, Small: picture}))
+	_, err = store.Apply(ctx, db, store.AddPhotos(s.slug, catalogue.Photo{MediaType: "image/svg+xml", Large: picture, Small: picture}))
 	return err
 }

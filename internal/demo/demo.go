@@ -8,7 +8,8 @@ import (
 
 	"semel/internal/practice"
 	"semel/internal/server"
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 )
 
@@ -66,10 +67,10 @@ func furnish(ctx context.Context, shop *server.Server, config server.Config) (*p
 }
 
 // connect points the shop at the ERP, whose address may differ from last time.
-func connect(ctx context.Context, shop *server.Server) (orders.Destination, error) {
-	edit := orders.DestinationEdit{URL: orders.To(shop.LocalURL + receiverPath), ReconcileURL: orders.To(shop.LocalURL + ledgerPath)}
+func connect(ctx context.Context, shop *server.Server) (integration.Destination, error) {
+	edit := integration.DestinationEdit{URL: check.Some(shop.LocalURL + receiverPath), ReconcileURL: check.Some(shop.LocalURL + ledgerPath)}
 	destination, err := store.Apply(ctx, shop.Store, store.EditDestination(destinationID, edit))
-	if !orders.IsMissing(err) {
+	if !check.IsMissing(err) {
 		return destination, err
 	}
 	products, err := shop.Store.CountProducts(ctx)
@@ -86,6 +87,6 @@ func connect(ctx context.Context, shop *server.Server) (orders.Destination, erro
 	if err := openCheckout(ctx, shop.Store); err != nil {
 		return destination, err
 	}
-	edit.Name, edit.Kind, edit.ExpectsReceipt = orders.To("Practice ERP"), orders.To(orders.Webhook), orders.To(true)
+	edit.Name, edit.Kind, edit.ExpectsReceipt = check.Some("Practice ERP"), check.Some(integration.Webhook), check.Some(true)
 	return store.Apply(ctx, shop.Store, store.AddDestination(destinationID, edit))
 }

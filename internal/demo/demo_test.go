@@ -8,7 +8,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/catalogue"
 	"semel/store"
 )
 
@@ -18,7 +18,7 @@ func TestTheSamplesAreMarkedAndHavePictures(t *testing.T) {
 		select slug from products where slug not like 'demo-%' union select sku from variants where sku not like 'demo-%'`), []string{"MUG", "mug"})
 	v := NewVisitor(s.URL)
 	v.Open("/").WantText(t, "This is a demo", "Moka from €24.00", "Spaghettoni €3.20")
-	for _, product := range Must(s.Store.Products(t.Context(), orders.ProductFilter{}, store.Paging{Limit: 50})).Items[1:] {
+	for _, product := range Must(s.Store.Products(t.Context(), catalogue.ProductFilter{}, store.Paging{Limit: 50})).Items[1:] {
 		Equal(t, product.Slug+"'s picture", v.Open("/images/"+product.MainPhotoID()).Header.Get("Content-Type"), "image/svg+xml")
 	}
 }

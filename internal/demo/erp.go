@@ -13,6 +13,8 @@ import (
 
 	"semel/internal/practice"
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/templates/locale"
 	"semel/web/page"
@@ -54,7 +56,7 @@ type erpView struct {
 type fileView struct {
 	practice.File
 
-	delivery orders.Delivery // zero if the shop knows no such order
+	delivery integration.Delivery // zero if the shop knows no such order
 }
 
 // resendKey names the wish for one more attempt. Unlike a random key, it stays
@@ -62,11 +64,11 @@ type fileView struct {
 func (f fileView) resendKey() string { return fmt.Sprintf("%s/%d", f.delivery.ID, f.delivery.Attempts) }
 
 // progress says what the shop makes of a delivery.
-func (v erpView) progress(delivery orders.Delivery) string {
+func (v erpView) progress(delivery integration.Delivery) string {
 	switch seconds := math.Ceil(delivery.DueAt.Sub(v.now).Seconds()); {
-	case delivery.State == orders.Parked:
+	case delivery.State == integration.Parked:
 		return v.T("demo.delivery.parked")
-	case delivery.State != orders.Pending:
+	case delivery.State != integration.Pending:
 		return v.T("demo.delivery.finished")
 	case seconds > 0:
 		return v.Count("demo.delivery.pending_in", int64(seconds))
@@ -136,9 +138,9 @@ func (d *Demo) switchFault(c echo.Context) error {
 }
 
 func (d *Demo) resend(c echo.Context) error {
-	location, err := page.Submit(c, d.Store, page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}, store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[orders.Delivery]{
-		Done:    func(orders.Delivery) string { return ERPPath },
-		Refused: func(*orders.Refusal) string { return ERPPath },
+	location, err := page.Submit(c, d.Store, page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}, store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[integration.Delivery]{
+		Done:    func(integration.Delivery) string { return ERPPath },
+		Refused: func(*check.Refusal) string { return ERPPath },
 	})
 	if err != nil {
 		return err

@@ -5,27 +5,30 @@ import (
 	"slices"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 	"semel/store"
 )
 
 // The seller is made up. Its VAT number and IBAN are the usual examples.
 var settings = orders.SettingsEdit{
-	Name: orders.To("Bottega Semel"), Tagline: orders.To("Caffè e dispensa, dall’Italia"), PricesIncludeVAT: orders.To(true),
-	Seller: orders.To(orders.Seller{
+	Name: check.Some("Bottega Semel"), Tagline: check.Some("Caffè e dispensa, dall’Italia"), PricesIncludeVAT: check.Some(true),
+	Seller: check.Some(orders.Seller{
 		Name: "Bottega Semel (demo)", Email: "bottega@example.com", VATID: "IT12345678903", Registration: "REA RM-0000000",
-		Address: orders.Address{Line1: "Via dell’Esempio 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: orders.Italy},
+		Address: orders.Address{Line1: "Via dell’Esempio 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: tax.Italy},
 	}),
-	Payments:  orders.To(orders.Payments{IBAN: "IT60X0542811101000000123456", AccountHolder: "Bottega Semel (demo)", OnDelivery: true}),
-	Invoicing: orders.To(orders.Invoicing{BySemel: true, OnPayment: true}),
+	Payments:  check.Some(orders.Payments{IBAN: "IT60X0542811101000000123456", AccountHolder: "Bottega Semel (demo)", OnDelivery: true}),
+	Invoicing: check.Some(orders.Invoicing{BySemel: true, OnPayment: true}),
 }
 
-var shippingMethods = []orders.ShippingMethod{
-	{Code: "demo-italia", Name: "Corriere Italia", Description: "2–3 giorni lavorativi", Countries: []string{orders.Italy}, Price: 5_90, FreeFrom: 60_00},
+var shippingMethods = []catalogue.ShippingMethod{
+	{Code: "demo-italia", Name: "Corriere Italia", Description: "2–3 giorni lavorativi", Countries: []string{tax.Italy}, Price: 5_90, FreeFrom: 60_00},
 	{
-		Code: "demo-europa", Name: "Corriere Europa", Description: "4–6 giorni lavorativi", Price: 12_90, WeightPrices: []orders.WeightPrice{{Over: 5000, Price: 19_90}},
-		Countries: slices.DeleteFunc(orders.EUCountries(), func(code string) bool { return code == orders.Italy }),
+		Code: "demo-europa", Name: "Corriere Europa", Description: "4–6 giorni lavorativi", Price: 12_90, WeightPrices: []catalogue.WeightPrice{{Over: 5000, Price: 19_90}},
+		Countries: slices.DeleteFunc(tax.EUCountries(), func(code string) bool { return code == tax.Italy }),
 	},
-	{Code: "demo-ritiro", Name: "Ritiro in bottega", Description: "Via dell’Esempio 1, Roma", Countries: []string{orders.Italy}, Pickup: true},
+	{Code: "demo-ritiro", Name: "Ritiro in bottega", Description: "Via dell’Esempio 1, Roma", Countries: []string{tax.Italy}, Pickup: true},
 }
 
 // openCheckout gives a new demo its seller, shipping and payment, and a coupon.
@@ -35,7 +38,7 @@ func openCheckout(ctx context.Context, db *store.Store) error {
 		_, err = store.Apply(ctx, db, store.SaveShippingMethod(shippingMethods[i]))
 	}
 	if err == nil {
-		_, err = store.Apply(ctx, db, store.SaveCoupon(orders.Coupon{Code: "DEMO10", Percent: 10_00}))
+		_, err = store.Apply(ctx, db, store.SaveCoupon(catalogue.Coupon{Code: "DEMO10", Percent: 10_00}))
 	}
 	return err
 }

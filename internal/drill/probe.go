@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/sync/webhook"
 )
@@ -19,7 +21,7 @@ const settling = time.Second
 
 // Probe tries a user's own receiver.
 type Probe struct {
-	Destination orders.Destination
+	Destination integration.Destination
 	SKU         string
 	Timeout     time.Duration
 	Version     string
@@ -48,7 +50,7 @@ func (p Probe) Run(ctx context.Context) (Report, error) {
 	r := &probeRun{Probe: p, sender: webhook.NewSender(p.Version), startedAt: report.StartedAt}
 	for i, spec := range []struct {
 		name string
-		send func(context.Context, *Step, orders.Event) ([]orders.Result, error)
+		send func(context.Context, *Step, orders.Event) ([]integration.Result, error)
 	}{
 		{"The same delivery ten times in turn", r.inTurn},
 		{"The same delivery ten times at once, then once more", r.atOnce},
@@ -86,8 +88,8 @@ func (r *probeRun) event(number int64) (orders.Event, error) {
 		},
 		Items: []orders.Item{{SKU: r.SKU, Quantity: 1}},
 	}
-	offers := map[string]orders.Offer{r.SKU: {Variant: orders.Variant{SKU: r.SKU, Prices: orders.Prices{Price: 1_00}}, ProductName: "Semel drill", VATRate: 22_00}}
-	order, err := orders.Place(draft, orders.Tariff{Settings: drillSettings, Offers: offers, At: time.Now().UTC()}, orders.NewID())
+	offers := map[string]catalogue.Offer{r.SKU: {Variant: catalogue.Variant{SKU: r.SKU, Prices: catalogue.Prices{Price: 1_00}}, ProductName: "Semel drill", VATRate: 22_00}}
+	order, err := orders.Place(draft, orders.PricingFacts{Settings: drillSettings, Offers: offers, At: time.Now().UTC()}, orders.NewID())
 	// A number that no real order has, and no earlier probe had.
 	order.Number = r.startedAt.UnixMilli()*10 + number
 	return orders.Event{Entry: orders.Entry{ID: orders.NewID(), Type: orders.OrderCreated, Sequence: 1, At: order.CreatedAt}, Order: order}, err
@@ -95,19 +97,19 @@ func (r *probeRun) event(number int64) (orders.Event, error) {
 
 var drillSettings = orders.Settings{Currency: "EUR", PricesIncludeVAT: true}
 
-func (r *probeRun) send(ctx context.Context, event orders.Event) orders.Result {
+func (r *probeRun) send(ctx context.Context, event orders.Event) integration.Result {
 	body, _ := json.Marshal(wire.NewEvent(event)) // An event holds only text, numbers and times.
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	return r.sender.Send(ctx, orders.Message{EventID: event.ID, Key: event.Order.Key, Body: body, Destination: r.Destination, StartedAt: time.Now()})
+	return r.sender.Send(ctx, integration.Message{EventID: event.ID, Key: event.Order.Key, Body: body, Destination: r.Destination, StartedAt: time.Now()})
 }
 
-func accepted(result orders.Result) bool {
-	return result.Outcome == orders.OutcomeConfirmed || result.Outcome == orders.OutcomeDelivered
+func accepted(result integration.Result) bool {
+	return result.Outcome == integration.OutcomeConfirmed || result.Outcome == integration.OutcomeDelivered
 }
 
 // sendFirst makes a step's first call, without which its repeats would show nothing.
-func (r *probeRun) sendFirst(ctx context.Context, event orders.Event) (orders.Result, error) {
+func (r *probeRun) sendFirst(ctx context.Context, event orders.Event) (integration.Result, error) {
 	result := r.send(ctx, event)
 	if !accepted(result) {
 		return result, fmt.Errorf("the receiver did not accept the order (status %d): %q", result.Status, result.Answer)
@@ -115,25 +117,25 @@ func (r *probeRun) sendFirst(ctx context.Context, event orders.Event) (orders.Re
 	return result, nil
 }
 
-func (r *probeRun) inTurn(ctx context.Context, step *Step, event orders.Event) ([]orders.Result, error) {
+func (r *probeRun) inTurn(ctx context.Context, step *Step, event orders.Event) ([]integration.Result, error) {
 	first, err := r.sendFirst(ctx, event)
 	if err != nil {
 		return nil, err
 	}
-	results := append(inTurn(attempts-1, func() orders.Result { return r.send(ctx, event) }), first)
+	results := append(inTurn(attempts-1, func() integration.Result { return r.send(ctx, event) }), first)
 	// A repeat that is turned away would be retried without end, or parked.
 	step.exactly(Answers, "calls accepted", attempts, countIf(results, accepted))
 	return results, nil
 }
 
-func (r *probeRun) atOnce(ctx context.Context, _ *Step, event orders.Event) ([]orders.Result, error) {
+func (r *probeRun) atOnce(ctx context.Context, _ *Step, event orders.Event) ([]integration.Result, error) {
 	// Calls that meet may be turned away, as long as a later one is accepted.
-	results := atOnce(attempts, func() orders.Result { return r.send(ctx, event) })
+	results := atOnce(attempts, func() integration.Result { return r.send(ctx, event) })
 	last, err := r.sendFirst(ctx, event)
 	return append(results, last), err
 }
 
-func (r *probeRun) altered(ctx context.Context, step *Step, event orders.Event) ([]orders.Result, error) {
+func (r *probeRun) altered(ctx context.Context, step *Step, event orders.Event) ([]integration.Result, error) {
 	first, err := r.sendFirst(ctx, event)
 	if err != nil {
 		return nil, err
@@ -143,21 +145,21 @@ func (r *probeRun) altered(ctx context.Context, step *Step, event orders.Event) 
 	if other.Order.Bill, err = orders.Price(drillSettings, orders.Purchase{Lines: []orders.Line{line}}); err != nil {
 		return nil, err
 	}
-	results := []orders.Result{first, r.send(ctx, other), r.send(ctx, event)}
+	results := []integration.Result{first, r.send(ctx, other), r.send(ctx, event)}
 	step.exactly(Answers, "the unaltered delivery is still accepted", 1, oneIf(accepted(results[2])))
 	return results, nil
 }
 
 // countDocuments goes by the ledger if there is one, and else by receipts. A 2xx alone shows nothing.
-func (r *probeRun) countDocuments(ctx context.Context, step *Step, event orders.Event, results []orders.Result) error {
+func (r *probeRun) countDocuments(ctx context.Context, step *Step, event orders.Event, results []integration.Result) error {
 	if r.Destination.ReconcileURL != "" {
 		return r.countInLedger(ctx, step, event)
 	}
-	results = slices.DeleteFunc(results, func(result orders.Result) bool { return !accepted(result) })
-	names := distinct(results, func(result orders.Result) string { return result.Document })
+	results = slices.DeleteFunc(results, func(result integration.Result) bool { return !accepted(result) })
+	names := distinct(results, func(result integration.Result) string { return result.Document })
 	switch {
 	case names > 1:
-	case slices.ContainsFunc(results, func(result orders.Result) bool { return result.Document == "" }):
+	case slices.ContainsFunc(results, func(result integration.Result) bool { return result.Document == "" }):
 		return errors.New("not every answer is a receipt that names its document; answer with those, or give --reconcile-url")
 	case slices.Contains(r.named, results[0].Document):
 		return fmt.Errorf("two orders got the same document, %q, so its receipts show nothing; give --reconcile-url", results[0].Document)
@@ -169,9 +171,9 @@ func (r *probeRun) countDocuments(ctx context.Context, step *Step, event orders.
 
 func (r *probeRun) countInLedger(ctx context.Context, step *Step, event orders.Event) error {
 	time.Sleep(settling)
-	destination, question := r.Destination, orders.Question{OrderID: event.Order.ID}
+	destination, question := r.Destination, integration.LookUpRequest{OrderID: event.Order.ID}
 	destination.CreatedAt = r.startedAt
-	var documents []orders.Document
+	var documents []integration.Document
 	for document, err := range r.sender.Ledger(r.Timeout).Documents(ctx, destination, destination.LedgerStart()) {
 		if err != nil {
 			return err
@@ -181,7 +183,7 @@ func (r *probeRun) countInLedger(ctx context.Context, step *Step, event orders.E
 			documents = append(documents, document)
 		}
 	}
-	step.exactly(ERP, "documents in its list", 1, distinct(documents, func(d orders.Document) string { return d.Name }))
-	step.exactly(ERP, "documents with another total", 0, countIf(documents, func(d orders.Document) bool { return d.Total != event.Order.Total }))
+	step.exactly(ERP, "documents in its list", 1, distinct(documents, func(d integration.Document) string { return d.Name }))
+	step.exactly(ERP, "documents with another total", 0, countIf(documents, func(d integration.Document) bool { return d.Total != event.Order.Total }))
 	return nil
 }

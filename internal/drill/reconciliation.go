@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"semel/internal/practice"
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/wire"
 )
 
@@ -25,7 +25,7 @@ func (t trial) reconciliation(ctx context.Context) error {
 	}
 	var resent int64
 	for _, finding := range run.Findings {
-		if finding.Kind == string(orders.FoundMissing) && finding.OrderID == dropped.ID {
+		if finding.Kind == string(integration.FoundMissing) && finding.OrderID == dropped.ID {
 			if _, err := ask[wire.Finding](ctx, t.bench, "POST /findings/"+finding.ID+"/resend", "{}"); err != nil {
 				return err
 			}
@@ -52,7 +52,7 @@ func (t trial) reconcile(ctx context.Context) (wire.Reconciliation, error) {
 	}
 	waitErr := await(ctx, "the comparison has ended", func() bool {
 		run, err = ask[wire.Reconciliation](ctx, t.bench, "GET /reconciliations/"+run.ID, "")
-		return err != nil || run.State != string(orders.RunRunning)
+		return err != nil || run.State != string(integration.RunRunning)
 	})
 	if run.Error != nil {
 		err = fmt.Errorf("the comparison failed: %s", *run.Error)

@@ -6,7 +6,8 @@ import (
 	"net/http"
 
 	"semel/internal/practice"
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/orders/wire"
 )
 
@@ -86,7 +87,7 @@ func (t trial) throughERPFault(ctx context.Context, fault practice.Fault, what, 
 }
 
 // killedBy sends the request to a shop that dies at a trap, and counts what the shop has left behind.
-func (t trial) killedBy(ctx context.Context, trap Trap, left orders.KeyState, ordersLeft int64) ([]answer, error) {
+func (t trial) killedBy(ctx context.Context, trap Trap, left access.KeyState, ordersLeft int64) ([]answer, error) {
 	if err := t.restart(ctx, trap); err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func (t trial) killedBy(ctx context.Context, trap Trap, left orders.KeyState, or
 }
 
 func (t trial) killAfterClaim(ctx context.Context) error {
-	answers, err := t.killedBy(ctx, DieAfterClaim, orders.KeyInProgress, 0)
+	answers, err := t.killedBy(ctx, DieAfterClaim, access.KeyInProgress, 0)
 	if err != nil {
 		return err
 	}
@@ -110,7 +111,7 @@ func (t trial) killAfterClaim(ctx context.Context) error {
 }
 
 func (t trial) killAfterSave(ctx context.Context) error {
-	answers, err := t.killedBy(ctx, DieAfterCommit, orders.KeyCompleted, 1)
+	answers, err := t.killedBy(ctx, DieAfterCommit, access.KeyCompleted, 1)
 	if err != nil {
 		return err
 	}
@@ -150,7 +151,7 @@ func (t trial) afterExpiry(ctx context.Context, externalRef string) ([]answer, e
 	first := t.send(ctx, body)
 	err := await(ctx, "the key has expired", func() bool {
 		record, err := ask[wire.Key](ctx, t.bench, "GET /keys/"+t.key, "")
-		return err == nil && record.State == string(orders.KeyExpired)
+		return err == nil && record.State == string(access.KeyExpired)
 	})
 	second := t.send(ctx, body)
 	t.exactly(Fault, "repeats that the shop took for new", 1, oneIf(!second.lost() && !second.replayed))
@@ -162,7 +163,7 @@ func (t trial) expiredWithRef(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.exactly(Answers, "refused as duplicate_external_ref", 1, countIf(answers, func(a answer) bool { return a.Code == string(orders.DuplicateExternalRef) }))
+	t.exactly(Answers, "refused as duplicate_external_ref", 1, countIf(answers, func(a answer) bool { return a.Code == string(check.DuplicateExternalRef) }))
 	defer t.loggedRuns(1)
 	return t.consequences(ctx, 1, answers)
 }

@@ -14,6 +14,8 @@ import (
 	"semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/photo"
 	"semel/store"
 )
@@ -80,11 +82,11 @@ func furnished(t *testing.T) *shoptest.Shop {
 	picture := Must(photo.Prepare(PNG(60, 40, color.Black)))
 	shoptest.Change(s, store.AddPhotos("demo-moka", picture, picture))
 	shoptest.Change(s, store.SetLogo(&picture))
-	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Accent: orders.To("#ffd400")}))
-	shoptest.Change(s, store.EditVariant(orders.VariantEdit{SKU: "demo-moka-3", Sale: orders.To(&orders.Sale{Price: 19_00})}))
+	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Accent: check.Some("#ffd400")}))
+	shoptest.Change(s, store.EditVariant(catalogue.VariantEdit{SKU: "demo-moka-3", Sale: check.Some(&catalogue.SalePrice{Price: 19_00})}))
 	many := Product("SHOE", 50_00, 1)
 	for size := range strings.FieldsSeq("36 37 38 39 40 41 42 43 44") {
-		many.Variants = append(many.Variants, orders.VariantEdit{SKU: "SHOE-" + size, Price: orders.To[int64](50_00), Options: orders.To(map[string]string{"Size": size})})
+		many.Variants = append(many.Variants, catalogue.VariantEdit{SKU: "SHOE-" + size, Price: check.Some[int64](50_00), Options: check.Some(map[string]string{"Size": size})})
 	}
 	s.Stock(many)
 	return s
@@ -153,7 +155,7 @@ func TestTheAdminIsAccessible(t *testing.T) {
 		a.click(`form[enctype] button`)
 		a.checkOnceItSays(upload[2])
 	}
-	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Payments: orders.To(orders.Payments{})}))
+	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Payments: check.Some(orders.Payments{})}))
 	a.do(chromedp.Navigate(s.URL + "/admin"))
 	a.checkOnceItSays("cannot sell yet")
 }

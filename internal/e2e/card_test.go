@@ -12,6 +12,7 @@ import (
 	"semel/internal/stripetest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 )
 
@@ -30,7 +31,7 @@ func TestAKillBetweenStripesWorkAndItsAnswerChargesOnce(t *testing.T) {
 	folder, stripe := t.TempDir(), stripetest.New(t, time.Now)
 	db := Must(store.Open(t.Context(), folder, store.Options{}))
 	Must(store.Apply(t.Context(), db, store.InTurn(store.SaveProduct(Product("MUG", 61_00, 1)),
-		store.SaveStripeAccount(orders.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))))
+		store.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))))
 	OK(t, db.Close())
 	shop, books := start(t, "serve", "--data", folder, "--stripe-url", stripe.URL), OpenBooks(t, folder)
 	shoptest.Client{URL: shop.URL, Token: addClient(t, folder)}.PlaceWith(t, 1, `"payment_method": "card"`)

@@ -11,7 +11,8 @@ import (
 
 	"semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/store"
 )
 
@@ -207,7 +208,7 @@ func TestThePageRetriesByItself(t *testing.T) {
 
 func TestAChangedReviewIsANewIntention(t *testing.T) {
 	c := startCheckout(t)
-	Must(store.Apply(t.Context(), c.shop.Store, store.EditVariant(orders.VariantEdit{SKU: "demo-moka-3", Price: orders.To[int64](25_00)})))
+	Must(store.Apply(t.Context(), c.shop.Store, store.EditVariant(catalogue.VariantEdit{SKU: "demo-moka-3", Price: check.Some[int64](25_00)})))
 	c.click(confirmButton)
 	c.awaitText("Nothing has been ordered")
 	c.awaitText("€25.00")

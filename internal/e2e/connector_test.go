@@ -14,6 +14,7 @@ import (
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/wire"
 )
 
@@ -131,7 +132,7 @@ func TestConnectorMakesSalesWithTheShopsTotals(t *testing.T) {
 		c.erp.Delete(lost.Number)
 		findings := c.API.Reconcile(t, c.destination).Findings
 		Equal(t, "findings after a deletion", len(findings), 1)
-		Equal(t, "the finding", findings[0].Kind+" "+findings[0].OrderID, "missing "+orders.OrderIDOfSale(lost.Reference))
+		Equal(t, "the finding", findings[0].Kind+" "+findings[0].OrderID, "missing "+integration.OrderIDOfSale(lost.Reference))
 	})
 }
 

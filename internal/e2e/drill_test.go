@@ -15,7 +15,7 @@ import (
 	"semel/internal/drill"
 	"semel/internal/practice"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
 )
 
 func runDrill(t *testing.T, args ...string) (ending, drill.Report) {
@@ -59,7 +59,7 @@ func TestTheDrillFailsAgainstAnERPThatIgnoresKeys(t *testing.T) {
 
 func TestTheDrillTellsWhetherAReceiverIsSafe(t *testing.T) {
 	t.Parallel()
-	secret := orders.NewSecret()
+	secret := access.NewSecret()
 	for name, test := range map[string]struct {
 		fault     practice.Fault
 		ledger    bool

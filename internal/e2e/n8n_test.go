@@ -17,6 +17,8 @@ import (
 	"semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/sync/webhook"
 	"semel/templates/n8n"
@@ -28,7 +30,7 @@ type chain struct {
 
 	n8n         *realN8N
 	erp         *practice.ERP
-	destination orders.Destination
+	destination integration.Destination
 	afterERP    atomic.Pointer[func()] // runs once, between the ERP's work and its answer
 }
 
@@ -42,7 +44,7 @@ var mistaken = map[string]string{
 func newChain(t *testing.T) *chain {
 	t.Helper()
 	c := &chain{Shop: shoptest.Serve(t), n8n: newN8N(t)}
-	c.destination = Must(store.Apply(t.Context(), c.Store, store.AddDestination(orders.NewID(), orders.N8NDestination(c.n8n.URL))))
+	c.destination = Must(store.Apply(t.Context(), c.Store, store.AddDestination(orders.NewID(), integration.N8NDestination(c.n8n.URL))))
 	c.erp = Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: c.destination.Secret}))
 	erp := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c.erp.ServeHTTP(w, r)
@@ -53,8 +55,8 @@ func newChain(t *testing.T) *chain {
 	t.Cleanup(func() { erp.Close(); OK(t, c.erp.Close()) })
 
 	c.n8n.load("credentials",
-		credential("semel-secret", "Semel secret", "crypto", map[string]string{"hmacSecret": c.destination.SecretText()}),
-		credential("semel-token", "Semel token", "httpHeaderAuth", map[string]string{"name": "Authorization", "value": "Bearer " + c.NewClient(orders.MayWrite).Token}),
+		credential("semel-secret", "Semel secret", "crypto", map[string]string{"hmacSecret": integration.SecretText(c.destination.Signing)}),
+		credential("semel-token", "Semel token", "httpHeaderAuth", map[string]string{"name": "Authorization", "value": "Bearer " + c.NewClient(access.MayWrite).Token}),
 		credential("erp-token", "ERP token", "httpHeaderAuth", map[string]string{"name": "X-Token", "value": "erp"}))
 	// A user changes the two addresses, and nothing else.
 	addresses := strings.NewReplacer("https://erp.example.com", erp.URL, "https://shop.example.com", c.URL)
@@ -110,9 +112,9 @@ func (c *chain) wantOneDocument(t *testing.T, key string, leastAttempts int64) {
 	Equal(t, "the fault struck", c.Books.Number(`select attempts`+ofKey, key) >= leastAttempts, true)
 }
 
-func send(t *testing.T, to orders.Destination, id, body string) orders.Result {
+func send(t *testing.T, to integration.Destination, id, body string) integration.Result {
 	t.Helper()
-	return webhook.NewSender("test").Send(t.Context(), orders.Message{EventID: id, Key: id, Body: []byte(body), Destination: to, StartedAt: time.Now()})
+	return webhook.NewSender("test").Send(t.Context(), integration.Message{EventID: id, Key: id, Body: []byte(body), Destination: to, StartedAt: time.Now()})
 }
 
 func TestN8N(t *testing.T) {
@@ -139,7 +141,7 @@ func TestN8N(t *testing.T) {
 	t.Run("the event arrives ten times at once", func(t *testing.T) {
 		id := orders.NewID()
 		body := fmt.Sprintf(`{"id": %q, "type": "order.created", "data": {"order": {"id": "è", "total": 1}}}`, id)
-		results := AtOnce(10, func(int) orders.Result { return send(t, c.destination, id, body) })
+		results := AtOnce(10, func(int) integration.Result { return send(t, c.destination, id, body) })
 		for _, result := range results {
 			Equal(t, "the receipt in "+result.Answer, []string{result.Document}, c.documents(t, id))
 		}
@@ -148,16 +150,16 @@ func TestN8N(t *testing.T) {
 	t.Run("a test is confirmed, and the usual mistakes are named", func(t *testing.T) {
 		const test = `{"id": "t", "type": "destination.test", "data": {}}`
 		calls := Must(c.erp.Totals(t.Context())).Calls
-		Equal(t, "a test", send(t, c.destination, "t", test).Outcome, orders.OutcomeConfirmed)
-		Equal(t, "another type", send(t, c.destination, "t", `{"id": "t", "type": "order.paid"}`).Outcome, orders.OutcomeRefused)
-		for path, want := range map[string]orders.SetUpMistake{
-			"/webhook-test/semel-orders": orders.TestURL, "/webhook/inactive": orders.NotPublished, "/webhook/get": orders.WrongMethod,
-			"/webhook/early": orders.AnswersEarly, "/webhook/silent": orders.NoAnswerNode, "/webhook/semel-orders": orders.WrongSecret,
+		Equal(t, "a test", send(t, c.destination, "t", test).Outcome, integration.OutcomeConfirmed)
+		Equal(t, "another type", send(t, c.destination, "t", `{"id": "t", "type": "order.paid"}`).Outcome, integration.OutcomeRefused)
+		for path, want := range map[string]integration.SetUpMistake{
+			"/webhook-test/semel-orders": integration.TestURL, "/webhook/inactive": integration.NotPublished, "/webhook/get": integration.WrongMethod,
+			"/webhook/early": integration.AnswersEarly, "/webhook/silent": integration.NoAnswerNode, "/webhook/semel-orders": integration.WrongSecret,
 		} {
 			to := c.destination
-			to.URL, to.Secret = c.n8n.URL+path, orders.NewSecret()
+			to.URL, to.Secret = c.n8n.URL+path, access.NewSecret()
 			result := send(t, to, "t", test)
-			Equal(t, fmt.Sprint(path, " answered ", result), orders.Diagnose(to.URL, result), want)
+			Equal(t, fmt.Sprint(path, " answered ", result), integration.Diagnose(to.URL, result), want)
 		}
 		Equal(t, "calls to the ERP", Must(c.erp.Totals(t.Context())).Calls, calls)
 	})

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
 )
 
 func TestTheDocsReceiverPassesTheDrill(t *testing.T) {
-	folder, secret := t.TempDir(), orders.NewSecret()
+	folder, secret := t.TempDir(), access.NewSecret()
 	example := filepath.Join(folder, "receiver")
 	OK(t, exec.CommandContext(t.Context(), "go", "build", "-o", example, "semel/docs/receiver").Run())
 	address, receiver := FreeAddress(t), exec.CommandContext(t.Context(), example)
@@ -24,7 +24,7 @@ func TestTheDocsReceiverPassesTheDrill(t *testing.T) {
 		return err == nil && connection.Close() == nil
 	})
 
-	for withSecret, want := range map[string]string{secret: "0 safe", orders.NewSecret(): "1 cannot_tell"} {
+	for withSecret, want := range map[string]string{secret: "0 safe", access.NewSecret(): "1 cannot_tell"} {
 		end, report := runDrill(t, "--url", "http://"+address, "--secret", withSecret)
 		Equal(t, "the end of "+end.Stdout, fmt.Sprint(end.Status, " ", report.Verdict), want)
 	}

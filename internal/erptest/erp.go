@@ -5,7 +5,7 @@ package erptest
 import (
 	"math"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 // Password is that of the user whom Semel signs in as.
@@ -15,7 +15,7 @@ const Password = "Quick-Fox-9"
 var Codes = []string{"MUG", "PEN", "OIL", "BOOK"}
 
 // allCodes has those for shipping and discounts too.
-var allCodes = append([]string{orders.ShippingSKU, orders.DiscountSKU}, Codes...)
+var allCodes = append([]string{integration.ShippingSKU, integration.DiscountSKU}, Codes...)
 
 // ERP sells the [Codes] in euros, and has taxes of 22, 10 and 4 per cent.
 type ERP interface {

@@ -10,6 +10,7 @@ import (
 	"semel/internal/practice"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/sync/webhook"
 )
@@ -18,7 +19,7 @@ type world struct {
 	*practice.ERP
 
 	t           *testing.T
-	destination orders.Destination
+	destination integration.Destination
 	hurry       func() // ends all slowness
 }
 
@@ -26,7 +27,7 @@ func setup(t *testing.T, faults ...practice.Fault) *world {
 	t.Helper()
 	t.Parallel()
 	ctx, hurry := context.WithCancel(t.Context())
-	w := &world{t: t, destination: orders.NewDestination("erp", time.Time{}), hurry: hurry}
+	w := &world{t: t, destination: integration.NewDestination("erp", time.Time{}), hurry: hurry}
 	w.ERP = Must(practice.Open(ctx, t.TempDir(), practice.Options{Secret: w.destination.Secret, Slowness: time.Hour}))
 	server := httptest.NewServer(w.ERP)
 	t.Cleanup(func() { server.Close(); OK(t, w.Close()) })
@@ -37,14 +38,16 @@ func setup(t *testing.T, faults ...practice.Fault) *world {
 	return w
 }
 
-func (w *world) send(ctx context.Context, eventType orders.EventType, eventID string) orders.Result {
+func (w *world) send(ctx context.Context, eventType orders.EventType, eventID string) integration.Result {
 	event := orders.Event{Entry: orders.Entry{ID: eventID, Type: eventType}, Order: orders.Order{ID: "order", Bill: orders.Bill{Total: 1960, Currency: "EUR"}}}
-	return webhook.NewSender("test").Send(ctx, orders.Message{
+	return webhook.NewSender("test").Send(ctx, integration.Message{
 		EventID: eventID, Key: "k", Body: Must(json.Marshal(wire.NewEvent(event))), Destination: w.destination,
 	})
 }
 
-func (w *world) sendOrder() orders.Result { return w.send(w.t.Context(), orders.OrderCreated, "event") }
+func (w *world) sendOrder() integration.Result {
+	return w.send(w.t.Context(), orders.OrderCreated, "event")
+}
 
 func (w *world) wantTotals(want practice.Totals) {
 	w.t.Helper()
@@ -53,18 +56,18 @@ func (w *world) wantTotals(want practice.Totals) {
 
 func TestCallsUnderOneKeyMakeOneDocument(t *testing.T) {
 	w := setup(t)
-	for _, result := range AtOnce(10, func(int) orders.Result { return w.sendOrder() }) {
+	for _, result := range AtOnce(10, func(int) integration.Result { return w.sendOrder() }) {
 		Equal(t, "receipt", result.Document, "SO-1")
 	}
 	Equal(t, "another event under the key", w.send(t.Context(), orders.OrderCreated, "other").Status, 422)
-	Equal(t, "an event that makes no document", w.send(t.Context(), orders.OrderPaid, "paid").Outcome, orders.OutcomeConfirmed)
+	Equal(t, "an event that makes no document", w.send(t.Context(), orders.OrderPaid, "paid").Outcome, integration.OutcomeConfirmed)
 	w.wantTotals(practice.Totals{Calls: 12, Documents: 1})
 	Equal(t, "documents", Must(w.Documents(t.Context())), []practice.Document{{Name: "SO-1", Key: "k", OrderID: "order", Total: 1960, Currency: "EUR"}})
 }
 
 func TestAnotherSecretMakesNothing(t *testing.T) {
 	w := setup(t)
-	w.destination.Secret = orders.NewDestination("other", time.Time{}).Secret
+	w.destination.Secret = integration.NewDestination("other", time.Time{}).Secret
 	Equal(t, "status", w.sendOrder().Status, 401)
 	w.wantTotals(practice.Totals{Calls: 1})
 }
@@ -77,7 +80,7 @@ func TestDownDoesNothing(t *testing.T) {
 
 func TestALostAnswerHidesADocument(t *testing.T) {
 	w := setup(t, practice.LoseAnswer)
-	Equal(t, "outcome", w.sendOrder().Outcome, orders.OutcomeUnknown)
+	Equal(t, "outcome", w.sendOrder().Outcome, integration.OutcomeUnknown)
 	w.wantTotals(practice.Totals{Calls: 1, Documents: 1})
 	OK(t, w.Switch(t.Context(), practice.LoseAnswer, false))
 	Equal(t, "receipt", w.sendOrder().Document, "SO-1")
@@ -93,10 +96,10 @@ func TestIgnoringKeysMakesDuplicates(t *testing.T) {
 func TestSlowWorkGoesOnAfterTheCallerHasGivenUp(t *testing.T) {
 	w := setup(t, practice.Slow)
 	ctx, giveUp := context.WithCancel(t.Context())
-	result := Background(func() orders.Result { return w.send(ctx, orders.OrderCreated, "event") })
+	result := Background(func() integration.Result { return w.send(ctx, orders.OrderCreated, "event") })
 	Await(t, "the call is listed", func() bool { return Must(w.Totals(t.Context())).Calls == 1 })
 	giveUp()
-	Equal(t, "outcome", result().Outcome, orders.OutcomeTimedOut)
+	Equal(t, "outcome", result().Outcome, integration.OutcomeTimedOut)
 	w.wantTotals(practice.Totals{Calls: 1})
 
 	w.hurry()

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/erp"
 	"semel/sync/mail"
 	"semel/sync/odoo"
@@ -20,8 +20,8 @@ type Partners struct {
 	Ledgers reconcile.Ledgers
 
 	stripe     *stripe.Client
-	senders    map[orders.DestinationKind]outbox.Sender
-	connectors map[orders.DestinationKind]*erp.Connector
+	senders    map[integration.DestinationKind]outbox.Sender
+	connectors map[integration.DestinationKind]*erp.Connector
 }
 
 // NewPartners returns adapters that wait up to a timeout for each answer.
@@ -29,12 +29,12 @@ func NewPartners(version string, timeout time.Duration, stripeURL string) Partne
 	cards, post := stripe.New(stripeURL, timeout), mail.Sender{Timeout: timeout}
 	hooks := webhook.NewSender(version)
 	p := Partners{
-		Ledgers: reconcile.Ledgers{orders.Webhook: hooks.Ledger(timeout), orders.Stripe: cards},
-		senders: map[orders.DestinationKind]outbox.Sender{orders.Webhook: hooks, orders.Stripe: cards, orders.BuyerMail: post, orders.OwnerMail: post},
+		Ledgers: reconcile.Ledgers{integration.Webhook: hooks.Ledger(timeout), integration.Stripe: cards},
+		senders: map[integration.DestinationKind]outbox.Sender{integration.Webhook: hooks, integration.Stripe: cards, integration.BuyerMail: post, integration.OwnerMail: post},
 		stripe:  cards,
-		connectors: map[orders.DestinationKind]*erp.Connector{
-			orders.Tryton: erp.NewConnector(new(tryton.Sessions).Open, version, timeout),
-			orders.Odoo:   erp.NewConnector(odoo.Open, version, timeout),
+		connectors: map[integration.DestinationKind]*erp.Connector{
+			integration.Tryton: erp.NewConnector(new(tryton.Sessions).Open, version, timeout),
+			integration.Odoo:   erp.NewConnector(odoo.Open, version, timeout),
 		},
 	}
 	for kind, connector := range p.connectors {
@@ -43,6 +43,6 @@ func NewPartners(version string, timeout time.Duration, stripeURL string) Partne
 	return p
 }
 
-func (p Partners) inspect(ctx context.Context, to orders.Destination, skus []string) orders.Inspection {
+func (p Partners) inspect(ctx context.Context, to integration.Destination, skus []string) integration.Inspection {
 	return p.connectors[to.Kind].Inspect(ctx, to, skus)
 }

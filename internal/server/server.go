@@ -20,7 +20,7 @@ import (
 	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/sync/cashier"
 	"semel/sync/outbox"
@@ -50,7 +50,7 @@ type Config struct {
 	Listen   string
 	Version  string
 	Store    store.Options // its Log is the whole server's, and must be set
-	Schedule orders.Schedule
+	Schedule integration.Schedule
 	Banner   templates.Banner
 
 	HTTPS          HTTPS

@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -19,7 +20,7 @@ func (s *Shop) SellTwoRates() {
 	book := testkit.Product("BOOK", 13_33, 100)
 	book.VATRate.Value = 4_00
 	s.Stock(book)
-	Change(s, store.SaveCoupon(orders.Coupon{Code: "TEN", Percent: 10_00}))
+	Change(s, store.SaveCoupon(catalogue.Coupon{Code: "TEN", Percent: 10_00}))
 	courier := testkit.Post(6_90)
 	courier.Code = "courier"
 	Change(s, store.SaveShippingMethod(courier))
@@ -59,7 +60,7 @@ func (s *Shop) Documents() (documents []string) {
 // Takings spells the takings of each day that has any, oldest first, as [ByRate] does.
 func (s *Shop) Takings() (days []string) {
 	var lastDay string
-	for _, row := range testkit.Must(s.Store.Takings(s.t.Context(), orders.Period{})) {
+	for _, row := range testkit.Must(s.Store.Takings(s.t.Context(), calendar.Period{})) {
 		text := ByRate([]wire.VAT{{Rate: row.Rate.String(), Net: row.Net, Tax: row.Tax}})
 		if row.Date == lastDay {
 			days[len(days)-1] += ", " + text

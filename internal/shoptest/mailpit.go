@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 )
 
@@ -18,7 +18,7 @@ const MailPassword = "a-relay-secret"
 
 // Mailpit is a real mail server.
 type Mailpit struct {
-	Account orders.MailAccount
+	Account integration.MailAccount
 
 	t   *testing.T
 	url string
@@ -39,8 +39,8 @@ func (s *Shop) SendMail(flags ...string) *Mailpit {
 		"--listen", web, "--smtp", smtp, "--disable-version-check", "--smtp-disable-rdns", "--enable-chaos", "--smtp-auth-allow-insecure")...)
 	cmd.Env = []string{"MP_SMTP_AUTH=shop:" + MailPassword, "TMPDIR=" + s.t.TempDir()}
 	testkit.StartServer(s.t, web, cmd)
-	m := &Mailpit{t: s.t, url: "http://" + web + "/api/v1", Account: orders.MailAccount{
-		Host: "127.0.0.1", Port: int64(netip.MustParseAddrPort(smtp).Port()), Security: orders.NoTLS, User: "shop", Password: MailPassword,
+	m := &Mailpit{t: s.t, url: "http://" + web + "/api/v1", Account: integration.MailAccount{
+		Host: "127.0.0.1", Port: int64(netip.MustParseAddrPort(smtp).Port()), Security: integration.NoTLS, User: "shop", Password: MailPassword,
 		From: "shop@example.com", Owner: OwnerEmail, ToBuyers: true, NewOrders: true,
 	}}
 	Change(s, store.SaveMailAccount(m.Account, nil))

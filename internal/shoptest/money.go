@@ -15,6 +15,8 @@ import (
 	"semel/internal/stripetest"
 	"semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -59,12 +61,12 @@ func (s *Shop) Events(orderID string) []string {
 
 // TakeCards sets Stripe up.
 func (s *Shop) TakeCards() {
-	Change(s, store.SaveStripeAccount(orders.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))
+	Change(s, store.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))
 }
 
 // Invoice makes Semel the one who invoices.
 func (s *Shop) Invoice(onPayment bool) {
-	Change(s, store.EditSettings(orders.SettingsEdit{Invoicing: orders.To(orders.Invoicing{BySemel: true, OnPayment: onPayment})}))
+	Change(s, store.EditSettings(orders.SettingsEdit{Invoicing: check.Some(orders.Invoicing{BySemel: true, OnPayment: onPayment})}))
 }
 
 // PagePath is the address of an order's page.

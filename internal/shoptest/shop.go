@@ -21,6 +21,9 @@ import (
 	"semel/internal/stripetest"
 	"semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/catalogue"
+	"semel/orders/integration"
 	"semel/store"
 )
 
@@ -97,7 +100,7 @@ func prepare(t *testing.T) *Shop {
 	s.Stripe = stripetest.New(t, s.now)
 	s.config = server.Config{
 		Folder: s.folder, Listen: "127.0.0.1:0", Version: "test", StripeURL: s.Stripe.URL,
-		Schedule: orders.Schedule{RetryMin: 20 * time.Millisecond, RetryMax: 100 * time.Millisecond, Timeout: testkit.Patience},
+		Schedule: integration.Schedule{RetryMin: 20 * time.Millisecond, RetryMax: 100 * time.Millisecond, Timeout: testkit.Patience},
 		Store: store.Options{
 			KeyTTL: KeyTTL, KeyLease: KeyLease, StuckAfter: StuckAfter, Log: slog.New(slog.NewTextHandler(log, nil)),
 			Now:        s.now,
@@ -115,7 +118,7 @@ func (s *Shop) run(closeShop func() error) {
 	s.t.Cleanup(func() { s.stop() })
 	s.Books = testkit.OpenBooks(s.t, s.folder)
 	s.t.Cleanup(s.wantNoScans)
-	s.API = s.NewClient(orders.MayAdminister)
+	s.API = s.NewClient(access.MayAdminister)
 }
 
 // plansRead spares later tests the statements that an earlier one has run too.
@@ -180,11 +183,11 @@ func (s *Shop) restartAfter(work func()) {
 }
 
 // Stock creates or replaces a product.
-func (s *Shop) Stock(product orders.ProductEdit) { Change(s, store.SaveProduct(product)) }
+func (s *Shop) Stock(product catalogue.ProductEdit) { Change(s, store.SaveProduct(product)) }
 
 // NewClient adds an API client.
-func (s *Shop) NewClient(rights orders.Rights) Client {
-	client, token := testkit.Must(orders.NewClient("test", rights)), orders.NewToken()
+func (s *Shop) NewClient(rights access.Rights) Client {
+	client, token := testkit.Must(access.NewClient("test", rights)), access.NewToken()
 	Change(s, store.AddClient(client, token))
 	return Client{URL: s.URL, Token: token}
 }

@@ -9,6 +9,10 @@ import (
 	"github.com/disintegration/imaging"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/orders/tax"
 )
 
 // Details returns a buyer in Rome.
@@ -25,16 +29,16 @@ func Draft(sku string, quantity int64) orders.Draft {
 }
 
 // Product has one variant, at 22% VAT. Its slug is the SKU in lower case.
-func Product(sku string, price, stock int64) orders.ProductEdit {
-	return orders.ProductEdit{
-		Slug: strings.ToLower(sku), Name: orders.To("Product " + sku), VATRate: orders.To[orders.Rate](22_00),
-		Variants: []orders.VariantEdit{{SKU: sku, Price: orders.To(price), Stock: orders.To(&stock)}},
+func Product(sku string, price, stock int64) catalogue.ProductEdit {
+	return catalogue.ProductEdit{
+		Slug: strings.ToLower(sku), Name: check.Some("Product " + sku), VATRate: check.Some[tax.Rate](22_00),
+		Variants: []catalogue.VariantEdit{{SKU: sku, Price: check.Some(price), Stock: check.Some(&stock)}},
 	}
 }
 
 // Webhook is a destination with the default settings.
-func Webhook(url string) orders.DestinationEdit {
-	return orders.DestinationEdit{Name: orders.To("ERP"), Kind: orders.To(orders.Webhook), URL: orders.To(url)}
+func Webhook(url string) integration.DestinationEdit {
+	return integration.DestinationEdit{Name: check.Some("ERP"), Kind: check.Some(integration.Webhook), URL: check.Some(url)}
 }
 
 // Seller returns a business in Turin.
@@ -50,12 +54,12 @@ const IBAN = "IT60X0542811101000000123456"
 
 // OpenForOrders are the settings that the checkout needs, beside a shipping method.
 func OpenForOrders() orders.SettingsEdit {
-	return orders.SettingsEdit{Seller: orders.To(Seller()), Payments: orders.To(orders.Payments{IBAN: IBAN, AccountHolder: "Esempio Srl"})}
+	return orders.SettingsEdit{Seller: check.Some(Seller()), Payments: check.Some(orders.Payments{IBAN: IBAN, AccountHolder: "Esempio Srl"})}
 }
 
 // Post goes to the whole European Union.
-func Post(price int64) orders.ShippingMethod {
-	return orders.ShippingMethod{Code: "post", Name: "Post", Price: price, Countries: orders.EUCountries()}
+func Post(price int64) catalogue.ShippingMethod {
+	return catalogue.ShippingMethod{Code: "post", Name: "Post", Price: price, Countries: tax.EUCountries()}
 }
 
 // PNG returns a picture of one colour.
@@ -65,4 +69,20 @@ func PNG(width, height int, colour color.Color) []byte {
 		panic(err)
 	}
 	return file.Bytes()
+}
+
+// Line is a line without a name.
+func Line(quantity, price int64, rate tax.Rate) orders.Line {
+	return orders.Line{Quantity: quantity, UnitPrice: price, VATRate: rate}
+}
+
+// Offers are three mugs at 4.90 with 22% VAT, and any number of cards at 1.00 with 4%.
+func Offers() map[string]catalogue.Offer {
+	return map[string]catalogue.Offer{
+		"MUG": {
+			Variant:     catalogue.Variant{SKU: "MUG", Prices: catalogue.Prices{Price: 490}, Stock: new(int64(3)), Options: map[string]string{"Size": "250 ml", "Colour": "Blu"}},
+			ProductName: "Mug", VATRate: 22_00,
+		},
+		"CARD": {Variant: catalogue.Variant{SKU: "CARD", Prices: catalogue.Prices{Price: 100}}, ProductName: "Card", VATRate: 4_00},
+	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/disintegration/imaging"
 	_ "golang.org/x/image/webp" // A decoder.
 
-	"semel/orders"
+	"semel/orders/catalogue"
 )
 
 const (
@@ -37,24 +37,24 @@ var (
 var turn sync.Mutex
 
 // Prepare turns a picture upright and resizes it. Only its pixels are kept, so nothing tells where it was taken.
-func Prepare(content []byte) (orders.Photo, error) {
+func Prepare(content []byte) (catalogue.Photo, error) {
 	size, format, err := image.DecodeConfig(bytes.NewReader(content))
 	switch {
 	case len(content) > MaxBytes:
-		return orders.Photo{}, ErrTooLarge
+		return catalogue.Photo{}, ErrTooLarge
 	case err != nil || !slices.Contains([]string{"jpeg", "png", "webp", "gif"}, format) || size.Width < 1 || size.Height < 1:
-		return orders.Photo{}, ErrNotAPhoto
+		return catalogue.Photo{}, ErrNotAPhoto
 	case max(size.Width, size.Height) > maxSide || size.Width*size.Height > MaxPixels:
-		return orders.Photo{}, ErrTooLarge
+		return catalogue.Photo{}, ErrTooLarge
 	}
 	turn.Lock()
 	defer turn.Unlock()
 	original, err := imaging.Decode(bytes.NewReader(content), imaging.AutoOrientation(true))
 	if err != nil {
-		return orders.Photo{}, ErrNotAPhoto
+		return catalogue.Photo{}, ErrNotAPhoto
 	}
 	large := imaging.Fit(original, largeSide, largeSide, imaging.CatmullRom)
-	photo, encoding := orders.Photo{MediaType: "image/jpeg"}, imaging.JPEG
+	photo, encoding := catalogue.Photo{MediaType: "image/jpeg"}, imaging.JPEG
 	if !large.Opaque() {
 		photo.MediaType, encoding = "image/png", imaging.PNG
 	}
@@ -63,7 +63,7 @@ func Prepare(content []byte) (orders.Photo, error) {
 		imaging.Encode(&largeFile, large, encoding, imaging.JPEGQuality(quality)),
 		imaging.Encode(&smallFile, imaging.Fit(large, smallSide, smallSide, imaging.CatmullRom), encoding, imaging.JPEGQuality(quality)))
 	if err != nil {
-		return orders.Photo{}, ErrNotAPhoto // It is so narrow that nothing is left of it.
+		return catalogue.Photo{}, ErrNotAPhoto // It is so narrow that nothing is left of it.
 	}
 	photo.Large, photo.Small = largeFile.Bytes(), smallFile.Bytes()
 	return photo, nil

@@ -6,6 +6,10 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // MaxRows bounds the one transaction of an import, behind which orders wait.
@@ -15,9 +19,9 @@ const MaxRows = 100_000
 type Answers struct {
 	Encoding         string
 	Decimal          string
-	VATRate          orders.Edit[orders.Rate] // of new products that have none in the file
-	TaxClasses       map[string]orders.Rate   // WooCommerce's
-	PricesIncludeVAT orders.Edit[bool]        // by default as the shop's do
+	VATRate          check.Optional[tax.Rate] // of new products that have none in the file
+	TaxClasses       map[string]tax.Rate      // WooCommerce's
+	PricesIncludeVAT check.Optional[bool]     // by default as the shop's do
 	Columns          map[Field]string         // of a price list, by their headers
 }
 
@@ -59,7 +63,7 @@ type Catalogue struct {
 type entry struct {
 	place
 
-	edit     orders.ProductEdit // without variants; its slug is empty if the file names none
+	edit     catalogue.ProductEdit // without variants; its slug is empty if the file names none
 	variants []listedVariant
 	taxClass string
 	rowOf    map[Field]int // where each of the product's own fields was first given
@@ -71,8 +75,8 @@ type entry struct {
 type listedVariant struct {
 	place
 
-	edit     orders.VariantEdit
-	saleDays orders.Period
+	edit     catalogue.VariantEdit
+	saleDays calendar.Period
 }
 
 // place is a row of a table, without its cells.

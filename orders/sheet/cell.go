@@ -9,7 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/fold"
+	"semel/orders/money"
+	"semel/orders/tax"
 )
 
 // mark returns the decimal mark for a cell that does not show its own.
@@ -53,13 +58,13 @@ func (l line) markOf(field, like Field) string {
 var noCents = regexp.MustCompile(`[.,][-–]+$`)
 
 // amount is unset for an empty cell.
-func (l line) amount(field Field) orders.Edit[int64] {
+func (l line) amount(field Field) check.Optional[int64] {
 	if l.text(field) == "" {
-		return orders.Edit[int64]{}
+		return check.Optional[int64]{}
 	}
 	typed := typedNumber(noCents.ReplaceAllString(l.text(field), ""), l.settings.Currency)
 	amount, err := typed.MinorUnits("")
-	if errors.Is(err, orders.ErrAmbiguousAmount) {
+	if errors.Is(err, money.ErrAmbiguousAmount) {
 		amount, err = typed.MinorUnits(l.markOf(field, Price))
 	}
 	if err != nil {
@@ -67,14 +72,14 @@ func (l line) amount(field Field) orders.Edit[int64] {
 	} else if amount == 0 && strings.ContainsAny(l.text(field), "123456789") {
 		l.fail(NotAllowed, field) // Rounding would give it away.
 	}
-	return orders.To(amount)
+	return check.Some(amount)
 }
 
 // number reads what is no money.
 func (l line) number(field Field, text string, otherwise Cause) (float64, bool) {
 	typed := typedNumber(text, l.settings.Currency)
 	decimal, err := typed.Decimal("")
-	if errors.Is(err, orders.ErrAmbiguousAmount) {
+	if errors.Is(err, money.ErrAmbiguousAmount) {
 		decimal, err = typed.Decimal(l.markOf(field, field))
 	}
 	number, parseErr := strconv.ParseFloat(decimal, 64)
@@ -121,14 +126,14 @@ func (l line) grams() int64 {
 	if isNumber && weight != 0 && unit == 0 {
 		l.fail(NoUnit, Weight)
 	}
-	return int64(math.Round(min(weight*unit, orders.MaxWeight+1)))
+	return int64(math.Round(min(weight*unit, check.MaxWeight+1)))
 }
 
 // rate is unset for an empty cell.
-func (l line) rate() orders.Edit[orders.Rate] {
+func (l line) rate() check.Optional[tax.Rate] {
 	text := l.text(VAT)
 	if text == "" {
-		return orders.Edit[orders.Rate]{}
+		return check.Optional[tax.Rate]{}
 	}
 	// A workbook holds 22% as 0.22. In text, that could be either.
 	fraction, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
@@ -139,11 +144,11 @@ func (l line) rate() orders.Edit[orders.Rate] {
 	if err == nil && l.inWorkbook() {
 		text = strconv.FormatFloat(fraction, 'f', 6, 64)
 	}
-	rate, isRate := orders.ParseTypedRate(text)
+	rate, isRate := tax.ParseTypedRate(text)
 	if !isRate || (isFraction && !l.inWorkbook()) {
 		l.fail(NotARate, VAT)
 	}
-	return orders.To(rate)
+	return check.Some(rate)
 }
 
 var (
@@ -152,28 +157,28 @@ var (
 )
 
 // flag is unset for an empty cell.
-func (l line) flag(field Field) orders.Edit[bool] {
-	text := orders.Fold(l.text(field))
+func (l line) flag(field Field) check.Optional[bool] {
+	text := fold.Text(l.text(field))
 	if number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
 		text = strconv.FormatFloat(number, 'f', -1, 64) // A spreadsheet may have made 1.00 of it.
 	}
 	if text != "" && !slices.Contains(yeses, text) && !slices.Contains(noes, text) {
 		l.fail(NotYesOrNo, field)
 	}
-	return orders.Edit[bool]{Set: text != "", Value: slices.Contains(yeses, text)}
+	return check.Optional[bool]{Set: text != "", Value: slices.Contains(yeses, text)}
 }
 
 // sale is nil if the row has no sale price. Price lists write that as 0 too.
-func (l line) sale() orders.Edit[*orders.Sale] {
-	var sale *orders.Sale
+func (l line) sale() check.Optional[*catalogue.SalePrice] {
+	var sale *catalogue.SalePrice
 	if price := l.amount(SalePrice); price.Value != 0 || (price.Set && l.has(Slug)) {
-		sale = &orders.Sale{Price: price.Value}
+		sale = &catalogue.SalePrice{Price: price.Value}
 	}
 	return given(l, SalePrice, sale)
 }
 
-func (l line) saleDays() orders.Period {
-	days := orders.Period{From: l.moment(SaleStarts), Until: l.moment(SaleEnds)}.Tidy()
-	l.failEach(orders.VariantEdit{SKU: "any", Sale: orders.To(&orders.Sale{During: days})}.Check())
+func (l line) saleDays() calendar.Period {
+	days := calendar.Period{From: l.moment(SaleStarts), Until: l.moment(SaleEnds)}.Tidy()
+	l.failEach(catalogue.VariantEdit{SKU: "any", Sale: check.Some(&catalogue.SalePrice{During: days})}.Check())
 	return days
 }

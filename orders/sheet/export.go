@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/money"
+	"semel/orders/tax"
 )
 
 // The widths of a workbook's columns.
@@ -21,8 +24,8 @@ const (
 )
 
 func amountCell(minorUnits int64, currency string) cell {
-	text, _ := orders.PlainAmount(minorUnits, currency, ".") // A shop's currency is a known one.
-	number, _ := strconv.ParseFloat(text, 64)                // Only for the workbook, which knows no other numbers.
+	text, _ := money.PlainAmount(minorUnits, currency, ".") // A shop's currency is a known one.
+	number, _ := strconv.ParseFloat(text, 64)               // Only for the workbook, which knows no other numbers.
 	format := "0"
 	if _, decimals, has := strings.Cut(text, "."); has {
 		format += "." + strings.Repeat("0", len(decimals))
@@ -39,7 +42,7 @@ func priceCell(minorUnits int64, currency string) cell {
 	return price
 }
 
-func rateCell(rate orders.Rate) cell {
+func rateCell(rate tax.Rate) cell {
 	if number, _ := strconv.ParseFloat(rate.String(), 64); number == 0 || number >= 1 {
 		return cell{rate.String(), number, "General"}
 	}
@@ -48,21 +51,21 @@ func rateCell(rate orders.Rate) cell {
 
 // productRow is a variant of a product.
 type productRow struct {
-	orders.Variant
+	catalogue.Variant
 
-	product *orders.Product
+	product *catalogue.Product
 	isFirst bool
 }
 
 func listCell(items []string) cell { return textCell(strings.Join(items, ", ")) }
 
 // WriteProducts writes a row for each variant, as a price list that imports back unchanged.
-func WriteProducts(w io.Writer, fileType FileType, settings orders.Settings, products iter.Seq2[orders.Product, error]) error {
+func WriteProducts(w io.Writer, fileType FileType, settings orders.Settings, products iter.Seq2[catalogue.Product, error]) error {
 	zone, err := settings.Zone()
 	if err != nil {
 		return err
 	}
-	ofSale := func(of func(orders.Sale) cell) func(productRow) cell {
+	ofSale := func(of func(catalogue.SalePrice) cell) func(productRow) cell {
 		return func(r productRow) cell {
 			if r.Sale == nil {
 				return cell{}
@@ -83,9 +86,9 @@ func WriteProducts(w io.Writer, fileType FileType, settings orders.Settings, pro
 		{"Price", narrow, func(r productRow) cell { return priceCell(r.Price, settings.Currency) }},
 		{"VAT", narrow, func(r productRow) cell { return rateCell(r.product.VATRate) }},
 		{"Stock", narrow, stockCell},
-		{"Sale price", narrow, ofSale(func(s orders.Sale) cell { return priceCell(s.Price, settings.Currency) })},
-		{"Sale starts", medium, ofSale(func(s orders.Sale) cell { return moment(s.During.From) })},
-		{"Sale ends", medium, ofSale(func(s orders.Sale) cell { return moment(s.During.Until) })},
+		{"Sale price", narrow, ofSale(func(s catalogue.SalePrice) cell { return priceCell(s.Price, settings.Currency) })},
+		{"Sale starts", medium, ofSale(func(s catalogue.SalePrice) cell { return moment(s.During.From) })},
+		{"Sale ends", medium, ofSale(func(s catalogue.SalePrice) cell { return moment(s.During.Until) })},
 		{"Weight (g)", narrow, func(r productRow) cell { return countCell(r.Weight) }},
 		{"Barcode", medium, func(r productRow) cell { return textCell(r.Barcode) }},
 		{"Published", narrow, func(r productRow) cell { return flagCell(r.product.Published) }},
@@ -169,7 +172,7 @@ func WriteOrders(w io.Writer, fileType FileType, settings orders.Settings, all i
 		amount("Paid", func(o order) int64 { return o.Paid }),
 		amount("Refunded", func(o order) int64 { return o.Refunded }),
 		text("Payment method", medium, func(o order) string { return string(o.PaymentMethod) }),
-		text("Shipping method", medium, func(o order) string { return o.Carriage.Name }),
+		text("Shipping method", medium, func(o order) string { return o.ShippingChoice.Name }),
 		text("Coupon", narrow, func(o order) string { return o.Coupon }),
 		text("Address", wide, func(o order) string { return o.ShippingAddress.Line1 }),
 		text("Postal code", narrow, func(o order) string { return o.ShippingAddress.PostalCode }),

@@ -12,7 +12,11 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/sheet"
+	"semel/orders/tax"
 	"semel/store"
 )
 
@@ -21,15 +25,15 @@ var awkward = []string{"=1+1", "+39", "-5", "@x", "'=1", "'017", "'Nduja", `="01
 func awkwardShop(t *testing.T, currency string) *shop {
 	t.Helper()
 	s := newShop(t)
-	Must(store.Apply(t.Context(), s.Store, store.EditSettings(orders.SettingsEdit{Currency: orders.To(currency)})))
+	Must(store.Apply(t.Context(), s.Store, store.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
 	for i, text := range awkward {
-		sale := &orders.Sale{Price: int64(i), During: orders.Period{Until: s.Now().Add(1500 * time.Millisecond)}}
-		s.save(orders.ProductEdit{
-			Slug: fmt.Sprint("p.", i), Name: orders.To(text), Description: orders.To(text + "\n\n" + text), Categories: orders.To([]string{text, "All"}),
-			VATRate: orders.To([]orders.Rate{0, 90, 5_50, 22_00}[i%4]), Published: orders.To(i%2 == 0),
-			Variants: []orders.VariantEdit{
-				{SKU: text, Price: orders.To[int64](1234), Sale: orders.To(sale), Barcode: orders.To(text), Options: orders.To(map[string]string{text: text, "Size": "M"})},
-				{SKU: fmt.Sprint("OTHER-", i), Price: orders.To[int64](7), Stock: orders.To(new(int64(i * 1000))), Weight: orders.To[int64](1500)},
+		sale := &catalogue.SalePrice{Price: int64(i), During: calendar.Period{Until: s.Now().Add(1500 * time.Millisecond)}}
+		s.save(catalogue.ProductEdit{
+			Slug: fmt.Sprint("p.", i), Name: check.Some(text), Description: check.Some(text + "\n\n" + text), Categories: check.Some([]string{text, "All"}),
+			VATRate: check.Some([]tax.Rate{0, 90, 5_50, 22_00}[i%4]), Published: check.Some(i%2 == 0),
+			Variants: []catalogue.VariantEdit{
+				{SKU: text, Price: check.Some[int64](1234), Sale: check.Some(sale), Barcode: check.Some(text), Options: check.Some(map[string]string{text: text, "Size": "M"})},
+				{SKU: fmt.Sprint("OTHER-", i), Price: check.Some[int64](7), Stock: check.Some(new(int64(i * 1000))), Weight: check.Some[int64](1500)},
 			},
 		})
 	}
@@ -43,7 +47,7 @@ func TestAnExportImportsBackUnchanged(t *testing.T) {
 		for _, fileType := range []sheet.FileType{sheet.CSV, sheet.XLSX} {
 			file, other := s.export(fileType), newShop(t)
 			Equal(t, "effects", s.load(file).Variants, map[sheet.Effect]int{sheet.Unchanged: 2 * len(awkward)})
-			Must(store.Apply(t.Context(), other.Store, store.EditSettings(orders.SettingsEdit{Currency: orders.To(currency)})))
+			Must(store.Apply(t.Context(), other.Store, store.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
 			other.load(file)
 			Equal(t, fmt.Sprint(fileType, " in ", currency, ", in another shop"), other.export(sheet.CSV), s.export(sheet.CSV))
 		}

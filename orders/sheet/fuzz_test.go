@@ -6,7 +6,10 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/sheet"
+	"semel/orders/tax"
 )
 
 // wantOnlyProblems demands that a file is refused in words that the admin can show.
@@ -24,7 +27,7 @@ func FuzzCatalogue(f *testing.F) {
 		"Type,SKU,Name,Published,Regular price,Parent,Attribute 1 name,Attribute 1 value(s),Description\nvariable,S,Shoe,1,,,Size,42,<p>a</p>\nvariation,S1,Shoe,1,5,S,Size,42,\n",
 		"Handle,Title,Body (HTML),Option1 Name,Option1 Value,Variant SKU,Variant Price\nshoe,Shoe,<b>a</b>,Size,42,S1,5.00\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := sheet.ReadCatalogue([]byte(text), sheet.Answers{VATRate: orders.To[orders.Rate](22_00)}, orders.DefaultSettings())
+		_, err := sheet.ReadCatalogue([]byte(text), sheet.Answers{VATRate: check.Some[tax.Rate](22_00)}, orders.DefaultSettings())
 		wantOnlyProblems(t, err)
 	})
 }
@@ -32,6 +35,6 @@ func FuzzCatalogue(f *testing.F) {
 func FuzzLedger(f *testing.F) {
 	SeedFuzz(f, 400, "March\nRef;Total\n1;19,60\n#2;1.234,56\n", "Ref,Total\n1,\"1,234.56\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		wantOnlyProblems(t, sheet.CheckLedger([]byte(text), orders.Layout{Reference: "Ref", Total: "Total"}, "EUR"))
+		wantOnlyProblems(t, sheet.CheckLedger([]byte(text), integration.Layout{Reference: "Ref", Total: "Total"}, "EUR"))
 	})
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/bojanz/currency"
 	"golang.org/x/text/unicode/norm"
 
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/fold"
 )
 
 // Field is what a column of a catalogue holds.
@@ -67,7 +68,7 @@ var (
 )
 
 func headerWords(header string) []string {
-	return strings.Fields(notAWord.ReplaceAllString(orders.Fold(header), " "))
+	return strings.Fields(notAWord.ReplaceAllString(fold.Text(header), " "))
 }
 
 // headerKey is what is left of a header without case, accents, punctuation and units.
@@ -169,7 +170,7 @@ func (c columns) numbered(nameKeys, valueKeys []string) (pairs []optionColumns) 
 	find := func(keys []string, number string) int {
 		return slices.IndexFunc(c.keys, func(key string) bool { return slices.Contains(keys, strings.Replace(key, number, "#", 1)) })
 	}
-	for number := 1; number <= 3*orders.MaxOptions; number++ {
+	for number := 1; number <= 3*check.MaxOptions; number++ {
 		if pair := (optionColumns{find(nameKeys, strconv.Itoa(number)), find(valueKeys, strconv.Itoa(number))}); pair.value >= 0 {
 			pairs = append(pairs, pair)
 		}

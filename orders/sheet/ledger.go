@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/fold"
+	"semel/orders/integration"
+	"semel/orders/money"
 )
 
 // sumLabels stand in the row with which many exports end.
@@ -23,17 +25,17 @@ var errStopped = errors.New("stopped")
 
 // Ledger reads an ERP's export as its documents. A row without a reference is
 // one of the ERP's other sales, and is left out. An error ends the sequence.
-func Ledger(content []byte, layout orders.Layout, currency string) iter.Seq2[orders.Document, error] {
-	return func(yield func(orders.Document, error) bool) {
-		if err := readLedger(content, layout, currency, func(d orders.Document) bool { return yield(d, nil) }); err != nil && !errors.Is(err, errStopped) {
-			yield(orders.Document{}, err)
+func Ledger(content []byte, layout integration.Layout, currency string) iter.Seq2[integration.Document, error] {
+	return func(yield func(integration.Document, error) bool) {
+		if err := readLedger(content, layout, currency, func(d integration.Document) bool { return yield(d, nil) }); err != nil && !errors.Is(err, errStopped) {
+			yield(integration.Document{}, err)
 		}
 	}
 }
 
 // CheckLedger returns what keeps an export from being read whole.
-func CheckLedger(content []byte, layout orders.Layout, currency string) error {
-	return readLedger(content, layout, currency, func(orders.Document) bool { return true })
+func CheckLedger(content []byte, layout integration.Layout, currency string) error {
+	return readLedger(content, layout, currency, func(integration.Document) bool { return true })
 }
 
 // export is a table with the columns that matter.
@@ -44,7 +46,7 @@ type export struct {
 	currency                   string
 }
 
-func readLedger(content []byte, layout orders.Layout, currency string, take func(orders.Document) bool) error {
+func readLedger(content []byte, layout integration.Layout, currency string, take func(integration.Document) bool) error {
 	file, err := Open(content, layout.Encoding)
 	if err != nil {
 		return err
@@ -64,14 +66,14 @@ func readLedger(content []byte, layout orders.Layout, currency string, take func
 	return err
 }
 
-func (e export) read(mark string, take func(orders.Document) bool) error {
+func (e export) read(mark string, take func(integration.Document) bool) error {
 	for row, err := range e.rows {
 		if err != nil {
 			return err
 		}
 		amount := typedNumber(row.Cell(e.total), e.currency)
 		total, err := amount.MinorUnits(mark)
-		if errors.Is(err, orders.ErrAmbiguousAmount) {
+		if errors.Is(err, money.ErrAmbiguousAmount) {
 			mark = usualMark(e.rows, e.currency, e.total)
 			total, err = amount.MinorUnits(mark)
 		}
@@ -79,7 +81,7 @@ func (e export) read(mark string, take func(orders.Document) bool) error {
 			return &Problem{Cause: causeOf(err, NotAnAmount), Row: row.Number, Column: e.header.Cell(e.total), Value: shorten(row.Cell(e.total))}
 		}
 		reference := wholeWithDecimals.ReplaceAllString(strings.TrimPrefix(row.Cell(e.reference), "'"), "$1")
-		if !take(orders.Document{Reference: shorten(reference), Name: shorten(row.Cell(e.document)), Total: total}) {
+		if !take(integration.Document{Reference: shorten(reference), Name: shorten(row.Cell(e.document)), Total: total}) {
 			return errStopped
 		}
 	}
@@ -113,5 +115,5 @@ func (e export) rows(yield func(Row, error) bool) {
 }
 
 func isSumLabel(cell string) bool {
-	return slices.Contains(sumLabels, strings.TrimSuffix(orders.Fold(cell), ":"))
+	return slices.Contains(sumLabels, strings.TrimSuffix(fold.Text(cell), ":"))
 }

@@ -9,17 +9,17 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 const clean = "No,Your ref,Customer,Total\nA1,017,\"Forlì, srl\",12.50\nA2,18,B,1234.00\n"
 
 var (
-	layout = orders.Layout{Reference: "Your ref", Total: "Total", Document: "No"}
-	want   = []orders.Document{{Reference: "017", Name: "A1", Total: 1250}, {Reference: "18", Name: "A2", Total: 123400}}
+	layout = integration.Layout{Reference: "Your ref", Total: "Total", Document: "No"}
+	want   = []integration.Document{{Reference: "017", Name: "A1", Total: 1250}, {Reference: "18", Name: "A2", Total: 123400}}
 )
 
-func read(content string, layout orders.Layout) (documents []orders.Document, problem *Problem) {
+func read(content string, layout integration.Layout) (documents []integration.Document, problem *Problem) {
 	for document, err := range Ledger([]byte(content), layout, "EUR") {
 		if err != nil {
 			problem, _ = errors.AsType[*Problem](err)

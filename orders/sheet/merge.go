@@ -8,7 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // merger joins what the file says of a product with what the shop has.
@@ -20,7 +23,7 @@ type merger struct {
 	now  time.Time
 }
 
-func (m merger) edit() orders.ProductEdit {
+func (m merger) edit() catalogue.ProductEdit {
 	edit := m.productEdit()
 	known := variantsBySKU(m.before)
 	count, labels := len(known), map[string]string{}
@@ -34,7 +37,7 @@ func (m merger) edit() orders.ProductEdit {
 				if twin := labels[listed.edit.Apply(before).Label()]; twin != "" {
 					m.plan.Problems.add(listed.problem(SameOptions, SKU, twin))
 				}
-				if count++; count == orders.MaxVariants+1 {
+				if count++; count == check.MaxVariants+1 {
 					m.plan.Problems.add(listed.problem(FullProduct, SKU, ""))
 				}
 			}
@@ -44,7 +47,7 @@ func (m merger) edit() orders.ProductEdit {
 	return edit
 }
 
-func (m merger) productEdit() orders.ProductEdit {
+func (m merger) productEdit() catalogue.ProductEdit {
 	first := m.target.entries[0]
 	edit, isNew := first.edit, m.before.Slug == ""
 	edit.Name, edit.Description = unlessSame(edit.Name, m.before.Name), unlessSame(edit.Description, m.before.Description)
@@ -52,7 +55,7 @@ func (m merger) productEdit() orders.ProductEdit {
 	switch {
 	case first.loose && len(m.before.Variants) > 1:
 		// The row names one variant of several, so its words are not the whole product's.
-		edit = orders.ProductEdit{VATRate: edit.VATRate}
+		edit = catalogue.ProductEdit{VATRate: edit.VATRate}
 	case !isNew && strings.Contains(headerKey(first.source.title(Name)), "descr") && (m.before.Description != "" || !first.source.has(Price)):
 		// An ERP's words for an article stand in for a name, but do not replace one that was written for buyers.
 		edit.Name.Set = false
@@ -60,7 +63,7 @@ func (m merger) productEdit() orders.ProductEdit {
 	if said.Name.Set != edit.Name.Set || said.Published.Or(m.before.Published) != edit.Published.Or(m.before.Published) {
 		m.plan.Remarks.add(first.problem(ProductKept, "", m.before.Name))
 	}
-	edit.Slug, edit.KeepOthers, edit.PhotoLinks = m.slug, !isNew, firstDistinct(edit.PhotoLinks, orders.MaxPhotos)
+	edit.Slug, edit.KeepOthers, edit.PhotoLinks = m.slug, !isNew, firstDistinct(edit.PhotoLinks, check.MaxPhotos)
 	for _, e := range m.target.entries[1:] {
 		if rate := e.edit.VATRate; rate.Set && edit.VATRate.Set && rate != edit.VATRate {
 			problem := e.problem(Differs, VAT, rate.Value.String())
@@ -76,7 +79,7 @@ func (m merger) productEdit() orders.ProductEdit {
 }
 
 // complete sees to what a new product cannot be without.
-func (m merger) complete(edit *orders.ProductEdit, e *entry) {
+func (m merger) complete(edit *catalogue.ProductEdit, e *entry) {
 	if edit.Name.Value == "" {
 		m.absent(e.place, Name)
 	}
@@ -85,7 +88,7 @@ func (m merger) complete(edit *orders.ProductEdit, e *entry) {
 	case e.taxClass != "":
 		m.plan.Problems.addOnce(e.problem(NoClassRate, taxClass, e.taxClass))
 	case m.answers.VATRate.Set || m.settings.NoVATNote != "":
-		if edit.VATRate = orders.To(m.answers.VATRate.Value); e.source.has(VAT) {
+		if edit.VATRate = check.Some(m.answers.VATRate.Value); e.source.has(VAT) {
 			m.plan.Remarks.add(e.problem(DefaultRate, VAT, edit.VATRate.Value.String()+"%"))
 		}
 	default:
@@ -104,7 +107,7 @@ func (m merger) absent(at place, field Field) {
 // mangled is what a spreadsheet makes of a code that it takes for a long number or a date.
 var mangled = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$`)
 
-func (m merger) check(v listedVariant, before orders.Variant) {
+func (m merger) check(v listedVariant, before catalogue.Variant) {
 	if before.SKU == "" && !v.source.has(Price) {
 		m.absent(v.place, Price)
 	}
@@ -120,7 +123,7 @@ func (m merger) check(v listedVariant, before orders.Variant) {
 }
 
 // variantEdit keeps the options and the days of a sale that the file has no column for.
-func (m merger) variantEdit(v listedVariant, before orders.Variant, rate orders.Rate) orders.VariantEdit {
+func (m merger) variantEdit(v listedVariant, before catalogue.Variant, rate tax.Rate) catalogue.VariantEdit {
 	edit, has := m.inShopsPrices(v, rate), v.source.has
 	if m.Format == PriceList && !has(Options) && edit.Options.Set && len(before.Options) > 0 {
 		kept := maps.Clone(before.Options)
@@ -132,7 +135,7 @@ func (m merger) variantEdit(v listedVariant, before orders.Variant, rate orders.
 	if sale == nil || !slices.ContainsFunc([]Field{SalePrice, SaleStarts, SaleEnds}, has) {
 		return edit
 	}
-	var days orders.Period
+	var days calendar.Period
 	// A new sale price does not inherit an end that has passed.
 	if was := before.Sale; was != nil && (was.Price == sale.Price || was.During.Until.IsZero() || was.During.Until.After(m.now)) {
 		days = was.During
@@ -143,12 +146,12 @@ func (m merger) variantEdit(v listedVariant, before orders.Variant, rate orders.
 	if has(SaleEnds) {
 		days.Until = v.saleDays.Until
 	}
-	edit.Sale = orders.To(&orders.Sale{Price: sale.Price, During: days})
+	edit.Sale = check.Some(&catalogue.SalePrice{Price: sale.Price, During: days})
 	return edit
 }
 
 // inShopsPrices adds VAT or takes it out, if the file's prices are meant otherwise than the shop's.
-func (m merger) inShopsPrices(v listedVariant, rate orders.Rate) orders.VariantEdit {
+func (m merger) inShopsPrices(v listedVariant, rate tax.Rate) catalogue.VariantEdit {
 	edit, gross := v.edit, m.settings.PricesIncludeVAT
 	if m.answers.PricesIncludeVAT.Or(gross) == gross || len(edit.Check()) > 0 {
 		return edit
@@ -158,7 +161,7 @@ func (m merger) inShopsPrices(v listedVariant, rate orders.Rate) orders.VariantE
 		convert = m.settings.RateFor(rate, m.settings.Country).Gross
 	}
 	if edit.Price.Value = convert(edit.Price.Value); edit.Sale.Value != nil {
-		edit.Sale.Value = &orders.Sale{Price: convert(edit.Sale.Value.Price)}
+		edit.Sale.Value = &catalogue.SalePrice{Price: convert(edit.Sale.Value.Price)}
 	}
 	if len(edit.Check()) > 0 {
 		m.plan.Problems.add(v.problem(NotAllowed, Price, v.edit.SKU))
@@ -167,7 +170,7 @@ func (m merger) inShopsPrices(v listedVariant, rate orders.Rate) orders.VariantE
 }
 
 // unlessSame leaves a text alone that differs only in what a file cannot keep.
-func unlessSame(edit orders.Edit[string], current string) orders.Edit[string] {
+func unlessSame(edit check.Optional[string], current string) check.Optional[string] {
 	edit.Set = edit.Set && lineEnds.Replace(edit.Value) != lineEnds.Replace(strings.TrimSpace(current))
 	return edit
 }

@@ -6,18 +6,18 @@ import (
 	"regexp"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/money"
 )
 
 var withExponent = regexp.MustCompile(`^-?\d([.,]\d{1,20})?[eE][+-]?\d{1,2}$`)
 
 // typedNumber reads a cell. A workbook stores 0.07 as 7.0000000000000007E-2.
-func typedNumber(text, currency string) orders.TypedAmount {
+func typedNumber(text, currency string) money.TypedAmount {
 	if withExponent.MatchString(text) {
 		number, _ := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1))
 		text = number.FloatString(6)
 	}
-	return orders.NewTypedAmount(text, currency)
+	return money.NewTypedAmount(text, currency)
 }
 
 // usualMark returns the decimal mark of the numbers in some columns that show theirs, or "" if none does or they disagree.
@@ -41,7 +41,7 @@ func usualMark(rows table, currency string, columns ...int) (usual string) {
 
 // causeOf says why a cell was not read as a number.
 func causeOf(err error, otherwise Cause) Cause {
-	if errors.Is(err, orders.ErrAmbiguousAmount) {
+	if errors.Is(err, money.ErrAmbiguousAmount) {
 		return AmbiguousAmount
 	}
 	return otherwise

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/tax"
 )
 
 const wooRows = `
@@ -24,7 +24,7 @@ func TestWooCommerceIsReadInBothLanguages(t *testing.T) {
 	} {
 		s := newShop(t)
 		Equal(t, "the question", strings.Fields(s.problems(header + wooRows)[0])[:2], []string{"no_class_rate", "3"})
-		s.answers.TaxClasses = map[string]orders.Rate{"reduced-rate": 10_00}
+		s.answers.TaxClasses = map[string]tax.Rate{"reduced-rate": 10_00}
 		plan := s.load(header + wooRows)
 		Equal(t, "variants", s.variants(), []string{"TEA-S|Tè & spezie (0,1 kg)|550|10%|8", "WC-10|Tè & spezie (1 kg)|3000|10%|0", "CARD|-Biglietto|200|0%|0"})
 		tea, card := s.products()[0], s.products()[1]

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/fold"
 )
 
 // Shelf is the shop's catalogue at one moment.
@@ -15,7 +16,7 @@ type Shelf interface {
 	// Owner returns the slug of the product that has a SKU, or "".
 	Owner(sku string) (string, error)
 	// Product returns the zero product if there is none.
-	Product(slug string) (orders.Product, error)
+	Product(slug string) (catalogue.Product, error)
 	Now() time.Time
 }
 
@@ -31,14 +32,14 @@ const (
 
 // Outcome is a variant as an import leaves it.
 type Outcome struct {
-	orders.Offer
+	catalogue.Offer
 
 	Effect Effect
 }
 
 // Plan is what importing a catalogue would do. It must not be carried out if it has problems.
 type Plan struct {
-	Edits    []orders.ProductEdit // of the products that are new or change, in the file's order
+	Edits    []catalogue.ProductEdit // of the products that are new or change, in the file's order
 	Problems Problems
 	Remarks  Problems
 
@@ -81,15 +82,15 @@ func (c *Catalogue) Plan(shelf Shelf) (Plan, error) {
 	return plan, nil
 }
 
-func variantsBySKU(p orders.Product) map[string]orders.Variant {
-	variants := make(map[string]orders.Variant, len(p.Variants))
+func variantsBySKU(p catalogue.Product) map[string]catalogue.Variant {
+	variants := make(map[string]catalogue.Variant, len(p.Variants))
 	for _, variant := range p.Variants {
 		variants[variant.SKU] = variant
 	}
 	return variants
 }
 
-func outcomesOf(before orders.Product, edit orders.ProductEdit) (outcomes []Outcome, changes bool) {
+func outcomesOf(before catalogue.Product, edit catalogue.ProductEdit) (outcomes []Outcome, changes bool) {
 	before.Published = before.Published || before.Slug == ""
 	after, known := edit.Apply(before), variantsBySKU(before)
 	productChanges := after.Name != before.Name || after.Description != before.Description || after.VATRate != before.VATRate ||
@@ -103,7 +104,7 @@ func outcomesOf(before orders.Product, edit orders.ProductEdit) (outcomes []Outc
 			effect = Changed
 		}
 		changes = changes || effect != Unchanged
-		outcomes = append(outcomes, Outcome{orders.Offer{Variant: is, ProductName: after.Name, VATRate: after.VATRate, Published: after.Published}, effect})
+		outcomes = append(outcomes, Outcome{catalogue.Offer{Variant: is, ProductName: after.Name, VATRate: after.VATRate, Published: after.Published}, effect})
 	}
 	return outcomes, changes
 }
@@ -111,7 +112,7 @@ func outcomesOf(before orders.Product, edit orders.ProductEdit) (outcomes []Outc
 func folded(names []string) map[string]bool {
 	set := map[string]bool{}
 	for _, name := range names {
-		set[orders.Fold(strings.TrimSpace(name))] = true
+		set[fold.Text(strings.TrimSpace(name))] = true
 	}
 	return set
 }

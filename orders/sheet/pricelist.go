@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/fold"
 )
 
 // priceList is a table that a person or a small ERP has made. Semel's own export is one too.
@@ -70,7 +72,7 @@ func readPriceList(r *reader) {
 		slug := slugOf(l.text(Slug))
 		product := slug
 		if slug == "" && len(options.Value) > 0 && l.text(Name) != "" {
-			product = " " + orders.Fold(l.oneLine(Name))
+			product = " " + fold.Text(l.oneLine(Name))
 		}
 		e := products[product]
 		if e == nil || product == "" {
@@ -128,14 +130,14 @@ func (l line) isHeading() bool {
 }
 
 func slugOf(handle string) string {
-	if handle == "" || orders.IsSlug(handle) {
+	if handle == "" || catalogue.IsSlug(handle) {
 		return handle
 	}
 	return codeOf(handle)
 }
 
 // listedOptions reads "Colour: Blue, Size: M", and the columns that are an option each.
-func (l line) listedOptions(optionColumns []int) orders.Edit[map[string]string] {
+func (l line) listedOptions(optionColumns []int) check.Optional[map[string]string] {
 	options := map[string]string{}
 	for _, item := range splitList(l.text(Options), ",") {
 		if pair := splitList(item, ":"); len(pair) == 2 {
@@ -149,18 +151,18 @@ func (l line) listedOptions(optionColumns []int) orders.Edit[map[string]string] 
 			options[l.header.Cell(column)] = l.Cell(column)
 		}
 	}
-	return orders.Edit[map[string]string]{Set: l.has(Options) || len(optionColumns) > 0, Value: options}
+	return check.Optional[map[string]string]{Set: l.has(Options) || len(optionColumns) > 0, Value: options}
 }
 
 // describe takes a product's own fields from one of its rows.
 func (l line) describe(e *entry) {
-	own := orders.ProductEdit{
-		Name:        orders.Edit[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)},
-		Description: orders.Edit[string]{Set: l.text(Description) != "", Value: l.text(Description)}, // An export has it in a product's first row only.
+	own := catalogue.ProductEdit{
+		Name:        check.Optional[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)},
+		Description: check.Optional[string]{Set: l.text(Description) != "", Value: l.text(Description)}, // An export has it in a product's first row only.
 		Categories:  given(l, Categories, l.categories()), VATRate: l.rate(), Published: l.flag(Published),
 	}
 	l.checkProduct(own)
-	agree(l, e, Name, &e.edit.Name, own.Name, func(a, b string) bool { return orders.Fold(a) == orders.Fold(b) })
+	agree(l, e, Name, &e.edit.Name, own.Name, func(a, b string) bool { return fold.Text(a) == fold.Text(b) })
 	agree(l, e, Description, &e.edit.Description, own.Description, equal)
 	agree(l, e, Categories, &e.edit.Categories, own.Categories, slices.Equal)
 	agree(l, e, VAT, &e.edit.VATRate, own.VATRate, equal)
@@ -171,7 +173,7 @@ func (l line) describe(e *entry) {
 func equal[T comparable](a, b T) bool { return a == b }
 
 // agree lets any of a product's rows give one of its fields, as long as those that do say the same.
-func agree[T any](l line, e *entry, field Field, known *orders.Edit[T], here orders.Edit[T], same func(a, b T) bool) {
+func agree[T any](l line, e *entry, field Field, known *check.Optional[T], here check.Optional[T], same func(a, b T) bool) {
 	switch first := e.rowOf[field]; {
 	case first == 0:
 		if *known = here; l.text(field) != "" {

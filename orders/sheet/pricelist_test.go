@@ -7,6 +7,9 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/sheet"
 )
 
@@ -68,7 +71,7 @@ func TestWhatIsWrongOrUnclearIsNamedAndNothingImported(t *testing.T) {
 func TestTheOwnersAnswersSettleWhatIsUnclear(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.answers.Encoding, s.answers.Decimal, s.answers.PricesIncludeVAT = "windows-1252", ",", orders.To(false)
+	s.answers.Encoding, s.answers.Decimal, s.answers.PricesIncludeVAT = "windows-1252", ",", check.Some(false)
 	s.answers.Columns = map[sheet.Field]string{sheet.SKU: "matricola", sheet.Name: "Cosa", sheet.Price: "Quanto", sheet.Weight: ""}
 	s.load("Matricola;Cosa;Quanto;Peso\nA;Caff\xe8;1.234;2")
 	Equal(t, "variants", s.variants(), []string{"A|Caffè|150548|22%|-"})
@@ -79,8 +82,8 @@ func TestOtherCellsSettleWhatOneLeavesOpen(t *testing.T) {
 	s := newShop(t)
 	s.load("SKU;Nome;Prezzo;Giacenza;Peso (kg);Prezzo scontato;Inizio offerta;Fine offerta\nA;a;1.234;1.000;1,250;999,5;01/03/2026;31/03/2026")
 	rome := Must(time.LoadLocation("Europe/Rome"))
-	sale := &orders.Sale{Price: 999_50, During: orders.Period{From: time.Date(2026, 3, 1, 0, 0, 0, 0, rome), Until: time.Date(2026, 4, 1, 0, 0, 0, 0, rome)}}
-	Equal(t, "the variant", s.products()[0].Variants[0].Same(orders.Variant{Prices: orders.Prices{Price: 1234_00, Sale: sale}, Stock: new(int64(1000)), Weight: 1250}), true)
+	sale := &catalogue.SalePrice{Price: 999_50, During: calendar.Period{From: time.Date(2026, 3, 1, 0, 0, 0, 0, rome), Until: time.Date(2026, 4, 1, 0, 0, 0, 0, rome)}}
+	Equal(t, "the variant", s.products()[0].Variants[0].Same(catalogue.Variant{Prices: catalogue.Prices{Price: 1234_00, Sale: sale}, Stock: new(int64(1000)), Weight: 1250}), true)
 }
 
 func TestASecondImportUpdatesBySKUAndLeavesTheRest(t *testing.T) {
@@ -127,6 +130,6 @@ func TestWhatIsNotTakenAsItStandsIsRemarkedOn(t *testing.T) {
 
 func TestAFilePastTheLimitIsRefused(t *testing.T) {
 	t.Parallel()
-	catalogue := Must(sheet.ReadCatalogue([]byte("SKU;Nome;Prezzo\n"+strings.Repeat("x\n", sheet.MaxRows+1)+"A;a;1"), sheet.Answers{}, orders.DefaultSettings()))
-	Equal(t, "problems", placesOf(catalogue.Problems), []string{"too_many_rows 0"})
+	file := Must(sheet.ReadCatalogue([]byte("SKU;Nome;Prezzo\n"+strings.Repeat("x\n", sheet.MaxRows+1)+"A;a;1"), sheet.Answers{}, orders.DefaultSettings()))
+	Equal(t, "problems", placesOf(file.Problems), []string{"too_many_rows 0"})
 }

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 // reader reads one table into a catalogue.
@@ -88,8 +89,8 @@ func (l line) remark(cause Cause, field Field, value string) {
 }
 
 // given sets a value if the file has a column for it, so that an empty cell clears what a missing column leaves.
-func given[T any](l line, field Field, value T) orders.Edit[T] {
-	return orders.Edit[T]{Set: l.has(field), Value: value}
+func given[T any](l line, field Field, value T) check.Optional[T] {
+	return check.Optional[T]{Set: l.has(field), Value: value}
 }
 
 // oneLine is a cell that may have been wrapped by hand.
@@ -121,7 +122,7 @@ func (l line) links(field Field) (urls []string) {
 		return nil
 	}
 	for item := range strings.SplitSeq(betweenLinks.ReplaceAllString(l.text(field), "\n$1"), "\n") {
-		if url := strings.ReplaceAll(strings.TrimSpace(item), " ", "%20"); orders.IsPhotoLink(url) {
+		if url := strings.ReplaceAll(strings.TrimSpace(item), " ", "%20"); catalogue.IsPhotoLink(url) {
 			urls = append(urls, url)
 		} else {
 			l.remark(NotALink, field, item)
@@ -137,12 +138,12 @@ func (l line) newEntry() *entry {
 }
 
 // variant reads what every format says alike.
-func (l line) variant(sku string, options orders.Edit[map[string]string]) orders.VariantEdit {
-	return orders.VariantEdit{SKU: sku, Options: options, Weight: given(l, Weight, l.grams()), Barcode: given(l, Barcode, l.text(Barcode))}
+func (l line) variant(sku string, options check.Optional[map[string]string]) catalogue.VariantEdit {
+	return catalogue.VariantEdit{SKU: sku, Options: options, Weight: given(l, Weight, l.grams()), Barcode: given(l, Barcode, l.text(Barcode))}
 }
 
 // list adds a variant to its product.
-func (l line) list(e *entry, variant orders.VariantEdit) {
+func (l line) list(e *entry, variant catalogue.VariantEdit) {
 	l.failEach(variant.Check())
 	if other, twice := l.skuRows[variant.SKU]; twice && variant.SKU != "" {
 		problem := l.place().problem(SKUTwice, SKU, variant.SKU)
@@ -155,19 +156,19 @@ func (l line) list(e *entry, variant orders.VariantEdit) {
 }
 
 // checkProduct names what the rules have against a product's own fields.
-func (l line) checkProduct(edit orders.ProductEdit) {
+func (l line) checkProduct(edit catalogue.ProductEdit) {
 	edit.Slug, edit.KeepOthers = "any", true
 	l.failEach(edit.Check())
 }
 
 // failEach names the columns of the rules' mistakes.
-func (l line) failEach(mistakes orders.Invalid) {
+func (l line) failEach(mistakes check.Invalid) {
 	for _, mistake := range mistakes {
 		name, _, _ := strings.Cut(strings.NewReplacer("sale.price", string(SalePrice), "sale.ends_at", string(SaleEnds), "sale.starts_at", string(SaleStarts)).Replace(mistake.Field), ".")
 		switch mistake.Fault {
-		case orders.Required:
+		case check.Required:
 			l.fail(Empty, Field(name))
-		case orders.TooLong:
+		case check.TooLong:
 			l.fail(TooLong, Field(name))
 		default:
 			l.fail(NotAllowed, Field(name))

@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"semel/orders"
+	"semel/orders/fold"
 )
 
 const (
@@ -134,7 +134,7 @@ func commonest(rows []Row, measure func(Row) int) (value, count int) {
 func sameName(a, b string) bool { return bare(a) == bare(b) }
 
 func bare(name string) string {
-	return strings.Join(strings.Fields(wordBreaks.Replace(orders.Fold(name))), "")
+	return strings.Join(strings.Fields(wordBreaks.Replace(fold.Text(name))), "")
 }
 
 var wordBreaks = strings.NewReplacer("_", " ", "-", " ")

@@ -10,7 +10,10 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/sheet"
+	"semel/orders/tax"
 	"semel/store"
 )
 
@@ -26,7 +29,7 @@ type shop struct {
 func newShop(t testing.TB) *shop {
 	t.Helper()
 	folder := t.TempDir()
-	s := &shop{t: t, Store: Must(store.Open(t.Context(), folder, store.Options{Now: new(Clock).Now})), answers: sheet.Answers{VATRate: orders.To[orders.Rate](22_00)}}
+	s := &shop{t: t, Store: Must(store.Open(t.Context(), folder, store.Options{Now: new(Clock).Now})), answers: sheet.Answers{VATRate: check.Some[tax.Rate](22_00)}}
 	t.Cleanup(func() { OK(t, s.Close()) })
 	s.books = OpenBooks(t, folder)
 	return s
@@ -35,8 +38,8 @@ func newShop(t testing.TB) *shop {
 func (s *shop) settings() orders.Settings { return Must(s.Settings(s.t.Context())) }
 
 func (s *shop) try(content string) (sheet.Plan, error) {
-	catalogue := Must(sheet.ReadCatalogue([]byte(content), s.answers, s.settings()))
-	return store.Apply(s.t.Context(), s.Store, store.Import(catalogue, func() {}))
+	file := Must(sheet.ReadCatalogue([]byte(content), s.answers, s.settings()))
+	return store.Apply(s.t.Context(), s.Store, store.Import(file, func() {}))
 }
 
 func (s *shop) load(content string) sheet.Plan {
@@ -62,7 +65,7 @@ func placesOf(problems sheet.Problems) (places []string) {
 	return places
 }
 
-func (s *shop) products() (products []orders.Product) {
+func (s *shop) products() (products []catalogue.Product) {
 	for product, err := range s.EveryProduct(s.t.Context()) {
 		OK(s.t, err)
 		products = append(products, product)
@@ -78,7 +81,7 @@ func (s *shop) variants() (lines []string) {
 			if v.Stock != nil {
 				stock = fmt.Sprint(*v.Stock)
 			}
-			lines = append(lines, fmt.Sprintf("%s|%s|%d|%s%%|%s", v.SKU, orders.Offer{Variant: v, ProductName: p.Name}.Name(), v.Charged(s.Now()), p.VATRate, stock))
+			lines = append(lines, fmt.Sprintf("%s|%s|%d|%s%%|%s", v.SKU, catalogue.Offer{Variant: v, ProductName: p.Name}.Name(), v.Charged(s.Now()), p.VATRate, stock))
 		}
 	}
 	return lines
@@ -116,6 +119,6 @@ func workbookOf(t *testing.T, tables ...[][]any) string {
 	return Must(book.WriteToBuffer()).String()
 }
 
-func (s *shop) save(edit orders.ProductEdit) {
+func (s *shop) save(edit catalogue.ProductEdit) {
 	Must(store.Apply(s.t.Context(), s.Store, store.SaveProduct(edit)))
 }

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/fold"
 )
 
 // The fields that only other shops have.
@@ -43,7 +45,7 @@ type shopifyProduct struct {
 	*entry // nil if it is left out
 
 	optionNames []string
-	isTaxed     orders.Edit[bool]
+	isTaxed     check.Optional[bool]
 }
 
 func readShopify(r *reader) {
@@ -80,10 +82,10 @@ func readShopify(r *reader) {
 }
 
 func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
-	p.edit.Name, p.edit.Description = orders.To(l.oneLine(Name)), given(l, Description, l.markdown(l.text(Description)))
+	p.edit.Name, p.edit.Description = check.Some(l.oneLine(Name)), given(l, Description, l.markdown(l.text(Description)))
 	p.edit.Categories = given(l, Categories, l.categories())
 	if listed, active := l.flag(Published), l.flag(status); listed.Set || active.Set {
-		p.edit.Published = orders.To(listed.Or(true) && active.Or(true))
+		p.edit.Published = check.Some(listed.Or(true) && active.Or(true))
 	}
 	for _, pair := range pairs {
 		p.optionNames = append(p.optionNames, l.Cell(pair.name))
@@ -106,11 +108,11 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 		}
 		return
 	}
-	variant := l.variant(cmp.Or(l.text(SKU), codeOf(strings.Join(words, " "))), orders.Edit[map[string]string]{Set: len(pairs) > 0, Value: options})
+	variant := l.variant(cmp.Or(l.text(SKU), codeOf(strings.Join(words, " "))), check.Optional[map[string]string]{Set: len(pairs) > 0, Value: options})
 	// Shopify's price is what is charged, and the other one is crossed out.
 	variant.Price, variant.Sale.Set = price, l.has(comparedAt)
 	if regular := l.amount(comparedAt); regular.Value > price.Value {
-		variant.Price, variant.Sale.Value = regular, &orders.Sale{Price: price.Value}
+		variant.Price, variant.Sale.Value = regular, &catalogue.SalePrice{Price: price.Value}
 	}
 	if variant.Stock.Set = l.has(tracker); !l.has(tracker) || l.text(tracker) != "" {
 		variant.Stock = given(l, Stock, l.stock())
@@ -138,9 +140,9 @@ var plainWords = regexp.MustCompile(`^[a-z0-9 -]{1,80}$`)
 
 // codeOf derives a code from some text, the same on every import. If it has to drop any of the text, a digest keeps it apart from others.
 func codeOf(text string) string {
-	if plainWords.MatchString(orders.Fold(text)) {
-		return orders.Slugify(text)
+	if plainWords.MatchString(fold.Text(text)) {
+		return catalogue.Slugify(text)
 	}
 	digest := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("%s-%x", orders.Slugify(text), digest[:3])
+	return fmt.Sprintf("%s-%x", catalogue.Slugify(text), digest[:3])
 }

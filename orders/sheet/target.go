@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/fold"
 )
 
 // target is a product of the shop, and all that the file says of it.
 type target struct {
-	before  orders.Product // zero if it is new
+	before  catalogue.Product // zero if it is new
 	slug    string
 	entries []*entry
 }
@@ -43,7 +44,7 @@ func (c *Catalogue) findTargets(shelf Shelf, problems *Problems) (targets []*tar
 			t = &target{slug: slug}
 			t.before, err = shelf.Product(slug)
 			// Other goods that happen to have a product's slug do not join it.
-			if name := e.edit.Name.Or(t.before.Name); err == nil && t.before.Slug != "" && cmp.Or(owners...) == "" && orders.Fold(name) != orders.Fold(t.before.Name) {
+			if name := e.edit.Name.Or(t.before.Name); err == nil && t.before.Slug != "" && cmp.Or(owners...) == "" && fold.Text(name) != fold.Text(t.before.Name) {
 				t = &target{}
 				t.slug, err = newSlugs.free(name)
 			}
@@ -74,9 +75,9 @@ func newSlugMaker(shelf Shelf, entries []*entry) slugMaker {
 }
 
 func (m slugMaker) free(name string) (string, error) {
-	for base := orders.Slugify(name); ; {
+	for base := catalogue.Slugify(name); ; {
 		m.tried[base]++
-		if slug := orders.NumberedSlug(base, m.tried[base]); !m.taken[slug] {
+		if slug := catalogue.NumberedSlug(base, m.tried[base]); !m.taken[slug] {
 			if existing, err := m.shelf.Product(slug); err != nil || existing.Slug == "" {
 				m.taken[slug] = true
 				return slug, err

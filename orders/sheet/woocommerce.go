@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // The fields that only WooCommerce has.
@@ -67,7 +69,7 @@ func readWooCommerce(r *reader) {
 		case slices.Contains(kinds, "grouped") || slices.Contains(kinds, "external"):
 			l.remark(NotGoods, "", l.text(Name))
 		default:
-			l.listWoo(wooParent{entry: l.describeWoo()}, orders.Edit[map[string]string]{})
+			l.listWoo(wooParent{entry: l.describeWoo()}, check.Optional[map[string]string]{})
 		}
 	}
 	for _, l := range variations {
@@ -105,13 +107,13 @@ func (l line) describeWoo() *entry {
 	for i, name := range categories {
 		categories[i] = html.UnescapeString(name)
 	}
-	e.edit = orders.ProductEdit{
-		Name: given(l, Name, html.UnescapeString(l.oneLine(Name))), Description: orders.Edit[string]{Set: l.has(teaser) || l.has(Description), Value: description},
+	e.edit = catalogue.ProductEdit{
+		Name: given(l, Name, html.UnescapeString(l.oneLine(Name))), Description: check.Optional[string]{Set: l.has(teaser) || l.has(Description), Value: description},
 		Categories: given(l, Categories, categories), Published: l.flag(Published), PhotoLinks: l.links(Images),
 	}
 	switch e.taxClass = l.taxClass(); {
 	case strings.EqualFold(l.text(taxStatus), "none") || strings.EqualFold(l.text(taxStatus), "shipping"):
-		e.edit.VATRate = orders.To(orders.Rate(0))
+		e.edit.VATRate = check.Some(tax.Rate(0))
 	case e.taxClass != "":
 		e.edit.VATRate.Value, e.edit.VATRate.Set = l.answers.TaxClasses[e.taxClass]
 		if len(l.TaxClasses) < maxProblems && !slices.Contains(l.TaxClasses, e.taxClass) {
@@ -122,17 +124,17 @@ func (l line) describeWoo() *entry {
 	return e
 }
 
-func (l line) attributes(pairs []optionColumns) orders.Edit[map[string]string] {
+func (l line) attributes(pairs []optionColumns) check.Optional[map[string]string] {
 	options := map[string]string{}
 	for i, pair := range pairs {
 		if value := l.Cell(pair.value); value != "" {
 			options[cmp.Or(l.Cell(pair.name), optionNumber(i))] = html.UnescapeString(unescapeItem(value))
 		}
 	}
-	return orders.Edit[map[string]string]{Set: len(pairs) > 0, Value: options}
+	return check.Optional[map[string]string]{Set: len(pairs) > 0, Value: options}
 }
 
-func (l line) listWoo(p wooParent, options orders.Edit[map[string]string]) {
+func (l line) listWoo(p wooParent, options check.Optional[map[string]string]) {
 	price := l.amount(Price)
 	if !price.Set {
 		// WooCommerce does not sell it either.
@@ -145,13 +147,13 @@ func (l line) listWoo(p wooParent, options orders.Edit[map[string]string]) {
 	case l.text(wooID) != "":
 		sku = "WC-" + l.text(wooID)
 	default:
-		sku = codeOf(l.text(Name) + " " + orders.Variant{Options: options.Value}.Label())
+		sku = codeOf(l.text(Name) + " " + catalogue.Variant{Options: options.Value}.Label())
 	}
 	variant := l.variant(sku, options)
 	variant.Price, variant.Sale, variant.Weight.Value = price, l.sale(), cmp.Or(variant.Weight.Value, p.grams)
 	switch {
 	case (l.text(Stock) == "" || l.text(Stock) == "parent") && l.text(inStock) == "0":
-		variant.Stock = orders.To(new(int64))
+		variant.Stock = check.Some(new(int64))
 	case l.text(Stock) == "parent":
 		l.remark(SharedStock, Stock, "")
 	default:

@@ -1,6 +1,9 @@
 package wire
 
-import "semel/orders"
+import (
+	"semel/orders"
+	"semel/orders/tax"
+)
 
 // Bill is the amounts that a stored invoice holds.
 type Bill struct {
@@ -18,20 +21,20 @@ type Bill struct {
 
 // NewBill converts a bill.
 func NewBill(b orders.Bill) Bill {
-	return Bill{b.Currency, b.PricesIncludeVAT, each(b.Lines, newLine), b.Carriage.Name, b.Shipping, b.Coupon, b.Discount, each(b.VAT, newVAT), b.NoVATNote, b.Total}
+	return Bill{b.Currency, b.PricesIncludeVAT, each(b.Lines, newLine), b.ShippingChoice.Name, b.Shipping, b.Coupon, b.Discount, each(b.VAT, newVAT), b.NoVATNote, b.Total}
 }
 
 // Bill converts it back.
 func (b Bill) Bill() orders.Bill {
-	rate := func(text string) orders.Rate { rate, _ := orders.ParseRate(text); return rate } // Semel spelled it.
+	rate := func(text string) tax.Rate { rate, _ := tax.ParseRate(text); return rate } // Semel spelled it.
 	return orders.Bill{
-		Currency: b.Currency, PricesIncludeVAT: b.PricesIncludeVAT, Carriage: orders.Carriage{Name: b.ShippingName}, Shipping: b.Shipping,
+		Currency: b.Currency, PricesIncludeVAT: b.PricesIncludeVAT, ShippingChoice: orders.ShippingChoice{Name: b.ShippingName}, Shipping: b.Shipping,
 		Coupon: b.Coupon, Discount: b.Discount, NoVATNote: b.NoVATNote, Total: b.Total,
 		Lines: each(b.Lines, func(l Line) orders.Line {
 			return orders.Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: rate(l.VATRate)}
 		}),
-		VAT: each(b.VAT, func(v VAT) orders.VAT {
-			return orders.VAT{Rate: rate(v.Rate), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
+		VAT: each(b.VAT, func(v VAT) tax.VAT {
+			return tax.VAT{Rate: rate(v.Rate), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
 		}),
 	}
 }

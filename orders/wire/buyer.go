@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"semel/orders"
+	"semel/orders/checkout"
 )
 
 // BuyerFile is what a buyer gets who asks for their data.
@@ -30,15 +31,15 @@ type Cart struct {
 }
 
 // WriteBuyerFile leaves out the names of those who worked on the orders.
-func WriteBuyerFile(w io.Writer, f orders.BuyerFile) error {
+func WriteBuyerFile(w io.Writer, f checkout.BuyerFile) error {
 	file := json.NewEncoder(w)
 	file.SetIndent("", "  ")
 	return file.Encode(BuyerFile{
 		Email: f.Email,
-		Orders: each(f.Orders, func(o orders.OrderFile) OrderFile {
+		Orders: each(f.Orders, func(o checkout.OrderFile) OrderFile {
 			return OrderFile{NewOrder(o.Order), each(o.Timeline, func(e orders.Entry) Entry { e.Actor.Name = ""; return NewEntry(e) }), each(o.Invoices, NewInvoice)}
 		}),
-		Carts: each(f.Carts, func(c orders.Cart) Cart {
+		Carts: each(f.Carts, func(c checkout.Cart) Cart {
 			return Cart{Customer(c.Details.Customer), Address(c.Details.ShippingAddress), NewBilling(c.Details.Billing), each(c.Items, func(i orders.Item) LineInput { return LineInput(i) })}
 		}),
 	})

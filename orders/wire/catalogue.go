@@ -3,7 +3,10 @@ package wire
 import (
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // Product is a product with its variants.
@@ -40,27 +43,27 @@ type Sale struct {
 type SaleInput Sale
 
 // NewSale converts a sale, if there is one.
-func NewSale(s *orders.Sale) *Sale {
-	return ifAny(s, func(s orders.Sale) Sale { return Sale{s.Price, s.During.From.UTC(), s.During.Until.UTC()} })
+func NewSale(s *catalogue.SalePrice) *Sale {
+	return ifAny(s, func(s catalogue.SalePrice) Sale { return Sale{s.Price, s.During.From.UTC(), s.During.Until.UTC()} })
 }
 
 // Sale converts it back.
-func (s *Sale) Sale() *orders.Sale {
-	return ifAny(s, func(s Sale) orders.Sale {
-		return orders.Sale{Price: s.Price, During: orders.Period{From: s.StartsAt, Until: s.EndsAt}.Tidy()}
+func (s *Sale) Sale() *catalogue.SalePrice {
+	return ifAny(s, func(s Sale) catalogue.SalePrice {
+		return catalogue.SalePrice{Price: s.Price, During: calendar.Period{From: s.StartsAt, Until: s.EndsAt}.Tidy()}
 	})
 }
 
 // NewProduct converts a product, with the prices of some time.
-func NewProduct(p orders.Product, at time.Time) Product {
+func NewProduct(p catalogue.Product, at time.Time) Product {
 	return Product{
 		Slug: p.Slug, Name: p.Name, Description: p.Description, VATRate: p.VATRate.String(), Published: p.Published,
-		Categories: p.CategoryNames(), Variants: each(p.Variants, func(v orders.Variant) Variant { return NewVariant(v, at) }),
+		Categories: p.CategoryNames(), Variants: each(p.Variants, func(v catalogue.Variant) Variant { return NewVariant(v, at) }),
 	}
 }
 
 // NewVariant converts a variant, with the price of some time.
-func NewVariant(v orders.Variant, at time.Time) Variant {
+func NewVariant(v catalogue.Variant, at time.Time) Variant {
 	if v.Options == nil {
 		v.Options = map[string]string{}
 	}
@@ -91,21 +94,21 @@ type VariantInput struct {
 	Options *map[string]string  `json:"options,omitempty" maxProperties:"10" doc:"What tells the variant from its siblings, such as a colour. If omitted, they stay as they are."`
 }
 
-func saleEdit(in Nullable[SaleInput]) orders.Edit[*orders.Sale] {
-	return orders.Edit[*orders.Sale]{Set: in.present, Value: (*Sale)(in.value).Sale()}
+func saleEdit(in Nullable[SaleInput]) check.Optional[*catalogue.SalePrice] {
+	return check.Optional[*catalogue.SalePrice]{Set: in.present, Value: (*Sale)(in.value).Sale()}
 }
 
 const notARate = `must be a percentage below 100 with up to two decimals, such as "22" or "5.5"`
 
 // Edit checks the input and converts it.
-func (in ProductInput) Edit(slug string) (orders.ProductEdit, error) {
-	rate, isRate := orders.ParseRate(in.VATRate)
-	edit := orders.ProductEdit{
-		Slug: slug, Name: orders.To(in.Name), Description: editOf(in.Description), VATRate: orders.To(rate),
-		Published: orders.To(editOf(in.Published).Or(true)), Categories: editOf(in.Categories),
-		Variants: each(in.Variants, func(v VariantInput) orders.VariantEdit {
-			return orders.VariantEdit{
-				SKU: v.SKU, Price: orders.To(v.Price), Sale: saleEdit(v.Sale), Stock: v.Stock.edit(),
+func (in ProductInput) Edit(slug string) (catalogue.ProductEdit, error) {
+	rate, isRate := tax.ParseRate(in.VATRate)
+	edit := catalogue.ProductEdit{
+		Slug: slug, Name: check.Some(in.Name), Description: editOf(in.Description), VATRate: check.Some(rate),
+		Published: check.Some(editOf(in.Published).Or(true)), Categories: editOf(in.Categories),
+		Variants: each(in.Variants, func(v VariantInput) catalogue.VariantEdit {
+			return catalogue.VariantEdit{
+				SKU: v.SKU, Price: check.Some(v.Price), Sale: saleEdit(v.Sale), Stock: v.Stock.edit(),
 				Weight: editOf(v.Weight), Barcode: editOf(v.Barcode), Options: editOf(v.Options),
 			}
 		}),
@@ -125,7 +128,7 @@ type VariantPatch struct {
 }
 
 // Edit checks the patch and converts it.
-func (in VariantPatch) Edit(sku string) (orders.VariantEdit, error) {
-	edit := orders.VariantEdit{SKU: sku, Price: editOf(in.Price), Sale: saleEdit(in.Sale), Stock: in.Stock.edit()}
+func (in VariantPatch) Edit(sku string) (catalogue.VariantEdit, error) {
+	edit := catalogue.VariantEdit{SKU: sku, Price: editOf(in.Price), Sale: saleEdit(in.Sale), Stock: in.Stock.edit()}
 	return edit, edit.Check().Err()
 }

@@ -3,7 +3,9 @@ package wire
 import (
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
 // CouponInput creates or replaces a coupon.
@@ -24,7 +26,7 @@ type Coupon struct {
 }
 
 // NewCoupon converts a coupon.
-func NewCoupon(c orders.Coupon) Coupon {
+func NewCoupon(c catalogue.Coupon) Coupon {
 	in := CouponInput{Amount: c.Amount, Minimum: c.Minimum, StartsAt: c.Valid.From, EndsAt: c.Valid.Until, MaxUses: c.MaxUses}
 	if c.Percent > 0 {
 		in.Percent = c.Percent.String()
@@ -33,13 +35,13 @@ func NewCoupon(c orders.Coupon) Coupon {
 }
 
 // Coupon checks the input and converts it.
-func (in CouponInput) Coupon(code string) (orders.Coupon, error) {
-	percent, isShare := orders.ParseShare(in.Percent)
-	coupon := orders.Coupon{
-		Code: orders.CouponCode(code), Amount: in.Amount, Percent: percent, Minimum: in.Minimum,
-		Valid: orders.Period{From: in.StartsAt, Until: in.EndsAt}.Tidy(), MaxUses: in.MaxUses,
+func (in CouponInput) Coupon(code string) (catalogue.Coupon, error) {
+	percent, isShare := catalogue.ParseShare(in.Percent)
+	coupon := catalogue.Coupon{
+		Code: catalogue.CouponCode(code), Amount: in.Amount, Percent: percent, Minimum: in.Minimum,
+		Valid: calendar.Period{From: in.StartsAt, Until: in.EndsAt}.Tidy(), MaxUses: in.MaxUses,
 	}
-	var invalid orders.Invalid
+	var invalid check.Invalid
 	if in.Percent != "" && !isShare {
 		invalid.Add("percent", `must be a percentage up to 100 with up to two decimals, such as "10"`)
 		return coupon, invalid

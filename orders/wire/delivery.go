@@ -3,7 +3,7 @@ package wire
 import (
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 // Delivery is one event's way to one destination.
@@ -24,7 +24,7 @@ type Delivery struct {
 }
 
 // NewDelivery converts a delivery.
-func NewDelivery(d orders.Delivery) Delivery {
+func NewDelivery(d integration.Delivery) Delivery {
 	return Delivery{
 		ID: d.ID, EventID: d.EventID, EventType: string(d.EventType), OrderID: orNull(d.OrderID), DestinationID: d.DestinationID,
 		State: string(d.State), ParkReason: orNull(string(d.ParkReason)), Waiting: d.Waiting, Attempts: d.Attempts,
@@ -43,7 +43,7 @@ type Attempt struct {
 }
 
 // NewAttempt converts an attempt.
-func NewAttempt(a orders.Attempt) Attempt {
+func NewAttempt(a integration.Attempt) Attempt {
 	return Attempt{
 		Number: a.Number, StartedAt: a.StartedAt, FinishedAt: timeOrNull(a.FinishedAt),
 		Outcome: orNull(string(a.Outcome)), Status: orNull(a.Status), Answer: a.Answer,

@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
+	"semel/orders/integration"
 )
 
 // Destination is a destination without its secrets.
@@ -35,7 +38,7 @@ type DestinationWithSecret struct {
 }
 
 // NewDestination converts a destination.
-func NewDestination(d orders.Destination) Destination {
+func NewDestination(d integration.Destination) Destination {
 	var retention *string
 	if d.KeyRetention != nil {
 		retention = new(shortDuration(*d.KeyRetention))
@@ -49,7 +52,7 @@ func NewDestination(d orders.Destination) Destination {
 }
 
 // NewDestinationWithSecret converts a destination whose secret was just made.
-func NewDestinationWithSecret(d orders.Destination) DestinationWithSecret {
+func NewDestinationWithSecret(d integration.Destination) DestinationWithSecret {
 	return DestinationWithSecret{NewDestination(d), d.Secret}
 }
 
@@ -73,13 +76,13 @@ type DestinationOptions struct {
 type DestinationInput struct {
 	DestinationOptions
 
-	Name string                 `json:"name" maxLength:"200" example:"ERP"`
-	Kind orders.DestinationKind `json:"kind" enum:"webhook,tryton,odoo"`
-	URL  string                 `json:"url" maxLength:"2000" example:"https://erp.example.com/semel"`
+	Name string                      `json:"name" maxLength:"200" example:"ERP"`
+	Kind integration.DestinationKind `json:"kind" enum:"webhook,tryton,odoo"`
+	URL  string                      `json:"url" maxLength:"2000" example:"https://erp.example.com/semel"`
 }
 
 // Edit checks the input and converts it.
-func (in DestinationInput) Edit() (orders.DestinationEdit, error) {
+func (in DestinationInput) Edit() (integration.DestinationEdit, error) {
 	edit, err := DestinationPatch{DestinationOptions: in.DestinationOptions, Name: &in.Name, Kind: &in.Kind, URL: &in.URL}.Edit()
 	if err != nil {
 		return edit, err
@@ -91,22 +94,22 @@ func (in DestinationInput) Edit() (orders.DestinationEdit, error) {
 type DestinationPatch struct {
 	DestinationOptions
 
-	Name   *string                 `json:"name,omitempty" maxLength:"200"`
-	Kind   *orders.DestinationKind `json:"kind,omitempty" enum:"webhook,tryton,odoo"`
-	URL    *string                 `json:"url,omitempty" maxLength:"2000"`
-	Paused *bool                   `json:"paused,omitempty"`
+	Name   *string                      `json:"name,omitempty" maxLength:"200"`
+	Kind   *integration.DestinationKind `json:"kind,omitempty" enum:"webhook,tryton,odoo"`
+	URL    *string                      `json:"url,omitempty" maxLength:"2000"`
+	Paused *bool                        `json:"paused,omitempty"`
 }
 
 // Edit checks the patch and converts it.
-func (in DestinationPatch) Edit() (orders.DestinationEdit, error) {
-	edit := orders.DestinationEdit{
+func (in DestinationPatch) Edit() (integration.DestinationEdit, error) {
+	edit := integration.DestinationEdit{
 		Name: editOf(in.Name), Kind: editOf(in.Kind), URL: editOf(in.URL), Paused: editOf(in.Paused),
 		Events: editOf(in.Events), Headers: editOf(in.Headers),
 		Concurrency: editOf(in.Concurrency), ExpectsReceipt: editOf(in.ExpectsReceipt),
-		KeyRetention: orders.Edit[*time.Duration]{Set: in.KeyRetention.present},
-		ReconcileURL: orders.Edit[string]{Set: in.ReconcileURL.present, Value: editOf(in.ReconcileURL.value).Value},
+		KeyRetention: check.Optional[*time.Duration]{Set: in.KeyRetention.present},
+		ReconcileURL: check.Optional[string]{Set: in.ReconcileURL.present, Value: editOf(in.ReconcileURL.value).Value},
 	}
-	var invalid orders.Invalid
+	var invalid check.Invalid
 	if in.ERP != nil {
 		edit.ERP = in.ERP.edit(&invalid)
 	}
@@ -128,12 +131,12 @@ type RotationInput struct {
 // Duration checks the overlap and converts it.
 func (in RotationInput) Duration() (time.Duration, error) {
 	if in.Overlap == nil {
-		return orders.DefaultOverlap, nil
+		return access.DefaultOverlap, nil
 	}
-	var invalid orders.Invalid
+	var invalid check.Invalid
 	overlap, err := time.ParseDuration(*in.Overlap)
-	if err != nil || overlap < 0 || overlap > orders.MaxOverlap {
-		invalid.Add("overlap", `must be a duration from "0s" to "`+shortDuration(orders.MaxOverlap)+`"`)
+	if err != nil || overlap < 0 || overlap > access.MaxOverlap {
+		invalid.Add("overlap", `must be a duration from "0s" to "`+shortDuration(access.MaxOverlap)+`"`)
 	}
 	return overlap, invalid.Err()
 }

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/orders/tax"
 )
 
 // ERP holds a connector's settings, but for its password.
@@ -16,7 +18,7 @@ type ERP struct {
 	Confirm  bool              `json:"confirm"`
 }
 
-func newERP(d orders.Destination) *ERP {
+func newERP(d integration.Destination) *ERP {
 	if !d.Kind.IsERP() {
 		return nil
 	}
@@ -38,12 +40,12 @@ type ERPInput struct {
 	Confirm  *bool              `json:"confirm,omitempty" doc:"Whether each sale is confirmed, or left as a quotation. At first false."`
 }
 
-func (in ERPInput) edit(invalid *orders.Invalid) *orders.ERPEdit {
-	edit := orders.ERPEdit{Database: editOf(in.Database), User: editOf(in.User), Password: editOf(in.Password), Codes: editOf(in.Codes), Confirm: editOf(in.Confirm)}
+func (in ERPInput) edit(invalid *check.Invalid) *integration.ERPEdit {
+	edit := integration.ERPEdit{Database: editOf(in.Database), User: editOf(in.User), Password: editOf(in.Password), Codes: editOf(in.Codes), Confirm: editOf(in.Confirm)}
 	if in.Taxes != nil {
-		edit.Taxes = orders.To(map[orders.Rate]int64{})
+		edit.Taxes = check.Some(map[tax.Rate]int64{})
 		for _, text := range slices.Sorted(maps.Keys(*in.Taxes)) {
-			rate, ok := orders.ParseRate(text)
+			rate, ok := tax.ParseRate(text)
 			if _, twice := edit.Taxes.Value[rate]; !ok || twice {
 				invalid.Add("erp.taxes."+text, `must be a VAT rate such as "22" or "5.5", listed once`)
 			}

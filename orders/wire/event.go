@@ -18,11 +18,11 @@ type Event struct {
 // EventData is what an event is about.
 type EventData struct {
 	Order Order `json:"order"`
-	Particulars
+	EventDetails
 }
 
-// Particulars are what an event adds to its order.
-type Particulars struct {
+// EventDetails are what an event adds to its order.
+type EventDetails struct {
 	Payment    *Payment    `json:"payment,omitempty" doc:"With order.paid and order.partially_paid."`
 	Refund     *Refund     `json:"refund,omitempty" doc:"With order.refunded, order.refund_requested and order.refund_failed."`
 	Invoice    *InvoiceRef `json:"invoice,omitempty" doc:"With order.credited, and with order.invoiced if the invoice is Semel's own."`
@@ -39,8 +39,8 @@ type Withdrawal struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-func newParticulars(e orders.Entry) Particulars {
-	return Particulars{
+func newEventDetails(e orders.Entry) EventDetails {
+	return EventDetails{
 		Payment: ifAny(e.Payment, NewPayment), Refund: ifAny(e.Refund, NewRefund), Invoice: (*InvoiceRef)(e.Invoice), Note: e.Note,
 		Withdrawal: ifAny(e.Withdrawal, func(w orders.Withdrawal) Withdrawal {
 			return Withdrawal{w.ID, w.Name, w.ReceiptTo, w.Goods, w.CreatedAt}
@@ -49,7 +49,7 @@ func newParticulars(e orders.Entry) Particulars {
 }
 
 // AddTo converts them back into an entry.
-func (p Particulars) AddTo(e orders.Entry) orders.Entry {
+func (p EventDetails) AddTo(e orders.Entry) orders.Entry {
 	e.Payment, e.Refund, e.Invoice, e.Note = ifAny(p.Payment, Payment.Payment), ifAny(p.Refund, Refund.Refund), (*orders.InvoiceRef)(p.Invoice), p.Note
 	e.Withdrawal = ifAny(p.Withdrawal, func(w Withdrawal) orders.Withdrawal {
 		return orders.Withdrawal{ID: w.ID, Name: w.Name, ReceiptTo: w.ReceiptTo, Goods: w.Goods, CreatedAt: w.CreatedAt}
@@ -61,16 +61,16 @@ func (p Particulars) AddTo(e orders.Entry) orders.Entry {
 func NewEvent(e orders.Event) Event {
 	return Event{
 		ID: e.ID, Type: string(e.Type), Timestamp: e.At, Sequence: e.Sequence,
-		Data: EventData{NewOrder(e.Order), newParticulars(e.Entry)},
+		Data: EventData{NewOrder(e.Order), newEventDetails(e.Entry)},
 	}
 }
 
 // ShopEvent is the body of an event that is about no order: a test, or an alert.
 type ShopEvent struct {
-	ID        string      `json:"id"`
-	Type      string      `json:"type"`
-	Timestamp time.Time   `json:"timestamp"`
-	Data      Particulars `json:"data"`
+	ID        string       `json:"id"`
+	Type      string       `json:"type"`
+	Timestamp time.Time    `json:"timestamp"`
+	Data      EventDetails `json:"data"`
 }
 
 // Entry is a line of an order's timeline.
@@ -81,7 +81,7 @@ type Entry struct {
 	Reissue   bool      `json:"reissue" doc:"Whether it stands in for a refused event of the same sequence."`
 	Timestamp time.Time `json:"timestamp"`
 	Actor     Actor     `json:"actor"`
-	Particulars
+	EventDetails
 }
 
 // Actor is who made a change.
@@ -94,7 +94,7 @@ type Actor struct {
 func NewEntry(e orders.Entry) Entry {
 	return Entry{
 		ID: e.ID, Type: string(e.Type), Sequence: e.Sequence, Reissue: e.Reissue, Timestamp: e.At,
-		Actor: Actor{Kind: string(e.Actor.Kind), Name: orNull(e.Actor.Name)}, Particulars: newParticulars(e),
+		Actor: Actor{Kind: string(e.Actor.Kind), Name: orNull(e.Actor.Name)}, EventDetails: newEventDetails(e),
 	}
 }
 

@@ -3,7 +3,7 @@ package wire
 import (
 	"time"
 
-	"semel/orders"
+	"semel/orders/access"
 )
 
 // Key is the record of an idempotency key.
@@ -16,8 +16,8 @@ type Key struct {
 }
 
 // NewKey converts a key's record.
-func NewKey(k orders.KeyRecord) Key {
-	if k.State == orders.KeyFailed {
+func NewKey(k access.KeyRecord) Key {
+	if k.State == access.KeyFailed {
 		k.OrderID = "" // It made no order, whichever one its refusal names.
 	}
 	return Key{Key: k.Key, State: string(k.State), CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt, OrderID: orNull(k.OrderID)}

@@ -4,6 +4,9 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // Customer is who placed an order.
@@ -83,7 +86,7 @@ func NewOrder(o orders.Order) Order {
 		o.Billing.Address = o.BillingAddress()
 	}
 	return Order{
-		Billing: NewBilling(o.Billing), ShippingMethod: orNull(o.Carriage.Code), Pickup: o.Carriage.Pickup, Coupon: orNull(o.Coupon),
+		Billing: NewBilling(o.Billing), ShippingMethod: orNull(o.ShippingChoice.Code), Pickup: o.ShippingChoice.Pickup, Coupon: orNull(o.Coupon),
 		PaymentMethod: orNull(string(o.PaymentMethod)), TermsVersion: o.TermsVersion, NoVATNote: o.NoVATNote,
 		ID: o.ID, Number: o.Number, IdempotencyKey: o.Key, ExternalRef: orNull(o.ExternalRef),
 		Status: string(o.Status), PaymentStatus: string(o.PaymentStatus()), FulfillmentStatus: string(o.FulfillmentStatus),
@@ -109,7 +112,7 @@ func newLine(l orders.Line) Line {
 	return Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: l.VATRate.String(), Total: l.Total()}
 }
 
-func newVAT(v orders.VAT) VAT {
+func newVAT(v tax.VAT) VAT {
 	return VAT{Rate: v.Rate.String(), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
 }
 
@@ -145,7 +148,7 @@ func (in OrderInput) Draft(clientID string) (orders.Draft, error) {
 		Details: orders.Details{Customer: orders.Customer(in.Customer), ShippingAddress: orders.Address(in.ShippingAddress)},
 		Origin:  orders.Origin{ClientID: clientID, ExternalRef: in.ExternalRef},
 		Items:   each(in.Lines, func(line LineInput) orders.Item { return orders.Item(line) }),
-		Choices: orders.Choices{ShippingMethod: in.ShippingMethod, PaymentMethod: orders.PaymentMethod(in.PaymentMethod), Coupon: orders.CouponCode(in.Coupon)},
+		Choices: orders.Choices{ShippingMethod: in.ShippingMethod, PaymentMethod: orders.PaymentMethod(in.PaymentMethod), Coupon: catalogue.CouponCode(in.Coupon)},
 	}
 	if in.Billing != nil {
 		draft.Details = draft.WithBilling(in.Billing.billing())
@@ -165,6 +168,6 @@ func (in OrderPatch) Correction() orders.Correction {
 	return orders.Correction{
 		Customer:        editOf((*orders.Customer)(in.Customer)),
 		ShippingAddress: editOf((*orders.Address)(in.ShippingAddress)),
-		Billing:         orders.Edit[*orders.Billing]{Set: in.Billing.present, Value: ifAny(in.Billing.value, BillingInput.billing)},
+		Billing:         check.Optional[*orders.Billing]{Set: in.Billing.present, Value: ifAny(in.Billing.value, BillingInput.billing)},
 	}
 }

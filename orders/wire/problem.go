@@ -1,6 +1,6 @@
 package wire
 
-import "semel/orders"
+import "semel/orders/check"
 
 // Problem is an error answer, as RFC 9457 describes them.
 type Problem struct {
@@ -24,6 +24,6 @@ type FieldProblem struct {
 }
 
 // NewFieldProblems converts a list of mistakes.
-func NewFieldProblems(invalid orders.Invalid) []FieldProblem {
-	return each(invalid, func(e orders.FieldError) FieldProblem { return FieldProblem{Field: e.Field, Message: e.Message} })
+func NewFieldProblems(invalid check.Invalid) []FieldProblem {
+	return each(invalid, func(e check.FieldError) FieldProblem { return FieldProblem{Field: e.Field, Message: e.Message} })
 }

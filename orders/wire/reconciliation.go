@@ -3,7 +3,7 @@ package wire
 import (
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 // MaxFindingsInRun bounds the findings that come with a reconciliation.
@@ -23,7 +23,7 @@ type Reconciliation struct {
 }
 
 // NewReconciliation converts a run and its findings.
-func NewReconciliation(r orders.Reconciliation, findings []orders.Finding) Reconciliation {
+func NewReconciliation(r integration.Reconciliation, findings []integration.Finding) Reconciliation {
 	return Reconciliation{
 		ID: r.ID, DestinationID: r.DestinationID, State: string(r.State), Error: orNull(r.Failure),
 		Documents: r.Documents, Differences: r.Differences, Findings: each(findings, NewFinding),
@@ -52,13 +52,15 @@ type FoundDocument struct {
 }
 
 // NewFinding converts a finding.
-func NewFinding(f orders.Finding) Finding {
+func NewFinding(f integration.Finding) Finding {
 	finding := Finding{
 		ID: f.ID, DestinationID: f.DestinationID, Kind: string(f.Kind), State: string(f.State), OrderID: f.Reference,
 		OpenedAt: f.OpenedAt, ResentAt: timeOrNull(f.ResentAt),
-		Documents: each(f.Documents, func(d orders.Document) FoundDocument { return FoundDocument{Document: orNull(d.Name), Total: d.Total} }),
+		Documents: each(f.Documents, func(d integration.Document) FoundDocument {
+			return FoundDocument{Document: orNull(d.Name), Total: d.Total}
+		}),
 	}
-	if f.Kind != orders.FoundUnknown {
+	if f.Kind != integration.FoundUnknown {
 		finding.OrderNumber, finding.Total = &f.OrderNumber, &f.OrderTotal
 	}
 	return finding

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // Settings are the shop's.
@@ -97,13 +99,13 @@ func (s Seller) Seller() orders.Seller {
 	return orders.Seller{Name: s.Name, Address: orders.Address(s.Address), Email: s.Email, Phone: s.Phone, VATID: s.VATID, TaxCode: s.TaxCode, Registration: s.Registration}
 }
 
-func destinationRates(spelled map[string]map[string]string) (rates map[string]map[orders.Rate]orders.Rate, invalid orders.Invalid) {
-	rates = map[string]map[orders.Rate]orders.Rate{}
+func destinationRates(spelled map[string]map[string]string) (rates map[string]map[tax.Rate]tax.Rate, invalid check.Invalid) {
+	rates = map[string]map[tax.Rate]tax.Rate{}
 	for _, country := range slices.Sorted(maps.Keys(spelled)) {
-		rates[country] = map[orders.Rate]orders.Rate{}
+		rates[country] = map[tax.Rate]tax.Rate{}
 		for _, text := range slices.Sorted(maps.Keys(spelled[country])) {
-			home, isHome := orders.ParseRate(text)
-			there, isThere := orders.ParseRate(spelled[country][text])
+			home, isHome := tax.ParseRate(text)
+			there, isThere := tax.ParseRate(spelled[country][text])
 			if rates[country][home] = there; !isHome || !isThere {
 				invalid.Add("destination_rates."+country+"."+text, notARate)
 			}
@@ -149,10 +151,10 @@ func (in SettingsPatch) Edit() (edit orders.SettingsEdit, err error) {
 		Invoicing: editOf(ifAny((*Invoicing)(in.Invoicing), Invoicing.invoicing)),
 	}
 	if in.Seller != nil {
-		edit.Seller = orders.To(in.Seller.Seller.Seller())
+		edit.Seller = check.Some(in.Seller.Seller.Seller())
 		edit.Seller.Value.Address = orders.Address(in.Seller.Address)
 	}
-	var invalid orders.Invalid
+	var invalid check.Invalid
 	if edit.DestinationRates.Set = in.DestinationRates != nil; edit.DestinationRates.Set {
 		edit.DestinationRates.Value, invalid = destinationRates(*in.DestinationRates)
 	}

@@ -1,6 +1,6 @@
 package wire
 
-import "semel/orders"
+import "semel/orders/catalogue"
 
 // ShippingMethodInput creates or replaces a shipping method.
 type ShippingMethodInput struct {
@@ -27,17 +27,17 @@ type ShippingMethod struct {
 }
 
 // NewShippingMethod converts a shipping method.
-func NewShippingMethod(m orders.ShippingMethod) ShippingMethod {
+func NewShippingMethod(m catalogue.ShippingMethod) ShippingMethod {
 	return ShippingMethod{m.Code, ShippingMethodInput{
 		Name: m.Name, Description: m.Description, Price: m.Price, Countries: m.Countries, Pickup: m.Pickup, MaxWeight: m.MaxWeight, FreeFrom: m.FreeFrom,
-		WeightPrices: each(m.WeightPrices, func(p orders.WeightPrice) WeightPrice { return WeightPrice(p) }),
+		WeightPrices: each(m.WeightPrices, func(p catalogue.WeightPrice) WeightPrice { return WeightPrice(p) }),
 	}}
 }
 
 // Method converts the input.
-func (in ShippingMethodInput) Method(code string) orders.ShippingMethod {
-	return orders.ShippingMethod{
+func (in ShippingMethodInput) Method(code string) catalogue.ShippingMethod {
+	return catalogue.ShippingMethod{
 		Code: code, Name: in.Name, Description: in.Description, Price: in.Price, Countries: in.Countries, Pickup: in.Pickup, MaxWeight: in.MaxWeight, FreeFrom: in.FreeFrom,
-		WeightPrices: each(in.WeightPrices, func(p WeightPrice) orders.WeightPrice { return orders.WeightPrice(p) }),
+		WeightPrices: each(in.WeightPrices, func(p WeightPrice) catalogue.WeightPrice { return catalogue.WeightPrice(p) }),
 	}
 }

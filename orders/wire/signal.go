@@ -1,6 +1,6 @@
 package wire
 
-import "semel/orders"
+import "semel/orders/integration"
 
 // Signals show the promise at work.
 type Signals struct {
@@ -10,6 +10,6 @@ type Signals struct {
 }
 
 // NewSignals converts the signals.
-func NewSignals(s orders.Signals) Signals {
+func NewSignals(s integration.Signals) Signals {
 	return Signals{Retries: s.Retries, DuplicatesBlocked: s.DuplicatesBlocked, Stuck: s.Stuck.Total()}
 }

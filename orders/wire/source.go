@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // Source is a source without its secret.
@@ -23,12 +24,12 @@ type SourceWithSecret struct {
 }
 
 // NewSource converts a source.
-func NewSource(s orders.Source) Source {
+func NewSource(s integration.Source) Source {
 	return Source{ID: s.ID, Name: s.Name, DestinationID: orNull(s.DestinationID), OldSecretUntil: timeOrNull(s.OverlapUntil), CreatedAt: s.CreatedAt}
 }
 
 // NewSourceWithSecret converts a source whose secret was just made.
-func NewSourceWithSecret(s orders.Source) SourceWithSecret {
+func NewSourceWithSecret(s integration.Source) SourceWithSecret {
 	return SourceWithSecret{NewSource(s), s.Secret}
 }
 
@@ -50,9 +51,9 @@ type Arrival struct {
 }
 
 // NewArrival converts a line of the log.
-func NewArrival(a orders.Arrival) Arrival {
+func NewArrival(a integration.IncomingHook) Arrival {
 	return Arrival{
-		WebhookID: orNull(a.ID), Type: orNull(a.Type), ReceivedAt: a.At, Result: string(a.Fate),
+		WebhookID: orNull(a.ID), Type: orNull(a.Type), ReceivedAt: a.At, Result: string(a.Result),
 		Code: orNull(a.Code), OrderID: orNull(a.OrderID), Repeats: a.Repeats,
 	}
 }
@@ -102,5 +103,5 @@ type StockData struct {
 
 // Acknowledgement answers an incoming webhook that was not refused.
 type Acknowledgement struct {
-	Result orders.Fate `json:"result" enum:"applied,ignored"`
+	Result integration.HookResult `json:"result" enum:"applied,ignored"`
 }

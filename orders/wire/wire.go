@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"semel/orders"
+	"semel/orders/check"
 )
 
 // List is one page of a list, newest first.
@@ -33,16 +33,16 @@ func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &n.value)
 }
 
-func (n *Nullable[T]) edit() orders.Edit[*T] {
-	return orders.Edit[*T]{Set: n.present, Value: n.value}
+func (n *Nullable[T]) edit() check.Optional[*T] {
+	return check.Optional[*T]{Set: n.present, Value: n.value}
 }
 
 // editOf leaves a value alone if the request did not name it.
-func editOf[T any](value *T) orders.Edit[T] {
+func editOf[T any](value *T) check.Optional[T] {
 	if value == nil {
-		return orders.Edit[T]{}
+		return check.Optional[T]{}
 	}
-	return orders.To(*value)
+	return check.Some(*value)
 }
 
 // each never returns nil, so that an empty list is [] and not null.

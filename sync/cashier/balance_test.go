@@ -12,6 +12,7 @@ import (
 	"semel/internal/stripetest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/calendar"
 	"semel/orders/wire"
 )
 
@@ -125,7 +126,7 @@ func TestRandomTradeKeepsMoneyStockAndNumbersInBalance(t *testing.T) {
 					!= (select sum(iif(kind = 'invoice', total, -total)) from invoices where order_number = o.number)`), nil)
 			s.WantVerified()
 			var takings int64
-			for _, row := range Must(s.Store.Takings(t.Context(), orders.Period{})) {
+			for _, row := range Must(s.Store.Takings(t.Context(), calendar.Period{})) {
 				takings += row.Net + row.Tax
 			}
 			Equal(t, "takings", takings, s.Books.Number(`select sum(min(paid - refunded, total)) from orders`))

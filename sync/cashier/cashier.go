@@ -8,6 +8,8 @@ import (
 	"net/http"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/sync/stripe"
 )
@@ -21,13 +23,13 @@ type Cashier struct {
 // New returns a cashier.
 func New(db *store.Store, client *stripe.Client) *Cashier { return &Cashier{db, client} }
 
-func (c *Cashier) account(ctx context.Context) (orders.StripeAccount, error) {
-	service, err := c.store.Service(ctx, orders.Stripe)
+func (c *Cashier) account(ctx context.Context) (integration.StripeAccount, error) {
+	service, err := c.store.Service(ctx, integration.Stripe)
 	return service.Stripe, err
 }
 
-// Pursue brings an attempt up to date, if it is live.
-func (c *Cashier) Pursue(ctx context.Context, attempt orders.CardAttempt) (orders.CardAttempt, error) {
+// Refresh brings an attempt up to date, if it is live.
+func (c *Cashier) Refresh(ctx context.Context, attempt orders.CardAttempt) (orders.CardAttempt, error) {
 	if attempt.State != orders.CardLive {
 		return attempt, nil
 	}
@@ -35,12 +37,12 @@ func (c *Cashier) Pursue(ctx context.Context, attempt orders.CardAttempt) (order
 	if err != nil {
 		return attempt, err
 	}
-	report := c.stripe.Pursue(ctx, account, attempt, c.store.Now())
+	report := c.stripe.Refresh(ctx, account, attempt, c.store.Now())
 	return store.Apply(ctx, c.store, store.As(orders.ByStripe, store.NoteCardReport(attempt.ID, report)))
 }
 
-// Hear acts on a webhook, once per event. After an error, Stripe is to send it again.
-func (c *Cashier) Hear(ctx context.Context, body []byte, signature string) error {
+// HandleWebhook acts on a webhook, once per event. After an error, Stripe is to send it again.
+func (c *Cashier) HandleWebhook(ctx context.Context, body []byte, signature string) error {
 	account, err := c.account(ctx)
 	if err != nil {
 		return err
@@ -59,13 +61,13 @@ func (c *Cashier) Hear(ctx context.Context, body []byte, signature string) error
 	}
 	_, err = store.Once(ctx, c.store, key, change, store.Reply[struct{}]{
 		Done:    func(struct{}) (store.Answer, error) { return store.Answer{Status: http.StatusOK}, nil },
-		Refused: func(refusal *orders.Refusal) (store.Answer, error) { return store.Answer{}, refusal },
+		Refused: func(refusal *check.Refusal) (store.Answer, error) { return store.Answer{}, refusal },
 	})
 	return err
 }
 
 // askAbout books a payment before its refunds, as the notice of a refund can overtake that of the payment.
-func (c *Cashier) askAbout(ctx context.Context, account orders.StripeAccount, notice stripe.Notice) (change store.Change[struct{}], isOurs bool, err error) {
+func (c *Cashier) askAbout(ctx context.Context, account integration.StripeAccount, notice stripe.Notice) (change store.Change[struct{}], isOurs bool, err error) {
 	var page orders.CardReport
 	var refunds []orders.RefundReport
 	if notice.PaymentID == "" {
@@ -76,7 +78,7 @@ func (c *Cashier) askAbout(ctx context.Context, account orders.StripeAccount, no
 	if err != nil {
 		return change, false, fmt.Errorf("%w: %w", orders.ErrStripeSilent, err)
 	}
-	if _, err = c.store.CardAttempt(ctx, notice.AttemptID); orders.IsMissing(err) {
+	if _, err = c.store.CardAttempt(ctx, notice.AttemptID); check.IsMissing(err) {
 		return change, false, nil // The account may serve other shops too.
 	}
 	return store.InTurn(store.NoteCardReport(notice.AttemptID, page), store.NoteRefunds(refunds)), true, err

@@ -10,6 +10,7 @@ import (
 	"semel/internal/stripetest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 )
 
@@ -208,7 +209,7 @@ func TestReconciliationComparesPaymentsAndRefunds(t *testing.T) {
 	}
 	compare := func() (kinds []string) {
 		s.Skip(time.Millisecond)
-		run := s.API.Reconcile(t, orders.Stripe.ServiceID())
+		run := s.API.Reconcile(t, integration.Stripe.ServiceID())
 		Equal(t, "documents", run.Documents, 5)
 		for _, finding := range run.Findings {
 			kinds = append(kinds, finding.Kind+" "+finding.OrderID)
@@ -228,7 +229,7 @@ func TestTheOwnerIsToldOfAPaymentThatStripeWillNotSpeakOf(t *testing.T) {
 	s, id := cardShop(t)
 	mail := s.SendMail()
 	s.PayByCard(id)
-	Change(s, store.SaveStripeAccount(orders.StripeAccount{SecretKey: "sk_test_revoked"}, true))
+	Change(s, store.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_revoked"}, true))
 	s.Skip(2 * time.Hour)
 	s.PressPay(id)
 	OK(t, s.Store.RaiseAlerts(t.Context()))

@@ -9,6 +9,8 @@ import (
 	"semel/internal/stripetest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -97,7 +99,7 @@ func TestARefundThatFailsFreesItsAmount(t *testing.T) {
 	}
 	Equal(t, "status", s.Order(id).PaymentStatus(), orders.Paid)
 	var days []int64
-	for _, row := range Must(s.Store.Takings(t.Context(), orders.Period{})) {
+	for _, row := range Must(s.Store.Takings(t.Context(), calendar.Period{})) {
 		days = append(days, row.Net+row.Tax)
 	}
 	Equal(t, "takings, of which no day was rewritten", days, []int64{50_00, -50_00, 50_00})
@@ -114,7 +116,7 @@ func TestARefundThatStripeRefusesFailsInItsWords(t *testing.T) {
 
 func TestSkippingARefundGivesItUpForGood(t *testing.T) {
 	s, id, _ := paidShop(t)
-	Change(s, store.SaveStripeAccount(orders.StripeAccount{SecretKey: "sk_test_wrong"}, true))
+	Change(s, store.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_wrong"}, true))
 	s.API.Act(t, id, "refunds", `{"amount": 1000}`)
 	delivery := s.AwaitStates("pending")[0]
 	Await(t, "it is skipped between attempts", func() bool { return s.API.Post("/deliveries/"+delivery+"/skip", "{}").Status == http.StatusOK })

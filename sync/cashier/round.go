@@ -23,7 +23,7 @@ const (
 func (c *Cashier) Run(ctx context.Context, log *slog.Logger) {
 	var sweptAt time.Time
 	for ctx.Err() == nil {
-		err := errors.Join(c.pursueDue(ctx), c.store.ReleaseHolds(ctx))
+		err := errors.Join(c.refreshDue(ctx), c.store.ReleaseHolds(ctx))
 		if now := c.store.Now(); now.Sub(sweptAt).Abs() >= sweepEvery {
 			failed := c.sweepRefunds(ctx)
 			if sweptAt, err = now, errors.Join(err, failed); failed != nil {
@@ -40,10 +40,10 @@ func (c *Cashier) Run(ctx context.Context, log *slog.Logger) {
 	}
 }
 
-func (c *Cashier) pursueDue(ctx context.Context) error {
+func (c *Cashier) refreshDue(ctx context.Context) error {
 	due, err := c.store.DueCardAttempts(ctx, roundSize)
 	for _, attempt := range due {
-		_, failed := c.Pursue(ctx, attempt)
+		_, failed := c.Refresh(ctx, attempt)
 		err = errors.Join(err, failed)
 	}
 	return err

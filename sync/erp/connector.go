@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/remote"
 )
 
@@ -23,29 +23,29 @@ func NewConnector(open func(Wire) Books, version string, timeout time.Duration) 
 	return &Connector{open: open, caller: remote.NewCaller(version), timeout: timeout}
 }
 
-func (c *Connector) books(to orders.Destination) Books {
+func (c *Connector) books(to integration.Destination) Books {
 	return c.open(Wire{To: to, caller: c.caller, timeout: c.timeout})
 }
 
 // Inspect tests the connection, and looks for some SKUs. It changes nothing in the ERP.
-func (c *Connector) Inspect(ctx context.Context, to orders.Destination, skus []string) (inspection orders.Inspection) {
+func (c *Connector) Inspect(ctx context.Context, to integration.Destination, skus []string) (inspection integration.Inspection) {
 	books := c.books(to)
 	var products map[string][]Product
 	var err error
 	if inspection.ERPTerms, err = books.Terms(ctx); err == nil {
-		_, err = books.Sales(ctx, orders.SaleReferencePrefix)
+		_, err = books.Sales(ctx, integration.SaleReferencePrefix)
 	}
 	if err == nil {
 		products, err = productsBySKU(ctx, books, to.ERP, skus)
 	}
 	if err != nil {
-		return orders.Inspection{Failure: remote.ResultOf(err)}
+		return integration.Inspection{Failure: remote.ResultOf(err)}
 	}
 	inspection.UnknownSKUs = slices.DeleteFunc(slices.Clone(skus), func(sku string) bool { return len(products[sku]) > 0 })
 	return inspection
 }
 
-func productsBySKU(ctx context.Context, books Books, settings orders.ERPSettings, skus []string) (map[string][]Product, error) {
+func productsBySKU(ctx context.Context, books Books, settings integration.ERPSettings, skus []string) (map[string][]Product, error) {
 	codes := make([]string, len(skus))
 	for i, sku := range skus {
 		codes[i] = settings.CodeOf(sku)
@@ -62,19 +62,19 @@ func productsBySKU(ctx context.Context, books Books, settings orders.ERPSettings
 }
 
 // Documents lists the sales that stand. It takes no notice of the time: an earlier destination may have made some.
-func (c *Connector) Documents(ctx context.Context, to orders.Destination, _ time.Time) iter.Seq2[orders.Document, error] {
-	return func(yield func(orders.Document, error) bool) {
+func (c *Connector) Documents(ctx context.Context, to integration.Destination, _ time.Time) iter.Seq2[integration.Document, error] {
+	return func(yield func(integration.Document, error) bool) {
 		books := c.books(to)
 		for after := int64(0); ; {
 			sales, err := books.Page(ctx, after)
 			if err != nil {
-				yield(orders.Document{}, err)
+				yield(integration.Document{}, err)
 			}
 			if err != nil || len(sales) == 0 {
 				return
 			}
 			for _, sale := range sales {
-				document := orders.Document{Reference: remote.Excerpt(orders.OrderIDOfSale(sale.Reference)), Name: sale.name(), Total: sale.Total}
+				document := integration.Document{Reference: remote.Excerpt(integration.OrderIDOfSale(sale.Reference)), Name: sale.name(), Total: sale.Total}
 				if after = sale.ID; sale.Stage != Cancelled && !yield(document, nil) {
 					return
 				}
@@ -83,7 +83,7 @@ func (c *Connector) Documents(ctx context.Context, to orders.Destination, _ time
 	}
 }
 
-func (s Sale) name() string {
+func (s SalesOrder) name() string {
 	if s.Number == "" {
 		return fmt.Sprintf("(%d)", s.ID)
 	}

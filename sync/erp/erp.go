@@ -11,11 +11,12 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // Books are one ERP's records. Any call may be lost, or carried out long after it was given up.
 type Books interface {
-	Terms(ctx context.Context) (orders.ERPTerms, error)
+	Terms(ctx context.Context) (integration.ERPTerms, error)
 	// Products returns those for sale that have one of some codes.
 	Products(ctx context.Context, codes []string) ([]Product, error)
 
@@ -25,24 +26,24 @@ type Books interface {
 	Address(ctx context.Context, customer int64, buyer orders.Details) (id int64, err error)
 
 	// Sales returns those with a reference, oldest first.
-	Sales(ctx context.Context, reference string) ([]Sale, error)
+	Sales(ctx context.Context, reference string) ([]SalesOrder, error)
 	// Numbered returns those with one of the ERP's own numbers.
-	Numbered(ctx context.Context, number string) ([]Sale, error)
+	Numbered(ctx context.Context, number string) ([]SalesOrder, error)
 	// Page returns the next sales, by id, that a connector has made.
-	Page(ctx context.Context, after int64) ([]Sale, error)
+	Page(ctx context.Context, after int64) ([]SalesOrder, error)
 
 	// Create makes a sale. Of all calls for one order, earlier ones that are still
 	// on their way included, one at most succeeds. The others return its sale, or are refused.
-	Create(ctx context.Context, draft Draft) (Sale, error)
+	Create(ctx context.Context, draft Draft) (SalesOrder, error)
 	// Quote takes a [Drafted] sale to [Quoted].
-	Quote(ctx context.Context, sale Sale, buyer orders.Details) error
-	Confirm(ctx context.Context, sale Sale) error
+	Quote(ctx context.Context, sale SalesOrder, buyer orders.Details) error
+	Confirm(ctx context.Context, sale SalesOrder) error
 	// Amend changes the delivery address, and the note for the invoice unless that is empty.
-	Amend(ctx context.Context, sale Sale, address int64, note string) error
+	Amend(ctx context.Context, sale SalesOrder, address int64, note string) error
 	// Cancel returns an obstacle if the sale is too far along.
-	Cancel(ctx context.Context, sale Sale) error
+	Cancel(ctx context.Context, sale SalesOrder) error
 	// Reread returns a sale as it is now.
-	Reread(ctx context.Context, sale Sale) (Sale, error)
+	Reread(ctx context.Context, sale SalesOrder) (SalesOrder, error)
 }
 
 // PageLength keeps a page within a call's timeout: an ERP may add each sale up as it is read.
@@ -86,8 +87,8 @@ const (
 	Cancelled
 )
 
-// Sale is an ERP's document.
-type Sale struct {
+// SalesOrder is an ERP's document.
+type SalesOrder struct {
 	ID        int64
 	Number    string
 	Reference string

@@ -10,13 +10,15 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
+	"semel/orders/tax"
 	"semel/orders/wire"
 	"semel/sync/remote"
 )
 
 // Send brings an order's sale up to an event. Each step starts from what the
 // ERP holds, so an attempt takes up wherever the last one was cut off.
-func (c *Connector) Send(ctx context.Context, message orders.Message) orders.Result {
+func (c *Connector) Send(ctx context.Context, message integration.Message) integration.Result {
 	var event wire.Event
 	if err := json.Unmarshal(message.Body, &event); err != nil {
 		return remote.ResultOf(err)
@@ -25,7 +27,7 @@ func (c *Connector) Send(ctx context.Context, message orders.Message) orders.Res
 		if failure := c.Inspect(ctx, message.Destination, nil).Failure; failure.Outcome != "" {
 			return failure
 		}
-		return orders.Result{Outcome: orders.OutcomeConfirmed}
+		return integration.Result{Outcome: integration.OutcomeConfirmed}
 	}
 	j := job{books: c.books(message.Destination), settings: message.Destination.ERP, order: event.Data.Order, message: message}
 	sale, found, err := j.find(ctx)
@@ -34,7 +36,7 @@ func (c *Connector) Send(ctx context.Context, message orders.Message) orders.Res
 	case orders.EventType(event.Type) == orders.OrderCreated:
 		sale, err = j.place(ctx, sale, found)
 	case !found:
-		return orders.Result{Outcome: orders.OutcomeDelivered, Answer: "The ERP holds no sale for this order, so there was nothing to change."}
+		return integration.Result{Outcome: integration.OutcomeDelivered, Answer: "The ERP holds no sale for this order, so there was nothing to change."}
 	case sale.Stage == Cancelled:
 	case orders.EventType(event.Type) == orders.OrderCancelled:
 		sale, err = j.advance(ctx, sale, Cancelled, j.books.Cancel)
@@ -44,38 +46,38 @@ func (c *Connector) Send(ctx context.Context, message orders.Message) orders.Res
 	if err != nil {
 		return remote.ResultOf(err)
 	}
-	return orders.Result{Outcome: orders.OutcomeConfirmed, Document: sale.name()}
+	return integration.Result{Outcome: integration.OutcomeConfirmed, Document: sale.name()}
 }
 
 // job is one attempt at one order.
 type job struct {
 	books    Books
-	settings orders.ERPSettings
+	settings integration.ERPSettings
 	order    wire.Order
-	message  orders.Message
+	message  integration.Message
 }
 
-func (j job) reference() string { return orders.SaleReference(j.order.Number, j.order.ID) }
+func (j job) reference() string { return integration.SaleReference(j.order.Number, j.order.ID) }
 
 func (j job) buyer() orders.Details { return j.order.Details() }
 
 // find prefers a sale that stands: a person may have cancelled one and copied it.
-func (j job) find(ctx context.Context) (sale Sale, found bool, err error) {
+func (j job) find(ctx context.Context) (sale SalesOrder, found bool, err error) {
 	sales, err := j.books.Sales(ctx, j.reference())
 	if err == nil && len(sales) == 0 && j.message.Document != "" {
 		// A person may have overwritten the reference. But a restored ERP may have given the number to another sale.
 		sales, err = j.books.Numbered(ctx, j.message.Document)
-		sales = slices.DeleteFunc(sales, func(s Sale) bool {
-			return s.Total != j.order.Total || strings.HasPrefix(s.Reference, orders.SaleReferencePrefix)
+		sales = slices.DeleteFunc(sales, func(s SalesOrder) bool {
+			return s.Total != j.order.Total || strings.HasPrefix(s.Reference, integration.SaleReferencePrefix)
 		})
 	}
 	if len(sales) == 0 {
-		return Sale{}, false, err
+		return SalesOrder{}, false, err
 	}
-	return sales[max(slices.IndexFunc(sales, func(s Sale) bool { return s.Stage != Cancelled }), 0)], true, err
+	return sales[max(slices.IndexFunc(sales, func(s SalesOrder) bool { return s.Stage != Cancelled }), 0)], true, err
 }
 
-func (j job) place(ctx context.Context, sale Sale, found bool) (_ Sale, err error) {
+func (j job) place(ctx context.Context, sale SalesOrder, found bool) (_ SalesOrder, err error) {
 	if !found {
 		if sale, err = j.create(ctx); err != nil {
 			return sale, err
@@ -83,9 +85,9 @@ func (j job) place(ctx context.Context, sale Sale, found bool) (_ Sale, err erro
 	}
 	switch {
 	case sale.Stage == Cancelled:
-		return sale, orders.Obstacle{Kind: orders.SaleCancelled, Subject: sale.name()}
+		return sale, integration.Obstacle{Kind: integration.SaleCancelled, Subject: sale.name()}
 	case sale.Currency != j.order.Currency:
-		return sale, orders.Obstacle{Kind: orders.OtherCurrency, Subject: j.order.Currency}
+		return sale, integration.Obstacle{Kind: integration.OtherCurrency, Subject: j.order.Currency}
 	case sale.Stage == Drafted:
 		sale, err = j.advance(ctx, sale, Quoted, j.quote)
 	}
@@ -96,20 +98,20 @@ func (j job) place(ctx context.Context, sale Sale, found bool) (_ Sale, err erro
 }
 
 // confirm waits for the order's last event: a confirmed sale can no longer be corrected, nor in Tryton cancelled.
-func (j job) confirm(ctx context.Context, sale Sale) (Sale, error) {
+func (j job) confirm(ctx context.Context, sale SalesOrder) (SalesOrder, error) {
 	if sale.Stage != Quoted || !j.settings.Confirm || j.message.Outdated {
 		return sale, nil
 	}
 	return j.advance(ctx, sale, Confirmed, j.books.Confirm)
 }
 
-func (j job) create(ctx context.Context) (Sale, error) {
+func (j job) create(ctx context.Context) (SalesOrder, error) {
 	draft, err := j.draft(ctx)
 	if err != nil {
-		return Sale{}, err
+		return SalesOrder{}, err
 	}
 	sale, err := j.books.Create(ctx, draft)
-	if obstacle, ok := errors.AsType[orders.Obstacle](err); ok && obstacle.Kind == orders.ERPRefused {
+	if obstacle, ok := errors.AsType[integration.Obstacle](err); ok && obstacle.Kind == integration.ERPRefused {
 		// An earlier attempt's call may have arrived since the look, and the ERP has refused the second.
 		if late, found, err := j.find(ctx); found || err != nil {
 			return late, err
@@ -136,16 +138,16 @@ func (j job) draft(ctx context.Context) (draft Draft, err error) {
 }
 
 func (j job) lines(ctx context.Context) ([]Line, error) {
-	bill := j.order.Bill().WithChargesAsLines()
+	bill := integration.WithChargesAsLines(j.order.Bill())
 	terms, err := j.books.Terms(ctx)
 	if err != nil {
 		return nil, err
 	}
-	taxes := map[orders.Rate]orders.Tax{}
+	taxes := map[tax.Rate]integration.ERPTax{}
 	for _, vat := range bill.VAT {
 		var known bool
 		if taxes[vat.Rate], known = terms.Tax(j.settings.Taxes[vat.Rate]); !known {
-			return nil, orders.Obstacle{Kind: orders.RateUnmapped, Subject: vat.Rate.String()}
+			return nil, integration.Obstacle{Kind: integration.RateUnmapped, Subject: vat.Rate.String()}
 		}
 	}
 	products, err := j.products(ctx, bill)
@@ -153,7 +155,7 @@ func (j job) lines(ctx context.Context) ([]Line, error) {
 		return nil, err
 	}
 	lines := make([]Line, len(bill.Lines))
-	for i, price := range bill.ERPPrices(taxes, terms.Decimals) {
+	for i, price := range integration.ERPPrices(bill, taxes, terms.Decimals) {
 		line := bill.Lines[i]
 		lines[i] = Line{Product: products[line.SKU][0], Quantity: line.Quantity, Price: price, Tax: taxes[line.VATRate].ID}
 	}
@@ -176,21 +178,23 @@ func (j job) products(ctx context.Context, bill orders.Bill) (map[string][]Produ
 		case len(products[sku]) == 0:
 			unknown = append(unknown, code)
 		case len(products[sku]) > 1:
-			return nil, orders.Obstacle{Kind: orders.ProductTwice, Subject: code}
+			return nil, integration.Obstacle{Kind: integration.ProductTwice, Subject: code}
 		}
 	}
 	if len(unknown) > 0 {
-		return nil, orders.Obstacle{Kind: orders.ProductUnknown, Subject: remote.Excerpt(strings.Join(unknown, ", "))}
+		return nil, integration.Obstacle{Kind: integration.ProductUnknown, Subject: remote.Excerpt(strings.Join(unknown, ", "))}
 	}
 	return products, nil
 }
 
-func (j job) quote(ctx context.Context, sale Sale) error { return j.books.Quote(ctx, sale, j.buyer()) }
+func (j job) quote(ctx context.Context, sale SalesOrder) error {
+	return j.books.Quote(ctx, sale, j.buyer())
+}
 
 // advance takes a step, and believes only the sale's state: an ERP answers alike to a step that it took and one that it ignored.
-func (j job) advance(ctx context.Context, sale Sale, to Stage, step func(context.Context, Sale) error) (Sale, error) {
+func (j job) advance(ctx context.Context, sale SalesOrder, to Stage, step func(context.Context, SalesOrder) error) (SalesOrder, error) {
 	stepErr := step(ctx, sale)
-	if _, refused := errors.AsType[orders.Obstacle](stepErr); stepErr != nil && !refused {
+	if _, refused := errors.AsType[integration.Obstacle](stepErr); stepErr != nil && !refused {
 		return sale, stepErr
 	}
 	switch sale, err := j.books.Reread(ctx, sale); {
@@ -203,13 +207,13 @@ func (j job) advance(ctx context.Context, sale Sale, to Stage, step func(context
 	}
 }
 
-func (j job) amend(ctx context.Context, sale Sale) (Sale, error) {
+func (j job) amend(ctx context.Context, sale SalesOrder) (SalesOrder, error) {
 	address, err := j.books.Address(ctx, sale.Customer, j.buyer())
 	switch note := InvoiceNote(j.buyer()); {
 	case err != nil || (address == sale.Address && strings.Contains(sale.Note, note)):
 	case sale.Stage == Confirmed:
 		// Its shipment and its invoice have copies of the old details.
-		err = orders.Obstacle{Kind: orders.SaleUnderWay, Subject: sale.name()}
+		err = integration.Obstacle{Kind: integration.SaleUnderWay, Subject: sale.name()}
 	default:
 		err = j.books.Amend(ctx, sale, address, note)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bojanz/currency"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/remote"
 )
 
@@ -18,7 +18,7 @@ const maxAnswerBytes = 4 << 20
 
 // Wire makes JSON calls to one destination.
 type Wire struct {
-	To orders.Destination
+	To integration.Destination
 
 	caller  *remote.Caller
 	timeout time.Duration
@@ -38,9 +38,9 @@ func (w Wire) Post(ctx context.Context, url string, header map[string]string, ar
 // Strange is the error for an answer that the ERP's protocol does not explain.
 func Strange(answer remote.Answer) error {
 	if answer.Status < http.StatusInternalServerError && answer.Status != http.StatusTooManyRequests {
-		return orders.Obstacle{Kind: orders.BadAddress, Subject: fmt.Sprint("HTTP ", answer.Status)}
+		return integration.Obstacle{Kind: integration.BadAddress, Subject: fmt.Sprint("HTTP ", answer.Status)}
 	}
-	return remote.Failure{Result: orders.Result{Outcome: orders.OutcomeUnknown, Status: answer.Status, Answer: remote.Excerpt(string(answer.Body))}}
+	return remote.Failure{Result: integration.Result{Outcome: integration.OutcomeUnknown, Status: answer.Status, Answer: remote.Excerpt(string(answer.Body))}}
 }
 
 // MinorUnits converts an ERP's total.

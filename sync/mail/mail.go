@@ -13,7 +13,7 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/remote"
 	"semel/templates/letter"
 )
@@ -24,10 +24,10 @@ type Sender struct {
 }
 
 // Send makes one attempt. Trouble with the account is retried, as it is not this mail's fault.
-func (s Sender) Send(ctx context.Context, message orders.Message) orders.Result {
+func (s Sender) Send(ctx context.Context, message integration.Message) integration.Result {
 	mail, err := compose(ctx, message)
 	if err != nil {
-		return resultOf(orders.OutcomeRefused, err)
+		return resultOf(integration.OutcomeRefused, err)
 	}
 	account := message.Destination.Mail
 	var hangUp func() error
@@ -50,30 +50,30 @@ func (s Sender) Send(ctx context.Context, message orders.Message) orders.Result 
 		defer hangUp() //nolint:errcheck // The outcome is known by then.
 	}
 	if err != nil {
-		return resultOf(orders.OutcomeFailed, err)
+		return resultOf(integration.OutcomeFailed, err)
 	}
 	err = client.Send(mail)
 	if mail.IsDelivered() {
 		_ = client.Close() // The server has the mail, whatever it says to QUIT.
-		return orders.Result{Outcome: orders.OutcomeDelivered, Answer: remote.Excerpt(mail.ServerResponse())}
+		return integration.Result{Outcome: integration.OutcomeDelivered, Answer: remote.Excerpt(mail.ServerResponse())}
 	}
 	return resultOf(outcomeOf(err), err)
 }
 
-func dial(ctx context.Context, account orders.MailAccount, network, address string) (net.Conn, error) {
-	if account.Security == orders.TLS {
+func dial(ctx context.Context, account integration.MailAccount, network, address string) (net.Conn, error) {
+	if account.Security == integration.TLS {
 		return (&tls.Dialer{NetDialer: remote.Dialer()}).DialContext(ctx, network, address)
 	}
 	return remote.Dialer().DialContext(ctx, network, address)
 }
 
-func (s Sender) options(ctx context.Context, account orders.MailAccount) []gomail.Option {
+func (s Sender) options(ctx context.Context, account integration.MailAccount) []gomail.Option {
 	patience := s.Timeout
 	if deadline, has := ctx.Deadline(); has {
 		patience = max(patience, time.Until(deadline))
 	}
 	options := []gomail.Option{gomail.WithPort(int(account.Port)), gomail.WithTimeout(patience), gomail.WithHELO(account.IDDomain), gomail.WithoutNoop()}
-	if account.Security != orders.StartTLS {
+	if account.Security != integration.StartTLS {
 		options = append(options, gomail.WithTLSPolicy(gomail.NoTLS)) // With TLS, the connection is encrypted from the start.
 	}
 	if account.User != "" {
@@ -84,44 +84,44 @@ func (s Sender) options(ctx context.Context, account orders.MailAccount) []gomai
 	return options
 }
 
-func outcomeOf(err error) orders.Outcome {
+func outcomeOf(err error) integration.Outcome {
 	failure, ok := errors.AsType[*gomail.SendError](err)
 	if !ok {
-		return orders.OutcomeUnknown
+		return integration.OutcomeUnknown
 	}
 	const permanent, signInNeeded = 500, 530
 	code, isAboutMail := failure.ErrorCode(), failure.Reason == gomail.ErrSMTPRcptTo || failure.Reason == gomail.ErrSMTPDataClose
 	switch {
 	case code >= permanent && code != signInNeeded && isAboutMail:
-		return orders.OutcomeRefused
+		return integration.OutcomeRefused
 	case code == 0 && failure.Reason == gomail.ErrSMTPDataClose:
-		return orders.OutcomeUnknown
+		return integration.OutcomeUnknown
 	default:
-		return orders.OutcomeFailed
+		return integration.OutcomeFailed
 	}
 }
 
-func resultOf(outcome orders.Outcome, err error) orders.Result {
-	return orders.Result{Outcome: outcome, Answer: remote.Excerpt(err.Error())}
+func resultOf(outcome integration.Outcome, err error) integration.Result {
+	return integration.Result{Outcome: outcome, Answer: remote.Excerpt(err.Error())}
 }
 
 // compose makes the Message-ID of what was stored when the mail was queued.
-func compose(ctx context.Context, message orders.Message) (*gomail.Msg, error) {
+func compose(ctx context.Context, message integration.Message) (*gomail.Msg, error) {
 	account, kind := message.Destination.Mail, message.Destination.Kind
-	written, err := letter.Write(ctx, *message.Letter, kind)
+	written, err := letter.Write(ctx, *message.Mail, kind)
 	if err != nil {
 		return nil, err
 	}
-	shop := message.Letter.Settings
+	shop := message.Mail.Settings
 	mail := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	mail.SetMessageIDWithValue(fmt.Sprintf("%s.%s@%s", message.EventID, kind, account.IDDomain))
-	mail.SetDateWithValue(message.Letter.At)
+	mail.SetDateWithValue(message.Mail.At)
 	mail.SetGenHeader("Auto-Submitted", "auto-generated")
 	mail.Subject(written.Subject)
 	mail.SetBodyString(gomail.TypeTextPlain, written.Text)
 	mail.AddAlternativeString(gomail.TypeTextHTML, written.HTML)
 	mail.FromMailAddress(&netmail.Address{Name: shop.Name, Address: account.From})
-	if kind == orders.OwnerMail {
+	if kind == integration.OwnerMail {
 		written.To = account.Owner
 	} else if shop.Seller.Email != "" {
 		err = mail.ReplyTo(shop.Seller.Email)

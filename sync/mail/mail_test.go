@@ -11,6 +11,7 @@ import (
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -96,7 +97,7 @@ func TestTheTestButtonShowsTheServersOwnError(t *testing.T) {
 	} {
 		page := owner.Submit("/admin/mail", "/admin/mail", "security", try.security, "password", try.password)
 		Equal(t, "the password is shown", strings.Contains(page.Body, MailPassword), false)
-		result := owner.Submit("/admin/mail", "/admin/destinations/"+orders.OwnerMail.ServiceID()+"/test").URL
+		result := owner.Submit("/admin/mail", "/admin/destinations/"+integration.OwnerMail.ServiceID()+"/test").URL
 		s.AwaitOutbox()
 		owner.Open(result).WantText(t, try.want)
 	}

@@ -5,7 +5,8 @@ import (
 	"encoding/json"
 	"math"
 
-	"semel/orders"
+	"semel/orders/integration"
+	"semel/orders/tax"
 	"semel/sync/erp"
 )
 
@@ -13,7 +14,7 @@ import (
 const unroundedDecimals = 8
 
 // Terms implements [erp.Books].
-func (b books) Terms(ctx context.Context) (terms orders.ERPTerms, err error) {
+func (b books) Terms(ctx context.Context) (terms integration.ERPTerms, err error) {
 	var fields map[string]struct{ Digits json.RawMessage }
 	if err := b.call(ctx, &fields, "sale.order.line", "fields_get", arguments{"allfields": []string{"price_unit"}, "attributes": []string{"digits"}}); err != nil {
 		return terms, err
@@ -28,8 +29,8 @@ func (b books) Terms(ctx context.Context) (terms orders.ERPTerms, err error) {
 		Amount   float64
 		Included bool `json:"price_include"`
 	}](ctx, b, "account.tax", []clause{{"type_tax_use", "=", "sale"}, {"amount_type", "=", "percent"}}, 0, "name", "amount", "price_include")
-	for _, tax := range taxes {
-		terms.Taxes = append(terms.Taxes, orders.Tax{ID: tax.ID, Name: tax.Name, Rate: orders.Rate(math.Round(tax.Amount * 100)), Included: tax.Included})
+	for _, row := range taxes {
+		terms.Taxes = append(terms.Taxes, integration.ERPTax{ID: row.ID, Name: row.Name, Rate: tax.Rate(math.Round(row.Amount * 100)), Included: row.Included})
 	}
 	return terms, err
 }

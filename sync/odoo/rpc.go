@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/erp"
 	"semel/sync/remote"
 )
@@ -75,12 +75,12 @@ func errorOf(answer remote.Answer) error {
 	if json.Unmarshal(answer.Body, &failure) != nil || failure.Name == "" {
 		return erp.Strange(answer)
 	}
-	kinds := map[int]orders.ObstacleKind{
-		http.StatusUnauthorized: orders.BadSignIn, http.StatusForbidden: orders.NoRights,
-		http.StatusNotFound: orders.BadAddress, http.StatusUnprocessableEntity: orders.ERPRefused,
+	kinds := map[int]integration.ObstacleKind{
+		http.StatusUnauthorized: integration.BadSignIn, http.StatusForbidden: integration.NoRights,
+		http.StatusNotFound: integration.BadAddress, http.StatusUnprocessableEntity: integration.ERPRefused,
 	}
 	if kind, known := kinds[answer.Status]; known {
-		return orders.Obstacle{Kind: kind, Subject: remote.Excerpt(failure.Message)}
+		return integration.Obstacle{Kind: kind, Subject: remote.Excerpt(failure.Message)}
 	}
 	return fmt.Errorf("%s: %s", failure.Name, failure.Message)
 }
@@ -110,7 +110,7 @@ func (b books) findID(ctx context.Context, model string, domain ...clause) (int6
 // transaction. With this context, it leaves a record that it finds unchanged.
 func (b books) loadOnce(ctx context.Context, model string, fields []string, rows ...[]string) (int64, error) {
 	named := arguments{"fields": fields, "data": rows, "context": arguments{"mode": "update", "noupdate": true, "tz": "UTC"}}
-	refusal := orders.Obstacle{Kind: orders.ERPRefused}
+	refusal := integration.Obstacle{Kind: integration.ERPRefused}
 	// Of two calls at once, the database fails one. Its repeat finds the other's record.
 	for range 2 {
 		var reply struct {

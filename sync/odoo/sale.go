@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/erp"
 )
 
 // Odoo numbers a sale as it creates it, so none is ever drafted.
 var stages = map[string]erp.Stage{"draft": erp.Quoted, "sent": erp.Quoted, "sale": erp.Confirmed, "cancel": erp.Cancelled}
 
-func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) {
+func (b books) sales(ctx context.Context, domain ...clause) ([]erp.SalesOrder, error) {
 	rows, err := search[struct {
 		ID          int64
 		Name, State string
@@ -27,10 +28,10 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) 
 		Currency    link        `json:"currency_id"`
 		Total       json.Number `json:"amount_total"`
 	}](ctx, b, "sale.order", domain, erp.PageLength, "name", "state", "client_order_ref", "note", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
-	sales := make([]erp.Sale, len(rows))
+	sales := make([]erp.SalesOrder, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		row := rows[i]
-		sales[i] = erp.Sale{
+		sales[i] = erp.SalesOrder{
 			ID: row.ID, Number: row.Name, Reference: string(row.Reference), Note: html.UnescapeString(string(row.Note)), Stage: stages[row.State],
 			Customer: row.Customer.id, Address: row.Address.id, Currency: row.Currency.name,
 		}
@@ -40,22 +41,22 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) 
 }
 
 // Sales implements [erp.Books].
-func (b books) Sales(ctx context.Context, reference string) ([]erp.Sale, error) {
+func (b books) Sales(ctx context.Context, reference string) ([]erp.SalesOrder, error) {
 	return b.sales(ctx, clause{"client_order_ref", "=", reference})
 }
 
 // Numbered implements [erp.Books].
-func (b books) Numbered(ctx context.Context, number string) ([]erp.Sale, error) {
+func (b books) Numbered(ctx context.Context, number string) ([]erp.SalesOrder, error) {
 	return b.sales(ctx, clause{"name", "=", number})
 }
 
 // Page implements [erp.Books].
-func (b books) Page(ctx context.Context, after int64) ([]erp.Sale, error) {
-	return b.sales(ctx, clause{"client_order_ref", "=like", orders.SaleReferencePrefix + "%"}, clause{"id", ">", after})
+func (b books) Page(ctx context.Context, after int64) ([]erp.SalesOrder, error) {
+	return b.sales(ctx, clause{"client_order_ref", "=like", integration.SaleReferencePrefix + "%"}, clause{"id", ">", after})
 }
 
 // Reread implements [erp.Books].
-func (b books) Reread(ctx context.Context, sale erp.Sale) (erp.Sale, error) {
+func (b books) Reread(ctx context.Context, sale erp.SalesOrder) (erp.SalesOrder, error) {
 	sales, err := b.sales(ctx, clause{"id", "=", sale.ID})
 	if len(sales) == 0 {
 		return sale, errors.Join(err, errors.New("the sale cannot be read back"))
@@ -69,7 +70,7 @@ var saleFields = []string{
 }
 
 // Create implements [erp.Books]. The fence is an external id.
-func (b books) Create(ctx context.Context, draft erp.Draft) (erp.Sale, error) {
+func (b books) Create(ctx context.Context, draft erp.Draft) (erp.SalesOrder, error) {
 	head := []string{"semel_order_" + draft.OrderID, draft.Reference, draft.PlacedAt.UTC().Format(time.DateTime), cell(draft.Customer), cell(draft.Address)}
 	fields := saleFields
 	if draft.Note != "" { // An empty one would take the place of the company's own terms.
@@ -83,21 +84,21 @@ func (b books) Create(ctx context.Context, draft erp.Draft) (erp.Sale, error) {
 	}
 	id, err := b.loadOnce(ctx, "sale.order", fields, rows...)
 	if err != nil {
-		return erp.Sale{}, err
+		return erp.SalesOrder{}, err
 	}
-	return b.Reread(ctx, erp.Sale{ID: id})
+	return b.Reread(ctx, erp.SalesOrder{ID: id})
 }
 
 // Quote implements [erp.Books]. No sale needs it.
-func (b books) Quote(context.Context, erp.Sale, orders.Details) error { return nil }
+func (b books) Quote(context.Context, erp.SalesOrder, orders.Details) error { return nil }
 
 // Confirm implements [erp.Books].
-func (b books) Confirm(ctx context.Context, sale erp.Sale) error {
+func (b books) Confirm(ctx context.Context, sale erp.SalesOrder) error {
 	return b.call(ctx, nil, "sale.order", "action_confirm", arguments{"ids": []int64{sale.ID}})
 }
 
 // Amend implements [erp.Books].
-func (b books) Amend(ctx context.Context, sale erp.Sale, address int64, note string) error {
+func (b books) Amend(ctx context.Context, sale erp.SalesOrder, address int64, note string) error {
 	values := arguments{"partner_shipping_id": address}
 	if note != "" {
 		values["note"] = html.EscapeString(note)
@@ -106,6 +107,6 @@ func (b books) Amend(ctx context.Context, sale erp.Sale, address int64, note str
 }
 
 // Cancel implements [erp.Books].
-func (b books) Cancel(ctx context.Context, sale erp.Sale) error {
+func (b books) Cancel(ctx context.Context, sale erp.SalesOrder) error {
 	return b.call(ctx, nil, "sale.order", "action_cancel", arguments{"ids": []int64{sale.ID}})
 }

@@ -8,11 +8,12 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 )
 
-var defaults orders.DestinationEdit
+var defaults integration.DestinationEdit
 
 func TestEveryAttemptIsTheSameCallAndIsRecorded(t *testing.T) {
 	w := setup(t)
@@ -20,7 +21,7 @@ func TestEveryAttemptIsTheSameCallAndIsRecorded(t *testing.T) {
 	w.sell(1)
 	w.after(0)
 	w.after(5*time.Second - time.Millisecond)
-	w.wantDelivery(orders.Pending, 1)
+	w.wantDelivery(integration.Pending, 1)
 
 	must(w, store.SaveProduct(Product("MUG", 999, 5)))
 	erp.AnswerWith(HangUp)
@@ -28,7 +29,7 @@ func TestEveryAttemptIsTheSameCallAndIsRecorded(t *testing.T) {
 	erp.AnswerWith(Receipt)
 	w.after(12 * time.Second)
 	w.after(24 * time.Hour)
-	w.wantDelivery(orders.Confirmed, 3)
+	w.wantDelivery(integration.Confirmed, 3)
 	Equal(t, "document", w.delivery().Document, "SO-17")
 
 	must(w, store.RetryDelivery(w.delivery().ID))
@@ -52,22 +53,22 @@ func TestAnAttemptIsStoredBeforeItIsMade(t *testing.T) {
 	}, defaults)
 	w.sell(1)
 	w.after(0)
-	w.wantDelivery(orders.Delivered, 1)
+	w.wantDelivery(integration.Delivered, 1)
 }
 
 func TestFiveAnswersInARowWithoutTheExpectedReceiptPark(t *testing.T) {
 	w := setup(t)
-	erp := w.connect(nil, orders.DestinationEdit{ExpectsReceipt: orders.To(true)})
+	erp := w.connect(nil, integration.DestinationEdit{ExpectsReceipt: check.Some(true)})
 	w.sell(1)
 	for _, status := range []int{200, 200, 200, 200, 503, 200, 200, 200, 200} {
 		erp.AnswerWith(Status(status))
 		w.after(time.Hour)
 	}
-	w.wantDelivery(orders.Pending, 9)
+	w.wantDelivery(integration.Pending, 9)
 	w.after(time.Hour)
 	w.after(time.Hour)
-	w.wantDelivery(orders.Parked, 10)
-	Equal(t, "reason", w.delivery().ParkReason, orders.ParkedNoReceipt)
+	w.wantDelivery(integration.Parked, 10)
+	Equal(t, "reason", w.delivery().ParkReason, integration.ParkedNoReceipt)
 }
 
 func TestARefusalParksUntilAPersonRetries(t *testing.T) {
@@ -79,11 +80,11 @@ func TestARefusalParksUntilAPersonRetries(t *testing.T) {
 	w.restart()
 	must(w, store.EditDestination("erp", defaults))
 	w.after(72 * time.Hour)
-	w.wantDelivery(orders.Parked, 1)
+	w.wantDelivery(integration.Parked, 1)
 
 	must(w, store.RetryDelivery(w.delivery().ID))
 	w.after(0)
-	w.wantDelivery(orders.Confirmed, 2)
+	w.wantDelivery(integration.Confirmed, 2)
 }
 
 func TestGonePausesTheDestinationAndItsEventsQueueUp(t *testing.T) {
@@ -97,7 +98,7 @@ func TestGonePausesTheDestinationAndItsEventsQueueUp(t *testing.T) {
 	Equal(t, "calls while paused", len(erp.Calls()), 1)
 
 	erp.AnswerWith(Receipt)
-	must(w, store.EditDestination("erp", orders.DestinationEdit{Paused: orders.To(false)}))
+	must(w, store.EditDestination("erp", integration.DestinationEdit{Paused: check.Some(false)}))
 	w.after(0)
 	Equal(t, "confirmed", w.confirmed(), 3)
 }
@@ -115,9 +116,9 @@ func TestRetryAfterIsHonouredUpToAnHourEvenAcrossARestart(t *testing.T) {
 			w.after(0)
 			w.restart()
 			w.after(wait - time.Millisecond)
-			w.wantDelivery(orders.Pending, 1)
+			w.wantDelivery(integration.Pending, 1)
 			w.after(time.Millisecond)
-			w.wantDelivery(orders.Pending, 2)
+			w.wantDelivery(integration.Pending, 2)
 		})
 	}
 }
@@ -125,22 +126,22 @@ func TestRetryAfterIsHonouredUpToAnHourEvenAcrossARestart(t *testing.T) {
 func TestAfterATimeoutEvenAPersonWaitsOneMore(t *testing.T) {
 	w := setup(t)
 	erp := w.connect(func(http.ResponseWriter, Call) { <-t.Context().Done() }, defaults)
-	w.schedule = orders.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: time.Second}
+	w.schedule = integration.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: time.Second}
 	w.sell(1)
 	w.after(0)
-	Equal(t, "outcome", w.delivery().LastOutcome, orders.OutcomeTimedOut)
+	Equal(t, "outcome", w.delivery().LastOutcome, integration.OutcomeTimedOut)
 
 	erp.AnswerWith(Receipt)
 	w.restart()
 	must(w, store.RetryDelivery(w.delivery().ID))
 	w.after(time.Second - time.Millisecond)
-	w.wantDelivery(orders.Pending, 1)
+	w.wantDelivery(integration.Pending, 1)
 	w.after(time.Millisecond)
-	w.wantDelivery(orders.Confirmed, 2)
+	w.wantDelivery(integration.Confirmed, 2)
 }
 
-func retention(d time.Duration) orders.DestinationEdit {
-	return orders.DestinationEdit{KeyRetention: orders.To(&d)}
+func retention(d time.Duration) integration.DestinationEdit {
+	return integration.DestinationEdit{KeyRetention: check.Some(&d)}
 }
 
 func TestNothingIsSentBlindlyOnceTheReceiverHasForgottenTheKey(t *testing.T) {
@@ -150,16 +151,16 @@ func TestNothingIsSentBlindlyOnceTheReceiverHasForgottenTheKey(t *testing.T) {
 	w.after(0)
 	erp.AnswerWith(Status(http.StatusServiceUnavailable))
 	w.after(23 * time.Hour)
-	w.wantDelivery(orders.Pending, 2)
+	w.wantDelivery(integration.Pending, 2)
 
 	erp.AnswerWith(Receipt)
 	w.after(time.Hour)
-	w.wantDelivery(orders.Parked, 2)
-	Equal(t, "reason", w.delivery().ParkReason, orders.ParkedKeyForgotten)
+	w.wantDelivery(integration.Parked, 2)
+	Equal(t, "reason", w.delivery().ParkReason, integration.ParkedKeyForgotten)
 
 	must(w, store.RetryDelivery(w.delivery().ID))
 	w.after(0)
-	w.wantDelivery(orders.Confirmed, 3)
+	w.wantDelivery(integration.Confirmed, 3)
 }
 
 func TestAReceiverWithoutKeysIsRetriedOnlyIfItDidNothing(t *testing.T) {
@@ -170,18 +171,18 @@ func TestAReceiverWithoutKeysIsRetriedOnlyIfItDidNothing(t *testing.T) {
 	erp.AnswerWith(HangUp)
 	w.after(48 * time.Hour)
 	w.after(time.Minute)
-	w.wantDelivery(orders.Parked, 2)
+	w.wantDelivery(integration.Parked, 2)
 }
 
 func TestAnAttemptThatACrashCutShortCountsAsUnknown(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		settings orders.DestinationEdit
-		state    orders.DeliveryState
+		settings integration.DestinationEdit
+		state    integration.DeliveryState
 		outcomes []string
 	}{
-		"keys are kept": {defaults, orders.Confirmed, []string{"interrupted", "confirmed"}},
-		"no keys":       {retention(0), orders.Parked, []string{"interrupted"}},
+		"keys are kept": {defaults, integration.Confirmed, []string{"interrupted", "confirmed"}},
+		"no keys":       {retention(0), integration.Parked, []string{"interrupted"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := setup(t)
@@ -206,14 +207,14 @@ func TestARestartEndsTheBackoff(t *testing.T) {
 	erp.AnswerWith(Receipt)
 	w.restart()
 	w.after(0)
-	w.wantDelivery(orders.Confirmed, 11)
+	w.wantDelivery(integration.Confirmed, 11)
 }
 
 func TestAShutdownWaitsForTheAnswerAndStartsNothingNew(t *testing.T) {
 	w := setup(t)
 	gate := NewGate()
 	gate.Arm()
-	erp := w.connect(func(w http.ResponseWriter, call Call) { gate.Pass(); Receipt(w, call) }, orders.DestinationEdit{Concurrency: orders.To[int64](1)})
+	erp := w.connect(func(w http.ResponseWriter, call Call) { gate.Pass(); Receipt(w, call) }, integration.DestinationEdit{Concurrency: check.Some[int64](1)})
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := Background(func() bool { w.Run(ctx); return true })
 	w.sell(2)
@@ -222,6 +223,6 @@ func TestAShutdownWaitsForTheAnswerAndStartsNothingNew(t *testing.T) {
 	gate.Open()
 	stopped()
 
-	w.wantDelivery(orders.Confirmed, 1)
+	w.wantDelivery(integration.Confirmed, 1)
 	Equal(t, "calls", len(erp.Calls()), 1)
 }

@@ -8,7 +8,7 @@ import (
 	"log/slog"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/sync/reconcile"
 )
@@ -21,16 +21,16 @@ const pollInterval = time.Second
 // Sender talks to one kind of destination.
 type Sender interface {
 	// Send makes exactly one attempt, which ends with the context.
-	Send(ctx context.Context, message orders.Message) orders.Result
+	Send(ctx context.Context, message integration.Message) integration.Result
 }
 
 // Dispatcher decides which delivery is attempted when. One goroutine makes all
 // the decisions; each attempt runs in a goroutine of its own.
 type Dispatcher struct {
 	store    *store.Store
-	senders  map[orders.DestinationKind]Sender
+	senders  map[integration.DestinationKind]Sender
 	ledgers  reconcile.Ledgers
-	schedule orders.Schedule
+	schedule integration.Schedule
 	log      *slog.Logger
 
 	lanes    map[string]*lane // by destination
@@ -40,13 +40,13 @@ type Dispatcher struct {
 
 // report tells the dispatcher that an attempt's goroutine has ended.
 type report struct {
-	destination orders.Destination
+	destination integration.Destination
 	orderID     string
-	result      orders.Result // has no outcome if nothing was sent
+	result      integration.Result // has no outcome if nothing was sent
 }
 
 // New returns a dispatcher for a store that was opened for serving.
-func New(db *store.Store, senders map[orders.DestinationKind]Sender, ledgers reconcile.Ledgers, schedule orders.Schedule, log *slog.Logger) *Dispatcher {
+func New(db *store.Store, senders map[integration.DestinationKind]Sender, ledgers reconcile.Ledgers, schedule integration.Schedule, log *slog.Logger) *Dispatcher {
 	return &Dispatcher{store: db, senders: senders, ledgers: ledgers, schedule: schedule, log: log, lanes: map[string]*lane{}, reports: make(chan report)}
 }
 
@@ -83,7 +83,7 @@ func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
 }
 
 // fill is pass for one destination.
-func (d *Dispatcher) fill(ctx context.Context, destination orders.Destination) (time.Duration, error) {
+func (d *Dispatcher) fill(ctx context.Context, destination integration.Destination) (time.Duration, error) {
 	lane := d.lanes[destination.ID]
 	if lane == nil {
 		lane = newLane()

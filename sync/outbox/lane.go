@@ -3,7 +3,7 @@ package outbox
 import (
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 // strikesToGoDown is how many different orders must fail in a row before their
@@ -30,7 +30,7 @@ func (l *lane) down() bool { return l.strikes >= strikesToGoDown }
 
 // room returns how many more attempts may start now, and if none, when to look
 // again. A destination that is down gets one probe at a time.
-func (l *lane) room(destination orders.Destination, now time.Time) (attempts int, wait time.Duration) {
+func (l *lane) room(destination integration.Destination, now time.Time) (attempts int, wait time.Duration) {
 	if destination.Revision != l.revision {
 		l.revision, l.strikes = destination.Revision, 0
 		clear(l.failing)
@@ -49,11 +49,11 @@ func (l *lane) room(destination orders.Destination, now time.Time) (attempts int
 // note learns from an attempt. An order that keeps failing is one strike, and
 // none at all once others have got through since, so that a few bad orders
 // cannot make a working destination look dead.
-func (l *lane) note(orderID string, result orders.Result, now time.Time, schedule orders.Schedule) {
+func (l *lane) note(orderID string, result integration.Result, now time.Time, schedule integration.Schedule) {
 	delete(l.sending, orderID)
 	switch {
 	case result.Outcome == "":
-	case result.Outcome.ShowsLife():
+	case result.Outcome.ReceiverIsUp():
 		delete(l.failing, orderID)
 		l.strikes = 0
 	default:

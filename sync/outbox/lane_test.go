@@ -8,7 +8,8 @@ import (
 
 	"semel/internal/practice"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 )
 
@@ -18,7 +19,7 @@ func TestAnOutageOfThreeDaysLosesAndDoublesNothing(t *testing.T) {
 	erp := Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: secret}))
 	server := httptest.NewServer(erp)
 	t.Cleanup(func() { server.Close(); OK(t, erp.Close()) })
-	must(w, store.EditDestination("erp", orders.DestinationEdit{URL: orders.To(server.URL), ExpectsReceipt: orders.To(true)}))
+	must(w, store.EditDestination("erp", integration.DestinationEdit{URL: check.Some(server.URL), ExpectsReceipt: check.Some(true)}))
 
 	OK(t, erp.Switch(t.Context(), practice.Down, true))
 	for hour := range 72 {
@@ -42,7 +43,7 @@ func TestAnOutageOfThreeDaysLosesAndDoublesNothing(t *testing.T) {
 
 func TestADeadDestinationGetsSingleProbesThatRotateAndThenDrains(t *testing.T) {
 	w := setup(t)
-	erp := w.connect(Status(http.StatusServiceUnavailable), orders.DestinationEdit{Concurrency: orders.To[int64](1)})
+	erp := w.connect(Status(http.StatusServiceUnavailable), integration.DestinationEdit{Concurrency: check.Some[int64](1)})
 	w.sell(12)
 	w.after(0)
 	Equal(t, "calls until it counts as down", len(erp.Calls()), strikesToGoDown)
@@ -85,7 +86,7 @@ func TestOrdersThatAlwaysFailDoNotMakeADestinationLookDead(t *testing.T) {
 func TestAStalledDestinationKeepsItsLimitAndHoldsUpNoOther(t *testing.T) {
 	w := setup(t)
 	release := make(chan struct{})
-	stalled := w.connect(func(w http.ResponseWriter, call Call) { <-release; Receipt(w, call) }, orders.DestinationEdit{Concurrency: orders.To[int64](3)})
+	stalled := w.connect(func(w http.ResponseWriter, call Call) { <-release; Receipt(w, call) }, integration.DestinationEdit{Concurrency: check.Some[int64](3)})
 	must(w, store.AddDestination("other", Webhook(NewReceiver(t, Receipt).URL)))
 	w.sell(8)
 

@@ -8,6 +8,8 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -16,7 +18,7 @@ import (
 func inDoubt(t *testing.T) (*world, *Receiver, *LedgerServer) {
 	t.Helper()
 	w, ledger := setup(t), NewLedgerServer(t)
-	receiver := w.connect(HangUp, orders.DestinationEdit{KeyRetention: orders.To(new(time.Duration(0))), ReconcileURL: orders.To(ledger.URL)})
+	receiver := w.connect(HangUp, integration.DestinationEdit{KeyRetention: check.Some(new(time.Duration(0))), ReconcileURL: check.Some(ledger.URL)})
 	w.sell(1)
 	w.after(0)
 	receiver.AnswerWith(Receipt)
@@ -34,7 +36,7 @@ func TestAnOrderThatTurnsUpAfterTheFirstLookIsNotSentAgain(t *testing.T) {
 	ledger.Hold(other, other, wire.LedgerRow{OrderID: strings.ToUpper(w.delivery().OrderID), Document: "SO-9", Total: 490})
 	w.after(8 * time.Second)
 	Equal(t, "sightings", w.sightings(), []string{"too_early", "found"})
-	w.wantDelivery(orders.Confirmed, 1)
+	w.wantDelivery(integration.Confirmed, 1)
 	Equal(t, "the document", w.delivery().Document, "SO-9")
 	Equal(t, "calls", len(receiver.Calls()), 1)
 }
@@ -45,12 +47,12 @@ func TestAnOrderIsSentAgainOnlyOnceAWholeLedgerLacksIt(t *testing.T) {
 	w.after(time.Hour)
 	w.restart()
 	w.after(time.Hour)
-	w.wantDelivery(orders.Pending, 1)
+	w.wantDelivery(integration.Pending, 1)
 
 	ledger.Hold()
 	w.after(time.Hour)
 	Equal(t, "sightings", w.sightings(), []string{"unreadable", "unreadable", "not_found"})
-	w.wantDelivery(orders.Confirmed, 2)
+	w.wantDelivery(integration.Confirmed, 2)
 	calls := receiver.Calls()
 	Equal(t, "the key", calls[1].Key(), calls[0].Key())
 }
@@ -59,8 +61,8 @@ func TestALedgerWithoutOrderIDsLeavesTheDecisionToAPerson(t *testing.T) {
 	w, _, ledger := inDoubt(t)
 	ledger.Hold(wire.LedgerRow{Document: "SO-1"})
 	w.after(time.Hour)
-	w.wantDelivery(orders.Parked, 1)
+	w.wantDelivery(integration.Parked, 1)
 	must(w, store.RetryDelivery(w.delivery().ID))
 	w.after(0)
-	w.wantDelivery(orders.Confirmed, 2)
+	w.wantDelivery(integration.Confirmed, 2)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/sync/reconcile"
 	"semel/sync/webhook"
@@ -35,10 +35,10 @@ func setup(t *testing.T) *world {
 
 func (w *world) open() {
 	db := Must(store.Open(w.t.Context(), w.folder, store.Options{Serving: true, Now: w.clock.Now}))
-	schedule := orders.Schedule{RetryMin: 5 * time.Second, RetryMax: 15 * time.Minute, Timeout: 15 * time.Second}
+	schedule := integration.Schedule{RetryMin: 5 * time.Second, RetryMax: 15 * time.Minute, Timeout: 15 * time.Second}
 	sender := webhook.NewSender("test")
-	ledgers := reconcile.Ledgers{orders.Webhook: sender.Ledger(Patience)}
-	w.Dispatcher = New(db, map[orders.DestinationKind]Sender{orders.Webhook: sender}, ledgers, schedule, slog.New(slog.DiscardHandler))
+	ledgers := reconcile.Ledgers{integration.Webhook: sender.Ledger(Patience)}
+	w.Dispatcher = New(db, map[integration.DestinationKind]Sender{integration.Webhook: sender}, ledgers, schedule, slog.New(slog.DiscardHandler))
 }
 
 func (w *world) restart() {
@@ -54,7 +54,7 @@ func must[T any](w *world, change store.Change[T]) T {
 }
 
 // connect adds the destination "erp".
-func (w *world) connect(reaction Reaction, settings orders.DestinationEdit) *Receiver {
+func (w *world) connect(reaction Reaction, settings integration.DestinationEdit) *Receiver {
 	receiver := NewReceiver(w.t, reaction)
 	must(w, store.AddDestination("erp", Webhook(receiver.URL)))
 	must(w, store.EditDestination("erp", settings))
@@ -76,11 +76,11 @@ func (w *world) after(pause time.Duration) {
 }
 
 // delivery returns the shop's first delivery.
-func (w *world) delivery() orders.Delivery {
+func (w *world) delivery() integration.Delivery {
 	return Must(w.store.Delivery(w.t.Context(), w.books.Column(`select id from deliveries order by number`)[0]))
 }
 
-func (w *world) wantDelivery(state orders.DeliveryState, attempts int64) {
+func (w *world) wantDelivery(state integration.DeliveryState, attempts int64) {
 	w.t.Helper()
 	delivery := w.delivery()
 	Equal(w.t, "state", delivery.State, state)

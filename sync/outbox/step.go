@@ -7,12 +7,12 @@ import (
 	"log/slog"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 )
 
 // step takes a delivery one step further. Its result has an outcome only if something was sent.
-func (d *Dispatcher) step(ctx context.Context, queued store.Queued) (result orders.Result) {
+func (d *Dispatcher) step(ctx context.Context, queued store.Queued) (result integration.Result) {
 	log := d.log.With("delivery_id", queued.DeliveryID, "order_id", queued.OrderID)
 	task, err := d.store.BeginStep(ctx, queued.DeliveryID)
 	switch {
@@ -20,9 +20,9 @@ func (d *Dispatcher) step(ctx context.Context, queued store.Queued) (result orde
 	case err != nil:
 		log.ErrorContext(ctx, "an attempt could not be recorded, so it was not made", "error", err)
 		rest(ctx)
-	case task.Step == orders.StepPark:
-		log.WarnContext(ctx, "delivery parked", "reason", orders.ParkedKeyForgotten)
-	case task.Step == orders.StepLookUp:
+	case task.Step == integration.StepPark:
+		log.WarnContext(ctx, "delivery parked", "reason", integration.ParkedKeyForgotten)
+	case task.Step == integration.StepLookUp:
 		d.lookUp(ctx, log, task.Question)
 	default:
 		result = d.send(ctx, task.Message)
@@ -32,7 +32,7 @@ func (d *Dispatcher) step(ctx context.Context, queued store.Queued) (result orde
 }
 
 // lookUp changes nothing on the far side, so one that is cut short or not recorded is simply made again.
-func (d *Dispatcher) lookUp(ctx context.Context, log *slog.Logger, question orders.Question) {
+func (d *Dispatcher) lookUp(ctx context.Context, log *slog.Logger, question integration.LookUpRequest) {
 	look := d.ledgers.LookUp(ctx, question)
 	if ctx.Err() != nil {
 		return
@@ -43,13 +43,13 @@ func (d *Dispatcher) lookUp(ctx context.Context, log *slog.Logger, question orde
 		rest(ctx)
 		return
 	}
-	log.InfoContext(ctx, "order looked up", "destination_id", question.Destination.ID, "sighting", look.Sighting)
+	log.InfoContext(ctx, "order looked up", "destination_id", question.Destination.ID, "sighting", look.Result)
 }
 
-func (d *Dispatcher) send(ctx context.Context, message orders.Message) orders.Result {
+func (d *Dispatcher) send(ctx context.Context, message integration.Message) integration.Result {
 	sender, known := d.senders[message.Destination.Kind]
 	if !known {
-		return orders.Result{Outcome: orders.OutcomeFailed, Answer: fmt.Sprintf("This version cannot send to the kind %q.", message.Destination.Kind)}
+		return integration.Result{Outcome: integration.OutcomeFailed, Answer: fmt.Sprintf("This version cannot send to the kind %q.", message.Destination.Kind)}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.schedule.AttemptTime(message.Destination.Kind))
 	defer cancel()
@@ -58,7 +58,7 @@ func (d *Dispatcher) send(ctx context.Context, message orders.Message) orders.Re
 
 // finish keeps trying to record a result, as losing it would mean sending
 // again. If the shop stops first, its next start finds the attempt open.
-func (d *Dispatcher) finish(ctx context.Context, log *slog.Logger, message orders.Message, result orders.Result) {
+func (d *Dispatcher) finish(ctx context.Context, log *slog.Logger, message integration.Message, result integration.Result) {
 	for {
 		delivery, err := d.store.FinishAttempt(context.WithoutCancel(ctx), message, result, d.schedule)
 		if err == nil {

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"semel/orders"
+	"semel/orders/catalogue"
 	"semel/orders/photo"
 	"semel/store"
 )
@@ -95,7 +95,7 @@ func (f *Fetcher) FetchWanted(ctx context.Context, progress func()) error {
 	}
 }
 
-func (f *Fetcher) fetch(ctx context.Context, link string) (none orders.Photo, _ error) {
+func (f *Fetcher) fetch(ctx context.Context, link string) (none catalogue.Photo, _ error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
 	if err != nil {
 		return none, err

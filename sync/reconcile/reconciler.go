@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/sheet"
 	"semel/store"
 )
@@ -65,8 +65,8 @@ func (r *Reconciler) Run(ctx context.Context) {
 }
 
 // CarryOut takes a claimed run to its end. A ledger that cannot be read whole makes a failed run, not an error.
-func (r *Reconciler) CarryOut(ctx context.Context, run store.Run) (orders.Reconciliation, error) {
-	bounded, cancel := context.WithTimeout(ctx, orders.MaxRunTime)
+func (r *Reconciler) CarryOut(ctx context.Context, run store.Run) (integration.Reconciliation, error) {
+	bounded, cancel := context.WithTimeout(ctx, integration.MaxRunTime)
 	defer cancel()
 	err := r.copyLedger(bounded, run)
 	if err == nil {
@@ -78,7 +78,7 @@ func (r *Reconciler) CarryOut(ctx context.Context, run store.Run) (orders.Reconc
 	case ctx.Err() != nil:
 		failure = "Semel stopped before the comparison was finished."
 	case bounded.Err() != nil:
-		failure = fmt.Sprintf("The comparison was not finished after %s.", orders.MaxRunTime)
+		failure = fmt.Sprintf("The comparison was not finished after %s.", integration.MaxRunTime)
 	default:
 		failure = err.Error()
 	}
@@ -92,7 +92,7 @@ func (r *Reconciler) CarryOut(ctx context.Context, run store.Run) (orders.Reconc
 }
 
 func (r *Reconciler) copyLedger(ctx context.Context, run store.Run) error {
-	var batch []orders.Document
+	var batch []integration.Document
 	for document, err := range r.source(ctx, run) {
 		if err != nil {
 			return err
@@ -107,7 +107,7 @@ func (r *Reconciler) copyLedger(ctx context.Context, run store.Run) error {
 	return r.store.CopyLedger(ctx, run, batch)
 }
 
-func (r *Reconciler) source(ctx context.Context, run store.Run) iter.Seq2[orders.Document, error] {
+func (r *Reconciler) source(ctx context.Context, run store.Run) iter.Seq2[integration.Document, error] {
 	if run.FileName == "" {
 		destination, err := r.store.Destination(ctx, run.DestinationID)
 		if err != nil {

@@ -17,7 +17,7 @@ import (
 	"syscall"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 const (
@@ -58,7 +58,7 @@ func Dialer() *net.Dialer { return &net.Dialer{Control: checkAddress} }
 // checkAddress sees the address that a name has resolved to, just before it is dialled.
 func checkAddress(_, address string, _ syscall.RawConn) error {
 	target, err := netip.ParseAddrPort(address)
-	if err == nil && !orders.MayDial(target.Addr()) {
+	if err == nil && !integration.MayDial(target.Addr()) {
 		return errors.New("link-local and multicast addresses are refused")
 	}
 	return err
@@ -66,7 +66,7 @@ func checkAddress(_, address string, _ syscall.RawConn) error {
 
 // Call is one request: a POST of JSON if it has a body, else a GET.
 type Call struct {
-	To             orders.Destination // whose headers go along
+	To             integration.Destination // whose headers go along
 	URL            string
 	Header         map[string]string
 	Body           []byte
@@ -81,19 +81,19 @@ type Answer struct {
 }
 
 // Failure is the error of a call, with what is known of its effect.
-type Failure struct{ orders.Result }
+type Failure struct{ integration.Result }
 
 func (f Failure) Error() string { return f.Answer }
 
 // ResultOf returns the end of an attempt that met an error.
-func ResultOf(err error) orders.Result {
+func ResultOf(err error) integration.Result {
 	if failure, ok := errors.AsType[Failure](err); ok {
 		return failure.Result
 	}
-	if obstacle, ok := errors.AsType[orders.Obstacle](err); ok {
+	if obstacle, ok := errors.AsType[integration.Obstacle](err); ok {
 		return obstacle.Result()
 	}
-	return orders.Result{Outcome: orders.OutcomeUnknown, Answer: Excerpt(err.Error())}
+	return integration.Result{Outcome: integration.OutcomeUnknown, Answer: Excerpt(err.Error())}
 }
 
 // Do makes a call. Its error is a [Failure], beside the start of the answer if that broke off.
@@ -149,11 +149,11 @@ func unanswered(ctx context.Context, err error, connected bool) Failure {
 	}
 	switch {
 	case !connected:
-		return Failure{orders.Result{Outcome: orders.OutcomeFailed, Answer: Excerpt(fmt.Sprintf("No connection: %v", err))}}
+		return Failure{integration.Result{Outcome: integration.OutcomeFailed, Answer: Excerpt(fmt.Sprintf("No connection: %v", err))}}
 	case ctx.Err() != nil:
-		return Failure{orders.Result{Outcome: orders.OutcomeTimedOut, Answer: "No answer in time."}}
+		return Failure{integration.Result{Outcome: integration.OutcomeTimedOut, Answer: "No answer in time."}}
 	default:
-		return Failure{orders.Result{Outcome: orders.OutcomeUnknown, Answer: Excerpt(fmt.Sprintf("The connection broke: %v", err))}}
+		return Failure{integration.Result{Outcome: integration.OutcomeUnknown, Answer: Excerpt(fmt.Sprintf("The connection broke: %v", err))}}
 	}
 }
 

@@ -9,11 +9,12 @@ import (
 	api "github.com/stripe/stripe-go/v85"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
-// Pursue takes an attempt as far as it goes: it makes its page, closes one that is no longer wanted, and
+// Refresh takes an attempt as far as it goes: it makes its page, closes one that is no longer wanted, and
 // reports what became of it. While Stripe cannot say, the attempt stays live.
-func (c *Client) Pursue(ctx context.Context, account orders.StripeAccount, attempt orders.CardAttempt, now time.Time) orders.CardReport {
+func (c *Client) Refresh(ctx context.Context, account integration.StripeAccount, attempt orders.CardAttempt, now time.Time) orders.CardReport {
 	sessions, id := c.as(account).V1CheckoutSessions, attempt.SessionID
 	isOver := !now.Before(attempt.ExpiresAt)
 	if id == "" {
@@ -90,7 +91,7 @@ func reportOf(session *api.CheckoutSession) orders.CardReport {
 }
 
 // Page asks what became of a Checkout page.
-func (c *Client) Page(ctx context.Context, account orders.StripeAccount, sessionID string) (orders.CardReport, error) {
+func (c *Client) Page(ctx context.Context, account integration.StripeAccount, sessionID string) (orders.CardReport, error) {
 	session, err := c.as(account).V1CheckoutSessions.Retrieve(ctx, sessionID, nil)
 	if err != nil {
 		return orders.CardReport{}, err
@@ -99,7 +100,7 @@ func (c *Client) Page(ctx context.Context, account orders.StripeAccount, session
 }
 
 // PageOfPayment is [Client.Page] by the payment that was made there. It names no attempt if the page is not the shop's.
-func (c *Client) PageOfPayment(ctx context.Context, account orders.StripeAccount, paymentID string) (attemptID string, _ orders.CardReport, _ error) {
+func (c *Client) PageOfPayment(ctx context.Context, account integration.StripeAccount, paymentID string) (attemptID string, _ orders.CardReport, _ error) {
 	pages := c.as(account).V1CheckoutSessions.List(ctx, &api.CheckoutSessionListParams{PaymentIntent: &paymentID})
 	if pages.Err() != nil || len(pages.Data()) == 0 {
 		return "", orders.CardReport{}, pages.Err()

@@ -6,6 +6,7 @@ import (
 	"github.com/stripe/stripe-go/v85/webhook"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // Notice is a webhook. It says only what to ask about: its content may be old, and its shape is that of any API version.
@@ -16,7 +17,7 @@ type Notice struct {
 }
 
 // ReadNotice verifies a webhook.
-func ReadNotice(account orders.StripeAccount, body []byte, signature string) (Notice, error) {
+func ReadNotice(account integration.StripeAccount, body []byte, signature string) (Notice, error) {
 	var event struct {
 		ID   string `json:"id"`
 		Type string `json:"type"`

@@ -8,7 +8,7 @@ import (
 
 	api "github.com/stripe/stripe-go/v85"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/remote"
 )
 
@@ -37,7 +37,7 @@ func New(url string, timeout time.Duration) *Client {
 	return &Client{api.NewBackendsWithConfig(config)}
 }
 
-func (c *Client) as(account orders.StripeAccount) *api.Client {
+func (c *Client) as(account integration.StripeAccount) *api.Client {
 	return api.NewClient(account.SecretKey, api.WithBackends(c.backends))
 }
 

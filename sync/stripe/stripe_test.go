@@ -8,6 +8,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/sync/stripe"
 )
@@ -17,27 +18,27 @@ func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 	t.Parallel()
 	ctx, address, now := t.Context(), FreeAddress(t), time.Now()
 	StartServer(t, address, exec.CommandContext(ctx, Tool(t, "stripe-mock-*/stripe-mock"), "-http-addr", address, "-https-addr", FreeAddress(t)))
-	client, account := stripe.New("http://"+address, Patience), orders.StripeAccount{SecretKey: "sk_test_123"}
+	client, account := stripe.New("http://"+address, Patience), integration.StripeAccount{SecretKey: "sk_test_123"}
 
 	order := orders.Order{ID: orders.NewID(), Details: Details(), Bill: orders.Bill{Currency: "EUR", Total: 61_00}, Language: "it"}
 	attempt := order.NewCardAttempt("Order no. 1", "https://shop.example.com/back", now)
-	made := client.Pursue(ctx, account, attempt, now)
+	made := client.Refresh(ctx, account, attempt, now)
 	Equal(t, "making a page", made.Failure, "")
 	unwanted := attempt
 	unwanted.SessionID, unwanted.Wanted = made.SessionID, false
-	Equal(t, "closing it", client.Pursue(ctx, account, unwanted, now).Failure, "")
+	Equal(t, "closing it", client.Refresh(ctx, account, unwanted, now).Failure, "")
 	Must(client.Page(ctx, account, made.SessionID))
 	_, _, err := client.PageOfPayment(ctx, account, "pi_1")
 	OK(t, err)
 
 	body := Must(json.Marshal(wire.NewEvent(orders.Event{Entry: orders.Entry{Refund: &orders.Refund{ID: orders.NewID(), OrderID: order.ID, Amount: 10_00, CardPayment: "pi_1"}}})))
-	to := orders.Destination{Stripe: account}
-	Equal(t, "refunding, after a look", client.Send(ctx, orders.Message{Body: body, Destination: to}).Outcome, orders.OutcomeConfirmed)
+	to := integration.Destination{Stripe: account}
+	Equal(t, "refunding, after a look", client.Send(ctx, integration.Message{Body: body, Destination: to}).Outcome, integration.OutcomeConfirmed)
 	Must(client.RefundsSince(ctx, account, now))
 	for _, err := range client.Documents(ctx, to, now) {
 		OK(t, err)
 	}
 
 	attempt.Language = "no such language"
-	Equal(t, "the mock can refuse", client.Pursue(ctx, account, attempt, now).State, orders.CardClosed)
+	Equal(t, "the mock can refuse", client.Refresh(ctx, account, attempt, now).State, orders.CardClosed)
 }

@@ -6,12 +6,13 @@ import (
 	"math"
 	"strconv"
 
-	"semel/orders"
+	"semel/orders/integration"
+	"semel/orders/tax"
 	"semel/sync/erp"
 )
 
 // Terms implements [erp.Books].
-func (b books) Terms(ctx context.Context) (terms orders.ERPTerms, err error) {
+func (b books) Terms(ctx context.Context) (terms integration.ERPTerms, err error) {
 	current, err := b.signIn(ctx, login{})
 	if err != nil {
 		return terms, err
@@ -25,9 +26,9 @@ func (b books) Terms(ctx context.Context) (terms orders.ERPTerms, err error) {
 		Rate  decimal
 		Group struct{ Kind string } `json:"group."`
 	}](ctx, b, "account.tax", []clause{{"company", "=", current.company}, {"parent", "=", nil}, {"type", "=", "percentage"}}, 0, "name", "rate", "group.kind")
-	for _, tax := range taxes {
-		if share, err := strconv.ParseFloat(string(tax.Rate), 64); err == nil && tax.Group.Kind != "purchase" {
-			terms.Taxes = append(terms.Taxes, orders.Tax{ID: tax.ID, Name: tax.Name, Rate: orders.Rate(math.Round(share * 100_00))})
+	for _, row := range taxes {
+		if share, err := strconv.ParseFloat(string(row.Rate), 64); err == nil && row.Group.Kind != "purchase" {
+			terms.Taxes = append(terms.Taxes, integration.ERPTax{ID: row.ID, Name: row.Name, Rate: tax.Rate(math.Round(share * 100_00))})
 		}
 	}
 	return terms, err

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/erp"
 	"semel/sync/remote"
 )
@@ -82,7 +82,7 @@ func (d *decimal) UnmarshalJSON(data []byte) error {
 // nested is the command that creates records along with their parent.
 func nested(records ...record) [][]any { return [][]any{{"create", records}} }
 
-var errSignedOut = orders.Obstacle{Kind: orders.BadSignIn}
+var errSignedOut = integration.Obstacle{Kind: integration.BadSignIn}
 
 // call runs a model's method as the user, in the user's current company.
 func (b books) call(ctx context.Context, result any, method string, arguments ...any) error {
@@ -128,7 +128,7 @@ func (b books) signIn(ctx context.Context, expired login) (login, error) {
 		return login{}, err
 	}
 	if fresh.company = preferences.Company; fresh.company == nil {
-		return login{}, orders.Obstacle{Kind: orders.NoRights, Subject: "Current Company"}
+		return login{}, integration.Obstacle{Kind: integration.NoRights, Subject: "Current Company"}
 	}
 	s.login = fresh
 	return fresh, nil
@@ -177,7 +177,7 @@ func errorOf(parts []json.RawMessage, method string) error {
 		words = words[1:] // The first is its name.
 	case class == "UserError":
 	case strings.HasPrefix(class, "'") && strings.Contains(method, strings.Trim(class, "'")):
-		return orders.Obstacle{Kind: orders.BadAddress, Subject: remote.Excerpt(class)}
+		return integration.Obstacle{Kind: integration.BadAddress, Subject: remote.Excerpt(class)}
 	default:
 		return fmt.Errorf("%s failed: %s", method, class)
 	}
@@ -185,7 +185,7 @@ func errorOf(parts []json.RawMessage, method string) error {
 	for i := range min(len(words), len(sentences)) {
 		_ = json.Unmarshal(words[i], &sentences[i])
 	}
-	return orders.Obstacle{Kind: orders.ERPRefused, Subject: remote.Excerpt(strings.TrimSpace(sentences[0] + " " + sentences[1]))}
+	return integration.Obstacle{Kind: integration.ERPRefused, Subject: remote.Excerpt(strings.TrimSpace(sentences[0] + " " + sentences[1]))}
 }
 
 // search reads some fields of the records that match, by id, up to a limit if it is not 0.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/erp"
 )
 
@@ -14,7 +15,7 @@ var stages = map[string]erp.Stage{
 	"confirmed": erp.Confirmed, "processing": erp.Confirmed, "done": erp.Confirmed,
 }
 
-func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) {
+func (b books) sales(ctx context.Context, domain ...clause) ([]erp.SalesOrder, error) {
 	// A return is a copy of its sale, reference and all.
 	domain = append(domain, clause{"lines", "not where", []clause{{"quantity", "<", 0}}})
 	rows, err := search[struct {
@@ -24,10 +25,10 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) 
 		Total                             decimal               `json:"total_amount"`
 		Currency                          struct{ Code string } `json:"currency."`
 	}](ctx, b, "sale.sale", domain, erp.PageLength, "party", "number", "reference", "state", "comment", "shipment_address", "total_amount", "currency.code")
-	sales := make([]erp.Sale, len(rows))
+	sales := make([]erp.SalesOrder, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		row := rows[i]
-		sales[i] = erp.Sale{
+		sales[i] = erp.SalesOrder{
 			ID: row.ID, Number: row.Number, Reference: row.Reference, Note: row.Comment, Stage: stages[row.State],
 			Customer: row.Party, Address: row.Address, Currency: row.Currency.Code,
 		}
@@ -37,22 +38,22 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.Sale, error) 
 }
 
 // Sales implements [erp.Books].
-func (b books) Sales(ctx context.Context, reference string) ([]erp.Sale, error) {
+func (b books) Sales(ctx context.Context, reference string) ([]erp.SalesOrder, error) {
 	return b.sales(ctx, clause{"reference", "=", reference})
 }
 
 // Numbered implements [erp.Books].
-func (b books) Numbered(ctx context.Context, number string) ([]erp.Sale, error) {
+func (b books) Numbered(ctx context.Context, number string) ([]erp.SalesOrder, error) {
 	return b.sales(ctx, clause{"number", "=", number})
 }
 
 // Page implements [erp.Books].
-func (b books) Page(ctx context.Context, after int64) ([]erp.Sale, error) {
-	return b.sales(ctx, clause{"reference", "like", orders.SaleReferencePrefix + "%"}, clause{"id", ">", after})
+func (b books) Page(ctx context.Context, after int64) ([]erp.SalesOrder, error) {
+	return b.sales(ctx, clause{"reference", "like", integration.SaleReferencePrefix + "%"}, clause{"id", ">", after})
 }
 
 // Reread implements [erp.Books].
-func (b books) Reread(ctx context.Context, sale erp.Sale) (erp.Sale, error) {
+func (b books) Reread(ctx context.Context, sale erp.SalesOrder) (erp.SalesOrder, error) {
 	sales, err := b.sales(ctx, clause{"id", "=", sale.ID})
 	if len(sales) == 0 {
 		return sale, errors.Join(err, errors.New("the sale cannot be read back"))
@@ -61,37 +62,37 @@ func (b books) Reread(ctx context.Context, sale erp.Sale) (erp.Sale, error) {
 }
 
 // Create implements [erp.Books]. The fence is the unique web_id where the module web_shop is active, and else a ticket.
-func (b books) Create(ctx context.Context, draft erp.Draft) (erp.Sale, error) {
+func (b books) Create(ctx context.Context, draft erp.Draft) (erp.SalesOrder, error) {
 	values, err := b.valuesOf(ctx, draft)
 	if err != nil {
-		return erp.Sale{}, err
+		return erp.SalesOrder{}, err
 	}
 	fields, err := b.describe(ctx, "sale.sale", "reference", "web_id")
 	if err != nil {
-		return erp.Sale{}, err
+		return erp.SalesOrder{}, err
 	}
 	if _, unique := fields["web_id"]; unique {
 		values["web_id"] = draft.OrderID
 	} else {
 		if err := b.voidTickets(ctx, draft.Reference); err != nil {
-			return erp.Sale{}, err
+			return erp.SalesOrder{}, err
 		}
 		// Only now is a look final.
 		switch sales, err := b.Sales(ctx, draft.Reference); {
 		case err != nil:
-			return erp.Sale{}, err
+			return erp.SalesOrder{}, err
 		case len(sales) > 0:
 			return sales[0], nil
 		}
 		if values["invoice_address"], err = b.issueTicket(ctx, draft); err != nil {
-			return erp.Sale{}, err
+			return erp.SalesOrder{}, err
 		}
 	}
 	id, err := b.create(ctx, "sale.sale", values)
 	if err != nil {
-		return erp.Sale{}, err
+		return erp.SalesOrder{}, err
 	}
-	return erp.Sale{ID: id, Reference: draft.Reference, Stage: erp.Drafted, Customer: draft.Customer, Currency: draft.Currency}, nil
+	return erp.SalesOrder{ID: id, Reference: draft.Reference, Stage: erp.Drafted, Customer: draft.Customer, Currency: draft.Currency}, nil
 }
 
 // issueTicket makes a hidden address for one create to name. Tryton refuses a sale
@@ -112,7 +113,7 @@ func (b books) voidTickets(ctx context.Context, reference string) error {
 func (b books) valuesOf(ctx context.Context, draft erp.Draft) (record, error) {
 	currency, err := b.findID(ctx, "currency.currency", clause{"code", "=", draft.Currency})
 	if err == nil && currency == 0 {
-		err = orders.Obstacle{Kind: orders.OtherCurrency, Subject: draft.Currency}
+		err = integration.Obstacle{Kind: integration.OtherCurrency, Subject: draft.Currency}
 	}
 	lines := make([]record, len(draft.Lines))
 	for i, line := range draft.Lines {
@@ -132,7 +133,7 @@ func dateOf(at time.Time) record {
 }
 
 // Quote implements [erp.Books].
-func (b books) Quote(ctx context.Context, sale erp.Sale, buyer orders.Details) error {
+func (b books) Quote(ctx context.Context, sale erp.SalesOrder, buyer orders.Details) error {
 	values, err := b.arrangementsFor(ctx, sale.Customer, buyer)
 	if err == nil {
 		err = b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, values)
@@ -147,12 +148,12 @@ func (b books) Quote(ctx context.Context, sale erp.Sale, buyer orders.Details) e
 }
 
 // Confirm implements [erp.Books].
-func (b books) Confirm(ctx context.Context, sale erp.Sale) error {
+func (b books) Confirm(ctx context.Context, sale erp.SalesOrder) error {
 	return b.call(ctx, nil, "sale.sale.confirm", []int64{sale.ID})
 }
 
 // Amend implements [erp.Books].
-func (b books) Amend(ctx context.Context, sale erp.Sale, address int64, note string) error {
+func (b books) Amend(ctx context.Context, sale erp.SalesOrder, address int64, note string) error {
 	values := record{"shipment_address": address}
 	if note != "" {
 		values["comment"] = note
@@ -161,9 +162,9 @@ func (b books) Amend(ctx context.Context, sale erp.Sale, address int64, note str
 }
 
 // Cancel implements [erp.Books]. Tryton makes the shipment and the invoice of a sale once it is confirmed, and cannot cancel it then.
-func (b books) Cancel(ctx context.Context, sale erp.Sale) error {
+func (b books) Cancel(ctx context.Context, sale erp.SalesOrder) error {
 	if sale.Stage == erp.Confirmed {
-		return orders.Obstacle{Kind: orders.SaleUnderWay, Subject: sale.Number}
+		return integration.Obstacle{Kind: integration.SaleUnderWay, Subject: sale.Number}
 	}
 	return b.call(ctx, nil, "sale.sale.cancel", []int64{sale.ID})
 }

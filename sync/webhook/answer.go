@@ -7,47 +7,47 @@ import (
 	"strconv"
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/remote"
 )
 
 // interpret judges an answer.
-func interpret(message orders.Message, answer remote.Answer) orders.Result {
-	result := orders.Result{
+func interpret(message integration.Message, answer remote.Answer) integration.Result {
+	result := integration.Result{
 		Outcome: outcomeOfStatus(answer.Status), Status: answer.Status, Answer: remote.Excerpt(string(answer.Body)),
 		RetryAfter: retryAfter(answer.Header.Get("Retry-After"), time.Now()),
 	}
-	if result.Outcome != orders.OutcomeDelivered {
+	if result.Outcome != integration.OutcomeDelivered {
 		return result
 	}
 	if document, ok := readReceipt(answer.Body, message.EventID); ok {
-		result.Outcome, result.Document = orders.OutcomeConfirmed, remote.Excerpt(document)
+		result.Outcome, result.Document = integration.OutcomeConfirmed, remote.Excerpt(document)
 	} else if message.Destination.ExpectsReceipt {
-		result.Outcome = orders.OutcomeNoReceipt
+		result.Outcome = integration.OutcomeNoReceipt
 	}
 	return result
 }
 
-func outcomeOfStatus(status int) orders.Outcome {
+func outcomeOfStatus(status int) integration.Outcome {
 	switch status {
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity:
-		return orders.OutcomeRefused
+		return integration.OutcomeRefused
 	case http.StatusGone:
-		return orders.OutcomeGone
+		return integration.OutcomeGone
 	case http.StatusNotImplemented, http.StatusServiceUnavailable:
-		return orders.OutcomeFailed
+		return integration.OutcomeFailed
 	case http.StatusSeeOther, http.StatusConflict:
 		// One is how a form's handler says "done", the other how an API says "I have it already".
-		return orders.OutcomeUnknown
+		return integration.OutcomeUnknown
 	}
 	switch status / 100 {
 	case 2:
-		return orders.OutcomeDelivered
+		return integration.OutcomeDelivered
 	case 5:
 		// A workflow can fail after its ERP step, and a gateway can give up on work that goes on.
-		return orders.OutcomeUnknown
+		return integration.OutcomeUnknown
 	default:
-		return orders.OutcomeFailed
+		return integration.OutcomeFailed
 	}
 }
 

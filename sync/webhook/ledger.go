@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/remote"
 )
 
@@ -27,8 +28,8 @@ type Ledger struct {
 func (s *Sender) Ledger(timeout time.Duration) Ledger { return Ledger{s, timeout} }
 
 // Documents lists the documents that a destination has made from some time on. An error ends the sequence.
-func (l Ledger) Documents(ctx context.Context, destination orders.Destination, since time.Time) iter.Seq2[orders.Document, error] {
-	return func(yield func(orders.Document, error) bool) {
+func (l Ledger) Documents(ctx context.Context, destination integration.Destination, since time.Time) iter.Seq2[integration.Document, error] {
+	return func(yield func(integration.Document, error) bool) {
 		asked := map[string]bool{}
 		var anyRow, anyID bool
 		for cursor := ""; ; {
@@ -38,7 +39,7 @@ func (l Ledger) Documents(ctx context.Context, destination orders.Destination, s
 				err = errors.New("its next_cursor leads back to an earlier page")
 			}
 			if err != nil {
-				yield(orders.Document{}, fmt.Errorf("page %d of the reconcile_url: %w", len(asked), err))
+				yield(integration.Document{}, fmt.Errorf("page %d of the reconcile_url: %w", len(asked), err))
 				return
 			}
 			for _, document := range documents {
@@ -54,12 +55,12 @@ func (l Ledger) Documents(ctx context.Context, destination orders.Destination, s
 			}
 		}
 		if anyRow && !anyID {
-			yield(orders.Document{}, fmt.Errorf("the reconcile_url: %w", orders.ErrNoIDs))
+			yield(integration.Document{}, fmt.Errorf("the reconcile_url: %w", integration.ErrNoIDs))
 		}
 	}
 }
 
-func (l Ledger) page(ctx context.Context, destination orders.Destination, since time.Time, cursor string) ([]orders.Document, string, error) {
+func (l Ledger) page(ctx context.Context, destination integration.Destination, since time.Time, cursor string) ([]integration.Document, string, error) {
 	ctx, cancel := context.WithTimeout(ctx, l.timeout)
 	defer cancel()
 	address, err := url.Parse(destination.ReconcileURL)
@@ -89,7 +90,7 @@ func (l Ledger) page(ctx context.Context, destination orders.Destination, since 
 }
 
 // readPage is strict, as whatever it overlooked would be reported as missing, and then sent again.
-func readPage(body []byte) (documents []orders.Document, next string, err error) {
+func readPage(body []byte) (documents []integration.Document, next string, err error) {
 	var members map[string]json.RawMessage
 	var rows []map[string]json.RawMessage
 	if json.Unmarshal(body, &members) != nil || json.Unmarshal(members["data"], &rows) != nil || rows == nil {
@@ -107,7 +108,7 @@ func readPage(body []byte) (documents []orders.Document, next string, err error)
 			return nil, "", fmt.Errorf("data[%d] needs an order_id", i)
 		}
 		if reference == "" {
-			documents = append(documents, orders.Document{})
+			documents = append(documents, integration.Document{})
 			continue
 		}
 		var number json.Number
@@ -117,7 +118,7 @@ func readPage(body []byte) (documents []orders.Document, next string, err error)
 			return nil, "", fmt.Errorf("data[%d] needs a total that is a whole number of minor units, such as 1960 for 19.60", i)
 		}
 		name, _ := textOf(row["document"])
-		documents = append(documents, orders.Document{Reference: remote.Excerpt(reference), Name: remote.Excerpt(name), Total: total})
+		documents = append(documents, integration.Document{Reference: remote.Excerpt(reference), Name: remote.Excerpt(name), Total: total})
 	}
 	return documents, next, nil
 }

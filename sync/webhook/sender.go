@@ -9,7 +9,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/sync/remote"
 )
 
@@ -23,12 +23,12 @@ type Sender struct{ caller *remote.Caller }
 func NewSender(version string) *Sender { return &Sender{remote.NewCaller(version)} }
 
 // Send makes one call.
-func (s *Sender) Send(ctx context.Context, message orders.Message) orders.Result {
+func (s *Sender) Send(ctx context.Context, message integration.Message) integration.Result {
 	// The receiver compares this with its own clock, so it is the real time.
 	sentAt := time.Now()
 	signatures, err := sign(message, sentAt)
 	if err != nil {
-		return orders.Result{Outcome: orders.OutcomeFailed, Answer: err.Error()}
+		return integration.Result{Outcome: integration.OutcomeFailed, Answer: err.Error()}
 	}
 	answer, err := s.caller.Do(ctx, remote.Call{
 		To: message.Destination, URL: message.Destination.URL, Body: message.Body, MaxAnswerBytes: maxAnswerBytes,
@@ -41,14 +41,14 @@ func (s *Sender) Send(ctx context.Context, message orders.Message) orders.Result
 	})
 	result := interpret(message, answer)
 	// The receipt may have been in the part of an answer that was lost.
-	if err != nil && (answer.Status == 0 || result.Outcome == orders.OutcomeNoReceipt) {
+	if err != nil && (answer.Status == 0 || result.Outcome == integration.OutcomeNoReceipt) {
 		return remote.ResultOf(err)
 	}
 	return result
 }
 
 // sign returns a signature for each secret in force: two while a rotation overlaps.
-func sign(message orders.Message, sentAt time.Time) (string, error) {
+func sign(message integration.Message, sentAt time.Time) (string, error) {
 	var signatures []string
 	for _, secret := range message.Destination.SecretsAt(message.StartedAt) {
 		signer, err := standardwebhooks.NewWebhook(secret)

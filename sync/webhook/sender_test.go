@@ -15,15 +15,15 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 )
 
-func messageTo(url string) orders.Message {
-	destination := Webhook(url).Apply(orders.NewDestination("erp", time.Time{}))
-	return orders.Message{EventID: "event-1", Key: "click-1", Body: []byte(`{"id": "event-1"}`), Destination: destination}
+func messageTo(url string) integration.Message {
+	destination := Webhook(url).Apply(integration.NewDestination("erp", time.Time{}))
+	return integration.Message{EventID: "event-1", Key: "click-1", Body: []byte(`{"id": "event-1"}`), Destination: destination}
 }
 
-func sendTo(t *testing.T, reaction Reaction, expectsReceipt bool) orders.Result {
+func sendTo(t *testing.T, reaction Reaction, expectsReceipt bool) integration.Result {
 	t.Helper()
 	message := messageTo(NewReceiver(t, reaction).URL)
 	message.Destination.ExpectsReceipt = expectsReceipt
@@ -59,15 +59,15 @@ func TestACallIsSignedAndCarriesItsKeyBare(t *testing.T) {
 
 func TestEachStatusHasItsOutcome(t *testing.T) {
 	t.Parallel()
-	for want, statuses := range map[orders.Outcome][]int{
-		orders.OutcomeDelivered: {200, 201, 202, 204},
-		orders.OutcomeRefused:   {400, 413, 415, 422},
-		orders.OutcomeGone:      {410},
-		orders.OutcomeFailed:    {301, 307, 401, 403, 404, 405, 408, 429, 503},
-		orders.OutcomeUnknown:   {303, 409, 500, 502, 504},
+	for want, statuses := range map[integration.Outcome][]int{
+		integration.OutcomeDelivered: {200, 201, 202, 204},
+		integration.OutcomeRefused:   {400, 413, 415, 422},
+		integration.OutcomeGone:      {410},
+		integration.OutcomeFailed:    {301, 307, 401, 403, 404, 405, 408, 429, 503},
+		integration.OutcomeUnknown:   {303, 409, 500, 502, 504},
 	} {
 		for _, status := range statuses {
-			Equal(t, strconv.Itoa(status), sendTo(t, Status(status), false), orders.Result{Outcome: want, Status: status})
+			Equal(t, strconv.Itoa(status), sendTo(t, Status(status), false), integration.Result{Outcome: want, Status: status})
 		}
 	}
 }
@@ -78,11 +78,11 @@ func TestOnlyAReceiptForThisEventConfirms(t *testing.T) {
 		`{"event_id": "event-1", "document": "SO-17"}`: "SO-17", `{"event_id": "event-1", "document": 17}`: "17",
 		`{"event_id": "event-1"}`: "", `{"event_id": "event-1", "document": null, "more": 1}`: "",
 	} {
-		Equal(t, text, sendTo(t, body(text), false), orders.Result{Outcome: orders.OutcomeConfirmed, Status: 200, Answer: text, Document: document})
+		Equal(t, text, sendTo(t, body(text), false), integration.Result{Outcome: integration.OutcomeConfirmed, Status: 200, Answer: text, Document: document})
 	}
 	for _, text := range []string{``, `OK`, `{"message": "Workflow was started"}`, `{"event_id": "event-2", "document": "SO-17"}`} {
-		Equal(t, text, sendTo(t, body(text), false).Outcome, orders.OutcomeDelivered)
-		Equal(t, text+" where a receipt is expected", sendTo(t, body(text), true).Outcome, orders.OutcomeNoReceipt)
+		Equal(t, text, sendTo(t, body(text), false).Outcome, integration.OutcomeDelivered)
+		Equal(t, text+" where a receipt is expected", sendTo(t, body(text), true).Outcome, integration.OutcomeNoReceipt)
 	}
 }
 
@@ -93,7 +93,7 @@ func TestARedirectIsNotFollowed(t *testing.T) {
 		w.Header().Set("Location", elsewhere.URL)
 		w.WriteHeader(http.StatusTemporaryRedirect)
 	}, false)
-	Equal(t, "outcome", result.Outcome, orders.OutcomeFailed)
+	Equal(t, "outcome", result.Outcome, integration.OutcomeFailed)
 	Equal(t, "calls elsewhere", len(elsewhere.Calls()), 0)
 }
 
@@ -103,7 +103,7 @@ func TestALostAnswerIsUnknownAndNotResentInSecret(t *testing.T) {
 	// Go would repeat a call only on a connection that it has used before.
 	sender.Send(t.Context(), messageTo(receiver.URL))
 	receiver.AnswerWith(HangUp)
-	Equal(t, "outcome", sender.Send(t.Context(), messageTo(receiver.URL)).Outcome, orders.OutcomeUnknown)
+	Equal(t, "outcome", sender.Send(t.Context(), messageTo(receiver.URL)).Outcome, integration.OutcomeUnknown)
 	Equal(t, "calls", len(receiver.Calls()), 2)
 }
 
@@ -113,14 +113,14 @@ func TestHalfAReceiptIsUnknown(t *testing.T) {
 		w.Header().Set("Content-Length", "100")
 		body(`{"event_id":`)(w, call)
 	}, true)
-	Equal(t, "outcome", result.Outcome, orders.OutcomeUnknown)
+	Equal(t, "outcome", result.Outcome, integration.OutcomeUnknown)
 }
 
 func TestGivingUpOnAReceiverAtWorkIsATimeout(t *testing.T) {
 	t.Parallel()
 	ctx, giveUp := context.WithCancel(t.Context())
 	receiver := NewReceiver(t, func(http.ResponseWriter, Call) { giveUp(); <-t.Context().Done() })
-	Equal(t, "outcome", NewSender("test").Send(ctx, messageTo(receiver.URL)).Outcome, orders.OutcomeTimedOut)
+	Equal(t, "outcome", NewSender("test").Send(ctx, messageTo(receiver.URL)).Outcome, integration.OutcomeTimedOut)
 }
 
 func TestNoConnectionHadNoEffectAndRevealsNoURL(t *testing.T) {
@@ -128,7 +128,7 @@ func TestNoConnectionHadNoEffectAndRevealsNoURL(t *testing.T) {
 	closed := httptest.NewServer(http.NotFoundHandler())
 	closed.Close()
 	result := NewSender("test").Send(t.Context(), messageTo(closed.URL+"/secret-path"))
-	Equal(t, "outcome", result.Outcome, orders.OutcomeFailed)
+	Equal(t, "outcome", result.Outcome, integration.OutcomeFailed)
 	Equal(t, "the answer names the path", strings.Contains(result.Answer, "secret-path"), false)
 }
 

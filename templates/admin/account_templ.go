@@ -10,12 +10,12 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"semel/orders"
+	"semel/orders/access"
 	"semel/templates/locale"
 )
 
 // AccountPage shows a user's sign-ins, and who else may use the admin.
-func AccountPage(f Frame, current orders.SignIn, signIns []orders.SignIn, users []orders.User) templ.Component {
+func AccountPage(f Frame, current access.SignIn, signIns []access.SignIn, users []access.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -301,7 +301,7 @@ func AccountPage(f Frame, current orders.SignIn, signIns []orders.SignIn, users 
 	})
 }
 
-func userRow(f Frame, user orders.User, isCurrent bool) templ.Component {
+func userRow(f Frame, user access.User, isCurrent bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

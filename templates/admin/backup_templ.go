@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/templates/locale"
 )
 
@@ -248,7 +248,7 @@ func BackupsPage(f Frame, b Backups) templ.Component {
 }
 
 // RestoredPage leads through what has to be done before a restored shop talks to other systems again.
-func RestoredPage(f Frame, a orders.Aftermath) templ.Component {
+func RestoredPage(f Frame, a integration.RestoreReview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

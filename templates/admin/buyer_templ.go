@@ -9,13 +9,13 @@ package admin
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "semel/orders"
+import "semel/orders/checkout"
 
 // BuyersPath is where one buyer's data is exported or erased.
 const BuyersPath = Base + "/personal-data"
 
 // BuyerPage shows what the shop holds under an email address, if one was asked about.
-func BuyerPage(f Frame, file orders.BuyerFile) templ.Component {
+func BuyerPage(f Frame, file checkout.BuyerFile) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

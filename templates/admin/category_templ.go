@@ -9,13 +9,13 @@ package admin
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "semel/orders"
+import "semel/orders/catalogue"
 
 // CategoriesPath is the address of the list of categories.
 const CategoriesPath = Base + "/categories"
 
 // CategoriesPage lists the categories, with forms that change them.
-func CategoriesPage(f Frame, categories []orders.Category) templ.Component {
+func CategoriesPage(f Frame, categories []catalogue.Category) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

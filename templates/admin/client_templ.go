@@ -9,10 +9,10 @@ package admin
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "semel/orders"
+import "semel/orders/access"
 
 // ClientsPage lists the programs that may call the API.
-func ClientsPage(f Frame, clients []orders.Client) templ.Component {
+func ClientsPage(f Frame, clients []access.Client) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -66,7 +66,7 @@ func ClientsPage(f Frame, clients []orders.Client) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = choice(add, field{name: "rights", value: string(orders.MayWrite)}, optionsOf(f, "rights", orders.AllRights()...)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = choice(add, field{name: "rights", value: string(access.MayWrite)}, optionsOf(f, "rights", access.AllRights()...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -13,11 +13,12 @@ import (
 	"cmp"
 
 	"semel/orders"
+	"semel/orders/tax"
 	"semel/templates"
 )
 
 func countries(f Frame) (options []option) {
-	for _, code := range f.SortCountries(orders.Countries()) {
+	for _, code := range f.SortCountries(tax.Countries()) {
 		options = append(options, option{code, f.Country(code)})
 	}
 	return options

@@ -15,7 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/integration"
+	"semel/orders/tax"
 	"semel/templates/locale"
 )
 
@@ -26,17 +27,19 @@ const TaxField = "tax_"
 const mostListedSKUs = 30
 
 // ConnectERPPath is the address of the form that adds an ERP.
-func ConnectERPPath(kind orders.DestinationKind) string { return Base + "/connect-erp/" + string(kind) }
+func ConnectERPPath(kind integration.DestinationKind) string {
+	return Base + "/connect-erp/" + string(kind)
+}
 
 // ERPPath is the address of a connector's test and settings.
 func ERPPath(id string) string { return DestinationPath(id) + "/erp" }
 
-func (f Frame) aboutERP(id string, kind orders.DestinationKind) string {
+func (f Frame) aboutERP(id string, kind integration.DestinationKind) string {
 	return f.With(id, locale.Args{"ERP": kind.Title()})
 }
 
 // Failure words why a call to an ERP did not succeed.
-func (f Frame) Failure(kind orders.DestinationKind, result orders.Result) string {
+func (f Frame) Failure(kind integration.DestinationKind, result integration.Result) string {
 	if result.Obstacle.Kind == "" {
 		return f.With("obstacle.no_answer", locale.Args{"ERP": kind.Title(), "Subject": result.Answer})
 	}
@@ -44,7 +47,7 @@ func (f Frame) Failure(kind orders.DestinationKind, result orders.Result) string
 }
 
 // ConnectERPPage asks how to reach an ERP.
-func ConnectERPPage(f Frame, kind orders.DestinationKind) templ.Component {
+func ConnectERPPage(f Frame, kind integration.DestinationKind) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -89,7 +92,7 @@ func ConnectERPPage(f Frame, kind orders.DestinationKind) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(word(f, "erp_tested", kind))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 43, Col: 50}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 44, Col: 50}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -115,7 +118,7 @@ func ConnectERPPage(f Frame, kind orders.DestinationKind) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = connectionFields(form, orders.Destination{Name: kind.Title(), Kind: kind}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = connectionFields(form, integration.Destination{Name: kind.Title(), Kind: kind}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -126,7 +129,7 @@ func ConnectERPPage(f Frame, kind orders.DestinationKind) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("erp.connect_do"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 48, Col: 50}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 49, Col: 50}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -156,7 +159,7 @@ func ConnectERPPage(f Frame, kind orders.DestinationKind) templ.Component {
 	})
 }
 
-func connectionFields(f form, d orders.Destination) templ.Component {
+func connectionFields(f form, d integration.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -181,11 +184,11 @@ func connectionFields(f form, d orders.Destination) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = input(f, field{name: "database", label: string(d.Kind) + "_database", value: d.ERP.Database, optional: d.Kind == orders.Odoo}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = input(f, field{name: "database", label: string(d.Kind) + "_database", value: d.ERP.Database, optional: d.Kind == integration.Odoo}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if d.Kind == orders.Tryton {
+		if d.Kind == integration.Tryton {
 			templ_7745c5c3_Err = input(f, field{name: "user", label: "tryton_user", value: d.ERP.User}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -200,7 +203,7 @@ func connectionFields(f form, d orders.Destination) templ.Component {
 }
 
 // ERPPage tests the connection, and shows how orders are translated.
-func ERPPage(f Frame, d orders.Destination, inspection orders.Inspection, rates []orders.Rate, skus int) templ.Component {
+func ERPPage(f Frame, d integration.Destination, inspection integration.Inspection, rates []tax.Rate, skus int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -253,7 +256,7 @@ func ERPPage(f Frame, d orders.Destination, inspection orders.Inspection, rates 
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(DestinationPath(d.ID)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 70, Col: 56}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 71, Col: 56}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 				if templ_7745c5c3_Err != nil {
@@ -266,7 +269,7 @@ func ERPPage(f Frame, d orders.Destination, inspection orders.Inspection, rates 
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("destination.deliveries"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 70, Col: 90}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 71, Col: 90}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -289,7 +292,7 @@ func ERPPage(f Frame, d orders.Destination, inspection orders.Inspection, rates 
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("erp.test"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 73, Col: 25}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 74, Col: 25}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -310,7 +313,7 @@ func ERPPage(f Frame, d orders.Destination, inspection orders.Inspection, rates 
 			var templ_7745c5c3_Var13 string
 			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(word(f, "erp_tested", d.Kind))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 75, Col: 51}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 76, Col: 51}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -366,7 +369,7 @@ func ERPPage(f Frame, d orders.Destination, inspection orders.Inspection, rates 
 	})
 }
 
-func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates []orders.Rate, skus int) templ.Component {
+func findings(f Frame, d integration.Destination, inspection integration.Inspection, rates []tax.Rate, skus int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -395,7 +398,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 			var templ_7745c5c3_Var16 string
 			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(f.Failure(d.Kind, inspection.Failure))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 90, Col: 58}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 91, Col: 58}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -413,7 +416,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 			var templ_7745c5c3_Var17 string
 			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(f.aboutERP("erp.answers", d.Kind))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 92, Col: 55}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 93, Col: 55}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -431,7 +434,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 				var templ_7745c5c3_Var18 string
 				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(f.Count("erp.unknown_skus", int64(len(unknown))))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 95, Col: 55}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 96, Col: 55}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {
@@ -444,7 +447,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 				var templ_7745c5c3_Var19 string
 				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(strings.Join(unknown[:min(len(unknown), mostListedSKUs)], ", "))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 96, Col: 76}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 97, Col: 76}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 				if templ_7745c5c3_Err != nil {
@@ -462,7 +465,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 				var templ_7745c5c3_Var20 string
 				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(f.Count("erp.known_skus", int64(skus)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 99, Col: 61}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 100, Col: 61}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
@@ -482,7 +485,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 					var templ_7745c5c3_Var21 string
 					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(f.With("erp.unmapped", locale.Args{"Rate": rate.String()}))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 103, Col: 81}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 104, Col: 81}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 					if templ_7745c5c3_Err != nil {
@@ -500,7 +503,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 					var templ_7745c5c3_Var22 string
 					templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(f.With("erp.other_rate", locale.Args{"Rate": rate.String(), "Other": tax.Rate.String()}))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 105, Col: 111}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 106, Col: 111}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 					if templ_7745c5c3_Err != nil {
@@ -516,7 +519,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if inspection.Decimals < orders.EnoughDecimals {
+			if inspection.Decimals < integration.EnoughDecimals {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<li class=\"bad\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -524,7 +527,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 				var templ_7745c5c3_Var23 string
 				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(word(f, "erp_decimals", d.Kind))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 109, Col: 53}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 110, Col: 53}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 				if templ_7745c5c3_Err != nil {
@@ -544,7 +547,7 @@ func findings(f Frame, d orders.Destination, inspection orders.Inspection, rates
 	})
 }
 
-func taxOptions(f Frame, terms orders.ERPTerms) (options []option) {
+func taxOptions(f Frame, terms integration.ERPTerms) (options []option) {
 	for _, tax := range terms.Taxes {
 		options = append(options, option{strconv.FormatInt(tax.ID, 10), tax.Name + " (" + tax.Rate.String() + "%)"})
 	}
@@ -552,13 +555,13 @@ func taxOptions(f Frame, terms orders.ERPTerms) (options []option) {
 }
 
 // ratesToMap keeps a rate that is mapped but not in use, so that saving the form does not drop it.
-func ratesToMap(inUse []orders.Rate, settings orders.ERPSettings) []orders.Rate {
+func ratesToMap(inUse []tax.Rate, settings integration.ERPSettings) []tax.Rate {
 	rates := slices.AppendSeq(slices.Clone(inUse), maps.Keys(settings.Taxes))
-	slices.SortFunc(rates, func(a, b orders.Rate) int { return int(b - a) })
+	slices.SortFunc(rates, func(a, b tax.Rate) int { return int(b - a) })
 	return slices.Compact(rates)
 }
 
-func translation(f form, d orders.Destination, terms orders.ERPTerms, rates []orders.Rate) templ.Component {
+func translation(f form, d integration.Destination, terms integration.ERPTerms, rates []tax.Rate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -618,7 +621,7 @@ func translation(f form, d orders.Destination, terms orders.ERPTerms, rates []or
 			var templ_7745c5c3_Var26 string
 			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(word(f.Frame, "erp_confirm", d.Kind))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 140, Col: 49}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 141, Col: 49}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 			if templ_7745c5c3_Err != nil {
@@ -631,7 +634,7 @@ func translation(f form, d orders.Destination, terms orders.ERPTerms, rates []or
 			var templ_7745c5c3_Var27 string
 			templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("destination.settings_do"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 143, Col: 57}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 144, Col: 57}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 			if templ_7745c5c3_Err != nil {
@@ -652,7 +655,7 @@ func translation(f form, d orders.Destination, terms orders.ERPTerms, rates []or
 }
 
 // obstacle says what stood in the way of a delivery's last attempt at an ERP.
-func obstacle(f Frame, result orders.Result, destination orders.Destination) templ.Component {
+func obstacle(f Frame, result integration.Result, destination integration.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -677,7 +680,7 @@ func obstacle(f Frame, result orders.Result, destination orders.Destination) tem
 			var templ_7745c5c3_Var29 string
 			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(f.Failure(destination.Kind, result))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 150, Col: 57}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 151, Col: 57}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {
@@ -690,7 +693,7 @@ func obstacle(f Frame, result orders.Result, destination orders.Destination) tem
 			var templ_7745c5c3_Var30 string
 			templ_7745c5c3_Var30, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ERPPath(destination.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 150, Col: 93}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 151, Col: 93}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var30)
 			if templ_7745c5c3_Err != nil {
@@ -703,7 +706,7 @@ func obstacle(f Frame, result orders.Result, destination orders.Destination) tem
 			var templ_7745c5c3_Var31 string
 			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("erp.settings"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 150, Col: 117}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/erp.templ`, Line: 151, Col: 117}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {

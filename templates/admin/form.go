@@ -8,14 +8,15 @@ import (
 
 	"github.com/a-h/templ"
 
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/fold"
 )
 
 // Posted is a form that comes back as it was filled in.
 type Posted struct {
 	Action   string
 	Values   url.Values
-	Mistakes orders.Invalid
+	Mistakes check.Invalid
 }
 
 // form is one form of a page.
@@ -72,7 +73,7 @@ func (f form) mistake(in field) string {
 	}
 	name := "mistake." + cmp.Or(in.label, in.name)
 	for _, id := range []string{prefix + name, name, prefix + "mistake." + in.inputMode} {
-		if mistake.Fault == orders.Malformed && f.Has(id) {
+		if mistake.Fault == check.Malformed && f.Has(id) {
 			return f.Locale.T(id)
 		}
 	}
@@ -110,4 +111,4 @@ func orNone(label string, options []option) []option {
 	return append([]option{{"", label}}, options...)
 }
 
-func byLabel(a, b option) int { return strings.Compare(orders.Fold(a.label), orders.Fold(b.label)) }
+func byLabel(a, b option) int { return strings.Compare(fold.Text(a.label), fold.Text(b.label)) }

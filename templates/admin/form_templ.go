@@ -13,7 +13,7 @@ import (
 	"cmp"
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
 	"semel/templates"
 )
 
@@ -1196,7 +1196,7 @@ func fileForm(f form, label, accept, do string, multiple bool) templ.Component {
 	})
 }
 
-func periodInputs(f form, period orders.Period) templ.Component {
+func periodInputs(f form, period calendar.Period) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/sheet"
 	"semel/templates"
 	"semel/templates/locale"
@@ -120,7 +120,7 @@ func (f Frame) success() string {
 }
 
 // RefusalText is how a refusal is stored under a form's key: without a language, which a repeat may have changed.
-func RefusalText(refusal *orders.Refusal) string { return string(refusal.Code) + " " + refusal.SKU }
+func RefusalText(refusal *check.Refusal) string { return string(refusal.Code) + " " + refusal.SKU }
 
 // Refusal words what [RefusalText] stored.
 func (f Frame) Refusal(stored string) string {

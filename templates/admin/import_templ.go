@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"semel/orders"
+	"semel/orders/catalogue"
 	"semel/orders/sheet"
 	"semel/templates/locale"
 )
@@ -33,7 +33,7 @@ const (
 )
 
 // ImportPage takes a catalogue, and offers the shop's own.
-func ImportPage(f Frame, links orders.PhotoLinks) templ.Component {
+func ImportPage(f Frame, links catalogue.PhotoLinks) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -232,7 +232,7 @@ func downloads(f Frame, address string) templ.Component {
 	})
 }
 
-func photoLinks(f Frame, links orders.PhotoLinks) templ.Component {
+func photoLinks(f Frame, links catalogue.PhotoLinks) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

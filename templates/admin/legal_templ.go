@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"semel/orders"
+	"semel/orders/legal"
 	"semel/templates"
 	"semel/templates/locale"
 )
@@ -19,12 +19,12 @@ import (
 const LegalPagesPath = Base + "/pages"
 
 // LegalPagePath is the address at which a legal page is edited.
-func LegalPagePath(name orders.PageName) string { return LegalPagesPath + "/" + string(name) }
+func LegalPagePath(name legal.PageName) string { return LegalPagesPath + "/" + string(name) }
 
-func (f Frame) pageTitle(name orders.PageName) string { return f.Locale.T("page." + string(name)) }
+func (f Frame) pageTitle(name legal.PageName) string { return f.Locale.T("page." + string(name)) }
 
 // LegalPagesPage lists the legal pages.
-func LegalPagesPage(f Frame, pages []orders.Page) templ.Component {
+func LegalPagesPage(f Frame, pages []legal.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -123,7 +123,7 @@ func LegalPagesPage(f Frame, pages []orders.Page) templ.Component {
 }
 
 // LegalPagePage edits a legal page. It is given what the speakers of each language are shown.
-func LegalPagePage(f Frame, name orders.PageName, shown map[string]orders.Page) templ.Component {
+func LegalPagePage(f Frame, name legal.PageName, shown map[string]legal.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 // MailPath is the address of the mail settings.
 const MailPath = Base + "/mail"
 
 // MailPage edits the mail account, and shows the newest mail to buyers.
-func MailPage(f Frame, a orders.MailAccount, newest []orders.Delivery) templ.Component {
+func MailPage(f Frame, a integration.MailAccount, newest []integration.Delivery) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -62,7 +62,7 @@ func MailPage(f Frame, a orders.MailAccount, newest []orders.Delivery) templ.Com
 				}
 				ctx = templ.InitializeContext(ctx)
 				if !isNew {
-					templ_7745c5c3_Err = button(f, DestinationPath(orders.OwnerMail.ServiceID())+"/test", f.T("mail.test"), "quiet").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = button(f, DestinationPath(integration.OwnerMail.ServiceID())+"/test", f.T("mail.test"), "quiet").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -97,7 +97,7 @@ func MailPage(f Frame, a orders.MailAccount, newest []orders.Delivery) templ.Com
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = choice(form, field{name: "security", value: string(a.Security), half: true}, optionsOf(f, "security", orders.MailSecurities()...)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = choice(form, field{name: "security", value: string(a.Security), half: true}, optionsOf(f, "security", integration.MailSecurities()...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/templates/n8n"
 )
 
@@ -183,7 +183,7 @@ func workflowLink(f Frame, name string) templ.Component {
 }
 
 // N8NGuidePage lists what is left to do in n8n.
-func N8NGuidePage(f Frame, d orders.Destination) templ.Component {
+func N8NGuidePage(f Frame, d integration.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -422,7 +422,7 @@ func N8NGuidePage(f Frame, d orders.Destination) templ.Component {
 }
 
 // diagnosis names the usual mistake that an attempt shows, if it shows one.
-func diagnosis(f Frame, result orders.Result, destination orders.Destination) templ.Component {
+func diagnosis(f Frame, result integration.Result, destination integration.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -439,7 +439,7 @@ func diagnosis(f Frame, result orders.Result, destination orders.Destination) te
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if mistake := orders.Diagnose(destination.URL, result); mistake != "" {
+		if mistake := integration.Diagnose(destination.URL, result); mistake != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<p class=\"notice\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -5,14 +5,17 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
+	"semel/orders/money"
+	"semel/orders/tax"
 	"semel/templates/locale"
 )
 
 // These make the fields of numbers and days, spelled as the handlers read them.
 
 func (f Frame) amountField(name string, minorUnits int64) field {
-	text, _ := orders.PlainAmount(minorUnits, f.Shop.Currency, f.DecimalMark()) // The shop's currency is a known one.
+	text, _ := money.PlainAmount(minorUnits, f.Shop.Currency, f.DecimalMark()) // The shop's currency is a known one.
 	return field{name: name, value: text, inputMode: "decimal", unit: f.Shop.Currency, half: true}
 }
 
@@ -20,7 +23,7 @@ func (f Frame) weightField(name string, grams int64) field {
 	return field{name: name, value: f.decimal(strconv.FormatFloat(float64(grams)/1000, 'f', -1, 64)), inputMode: "decimal", unit: "kg", half: true}.orEmpty(grams == 0)
 }
 
-func (f Frame) rateField(name string, rate orders.Edit[orders.Rate]) field {
+func (f Frame) rateField(name string, rate check.Optional[tax.Rate]) field {
 	return field{name: name, value: f.decimal(rate.Value.String()), inputMode: "decimal", unit: "%", half: true}.blank(!rate.Set)
 }
 
@@ -51,7 +54,7 @@ func (in field) as(label string) field {
 }
 
 // periodFields are a period's first and last day.
-func (f Frame) periodFields(p orders.Period) (from, to field) {
+func (f Frame) periodFields(p calendar.Period) (from, to field) {
 	day := func(name string, at time.Time, isOpen bool) field {
 		return field{name: name, value: at.In(f.Zone).Format(time.DateOnly), inputType: "date", half: true}.orEmpty(isOpen)
 	}
@@ -59,7 +62,7 @@ func (f Frame) periodFields(p orders.Period) (from, to field) {
 }
 
 // days words a period, or returns "" if it has no ends.
-func (f Frame) days(p orders.Period) string {
+func (f Frame) days(p calendar.Period) string {
 	var words []string
 	if !p.From.IsZero() {
 		words = append(words, f.With("list.from", locale.Args{"Day": f.day(p.From)}))

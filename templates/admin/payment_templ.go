@@ -13,6 +13,7 @@ import (
 	"cmp"
 
 	"semel/orders"
+	"semel/orders/integration"
 )
 
 // The addresses of the settings for payment, and of Stripe's webhook.
@@ -22,7 +23,7 @@ const (
 )
 
 // PaymentsPage edits how buyers can pay, and for how long an order waits for that.
-func PaymentsPage(f Frame, stripe orders.StripeAccount) templ.Component {
+func PaymentsPage(f Frame, stripe integration.StripeAccount) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -157,7 +158,7 @@ func secretField(name string, isStored bool) field {
 	return field{name: name, inputType: "password", autocomplete: "new-password", optional: isStored}
 }
 
-func stripeForm(form form, account orders.StripeAccount) templ.Component {
+func stripeForm(form form, account integration.StripeAccount) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -230,7 +231,7 @@ func stripeForm(form form, account orders.StripeAccount) templ.Component {
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("stripe.currency"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/payment.templ`, Line: 62, Col: 46}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/payment.templ`, Line: 63, Col: 46}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {

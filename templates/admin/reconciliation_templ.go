@@ -13,27 +13,29 @@ import (
 	"cmp"
 	"slices"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/templates/locale"
 )
 
 // Reconciliation is what the page of that name shows.
 type Reconciliation struct {
-	Destinations []orders.Destination
-	Findings     []orders.Finding
+	Destinations []integration.Destination
+	Findings     []integration.Finding
 	NextCursor   string
-	Runs         []orders.Reconciliation
+	Runs         []integration.Reconciliation
 }
 
-func (r Reconciliation) hasSeveral(kind orders.FindingKind) bool {
-	isKind := func(f orders.Finding) bool { return f.Kind == kind && f.ResentAt.IsZero() && !isWithStripe(f) }
+func (r Reconciliation) hasSeveral(kind integration.FindingKind) bool {
+	isKind := func(f integration.Finding) bool { return f.Kind == kind && f.ResentAt.IsZero() && !isWithStripe(f) }
 	first := slices.IndexFunc(r.Findings, isKind)
 	return first >= 0 && slices.ContainsFunc(r.Findings[first+1:], isKind)
 }
 
-func isWithStripe(f orders.Finding) bool { return f.DestinationID == orders.Stripe.ServiceID() }
+func isWithStripe(f integration.Finding) bool {
+	return f.DestinationID == integration.Stripe.ServiceID()
+}
 
-func findingHelp(f Frame, finding orders.Finding) string {
+func findingHelp(f Frame, finding integration.Finding) string {
 	if isWithStripe(finding) {
 		return word(f, "card_finding", finding.Kind)
 	}
@@ -118,13 +120,13 @@ func ReconciliationPage(f Frame, r Reconciliation) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if r.hasSeveral(orders.FoundMissing) {
+			if r.hasSeveral(integration.FoundMissing) {
 				templ_7745c5c3_Err = drawer(f.form(Base+"/resend-missing"), "findings.resend_all", "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			if r.hasSeveral(orders.FoundUnknown) {
+			if r.hasSeveral(integration.FoundUnknown) {
 				templ_7745c5c3_Err = drawer(f.form(Base+"/dismiss-unknown"), "findings.dismiss_all", "quiet").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -258,7 +260,7 @@ func ReconciliationPage(f Frame, r Reconciliation) templ.Component {
 	})
 }
 
-func sources(f Frame, destinations []orders.Destination) templ.Component {
+func sources(f Frame, destinations []integration.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -439,7 +441,7 @@ func sources(f Frame, destinations []orders.Destination) templ.Component {
 	})
 }
 
-func runTag(f Frame, run orders.Reconciliation) templ.Component {
+func runTag(f Frame, run integration.Reconciliation) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -456,8 +458,8 @@ func runTag(f Frame, run orders.Reconciliation) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if run.State != orders.RunDone {
-			templ_7745c5c3_Err = tag(word(f, "run", run.State), toneOf(false, run.State == orders.RunFailed)).Render(ctx, templ_7745c5c3_Buffer)
+		if run.State != integration.RunDone {
+			templ_7745c5c3_Err = tag(word(f, "run", run.State), toneOf(false, run.State == integration.RunFailed)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -476,7 +478,7 @@ func runTag(f Frame, run orders.Reconciliation) templ.Component {
 	})
 }
 
-func findingRows(f Frame, findings []orders.Finding) templ.Component {
+func findingRows(f Frame, findings []integration.Finding) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -502,7 +504,7 @@ func findingRows(f Frame, findings []orders.Finding) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if finding.Kind == orders.FoundUnknown {
+			if finding.Kind == integration.FoundUnknown {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "<code>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -565,7 +567,7 @@ func findingRows(f Frame, findings []orders.Finding) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tag(word(f, "finding", finding.Kind), toneOf(false, finding.State == orders.FindingOpen)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tag(word(f, "finding", finding.Kind), toneOf(false, finding.State == integration.FindingOpen)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -648,7 +650,7 @@ func findingRows(f Frame, findings []orders.Finding) templ.Component {
 	})
 }
 
-func findingActions(f Frame, finding orders.Finding) templ.Component {
+func findingActions(f Frame, finding integration.Finding) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -666,7 +668,7 @@ func findingActions(f Frame, finding orders.Finding) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		path := Base + "/findings/" + finding.ID
-		if finding.State != orders.FindingOpen {
+		if finding.State != integration.FindingOpen {
 			templ_7745c5c3_Err = tag(word(f, "findings", finding.State), good).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -715,7 +717,7 @@ func findingActions(f Frame, finding orders.Finding) templ.Component {
 }
 
 // RunPage shows one comparison.
-func RunPage(f Frame, run orders.Reconciliation, findings []orders.Finding) templ.Component {
+func RunPage(f Frame, run integration.Reconciliation, findings []integration.Finding) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -772,7 +774,7 @@ func RunPage(f Frame, run orders.Reconciliation, findings []orders.Finding) temp
 				return templ_7745c5c3_Err
 			}
 			switch run.State {
-			case orders.RunRunning:
+			case integration.RunRunning:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 58, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -790,7 +792,7 @@ func RunPage(f Frame, run orders.Reconciliation, findings []orders.Finding) temp
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case orders.RunFailed:
+			case integration.RunFailed:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -9,7 +9,7 @@ package admin
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "semel/orders"
+import "semel/orders/integration"
 
 // SourcesPath is the address of the list of sources.
 const SourcesPath = Base + "/sources"
@@ -18,7 +18,7 @@ const SourcesPath = Base + "/sources"
 func SourcePath(id string) string { return SourcesPath + "/" + id }
 
 // SourcesPage lists the systems that tell the shop what has happened.
-func SourcesPage(f Frame, sources []orders.Source, nextCursor string, destinations []orders.Destination) templ.Component {
+func SourcesPage(f Frame, sources []integration.Source, nextCursor string, destinations []integration.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -160,7 +160,7 @@ func SourcesPage(f Frame, sources []orders.Source, nextCursor string, destinatio
 }
 
 // SourcePage shows how a source calls the shop, and what became of its calls.
-func SourcePage(f Frame, source orders.Source, hookPath string, arrivals []orders.Arrival, nextCursor string) templ.Component {
+func SourcePage(f Frame, source integration.Source, hookPath string, arrivals []integration.IncomingHook, nextCursor string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -291,7 +291,7 @@ func SourcePage(f Frame, source orders.Source, hookPath string, arrivals []order
 	})
 }
 
-func arrivalRow(f Frame, a orders.Arrival) templ.Component {
+func arrivalRow(f Frame, a integration.IncomingHook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -407,7 +407,7 @@ func arrivalRow(f Frame, a orders.Arrival) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = tag(word(f, "fate", a.Fate), toneOf(a.Fate == orders.Applied, a.Code != "")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tag(word(f, "fate", a.Result), toneOf(a.Result == integration.HookApplied, a.Code != "")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/sheet"
 )
 
@@ -21,7 +21,7 @@ type Preview struct {
 	Encoding     string
 	Header       sheet.Row // empty if the file could not be read
 	Rows         []sheet.Row
-	Destinations []orders.Destination
+	Destinations []integration.Destination
 }
 
 func (p Preview) columns() (options []option) {

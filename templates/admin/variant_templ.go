@@ -14,7 +14,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"semel/orders"
+	"semel/orders/catalogue"
 )
 
 // The addresses of a variant's page, which takes the SKU as a parameter, and of those that are low.
@@ -28,11 +28,11 @@ func VariantPath(sku string) string { return VariantBase + "?sku=" + url.QueryEs
 
 // Variant is a variant with its past.
 type Variant struct {
-	orders.Offer
+	catalogue.Offer
 
-	Product    orders.Product
-	History    []orders.PriceChange
-	Movements  []orders.StockMovement
+	Product    catalogue.Product
+	History    []catalogue.PriceChange
+	Movements  []catalogue.StockMovement
 	NextCursor string
 }
 
@@ -54,7 +54,7 @@ func VariantPage(f Frame, v Variant) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form, sale := f.form(VariantBase), *cmp.Or(v.Sale, &orders.Sale{})
+		form, sale := f.form(VariantBase), *cmp.Or(v.Sale, &catalogue.SalePrice{})
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -292,7 +292,7 @@ func VariantPage(f Frame, v Variant) templ.Component {
 	})
 }
 
-func priceChangeRow(f Frame, change orders.PriceChange) templ.Component {
+func priceChangeRow(f Frame, change catalogue.PriceChange) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -447,7 +447,7 @@ func stockCard(f Frame, v Variant) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice(enter, field{name: "reason"}, optionsOf(f, "reason", orders.ManualReasons()...)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice(enter, field{name: "reason"}, optionsOf(f, "reason", catalogue.ManualReasons()...)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -605,7 +605,7 @@ func stockCard(f Frame, v Variant) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = hidden("reason", string(orders.NotFollowed)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = hidden("reason", string(catalogue.Untracked)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -625,7 +625,7 @@ func stockCard(f Frame, v Variant) templ.Component {
 }
 
 // LowStockPage lists what is running out.
-func LowStockPage(f Frame, low []orders.Offer, isCut bool) templ.Component {
+func LowStockPage(f Frame, low []catalogue.Offer, isCut bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,6 +15,8 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/tax"
 	"semel/templates/invoice"
 )
 
@@ -23,7 +25,7 @@ func sample(change func(*orders.Settings, *orders.Details, *orders.Purchase)) or
 	settings := OpenForOrders().Apply(orders.DefaultSettings())
 	settings.Invoicing = orders.Invoicing{BySemel: true, ZeroVAT: "N4"}
 	details := Details().WithBilling(orders.Billing{Name: `Łódź & <Figli> d’Italia 😀` + strings.Repeat(" lunga", 20), VATID: "01234567897", PEC: "cliente@pec.example.it"})
-	purchase := orders.Purchase{Country: "IT", Shipping: new(Post(11_60)), Coupon: &orders.Coupon{Code: "TRE", Amount: 3_00}, Lines: []orders.Line{
+	purchase := orders.Purchase{Country: "IT", Shipping: new(Post(11_60)), Coupon: &catalogue.Coupon{Code: "TRE", Amount: 3_00}, Lines: []orders.Line{
 		{SKU: "MUG", Name: "Tazza “caffè”", Quantity: 997, UnitPrice: 4_90, VATRate: 22_00}, {SKU: "OIL", Name: "Olio", Quantity: 7, UnitPrice: 12_99, VATRate: 10_00},
 	}}
 	change(&settings, &details, &purchase)
@@ -148,9 +150,9 @@ func TestEachOfManyCreditNotesHasItsRatesTax(t *testing.T) {
 
 func TestOnlyAnotherCountrysVATRulesFatturaPAOut(t *testing.T) {
 	t.Parallel()
-	for rate, want := range map[orders.Rate]bool{0: true, 19_00: false} {
+	for rate, want := range map[tax.Rate]bool{0: true, 19_00: false} {
 		Equal(t, "electronic at "+rate.String(), sample(func(s *orders.Settings, _ *orders.Details, p *orders.Purchase) {
-			s.DestinationRates, p.Country = map[string]map[orders.Rate]orders.Rate{"DE": {22_00: rate}}, "DE"
+			s.DestinationRates, p.Country = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: rate}}, "DE"
 		}).Electronic, want)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 
 	"semel/orders"
+	"semel/orders/tax"
 	"semel/templates"
 	"semel/templates/locale"
 )
@@ -123,7 +124,7 @@ func (s sheet) head(title string) {
 	s.use(style{"B", 20, 30})
 	s.pdf.CellFormat(textWidth, 11, title, "", 1, "L", false, 0, "")
 	s.paragraphs(plain, margin, textWidth, s.Day(i.Date)+" · "+s.OrderName(i.OrderNumber))
-	if i.Kind == orders.CreditNote {
+	if i.Kind == orders.KindCreditNote {
 		s.paragraphs(plain, margin, textWidth, s.With("invoice.corrects", locale.Args{"Number": i.CorrectsNumber, "Date": s.Day(i.CorrectsDate)}))
 	}
 	top, bottom := s.pdf.GetY()+10, 0.0
@@ -212,7 +213,7 @@ func (s sheet) notes() {
 	if !i.Electronic {
 		return
 	}
-	if i.NoVATNote == "" && slices.ContainsFunc(i.VAT, func(vat orders.VAT) bool { return vat.Rate == 0 }) {
+	if i.NoVATNote == "" && slices.ContainsFunc(i.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 }) {
 		s.paragraphs(plain, margin, textWidth, s.Percent(0)+": "+s.ZeroVAT(i.ZeroVAT))
 	}
 	if i.BearsStampDuty() {

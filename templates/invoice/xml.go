@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"semel/orders"
+	"semel/orders/tax"
 	"semel/templates/locale"
 )
 
@@ -25,7 +26,7 @@ func sender(i orders.Invoice) string { return cmp.Or(i.Seller.TaxCode, i.Seller.
 // serial holds a hundred years of two series, each of up to 300,000 documents.
 func serial(i orders.Invoice) string {
 	series := int64(i.Year % 100 * 2)
-	if i.Kind == orders.CreditNote {
+	if i.Kind == orders.KindCreditNote {
 		series++
 	}
 	return fmt.Sprintf("%05s", strings.ToUpper(strconv.FormatInt(series*300_000+i.Sequence, 36)))
@@ -36,7 +37,7 @@ func XML(w io.Writer, i orders.Invoice) error {
 	italian, _ := locale.ByCode("it")
 	file := fattura{
 		Namespace: "http://ivaservizi.agenziaentrate.gov.it/docs/xsd/fatture/v1.2", Version: "FPR12",
-		Transmission: transmission{Sender: taxID{orders.Italy, sender(i)}, Serial: serial(i), Format: "FPR12", Recipient: i.Buyer.SDICode},
+		Transmission: transmission{Sender: taxID{tax.Italy, sender(i)}, Serial: serial(i), Format: "FPR12", Recipient: i.Buyer.SDICode},
 		Seller:       partyOf(i.Seller.Name, i.Seller.VATID, i.Seller.TaxCode, i.Seller.Address),
 		Buyer:        partyOf(i.Buyer.Name, i.Buyer.VATID, i.Buyer.TaxCode, i.Buyer.Address),
 		Document: document{
@@ -44,13 +45,13 @@ func XML(w io.Writer, i orders.Invoice) error {
 			Reasons: []string{italian.OrderName(i.OrderNumber)},
 		},
 	}
-	if !i.Buyer.HasSDICode() && (i.Buyer.Address.Country == orders.Italy || strings.HasPrefix(i.Buyer.VATID, orders.Italy)) {
+	if !i.Buyer.HasSDICode() && (i.Buyer.Address.Country == tax.Italy || strings.HasPrefix(i.Buyer.VATID, tax.Italy)) {
 		file.Transmission.Recipient, file.Transmission.PEC = "0000000", i.Buyer.PEC
 	}
 	if file.Seller.Regime = "RF01"; i.IsFlatRate() {
 		file.Seller.Regime, file.Document.Reasons = "RF19", append(file.Document.Reasons, latin(i.NoVATNote, 200))
 	}
-	if i.Kind == orders.CreditNote {
+	if i.Kind == orders.KindCreditNote {
 		file.Document.Kind, file.Corrects = "TD04", &reference{i.CorrectsNumber, i.CorrectsDate}
 	}
 	if i.BearsStampDuty() {
@@ -59,7 +60,7 @@ func XML(w io.Writer, i orders.Invoice) error {
 	if i.IBAN != "" {
 		file.Payment = &payment{Terms: "TP02", Method: "MP05", Amount: euros(i.Total), IBAN: i.IBAN}
 	}
-	nature := map[orders.Rate]string{0: i.ZeroVAT}
+	nature := map[tax.Rate]string{0: i.ZeroVAT}
 	for n, l := range linesOf(i, italian) {
 		unit, total := netPrices(l, i.PricesIncludeVAT)
 		file.Lines = append(file.Lines, line{n + 1, latin(l.Name, 1000), fmt.Sprintf("%d.00", l.Quantity), "N.", unit, total, euros(int64(l.VATRate)), nature[l.VATRate]})
@@ -94,7 +95,7 @@ func partyOf(name, vatID, taxCode string, at orders.Address) party {
 	if vatID != "" {
 		p.VATID = &taxID{vatID[:2], vatID[2:]}
 	}
-	if at.Country != orders.Italy {
+	if at.Country != tax.Italy {
 		// The format wants an id even of a private buyer abroad, and has no room for their postal code.
 		p.VATID, p.City = cmp.Or(p.VATID, &taxID{at.Country, "0000000"}), latin(at.PostalCode+" "+at.City, 60)
 		return p

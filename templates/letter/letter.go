@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/templates"
 	"semel/templates/locale"
 )
@@ -40,7 +40,7 @@ type section struct {
 // draft is a mail's wording.
 type draft struct {
 	*locale.Locale
-	orders.Letter
+	integration.MailFacts
 
 	subject, opening string
 	link, linkLabel  string
@@ -48,9 +48,9 @@ type draft struct {
 }
 
 // Write writes a mail to the buyer, in their language, or to the owner, in the shop's.
-func Write(ctx context.Context, letter orders.Letter, to orders.DestinationKind) (written Written, err error) {
-	d := &draft{Locale: locale.Of("", letter.Settings), Letter: letter}
-	if to == orders.OwnerMail {
+func Write(ctx context.Context, letter integration.MailFacts, to integration.DestinationKind) (written Written, err error) {
+	d := &draft{Locale: locale.Of("", letter.Settings), MailFacts: letter}
+	if to == integration.OwnerMail {
 		d.toOwner()
 	} else {
 		d.Locale = locale.Of(letter.Order.Language, letter.Settings)

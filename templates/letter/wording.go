@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"semel/orders"
+	"semel/orders/legal"
 	"semel/templates"
 	"semel/templates/admin"
 	"semel/templates/invoice"
@@ -45,7 +46,7 @@ func (d *draft) toBuyer(written *Written) error {
 		}
 	case orders.OrderWithdrawn:
 		// Whoever knows an order's number and email may withdraw, which does not earn them its page.
-		written.To, d.link, d.linkLabel = d.Withdrawal.ReceiptTo, d.Settings.Address+templates.PagePath(orders.WithdrawalPage), d.T("page.withdrawal")
+		written.To, d.link, d.linkLabel = d.Withdrawal.ReceiptTo, d.Settings.Address+templates.PagePath(legal.WithdrawalPage), d.T("page.withdrawal")
 		d.addWithdrawal()
 	}
 	if d.Invoice.ID == "" {
@@ -92,8 +93,8 @@ func (d *draft) addOrder() {
 	if order.Coupon != "" {
 		add(d.With("bill.coupon", locale.Args{"Code": order.Coupon}), -order.Discount)
 	}
-	if order.Carriage.Name != "" {
-		add(order.Carriage.Name, order.Shipping)
+	if order.ShippingChoice.Name != "" {
+		add(order.ShippingChoice.Name, order.Shipping)
 	}
 	total, label := []row{{d.T("bill.total"), d.money(order.Total), true}}, "bill.vat_added"
 	if order.PricesIncludeVAT {
@@ -109,7 +110,7 @@ func (d *draft) addOrder() {
 	d.add(goods)
 
 	title, address := d.T("review.deliver_to"), order.ShippingAddress
-	if order.Carriage.Pickup {
+	if order.ShippingChoice.Pickup {
 		title = d.T("review.collected_by")
 	}
 	d.add(section{title: title, lines: []string{order.Customer.Name, address.Line1, templates.Town(address), d.Country(address.Country)}})

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/message"
 
 	"semel/orders"
+	"semel/orders/tax"
 )
 
 //go:embed *.toml
@@ -137,7 +138,7 @@ func (l *Locale) Name() string { return l.T("frame.language") }
 func (l *Locale) DecimalMark() string { return l.T("format.decimal_mark") }
 
 // Percent spells a VAT rate: "5.5%", "5,5%".
-func (l *Locale) Percent(rate orders.Rate) string {
+func (l *Locale) Percent(rate tax.Rate) string {
 	return strings.Replace(rate.String(), ".", l.DecimalMark(), 1) + "%"
 }
 
@@ -168,7 +169,7 @@ func (l *Locale) SortCountries(codes []string) []string {
 // Countries names some countries in one line, and the European Union as one, even if a member is missing.
 func (l *Locale) Countries(codes []string) string {
 	var names []string
-	union := orders.EUCountries()
+	union := tax.EUCountries()
 	if missing := slices.DeleteFunc(slices.Clone(union), func(code string) bool { return slices.Contains(codes, code) }); len(missing) <= 1 {
 		names, codes = []string{l.T("frame.union")}, slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return slices.Contains(union, code) })
 		if len(missing) == 1 {

@@ -13,8 +13,8 @@ import (
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 
 	. "semel/internal/testkit"
-	"semel/orders"
 	"semel/orders/sheet"
+	"semel/orders/tax"
 )
 
 // placeholders returns, for each message of a language, the placeholders in it.
@@ -88,9 +88,9 @@ func TestEachLanguageHasItsSpelling(t *testing.T) {
 func TestEveryCountryHasAName(t *testing.T) {
 	t.Parallel()
 	for _, l := range All() {
-		Equal(t, "countries without a name", slices.DeleteFunc(slices.Clone(orders.Countries()), func(code string) bool { return l.Country(code) != "" }), []string{})
+		Equal(t, "countries without a name", slices.DeleteFunc(slices.Clone(tax.Countries()), func(code string) bool { return l.Country(code) != "" }), []string{})
 	}
-	Equal(t, "the Vatican, and the Soviet Union", []bool{slices.Contains(orders.Countries(), "VA"), slices.Contains(orders.Countries(), "SU")}, []bool{true, false})
+	Equal(t, "the Vatican, and the Soviet Union", []bool{slices.Contains(tax.Countries(), "VA"), slices.Contains(tax.Countries(), "SU")}, []bool{true, false})
 }
 
 func TestEveryCauseOfAFilesProblemHasItsWords(t *testing.T) {

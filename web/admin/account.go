@@ -4,7 +4,8 @@ import (
 	"crypto/rand"
 	"net/url"
 
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -36,7 +37,7 @@ func changePassword(r *request) error {
 }
 
 // withPassword carries out a form that asks for the user's current password.
-func withPassword(r *request, show handler, change store.Change[orders.User], what string) error {
+func withPassword(r *request, show handler, change store.Change[access.User], what string) error {
 	user := r.signIn.User
 	right, wait, err := r.tryPassword(user.Email, r.field("current_password"), user.PasswordHash, true)
 	if err != nil {
@@ -47,7 +48,7 @@ func withPassword(r *request, show handler, change store.Change[orders.User], wh
 	}
 	if !right {
 		// On the second half of a double click, the current password may be the old one already.
-		change = store.Refuse[orders.User](&orders.Refusal{Code: orders.WrongPassword})
+		change = store.Refuse[access.User](&check.Refusal{Code: check.WrongPassword})
 	}
 	return save(r, show, nil, change, accountPath, what)
 }
@@ -56,11 +57,11 @@ func addUser(r *request) error { return handOutLink(r, store.AddUser) }
 
 func resetUser(r *request) error { return handOutLink(r, store.ResetUser) }
 
-func handOutLink(r *request, change func(email, token string) store.Change[orders.User]) error {
-	email, err := orders.ParseEmail(r.field("email"))
+func handOutLink(r *request, change func(email, token string) store.Change[access.User]) error {
+	email, err := access.ParseEmail(r.field("email"))
 	token := rand.Text()
-	return submit(r, submission[orders.User]{
-		page: showAccount, mistakes: mistakesOf(err), change: change(email, token), next: doneTo[orders.User](accountPath, ""),
+	return submit(r, submission[access.User]{
+		page: showAccount, mistakes: mistakesOf(err), change: change(email, token), next: doneTo[access.User](accountPath, ""),
 		arrive: r.showSecret(showAccount, view.Secret{Kind: "link", For: email, Text: SetUpLink(r.shopURL(), token)}),
 	})
 }
@@ -74,7 +75,7 @@ func (r *request) shopURL() string {
 }
 
 func removeUser(r *request) error {
-	return submit(r, submission[orders.User]{
-		page: showAccount, change: store.RemoveUser(r.field("email")), next: doneTo[orders.User](accountPath, "user_removed"),
+	return submit(r, submission[access.User]{
+		page: showAccount, change: store.RemoveUser(r.field("email")), next: doneTo[access.User](accountPath, "user_removed"),
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"semel/orders"
+	"semel/orders/access"
 	"semel/store"
 	"semel/templates"
 	view "semel/templates/admin"
@@ -36,7 +36,7 @@ type request struct {
 	*admin
 
 	frame  view.Frame
-	signIn orders.SignIn // zero for a stranger
+	signIn access.SignIn // zero for a stranger
 	madeID string        // of the record that a form has just made, whose page is shown
 	status int           // of the page that is shown
 }

@@ -1,18 +1,19 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/checkout"
 	"semel/orders/wire"
 	"semel/store"
 	view "semel/templates/admin"
 )
 
 // buyerFile is empty for what is no address.
-func (r *request) buyerFile() (orders.BuyerFile, error) {
-	if email, err := orders.ParseEmail(r.FormValue("email")); err == nil {
+func (r *request) buyerFile() (checkout.BuyerFile, error) {
+	if email, err := access.ParseEmail(r.FormValue("email")); err == nil {
 		return r.store.BuyerFile(r.ctx(), email)
 	}
-	return orders.BuyerFile{Email: r.FormValue("email")}, nil
+	return checkout.BuyerFile{Email: r.FormValue("email")}, nil
 }
 
 func showBuyer(r *request) error {

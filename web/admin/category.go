@@ -1,7 +1,7 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/catalogue"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -17,12 +17,12 @@ func showCategories(r *request) error {
 
 func addCategory(r *request) error {
 	name := r.typed("name")
-	return save(r, showCategories, orders.CheckCategoryName(name), store.AddCategory(name), view.CategoriesPath, "stored")
+	return save(r, showCategories, catalogue.CheckCategoryName(name), store.AddCategory(name), view.CategoriesPath, "stored")
 }
 
 func renameCategory(r *request) error {
 	name := r.typed("name")
-	return save(r, showCategories, orders.CheckCategoryName(name), store.RenameCategory(r.id(), name), view.CategoriesPath, "stored")
+	return save(r, showCategories, catalogue.CheckCategoryName(name), store.RenameCategory(r.id(), name), view.CategoriesPath, "stored")
 }
 
 func removeCategory(r *request) error {

@@ -1,7 +1,8 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -18,23 +19,23 @@ func showClients(r *request) error {
 }
 
 func addClient(r *request) error {
-	client, err := orders.NewClient(r.typed("name"), orders.Rights(r.field("rights")))
-	token := orders.NewToken()
+	client, err := access.NewClient(r.typed("name"), access.Rights(r.field("rights")))
+	token := access.NewToken()
 	return handOutToken(r, token, store.AddClient(client, token), mistakesOf(err))
 }
 
 func rotateToken(r *request) error {
-	token := orders.NewToken()
+	token := access.NewToken()
 	return handOutToken(r, token, store.RotateToken(r.id(), token), nil)
 }
 
-func handOutToken(r *request, token string, change store.Change[orders.Client], mistakes orders.Invalid) error {
-	return submit(r, submission[orders.Client]{
-		page: showClients, mistakes: mistakes, change: change, next: doneTo[orders.Client](clientsPath, ""),
+func handOutToken(r *request, token string, change store.Change[access.Client], mistakes check.Invalid) error {
+	return submit(r, submission[access.Client]{
+		page: showClients, mistakes: mistakes, change: change, next: doneTo[access.Client](clientsPath, ""),
 		arrive: r.showSecret(showClients, view.Secret{Kind: "token", For: r.typed("name"), Text: token}),
 	})
 }
 
 func revokeClient(r *request) error {
-	return submit(r, submission[orders.Client]{page: showClients, change: store.RevokeClient(r.id()), next: doneTo[orders.Client](clientsPath, "revoked")})
+	return submit(r, submission[access.Client]{page: showClients, change: store.RevokeClient(r.id()), next: doneTo[access.Client](clientsPath, "revoked")})
 }

@@ -1,7 +1,9 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -24,12 +26,12 @@ func showCoupon(r *request) error {
 	return r.show(view.CouponPage(r.frame, coupon))
 }
 
-func (r *request) coupon(code string) (orders.Coupon, orders.Invalid) {
+func (r *request) coupon(code string) (catalogue.Coupon, check.Invalid) {
 	e := r.entry()
-	percent, isShare := orders.ParseShare(orders.PlainPercent(r.field("percent")))
+	percent, isShare := catalogue.ParseShare(tax.PlainPercent(r.field("percent")))
 	e.checkRead("percent", isShare)
-	coupon := orders.Coupon{
-		Code: orders.CouponCode(code), Amount: e.amount("amount"), Percent: percent, Minimum: e.amount("minimum"), Valid: e.period(), MaxUses: e.count("max_uses"),
+	coupon := catalogue.Coupon{
+		Code: catalogue.CouponCode(code), Amount: e.amount("amount"), Percent: percent, Minimum: e.amount("minimum"), Valid: e.period(), MaxUses: e.count("max_uses"),
 	}
 	// An empty field is no limit. A 0 may be meant as none.
 	e.checkRead("max_uses", coupon.MaxUses > 0)

@@ -1,7 +1,7 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -21,9 +21,9 @@ func showDelivery(r *request) error {
 	return r.show(view.DeliveryPage(r.frame, journey, destination))
 }
 
-func actOnDelivery(r *request, what string, change store.Change[orders.Delivery]) error {
-	return submit(r, submission[orders.Delivery]{
-		page: showDelivery, change: change, next: func(d orders.Delivery) string { return done(view.DeliveryPath(d.ID), what) },
+func actOnDelivery(r *request, what string, change store.Change[integration.Delivery]) error {
+	return submit(r, submission[integration.Delivery]{
+		page: showDelivery, change: change, next: func(d integration.Delivery) string { return done(view.DeliveryPath(d.ID), what) },
 	})
 }
 

@@ -6,6 +6,10 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/calendar"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -31,10 +35,10 @@ func showDestination(r *request) error {
 	if destination.Kind.IsMail() {
 		return r.seeOther(view.MailPath)
 	}
-	if destination.Kind == orders.Stripe {
+	if destination.Kind == integration.Stripe {
 		return r.seeOther(view.PaymentPath)
 	}
-	filter := store.DeliveryFilter{DestinationID: r.id(), State: orders.DeliveryState(r.QueryParam("state"))}
+	filter := store.DeliveryFilter{DestinationID: r.id(), State: integration.DeliveryState(r.QueryParam("state"))}
 	deliveries, err := r.store.Deliveries(r.ctx(), filter, r.paging())
 	if err != nil {
 		return err
@@ -48,12 +52,12 @@ func showNewDestination(r *request) error {
 }
 
 // destinationEdit reads the form of a destination's settings.
-func (r *request) destinationEdit() (edit orders.DestinationEdit, mistakes orders.Invalid) {
+func (r *request) destinationEdit() (edit integration.DestinationEdit, mistakes check.Invalid) {
 	concurrency, _ := strconv.ParseInt(r.typed("concurrency"), 10, 64) // The check names what is no number.
-	edit = orders.DestinationEdit{
-		Name: orders.To(r.typed("name")), URL: orders.To(r.typed("url")), ReconcileURL: orders.To(r.typed("reconcile_url")),
-		Concurrency: orders.To(concurrency), ExpectsReceipt: orders.To(r.field("expects_receipt") != ""),
-		Events: orders.To([]orders.EventType{}), Headers: orders.To(map[string]string{}), KeyRetention: orders.To[*time.Duration](nil),
+	edit = integration.DestinationEdit{
+		Name: check.Some(r.typed("name")), URL: check.Some(r.typed("url")), ReconcileURL: check.Some(r.typed("reconcile_url")),
+		Concurrency: check.Some(concurrency), ExpectsReceipt: check.Some(r.field("expects_receipt") != ""),
+		Events: check.Some([]orders.EventType{}), Headers: check.Some(map[string]string{}), KeyRetention: check.Some[*time.Duration](nil),
 	}
 	for _, event := range r.Request().PostForm["events"] {
 		edit.Events.Value = append(edit.Events.Value, orders.EventType(event))
@@ -77,7 +81,7 @@ func (r *request) destinationEdit() (edit orders.DestinationEdit, mistakes order
 	for _, mistake := range edit.Check() {
 		// The form has one field for all headers, and one for all events.
 		if end := strings.IndexAny(mistake.Field, ".["); end > 0 {
-			mistake = orders.FieldError{Field: mistake.Field[:end], Fault: orders.Malformed}
+			mistake = check.FieldError{Field: mistake.Field[:end], Fault: check.Malformed}
 		}
 		mistakes = append(mistakes, mistake)
 	}
@@ -86,20 +90,20 @@ func (r *request) destinationEdit() (edit orders.DestinationEdit, mistakes order
 
 func addDestination(r *request) error {
 	edit, mistakes := r.destinationEdit()
-	edit.Kind = orders.To(orders.Webhook)
+	edit.Kind = check.Some(integration.Webhook)
 	return revealSecret(r, showNewDestination, mistakes, store.AddDestination(orders.NewID(), edit))
 }
 
-func revealSecret(r *request, show handler, mistakes orders.Invalid, change store.Change[orders.Destination]) error {
-	form := submission[orders.Destination]{page: show, mistakes: mistakes, change: change, next: func(d orders.Destination) string { return view.DestinationPath(d.ID) }}
-	return reveal(r, form, showDestination, func(d orders.Destination) (string, view.Secret) {
-		return d.ID, view.Secret{Kind: "destination", Text: d.Secret, ForN8N: d.SecretText()}
+func revealSecret(r *request, show handler, mistakes check.Invalid, change store.Change[integration.Destination]) error {
+	form := submission[integration.Destination]{page: show, mistakes: mistakes, change: change, next: func(d integration.Destination) string { return view.DestinationPath(d.ID) }}
+	return reveal(r, form, showDestination, func(d integration.Destination) (string, view.Secret) {
+		return d.ID, view.Secret{Kind: "destination", Text: d.Secret, ForN8N: integration.SecretText(d.Signing)}
 	})
 }
 
-func actOnDestination(r *request, what string, change store.Change[orders.Destination], mistakes orders.Invalid) error {
-	return submit(r, submission[orders.Destination]{
-		page: showDestination, mistakes: mistakes, change: change, next: doneTo[orders.Destination](view.DestinationPath(r.id()), what),
+func actOnDestination(r *request, what string, change store.Change[integration.Destination], mistakes check.Invalid) error {
+	return submit(r, submission[integration.Destination]{
+		page: showDestination, mistakes: mistakes, change: change, next: doneTo[integration.Destination](view.DestinationPath(r.id()), what),
 	})
 }
 
@@ -124,12 +128,12 @@ func pauseDestination(r *request) error {
 	if paused {
 		what = "paused"
 	}
-	return actOnDestination(r, what, store.EditDestination(r.id(), orders.DestinationEdit{Paused: orders.To(paused)}), nil)
+	return actOnDestination(r, what, store.EditDestination(r.id(), integration.DestinationEdit{Paused: check.Some(paused)}), nil)
 }
 
-func (r *request) overlap() (_ time.Duration, mistakes orders.Invalid) {
+func (r *request) overlap() (_ time.Duration, mistakes check.Invalid) {
 	overlap, err := time.ParseDuration(r.field("overlap"))
-	if err != nil || overlap < 0 || overlap > orders.MaxOverlap {
+	if err != nil || overlap < 0 || overlap > access.MaxOverlap {
 		mistakes.Add("overlap", "is not on the list")
 	}
 	return overlap, mistakes
@@ -141,9 +145,9 @@ func rotateSecret(r *request) error {
 }
 
 func testDestination(r *request) error {
-	return submit(r, submission[orders.Delivery]{
+	return submit(r, submission[integration.Delivery]{
 		page: showDestination, change: store.TestDestination(r.id()),
-		next: func(d orders.Delivery) string { return view.DeliveryPath(d.ID) },
+		next: func(d integration.Delivery) string { return view.DeliveryPath(d.ID) },
 	})
 }
 
@@ -152,9 +156,9 @@ func retrySince(r *request) error { return queueSince(r, store.RetrySince) }
 func backfill(r *request) error { return queueSince(r, store.Backfill) }
 
 func queueSince(r *request, change func(destinationID string, since time.Time) store.Change[store.Batch]) error {
-	period, mistakes := orders.ParsePeriod(r.typed("from"), "", r.frame.Zone)
+	period, mistakes := calendar.ParsePeriod(r.typed("from"), "", r.frame.Zone)
 	if r.typed("from") == "" {
-		mistakes = orders.Invalid{{Field: "from", Fault: orders.Required}}
+		mistakes = check.Invalid{{Field: "from", Fault: check.Required}}
 	}
 	return submit(r, submission[store.Batch]{
 		page: showDestination, mistakes: mistakes, change: change(r.id(), period.From), next: queuedAt(view.DestinationPath(r.id())),

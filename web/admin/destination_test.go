@@ -9,7 +9,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 func pathOf(r Response) string { path, _, _ := strings.Cut(r.URL, "?"); return path }
@@ -23,10 +23,10 @@ func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	added := owner.Send(add, wrong.Fill(add, "url", erp.URL, "headers", "X-Token: a:b\r\n\r\n", "concurrency", "2", "key_retention", "24h0m0s"))
 	destination := Must(s.Store.AllDestinations(t.Context()))[0]
 	page := "/admin/destinations/" + destination.ID
-	added.WantText(t, destination.Secret, destination.SecretText())
+	added.WantText(t, destination.Secret, integration.SecretText(destination.Signing))
 	for _, later := range []string{page, page + "/n8n", "/admin/destinations"} {
 		body := owner.Open(later).Body
-		Equal(t, later+" shows a secret", strings.Contains(body, "whsec_") || strings.Contains(body, destination.SecretText()) || strings.Contains(body, "a:b"), false)
+		Equal(t, later+" shows a secret", strings.Contains(body, "whsec_") || strings.Contains(body, integration.SecretText(destination.Signing)) || strings.Contains(body, "a:b"), false)
 	}
 
 	owner.Submit(page, page+"/settings", "name", "Gestionale").WantText(t, "saved")
@@ -120,5 +120,5 @@ func TestARequestThatWasLeftCanBeSeenAndDismissed(t *testing.T) {
 	s.Gate.Open()
 	Equal(t, "the first, woken", slow().Replayed(), true)
 	s.Books.WantOrders(1)
-	Equal(t, "signals", Must(s.Store.Signals(t.Context())).Counts, orders.Counts{Orders: 1, DuplicatesBlocked: 1})
+	Equal(t, "signals", Must(s.Store.Signals(t.Context())).Counts, integration.Counts{Orders: 1, DuplicatesBlocked: 1})
 }

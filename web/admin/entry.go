@@ -6,25 +6,28 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
+	"semel/orders/money"
+	"semel/orders/tax"
 )
 
 // entry reads a form's typed numbers, and collects the mistakes in them. An empty field is zero.
 type entry struct {
 	*request
 
-	mistakes orders.Invalid
+	mistakes check.Invalid
 }
 
 func (r *request) entry() *entry { return &entry{request: r} }
 
 // with returns the entry's mistakes, and after them those that the rules found.
-func (e *entry) with(more orders.Invalid) orders.Invalid { return append(e.mistakes, more...) }
+func (e *entry) with(more check.Invalid) check.Invalid { return append(e.mistakes, more...) }
 
 func (e *entry) require(names ...string) {
 	for _, name := range names {
 		if e.typed(name) == "" {
-			e.mistakes = append(e.mistakes, orders.FieldError{Field: name, Fault: orders.Required})
+			e.mistakes = append(e.mistakes, check.FieldError{Field: name, Fault: check.Required})
 		}
 	}
 }
@@ -38,10 +41,10 @@ func (e *entry) checkRead(name string, isRead bool) {
 // amount refuses one that could be two, such as 1.234. In a currency of three decimals, that is how the form itself spells it.
 func (e *entry) amount(name string) int64 {
 	var mark string
-	if one, _ := orders.PlainAmount(1, e.frame.Shop.Currency, "."); one == "0.001" {
+	if one, _ := money.PlainAmount(1, e.frame.Shop.Currency, "."); one == "0.001" {
 		mark = e.frame.DecimalMark()
 	}
-	amount, err := orders.NewTypedAmount(e.field(name), e.frame.Shop.Currency).MinorUnits(mark)
+	amount, err := money.NewTypedAmount(e.field(name), e.frame.Shop.Currency).MinorUnits(mark)
 	e.checkRead(name, err == nil && amount >= 0)
 	return amount
 }
@@ -55,22 +58,22 @@ func (e *entry) count(name string) int64 {
 // grams reads kilograms, of which nobody ships thousands: either mark is the decimal one.
 func (e *entry) grams(name string) int64 {
 	kilograms, err := strconv.ParseFloat(strings.Replace(e.typed(name), ",", ".", 1), 64)
-	isWeight := err == nil && kilograms >= 0 && kilograms*1000 <= orders.MaxWeight
+	isWeight := err == nil && kilograms >= 0 && kilograms*1000 <= check.MaxWeight
 	if e.checkRead(name, isWeight); !isWeight {
 		return 0
 	}
 	return int64(math.Round(kilograms * 1000))
 }
 
-func (e *entry) rate(name string) orders.Rate {
-	rate, isRate := orders.ParseTypedRate(e.field(name))
+func (e *entry) rate(name string) tax.Rate {
+	rate, isRate := tax.ParseTypedRate(e.field(name))
 	e.checkRead(name, isRate)
 	return rate
 }
 
 // period keeps the hour of an end whose day was left alone. Only a program or a file can have set one.
-func (e *entry) period() orders.Period {
-	period, mistakes := orders.ParsePeriod(e.typed("from"), e.typed("to"), e.frame.Zone)
+func (e *entry) period() calendar.Period {
+	period, mistakes := calendar.ParsePeriod(e.typed("from"), e.typed("to"), e.frame.Zone)
 	e.mistakes = append(e.mistakes, mistakes...)
 	if was, err := time.Parse(time.RFC3339, e.field("exact-"+e.typed("from")+"-from")); err == nil {
 		period.From = was

@@ -10,6 +10,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/orders/tax"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -22,16 +25,16 @@ const (
 )
 
 // Inspector tests the connection to an ERP, and looks for some SKUs in it.
-type Inspector func(ctx context.Context, to orders.Destination, skus []string) orders.Inspection
+type Inspector func(ctx context.Context, to integration.Destination, skus []string) integration.Inspection
 
-func (r *request) inspectERP(to orders.Destination, skus []string) orders.Inspection {
+func (r *request) inspectERP(to integration.Destination, skus []string) integration.Inspection {
 	ctx, cancel := context.WithTimeout(r.ctx(), inspectionTime)
 	defer cancel()
 	return r.inspect(ctx, to, skus)
 }
 
 func showConnectERP(r *request) error {
-	kind := orders.DestinationKind(r.id())
+	kind := integration.DestinationKind(r.id())
 	if !kind.IsERP() {
 		return echo.ErrNotFound
 	}
@@ -40,13 +43,13 @@ func showConnectERP(r *request) error {
 }
 
 // connectionEdit keeps the password if none is typed, as the form never shows it.
-func (r *request) connectionEdit() orders.DestinationEdit {
+func (r *request) connectionEdit() integration.DestinationEdit {
 	password := r.field("password")
-	return orders.DestinationEdit{
-		Name: orders.To(r.typed("name")), URL: orders.To(r.typed("url")),
-		ERP: &orders.ERPEdit{
-			Database: orders.To(r.typed("database")), User: orders.To(r.typed("user")),
-			Password: orders.Edit[string]{Set: password != "", Value: password},
+	return integration.DestinationEdit{
+		Name: check.Some(r.typed("name")), URL: check.Some(r.typed("url")),
+		ERP: &integration.ERPEdit{
+			Database: check.Some(r.typed("database")), User: check.Some(r.typed("user")),
+			Password: check.Optional[string]{Set: password != "", Value: password},
 		},
 	}
 }
@@ -54,20 +57,20 @@ func (r *request) connectionEdit() orders.DestinationEdit {
 // connectERP stores only a connection that works, so that no order queues behind a typing mistake.
 func connectERP(r *request) error {
 	edit := r.connectionEdit()
-	if edit.Kind = orders.To(orders.DestinationKind(r.id())); !edit.Kind.Value.IsERP() {
+	if edit.Kind = check.Some(integration.DestinationKind(r.id())); !edit.Kind.Value.IsERP() {
 		return echo.ErrNotFound
 	}
 	mistakes := edit.CheckNew()
 	if len(mistakes) == 0 {
-		inspection := r.inspectERP(edit.Apply(orders.Destination{}), nil)
+		inspection := r.inspectERP(edit.Apply(integration.Destination{}), nil)
 		if inspection.Failure.Outcome != "" {
 			return r.showAgain(showConnectERP, http.StatusUnprocessableEntity, r.frame.Failure(edit.Kind.Value, inspection.Failure))
 		}
-		edit.ERP.Taxes = orders.To(inspection.ObviousTaxes())
+		edit.ERP.Taxes = check.Some(inspection.ObviousTaxes())
 	}
-	return submit(r, submission[orders.Destination]{
+	return submit(r, submission[integration.Destination]{
 		page: showConnectERP, mistakes: mistakes, change: store.AddDestination(orders.NewID(), edit),
-		next: func(d orders.Destination) string { return done(view.ERPPath(d.ID), "erp_connected") },
+		next: func(d integration.Destination) string { return done(view.ERPPath(d.ID), "erp_connected") },
 	})
 }
 
@@ -92,9 +95,9 @@ func showERP(r *request) error {
 	return r.show(view.ERPPage(r.frame, destination, r.inspectERP(destination, skus), rates, len(skus)))
 }
 
-func saveERP(r *request, edit orders.DestinationEdit, mistakes orders.Invalid) error {
-	return submit(r, submission[orders.Destination]{
-		page: showERP, mistakes: mistakes, change: store.EditDestination(r.id(), edit), next: doneTo[orders.Destination](view.ERPPath(r.id()), "saved"),
+func saveERP(r *request, edit integration.DestinationEdit, mistakes check.Invalid) error {
+	return submit(r, submission[integration.Destination]{
+		page: showERP, mistakes: mistakes, change: store.EditDestination(r.id(), edit), next: doneTo[integration.Destination](view.ERPPath(r.id()), "saved"),
 	})
 }
 
@@ -104,10 +107,10 @@ func editConnection(r *request) error {
 }
 
 func editTranslation(r *request) error {
-	erp := orders.ERPEdit{Taxes: orders.To(map[orders.Rate]int64{}), Codes: orders.To(map[string]string{}), Confirm: orders.To(r.field("confirm") != "")}
+	erp := integration.ERPEdit{Taxes: check.Some(map[tax.Rate]int64{}), Codes: check.Some(map[string]string{}), Confirm: check.Some(r.field("confirm") != "")}
 	for name := range r.Request().PostForm {
 		text, isTax := strings.CutPrefix(name, view.TaxField)
-		rate, isRate := orders.ParseRate(text)
+		rate, isRate := tax.ParseRate(text)
 		if id, _ := strconv.ParseInt(r.field(name), 10, 64); isTax && isRate && id > 0 { // The empty choice is no number.
 			erp.Taxes.Value[rate] = id
 		}
@@ -121,8 +124,8 @@ func editTranslation(r *request) error {
 			erp.Codes.Value[sku] = strings.Trim(code, " \t=")
 		}
 	}
-	edit := orders.DestinationEdit{ERP: &erp}
-	var mistakes orders.Invalid
+	edit := integration.DestinationEdit{ERP: &erp}
+	var mistakes check.Invalid
 	if twice || len(edit.Check()) > 0 {
 		mistakes.Add("codes", "is not a list of pairs")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
 	view "semel/templates/admin"
@@ -18,7 +19,7 @@ import (
 // submission is what a form asks for.
 type submission[T any] struct {
 	page     handler // shows the form again, if it is not accepted
-	mistakes orders.Invalid
+	mistakes check.Invalid
 	change   store.Change[T]
 	next     func(T) string // the address to go to
 
@@ -44,7 +45,7 @@ func submit[T any](r *request, s submission[T]) error {
 	}
 	answer, err := page.Once(r, r.store, r.caller(), s.change, store.Reply[T]{
 		Done: func(value T) (store.Answer, error) { return page.SeeOther(s.next(value)) },
-		Refused: func(refusal *orders.Refusal) (store.Answer, error) {
+		Refused: func(refusal *check.Refusal) (store.Answer, error) {
 			return store.Answer{Status: http.StatusUnprocessableEntity, Body: []byte(view.RefusalText(refusal))}, nil
 		},
 	})
@@ -76,7 +77,7 @@ func (r *request) showAgain(show handler, status int, problem string) error {
 	return show(r)
 }
 
-func (r *request) showMistakes(show handler, mistakes orders.Invalid) error {
+func (r *request) showMistakes(show handler, mistakes check.Invalid) error {
 	r.frame.Posted.Mistakes = mistakes
 	return r.showAgain(show, http.StatusBadRequest, r.frame.Locale.T("details.mistakes"))
 }
@@ -140,12 +141,12 @@ func queuedAt(path string) func(store.Batch) string {
 }
 
 // mistakesOf returns the list that a rule gave as its error.
-func mistakesOf(err error) orders.Invalid {
-	invalid, _ := errors.AsType[orders.Invalid](err)
+func mistakesOf(err error) check.Invalid {
+	invalid, _ := errors.AsType[check.Invalid](err)
 	return invalid
 }
 
 // save carries out a form that leads to a page which says what was done.
-func save[T any](r *request, show handler, mistakes orders.Invalid, change store.Change[T], path, what string) error {
+func save[T any](r *request, show handler, mistakes check.Invalid, change store.Change[T], path, what string) error {
 	return submit(r, submission[T]{page: show, mistakes: mistakes, change: change, next: doneTo[T](path, what)})
 }

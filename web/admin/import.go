@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/sheet"
+	"semel/orders/tax"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -29,20 +30,20 @@ func fetchPhotos(r *request) error {
 }
 
 // answers reads the preview's form. Before that is sent, they are what it suggests.
-func (r *request) answers() (answers sheet.Answers, mistakes orders.Invalid, err error) {
+func (r *request) answers() (answers sheet.Answers, mistakes check.Invalid, err error) {
 	if r.Request().Method != http.MethodPost {
 		answers.VATRate, err = r.usualRate()
 		return answers, nil, err
 	}
 	e, prices := r.entry(), r.field("prices")
 	answers = sheet.Answers{
-		Encoding: r.field("encoding"), Decimal: r.field("decimal"), VATRate: orders.Edit[orders.Rate]{Set: r.typed("vat_rate") != "", Value: e.rate("vat_rate")},
-		PricesIncludeVAT: orders.Edit[bool]{Set: prices != "", Value: prices == view.WithVAT},
+		Encoding: r.field("encoding"), Decimal: r.field("decimal"), VATRate: check.Optional[tax.Rate]{Set: r.typed("vat_rate") != "", Value: e.rate("vat_rate")},
+		PricesIncludeVAT: check.Optional[bool]{Set: prices != "", Value: prices == view.WithVAT},
 	}
 	if !slices.Contains([]string{",", "."}, answers.Decimal) {
 		answers.Decimal = ""
 	}
-	answers.TaxClasses, answers.Columns = map[string]orders.Rate{}, map[sheet.Field]string{}
+	answers.TaxClasses, answers.Columns = map[string]tax.Rate{}, map[sheet.Field]string{}
 	for name := range r.Request().PostForm {
 		if class, ok := strings.CutPrefix(name, view.TaxClassField); ok && r.typed(name) != "" {
 			answers.TaxClasses[class] = e.rate(name)
@@ -84,9 +85,9 @@ func importFile(r *request) error {
 	r.frame.Here.Path = view.ImportPreviewPath(r.id())
 	preview, err := r.previewImport()
 	switch {
-	case orders.IsMissing(err):
+	case check.IsMissing(err):
 		// On the second half of a double click, the file is gone.
-		return save(r, showImport, nil, store.Refuse[sheet.Plan](orders.Missing("upload")), view.ImportPath, "")
+		return save(r, showImport, nil, store.Refuse[sheet.Plan](check.Missing("upload")), view.ImportPath, "")
 	case err != nil:
 		return err
 	case r.field("seen") != preview.Seen || !r.isChecked("import") || preview.Plan.Problems.Count > 0 || len(r.frame.Posted.Mistakes) > 0:

@@ -2,6 +2,8 @@ package admin
 
 import (
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/web/page"
@@ -14,7 +16,7 @@ func showInvoicing(r *request) error {
 
 func editInvoicing(r *request) error {
 	invoicing := orders.Invoicing{BySemel: r.isChecked("by_semel"), OnPayment: r.isChecked("on_payment"), ZeroVAT: r.field("zero_vat")}
-	return saveSettings(r.entry(), showInvoicing, view.InvoicingPath, orders.SettingsEdit{Invoicing: orders.To(invoicing)})
+	return saveSettings(r.entry(), showInvoicing, view.InvoicingPath, orders.SettingsEdit{Invoicing: check.Some(invoicing)})
 }
 
 func issueInvoice(r *request) error {
@@ -22,9 +24,9 @@ func issueInvoice(r *request) error {
 }
 
 // period reads a page's filter, and has the page show it.
-func (r *request) period() (orders.Period, orders.Invalid) {
+func (r *request) period() (calendar.Period, check.Invalid) {
 	query := r.frame.Here.Query()
-	period, mistakes := orders.ParsePeriod(query.Get("from"), query.Get("to"), r.frame.Zone)
+	period, mistakes := calendar.ParsePeriod(query.Get("from"), query.Get("to"), r.frame.Zone)
 	r.frame.Posted = view.Posted{Action: r.frame.Here.Path, Values: query, Mistakes: mistakes}
 	return period, mistakes
 }

@@ -1,15 +1,15 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/legal"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/templates/locale"
 )
 
 func showLegalPages(r *request) error {
-	var pages []orders.Page
-	for _, name := range orders.PageNames() {
+	var pages []legal.Page
+	for _, name := range legal.PageNames() {
 		page, err := r.store.LegalPage(r.ctx(), name, r.frame.Code)
 		if err != nil {
 			return err
@@ -20,9 +20,9 @@ func showLegalPages(r *request) error {
 }
 
 func showLegalPage(r *request) error {
-	name := orders.PageName(r.id())
+	name := legal.PageName(r.id())
 	r.frame.Here.Path = view.LegalPagePath(name)
-	shown := map[string]orders.Page{}
+	shown := map[string]legal.Page{}
 	for _, language := range locale.All() {
 		page, err := r.store.LegalPage(r.ctx(), name, language.Code)
 		if err != nil {
@@ -34,6 +34,6 @@ func showLegalPage(r *request) error {
 }
 
 func editLegalPage(r *request) error {
-	page := orders.Page{Name: orders.PageName(r.id()), Language: r.Param("language"), Text: r.paragraphs("text")}
+	page := legal.Page{Name: legal.PageName(r.id()), Language: r.Param("language"), Text: r.paragraphs("text")}
 	return save(r, showLegalPage, page.Check(), store.SaveLegalPage(page), view.LegalPagePath(page.Name), "stored")
 }

@@ -1,7 +1,7 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -10,8 +10,8 @@ const mailsShown = 10
 
 func showMail(r *request) error {
 	r.frame.Here.Path = view.MailPath
-	service, err := r.store.Service(r.ctx(), orders.BuyerMail)
-	var newest store.Page[orders.Delivery]
+	service, err := r.store.Service(r.ctx(), integration.BuyerMail)
+	var newest store.Page[integration.Delivery]
 	if err == nil && service.ID != "" {
 		newest, err = r.store.Deliveries(r.ctx(), store.DeliveryFilter{DestinationID: service.ID}, store.Paging{Limit: mailsShown})
 	}
@@ -23,10 +23,10 @@ func showMail(r *request) error {
 
 func editMail(r *request) error {
 	e := r.entry()
-	account := orders.MailAccount{
-		Host: r.typed("host"), Port: e.count("port"), Security: orders.MailSecurity(r.field("security")), User: r.typed("user"), Password: r.field("password"),
+	account := integration.MailAccount{
+		Host: r.typed("host"), Port: e.count("port"), Security: integration.MailSecurity(r.field("security")), User: r.typed("user"), Password: r.field("password"),
 		From: r.typed("from"), Owner: r.typed("owner"), ToBuyers: r.isChecked("to_buyers"), NewOrders: r.isChecked("new_orders"),
 	}
-	names := map[orders.DestinationKind]string{orders.BuyerMail: r.frame.T("mail.to_buyer"), orders.OwnerMail: r.frame.T("mail.to_owner")}
+	names := map[integration.DestinationKind]string{integration.BuyerMail: r.frame.T("mail.to_buyer"), integration.OwnerMail: r.frame.T("mail.to_owner")}
 	return save(r, showMail, e.with(account.Check()), store.SaveMailAccount(account, names), view.MailPath, "mail_saved")
 }

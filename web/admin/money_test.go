@@ -9,7 +9,7 @@ import (
 	. "semel/internal/shoptest"
 	"semel/internal/stripetest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 func TestAnOwnerInvoicesRefundsAndHandsOverTheMonth(t *testing.T) {
@@ -58,5 +58,5 @@ func TestStripesKeysAreTakenAndNeverShown(t *testing.T) {
 	owner.Submit(page, page+"/holds", "card", "2", "bank_transfer", "")
 	order := s.API.PlaceWith(t, 1, `"payment_method": "card"`)
 	Equal(t, "the hold", order.HoldUntil.Sub(order.CreatedAt), 2*time.Hour)
-	Equal(t, "a key is shown", strings.Contains(saved.Body+s.API.Get("/settings").Body+s.API.Get("/destinations/"+orders.Stripe.ServiceID()).Body+s.Log(), "standin"), false)
+	Equal(t, "a key is shown", strings.Contains(saved.Body+s.API.Get("/settings").Body+s.API.Get("/destinations/"+integration.Stripe.ServiceID()).Body+s.Log(), "standin"), false)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/templates/n8n"
@@ -17,12 +18,12 @@ func showConnectN8N(r *request) error {
 }
 
 func connectN8N(r *request) error {
-	edit := orders.N8NDestination(r.typed("url"))
-	return reveal(r, submission[orders.Destination]{
+	edit := integration.N8NDestination(r.typed("url"))
+	return reveal(r, submission[integration.Destination]{
 		page: showConnectN8N, mistakes: edit.Check(), change: store.AddDestination(orders.NewID(), edit),
-		next: func(d orders.Destination) string { return view.N8NPath(d.ID) },
-	}, showN8NGuide, func(d orders.Destination) (string, view.Secret) {
-		return d.ID, view.Secret{Kind: "n8n", Text: d.SecretText()}
+		next: func(d integration.Destination) string { return view.N8NPath(d.ID) },
+	}, showN8NGuide, func(d integration.Destination) (string, view.Secret) {
+		return d.ID, view.Secret{Kind: "n8n", Text: integration.SecretText(d.Signing)}
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/integration"
 )
 
 func TestConnectingN8NGivesItsSettingsSecretAndWorkflows(t *testing.T) {
@@ -45,6 +45,6 @@ func TestAnAddressOfN8NLeadsToTheWebhook(t *testing.T) {
 		"https://n8n.example/webhook/mine?a=b":  "https://n8n.example/webhook/mine?a=b",
 		"https://n8n.example/webhook-test/mine": "https://n8n.example/webhook-test/mine",
 	} {
-		Equal(t, typed, orders.N8NDestination(typed).URL.Value, want)
+		Equal(t, typed, integration.N8NDestination(typed).URL.Value, want)
 	}
 }

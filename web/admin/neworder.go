@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/web/page"
@@ -28,7 +30,7 @@ func (r *request) lineCount() int {
 
 func showNewOrder(r *request) error {
 	r.frame.Here.Path = view.NewOrderPath
-	products, err := r.store.Products(r.ctx(), orders.ProductFilter{Published: orders.To(true)}, store.Paging{Limit: maxListedProducts})
+	products, err := r.store.Products(r.ctx(), catalogue.ProductFilter{Published: check.Some(true)}, store.Paging{Limit: maxListedProducts})
 	if err != nil {
 		return err
 	}
@@ -47,7 +49,7 @@ func placeOrder(r *request) error {
 		return r.showAgain(showNewOrder, http.StatusOK, "")
 	}
 	draft := orders.Draft{Details: page.Details(r), Choices: orders.Choices{
-		ShippingMethod: r.field("shipping_method"), PaymentMethod: orders.PaymentMethod(r.field("payment_method")), Coupon: orders.CouponCode(r.field("coupon")),
+		ShippingMethod: r.field("shipping_method"), PaymentMethod: orders.PaymentMethod(r.field("payment_method")), Coupon: catalogue.CouponCode(r.field("coupon")),
 	}}
 	mistakes := page.CheckDetails(draft.Details)
 	for line := range r.lineCount() {
@@ -63,7 +65,7 @@ func placeOrder(r *request) error {
 		draft.Items = append(draft.Items, item)
 	}
 	if len(draft.Items) == 0 {
-		mistakes = append(mistakes, orders.FieldError{Field: "sku-0", Fault: orders.Required})
+		mistakes = append(mistakes, check.FieldError{Field: "sku-0", Fault: check.Required})
 	}
 	return submit(r, submission[orders.Order]{
 		page: showNewOrder, mistakes: mistakes, change: store.PlaceOrder(draft),

@@ -2,13 +2,15 @@ package admin
 
 import (
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/web/page"
 )
 
-func (r *request) orderFilter() (orders.OrderFilter, orders.Invalid) {
-	period, mistakes := orders.ParsePeriod(r.QueryParam("from"), r.QueryParam("to"), r.frame.Zone)
+func (r *request) orderFilter() (orders.OrderFilter, check.Invalid) {
+	period, mistakes := calendar.ParsePeriod(r.QueryParam("from"), r.QueryParam("to"), r.frame.Zone)
 	return orders.OrderFilter{
 		Search: r.QueryParam("q"), Status: orders.Status(r.QueryParam("status")), Period: period,
 		Payment: orders.PaymentStatus(r.QueryParam("payment")), Fulfillment: orders.FulfillmentStatus(r.QueryParam("fulfillment")),
@@ -38,7 +40,7 @@ func showOrder(r *request) error {
 	return r.show(view.OrderPage(r.frame, trace, dossier))
 }
 
-func actOnOrder(r *request, what string, change store.Change[orders.Event], mistakes orders.Invalid) error {
+func actOnOrder(r *request, what string, change store.Change[orders.Event], mistakes check.Invalid) error {
 	return submit(r, submission[orders.Event]{page: showOrder, mistakes: mistakes, change: change, next: doneTo[orders.Event](view.OrderPath(r.id()), what)})
 }
 
@@ -51,10 +53,10 @@ func recordPayment(r *request) error {
 func refund(r *request) error {
 	e := r.entry()
 	refund := orders.Refund{OrderID: r.id(), Amount: e.amount("amount"), Reference: r.typed("reference")}
-	refund.ToCard = orders.Edit[bool]{Set: r.field("way") != "", Value: r.field("way") == "card"}
+	refund.ToCard = check.Optional[bool]{Set: r.field("way") != "", Value: r.field("way") == "card"}
 	for row := range e.rows("sku") {
 		units := e.count("units" + row)
-		if e.checkRead("units"+row, units >= 0 && units <= orders.MaxQuantity); units > 0 {
+		if e.checkRead("units"+row, units >= 0 && units <= check.MaxQuantity); units > 0 {
 			refund.Restock = append(refund.Restock, orders.Item{SKU: r.field("sku" + row), Quantity: units})
 		}
 	}
@@ -79,7 +81,7 @@ func cancelOrder(r *request) error { return actOnOrder(r, "cancelled", store.Can
 
 func correctOrder(r *request) error {
 	details := page.Details(r)
-	correction := orders.Correction{Customer: orders.To(details.Customer), ShippingAddress: orders.To(details.ShippingAddress)}
+	correction := orders.Correction{Customer: check.Some(details.Customer), ShippingAddress: check.Some(details.ShippingAddress)}
 	if correction.Billing.Set = true; details.Billing.Wanted() {
 		correction.Billing.Value = &details.Billing
 	}

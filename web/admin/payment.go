@@ -2,13 +2,15 @@ package admin
 
 import (
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 	view "semel/templates/admin"
 )
 
 func showPayments(r *request) error {
 	r.frame.Here.Path = view.PaymentPath
-	service, err := r.store.Service(r.ctx(), orders.Stripe)
+	service, err := r.store.Service(r.ctx(), integration.Stripe)
 	if err != nil {
 		return err
 	}
@@ -17,16 +19,16 @@ func showPayments(r *request) error {
 
 func editPayments(r *request) error {
 	payments := orders.Payments{IBAN: r.typed("iban"), AccountHolder: r.typed("account_holder"), OnDelivery: r.isChecked("on_delivery")}
-	return saveSettings(r.entry(), showPayments, view.PaymentPath, orders.SettingsEdit{Payments: orders.To(payments)})
+	return saveSettings(r.entry(), showPayments, view.PaymentPath, orders.SettingsEdit{Payments: check.Some(payments)})
 }
 
 func editHolds(r *request) error {
 	e := r.entry()
 	holds := orders.Holds{BankTransfer: e.count("bank_transfer"), Card: e.count("card"), OnDelivery: e.count("on_delivery")}
-	return saveSettings(e, showPayments, view.PaymentPath, orders.SettingsEdit{Holds: orders.To(holds)})
+	return saveSettings(e, showPayments, view.PaymentPath, orders.SettingsEdit{Holds: check.Some(holds)})
 }
 
 func editStripe(r *request) error {
-	account := orders.StripeAccount{SecretKey: r.typed("api_password"), WebhookSecret: r.typed("webhook_password")}
+	account := integration.StripeAccount{SecretKey: r.typed("api_password"), WebhookSecret: r.typed("webhook_password")}
 	return save(r, showPayments, account.Check(), store.SaveStripeAccount(account, r.isChecked("cards")), view.PaymentPath, "saved")
 }

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/photo"
 	"semel/store"
 	view "semel/templates/admin"
@@ -12,17 +13,17 @@ import (
 )
 
 // withPhotos prepares a form's pictures for some work, or shows the form again with the reason why one is refused.
-func (r *request) withPhotos(show handler, work func([]orders.Photo) error) error {
+func (r *request) withPhotos(show handler, work func([]catalogue.Photo) error) error {
 	files, mistakes, err := r.files()
 	switch {
 	case err != nil:
 		return err
 	case len(mistakes) > 0:
 		return r.showMistakes(show, mistakes)
-	case len(files) > orders.MaxPhotos:
-		return r.showAgain(show, http.StatusBadRequest, r.frame.Refusal(string(orders.LimitReached)))
+	case len(files) > check.MaxPhotos:
+		return r.showAgain(show, http.StatusBadRequest, r.frame.Refusal(string(check.LimitReached)))
 	}
-	photos := make([]orders.Photo, len(files))
+	photos := make([]catalogue.Photo, len(files))
 	for i, file := range files {
 		switch photos[i], err = photo.Prepare(file.Content); {
 		case errors.Is(err, photo.ErrTooLarge):
@@ -35,7 +36,7 @@ func (r *request) withPhotos(show handler, work func([]orders.Photo) error) erro
 }
 
 func addPhotos(r *request) error {
-	return r.withPhotos(showProduct, func(photos []orders.Photo) error {
+	return r.withPhotos(showProduct, func(photos []catalogue.Photo) error {
 		return save(r, showProduct, nil, store.AddPhotos(r.id(), photos...), view.ProductPath(r.id()), "stored")
 	})
 }
@@ -49,7 +50,7 @@ func removePhoto(r *request) error {
 }
 
 func setLogo(r *request) error {
-	return r.withPhotos(showShopSettings, func(photos []orders.Photo) error {
+	return r.withPhotos(showShopSettings, func(photos []catalogue.Photo) error {
 		return save(r, showShopSettings, nil, store.SetLogo(&photos[0]), view.SettingsPath, "saved")
 	})
 }

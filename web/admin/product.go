@@ -3,7 +3,9 @@ package admin
 import (
 	"strings"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -11,8 +13,8 @@ import (
 func showProducts(r *request) error {
 	r.frame.Here.Path = view.ProductsPath
 	published := r.QueryParam("published")
-	filter := orders.ProductFilter{
-		Search: strings.TrimSpace(r.QueryParam("q")), Category: r.QueryParam("category"), Published: orders.Edit[bool]{Set: published != "", Value: published == "true"},
+	filter := catalogue.ProductFilter{
+		Search: strings.TrimSpace(r.QueryParam("q")), Category: r.QueryParam("category"), Published: check.Optional[bool]{Set: published != "", Value: published == "true"},
 	}
 	found, err := r.store.Products(r.ctx(), filter, r.paging())
 	if err != nil {
@@ -35,15 +37,15 @@ func showNewProduct(r *request) error {
 }
 
 // italianRate is the standard one.
-const italianRate orders.Rate = 22_00
+const italianRate tax.Rate = 22_00
 
 // usualRate is what a form suggests, if anything.
-func (r *request) usualRate() (orders.Edit[orders.Rate], error) {
+func (r *request) usualRate() (check.Optional[tax.Rate], error) {
 	rates, err := r.store.VATRates(r.ctx())
-	if len(rates) > 0 && r.frame.Shop.Country != orders.Italy {
-		return orders.To(rates[0]), err
+	if len(rates) > 0 && r.frame.Shop.Country != tax.Italy {
+		return check.Some(rates[0]), err
 	}
-	return orders.Edit[orders.Rate]{Set: r.frame.Shop.Country == orders.Italy, Value: italianRate}, err
+	return check.Optional[tax.Rate]{Set: r.frame.Shop.Country == tax.Italy, Value: italianRate}, err
 }
 
 func showProduct(r *request) error {
@@ -63,26 +65,26 @@ func showProduct(r *request) error {
 	return r.show(view.ProductPage(r.frame, product, categories, ready))
 }
 
-func (e *entry) product(slug string) orders.ProductEdit {
+func (e *entry) product(slug string) catalogue.ProductEdit {
 	e.require("vat_rate")
 	categories := e.Request().PostForm["category"]
 	if added := e.typed("categories"); added != "" {
 		categories = append([]string{added}, categories...)
 	}
-	return orders.ProductEdit{
-		Slug: slug, Name: orders.To(e.typed("name")), Description: orders.To(e.paragraphs("description")), VATRate: orders.To(e.rate("vat_rate")),
-		Published: orders.To(e.isChecked("published")), Categories: orders.To(categories),
+	return catalogue.ProductEdit{
+		Slug: slug, Name: check.Some(e.typed("name")), Description: check.Some(e.paragraphs("description")), VATRate: check.Some(e.rate("vat_rate")),
+		Published: check.Some(e.isChecked("published")), Categories: check.Some(categories),
 	}
 }
 
 func addProduct(r *request) error {
 	e := r.entry()
-	edit := e.product(orders.Slugify(r.typed("name")))
+	edit := e.product(catalogue.Slugify(r.typed("name")))
 	first, alone := e.newVariant(), edit
 	alone.KeepOthers = true
-	return submit(r, submission[store.Saved[orders.Product]]{
+	return submit(r, submission[store.Saved[catalogue.Product]]{
 		page: showNewProduct, mistakes: e.with(alone.Check()), change: store.AddProduct(edit, first),
-		next: func(saved store.Saved[orders.Product]) string {
+		next: func(saved store.Saved[catalogue.Product]) string {
 			return done(view.ProductPath(saved.Record.Slug), "product_added")
 		},
 	})

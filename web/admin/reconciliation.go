@@ -1,15 +1,15 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/store"
 	view "semel/templates/admin"
 )
 
 const runsShown = 10
 
-func reconciliationsOf(runs []store.Run) []orders.Reconciliation {
-	found := make([]orders.Reconciliation, len(runs))
+func reconciliationsOf(runs []store.Run) []integration.Reconciliation {
+	found := make([]integration.Reconciliation, len(runs))
 	for i, run := range runs {
 		found[i] = run.Reconciliation
 	}
@@ -22,7 +22,7 @@ func showReconciliation(r *request) error {
 	if err != nil {
 		return err
 	}
-	findings, err := r.store.Findings(r.ctx(), orders.FindingOpen, r.paging())
+	findings, err := r.store.Findings(r.ctx(), integration.FindingOpen, r.paging())
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func showRun(r *request) error {
 	if err != nil {
 		return err
 	}
-	r.frame.Refresh = run.State == orders.RunRunning
+	r.frame.Refresh = run.State == integration.RunRunning
 	return r.show(view.RunPage(r.frame, run, findings[:min(len(findings), pageLength)]))
 }
 
@@ -51,10 +51,10 @@ func reconcileNow(r *request) error {
 }
 
 func resendFinding(r *request) error {
-	return submit(r, submission[orders.Finding]{
+	return submit(r, submission[integration.Finding]{
 		page: showReconciliation, change: store.ResendFinding(r.id()),
-		next: func(finding orders.Finding) string {
-			if finding.State == orders.FindingResolved {
+		next: func(finding integration.Finding) string {
+			if finding.State == integration.FindingResolved {
 				return done(view.ReconciliationPath, "not_resent")
 			}
 			return done(view.ReconciliationPath, "resent")
@@ -63,8 +63,8 @@ func resendFinding(r *request) error {
 }
 
 func dismissFinding(r *request) error {
-	return submit(r, submission[orders.Finding]{
-		page: showReconciliation, change: store.DismissFinding(r.id()), next: doneTo[orders.Finding](view.ReconciliationPath, "dismissed"),
+	return submit(r, submission[integration.Finding]{
+		page: showReconciliation, change: store.DismissFinding(r.id()), next: doneTo[integration.Finding](view.ReconciliationPath, "dismissed"),
 	})
 }
 

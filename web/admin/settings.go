@@ -4,6 +4,9 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/web/page"
@@ -19,7 +22,7 @@ func showShopSettings(r *request) error {
 }
 
 func editShopSettings(r *request) error {
-	text := func(name string) orders.Edit[string] { return orders.To(r.typed(name)) }
+	text := func(name string) check.Optional[string] { return check.Some(r.typed(name)) }
 	return saveSettings(r.entry(), showShopSettings, view.SettingsPath, orders.SettingsEdit{
 		Name: text("name"), Tagline: text("tagline"), Accent: text("accent"), Currency: text("currency"), Country: text("country"), TimeZone: text("time_zone"),
 	})
@@ -31,7 +34,7 @@ func showSeller(r *request) error {
 }
 
 func editSeller(r *request) error {
-	return saveSettings(r.entry(), showSeller, view.SellerPath, orders.SettingsEdit{Seller: orders.To(orders.Seller{
+	return saveSettings(r.entry(), showSeller, view.SellerPath, orders.SettingsEdit{Seller: check.Some(orders.Seller{
 		Name: r.typed("name"), Address: page.Address(r, ""), Email: r.typed("email"), Phone: r.typed("phone"),
 		VATID: r.typed("vat_id"), TaxCode: r.typed("tax_code"), Registration: r.typed("registration"),
 	})})
@@ -47,12 +50,12 @@ func showVAT(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.show(view.VATPage(r.frame, rates, orders.ServedCountries(methods)))
+	return r.show(view.VATPage(r.frame, rates, catalogue.ServedCountries(methods)))
 }
 
 func editVAT(r *request) error {
 	e := r.entry()
-	edit := orders.SettingsEdit{PricesIncludeVAT: orders.To(r.field("prices") != view.WithoutVAT), NoVATNote: orders.To("")}
+	edit := orders.SettingsEdit{PricesIncludeVAT: check.Some(r.field("prices") != view.WithoutVAT), NoVATNote: check.Some("")}
 	if r.isChecked("no_vat") {
 		e.require("no_vat_note")
 		edit.NoVATNote.Value = r.typed("no_vat_note")
@@ -61,15 +64,15 @@ func editVAT(r *request) error {
 }
 
 func editDestinationRates(r *request) error {
-	e, rates := r.entry(), map[string]map[orders.Rate]orders.Rate{}
+	e, rates := r.entry(), map[string]map[tax.Rate]tax.Rate{}
 	for name := range r.Request().PostForm {
 		country, text, _ := strings.Cut(name, "-")
-		if home, isRate := orders.ParseRate(text); isRate && r.typed(name) != "" {
+		if home, isRate := tax.ParseRate(text); isRate && r.typed(name) != "" {
 			if rates[country] == nil {
-				rates[country] = map[orders.Rate]orders.Rate{}
+				rates[country] = map[tax.Rate]tax.Rate{}
 			}
 			rates[country][home] = e.rate(name)
 		}
 	}
-	return saveSettings(e, showVAT, view.VATPath, orders.SettingsEdit{DestinationRates: orders.To(rates)})
+	return saveSettings(e, showVAT, view.VATPath, orders.SettingsEdit{DestinationRates: check.Some(rates)})
 }

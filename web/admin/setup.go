@@ -4,7 +4,8 @@ import (
 	"errors"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
 	view "semel/templates/admin"
@@ -17,8 +18,8 @@ const setUpPath = view.Base + "/setup/"
 func SetUpLink(shopURL, token string) string { return shopURL + setUpPath + token }
 
 func isSpent(err error) bool {
-	refusal, refused := errors.AsType[*orders.Refusal](err)
-	return refused && refusal.Code == orders.LinkSpent
+	refusal, refused := errors.AsType[*check.Refusal](err)
+	return refused && refusal.Code == check.LinkSpent
 }
 
 func showSetUp(r *request) error {
@@ -40,21 +41,21 @@ func setUp(r *request) error {
 	if !ok {
 		return r.showAgain(showSetUp, http.StatusBadRequest, r.frame.T("sign_in.no_cookie"))
 	}
-	form := submission[orders.User]{page: showSetUp, next: doneTo[orders.User](view.Base, "welcome"), arrive: r.admit(browser)}
+	form := submission[access.User]{page: showSetUp, next: doneTo[access.User](view.Base, "welcome"), arrive: r.admit(browser)}
 	email, err := r.store.LinkOwner(r.ctx(), r.Param("token"))
 	if isSpent(err) {
 		// Only the second half of a double click goes on, so a stranger causes no write.
 		if _, err := r.store.KeyRecord(r.ctx(), r.caller().Scope, r.field(templates.KeyField)); err != nil {
 			return showSetUp(r)
 		}
-		form.change = store.Refuse[orders.User](orders.LinkNotValid())
+		form.change = store.Refuse[access.User](access.LinkNotValid())
 		return submit(r, form)
 	}
 	if err != nil {
 		return err
 	}
 	if email == "" {
-		email, err = orders.ParseEmail(r.field("email"))
+		email, err = access.ParseEmail(r.field("email"))
 	}
 	if mistakes := append(mistakesOf(err), r.checkNewPassword()...); len(mistakes) > 0 {
 		return r.showMistakes(showSetUp, mistakes)
@@ -67,8 +68,8 @@ func setUp(r *request) error {
 	return submit(r, form)
 }
 
-func (r *request) checkNewPassword() orders.Invalid {
-	mistakes := orders.CheckPassword(r.field("password"))
+func (r *request) checkNewPassword() check.Invalid {
+	mistakes := access.CheckPassword(r.field("password"))
 	if r.field("password_again") != r.field("password") {
 		mistakes.Add("password_again", "must be the same")
 	}

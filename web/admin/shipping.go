@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -22,15 +24,15 @@ func showShippingMethods(r *request) error {
 func showShippingMethod(r *request) error {
 	r.frame.Here.Path = view.ShippingMethodPath(r.id())
 	if r.id() == "" {
-		return r.show(view.ShippingMethodPage(r.frame, orders.ShippingMethod{Countries: []string{r.frame.Shop.Country}}))
+		return r.show(view.ShippingMethodPage(r.frame, catalogue.ShippingMethod{Countries: []string{r.frame.Shop.Country}}))
 	}
 	methods, err := r.store.ShippingMethods(r.ctx())
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(methods, func(m orders.ShippingMethod) bool { return m.Code == r.id() })
+	i := slices.IndexFunc(methods, func(m catalogue.ShippingMethod) bool { return m.Code == r.id() })
 	if i < 0 {
-		return orders.Missing("shipping method")
+		return check.Missing("shipping method")
 	}
 	return r.show(view.ShippingMethodPage(r.frame, methods[i]))
 }
@@ -40,11 +42,11 @@ func saveShippingMethod(r *request) error {
 	e.require("price")
 	countries := slices.Clone(r.Request().PostForm["countries"])
 	if r.isChecked("union") {
-		countries = append(countries, orders.EUCountries()...)
+		countries = append(countries, tax.EUCountries()...)
 	}
 	slices.Sort(countries)
-	method := orders.ShippingMethod{
-		Code: cmp.Or(r.id(), orders.Slugify(r.typed("name"))), Name: r.typed("name"), Description: r.typed("description"), Countries: slices.Compact(countries),
+	method := catalogue.ShippingMethod{
+		Code: cmp.Or(r.id(), catalogue.Slugify(r.typed("name"))), Name: r.typed("name"), Description: r.typed("description"), Countries: slices.Compact(countries),
 		Pickup: r.isChecked("pickup"), Price: e.amount("price"), FreeFrom: e.amount("free_from"), MaxWeight: e.grams("max_weight"), WeightPrices: e.weightPrices(),
 	}
 	change := store.SaveShippingMethod(method)
@@ -55,18 +57,18 @@ func saveShippingMethod(r *request) error {
 }
 
 // weightPrices takes the rows in any order.
-func (e *entry) weightPrices() (steps []orders.WeightPrice) {
+func (e *entry) weightPrices() (steps []catalogue.WeightPrice) {
 	for row := range e.rows("over") {
 		if e.typed("over"+row)+e.typed("charge"+row) == "" {
 			continue
 		}
 		e.require("over"+row, "charge"+row)
-		step := orders.WeightPrice{Over: e.grams("over" + row), Price: e.amount("charge" + row)}
-		e.checkRead("over"+row, step.Over > 0 && !slices.ContainsFunc(steps, func(other orders.WeightPrice) bool { return other.Over == step.Over }))
-		e.checkRead("charge"+row, step.Price <= orders.MaxPrice)
+		step := catalogue.WeightPrice{Over: e.grams("over" + row), Price: e.amount("charge" + row)}
+		e.checkRead("over"+row, step.Over > 0 && !slices.ContainsFunc(steps, func(other catalogue.WeightPrice) bool { return other.Over == step.Over }))
+		e.checkRead("charge"+row, step.Price <= check.MaxPrice)
 		steps = append(steps, step)
 	}
-	slices.SortFunc(steps, func(a, b orders.WeightPrice) int { return cmp.Compare(a.Over, b.Over) })
+	slices.SortFunc(steps, func(a, b catalogue.WeightPrice) int { return cmp.Compare(a.Over, b.Over) })
 	return steps
 }
 

@@ -11,7 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
 	view "semel/templates/admin"
@@ -32,7 +33,7 @@ func signedIn(handle handler) handler {
 			token = cookie.Value
 		}
 		signIn, err := r.store.SignInByToken(r.ctx(), token)
-		if orders.IsMissing(err) {
+		if check.IsMissing(err) {
 			if r.frame.Here.Path == view.Base {
 				return r.seeOther(view.SignInPath)
 			}
@@ -60,9 +61,9 @@ func signIn(r *request) error {
 	if !ok {
 		return r.showAgain(showSignIn, http.StatusBadRequest, r.frame.T("sign_in.no_cookie"))
 	}
-	email, _ := orders.ParseEmail(r.field("email")) // What is no address finds no user.
+	email, _ := access.ParseEmail(r.field("email")) // What is no address finds no user.
 	user, err := r.store.User(r.ctx(), email)
-	if err != nil && !orders.IsMissing(err) {
+	if err != nil && !check.IsMissing(err) {
 		return err
 	}
 	change, isCodeRight := store.SignIn(user, browser), true
@@ -84,9 +85,9 @@ func signIn(r *request) error {
 	if !strings.HasPrefix(next, view.Base+"/") {
 		next = view.Base
 	}
-	return submit(r, submission[orders.User]{
+	return submit(r, submission[access.User]{
 		page: showSignIn, change: change,
-		next: func(orders.User) string { return next }, arrive: r.admit(browser),
+		next: func(access.User) string { return next }, arrive: r.admit(browser),
 	})
 }
 
@@ -124,7 +125,7 @@ func (r *request) browser() (_ store.Browser, hasCookie bool) {
 // admit is the arrive of a form that signs a browser in.
 func (r *request) admit(browser store.Browser) func(string, bool) error {
 	return func(location string, _ bool) error {
-		page.SetCookie(r, signInCookie, browser.Token, orders.SignInLifetime)
+		page.SetCookie(r, signInCookie, browser.Token, access.SignInLifetime)
 		return r.seeOther(location)
 	}
 }

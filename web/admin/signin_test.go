@@ -13,6 +13,7 @@ import (
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/access"
 )
 
 const (
@@ -104,11 +105,11 @@ func TestTheSetUpLinkWorksOnceEvenWhenClickedTwice(t *testing.T) {
 func TestLinksAndSignInsExpire(t *testing.T) {
 	s := Serve(t)
 	link := s.SetUpPath()
-	s.Skip(orders.SetUpLinkLifetime)
+	s.Skip(access.SetUpLinkLifetime)
 	s.Stranger().Open(link).WantText(t, "no longer works")
 
 	owner := s.SetUp()
-	s.Skip(orders.SignInLifetime - time.Hour)
+	s.Skip(access.SignInLifetime - time.Hour)
 	Equal(t, "in, before the end", owner.SignedIn(), true)
 	s.Skip(time.Hour)
 	signIn := owner.Open("/admin/orders?q=x")

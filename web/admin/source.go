@@ -1,7 +1,8 @@
 package admin
 
 import (
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 	view "semel/templates/admin"
 	"semel/web/api"
@@ -34,7 +35,7 @@ func showSource(r *request) error {
 }
 
 func addSource(r *request) error {
-	source, err := orders.NewSource(r.typed("name"), r.field("destination_id"))
+	source, err := integration.NewSource(r.typed("name"), r.field("destination_id"))
 	return revealSourceSecret(r, showSources, mistakesOf(err), store.AddSource(source))
 }
 
@@ -43,13 +44,13 @@ func rotateSourceSecret(r *request) error {
 	return revealSourceSecret(r, showSource, mistakes, store.RotateSourceSecret(r.id(), overlap))
 }
 
-func revealSourceSecret(r *request, show handler, mistakes orders.Invalid, change store.Change[orders.Source]) error {
-	form := submission[orders.Source]{page: show, mistakes: mistakes, change: change, next: func(s orders.Source) string { return view.SourcePath(s.ID) }}
-	return reveal(r, form, showSource, func(s orders.Source) (string, view.Secret) {
+func revealSourceSecret(r *request, show handler, mistakes check.Invalid, change store.Change[integration.Source]) error {
+	form := submission[integration.Source]{page: show, mistakes: mistakes, change: change, next: func(s integration.Source) string { return view.SourcePath(s.ID) }}
+	return reveal(r, form, showSource, func(s integration.Source) (string, view.Secret) {
 		return s.ID, view.Secret{Kind: "source", Text: s.Secret}
 	})
 }
 
 func removeSource(r *request) error {
-	return submit(r, submission[orders.Source]{page: showSources, change: store.RemoveSource(r.id()), next: doneTo[orders.Source](view.SourcesPath, "source_removed")})
+	return submit(r, submission[integration.Source]{page: showSources, change: store.RemoveSource(r.id()), next: doneTo[integration.Source](view.SourcesPath, "source_removed")})
 }

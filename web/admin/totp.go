@@ -7,7 +7,7 @@ import (
 
 	"github.com/pquerna/otp/hotp"
 
-	"semel/orders"
+	"semel/orders/check"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -38,7 +38,7 @@ func showTOTP(r *request) error {
 func startTOTP(r *request) error {
 	secret := r.field("totp_password")
 	if len(secret) != secretLength || r.stepOfCode(secret) == 0 {
-		return r.showMistakes(showTOTP, orders.Invalid{{Field: "one_time_password", Fault: orders.Malformed}})
+		return r.showMistakes(showTOTP, check.Invalid{{Field: "one_time_password", Fault: check.Malformed}})
 	}
 	return withPassword(r, showTOTP, store.SetTOTP(r.signIn, secret), "totp_on")
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/sheet"
 	"semel/store"
 	view "semel/templates/admin"
@@ -33,7 +36,7 @@ func keepUpload(show handler, next func(id string) string) handler {
 }
 
 // files reads those of a form, which needs one at least.
-func (r *request) files() (files []store.Upload, mistakes orders.Invalid, err error) {
+func (r *request) files() (files []store.Upload, mistakes check.Invalid, err error) {
 	for _, header := range r.Request().MultipartForm.File["file"] {
 		file, err := header.Open()
 		if err != nil {
@@ -49,7 +52,7 @@ func (r *request) files() (files []store.Upload, mistakes orders.Invalid, err er
 		files = append(files, store.Upload{ID: orders.NewID(), Name: header.Filename, Content: content})
 	}
 	if len(files) == 0 {
-		mistakes = orders.Invalid{{Field: "file", Fault: orders.Required}}
+		mistakes = check.Invalid{{Field: "file", Fault: check.Required}}
 	}
 	return files, mistakes, nil
 }
@@ -87,9 +90,9 @@ func readPreview(content []byte, preview *view.Preview) error {
 func reconcileUpload(r *request) error {
 	form := submission[store.Run]{page: showUpload, next: toRun}
 	file, err := r.store.Upload(r.ctx(), r.id())
-	if orders.IsMissing(err) {
+	if check.IsMissing(err) {
 		// On the second half of a double click, the run may be over and the file gone.
-		form.change = store.Refuse[store.Run](orders.Missing("upload"))
+		form.change = store.Refuse[store.Run](check.Missing("upload"))
 		return submit(r, form)
 	}
 	if err != nil {
@@ -110,15 +113,15 @@ func reconcileUpload(r *request) error {
 	return submit(r, form)
 }
 
-func (r *request) runRequest(file store.Upload) (store.RunRequest, orders.Invalid) {
-	period, mistakes := orders.ParsePeriod(r.typed("from"), r.typed("to"), r.frame.Zone)
-	layout := orders.Layout{
+func (r *request) runRequest(file store.Upload) (store.RunRequest, check.Invalid) {
+	period, mistakes := calendar.ParsePeriod(r.typed("from"), r.typed("to"), r.frame.Zone)
+	layout := integration.Layout{
 		Reference: r.field("reference_column"), Total: r.field("total_column"), Document: r.field("document_column"),
 		Encoding: r.field("encoding"), Decimal: r.field("decimal"),
 	}
 	for _, name := range []string{"destination", "reference_column", "total_column"} {
 		if r.field(name) == "" {
-			mistakes = append(mistakes, orders.FieldError{Field: name, Fault: orders.Required})
+			mistakes = append(mistakes, check.FieldError{Field: name, Fault: check.Required})
 		}
 	}
 	if !slices.Contains([]string{"", ",", "."}, layout.Decimal) {

@@ -5,6 +5,8 @@ import (
 	"net/url"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/store"
 	view "semel/templates/admin"
 )
@@ -44,15 +46,15 @@ func showVariant(r *request) (err error) {
 }
 
 // variant has no stock: a form that was opened before a sale would undo it.
-func (e *entry) variant(sku string) orders.VariantEdit {
+func (e *entry) variant(sku string) catalogue.VariantEdit {
 	e.require("price")
-	edit := orders.VariantEdit{SKU: sku, Price: orders.To(e.amount("price")), Weight: orders.To(e.grams("weight")), Options: orders.To(map[string]string{})}
+	edit := catalogue.VariantEdit{SKU: sku, Price: check.Some(e.amount("price")), Weight: check.Some(e.grams("weight")), Options: check.Some(map[string]string{})}
 	for row := range e.rows("option_name") {
 		name, value := e.typed("option_name"+row), e.typed("option_value"+row)
 		if value == "" {
 			continue
 		}
-		if _, twice := edit.Options.Value[name]; twice || len(orders.VariantEdit{SKU: anySKU, Options: orders.To(map[string]string{name: value})}.Check()) > 0 {
+		if _, twice := edit.Options.Value[name]; twice || len(catalogue.VariantEdit{SKU: anySKU, Options: check.Some(map[string]string{name: value})}.Check()) > 0 {
 			e.mistakes.Add("option_name"+row, "is missing, too long, or there twice")
 		}
 		edit.Options.Value[name] = value
@@ -61,10 +63,10 @@ func (e *entry) variant(sku string) orders.VariantEdit {
 }
 
 // newVariant may have no SKU, which the store then makes.
-func (e *entry) newVariant() orders.VariantEdit {
+func (e *entry) newVariant() catalogue.VariantEdit {
 	edit := e.variant(cmp.Or(e.typed("sku"), anySKU))
 	if e.typed("stock") != "" {
-		edit.Stock = orders.To(new(e.count("stock")))
+		edit.Stock = check.Some(new(e.count("stock")))
 	}
 	e.mistakes, edit.SKU = e.with(edit.Check()), e.typed("sku")
 	return edit
@@ -82,8 +84,8 @@ func addVariant(r *request) error {
 func editVariant(r *request) error {
 	e := r.entry()
 	edit := e.variant(r.sku())
-	if edit.Barcode, edit.Sale.Set = orders.To(r.typed("barcode")), true; r.typed("sale_price") != "" {
-		edit.Sale.Value = &orders.Sale{Price: e.amount("sale_price"), During: e.period()}
+	if edit.Barcode, edit.Sale.Set = check.Some(r.typed("barcode")), true; r.typed("sale_price") != "" {
+		edit.Sale.Value = &catalogue.SalePrice{Price: e.amount("sale_price"), During: e.period()}
 		if edit.Sale.Value.Price >= edit.Price.Value {
 			e.mistakes.Add("sale_price", "must be below the price")
 		}
@@ -92,16 +94,16 @@ func editVariant(r *request) error {
 }
 
 func removeVariant(r *request) error {
-	return submit(r, submission[orders.Offer]{
+	return submit(r, submission[catalogue.Offer]{
 		page: showVariant, change: store.RemoveVariant(r.sku()),
-		next: func(o orders.Offer) string { return done(view.ProductPath(o.ProductSlug), "removed") },
+		next: func(o catalogue.Offer) string { return done(view.ProductPath(o.ProductSlug), "removed") },
 	})
 }
 
 func enterStock(r *request) error {
 	e := r.entry()
-	stock := orders.StockEntry{SKU: r.sku(), Reason: orders.StockReason(r.field("reason")), Quantity: e.count("units"), Note: r.typed("note")}
-	if stock.Reason != orders.NotFollowed {
+	stock := catalogue.StockEntry{SKU: r.sku(), Reason: catalogue.StockReason(r.field("reason")), Quantity: e.count("units"), Note: r.typed("note")}
+	if stock.Reason != catalogue.Untracked {
 		e.require("units")
 	}
 	return save(r, showVariant, e.with(stock.Check()), store.EnterStock(stock), view.VariantPath(r.sku()), "stock_entered")
@@ -118,5 +120,5 @@ func showLowStock(r *request) error {
 
 func setLowStock(r *request) error {
 	e := r.entry()
-	return saveSettings(e, showLowStock, view.StockPath, orders.SettingsEdit{LowStock: orders.To(e.count("low_stock"))})
+	return saveSettings(e, showLowStock, view.StockPath, orders.SettingsEdit{LowStock: check.Some(e.count("low_stock"))})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -99,7 +99,7 @@ func refuseRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if len(allowed) == 0 {
-		writeProblem(w, problemOfRefusal(orders.Missing("route; they are listed at "+Base+"/openapi.json")))
+		writeProblem(w, problemOfRefusal(check.Missing("route; they are listed at "+Base+"/openapi.json")))
 		return
 	}
 	methods := strings.Join(allowed, ", ")

@@ -10,7 +10,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
 )
 
 type (
@@ -62,72 +62,72 @@ func TestEveryDescribedOperationNeedsATokenAndEveryPostAKey(t *testing.T) {
 	Equal(t, "operations", described, slices.Sorted(maps.Keys(rightsNeeded)))
 }
 
-var rightsNeeded = map[string]orders.Rights{
-	"GET /invoices":                           orders.MayRead,
-	"GET /invoices/{id}":                      orders.MayRead,
-	"GET /invoices/{id}/pdf":                  orders.MayRead,
-	"GET /invoices/{id}/xml":                  orders.MayRead,
-	"GET /orders/{id}/refunds":                orders.MayRead,
-	"POST /orders/{id}/refunds":               orders.MayWrite,
-	"POST /orders/{id}/invoice":               orders.MayWrite,
-	"GET /coupons":                            orders.MayRead,
-	"GET /coupons/{code}":                     orders.MayRead,
-	"GET /shipping-methods":                   orders.MayRead,
-	"PUT /coupons/{code}":                     orders.MayWrite,
-	"PUT /shipping-methods/{code}":            orders.MayWrite,
-	"DELETE /coupons/{code}":                  orders.MayWrite,
-	"DELETE /shipping-methods/{code}":         orders.MayWrite,
-	"GET /settings":                           orders.MayAdminister,
-	"PATCH /settings":                         orders.MayAdminister,
-	"GET /deliveries":                         orders.MayRead,
-	"GET /deliveries/{id}":                    orders.MayRead,
-	"GET /deliveries/{id}/attempts":           orders.MayRead,
-	"GET /findings":                           orders.MayRead,
-	"GET /keys/{key}":                         orders.MayRead,
-	"GET /orders":                             orders.MayRead,
-	"GET /orders/{id}":                        orders.MayRead,
-	"GET /orders/{id}/events":                 orders.MayRead,
-	"GET /products":                           orders.MayRead,
-	"GET /products/{slug}":                    orders.MayRead,
-	"GET /reconciliations/{id}":               orders.MayRead,
-	"GET /signals":                            orders.MayRead,
-	"GET /variants/{sku}":                     orders.MayRead,
-	"DELETE /keys/{key}":                      orders.MayWrite,
-	"PATCH /orders/{id}":                      orders.MayWrite,
-	"PATCH /variants/{sku}":                   orders.MayWrite,
-	"POST /deliveries/{id}/arrived":           orders.MayWrite,
-	"POST /deliveries/{id}/reissue":           orders.MayWrite,
-	"POST /deliveries/{id}/retry":             orders.MayWrite,
-	"POST /deliveries/{id}/skip":              orders.MayWrite,
-	"POST /findings/{id}/dismiss":             orders.MayWrite,
-	"POST /findings/{id}/resend":              orders.MayWrite,
-	"POST /orders":                            orders.MayWrite,
-	"POST /orders/{id}/cancel":                orders.MayWrite,
-	"POST /orders/{id}/delivered":             orders.MayWrite,
-	"POST /orders/{id}/notes":                 orders.MayWrite,
-	"POST /orders/{id}/payments":              orders.MayWrite,
-	"POST /orders/{id}/shipments":             orders.MayWrite,
-	"PUT /products/{slug}":                    orders.MayWrite,
-	"GET /sources":                            orders.MayAdminister,
-	"POST /sources":                           orders.MayAdminister,
-	"DELETE /sources/{id}":                    orders.MayAdminister,
-	"GET /sources/{id}/events":                orders.MayAdminister,
-	"POST /sources/{id}/secret":               orders.MayAdminister,
-	"GET /destinations":                       orders.MayAdminister,
-	"GET /destinations/{id}":                  orders.MayAdminister,
-	"PATCH /destinations/{id}":                orders.MayAdminister,
-	"POST /destinations":                      orders.MayAdminister,
-	"POST /destinations/{id}/backfill":        orders.MayAdminister,
-	"POST /destinations/{id}/reconciliations": orders.MayAdminister,
-	"POST /destinations/{id}/retry":           orders.MayAdminister,
-	"POST /destinations/{id}/secret":          orders.MayAdminister,
-	"POST /destinations/{id}/test":            orders.MayAdminister,
+var rightsNeeded = map[string]access.Rights{
+	"GET /invoices":                           access.MayRead,
+	"GET /invoices/{id}":                      access.MayRead,
+	"GET /invoices/{id}/pdf":                  access.MayRead,
+	"GET /invoices/{id}/xml":                  access.MayRead,
+	"GET /orders/{id}/refunds":                access.MayRead,
+	"POST /orders/{id}/refunds":               access.MayWrite,
+	"POST /orders/{id}/invoice":               access.MayWrite,
+	"GET /coupons":                            access.MayRead,
+	"GET /coupons/{code}":                     access.MayRead,
+	"GET /shipping-methods":                   access.MayRead,
+	"PUT /coupons/{code}":                     access.MayWrite,
+	"PUT /shipping-methods/{code}":            access.MayWrite,
+	"DELETE /coupons/{code}":                  access.MayWrite,
+	"DELETE /shipping-methods/{code}":         access.MayWrite,
+	"GET /settings":                           access.MayAdminister,
+	"PATCH /settings":                         access.MayAdminister,
+	"GET /deliveries":                         access.MayRead,
+	"GET /deliveries/{id}":                    access.MayRead,
+	"GET /deliveries/{id}/attempts":           access.MayRead,
+	"GET /findings":                           access.MayRead,
+	"GET /keys/{key}":                         access.MayRead,
+	"GET /orders":                             access.MayRead,
+	"GET /orders/{id}":                        access.MayRead,
+	"GET /orders/{id}/events":                 access.MayRead,
+	"GET /products":                           access.MayRead,
+	"GET /products/{slug}":                    access.MayRead,
+	"GET /reconciliations/{id}":               access.MayRead,
+	"GET /signals":                            access.MayRead,
+	"GET /variants/{sku}":                     access.MayRead,
+	"DELETE /keys/{key}":                      access.MayWrite,
+	"PATCH /orders/{id}":                      access.MayWrite,
+	"PATCH /variants/{sku}":                   access.MayWrite,
+	"POST /deliveries/{id}/arrived":           access.MayWrite,
+	"POST /deliveries/{id}/reissue":           access.MayWrite,
+	"POST /deliveries/{id}/retry":             access.MayWrite,
+	"POST /deliveries/{id}/skip":              access.MayWrite,
+	"POST /findings/{id}/dismiss":             access.MayWrite,
+	"POST /findings/{id}/resend":              access.MayWrite,
+	"POST /orders":                            access.MayWrite,
+	"POST /orders/{id}/cancel":                access.MayWrite,
+	"POST /orders/{id}/delivered":             access.MayWrite,
+	"POST /orders/{id}/notes":                 access.MayWrite,
+	"POST /orders/{id}/payments":              access.MayWrite,
+	"POST /orders/{id}/shipments":             access.MayWrite,
+	"PUT /products/{slug}":                    access.MayWrite,
+	"GET /sources":                            access.MayAdminister,
+	"POST /sources":                           access.MayAdminister,
+	"DELETE /sources/{id}":                    access.MayAdminister,
+	"GET /sources/{id}/events":                access.MayAdminister,
+	"POST /sources/{id}/secret":               access.MayAdminister,
+	"GET /destinations":                       access.MayAdminister,
+	"GET /destinations/{id}":                  access.MayAdminister,
+	"PATCH /destinations/{id}":                access.MayAdminister,
+	"POST /destinations":                      access.MayAdminister,
+	"POST /destinations/{id}/backfill":        access.MayAdminister,
+	"POST /destinations/{id}/reconciliations": access.MayAdminister,
+	"POST /destinations/{id}/retry":           access.MayAdminister,
+	"POST /destinations/{id}/secret":          access.MayAdminister,
+	"POST /destinations/{id}/test":            access.MayAdminister,
 }
 
 func TestEveryOperationNeedsItsRights(t *testing.T) {
 	s := Serve(t)
-	for rights, forbidden := range map[orders.Rights][]orders.Rights{
-		orders.MayRead: {orders.MayWrite, orders.MayAdminister}, orders.MayWrite: {orders.MayAdminister}, orders.MayAdminister: nil,
+	for rights, forbidden := range map[access.Rights][]access.Rights{
+		access.MayRead: {access.MayWrite, access.MayAdminister}, access.MayWrite: {access.MayAdminister}, access.MayAdminister: nil,
 	} {
 		client := s.NewClient(rights)
 		for call, needed := range rightsNeeded {
@@ -135,7 +135,7 @@ func TestEveryOperationNeedsItsRights(t *testing.T) {
 		}
 	}
 	keys := s.Books.Count("keys")
-	WantProblem(t, s.NewClient(orders.MayRead).Order("k"), 403, "forbidden")
+	WantProblem(t, s.NewClient(access.MayRead).Order("k"), 403, "forbidden")
 	Equal(t, "keys", s.Books.Count("keys"), keys)
 	s.Books.WantOrders(0)
 }

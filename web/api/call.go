@@ -16,6 +16,8 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/store"
 )
 
@@ -26,7 +28,7 @@ const (
 
 // call is who is asking, and under which key.
 type call struct {
-	client orders.Client
+	client access.Client
 	key    store.Key
 }
 
@@ -62,7 +64,7 @@ func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 func (a *api) authenticate(r *http.Request) (call, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	client, err := a.store.ClientByToken(r.Context(), strings.TrimSpace(token))
-	if orders.IsMissing(err) || !strings.EqualFold(scheme, "Bearer") {
+	if check.IsMissing(err) || !strings.EqualFold(scheme, "Bearer") {
 		err = newProblem(http.StatusUnauthorized, "unauthorized",
 			`Send the header "Authorization: Bearer TOKEN". The admin, or "semel client add NAME", makes a token.`)
 	}
@@ -74,14 +76,14 @@ func (a *api) authenticate(r *http.Request) (call, error) {
 var administered = []string{"/destinations", "/sources", "/settings"}
 
 // rightsFor goes by the route, so that a new operation cannot be left unguarded.
-func rightsFor(method, path string) orders.Rights {
+func rightsFor(method, path string) access.Rights {
 	switch {
 	case slices.ContainsFunc(administered, func(prefix string) bool { return strings.HasPrefix(path, prefix) }):
-		return orders.MayAdminister
+		return access.MayAdminister
 	case method == http.MethodGet:
-		return orders.MayRead
+		return access.MayRead
 	default:
-		return orders.MayWrite
+		return access.MayWrite
 	}
 }
 
@@ -104,9 +106,9 @@ func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) (parsed any
 	switch values := r.Header.Values(keyHeader); {
 	case len(values) > 0:
 		var ok bool
-		if key.Value, ok = orders.ParseKey(values[0]); !ok || len(values) > 1 {
+		if key.Value, ok = access.ParseKey(values[0]); !ok || len(values) > 1 {
 			return nil, newProblem(http.StatusBadRequest, "idempotency_key_invalid",
-				fmt.Sprintf("Send one %s of 1 to %d printable ASCII characters, bare or in double quotes.", keyHeader, orders.MaxKeyLength))
+				fmt.Sprintf("Send one %s of 1 to %d printable ASCII characters, bare or in double quotes.", keyHeader, access.MaxKeyLength))
 		}
 	case r.Method == http.MethodPost:
 		return nil, newProblem(http.StatusBadRequest, "idempotency_key_missing",
@@ -146,7 +148,7 @@ func canonical(body []byte) (_ []byte, parsed any, err error) {
 	if len(body) == 0 {
 		body = []byte("{}")
 	}
-	var invalid orders.Invalid
+	var invalid check.Invalid
 	if !utf8.Valid(body) {
 		invalid.Add("body", "must be UTF-8")
 	} else if err := json.Unmarshal(body, &parsed); err != nil {

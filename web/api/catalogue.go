@@ -4,7 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -33,14 +34,14 @@ type patchVariant struct {
 
 func (a *api) catalogueRoutes() {
 	const tag = "Catalogue"
-	productNow := func(p orders.Product) wire.Product { return wire.NewProduct(p, a.store.Now()) }
-	variantNow := func(v orders.Variant) wire.Variant { return wire.NewVariant(v, a.store.Now()) }
+	productNow := func(p catalogue.Product) wire.Product { return wire.NewProduct(p, a.store.Now()) }
+	variantNow := func(v catalogue.Variant) wire.Variant { return wire.NewVariant(v, a.store.Now()) }
 
 	change(a, route{
 		id: "put-product", pattern: "PUT /products/{slug}", tag: tag, summary: "Create or replace a product",
 		description: "It is on sale at once, unless published is false. A slug holds lower-case letters, digits, dots, hyphens and underscores.",
-		statuses:    []int{http.StatusOK, http.StatusCreated}, refusals: []orders.Code{orders.SKUTaken},
-	}, func(_ call, in *putProduct) (store.Change[store.Saved[orders.Product]], error) {
+		statuses:    []int{http.StatusOK, http.StatusCreated}, refusals: []check.Code{check.SKUTaken},
+	}, func(_ call, in *putProduct) (store.Change[store.Saved[catalogue.Product]], error) {
 		edit, err := in.Body.Edit(in.Slug)
 		return store.SaveProduct(edit), err
 	}, asSaved(productNow))
@@ -53,7 +54,7 @@ func (a *api) catalogueRoutes() {
 
 	view(a, route{id: "list-products", pattern: "GET /products", tag: tag, summary: "List products"},
 		func(ctx context.Context, in *Paged) (wire.List[wire.Product], error) {
-			page, err := a.store.Products(ctx, orders.ProductFilter{}, in.paging())
+			page, err := a.store.Products(ctx, catalogue.ProductFilter{}, in.paging())
 			return wire.NewList(page.Items, page.NextCursor, productNow), err
 		})
 
@@ -64,7 +65,7 @@ func (a *api) catalogueRoutes() {
 		})
 
 	change(a, route{id: "patch-variant", pattern: "PATCH /variants/{sku}", tag: tag, summary: "Change a variant's price or stock"},
-		func(_ call, in *patchVariant) (store.Change[orders.Variant], error) {
+		func(_ call, in *patchVariant) (store.Change[catalogue.Variant], error) {
 			edit, err := in.Body.Edit(in.SKU)
 			return store.EditVariant(edit), err
 		}, as(http.StatusOK, variantNow))

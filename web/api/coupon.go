@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/catalogue"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -21,14 +21,14 @@ func (a *api) couponRoutes() {
 	change(a, route{
 		id: "put-coupon", pattern: "PUT /coupons/{code}", tag: tag, summary: "Create or replace a coupon",
 		description: "Letter case does not count in a code. Uses so far go on counting.", statuses: []int{http.StatusOK, http.StatusCreated},
-	}, func(_ call, in *putCoupon) (store.Change[store.Saved[orders.Coupon]], error) {
+	}, func(_ call, in *putCoupon) (store.Change[store.Saved[catalogue.Coupon]], error) {
 		coupon, err := in.Body.Coupon(in.Code)
 		return store.SaveCoupon(coupon), err
 	}, asSaved(wire.NewCoupon))
 
 	view(a, route{id: "get-coupon", pattern: "GET /coupons/{code}", tag: tag, summary: "Read a coupon"},
 		func(ctx context.Context, in *ByCode) (wire.Coupon, error) {
-			coupon, err := a.store.Coupon(ctx, orders.CouponCode(in.Code))
+			coupon, err := a.store.Coupon(ctx, catalogue.CouponCode(in.Code))
 			return wire.NewCoupon(coupon), err
 		})
 
@@ -40,6 +40,6 @@ func (a *api) couponRoutes() {
 
 	change(a, route{id: "remove-coupon", pattern: "DELETE /coupons/{code}", tag: tag, summary: "Remove a coupon", statuses: []int{http.StatusNoContent}},
 		func(_ call, in *ByCode) (store.Change[struct{}], error) {
-			return store.RemoveCoupon(orders.CouponCode(in.Code)), nil
+			return store.RemoveCoupon(catalogue.CouponCode(in.Code)), nil
 		}, asRemoved)
 }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -22,7 +24,7 @@ func (a *api) destinationRoutes() {
 		id: "add-destination", pattern: "POST /destinations", tag: tag, summary: "Add a destination",
 		description: "It receives the events that happen from now on. Keep the secret: no other call shows it.",
 		statuses:    []int{http.StatusCreated},
-	}, func(_ call, in *postDestination) (store.Change[orders.Destination], error) {
+	}, func(_ call, in *postDestination) (store.Change[integration.Destination], error) {
 		edit, err := in.Body.Edit()
 		return store.AddDestination(orders.NewID(), edit), err
 	}, as(http.StatusCreated, wire.NewDestinationWithSecret))
@@ -30,8 +32,8 @@ func (a *api) destinationRoutes() {
 	change(a, route{
 		id: "patch-destination", pattern: "PATCH /destinations/{id}", tag: tag, summary: "Change, pause or resume a destination",
 		description: "Its pending deliveries are tried at once with the new settings.",
-		refusals:    []orders.Code{orders.WrongKind, orders.PasswordNeeded},
-	}, func(_ call, in *withBody[wire.DestinationPatch]) (store.Change[orders.Destination], error) {
+		refusals:    []check.Code{check.WrongKind, check.PasswordNeeded},
+	}, func(_ call, in *withBody[wire.DestinationPatch]) (store.Change[integration.Destination], error) {
 		edit, err := in.Body.Edit()
 		return store.EditDestination(in.id(), edit), err
 	}, as(http.StatusOK, wire.NewDestination))
@@ -39,7 +41,7 @@ func (a *api) destinationRoutes() {
 	change(a, route{
 		id: "rotate-secret", pattern: "POST /destinations/{id}/secret", tag: tag, summary: "Give a destination a new secret",
 		description: "During the overlap, calls carry a signature for the old secret too.",
-	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[orders.Destination], error) {
+	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[integration.Destination], error) {
 		overlap, err := in.Body.Duration()
 		return store.RotateSecret(in.id(), overlap), err
 	}, as(http.StatusOK, wire.NewDestinationWithSecret))
@@ -47,7 +49,7 @@ func (a *api) destinationRoutes() {
 	change(a, route{
 		id: "test-destination", pattern: "POST /destinations/{id}/test", tag: tag, summary: "Send a test event",
 		description: "Its type is destination.test, it holds no order, and it is tried once. The answer is its delivery.",
-		statuses:    []int{http.StatusAccepted}, refusals: []orders.Code{orders.DestinationPaused},
+		statuses:    []int{http.StatusAccepted}, refusals: []check.Code{check.DestinationPaused},
 	}, on(store.TestDestination), as(http.StatusAccepted, wire.NewDelivery))
 
 	change(a, route{

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -14,11 +15,11 @@ func orderOf(event orders.Event) wire.Order { return wire.NewOrder(event.Order) 
 func (a *api) fulfillmentRoutes() {
 	const tag = "Orders"
 	created := []int{http.StatusCreated}
-	offShelf := []orders.Code{orders.AlreadyShipped, orders.AlreadyCancelled}
+	offShelf := []check.Code{check.AlreadyShipped, check.AlreadyCancelled}
 
 	change(a, route{
 		id: "correct-order", pattern: "PATCH /orders/{id}", tag: tag, summary: "Correct an order's customer, address or billing",
-		description: "Until it is shipped or invoiced. The total never changes.", refusals: append(offShelf, orders.AlreadyInvoiced, orders.VATWouldChange),
+		description: "Until it is shipped or invoiced. The total never changes.", refusals: append(offShelf, check.AlreadyInvoiced, check.VATWouldChange),
 	}, func(_ call, in *withBody[wire.OrderPatch]) (store.Change[orders.Event], error) {
 		return store.CorrectOrder(in.id(), in.Body.Correction()), nil
 	}, as(http.StatusOK, orderOf))
@@ -26,7 +27,7 @@ func (a *api) fulfillmentRoutes() {
 	change(a, route{
 		id: "record-payment", pattern: "POST /orders/{id}/payments", tag: tag, summary: "Record a payment",
 		description: "Money that arrives for a cancelled order is recorded too, and flagged in the admin.",
-		statuses:    created, refusals: []orders.Code{orders.PaymentExceedsTotal, orders.DuplicatePayment},
+		statuses:    created, refusals: []check.Code{check.PaymentExceedsTotal, check.DuplicatePayment},
 	}, func(_ call, in *withBody[wire.PaymentInput]) (store.Change[orders.Event], error) {
 		payment, err := in.Body.Payment(in.id())
 		return store.RecordPayment(payment), err
@@ -42,7 +43,7 @@ func (a *api) fulfillmentRoutes() {
 
 	change(a, route{
 		id: "mark-delivered", pattern: "POST /orders/{id}/delivered", tag: tag, summary: "Mark an order as delivered",
-		refusals: []orders.Code{orders.NotShipped, orders.AlreadyDelivered},
+		refusals: []check.Code{check.NotShipped, check.AlreadyDelivered},
 	}, on(store.MarkDelivered), as(http.StatusOK, orderOf))
 
 	change(a, route{
@@ -50,7 +51,7 @@ func (a *api) fulfillmentRoutes() {
 		description: "Its stock is returned. Its payments stay recorded.", refusals: offShelf,
 	}, on(store.CancelOrder), as(http.StatusOK, orderOf))
 
-	change(a, route{id: "add-note", pattern: "POST /orders/{id}/notes", tag: tag, summary: "Add a note to an order's timeline", statuses: created, refusals: []orders.Code{orders.Erased}},
+	change(a, route{id: "add-note", pattern: "POST /orders/{id}/notes", tag: tag, summary: "Add a note to an order's timeline", statuses: created, refusals: []check.Code{check.Erased}},
 		func(_ call, in *withBody[wire.NoteInput]) (store.Change[orders.Event], error) {
 			return store.AddNote(in.id(), in.Body.Text), orders.CheckNote(in.Body.Text).Err()
 		}, as(http.StatusCreated, func(event orders.Event) wire.Entry { return wire.NewEntry(event.Entry) }))

@@ -14,6 +14,9 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -29,40 +32,40 @@ type hooks struct {
 }
 
 // hookType checks an event of one type, which comes parsed and as text, and returns its change.
-type hookType func(source orders.Source, parsed map[string]any, body []byte) (store.Change[orders.Fate], error)
+type hookType func(source integration.Source, parsed map[string]any, body []byte) (store.Change[integration.HookResult], error)
 
 // NewHooks returns the handler of POST [HooksBase] and a source's id.
 func NewHooks(db *store.Store, log *slog.Logger) http.Handler {
 	configureHuma()
-	type fate = store.Change[orders.Fate]
+	type fate = store.Change[integration.HookResult]
 	return &hooks{api: api{store: db, log: log}, types: map[string]hookType{
-		"order.paid": typed(func(_ orders.Source, in wire.Incoming[wire.PaidData]) (fate, error) {
+		"order.paid": typed(func(_ integration.Source, in wire.Incoming[wire.PaidData]) (fate, error) {
 			payment, err := in.Data.Payment(in.Data.ID())
 			return store.Applying(store.RecordPayment(payment)), err
 		}),
-		"order.shipped": typed(func(_ orders.Source, in wire.Incoming[wire.ShippedData]) (fate, error) {
+		"order.shipped": typed(func(_ integration.Source, in wire.Incoming[wire.ShippedData]) (fate, error) {
 			shipment, err := in.Data.Shipment(in.Data.ID())
 			return store.Applying(store.Ship(shipment)), err
 		}),
-		"order.cancelled": typed(func(_ orders.Source, in wire.Incoming[wire.AboutOrder]) (fate, error) {
+		"order.cancelled": typed(func(_ integration.Source, in wire.Incoming[wire.AboutOrder]) (fate, error) {
 			return store.Applying(store.CancelOrder(in.Data.ID())), nil
 		}),
-		"order.invoiced": typed(func(_ orders.Source, in wire.Incoming[wire.InvoicedData]) (fate, error) {
+		"order.invoiced": typed(func(_ integration.Source, in wire.Incoming[wire.InvoicedData]) (fate, error) {
 			return store.Applying(store.RecordInvoice(in.Data.ID(), in.Data.Number)), orders.CheckInvoiceNumber(in.Data.Number).Err()
 		}),
-		"stock.set": typed(func(source orders.Source, in wire.Incoming[wire.StockData]) (fate, error) {
-			count := orders.StockCount{SKU: in.Data.SKU, Stock: in.Data.Stock, At: in.Timestamp}
+		"stock.set": typed(func(source integration.Source, in wire.Incoming[wire.StockData]) (fate, error) {
+			count := integration.StockCount{SKU: in.Data.SKU, Stock: in.Data.Stock, At: in.Timestamp}
 			return store.CountStock(source, count), count.Check().Err()
 		}),
 	}}
 }
 
 // typed checks an event's shape as huma checks the API's requests, before it prepares the change.
-func typed[Data any](prepare func(orders.Source, wire.Incoming[Data]) (store.Change[orders.Fate], error)) hookType {
+func typed[Data any](prepare func(integration.Source, wire.Incoming[Data]) (store.Change[integration.HookResult], error)) hookType {
 	schemas := huma.NewMapRegistry("#/", huma.DefaultSchemaNamer)
 	schema := schemas.Schema(reflect.TypeFor[wire.Incoming[Data]](), false, "")
 	schema.AdditionalProperties = true // Senders add members of their own, such as an id.
-	return func(source orders.Source, parsed map[string]any, body []byte) (none store.Change[orders.Fate], _ error) {
+	return func(source integration.Source, parsed map[string]any, body []byte) (none store.Change[integration.HookResult], _ error) {
 		var result huma.ValidateResult
 		huma.Validate(schemas, schema, huma.NewPathBuffer([]byte("body"), len("body")), huma.ModeWriteToServer, parsed, &result)
 		if len(result.Errors) > 0 {
@@ -73,7 +76,7 @@ func typed[Data any](prepare func(orders.Source, wire.Incoming[Data]) (store.Cha
 			return none, malformed("body", "is not valid: "+err.Error())
 		}
 		change, err := prepare(source, in)
-		invalid, _ := errors.AsType[orders.Invalid](err)
+		invalid, _ := errors.AsType[check.Invalid](err)
 		for i := range invalid {
 			invalid[i].Field = "data." + invalid[i].Field
 		}
@@ -81,8 +84,8 @@ func typed[Data any](prepare func(orders.Source, wire.Incoming[Data]) (store.Cha
 	}
 }
 
-func malformed(field, message string) orders.Invalid {
-	return orders.Invalid{{Field: field, Fault: orders.Malformed, Message: message}}
+func malformed(field, message string) check.Invalid {
+	return check.Invalid{{Field: field, Fault: check.Malformed, Message: message}}
 }
 
 func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -91,7 +94,7 @@ func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeProblem(w, h.problemOf(r.Context(), err))
 		return
 	}
-	var arrival orders.Arrival
+	var arrival integration.IncomingHook
 	answer, err := h.receive(w, r, source, &arrival)
 	if err == nil {
 		writeAnswer(w, answer)
@@ -106,7 +109,7 @@ func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // receive goes in the API's order: first the caller, then the key, then the body. It fills the arrival in as it learns.
-func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source orders.Source, arrival *orders.Arrival) (store.Answer, error) {
+func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source integration.Source, arrival *integration.IncomingHook) (store.Answer, error) {
 	signed, err := readBody(w, r)
 	if err != nil {
 		return store.Answer{}, err
@@ -114,10 +117,10 @@ func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source orders.So
 	if err := verify(source.SecretsAt(h.store.Now()), signed, r.Header); err != nil {
 		return store.Answer{}, err
 	}
-	id, ok := orders.ParseKey(r.Header.Get(standardwebhooks.HeaderWebhookID))
+	id, ok := access.ParseKey(r.Header.Get(standardwebhooks.HeaderWebhookID))
 	if !ok {
 		return store.Answer{}, newProblem(http.StatusBadRequest, "idempotency_key_invalid",
-			fmt.Sprintf("The webhook-id must be 1 to %d printable ASCII characters.", orders.MaxKeyLength))
+			fmt.Sprintf("The webhook-id must be 1 to %d printable ASCII characters.", access.MaxKeyLength))
 	}
 	arrival.ID = id
 
@@ -145,7 +148,7 @@ func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source orders.So
 		Scope: store.SourceScope(source.ID), Value: id, Fingerprint: store.Fingerprint(r.Method, name, data),
 		Actor: orders.Actor{Kind: orders.BySource, Name: source.Name}, Request: name,
 	}
-	return store.Once(r.Context(), h.store, key, change, replyWith(as(http.StatusOK, func(fate orders.Fate) wire.Acknowledgement {
+	return store.Once(r.Context(), h.store, key, change, replyWith(as(http.StatusOK, func(fate integration.HookResult) wire.Acknowledgement {
 		return wire.Acknowledgement{Result: fate}
 	})))
 }

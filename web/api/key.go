@@ -4,7 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -25,8 +26,8 @@ func (a *api) keyRoutes() {
 	change(a, route{
 		id: "free-key", pattern: "DELETE /keys/{key}", tag: tag, summary: "Free a failed key",
 		description: "Lets a refused request run again under its key, say after restocking.",
-		statuses:    []int{http.StatusNoContent}, refusals: []orders.Code{orders.KeyNotFailed},
-	}, func(c call, in *byKey) (store.Change[orders.KeyRecord], error) {
+		statuses:    []int{http.StatusNoContent}, refusals: []check.Code{check.KeyNotFailed},
+	}, func(c call, in *byKey) (store.Change[access.KeyRecord], error) {
 		return store.FreeKey(c.key.Scope, in.Key), nil
 	}, as(http.StatusNoContent, wire.NewKey))
 }

@@ -7,7 +7,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
 	"semel/orders/wire"
 )
 
@@ -119,7 +119,7 @@ func TestARefusalStandsUntilItsKeyIsFreed(t *testing.T) {
 	s.API.Do("PATCH /variants/MUG", `{"stock": 20}`)
 	wantReplay(t, order(), refused)
 	Equal(t, "state", Decode[wire.Key](t, s.API.Get(path), 200).State, "failed")
-	WantProblem(t, s.NewClient(orders.MayWrite).Do("DELETE "+path, ""), 404, "not_found")
+	WantProblem(t, s.NewClient(access.MayWrite).Do("DELETE "+path, ""), 404, "not_found")
 
 	freed := s.API.Do("DELETE "+path, "", "free")
 	Equal(t, "freeing", freed.Status, 204)
@@ -132,7 +132,7 @@ func TestARefusalStandsUntilItsKeyIsFreed(t *testing.T) {
 
 func TestClientsNeverSeeEachOthersKeys(t *testing.T) {
 	s := Serve(t)
-	other := s.NewClient(orders.MayWrite)
+	other := s.NewClient(access.MayWrite)
 	s.API.Order("k")
 	WantProblem(t, other.Get("/keys/k"), 404, "not_found")
 	Equal(t, "the other client's answer is a replay", other.Order("k").Replayed(), false)

@@ -8,6 +8,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 	"semel/web/page"
@@ -19,7 +21,7 @@ func (a *api) refundRoutes() {
 		id: "refund-order", pattern: "POST /orders/{id}/refunds", tag: tag, summary: "Refund an order, wholly or in part",
 		description: "A card's refund is pending until Stripe has made it. Any other records money that you have returned. An order with Semel's own invoice gets a credit note.",
 		statuses:    []int{http.StatusCreated},
-		refusals:    []orders.Code{orders.RefundExceedsPayment, orders.DuplicateRefund, orders.RefundSpansPayments, orders.RestockExceedsOrder},
+		refusals:    []check.Code{check.RefundExceedsPayment, check.DuplicateRefund, check.RefundSpansPayments, check.RestockExceedsOrder},
 	}, func(_ call, in *withBody[wire.RefundInput]) (store.Change[orders.Event], error) {
 		refund, err := in.Body.Refund(in.id())
 		return store.Refund(refund), err
@@ -37,15 +39,15 @@ func (a *api) invoiceRoutes() {
 	change(a, route{
 		id: "issue-invoice", pattern: "POST /orders/{id}/invoice", tag: tag, summary: "Issue an order's invoice",
 		description: "It takes the year's next number, and never changes.", statuses: []int{http.StatusCreated},
-		refusals: []orders.Code{
-			orders.AlreadyInvoiced, orders.InvoicedByERP, orders.AlreadyCancelled, orders.SellerMissing, orders.BillingMissing, orders.ZeroVATUnexplained,
-			orders.RestoreUnconfirmed, orders.Erased,
+		refusals: []check.Code{
+			check.AlreadyInvoiced, check.InvoicedByERP, check.AlreadyCancelled, check.SellerMissing, check.BillingMissing, check.ZeroVATUnexplained,
+			check.RestoreUnconfirmed, check.Erased,
 		},
 	}, on(store.IssueInvoice), as(http.StatusCreated, wire.NewInvoice))
 
 	view(a, route{id: "list-invoices", pattern: "GET /invoices", tag: tag, summary: "List invoices and credit notes"},
 		func(ctx context.Context, in *Paged) (wire.List[wire.Invoice], error) {
-			found, err := a.store.Invoices(ctx, orders.Period{}, in.paging())
+			found, err := a.store.Invoices(ctx, calendar.Period{}, in.paging())
 			return wire.NewList(found.Items, found.NextCursor, wire.NewInvoice), err
 		})
 

@@ -9,7 +9,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/orders/wire"
 )
 
@@ -86,7 +87,7 @@ func describe[Out any](description *huma.OpenAPI, r route) huma.Operation {
 	}
 	if method != http.MethodGet {
 		op.Parameters = []*huma.Param{header(keyHeader, method == http.MethodPost,
-			fmt.Sprintf("Names this operation, so that its repeats have no further effect: 1 to %d printable ASCII characters, best a UUID.", orders.MaxKeyLength))}
+			fmt.Sprintf("Names this operation, so that its repeats have no further effect: 1 to %d printable ASCII characters, best a UUID.", access.MaxKeyLength))}
 	}
 	for status, text := range failures(method, path, r.refusals) {
 		op.Responses[status] = &huma.Response{Description: text, Content: content[problem](description, problemType)}
@@ -95,13 +96,13 @@ func describe[Out any](description *huma.OpenAPI, r route) huma.Operation {
 }
 
 // failures lists the codes that an operation can answer with, by status.
-func failures(method, path string, refusals []orders.Code) map[string]string {
+func failures(method, path string, refusals []check.Code) map[string]string {
 	texts := map[string]string{
 		"400": "invalid_request.",
 		"401": "unauthorized.",
 		"5XX": "internal_error or unavailable. Send the request again.",
 	}
-	if needed := rightsFor(method, path); needed != orders.MayRead {
+	if needed := rightsFor(method, path); needed != access.MayRead {
 		texts["403"] = "forbidden. The client needs the right to " + string(needed) + "."
 	}
 	if strings.Contains(path, "{") && method != http.MethodPut {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -29,10 +30,10 @@ func (a *api) orderRoutes() {
 		id: "place-order", pattern: "POST /orders", tag: tag, summary: "Place an order",
 		description: "The shop sets the prices and takes the stock. Two equal orders under two keys are two orders.",
 		statuses:    []int{http.StatusCreated},
-		refusals: []orders.Code{
-			orders.UnknownSKU, orders.OutOfStock, orders.DuplicateExternalRef, orders.TotalTooLarge,
-			orders.UnknownShippingMethod, orders.CountryNotServed, orders.TooHeavy, orders.PaymentMethodUnavailable,
-			orders.UnknownCoupon, orders.CouponNotValid, orders.CouponUsedUp, orders.CouponMinimum,
+		refusals: []check.Code{
+			check.UnknownSKU, check.OutOfStock, check.DuplicateExternalRef, check.TotalTooLarge,
+			check.UnknownShippingMethod, check.CountryNotServed, check.TooHeavy, check.PaymentMethodUnavailable,
+			check.UnknownCoupon, check.CouponNotValid, check.CouponUsedUp, check.CouponMinimum,
 		},
 	}, func(c call, in *postOrder) (store.Change[orders.Order], error) {
 		draft, err := in.Body.Draft(c.client.ID)

@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/validation"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -43,10 +44,10 @@ func (a *api) problemOf(ctx context.Context, err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
-	if invalid, ok := errors.AsType[orders.Invalid](err); ok {
+	if invalid, ok := errors.AsType[check.Invalid](err); ok {
 		return problemOfInvalid(invalid)
 	}
-	if refusal, ok := errors.AsType[*orders.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*check.Refusal](err); ok {
 		return problemOfRefusal(refusal)
 	}
 	switch {
@@ -54,7 +55,7 @@ func (a *api) problemOf(ctx context.Context, err error) *problem {
 		return newProblem(http.StatusUnprocessableEntity, "idempotency_key_reused",
 			"This key was first used with another method, path or body. A new operation needs a new key.")
 	case errors.Is(err, store.ErrKeyErased):
-		return newProblem(http.StatusGone, string(orders.Erased), "This request was carried out. Its answer has been erased with its buyer.")
+		return newProblem(http.StatusGone, string(check.Erased), "This request was carried out. Its answer has been erased with its buyer.")
 	case errors.Is(err, store.ErrDiskFull):
 		return newProblem(http.StatusServiceUnavailable, "unavailable", "The shop's disk is full or failing. Send the request again with the same key.")
 	case errors.Is(err, store.ErrKeyInProgress):
@@ -75,9 +76,9 @@ func internalProblem() *problem {
 	return newProblem(http.StatusInternalServerError, "internal_error", "Something failed in the shop. Send the request again with the same key.")
 }
 
-func problemOfRefusal(refusal *orders.Refusal) *problem {
+func problemOfRefusal(refusal *check.Refusal) *problem {
 	status := http.StatusUnprocessableEntity
-	if refusal.Code == orders.NotFound {
+	if refusal.Code == check.NotFound {
 		status = http.StatusNotFound
 	}
 	p := newProblem(status, string(refusal.Code), refusal.Detail)
@@ -86,7 +87,7 @@ func problemOfRefusal(refusal *orders.Refusal) *problem {
 	return p
 }
 
-func problemOfInvalid(invalid orders.Invalid) *problem {
+func problemOfInvalid(invalid check.Invalid) *problem {
 	invalid = invalid[:min(len(invalid), maxListedMistakes)]
 	p := newProblem(http.StatusBadRequest, "invalid_request", invalid.Error())
 	p.Errors = wire.NewFieldProblems(invalid)
@@ -98,7 +99,7 @@ func problemFromHuma(status int, _ string, errs ...error) huma.StatusError {
 	if status >= http.StatusInternalServerError {
 		return internalProblem()
 	}
-	var invalid orders.Invalid
+	var invalid check.Invalid
 	for _, err := range errs {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
 			invalid.Add(describeMistake(detail))

@@ -4,7 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -27,7 +28,7 @@ func (a *api) reconciliationRoutes() {
 	change(a, route{
 		id: "reconcile", pattern: "POST /destinations/{id}/reconciliations", tag: tag, summary: "Compare with what a destination holds",
 		description: "Read the reconciliation until its state is done or failed.",
-		statuses:    []int{http.StatusAccepted}, refusals: []orders.Code{orders.NoReconcileURL},
+		statuses:    []int{http.StatusAccepted}, refusals: []check.Code{check.NoReconcileURL},
 	}, on(func(id string) store.Change[store.Run] { return store.StartRun(store.RunRequest{DestinationID: id}) }),
 		as(http.StatusAccepted, func(run store.Run) wire.Reconciliation { return wire.NewReconciliation(run.Reconciliation, nil) }))
 
@@ -39,7 +40,7 @@ func (a *api) reconciliationRoutes() {
 
 	view(a, route{id: "list-findings", pattern: "GET /findings", tag: tag, summary: "List findings"},
 		func(ctx context.Context, in *listFindings) (wire.List[wire.Finding], error) {
-			page, err := a.store.Findings(ctx, orders.FindingState(in.State), in.paging())
+			page, err := a.store.Findings(ctx, integration.FindingState(in.State), in.paging())
 			return wire.NewList(page.Items, page.NextCursor, wire.NewFinding), err
 		})
 
@@ -47,11 +48,11 @@ func (a *api) reconciliationRoutes() {
 		id: "resend-finding", pattern: "POST /findings/{id}/resend", tag: tag, summary: "Resend a missing order",
 		description: "Under its original key, and only if one more look at the reconcile_url does not find it. " +
 			"For an order that was cancelled since, the finding is resolved instead.",
-		refusals: []orders.Code{orders.NotMissing, orders.FindingClosed},
+		refusals: []check.Code{check.NotMissing, check.FindingClosed},
 	}, on(store.ResendFinding), as(http.StatusOK, wire.NewFinding))
 
 	change(a, route{
 		id: "dismiss-finding", pattern: "POST /findings/{id}/dismiss", tag: tag, summary: "Dismiss a finding",
-		description: "It opens again only if the destination's documents change.", refusals: []orders.Code{orders.FindingClosed},
+		description: "It opens again only if the destination's documents change.", refusals: []check.Code{check.FindingClosed},
 	}, on(store.DismissFinding), as(http.StatusOK, wire.NewFinding))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/store"
 )
 
@@ -18,8 +19,8 @@ type route struct {
 	tag         string
 	summary     string
 	description string
-	statuses    []int         // of success; 200 if none is given
-	refusals    []orders.Code // of the rules that can refuse it
+	statuses    []int        // of success; 200 if none is given
+	refusals    []check.Code // of the rules that can refuse it
 }
 
 // view registers an operation that only reads.
@@ -51,7 +52,7 @@ func change[In, T, Out any](a *api, r route, prepare func(call, *In) (store.Chan
 func replyWith[T, Out any](present func(T) (int, Out)) store.Reply[T] {
 	return store.Reply[T]{
 		Done: func(value T) (store.Answer, error) { return answerOf(present(value)) },
-		Refused: func(refusal *orders.Refusal) (store.Answer, error) {
+		Refused: func(refusal *check.Refusal) (store.Answer, error) {
 			p := problemOfRefusal(refusal)
 			return answerOf(p.Status, p)
 		},

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -24,7 +25,7 @@ func (a *api) settingsRoutes() {
 
 	change(a, route{
 		id: "patch-settings", pattern: "PATCH /settings", tag: tag, summary: "Change the shop's settings",
-		description: "Orders keep what applied when they were placed.", refusals: []orders.Code{orders.CurrencyInUse},
+		description: "Orders keep what applied when they were placed.", refusals: []check.Code{check.CurrencyInUse},
 	}, func(_ call, in *patchSettings) (store.Change[orders.Settings], error) {
 		edit, err := in.Body.Edit()
 		return store.EditSettings(edit), err

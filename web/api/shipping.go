@@ -4,7 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -26,8 +27,8 @@ func (a *api) shippingRoutes() {
 	change(a, route{
 		id: "put-shipping-method", pattern: "PUT /shipping-methods/{code}", tag: tag, summary: "Create or replace a shipping method",
 		description: "A code holds lower-case letters, digits, dots, hyphens and underscores.",
-		statuses:    []int{http.StatusOK, http.StatusCreated}, refusals: []orders.Code{orders.LimitReached},
-	}, func(_ call, in *putShippingMethod) (store.Change[store.Saved[orders.ShippingMethod]], error) {
+		statuses:    []int{http.StatusOK, http.StatusCreated}, refusals: []check.Code{check.LimitReached},
+	}, func(_ call, in *putShippingMethod) (store.Change[store.Saved[catalogue.ShippingMethod]], error) {
 		method := in.Body.Method(in.Code)
 		return store.SaveShippingMethod(method), method.Check().Err()
 	}, asSaved(wire.NewShippingMethod))

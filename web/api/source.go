@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"semel/orders"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -20,8 +20,8 @@ func (a *api) sourceRoutes() {
 		id: "add-source", pattern: "POST /sources", tag: tag, summary: "Add a source of incoming webhooks",
 		description: "It posts to /hooks/{id}, outside this API's base, signed by Standard Webhooks. Keep the secret: no other call shows it.",
 		statuses:    []int{http.StatusCreated},
-	}, func(_ call, in *postSource) (store.Change[orders.Source], error) {
-		source, err := orders.NewSource(in.Body.Name, in.Body.DestinationID)
+	}, func(_ call, in *postSource) (store.Change[integration.Source], error) {
+		source, err := integration.NewSource(in.Body.Name, in.Body.DestinationID)
 		return store.AddSource(source), err
 	}, as(http.StatusCreated, wire.NewSourceWithSecret))
 
@@ -42,12 +42,14 @@ func (a *api) sourceRoutes() {
 	change(a, route{
 		id: "rotate-source-secret", pattern: "POST /sources/{id}/secret", tag: tag, summary: "Give a source a new secret",
 		description: "During the overlap, the old secret is accepted too.",
-	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[orders.Source], error) {
+	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[integration.Source], error) {
 		overlap, err := in.Body.Duration()
 		return store.RotateSourceSecret(in.id(), overlap), err
 	}, as(http.StatusOK, wire.NewSourceWithSecret))
 
 	change(a, route{id: "remove-source", pattern: "DELETE /sources/{id}", tag: tag, summary: "Remove a source", statuses: []int{http.StatusNoContent}},
-		func(_ call, in *ByID) (store.Change[orders.Source], error) { return store.RemoveSource(in.id()), nil },
+		func(_ call, in *ByID) (store.Change[integration.Source], error) {
+			return store.RemoveSource(in.id()), nil
+		},
 		as(http.StatusNoContent, wire.NewSource))
 }

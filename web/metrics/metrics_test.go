@@ -7,7 +7,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/access"
 )
 
 func TestMetricsNeedATokenAndHoldSignalsBacklogAndLatency(t *testing.T) {
@@ -24,7 +24,7 @@ func TestMetricsNeedATokenAndHoldSignalsBacklogAndLatency(t *testing.T) {
 	s.API.Get("/keys/a-private-key")
 	WantProblem(t, scraper.Open("/metrics"), 401, "unauthorized")
 
-	scraper.Header.Set("Authorization", "Bearer "+s.NewClient(orders.MayRead).Token)
+	scraper.Header.Set("Authorization", "Bearer "+s.NewClient(access.MayRead).Token)
 	text := scraper.Open("/metrics").Body
 	for _, line := range []string{
 		"semel_orders_total 1\n", "semel_retries_total 2\n", "semel_duplicates_blocked_total 2\n", "semel_open_findings 0\n",

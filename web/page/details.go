@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/templates"
 )
 
@@ -37,7 +38,7 @@ func Address(c echo.Context, prefix string) orders.Address {
 var formNames = strings.NewReplacer("billing.address.", templates.BillingPrefix, "billing.name", templates.BillingPrefix+"name")
 
 // CheckDetails lists the mistakes in what [Details] read, so that each is found by its field's name.
-func CheckDetails(details orders.Details) orders.Invalid {
+func CheckDetails(details orders.Details) check.Invalid {
 	mistakes := details.CheckTyped()
 	for i := range mistakes {
 		mistakes[i].Field = formNames.Replace(mistakes[i].Field)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"semel/orders"
+	"semel/orders/check"
 	"semel/store"
 )
 
@@ -27,11 +27,11 @@ func statusOf(err error) int {
 	if known, ok := errors.AsType[*echo.HTTPError](err); ok {
 		return known.Code
 	}
-	if _, invalid := errors.AsType[orders.Invalid](err); invalid {
+	if _, invalid := errors.AsType[check.Invalid](err); invalid {
 		return http.StatusBadRequest
 	}
 	switch {
-	case orders.IsMissing(err):
+	case check.IsMissing(err):
 		return http.StatusNotFound
 	case errors.Is(err, store.ErrKeyErased):
 		return http.StatusGone

@@ -10,6 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
 )
@@ -95,7 +97,7 @@ func Once[T any](c echo.Context, db *store.Store, caller Caller, change store.Ch
 	}
 	if text := Field(c, templates.KeyField); text != "" {
 		var ok bool
-		if key.Value, ok = orders.ParseKey(text); !ok {
+		if key.Value, ok = access.ParseKey(text); !ok {
 			return store.Answer{}, echo.ErrBadRequest
 		}
 	}
@@ -114,14 +116,14 @@ func SeeOther(location string) (store.Answer, error) {
 // Destinations say where a form leads.
 type Destinations[T any] struct {
 	Done    func(T) string
-	Refused func(*orders.Refusal) string
+	Refused func(*check.Refusal) string
 }
 
 // Submit is [Once] for a form whose every outcome is an address to go to.
 func Submit[T any](c echo.Context, db *store.Store, caller Caller, change store.Change[T], to Destinations[T]) (string, error) {
 	answer, err := Once(c, db, caller, change, store.Reply[T]{
 		Done:    func(value T) (store.Answer, error) { return SeeOther(to.Done(value)) },
-		Refused: func(refusal *orders.Refusal) (store.Answer, error) { return SeeOther(to.Refused(refusal)) },
+		Refused: func(refusal *check.Refusal) (store.Answer, error) { return SeeOther(to.Refused(refusal)) },
 	})
 	return string(answer.Body), err
 }

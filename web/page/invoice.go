@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/templates/invoice"
 )
 
@@ -20,7 +21,7 @@ func InvoiceFile(i orders.Invoice, form string) (File, error) {
 	if form == "xml" && i.Electronic {
 		file, write = File{Name: invoice.XMLName(i), MediaType: "application/xml"}, invoice.XML
 	} else if form != "pdf" {
-		return File{}, orders.Missing("form of this invoice")
+		return File{}, check.Missing("form of this invoice")
 	}
 	var content bytes.Buffer
 	err := write(&content, i)

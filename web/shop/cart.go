@@ -9,6 +9,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/checkout"
 	"semel/store"
 	"semel/templates"
 	"semel/web/page"
@@ -20,10 +23,10 @@ func (s *shop) showCart(c echo.Context) error {
 		return err
 	}
 	if cart.Ordered() {
-		cart = orders.Cart{}
+		cart = checkout.Cart{}
 	}
 	review, err := s.store.Review(c.Request().Context(), cart, "")
-	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
+	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
 		// The lines are still shown, so that the buyer can mend them.
 		frame.Notice = templates.Notice(refusal.Code)
 	} else if err != nil {
@@ -58,10 +61,10 @@ func (s *shop) setCoupon(c echo.Context) error {
 	if visitor == "" {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
-	return s.changeCart(c, visitor, store.SetCartCoupon(visitor, page.Field(c, "cart"), orders.CouponCode(page.Field(c, "coupon"))))
+	return s.changeCart(c, visitor, store.SetCartCoupon(visitor, page.Field(c, "cart"), catalogue.CouponCode(page.Field(c, "coupon"))))
 }
 
-func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[orders.Cart]) error {
+func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[checkout.Cart]) error {
 	location, err := page.Submit(c, s.store, s.buyer(c, visitor), change, onwardTo(cartPath))
 	if errors.Is(err, store.ErrKeyReused) {
 		return seeOther(c, withNotice(cartPath, templates.FormSent))
@@ -73,9 +76,9 @@ func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[or
 }
 
 // onwardTo leads a cart's form to the next page, or to the order if the cart has become one.
-func onwardTo(next string) page.Destinations[orders.Cart] {
-	return page.Destinations[orders.Cart]{
-		Done: func(cart orders.Cart) string {
+func onwardTo(next string) page.Destinations[checkout.Cart] {
+	return page.Destinations[checkout.Cart]{
+		Done: func(cart checkout.Cart) string {
 			if cart.Ordered() {
 				return templates.OrderPath(cart.OrderPageToken)
 			}
@@ -88,5 +91,5 @@ func onwardTo(next string) page.Destinations[orders.Cart] {
 func itemOf(c echo.Context, leastQuantity int64) (orders.Item, bool) {
 	quantity, err := strconv.ParseInt(strings.TrimSpace(page.Field(c, "quantity")), 10, 64)
 	item := orders.Item{SKU: page.Field(c, "sku"), Quantity: quantity}
-	return item, err == nil && quantity >= leastQuantity && quantity <= orders.MaxQuantity
+	return item, err == nil && quantity >= leastQuantity && quantity <= check.MaxQuantity
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
 	"semel/web/page"
@@ -28,7 +29,7 @@ func (s *shop) showCatalogue(c echo.Context) error {
 	}
 	var shelf templates.Shelf
 	if slug := c.Param("slug"); slug != "" {
-		i := slices.IndexFunc(frame.Categories, func(category orders.Category) bool { return category.Slug == slug })
+		i := slices.IndexFunc(frame.Categories, func(category catalogue.Category) bool { return category.Slug == slug })
 		if i < 0 {
 			return echo.ErrNotFound
 		}
@@ -37,7 +38,7 @@ func (s *shop) showCatalogue(c echo.Context) error {
 	if frame.Search = strings.TrimSpace(c.QueryParam("q")); frame.Search != "" {
 		c.Response().Header().Set("X-Robots-Tag", "noindex")
 	}
-	filter := orders.ProductFilter{Search: frame.Search, Category: shelf.Category.Slug, Published: orders.To(true)}
+	filter := catalogue.ProductFilter{Search: frame.Search, Category: shelf.Category.Slug, Published: check.Some(true)}
 	products, err := s.store.Products(ctx, filter, store.Paging{Limit: productsPerPage, Cursor: c.QueryParam("cursor")})
 	if err != nil {
 		return err

@@ -10,7 +10,8 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/store"
 )
 
@@ -18,7 +19,7 @@ func TestADraftIsNowhereToBeFound(t *testing.T) {
 	s := Serve(t)
 	for sku, published := range map[string]bool{"CUP": true, "SECRET": false} {
 		product := Product(sku, 1_00, 1)
-		product.Published, product.Categories = orders.To(published), orders.To([]string{"Tavola", "Only " + sku})
+		product.Published, product.Categories = check.Some(published), check.Some([]string{"Tavola", "Only " + sku})
 		s.Stock(product)
 	}
 	v := NewVisitor(s.URL)
@@ -35,16 +36,16 @@ func TestADraftIsNowhereToBeFound(t *testing.T) {
 func TestAReductionIsShownWithTheLowestPriceBefore(t *testing.T) {
 	s := Serve(t)
 	v := NewVisitor(s.URL)
-	edit := func(edit orders.VariantEdit) {
+	edit := func(edit catalogue.VariantEdit) {
 		edit.SKU = "MUG"
 		s.Skip(24 * time.Hour)
 		Change(s, store.EditVariant(edit))
 	}
-	edit(orders.VariantEdit{Price: orders.To[int64](15_00)})
-	edit(orders.VariantEdit{Sale: orders.To(&orders.Sale{Price: 12_00})})
+	edit(catalogue.VariantEdit{Price: check.Some[int64](15_00)})
+	edit(catalogue.VariantEdit{Sale: check.Some(&catalogue.SalePrice{Price: 12_00})})
 	page := v.Open("/products/mug")
 	Equal(t, "a reduction from a price that was raised for it", strings.Contains(page.Text(), "Lowest price") || strings.Contains(page.Text(), "15.00"), false)
-	edit(orders.VariantEdit{Sale: orders.To(&orders.Sale{Price: 8_00})})
+	edit(catalogue.VariantEdit{Sale: check.Some(&catalogue.SalePrice{Price: 8_00})})
 	for _, path := range []string{"/", "/products/mug"} {
 		v.Open(path).WantText(t, "€8.00 Lowest price in the 30 days before: €10.00")
 	}
@@ -53,8 +54,8 @@ func TestAReductionIsShownWithTheLowestPriceBefore(t *testing.T) {
 func TestAProductsPageHasItsMarkupAndLoadsNothingForeign(t *testing.T) {
 	s := Serve(t)
 	product := Product("MUG", 4_90, 0)
-	product.Name = orders.To("Mug </script>")
-	product.Description = orders.To("# Care\n**Wash** by hand &amp; dry\n![a mug](https://example.com/a.png) [click](javascript:alert(1)) <img src=x>")
+	product.Name = check.Some("Mug </script>")
+	product.Description = check.Some("# Care\n**Wash** by hand &amp; dry\n![a mug](https://example.com/a.png) [click](javascript:alert(1)) <img src=x>")
 	s.Stock(product)
 	page := NewVisitor(s.URL).Open("/products/mug")
 	page.WantText(t, "Care Wash by hand & dry a mug click <img src=x>", "Esempio Srl Via Po 2, 10124 Torino (TO), Italy VAT no. IT12345678903")

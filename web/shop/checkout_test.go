@@ -10,6 +10,10 @@ import (
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/legal"
+	"semel/orders/tax"
 	"semel/store"
 )
 
@@ -49,9 +53,9 @@ func TestInvoiceDataIsCorrectedWithoutTypingItAgain(t *testing.T) {
 
 func TestACountryThatIsNotServedIsRefusedAtTheDetails(t *testing.T) {
 	s := Serve(t)
-	Change(s, store.SaveShippingMethod(orders.ShippingMethod{Code: "post", Name: "Post", Price: 5_00, Countries: []string{"IT"}}))
-	Change(s, store.SaveShippingMethod(orders.ShippingMethod{Code: "abroad", Name: "Abroad", Price: 12_00, Countries: []string{"DE"}}))
-	Change(s, store.EditSettings(orders.SettingsEdit{DestinationRates: orders.To(map[string]map[orders.Rate]orders.Rate{"DE": {22_00: 19_00}})}))
+	Change(s, store.SaveShippingMethod(catalogue.ShippingMethod{Code: "post", Name: "Post", Price: 5_00, Countries: []string{"IT"}}))
+	Change(s, store.SaveShippingMethod(catalogue.ShippingMethod{Code: "abroad", Name: "Abroad", Price: 12_00, Countries: []string{"DE"}}))
+	Change(s, store.EditSettings(orders.SettingsEdit{DestinationRates: check.Some(map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}})}))
 	v := NewVisitor(s.URL)
 	v.Add("MUG", 1).WantText(t, "Post · €5.00 Italy", "Abroad · €12.00 Germany", "Payment Bank transfer")
 	form := v.Open("/checkout")
@@ -71,7 +75,7 @@ func TestACartThatIsTooHeavySaysSo(t *testing.T) {
 	post := Post(0)
 	post.MaxWeight = 5000
 	Change(s, store.SaveShippingMethod(post))
-	Change(s, store.EditVariant(orders.VariantEdit{SKU: "MUG", Weight: orders.To[int64](3000)}))
+	Change(s, store.EditVariant(catalogue.VariantEdit{SKU: "MUG", Weight: check.Some[int64](3000)}))
 	v := NewVisitor(s.URL)
 	v.Add("MUG", 2).WantText(t, "too heavy for our deliveries")
 	v.Send("/checkout", DetailsFields()).WantText(t, "too heavy to be delivered there")
@@ -79,7 +83,7 @@ func TestACartThatIsTooHeavySaysSo(t *testing.T) {
 
 func TestACouponThatRunsOutSendsTheBuyerToAFreshReview(t *testing.T) {
 	s := Serve(t)
-	Change(s, store.SaveCoupon(orders.Coupon{Code: "ONCE", Amount: 3_00, MaxUses: 1}))
+	Change(s, store.SaveCoupon(catalogue.Coupon{Code: "ONCE", Amount: 3_00, MaxUses: 1}))
 	visitors, reviews := []*Visitor{NewVisitor(s.URL), NewVisitor(s.URL)}, []url.Values{}
 	for _, v := range visitors {
 		cart := v.Send("/cart/coupon", v.Add("MUG", 1).Fill("/cart/coupon", "coupon", "nonce"))
@@ -97,7 +101,7 @@ func TestACouponThatRunsOutSendsTheBuyerToAFreshReview(t *testing.T) {
 func TestAnOrderKeepsTheTermsThatItAccepted(t *testing.T) {
 	s := Serve(t)
 	write := func(language, text string) {
-		Change(s, store.SaveLegalPage(orders.Page{Name: orders.TermsPage, Language: language, Text: text}))
+		Change(s, store.SaveLegalPage(legal.Page{Name: legal.TermsPage, Language: language, Text: text}))
 	}
 	v := NewVisitor(s.URL)
 	review := v.Review("MUG", 1)

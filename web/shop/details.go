@@ -7,13 +7,15 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/checkout"
 	"semel/store"
 	"semel/templates"
 	"semel/web/page"
 )
 
 // checkout reviews a cart for one of the checkout's pages, or says where the visitor belongs instead.
-func (s *shop) checkout(c echo.Context, frame templates.Frame, cart orders.Cart) (review orders.Review, elsewhere string, err error) {
+func (s *shop) checkout(c echo.Context, frame templates.Frame, cart checkout.Cart) (review checkout.Review, elsewhere string, err error) {
 	switch {
 	case cart.Ordered():
 		return review, templates.OrderPath(cart.OrderPageToken), nil
@@ -23,7 +25,7 @@ func (s *shop) checkout(c echo.Context, frame templates.Frame, cart orders.Cart)
 		return review, cartPath, nil
 	}
 	review, err = s.store.Review(c.Request().Context(), cart, frame.Code)
-	if refusal, refused := errors.AsType[*orders.Refusal](err); refused {
+	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
 		return review, explainAt(cartPath)(refusal), nil
 	}
 	if err == nil && !review.Open() {
@@ -64,7 +66,7 @@ func (s *shop) saveDetails(c echo.Context) error {
 	if id := page.Field(c, "cart"); id != "" && id != cart.ID {
 		cart, err = s.store.Cart(c.Request().Context(), visitor, id)
 	}
-	if orders.IsMissing(err) || (err == nil && cart.ID == "") {
+	if check.IsMissing(err) || (err == nil && cart.ID == "") {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
 	if err != nil {

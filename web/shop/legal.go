@@ -5,7 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"semel/orders"
+	"semel/orders/legal"
 	"semel/templates"
 	"semel/web/page"
 )
@@ -15,7 +15,7 @@ func (s *shop) showLegalPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	legal, err := s.store.LegalPage(c.Request().Context(), orders.PageName(c.Param("name")), frame.Code)
+	legal, err := s.store.LegalPage(c.Request().Context(), legal.PageName(c.Param("name")), frame.Code)
 	if err != nil {
 		return err
 	}

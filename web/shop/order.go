@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
 	"semel/templates/locale"
@@ -37,7 +38,7 @@ func (s *shop) confirm(c echo.Context) error {
 	visitor, cartID := page.VisitorName(c), page.Field(c, "cart")
 	cart, err := s.store.Cart(c.Request().Context(), visitor, cartID)
 	switch {
-	case orders.IsMissing(err):
+	case check.IsMissing(err):
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	case err != nil:
 		return err
@@ -59,7 +60,7 @@ func (s *shop) confirm(c echo.Context) error {
 		// Whatever this key met with, be it an old refusal or an error, the buyer has their order.
 		return seeOther(c, templates.OrderPath(cart.OrderPageToken))
 	case errors.Is(err, store.ErrKeyReused):
-		return seeOther(c, withNotice(reviewPath, templates.Notice(orders.ReviewChanged)))
+		return seeOther(c, withNotice(reviewPath, templates.Notice(check.ReviewChanged)))
 	case err != nil:
 		return err
 	}

@@ -7,35 +7,36 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
 	"semel/templates/locale"
 	"semel/web/page"
 )
 
-// Pursuer brings a card attempt up to date with Stripe.
-type Pursuer func(context.Context, orders.CardAttempt) (orders.CardAttempt, error)
+// CardRefresher brings a card attempt up to date with Stripe.
+type CardRefresher func(context.Context, orders.CardAttempt) (orders.CardAttempt, error)
 
-func (s *shop) pursueLast(c echo.Context, order orders.Order) (orders.CardAttempt, error) {
+func (s *shop) refreshLastAttempt(c echo.Context, order orders.Order) (orders.CardAttempt, error) {
 	attempt, err := s.store.LastCardAttempt(c.Request().Context(), order.ID)
 	// Past the limit, the buyer goes by what the shop knows already.
 	if isLive := attempt.State == orders.CardLive; err != nil || !isLive || (attempt.SessionID != "" && s.limiter.admit(c, "") != nil) {
 		return attempt, err
 	}
-	return s.pursue(c.Request().Context(), attempt)
+	return s.refreshAttempt(c.Request().Context(), attempt)
 }
 
 // payByCard first learns whether an earlier page was paid or has expired. Its key is the order's, as a link in a mail brings no cookie.
 func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Order) error {
-	if _, err := s.pursueLast(c, order); err != nil {
+	if _, err := s.refreshLastAttempt(c, order); err != nil {
 		return err
 	}
 	path := templates.OrderPath(order.PageToken)
 	title := frame.Shop.Name + " · " + locale.Of(order.Language, frame.Shop).OrderName(order.Number)
 	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), store.BeginCardPayment(order.ID, title, path+"/back"), page.Destinations[orders.CardAttempt]{
 		Done: func(orders.CardAttempt) string { return path + "/card" },
-		Refused: func(refusal *orders.Refusal) string {
-			if refusal.Code == orders.NotReconciled {
+		Refused: func(refusal *check.Refusal) string {
+			if refusal.Code == check.NotReconciled {
 				return withNotice(path, templates.CardUnconfirmed)
 			}
 			return path
@@ -49,7 +50,7 @@ func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Ord
 
 // leaveForStripe is a page rather than a redirect, which the content policy forbids after a form.
 func (s *shop) leaveForStripe(c echo.Context, frame templates.Frame, order orders.Order) error {
-	attempt, err := s.pursueLast(c, order)
+	attempt, err := s.refreshLastAttempt(c, order)
 	switch path := templates.OrderPath(order.PageToken); {
 	case err != nil:
 		return err
@@ -65,7 +66,7 @@ func (s *shop) leaveForStripe(c echo.Context, frame templates.Frame, order order
 
 // returnFromStripe believes nothing that the browser says.
 func (s *shop) returnFromStripe(c echo.Context, _ templates.Frame, order orders.Order) error {
-	attempt, err := s.pursueLast(c, order)
+	attempt, err := s.refreshLastAttempt(c, order)
 	if err != nil {
 		return err
 	}

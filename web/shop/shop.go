@@ -9,7 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/checkout"
 	"semel/store"
 	"semel/templates"
 	"semel/web/page"
@@ -23,16 +24,16 @@ const (
 )
 
 type shop struct {
-	store   *store.Store
-	log     *slog.Logger
-	banner  templates.Banner
-	pursue  Pursuer
-	limiter *limiter
+	store          *store.Store
+	log            *slog.Logger
+	banner         templates.Banner
+	refreshAttempt CardRefresher
+	limiter        *limiter
 }
 
 // Mount adds the storefront's routes, and makes its error pages the server's.
-func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, pursue Pursuer, rateLimit int) {
-	s := &shop{store: db, log: log, banner: banner, pursue: pursue, limiter: newLimiter(rateLimit, db.Now)}
+func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, pursue CardRefresher, rateLimit int) {
+	s := &shop{store: db, log: log, banner: banner, refreshAttempt: pursue, limiter: newLimiter(rateLimit, db.Now)}
 	show := func(path string, handler echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
 	}
@@ -71,9 +72,9 @@ func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Ban
 
 // frame loads what every page shows around its content, and the visitor's
 // newest cart. Even after an error, the frame is good enough to render.
-func (s *shop) frame(c echo.Context) (templates.Frame, orders.Cart, error) {
+func (s *shop) frame(c echo.Context) (templates.Frame, checkout.Cart, error) {
 	ctx := c.Request().Context()
-	var cart orders.Cart
+	var cart checkout.Cart
 	settings, err := s.store.Settings(ctx)
 	if visitor := page.VisitorName(c); err == nil && visitor != "" {
 		cart, err = s.store.NewestCart(ctx, visitor)
@@ -94,9 +95,9 @@ func withNotice(path string, notice templates.Notice) string {
 }
 
 // explainAt leads a refusal to a page that says what happened.
-func explainAt(path string) func(*orders.Refusal) string {
-	return func(refusal *orders.Refusal) string {
-		if refusal.Code == orders.NotFound {
+func explainAt(path string) func(*check.Refusal) string {
+	return func(refusal *check.Refusal) string {
+		if refusal.Code == check.NotFound {
 			return withNotice(cartPath, templates.CartLost)
 		}
 		return withNotice(path, templates.Notice(refusal.Code))

@@ -9,7 +9,8 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
 	"semel/store"
 )
 
@@ -50,7 +51,7 @@ func TestUsersTextStaysTextAndOutOfCachesAndLogs(t *testing.T) {
 	s := Demo(t)
 	const markup = `<b>"D'Amico" & {{.Figli}}</b>`
 	product := Product("MUG", 10_00, 10)
-	product.Name, product.Description = orders.To(markup), orders.To(markup)
+	product.Name, product.Description = check.Some(markup), check.Some(markup)
 	s.Stock(product)
 
 	v := NewVisitor(s.URL)
@@ -72,7 +73,7 @@ func TestUsersTextStaysTextAndOutOfCachesAndLogs(t *testing.T) {
 
 func TestTheCatalogueIsPaged(t *testing.T) {
 	s := Serve(t)
-	AtOnce(48, func(i int) store.Saved[orders.Product] {
+	AtOnce(48, func(i int) store.Saved[catalogue.Product] {
 		return Change(s, store.SaveProduct(Product(fmt.Sprint("CUP-", i), 1_00, 0)))
 	})
 	v := NewVisitor(s.URL)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"semel/orders"
+	"semel/orders/legal"
 	"semel/templates"
 )
 
@@ -37,7 +37,7 @@ func (s *shop) showSitemap(c echo.Context) error {
 	var site sitemap
 	list := func(path string) { site.Entries = append(site.Entries, sitemapEntry{origin(c) + path}) }
 	list("/")
-	for _, name := range orders.PageNames() {
+	for _, name := range legal.PageNames() {
 		list(templates.PagePath(name))
 	}
 	for _, category := range categories {

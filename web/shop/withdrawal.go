@@ -10,6 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/store"
 	"semel/templates"
 	"semel/web/page"
@@ -46,7 +48,7 @@ func (s *shop) withWithdrawal(c echo.Context, next func(templates.Frame, orders.
 		if err = s.store.CheckWithdrawal(c.Request().Context(), request); err == nil {
 			return next(frame, request)
 		}
-		if !orders.IsMissing(err) {
+		if !check.IsMissing(err) {
 			return err
 		}
 		frame.Notice = templates.NoSuchOrder
@@ -65,7 +67,7 @@ func (s *shop) withdraw(c echo.Context) error {
 		caller := s.buyer(c, "withdrawal:"+strconv.FormatInt(request.OrderNumber, 10)) // It needs no cookie.
 		location, err := page.Submit(c, s.store, caller, store.Withdraw(request), page.Destinations[orders.Withdrawal]{
 			Done:    func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
-			Refused: func(*orders.Refusal) string { return withNotice(templates.WithdrawalPath, templates.NoSuchOrder) },
+			Refused: func(*check.Refusal) string { return withNotice(templates.WithdrawalPath, templates.NoSuchOrder) },
 		})
 		if err != nil {
 			return err
@@ -83,7 +85,7 @@ func (s *shop) showWithdrawalReceipt(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	mail, err := s.store.Service(c.Request().Context(), orders.BuyerMail)
+	mail, err := s.store.Service(c.Request().Context(), integration.BuyerMail)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,58 @@
+// Package calendar holds spans of time, and reads them as days of the shop's calendar.
+package calendar
+
+import (
+	"time"
+
+	"semel/orders/check"
+)
+
+// Period is a span of time that includes From but not Until. A zero end is open.
+type Period struct{ From, Until time.Time }
+
+// Includes reports whether a moment lies in the period.
+func (p Period) Includes(at time.Time) bool {
+	return !at.Before(p.From) && (p.Until.IsZero() || at.Before(p.Until))
+}
+
+// The years beyond these stand for "always" and "never", and not every format can hold them.
+const firstYear, lastYear = 1971, 8999
+
+// Tidy opens an end that is only there to say that there is none, as 31 December 9999 is.
+func (p Period) Tidy() Period {
+	if p.From.Year() < firstYear {
+		p.From = time.Time{}
+	}
+	if p.Until.Year() > lastYear {
+		p.Until = time.Time{}
+	}
+	return p
+}
+
+// ParsePeriod reads a first and a last day, such as "2026-03-31", of a time zone's calendar. Either may be empty.
+func ParsePeriod(from, to string, zone *time.Location) (period Period, invalid check.Invalid) {
+	day := func(field, text string, later int) time.Time {
+		date, err := time.ParseInLocation(time.DateOnly, text, zone)
+		if err == nil && date.Year() >= firstYear {
+			return date.AddDate(0, 0, later)
+		}
+		if text != "" {
+			invalid.Add(field, "must be a date such as 2026-03-31")
+		}
+		return time.Time{}
+	}
+	period = Period{From: day("from", from, 0), Until: day("to", to, 1)}
+	if !period.Until.IsZero() && !period.From.Before(period.Until) {
+		invalid.Add("to", "must not be before the first day")
+	}
+	return period.Tidy(), invalid
+}
+
+func CheckPeriod(v *check.Invalid, p Period) {
+	if !p.Until.IsZero() && (!p.From.Before(p.Until) || p.Until.Year() < firstYear) {
+		v.Add("ends_at", "must be after starts_at, and after 1970")
+	}
+	if p.From.Year() > lastYear {
+		v.Add("starts_at", "must be before the year 9000")
+	}
+}

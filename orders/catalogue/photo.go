@@ -1,0 +1,51 @@
+package catalogue
+
+import (
+	"net/url"
+
+	"semel/orders/check"
+)
+
+// Image is a picture as it is served.
+type Image struct {
+	MediaType string
+	Content   []byte
+}
+
+// Photo is a picture in its two sizes.
+type Photo struct {
+	MediaType    string
+	Large, Small []byte
+}
+
+// LinkState says what became of a link to a photo.
+type LinkState string
+
+// The states. A link is fetched only once the owner has made it wanted.
+const (
+	LinkListed  LinkState = "listed"
+	LinkWanted  LinkState = "wanted"
+	LinkFetched LinkState = "fetched"
+	LinkFailed  LinkState = "failed"
+)
+
+// PhotoLink is the address of a photo that an imported file named.
+type PhotoLink struct {
+	Number      int64
+	ProductSlug string
+	URL         string
+	Failure     string
+}
+
+// PhotoLinks tell how far the fetching is.
+type PhotoLinks struct {
+	Listed, Wanted, Failed int64
+
+	Failures []PhotoLink // the first few
+}
+
+// IsPhotoLink reports whether a text is an address that could be fetched.
+func IsPhotoLink(text string) bool {
+	link, err := url.Parse(text)
+	return err == nil && len(text) <= check.MaxURLLength && (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" && link.User == nil
+}

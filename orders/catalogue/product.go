@@ -1,0 +1,187 @@
+// Package catalogue holds what the shop sells: products, prices, stock, coupons and shipping methods.
+package catalogue
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"semel/orders/check"
+	"semel/orders/fold"
+	"semel/orders/tax"
+)
+
+// Product is a page of the catalogue. What is bought is one of its variants.
+type Product struct {
+	Slug        string
+	Name        string
+	Description string // Markdown
+	VATRate     tax.Rate
+	Published   bool
+	Categories  []Category
+	PhotoIDs    []string // the main one first
+	Variants    []Variant
+}
+
+// Category is a shelf of the catalogue.
+type Category struct {
+	Slug, Name string
+	Products   int64 // counted only in lists of categories
+}
+
+// CategoryNames returns the names of the product's categories.
+func (p Product) CategoryNames() []string {
+	names := make([]string, len(p.Categories))
+	for i, category := range p.Categories {
+		names[i] = category.Name
+	}
+	return names
+}
+
+// MainPhotoID is empty if the product has no photo.
+func (p Product) MainPhotoID() string {
+	if len(p.PhotoIDs) == 0 {
+		return ""
+	}
+	return p.PhotoIDs[0]
+}
+
+// SoldOut reports whether no variant can be had.
+func (p Product) SoldOut() bool {
+	return !slices.ContainsFunc(p.Variants, func(v Variant) bool { return v.Covers(1) })
+}
+
+// Cheapest returns the variant that costs least at some time, and whether others cost more.
+func (p Product) Cheapest(at time.Time) (cheapest Variant, varies bool) {
+	for i, variant := range p.Variants {
+		varies = varies || variant.Charged(at) != p.Variants[0].Charged(at)
+		if i == 0 || variant.Charged(at) < cheapest.Charged(at) {
+			cheapest = variant
+		}
+	}
+	return cheapest, varies
+}
+
+// ReducedAlike reports whether one reduction can be announced for all variants.
+func (p Product) ReducedAlike(at time.Time) bool {
+	return !slices.ContainsFunc(p.Variants, func(v Variant) bool { return !v.Reduced(at) || v.PriorPrice != p.Variants[0].PriorPrice })
+}
+
+// OptionNames returns those that any variant has, in the order of their labels.
+func (p Product) OptionNames() (names []string) {
+	for _, variant := range p.Variants {
+		names = slices.AppendSeq(names, maps.Keys(variant.Options))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// ProductFilter narrows a list of products.
+type ProductFilter struct {
+	Search    string // the starts of words in a name, description or SKU
+	Category  string // a slug
+	Published check.Optional[bool]
+}
+
+// ProductEdit creates or changes a product.
+type ProductEdit struct {
+	Slug        string
+	Name        check.Optional[string]
+	Description check.Optional[string]
+	VATRate     check.Optional[tax.Rate]
+	Published   check.Optional[bool]
+	Categories  check.Optional[[]string] // by name; those that are new are made
+	PhotoLinks  []string                 // to be fetched if the owner asks
+	Variants    []VariantEdit
+
+	// KeepOthers leaves the variants that are not listed. Otherwise they go off sale.
+	KeepOthers bool
+}
+
+// Apply returns the product's own fields as the edit leaves them.
+func (e ProductEdit) Apply(p Product) Product {
+	p.Slug, p.Name, p.Description = e.Slug, e.Name.Or(p.Name), e.Description.Or(p.Description)
+	p.VATRate, p.Published = e.VATRate.Or(p.VATRate), e.Published.Or(p.Published)
+	return p
+}
+
+// Check lists the edit's malformed fields.
+func (e ProductEdit) Check() (invalid check.Invalid) {
+	checkSlug(&invalid, "slug", e.Slug)
+	if e.Name.Set {
+		invalid.Line("name", e.Name.Value, check.MaxNameLength)
+	}
+	invalid.Paragraphs("description", e.Description.Value, check.MaxDescriptionLength)
+	invalid.Count("categories", len(e.Categories.Value), 0, check.MaxCategories)
+	for _, name := range e.Categories.Value {
+		invalid.Line("categories", name, check.MaxCodeLength)
+	}
+	if !e.KeepOthers {
+		invalid.Count("variants", len(e.Variants), 1, check.MaxVariants)
+	}
+	listed := map[string]bool{}
+	for i, variant := range e.Variants {
+		mistakes := variant.Check()
+		if listed[variant.SKU] {
+			mistakes.Add("sku", "is listed twice")
+		}
+		listed[variant.SKU] = true
+		invalid.WithinItem("variants", i, mistakes)
+	}
+	return invalid
+}
+
+// CheckCategoryName lists what is wrong with a category's name.
+func CheckCategoryName(name string) (invalid check.Invalid) {
+	invalid.Line("name", name, check.MaxCodeLength)
+	return invalid
+}
+
+var (
+	slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
+	notInSlugs  = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+func checkSlug(v *check.Invalid, field, slug string) {
+	if v.Line(field, slug, check.MaxCodeLength) && !IsSlug(slug) {
+		v.Add(field, "must start with a lower-case letter or digit, and hold only those, dots, hyphens and underscores")
+	}
+}
+
+// IsSlug reports whether a text can name a product in an address.
+func IsSlug(text string) bool {
+	return len(text) <= check.MaxCodeLength && slugPattern.MatchString(text)
+}
+
+// Slugify makes an address's last part of a name. It is never empty, and leaves room for a number behind it.
+func Slugify(name string) string {
+	slug := notInSlugs.ReplaceAllString(fold.Text(name), "-")
+	if slug = strings.Trim(slug[:min(len(slug), check.MaxCodeLength-20)], "-"); slug != "" {
+		return slug
+	}
+	// The name is in another alphabet.
+	digest := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("item-%x", digest[:3])
+}
+
+// NumberedSlug is the slug of the first, second or later thing that has a name.
+func NumberedSlug(base string, number int) string {
+	if number == 1 {
+		return base
+	}
+	return fmt.Sprint(base, "-", number)
+}
+
+// FreeSlug returns the slug of a name, with a number behind it if it is taken.
+func FreeSlug(name string, taken func(slug string) (bool, error)) (string, error) {
+	for number := 1; ; number++ {
+		slug := NumberedSlug(Slugify(name), number)
+		if isTaken, err := taken(slug); err != nil || !isTaken {
+			return slug, err
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package catalogue
+
+import (
+	"slices"
+	"time"
+
+	"semel/orders/calendar"
+)
+
+// priorDays is how far back the law looks for the price that a reduction is measured against.
+const priorDays = 30
+
+// Prices are what a variant costs.
+type Prices struct {
+	Price int64
+	Sale  *SalePrice
+}
+
+// SalePrice is a lower price for some time.
+type SalePrice struct {
+	Price  int64
+	During calendar.Period
+}
+
+// Equal reports whether both charge the same at every moment.
+func (p Prices) Equal(other Prices) bool {
+	a, b := p.Sale, other.Sale
+	if a == nil || b == nil {
+		return p == other
+	}
+	return p.Price == other.Price && a.Price == b.Price && a.During.From.Equal(b.During.From) && a.During.Until.Equal(b.During.Until)
+}
+
+// OnSale reports whether the sale price is charged at some time.
+func (p Prices) OnSale(at time.Time) bool {
+	return p.Sale != nil && p.Sale.Price < p.Price && p.Sale.During.Includes(at)
+}
+
+// Charged returns the price at some time.
+func (p Prices) Charged(at time.Time) int64 {
+	if p.OnSale(at) {
+		return p.Sale.Price
+	}
+	return p.Price
+}
+
+// Reduced reports whether a reduction may be announced: only against a higher price that was really asked.
+func (v Variant) Reduced(at time.Time) bool { return v.OnSale(at) && v.PriorPrice > v.Sale.Price }
+
+// PriceChange is an entry of a variant's price history.
+type PriceChange struct {
+	Prices
+
+	At time.Time
+}
+
+// pricePeriod is a time through which one price is charged. It lasts until the next.
+type pricePeriod struct {
+	from  time.Time
+	price int64
+}
+
+func pricePeriodsOf(history []PriceChange) (spells []pricePeriod) {
+	for i, change := range history {
+		inForce, moments := calendar.Period{From: change.At}, []time.Time{change.At}
+		if i+1 < len(history) {
+			inForce.Until = history[i+1].At
+		}
+		if change.Sale != nil {
+			moments = append(moments, change.Sale.During.From, change.Sale.During.Until)
+		}
+		for _, moment := range moments {
+			if inForce.Includes(moment) {
+				spells = append(spells, pricePeriod{moment, change.Charged(moment)})
+			}
+		}
+	}
+	return slices.CompactFunc(spells, func(a, b pricePeriod) bool { return a.price == b.price })
+}
+
+// PriorPrice returns the lowest price of the 30 days before the last entry's sale begins, or 0 if there is none. The history runs from its oldest entry.
+func PriorPrice(history []PriceChange) int64 {
+	last := history[len(history)-1]
+	if last.Sale == nil {
+		return 0
+	}
+	begins := slices.MaxFunc([]time.Time{last.At, last.Sale.During.From}, time.Time.Compare)
+	// The sale's spell may be older than the entry, which perhaps only moved its end.
+	spells := slices.DeleteFunc(pricePeriodsOf(history), func(s pricePeriod) bool { return s.from.After(begins) })
+	since := spells[len(spells)-1].from.AddDate(0, 0, -priorDays)
+	var prices []int64
+	for i, before := range spells[:len(spells)-1] {
+		if spells[i+1].from.After(since) {
+			prices = append(prices, before.price)
+		}
+	}
+	if len(prices) == 0 {
+		return 0
+	}
+	return slices.Min(prices)
+}

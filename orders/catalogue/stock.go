@@ -1,0 +1,85 @@
+package catalogue
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"semel/orders/check"
+)
+
+// StockReason says why a stock changed.
+type StockReason string
+
+// The reasons.
+const (
+	Sold      StockReason = "sale"
+	Cancelled StockReason = "cancellation"
+	Imported  StockReason = "import"
+	Counted   StockReason = "count"
+	Received  StockReason = "received"
+	Returned  StockReason = "returned"
+	Lost      StockReason = "lost"
+	Untracked StockReason = "untracked"
+)
+
+// ManualReasons are those that a person can give.
+func ManualReasons() []StockReason { return []StockReason{Received, Returned, Lost, Counted} }
+
+// StockMovement is one change of a variant's stock.
+type StockMovement struct {
+	Change      int64
+	Reason      StockReason
+	Note        string
+	OrderID     string
+	OrderNumber int64
+	At          time.Time
+}
+
+// StockEntry is a person's word on a stock. Only a count replaces it, so that the others lose no sale made meanwhile.
+type StockEntry struct {
+	SKU      string
+	Reason   StockReason
+	Quantity int64
+	Note     string
+}
+
+// Check lists the malformed fields.
+func (e StockEntry) Check() (invalid check.Invalid) {
+	if e.Reason != Untracked && !slices.Contains(ManualReasons(), e.Reason) {
+		invalid.Add("reason", "is not on the list")
+	}
+	invalid.Between("units", e.Quantity, 0, check.MaxStock)
+	invalid.OptionalLine("note", e.Note, check.MaxNameLength)
+	return invalid
+}
+
+// Apply returns the stock after the entry. An untracked one starts from zero.
+func (e StockEntry) Apply(v Variant) (Variant, error) {
+	units := v.Units() + e.Quantity
+	switch e.Reason {
+	case Untracked:
+		v.Stock = nil
+		return v, nil
+	case Counted:
+		units = e.Quantity
+	case Lost:
+		units = v.Units() - e.Quantity
+	}
+	switch v.Stock = &units; {
+	case units < 0:
+		return v, &check.Refusal{Code: check.StockTooLow, SKU: e.SKU, Detail: fmt.Sprintf("There are fewer than %d in stock.", e.Quantity)}
+	case units > check.MaxStock:
+		return v, check.TooMany("units in stock", check.MaxStock)
+	default:
+		return v, nil
+	}
+}
+
+// Units returns the stock, or zero if it is untracked.
+func (v Variant) Units() int64 {
+	if v.Stock == nil {
+		return 0
+	}
+	return *v.Stock
+}

@@ -1,0 +1,124 @@
+package catalogue
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"semel/orders/calendar"
+	"semel/orders/check"
+	"semel/orders/tax"
+)
+
+// Variant is one thing that can be bought.
+type Variant struct {
+	Prices
+
+	SKU        string
+	PriorPrice int64  // the lowest in the 30 days before its sale began; 0 if it had none
+	Stock      *int64 // nil is untracked: it never runs out
+	Weight     int64  // in grams
+	Barcode    string
+	Options    map[string]string
+}
+
+// Label tells a variant from its siblings, as in "Blu, 250 ml".
+func (v Variant) Label() string {
+	values := make([]string, 0, len(v.Options))
+	for _, name := range slices.Sorted(maps.Keys(v.Options)) {
+		values = append(values, v.Options[name])
+	}
+	return strings.Join(values, ", ")
+}
+
+// Same reports whether nothing that an edit can set differs.
+func (v Variant) Same(other Variant) bool {
+	return v.Equal(other.Prices) && (v.Stock == nil) == (other.Stock == nil) && v.Units() == other.Units() &&
+		v.Weight == other.Weight && v.Barcode == other.Barcode && maps.Equal(v.Options, other.Options)
+}
+
+// Covers reports whether the stock is enough for a quantity.
+func (v Variant) Covers(quantity int64) bool {
+	return v.Stock == nil || *v.Stock >= quantity
+}
+
+// Offer is a variant, with what it takes from its product.
+type Offer struct {
+	Variant
+
+	ProductSlug string
+	ProductName string
+	VATRate     tax.Rate
+	Published   bool
+	PhotoID     string
+}
+
+// Name is the product's, with the variant's label.
+func (o Offer) Name() string {
+	if label := o.Label(); label != "" {
+		return o.ProductName + " (" + label + ")"
+	}
+	return o.ProductName
+}
+
+// VariantEdit changes one variant.
+type VariantEdit struct {
+	SKU     string
+	Price   check.Optional[int64]
+	Sale    check.Optional[*SalePrice]
+	Stock   check.Optional[*int64]
+	Weight  check.Optional[int64]
+	Barcode check.Optional[string]
+	Options check.Optional[map[string]string]
+}
+
+// Apply returns the variant as the edit leaves it.
+func (e VariantEdit) Apply(v Variant) Variant {
+	v.SKU, v.Price, v.Sale, v.Stock = e.SKU, e.Price.Or(v.Price), e.Sale.Or(v.Sale), e.Stock.Or(v.Stock)
+	v.Weight, v.Barcode, v.Options = e.Weight.Or(v.Weight), e.Barcode.Or(v.Barcode), e.Options.Or(v.Options)
+	return v
+}
+
+// Check lists the edit's malformed fields.
+func (e VariantEdit) Check() (invalid check.Invalid) {
+	CheckSKU(&invalid, e.SKU)
+	invalid.Between("price", e.Price.Value, 0, check.MaxPrice)
+	if sale := e.Sale.Value; sale != nil {
+		var mistakes check.Invalid
+		mistakes.Between("price", sale.Price, 0, check.MaxPrice)
+		calendar.CheckPeriod(&mistakes, sale.During)
+		invalid.Within("sale", mistakes)
+	}
+	if stock := e.Stock.Value; stock != nil {
+		invalid.Between("stock", *stock, 0, check.MaxStock)
+	}
+	invalid.Between("weight", e.Weight.Value, 0, check.MaxWeight)
+	invalid.OptionalLine("barcode", e.Barcode.Value, check.MaxCodeLength)
+	invalid.Count("options", len(e.Options.Value), 0, check.MaxOptions)
+	for _, name := range slices.Sorted(maps.Keys(e.Options.Value)) {
+		if invalid.Line("options", name, check.MaxCodeLength) {
+			invalid.Line("options."+name, e.Options.Value[name], check.MaxCodeLength)
+		}
+	}
+	return invalid
+}
+
+func CheckSKU(v *check.Invalid, sku string) {
+	if v.Line("sku", sku, check.MaxCodeLength) && sku != strings.TrimSpace(sku) {
+		v.Add("sku", "must not start or end with a space")
+	}
+}
+
+// SKUNotOnSale refuses to sell something that is not in the catalogue.
+func SKUNotOnSale(sku string) *check.Refusal {
+	return &check.Refusal{Code: check.UnknownSKU, SKU: sku, Detail: fmt.Sprintf("Nothing is on sale under the SKU %q.", sku)}
+}
+
+// SKUBelongsTo refuses to give one SKU to two products.
+func SKUBelongsTo(sku, slug string) *check.Refusal {
+	return &check.Refusal{
+		Code: check.SKUTaken, SKU: sku,
+		Detail: fmt.Sprintf("The SKU %q belongs to the product %q. Take it out of that product first.", sku, slug),
+	}
+}

@@ -1,0 +1,156 @@
+// Package check holds the two ways in which a rule says no, to a malformed request
+// and to one that the shop's state forbids, and the limits on input.
+package check
+
+import (
+	"fmt"
+	"net/mail"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bojanz/currency"
+	"golang.org/x/text/language"
+)
+
+// Fault is the kind of a field's mistake, by which pages choose their wording.
+type Fault string
+
+// The kinds of mistake.
+const (
+	Required   Fault = "required"
+	TooLong    Fault = "too_long"
+	Malformed  Fault = "malformed"
+	NoTaxID    Fault = "no_tax_id"
+	NotServed  Fault = "not_served"
+	Overweight Fault = "overweight"
+)
+
+// FieldError is one mistake in a request.
+type FieldError struct {
+	Field   string // the path in the API's JSON, such as "lines[0].quantity"
+	Fault   Fault
+	Message string // completes a sentence that starts with the field
+}
+
+// Invalid lists what is malformed in a request. Unlike a [Refusal] it depends
+// on no stored state, so it is never stored and leaves the request's key free.
+type Invalid []FieldError
+
+func (v Invalid) Error() string {
+	sentences := make([]string, len(v))
+	for i, mistake := range v {
+		sentences[i] = mistake.Field + " " + mistake.Message + "."
+	}
+	return strings.Join(sentences, " ")
+}
+
+// Err returns the list as an error, or nil if it is empty.
+func (v Invalid) Err() error {
+	if len(v) == 0 {
+		return nil
+	}
+	return v
+}
+
+// Add notes a malformed field.
+func (v *Invalid) Add(field, message string) {
+	*v = append(*v, FieldError{field, Malformed, message})
+}
+
+// Within notes the mistakes of a part under the part's path.
+func (v *Invalid) Within(path string, part Invalid) {
+	for _, mistake := range part {
+		mistake.Field = path + "." + mistake.Field
+		*v = append(*v, mistake)
+	}
+}
+
+// WithinItem is within for one item of a list.
+func (v *Invalid) WithinItem(list string, index int, part Invalid) {
+	if len(part) > 0 {
+		v.Within(fmt.Sprintf("%s[%d]", list, index), part)
+	}
+}
+
+// Line checks required text of one line, and reports whether it is sound.
+func (v *Invalid) Line(field, text string, limit int) bool {
+	if strings.TrimSpace(text) == "" {
+		*v = append(*v, FieldError{field, Required, "is required"})
+		return false
+	}
+	return v.OptionalLine(field, text, limit)
+}
+
+// OptionalLine refuses control characters, as such text ends up in mail
+// headers, documents and other systems' files.
+func (v *Invalid) OptionalLine(field, text string, limit int) bool {
+	switch {
+	case utf8.RuneCountInString(text) > limit:
+		*v = append(*v, FieldError{field, TooLong, fmt.Sprintf("must be at most %d characters long", limit)})
+	case !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl):
+		v.Add(field, "must be UTF-8 text without control characters")
+	default:
+		return true
+	}
+	return false
+}
+
+var SpaceForLineBreaks = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
+
+// Paragraphs checks optional text that may have several lines.
+func (v *Invalid) Paragraphs(field, text string, limit int) {
+	v.OptionalLine(field, SpaceForLineBreaks.Replace(text), limit)
+}
+
+// Between checks that a number lies within bounds, which it may equal.
+func (v *Invalid) Between(field string, number, least, most int64) {
+	if number < least || number > most {
+		v.Add(field, fmt.Sprintf("must be between %d and %d", least, most))
+	}
+}
+
+// Count checks the length of a list.
+func (v *Invalid) Count(field string, items, least, most int) {
+	if items < least || items > most {
+		v.Add(field, fmt.Sprintf("must have between %d and %d entries", least, most))
+	}
+}
+
+// Find returns the first mistake in a field, which is named by the end of its path.
+func (v Invalid) Find(name string) (FieldError, bool) {
+	for _, mistake := range v {
+		if mistake.Field == name || strings.HasSuffix(mistake.Field, "."+name) {
+			return mistake, true
+		}
+	}
+	return FieldError{}, false
+}
+
+// Email checks a required email address.
+func (v *Invalid) Email(field, text string) {
+	if v.Line(field, text, MaxEmailLength) && !isEmail(text) {
+		v.Add(field, "must be an email address, such as buyer@example.com")
+	}
+}
+
+// isEmail accepts a bare address at a domain with a dot, which catches "name@gmail".
+func isEmail(text string) bool {
+	parsed, err := mail.ParseAddress(text)
+	return err == nil && parsed.Address == text && strings.Contains(text[strings.LastIndex(text, "@"):], ".")
+}
+
+// Count checks the length of a list.
+// Country checks a required country code.
+func (v *Invalid) Country(field, code string) {
+	if !IsCountry(code) {
+		v.Add(field, "must be an ISO 3166-1 code of two capital letters, such as IT")
+	}
+}
+
+// IsCountry reports whether a code is that of a country of today.
+func IsCountry(code string) bool {
+	region, err := language.ParseRegion(code)
+	_, hasCurrency := currency.ForCountryCode(code) // One that has none has ceased to exist.
+	return err == nil && hasCurrency && region.IsCountry() && region.Canonicalize().String() == code
+}

@@ -1,0 +1,37 @@
+package check
+
+// Limits on input, set well above what a small shop needs. The numeric ones
+// also keep every sum far from overflow, and exact in JavaScript.
+const (
+	MaxLines    = 500
+	MaxQuantity = 100_000
+	MaxPrice    = 10_000_000_000
+	MaxTotal    = 10_000_000_000_000
+	MaxStock    = 1_000_000_000
+
+	MaxWeight       = 1_000_000_000 // grams
+	MaxVariants     = 2048
+	MaxOptions      = 10
+	MaxPhotos       = 20
+	MaxWeightPrices = 20
+
+	MaxHoldHours    = 365 * 24
+	MaxCategories   = 20
+	MaxCountries    = 250
+	MaxHeaders      = 20
+	MaxConcurrency  = 64
+	MaxProductCodes = 1000
+
+	MaxTaxCodeLength     = 30
+	MaxHolderLength      = 70
+	MaxPageLength        = 50_000
+	MaxCodeLength        = 100
+	MaxNameLength        = 200
+	MaxEmailLength       = 254
+	MaxPostalCodeLength  = 20
+	MaxReferenceLength   = 255
+	MaxNoteLength        = 2000
+	MaxDescriptionLength = 20_000
+	MaxURLLength         = 2000
+	MaxHeaderLength      = 4000
+)

@@ -1,0 +1,68 @@
+// Package checkout holds what comes before an order: a visitor's cart, and its review.
+package checkout
+
+import (
+	"fmt"
+	"slices"
+
+	"semel/orders"
+	"semel/orders/check"
+)
+
+// Cart is what a visitor means to buy. It holds no stock and no prices: both
+// are judged when it is reviewed, and again when it is confirmed.
+type Cart struct {
+	orders.Choices
+
+	ID      string
+	Items   []orders.Item
+	Details *orders.Details // nil until the buyer has entered them
+
+	// OrderPageToken is set once the cart has become an order. It never changes after that.
+	OrderPageToken string
+}
+
+// Ordered reports whether the cart has become an order.
+func (c Cart) Ordered() bool { return c.OrderPageToken != "" }
+
+// Units counts the things that are waiting to be ordered.
+func (c Cart) Units() (units int64) {
+	if c.Ordered() {
+		return 0
+	}
+	for _, item := range c.Items {
+		units += item.Quantity
+	}
+	return units
+}
+
+// Quantity returns how many of a variant the cart holds.
+func (c Cart) Quantity(sku string) int64 {
+	if i := c.position(sku); i >= 0 {
+		return c.Items[i].Quantity
+	}
+	return 0
+}
+
+// SetQuantity adds or changes a line. A quantity of zero removes it.
+func (c *Cart) SetQuantity(sku string, quantity int64) error {
+	i := c.position(sku)
+	switch {
+	case quantity == 0:
+		c.Items = slices.DeleteFunc(c.Items, func(item orders.Item) bool { return item.SKU == sku })
+	case quantity > check.MaxQuantity || (i < 0 && len(c.Items) == check.MaxLines):
+		return &check.Refusal{
+			Code: check.CartFull, SKU: sku,
+			Detail: fmt.Sprintf("A cart holds at most %d lines of at most %d units each.", check.MaxLines, check.MaxQuantity),
+		}
+	case i < 0:
+		c.Items = append(c.Items, orders.Item{SKU: sku, Quantity: quantity})
+	default:
+		c.Items[i].Quantity = quantity
+	}
+	return nil
+}
+
+func (c Cart) position(sku string) int {
+	return slices.IndexFunc(c.Items, func(item orders.Item) bool { return item.SKU == sku })
+}

@@ -1,0 +1,73 @@
+package checkout_test
+
+import (
+	"strconv"
+	"testing"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/checkout"
+	"semel/orders/legal"
+)
+
+func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
+	t.Parallel()
+	type shop struct {
+		cart     checkout.Cart
+		mug      catalogue.Offer
+		settings orders.Settings
+		post     catalogue.ShippingMethod
+		coupon   catalogue.Coupon
+		terms    legal.Page
+	}
+	review := func(change func(*shop)) checkout.Review {
+		cart := checkout.Cart{ID: "cart", Items: []orders.Item{{SKU: "MUG", Quantity: 2}}, Details: new(Details()), Choices: orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"}}
+		s := shop{cart, Offers()["MUG"], OpenForOrders().Apply(orders.DefaultSettings()), Post(5_00), catalogue.Coupon{Code: "TEN", Percent: 10_00}, legal.Page{Text: "Terms"}}
+		s.settings.Payments.OnDelivery = true
+		change(&s)
+		tariff := orders.PricingFacts{Settings: s.settings, Offers: map[string]catalogue.Offer{s.mug.SKU: s.mug}, Methods: []catalogue.ShippingMethod{s.post}, Coupon: &s.coupon}
+		return Must(s.cart.Review(tariff, s.terms, "en"))
+	}
+	shown := review(func(*shop) {}).Digest()
+
+	for name, change := range map[string]func(*shop){
+		"quantity":                        func(s *shop) { s.cart.Items[0].Quantity = 1 },
+		"price":                           func(s *shop) { s.mug.Price++ },
+		"the same total":                  func(s *shop) { s.cart.Items[0].Quantity, s.mug.Price = 1, 980 },
+		"name":                            func(s *shop) { s.mug.ProductName = "Cup" },
+		"VAT rate":                        func(s *shop) { s.mug.VATRate = 10_00 },
+		"off sale":                        func(s *shop) { s.mug.SKU = "OTHER" },
+		"address":                         func(s *shop) { s.cart.Details.ShippingAddress.City = "Milano" },
+		"email":                           func(s *shop) { s.cart.Details.Customer.Email = "other@example.com" },
+		"net prices":                      func(s *shop) { s.settings.PricesIncludeVAT = false },
+		"shipping":                        func(s *shop) { s.post.Price++ },
+		"the country is no longer served": func(s *shop) { s.post.Countries = []string{"DE"} },
+		"another payment":                 func(s *shop) { s.cart.PaymentMethod = orders.OnDelivery },
+		"the payment is withdrawn":        func(s *shop) { s.settings.Payments.IBAN = "" },
+		"the coupon is used up":           func(s *shop) { s.coupon.MaxUses, s.coupon.Uses = 1, 1 },
+		"an invoice":                      func(s *shop) { s.cart.Details.Billing.Name = "Esempio" },
+		"terms":                           func(s *shop) { s.terms.Text += "." },
+		"another cart":                    func(s *shop) { s.cart.ID = "other" },
+	} {
+		_, err := review(change).Confirm(shown)
+		Equal(t, name, CodeOf(err), check.ReviewChanged)
+	}
+
+	draft := Must(review(func(s *shop) { *s.mug.Stock = 2 }).Confirm(shown))
+	Equal(t, "after someone else bought one", draft.Items, []orders.Item{{SKU: "MUG", Quantity: 2}})
+}
+
+func TestACartIsBounded(t *testing.T) {
+	t.Parallel()
+	var cart checkout.Cart
+	for i := range check.MaxLines {
+		OK(t, cart.SetQuantity(strconv.Itoa(i), 1))
+	}
+	Equal(t, "one more line", CodeOf(cart.SetQuantity("more", 1)), check.CartFull)
+	Equal(t, "too many units", CodeOf(cart.SetQuantity("0", check.MaxQuantity+1)), check.CartFull)
+	OK(t, cart.SetQuantity("0", 0))
+	OK(t, cart.SetQuantity("1", 5))
+	Equal(t, "units", cart.Units(), check.MaxLines+3)
+}

@@ -1,0 +1,127 @@
+package checkout
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+
+	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/legal"
+)
+
+// Review is a cart at today's prices: all that the buyer is shown before confirming.
+type Review struct {
+	orders.PricingFacts
+
+	Cart     Cart
+	Language string
+	Terms    legal.Page
+	Bill     orders.Bill // for what is still on sale
+
+	CouponRefusal check.Code // why the bill is without the cart's coupon, if it is
+	// Arranged says that the cart has its details, and that its shipping and payment are still offered. Otherwise the bill is without shipping.
+	Arranged bool
+}
+
+// Review prices the cart. If it cannot be priced, the review comes without its bill.
+func (c Cart) Review(tariff orders.PricingFacts, terms legal.Page, language string) (r Review, err error) {
+	r = Review{PricingFacts: tariff, Cart: c, Terms: terms, Language: language}
+	draft := orders.Draft{Items: c.Items, Choices: orders.Choices{Coupon: c.Coupon}}
+	r.Bill, err = tariff.PriceDraft(draft)
+	if refusal, refused := errors.AsType[*check.Refusal](err); refused && refusal.Code != check.TotalTooLarge {
+		r.CouponRefusal, draft.Coupon = refusal.Code, ""
+		r.Bill, err = tariff.PriceDraft(draft)
+	}
+	if err != nil || c.Details == nil || c.ShippingMethod == "" || c.PaymentMethod == "" || !r.Open() {
+		return r, err
+	}
+	draft.Details, draft.ShippingMethod, draft.PaymentMethod = *c.Details, c.ShippingMethod, c.PaymentMethod
+	if whole, err := tariff.PriceDraft(draft); err == nil {
+		r.Bill, r.Arranged = whole, true
+	}
+	return r, nil
+}
+
+// Open reports whether the shop's checkout takes orders.
+func (r Review) Open() bool { return r.Settings.Readiness(r.Methods).TakesOrders() }
+
+// ShippingOffer is a shipping method, with what it costs for one cart.
+type ShippingOffer struct {
+	catalogue.ShippingMethod
+
+	Charge int64
+}
+
+// ShippingOffers returns the methods that carry the cart: deliveries before pickups, and the cheapest first.
+func (r Review) ShippingOffers() (offers []ShippingOffer) {
+	grams := r.Purchase(r.Cart.Items, "").Grams
+	for _, method := range r.Methods {
+		if method.Carries(grams) {
+			offers = append(offers, ShippingOffer{method, method.Charge(grams, r.Bill.Goods()-r.Bill.Discount)})
+		}
+	}
+	rank := func(offer ShippingOffer) int64 {
+		if offer.Pickup {
+			return offer.Charge + check.MaxPrice + 1
+		}
+		return offer.Charge
+	}
+	slices.SortStableFunc(offers, func(a, b ShippingOffer) int { return cmp.Compare(rank(a), rank(b)) })
+	return offers
+}
+
+// Choose fills in the choices that a buyer left open, and lists those that cannot be had.
+func (r Review) Choose(wanted orders.Choices, country string) (_ orders.Choices, invalid check.Invalid) {
+	offers := slices.DeleteFunc(r.ShippingOffers(), func(offer ShippingOffer) bool { return !offer.Serves(country) })
+	switch {
+	case len(offers) == 0 && slices.Contains(catalogue.ServedCountries(r.Methods), country):
+		invalid = append(invalid, check.FieldError{Field: "shipping_address.country", Fault: check.Overweight, Message: "is not one that the shop delivers this weight to"})
+	case len(offers) == 0:
+		invalid = append(invalid, check.FieldError{Field: "shipping_address.country", Fault: check.NotServed, Message: "is not one that the shop delivers this to"})
+	case wanted.ShippingMethod == "":
+		wanted.ShippingMethod = offers[0].Code
+	case !slices.ContainsFunc(offers, func(offer ShippingOffer) bool { return offer.Code == wanted.ShippingMethod }):
+		invalid.Add("shipping_method", "does not go to that country")
+	}
+	if offered := r.Settings.PaymentMethods(); wanted.PaymentMethod == "" && len(offered) > 0 {
+		wanted.PaymentMethod = offered[0]
+	} else if !slices.Contains(offered, wanted.PaymentMethod) {
+		invalid.Add("payment_method", "is not offered")
+	}
+	return wanted, invalid
+}
+
+// Available reports whether every item is on sale and in stock.
+func (r Review) Available() bool {
+	return !slices.ContainsFunc(r.Cart.Items, func(item orders.Item) bool {
+		offer, onSale := r.Offers[item.SKU]
+		return !onSale || !offer.Covers(item.Quantity)
+	})
+}
+
+// Digest identifies what the review shows. Stock is left out, so that other
+// buyers' orders do not spoil a review that can still be served.
+func (r Review) Digest() string {
+	var details orders.Details
+	if r.Cart.Details != nil {
+		details = *r.Cart.Details
+	}
+	// Go syntax quotes text and takes in every field, those added later too.
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q %#v %#v %#v %#v %q", r.Cart.ID, r.Cart.Items, details, r.Cart.Choices, r.Bill, r.Terms.Version()))
+	return hex.EncodeToString(digest[:16])
+}
+
+// Confirm returns the draft of the order, if the review is the one that the buyer saw.
+func (r Review) Confirm(seenDigest string) (orders.Draft, error) {
+	if !r.Arranged || len(r.Cart.Items) == 0 || r.Digest() != seenDigest {
+		return orders.Draft{}, &check.Refusal{Code: check.ReviewChanged, Detail: "The cart, its prices, its details or the terms changed after the review."}
+	}
+	draft := orders.Draft{Details: *r.Cart.Details, Origin: orders.Origin{CartID: r.Cart.ID}, Choices: r.Cart.Choices, Items: r.Cart.Items, Terms: r.Terms, Language: r.Language}
+	draft.Coupon = r.Bill.Coupon
+	return draft, nil
+}

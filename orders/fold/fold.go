@@ -1,0 +1,28 @@
+// Package fold spells text one way, so that it can be compared and searched.
+package fold
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+func Words(text string) []string {
+	return strings.FieldsFunc(Text(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+}
+
+// Text drops case and accents, so that "niccolo" finds "Niccolò", and spells an
+// apostrophe one way, as phones type a curly one.
+func Text(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r <= unicode.MaxASCII:
+		case unicode.Is(unicode.Mn, r):
+			return -1
+		case r == '’':
+			return '\''
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(text))
+}

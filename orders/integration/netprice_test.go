@@ -1,0 +1,58 @@
+package integration_test
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/integration"
+	"semel/orders/tax"
+)
+
+// erpTotal adds up as Tryton does: each line's net is rounded, and each tax is that of the unrounded sum.
+func erpTotal(bill orders.Bill, prices []string) (total int64) {
+	round := func(amount *big.Rat) int64 { return Must(strconv.ParseInt(amount.FloatString(0), 10, 64)) }
+	for _, vat := range bill.VAT {
+		sum := new(big.Rat)
+		for i, line := range bill.Lines {
+			if amount, _ := new(big.Rat).SetString(prices[i]); line.VATRate == vat.Rate {
+				total += round(amount.Mul(amount, big.NewRat(100*line.Quantity, 1)))
+				sum.Add(sum, amount)
+			}
+		}
+		total += round(sum.Mul(sum, big.NewRat(int64(vat.Rate), 100_00)))
+	}
+	return total
+}
+
+func TestERPPricesReachTheBillsTotal(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(1, 2))
+	var exact int
+	const rounds = 2000
+	for range rounds {
+		lines := make([]orders.Line, 1+random.IntN(10))
+		for i := range lines {
+			lines[i] = orders.Line{UnitPrice: random.Int64N(50_00), Quantity: 1 + random.Int64N(10), VATRate: []tax.Rate{22_00, 10_00, 5_50, 0}[random.IntN(4)]}
+		}
+		purchase := orders.Purchase{Lines: lines, Country: "IT", Shipping: new(Post(random.Int64N(2) * 6_90)), Coupon: &catalogue.Coupon{Percent: tax.Rate(random.Int64N(2) * 15_00)}}
+		bill := integration.WithChargesAsLines(Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}, purchase)))
+		gap := erpTotal(bill, integration.ERPPrices(bill, nil, integration.EnoughDecimals)) - bill.Total
+		if Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= integration.Tryton.Tolerance(int64(len(bill.Lines))), true); gap == 0 {
+			exact++
+		}
+	}
+	Equal(t, fmt.Sprint(exact, " exact totals are 99 in 100"), exact >= rounds*99/100, true)
+}
+
+func TestERPPricesAreNetUnlessTheTaxIsIncluded(t *testing.T) {
+	t.Parallel()
+	bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: true}, orders.Purchase{Lines: []orders.Line{Line(4, 4_90, 22_00), Line(1, 0, 22_00)}}))
+	Equal(t, "net", integration.ERPPrices(bill, nil, 4), []string{"4.0164", "0.0000"})
+	Equal(t, "gross", integration.ERPPrices(bill, map[tax.Rate]integration.ERPTax{22_00: {Included: true}}, 2), []string{"4.90", "0.00"})
+}

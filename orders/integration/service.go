@@ -1,0 +1,140 @@
+package integration
+
+import (
+	"slices"
+	"strings"
+
+	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/legal"
+)
+
+// The services are destinations that Semel itself knows, so that mail and card refunds go through the one outbox.
+const (
+	BuyerMail DestinationKind = "buyer_mail"
+	OwnerMail DestinationKind = "owner_mail"
+	Stripe    DestinationKind = "stripe"
+)
+
+var serviceIDs = map[DestinationKind]string{
+	BuyerMail: "5e4e1000-0000-4000-8000-000000000001",
+	OwnerMail: "5e4e1000-0000-4000-8000-000000000002",
+	Stripe:    "5e4e1000-0000-4000-8000-000000000003",
+}
+
+// ServiceID returns the id of a service's one destination, or "" if the kind is no service.
+func (k DestinationKind) ServiceID() string { return serviceIDs[k] }
+
+// IsService reports whether the kind is set up in the settings, rather than as a destination.
+func (k DestinationKind) IsService() bool { return k.ServiceID() != "" }
+
+// IsMail reports whether the kind sends mail.
+func (k DestinationKind) IsMail() bool { return k == BuyerMail || k == OwnerMail }
+
+// CheckOrdinary refuses to treat a service like another destination.
+func (d Destination) CheckOrdinary() error {
+	if d.Kind.IsService() {
+		return &check.Refusal{Code: check.WrongKind, Detail: "Mail and Stripe are managed in the admin's settings."}
+	}
+	return nil
+}
+
+// MailSecurity is how the connection to a mail server is encrypted.
+type MailSecurity string
+
+// The kinds of security.
+const (
+	StartTLS MailSecurity = "starttls"
+	TLS      MailSecurity = "tls"
+	NoTLS    MailSecurity = "none"
+)
+
+// MailSecurities returns them, the usual one first.
+func MailSecurities() []MailSecurity { return []MailSecurity{StartTLS, TLS, NoTLS} }
+
+// MailAccount is the relay that the shop's mail goes through.
+type MailAccount struct {
+	Host     string
+	Port     int64
+	Security MailSecurity
+	User     string
+	Password string
+	From     string
+	Owner    string // where the owner's mail goes
+
+	ToBuyers, NewOrders bool
+
+	// IDDomain ends every Message-ID. It never changes, so that an id is fixed from when its mail is queued.
+	IDDomain string
+}
+
+// Check lists the malformed fields.
+func (a MailAccount) Check() (invalid check.Invalid) {
+	if invalid.Line("host", a.Host, check.MaxNameLength) && strings.ContainsAny(a.Host, " /:@") {
+		invalid.Add("host", "must be a bare host name")
+	}
+	invalid.Between("port", a.Port, 1, 1<<16-1)
+	if !slices.Contains(MailSecurities(), a.Security) {
+		invalid.Add("security", "is not on the list")
+	}
+	invalid.OptionalLine("user", a.User, check.MaxEmailLength)
+	invalid.OptionalLine("password", a.Password, check.MaxHeaderLength)
+	invalid.Email("from", a.From)
+	invalid.Email("owner", a.Owner)
+	return invalid
+}
+
+// Replacing returns the account as it replaces another. It keeps the password if it has none, but not for another server.
+func (a MailAccount) Replacing(old MailAccount) (MailAccount, error) {
+	if a.IDDomain = old.IDDomain; a.IDDomain == "" {
+		a.IDDomain = a.From[strings.LastIndex(a.From, "@")+1:]
+	}
+	if a.Password == "" && a.User != "" {
+		if a.Password = old.Password; a.Host != old.Host || a.Port != old.Port || a.Password == "" {
+			return a, &check.Refusal{Code: check.PasswordNeeded, Detail: "The stored password is not sent to a new address."}
+		}
+	}
+	return a, nil
+}
+
+// Events returns those that are mailed to buyers, or to the owner.
+func (a MailAccount) Events(to DestinationKind) []orders.EventType {
+	switch {
+	case to == OwnerMail && a.NewOrders:
+		return []orders.EventType{orders.OrderCreated, orders.OrderWithdrawn, orders.OrderRefundFailed}
+	case to == OwnerMail:
+		return []orders.EventType{orders.OrderWithdrawn, orders.OrderRefundFailed}
+	case a.ToBuyers:
+		return []orders.EventType{orders.OrderCreated, orders.OrderPaid, orders.OrderShipped, orders.OrderCancelled, orders.OrderRefunded, orders.OrderInvoiced, orders.OrderCredited, orders.OrderWithdrawn}
+	default:
+		return []orders.EventType{orders.OrderWithdrawn} // The law wants its receipt.
+	}
+}
+
+// MailFacts is all that a mail is written from.
+type MailFacts struct {
+	orders.Entry
+
+	Settings orders.Settings
+	Order    orders.Order   // as it is now, so that a corrected address counts
+	Pages    []legal.Page   // that a confirmation holds
+	Invoice  orders.Invoice // that the event issued, if any
+}
+
+// StripeAccount holds the keys of the shop's account.
+type StripeAccount struct{ SecretKey, WebhookSecret string }
+
+// Check lists the malformed fields. An empty one stays as it is.
+func (a StripeAccount) Check() (invalid check.Invalid) {
+	hasPrefix := func(field, text string, prefixes ...string) {
+		if invalid.OptionalLine(field, text, check.MaxReferenceLength) && text != "" && !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) }) {
+			invalid.Add(field, "must start with "+prefixes[0])
+		}
+	}
+	hasPrefix("api_password", a.SecretKey, "sk_", "rk_")
+	hasPrefix("webhook_password", a.WebhookSecret, "whsec_")
+	return invalid
+}
+
+// IsTest reports whether the keys move no real money.
+func (a StripeAccount) IsTest() bool { return strings.Contains(a.SecretKey, "_test_") }

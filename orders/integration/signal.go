@@ -1,0 +1,53 @@
+package integration
+
+import "time"
+
+// Counts are what happened in a span of time.
+type Counts struct {
+	Orders            int64
+	Takings           int64 // payments received, in minor units
+	Retries           int64 // requests with a known key, and delivery attempts after the first
+	DuplicatesBlocked int64 // replays, in-progress refusals, and unique rules that fired
+}
+
+// Add adds other counts to these.
+func (c *Counts) Add(other Counts) {
+	c.Orders += other.Orders
+	c.Takings += other.Takings
+	c.Retries += other.Retries
+	c.DuplicatesBlocked += other.DuplicatesBlocked
+}
+
+// Stuck counts what will not finish by itself, or has not for too long.
+type Stuck struct {
+	Keys    int64 // past their lease
+	Parked  int64 // deliveries that wait for a person
+	Overdue int64 // deliveries that have been pending for too long
+}
+
+// Total is the signal "stuck".
+func (s Stuck) Total() int64 { return s.Keys + s.Parked + s.Overdue }
+
+// Signals show the promise at work.
+type Signals struct {
+	Counts // since the shop was opened
+
+	Stuck        Stuck
+	OpenFindings int64
+}
+
+// Day is one day of the shop's calendar.
+type Day struct {
+	Counts
+
+	Date      time.Time // its first moment
+	MostStuck int64
+}
+
+// Backlog is the deliveries that one destination has yet to accept.
+type Backlog struct {
+	DestinationID string
+	Pending       int64
+	Parked        int64
+	OldestAt      time.Time // zero if there are none
+}

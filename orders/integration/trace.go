@@ -1,0 +1,73 @@
+package integration
+
+import (
+	"time"
+
+	"semel/orders"
+	"semel/orders/access"
+	"semel/orders/check"
+)
+
+// RepeatResult is what a repeat of a request got.
+type RepeatResult string
+
+// The verdicts.
+const (
+	Replayed   RepeatResult = "replayed"    // the stored answer
+	StillBusy  RepeatResult = "in_progress" // 409, as the first request was running
+	KeyMisused RepeatResult = "reused"      // 422, as it was another request
+	TookOver   RepeatResult = "took_over"   // the work, as the first request had stopped
+)
+
+// Repeat is a request that came with a known key.
+type Repeat struct {
+	At     time.Time
+	Result RepeatResult
+	Status int // of the answer; 0 where the caller words it
+}
+
+// Counts returns what the repeat adds to the signals.
+func (r Repeat) Counts() Counts {
+	if r.Result == Replayed || r.Result == StillBusy {
+		return Counts{Retries: 1, DuplicatesBlocked: 1}
+	}
+	return Counts{Retries: 1}
+}
+
+// KeyHistory is a key's first request, and those that followed.
+type KeyHistory struct {
+	access.KeyRecord
+
+	Number      int64 // names the record while it lasts
+	Actor       orders.Actor
+	Request     string // method and route
+	Status      int    // of the stored answer
+	Refusal     check.Code
+	Blocked     bool // a unique rule found the effect there already
+	Repeats     []Repeat
+	RepeatCount int64 // may be more than are listed
+}
+
+// DeliveryHistory is a delivery with all that was done about it.
+type DeliveryHistory struct {
+	Delivery
+
+	Tries []Attempt // oldest first; the newest if there were very many
+	Looks []LookUp
+}
+
+// Trace is an order's whole way, or that of a key that made no order.
+type Trace struct {
+	Keys       []KeyHistory
+	Order      *orders.Order
+	Timeline   []orders.Entry
+	Deliveries []DeliveryHistory
+}
+
+// LastResult is what the newest attempt has shown. It has no outcome if there is none yet.
+func (j DeliveryHistory) LastResult() Result {
+	if len(j.Tries) == 0 {
+		return Result{}
+	}
+	return j.Tries[len(j.Tries)-1].Result
+}
