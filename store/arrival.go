@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 // maxRejections is how many of a source's rejected webhooks are remembered.
@@ -28,7 +29,7 @@ func (s *Store) NoteRejection(sourceID string, arrival integration.IncomingHook)
 	if r.bySource == nil {
 		r.bySource = map[string][]integration.IncomingHook{}
 	}
-	arrival.At, arrival.Result = s.Now(), integration.HookRejected
+	arrival.At, arrival.Result = s.db.Now(), integration.HookRejected
 	older := r.bySource[sourceID]
 	r.bySource[sourceID] = append([]integration.IncomingHook{arrival}, older[:min(len(older), maxRejections-1)]...)
 }
@@ -36,12 +37,12 @@ func (s *Store) NoteRejection(sourceID string, arrival integration.IncomingHook)
 // Arrivals lists what came from a source: its keys, and on the first page also its latest rejections.
 func (s *Store) Arrivals(ctx context.Context, sourceID string, paging Paging) (Page[integration.IncomingHook], error) {
 	scope := SourceScope(sourceID)
-	found, err := readWithRepeats(ctx, s, func(c *conn) (Page[integration.IncomingHook], error) {
+	found, err := readWithRepeats(ctx, s, func(c *sqlite.Conn) (Page[integration.IncomingHook], error) {
 		if _, err := getSource(c, sourceID); err != nil {
 			return Page[integration.IncomingHook]{}, err
 		}
-		found, err := page(c, paging, withNumber(func(a *integration.IncomingHook) []any {
-			return []any{&a.ID, &a.Type, timeColumn{&a.At}, &a.Result, &a.Code, &a.Detail, &a.OrderID, &a.Repeats}
+		found, err := page(c, paging, sqlite.WithNumber(func(a *integration.IncomingHook) []any {
+			return []any{&a.ID, &a.Type, sqlite.Time(&a.At), &a.Result, &a.Code, &a.Detail, &a.OrderID, &a.Repeats}
 		}), `
 			select id, key, request, created_at,
 				case state when 'in_progress' then 'unfinished' when 'failed' then 'refused' else cast(answer as text) ->> 'result' end,

@@ -6,6 +6,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 // ErrNotDue says that a delivery was changed, or its destination paused, since it was read from the queue.
@@ -22,13 +23,13 @@ type Task struct {
 // the attempt durably: whatever happens next, the shop knows that the receiver
 // may have been reached.
 func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, err error) {
-	err = s.write(ctx, func(tx *tx) error {
-		row, err := getDelivery(tx.conn, deliveryID)
+	err = s.db.write(ctx, func(tx *tx) error {
+		row, err := getDelivery(tx.Conn, deliveryID)
 		if err != nil {
 			return err
 		}
-		delivery := &row.record
-		destination, err := recallDestination(tx.conn, delivery.DestinationID)
+		delivery := &row.Record
+		destination, err := getDestination(tx.Conn, delivery.DestinationID)
 		if err != nil {
 			return err
 		}
@@ -48,33 +49,33 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 	return task, err
 }
 
-func insertAttempt(tx *tx, row numbered[integration.Delivery], destination integration.Destination) (integration.Message, error) {
-	delivery := &row.record
+func insertAttempt(tx *tx, row sqlite.Numbered[integration.Delivery], destination integration.Destination) (integration.Message, error) {
+	delivery := &row.Record
 	if delivery.Attempts > 1 {
 		tx.counts.Retries++
 	}
-	if err := tx.exec(`update deliveries set attempts = ? where number = ?`, delivery.Attempts, row.number); err != nil {
+	if err := tx.Exec(`update deliveries set attempts = ? where number = ?`, delivery.Attempts, row.Number); err != nil {
 		return integration.Message{}, err
 	}
-	if err := tx.exec(`insert into attempts (delivery_number, number, started_at) values (?, ?, ?)`,
-		row.number, delivery.Attempts, millis(tx.now)); err != nil {
+	if err := tx.Exec(`insert into attempts (delivery_number, number, started_at) values (?, ?, ?)`,
+		row.Number, delivery.Attempts, sqlite.Millis(tx.now)); err != nil {
 		return integration.Message{}, err
 	}
-	message, err := get(tx.conn, "event", func(m *integration.Message) []any { return []any{&m.EventID, &m.Key, &m.Body} },
+	message, err := get(tx.Conn, "event", func(m *integration.Message) []any { return []any{&m.EventID, &m.Key, &m.Body} },
 		`select id, outward_key, body from events where id = ?`, delivery.EventID)
 	message.DeliveryID, message.OrderID, message.Destination = delivery.ID, delivery.OrderID, destination
 	message.Attempt, message.StartedAt = delivery.Attempts, tx.now
 	switch {
 	case err != nil:
 	case destination.Kind.IsERP():
-		return withSaleFacts(tx.conn, message, row.number)
+		return withSaleFacts(tx.Conn, message, row.Number)
 	case destination.Kind.IsMail():
-		message.Mail, err = letterOf(tx.conn, delivery)
+		message.Mail, err = letterOf(tx.Conn, delivery)
 	}
 	return message, err
 }
 
-func withSaleFacts(c *conn, message integration.Message, deliveryNumber int64) (integration.Message, error) {
+func withSaleFacts(c *sqlite.Conn, message integration.Message, deliveryNumber int64) (integration.Message, error) {
 	settings, err := getSettings(c)
 	if err != nil {
 		return message, err
@@ -88,8 +89,8 @@ func withSaleFacts(c *conn, message integration.Message, deliveryNumber int64) (
 
 // FinishAttempt records what came of an attempt, and returns the delivery as that leaves it.
 func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, result integration.Result, schedule integration.Schedule) (delivery integration.Delivery, err error) {
-	err = s.write(ctx, func(tx *tx) error {
-		destination, err := recallDestination(tx.conn, message.Destination.ID)
+	err = s.db.write(ctx, func(tx *tx) error {
+		destination, err := getDestination(tx.Conn, message.Destination.ID)
 		if err != nil {
 			return err
 		}
@@ -97,7 +98,7 @@ func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, 
 			// A person stepped in meanwhile, so this failure says nothing about the next attempt.
 			schedule.RetryMin, schedule.RetryMax = 0, 0
 		} else if result.Outcome == integration.OutcomeGone {
-			if err := tx.exec(`update destinations set paused = true where id = ?`, message.Destination.ID); err != nil {
+			if err := tx.Exec(`update destinations set paused = true where id = ?`, message.Destination.ID); err != nil {
 				return err
 			}
 		}
@@ -113,20 +114,20 @@ func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, 
 }
 
 func finishAttempt(tx *tx, deliveryID string, attempt integration.Attempt, schedule integration.Schedule) (integration.Delivery, error) {
-	row, err := getDelivery(tx.conn, deliveryID)
+	row, err := getDelivery(tx.Conn, deliveryID)
 	if err != nil {
 		return integration.Delivery{}, err
 	}
-	if err := tx.exec(`
+	if err := tx.Exec(`
 		update attempts set finished_at = ?, outcome = ?, status = ?, answer = ?, obstacle = ?, subject = ?
 		where delivery_number = ? and number = ?`,
-		millis(attempt.FinishedAt), attempt.Outcome, attempt.Status, attempt.Answer, attempt.Obstacle.Kind, attempt.Obstacle.Subject,
-		row.number, attempt.Number); err != nil {
+		sqlite.Millis(attempt.FinishedAt), attempt.Outcome, attempt.Status, attempt.Answer, attempt.Obstacle.Kind, attempt.Obstacle.Subject,
+		row.Number, attempt.Number); err != nil {
 		return integration.Delivery{}, err
 	}
-	was := row.record.State
-	row.record.Conclude(attempt, schedule)
-	return row.record, followUp(tx, &row.record, was)
+	was := row.Record.State
+	row.Record.Conclude(attempt, schedule)
+	return row.Record, followUp(tx, &row.Record, was)
 }
 
 // interruptAttempts gives the attempts that are still open an unknown outcome, and no backoff.
@@ -135,8 +136,8 @@ func interruptAttempts(tx *tx) error {
 		deliveryID string
 		attempt    integration.Attempt
 	}
-	attempts, err := all(tx.conn, func(o *open) []any {
-		return []any{&o.deliveryID, &o.attempt.Number, timeColumn{&o.attempt.StartedAt}}
+	attempts, err := sqlite.All(tx.Conn, func(o *open) []any {
+		return []any{&o.deliveryID, &o.attempt.Number, sqlite.Time(&o.attempt.StartedAt)}
 	}, `
 		select d.id, a.number, a.started_at
 		from attempts a indexed by attempts_under_way join deliveries d on d.number = a.delivery_number
@@ -156,18 +157,18 @@ func interruptAttempts(tx *tx) error {
 
 // Attempts lists a delivery's attempts.
 func (s *Store) Attempts(ctx context.Context, deliveryID string, paging Paging) (Page[integration.Attempt], error) {
-	return read(ctx, s, func(c *conn) (Page[integration.Attempt], error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[integration.Attempt], error) {
 		delivery, err := getDelivery(c, deliveryID)
 		if err != nil {
 			return Page[integration.Attempt]{}, err
 		}
-		return listAttempts(c, delivery.number, paging)
+		return listAttempts(c, delivery.Number, paging)
 	})
 }
 
-func listAttempts(c *conn, deliveryNumber int64, paging Paging) (Page[integration.Attempt], error) {
-	return page(c, paging, withNumber(func(a *integration.Attempt) []any {
-		return []any{&a.Number, timeColumn{&a.StartedAt}, timeColumn{&a.FinishedAt}, &a.Outcome, &a.Status, &a.Answer, &a.Obstacle.Kind, &a.Obstacle.Subject}
+func listAttempts(c *sqlite.Conn, deliveryNumber int64, paging Paging) (Page[integration.Attempt], error) {
+	return page(c, paging, sqlite.WithNumber(func(a *integration.Attempt) []any {
+		return []any{&a.Number, sqlite.Time(&a.StartedAt), sqlite.Time(&a.FinishedAt), &a.Outcome, &a.Status, &a.Answer, &a.Obstacle.Kind, &a.Obstacle.Subject}
 	}), `
 		select number, number, started_at, finished_at, outcome, status, answer, obstacle, subject from attempts
 		where delivery_number = ? and number < ? order by number desc limit ?`, deliveryNumber)

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+
+	"semel/store/internal/sqlite"
+	"semel/store/migrations"
 )
 
 // A backup is a plain SQLite file with this mark and its SHA-256 behind it, where SQLite does not look.
@@ -29,11 +31,11 @@ var ErrDamaged = errors.New("it is damaged")
 func (s *Store) Backup(ctx context.Context, path string) error {
 	// The name comes first: closing the shop's own file would drop SQLite's locks on it.
 	if existing, err := os.Stat(path); err == nil {
-		if own, err := os.Stat(s.file()); err != nil || os.SameFile(existing, own) || !existing.Mode().IsRegular() || sealOf(path) == nil {
+		if own, err := os.Stat(s.db.Folder.File()); err != nil || os.SameFile(existing, own) || !existing.Mode().IsRegular() || sealOf(path) == nil {
 			return fmt.Errorf("%s exists and is no backup; choose another name", path)
 		}
 	}
-	partial, err := copyShop(ctx, s.file(), readerSettings, filepath.Dir(path), func(c *conn) error { return markRestored(c, s.Now()) })
+	partial, err := copyShop(ctx, s.db.Folder.File(), sqlite.ReadOnly, filepath.Dir(path), func(c *sqlite.Conn) error { return markRestored(c, s.db.Now()) })
 	if err != nil {
 		return err
 	}
@@ -44,27 +46,8 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	return moveDurably(partial, path)
 }
 
-// withFile opens a database on a connection of its own, for the length of some work.
-func withFile(ctx context.Context, path, settings string, work func(*conn) error) (err error) {
-	if path, err = filepath.Abs(path); err != nil {
-		return err
-	}
-	db, err := sql.Open("sqlite", dataSource(path, settings))
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	c, err := newConn(ctx, db)
-	if err != nil {
-		return err
-	}
-	// Nobody shares this connection, so its statements may be interrupted.
-	c.ctx = ctx
-	return errors.Join(work(c), c.close())
-}
-
 // copyShop makes a checked copy in a folder, changes it, and returns its path.
-func copyShop(ctx context.Context, from, settings, folder string, change func(*conn) error) (path string, err error) {
+func copyShop(ctx context.Context, from, settings, folder string, change func(*sqlite.Conn) error) (path string, err error) {
 	if err := checkRoomFor(from, folder); err != nil {
 		return "", err
 	}
@@ -74,10 +57,10 @@ func copyShop(ctx context.Context, from, settings, folder string, change func(*c
 	}
 	path, err = file.Name(), file.Close()
 	if err == nil {
-		err = withFile(ctx, from, settings, func(c *conn) error { return c.exec(`vacuum into ?`, path) })
+		err = sqlite.WithFile(ctx, from, settings, func(c *sqlite.Conn) error { return c.Exec(`vacuum into ?`, path) })
 	}
 	if err == nil {
-		err = withFile(ctx, path, "_pragma=journal_mode(MEMORY)", func(c *conn) error {
+		err = sqlite.WithFile(ctx, path, "_pragma=journal_mode(MEMORY)", func(c *sqlite.Conn) error {
 			if err := checkCopy(c); err != nil {
 				return err
 			}
@@ -93,15 +76,15 @@ func copyShop(ctx context.Context, from, settings, folder string, change func(*c
 // checkRoomFor keeps a copy from filling the disk under the shop.
 func checkRoomFor(from, folder string) error {
 	source, err := os.Stat(from)
-	if err == nil && freeBytes(folder) < source.Size()+leastFreeBytes {
-		err = fmt.Errorf("%w: a copy needs %d MB in %s", ErrDiskFull, (source.Size()+leastFreeBytes)>>20, folder)
+	if err == nil && sqlite.FreeBytes(folder) < source.Size()+sqlite.LeastFreeBytes {
+		err = fmt.Errorf("%w: a copy needs %d MB in %s", ErrDiskFull, (source.Size()+sqlite.LeastFreeBytes)>>20, folder)
 	}
 	return err
 }
 
-func checkCopy(c *conn) error {
-	id, err := get(c, "file", single[int64], `pragma application_id`)
-	if err == nil && id != applicationID {
+func checkCopy(c *sqlite.Conn) error {
+	id, err := get(c, "file", sqlite.Single[int64], `pragma application_id`)
+	if err == nil && id != migrations.ApplicationID {
 		err = errors.New("it holds no Semel shop")
 	}
 	for i := 0; err == nil && i < len(fileInvariants); i++ {

@@ -2,13 +2,11 @@ package store
 
 import (
 	"bytes"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	. "semel/internal/testkit"
@@ -24,7 +22,7 @@ func TestARestoreRefusesWhatIsNoWholeBackupAndTouchesNothing(t *testing.T) {
 	s := setup(t)
 	s.buy(key("k"))
 	backup := s.backUp()
-	_, err := Restore(t.Context(), backup, s.folder, s.Now())
+	_, err := Restore(t.Context(), backup, s.folder, s.db.Now())
 	wantError(t, err, ErrServed)
 
 	whole := Must(os.ReadFile(backup))
@@ -39,12 +37,12 @@ func TestARestoreRefusesWhatIsNoWholeBackupAndTouchesNothing(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "file")
 		OK(t, os.WriteFile(path, content, 0o600))
-		_, err := Restore(t.Context(), path, folder, s.Now())
+		_, err := Restore(t.Context(), path, folder, s.db.Now())
 		Equal(t, name+" is refused", err != nil, true)
 		Equal(t, "the folder", Must(fs.Glob(os.DirFS(folder), "*[^k]")), []string{FileName})
 	}
 
-	restored := Must(Restore(t.Context(), backup, folder, s.Now()))
+	restored := Must(Restore(t.Context(), backup, folder, s.db.Now()))
 	Equal(t, "set aside", string(Must(os.ReadFile(filepath.Join(restored.SetAside, FileName)))), "what was there")
 	Equal(t, "its numbers were known", restored.NumbersKept, false)
 	OpenBooks(t, folder).WantOrders(1)
@@ -55,7 +53,7 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 	OK(t, s.Backup(t.Context(), s.backUp()))
 	notes := filepath.Join(t.TempDir(), "notes.txt")
 	OK(t, os.WriteFile(notes, []byte("notes"), 0o600))
-	for _, path := range []string{notes, s.file(), s.folder} {
+	for _, path := range []string{notes, s.db.Folder.File(), s.folder} {
 		Equal(t, path+" is spared", s.Backup(t.Context(), path) != nil, true)
 	}
 	Equal(t, "the shop itself is marked as restored", Must(s.Settings(t.Context())).RestoredAt.IsZero(), true)
@@ -84,24 +82,6 @@ func TestScheduledBackupsRotateAndAreMissed(t *testing.T) {
 	OK(t, s.books.Exec(`update variants set product_id = null`))
 }
 
-func TestAMigrationIsPrecededByABackup(t *testing.T) {
-	s := setup(t)
-	s.buy(key("k"))
-	OK(t, s.Close())
-	later, names := fstest.MapFS{}, Must(fs.Glob(migrations, "migrations/*"))
-	for _, name := range names {
-		later[name] = &fstest.MapFile{Data: Must(migrations.ReadFile(name))}
-	}
-	later[fmt.Sprintf("migrations/%04d_later.sql", len(names)+1)] = &fstest.MapFile{Data: []byte("-- +goose Up\ncreate table later (x);")}
-	s.Store = Must(Open(t.Context(), s.folder, Options{migrations: later}))
-
-	folder := t.TempDir()
-	Must(Restore(t.Context(), s.backupPath(fmt.Sprintf("before-format-%d.db", len(names)+1)), folder, s.Now()))
-	before := OpenBooks(t, folder)
-	before.WantOrders(1)
-	Equal(t, "the new table, now and before", []int64{s.books.Count(`sqlite_schema where name = 'later'`), before.Count(`sqlite_schema where name = 'later'`)}, []int64{1, 0})
-}
-
 func TestTheDataIsPrivate(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
@@ -120,7 +100,7 @@ func TestAShopThatWaitsVouchesForNoNumbers(t *testing.T) {
 	s.buy(key("k"))
 	backup, folder := s.backUp(), t.TempDir()
 	for range 2 {
-		Equal(t, "the numbers are known", Must(Restore(t.Context(), backup, folder, s.Now())).NumbersKept, false)
+		Equal(t, "the numbers are known", Must(Restore(t.Context(), backup, folder, s.db.Now())).NumbersKept, false)
 	}
 }
 
@@ -128,7 +108,7 @@ func TestNoEmptyShopIsStartedBesideBackups(t *testing.T) {
 	s := setup(t)
 	folder := t.TempDir()
 	OK(t, os.Mkdir(filepath.Join(folder, backupFolder), 0o700))
-	OK(t, s.Backup(t.Context(), filepath.Join(folder, backupFolder, s.Now().Format(backupLayout))))
+	OK(t, s.Backup(t.Context(), filepath.Join(folder, backupFolder, s.db.Now().Format(backupLayout))))
 	_, err := Open(t.Context(), folder, Options{})
 	wantError(t, err, ErrFileGone)
 }

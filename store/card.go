@@ -5,6 +5,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 const selectCardAttempt = `
@@ -14,76 +15,76 @@ const selectCardAttempt = `
 
 func cardAttemptColumns(a *orders.CardAttempt) []any {
 	return []any{
-		&a.ID, &a.OrderID, &a.Title, &a.Amount, &a.Currency, &a.Email, &a.Language, &a.ReturnURL, timeColumn{&a.ExpiresAt},
+		&a.ID, &a.OrderID, &a.Title, &a.Amount, &a.Currency, &a.Email, &a.Language, &a.ReturnURL, sqlite.Time(&a.ExpiresAt),
 		&a.SessionID, &a.URL, &a.State, &a.Failure, &a.Wanted,
 	}
 }
 
-func getCardAttempt(c *conn, id string) (orders.CardAttempt, error) {
+func getCardAttempt(c *sqlite.Conn, id string) (orders.CardAttempt, error) {
 	return get(c, "card attempt", cardAttemptColumns, selectCardAttempt+`where a.id = ?`, id)
 }
 
 // lastCardAttempt returns the zero attempt if there is none. If one is live, it is the last.
-func lastCardAttempt(c *conn, orderID string) (orders.CardAttempt, error) {
-	attempt, _, err := find(c, cardAttemptColumns, selectCardAttempt+`where o.id = ? order by a.number desc limit 1`, orderID)
+func lastCardAttempt(c *sqlite.Conn, orderID string) (orders.CardAttempt, error) {
+	attempt, _, err := sqlite.Find(c, cardAttemptColumns, selectCardAttempt+`where o.id = ? order by a.number desc limit 1`, orderID)
 	return attempt, err
 }
 
 // CardAttempt returns an attempt by its id.
 func (s *Store) CardAttempt(ctx context.Context, id string) (orders.CardAttempt, error) {
-	return read(ctx, s, func(c *conn) (orders.CardAttempt, error) { return getCardAttempt(c, id) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (orders.CardAttempt, error) { return getCardAttempt(c, id) })
 }
 
 // LastCardAttempt returns an order's, or the zero attempt.
 func (s *Store) LastCardAttempt(ctx context.Context, orderID string) (orders.CardAttempt, error) {
-	return read(ctx, s, func(c *conn) (orders.CardAttempt, error) { return lastCardAttempt(c, orderID) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (orders.CardAttempt, error) { return lastCardAttempt(c, orderID) })
 }
 
 // DueCardAttempts returns some live attempts that Stripe should be asked about.
 func (s *Store) DueCardAttempts(ctx context.Context, most int) ([]orders.CardAttempt, error) {
-	return read(ctx, s, func(c *conn) ([]orders.CardAttempt, error) {
-		return all(c, cardAttemptColumns, selectCardAttempt+`where a.state = 'live' and a.check_at <= ? order by a.check_at limit ?`, millis(s.Now()), most)
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]orders.CardAttempt, error) {
+		return sqlite.All(c, cardAttemptColumns, selectCardAttempt+`where a.state = 'live' and a.check_at <= ? order by a.check_at limit ?`, sqlite.Millis(s.db.Now()), most)
 	})
 }
 
 // unansweredCards selects the attempts whose page had expired by ?2, and of which Stripe has still said nothing.
 const unansweredCards = `a.state = 'live' and +a.expires_at <= ?2`
 
-func (s *Store) listUnansweredCards(c *conn, most int) ([]orders.CardAttempt, error) {
-	return all(c, cardAttemptColumns, selectCardAttempt+`where `+unansweredCards+` limit ?1`, most, millis(s.overdueSince()))
+func (s *Store) listUnansweredCards(c *sqlite.Conn, most int) ([]orders.CardAttempt, error) {
+	return sqlite.All(c, cardAttemptColumns, selectCardAttempt+`where `+unansweredCards+` limit ?1`, most, sqlite.Millis(s.overdueSince()))
 }
 
 // BeginCardPayment records the call that makes a Checkout page, unless the order has a live one. The buyer returns to a path of the shop.
 func BeginCardPayment(orderID, title, returnPath string) Change[orders.CardAttempt] {
-	return Change[orders.CardAttempt]{func(tx *tx) (attempt orders.CardAttempt, err error) {
-		order, err := getOrder(tx.conn, orderID)
+	return func(tx *tx) (attempt orders.CardAttempt, err error) {
+		order, err := getOrder(tx.Conn, orderID)
 		if err != nil {
 			return attempt, err
 		}
-		settings, err := getSettings(tx.conn)
+		settings, err := getSettings(tx.Conn)
 		if err == nil {
 			err = order.CheckCardPayable(settings, tx.now)
 		}
 		if err == nil {
-			err = checkStripeAgrees(tx.conn, order)
+			err = checkStripeAgrees(tx.Conn, order)
 		}
 		if err != nil {
 			return attempt, err
 		}
 		tx.orderID = orderID
-		if attempt, err = lastCardAttempt(tx.conn, orderID); err != nil || attempt.State == orders.CardLive {
+		if attempt, err = lastCardAttempt(tx.Conn, orderID); err != nil || attempt.State == orders.CardLive {
 			return attempt, err
 		}
 		attempt = order.NewCardAttempt(title, settings.Address+returnPath, tx.now)
-		return attempt, tx.exec(`
+		return attempt, tx.Exec(`
 			insert into card_attempts (id, order_number, title, amount, email, return_url, expires_at, state, check_at) values (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			attempt.ID, order.Number, attempt.Title, attempt.Amount, attempt.Email, attempt.ReturnURL, millis(attempt.ExpiresAt), attempt.State, millis(tx.now.Add(orders.CardCheckEvery)))
-	}}
+			attempt.ID, order.Number, attempt.Title, attempt.Amount, attempt.Email, attempt.ReturnURL, sqlite.Millis(attempt.ExpiresAt), attempt.State, sqlite.Millis(tx.now.Add(orders.CardCheckEvery)))
+	}
 }
 
 // checkStripeAgrees refuses an order for which Stripe holds money that the shop does not know of.
-func checkStripeAgrees(c *conn, order orders.Order) error {
-	differs, err := get(c, "finding", single[bool], `
+func checkStripeAgrees(c *sqlite.Conn, order orders.Order) error {
+	differs, err := get(c, "finding", sqlite.Single[bool], `
 		select exists (select 1 from findings where destination_number = (select number from destinations where id = ?) and order_number = ? and state != 'resolved' and +state = 'open')`,
 		integration.Stripe.ServiceID(), order.Number)
 	if differs {
@@ -94,8 +95,8 @@ func checkStripeAgrees(c *conn, order orders.Order) error {
 
 // NoteCardReport books what Stripe has said of an attempt. Money is booked once, and no later word undoes it.
 func NoteCardReport(attemptID string, report orders.CardReport) Change[orders.CardAttempt] {
-	return Change[orders.CardAttempt]{func(tx *tx) (orders.CardAttempt, error) {
-		attempt, err := getCardAttempt(tx.conn, attemptID)
+	return func(tx *tx) (orders.CardAttempt, error) {
+		attempt, err := getCardAttempt(tx.Conn, attemptID)
 		if err != nil || attempt.State == orders.CardPaid || (attempt.State == orders.CardClosed && report.State != orders.CardPaid) {
 			return attempt, err
 		}
@@ -104,66 +105,66 @@ func NoteCardReport(attemptID string, report orders.CardReport) Change[orders.Ca
 			return attempt, nil
 		}
 		tx.orderID = attempt.OrderID
-		err = tx.exec(`
+		err = tx.Exec(`
 			update card_attempts set state = ?1, session_id = iif(?2 = '', session_id, ?2), url = iif(?2 = '' and ?1 = 'live', url, ?3), failure = ?4, check_at = ?5 where id = ?6`,
-			report.State, report.SessionID, report.URL, report.Failure, millis(tx.now.Add(orders.CardCheckEvery)), attemptID)
+			report.State, report.SessionID, report.URL, report.Failure, sqlite.Millis(tx.now.Add(orders.CardCheckEvery)), attemptID)
 		if err == nil && report.State == orders.CardPaid {
 			err = payByCard(tx, orders.Payment{OrderID: attempt.OrderID, Amount: report.Amount, Reference: report.PaymentID, ByCard: true})
 		}
 		if err != nil {
 			return attempt, err
 		}
-		return getCardAttempt(tx.conn, attemptID)
-	}}
+		return getCardAttempt(tx.Conn, attemptID)
+	}
 }
 
 func payByCard(tx *tx, payment orders.Payment) error {
 	// Somebody may have recorded it by hand, under Stripe's reference.
-	known, err := tx.change(`update payments set by_card = true where order_number = (select number from orders where id = ?) and reference = ?`, payment.OrderID, payment.Reference)
+	known, err := tx.Change(`update payments set by_card = true where order_number = (select number from orders where id = ?) and reference = ?`, payment.OrderID, payment.Reference)
 	if err == nil && known == 0 {
-		_, err = RecordPayment(payment).work(tx)
+		_, err = RecordPayment(payment)(tx)
 	}
 	return err
 }
 
 // recheckCard has an order's Checkout page looked at now, as it asks for money that is no longer due.
 func recheckCard(tx *tx, orderNumber int64) error {
-	return tx.exec(`update card_attempts set check_at = 0 where order_number = ? and state = 'live'`, orderNumber)
+	return tx.Exec(`update card_attempts set check_at = 0 where order_number = ? and state = 'live'`, orderNumber)
 }
 
 // ReleaseHolds cancels the unpaid orders whose hold has ended. One with a live attempt waits until Stripe has said what became of it,
 // and all wait after a restore, which may have forgotten their payment.
 func (s *Store) ReleaseHolds(ctx context.Context) error {
-	due := func(c *conn) ([]string, error) {
-		return all(c, single[string], `
+	due := func(c *sqlite.Conn) ([]string, error) {
+		return sqlite.All(c, sqlite.Single[string], `
 			select id from orders o indexed by orders_by_hold where hold_until > 0 and hold_until <= ? and (select waits_since = 0 from settings)
-				and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, millis(s.clock.read().earliest), sweepBatch)
+				and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, sqlite.Millis(s.db.Clock.read().earliest), sweepBatch)
 	}
-	if ids, err := read(ctx, s, due); err != nil || len(ids) == 0 {
+	if ids, err := read(ctx, s.db, due); err != nil || len(ids) == 0 {
 		return err
 	}
-	return s.inBatches(ctx, func(tx *tx) (int64, error) {
+	return s.db.inBatches(ctx, func(tx *tx) (int64, error) {
 		tx.actor = orders.Actor{Kind: orders.ByShop}
-		ids, err := due(tx.conn)
+		ids, err := due(tx.Conn)
 		for i := 0; err == nil && i < len(ids); i++ {
-			_, err = CancelOrder(ids[i]).work(tx)
+			_, err = CancelOrder(ids[i])(tx)
 		}
 		return int64(len(ids)), err
 	})
 }
 
 // readCardComparison adds what the shop has booked. An order that was touched since the run began, or may be any moment, cannot be judged.
-func readCardComparison(c *conn, run Run, order *comparedOrder) (err error) {
-	order.booked, err = all(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
+func readCardComparison(c *sqlite.Conn, run Run, order *comparedOrder) (err error) {
+	order.booked, err = sqlite.All(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
 		select reference, amount - (
 			select coalesce(sum(amount), 0) from refunds
 			where order_number = p.order_number and card_payment = p.reference and state != 'failed' and provider_id is not null)
 		from payments p where order_number = ? and by_card`, order.number)
 	if err == nil && len(order.booked)+len(order.Documents) > 0 {
-		order.inFlux, err = get(c, "order", single[bool], `
+		order.inFlux, err = get(c, "order", sqlite.Single[bool], `
 			select exists (select 1 from events where order_number = ?1 and created_at > ?2)
 				or exists (select 1 from card_attempts where order_number = ?1 and state = 'live')
-				or exists (select 1 from refunds where order_number = ?1 and state = 'pending' and provider_id is null)`, order.number, millis(run.StartedAt))
+				or exists (select 1 from refunds where order_number = ?1 and state = 'pending' and provider_id is null)`, order.number, sqlite.Millis(run.StartedAt))
 	}
 	return err
 }

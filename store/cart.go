@@ -10,6 +10,7 @@ import (
 	"semel/orders/checkout"
 	"semel/orders/legal"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 // The JSON columns of a cart have the API's shapes or their own, so that renaming
@@ -39,9 +40,9 @@ const selectCart = `
 	from carts c left join orders o on o.cart_id = c.id where c.visitor = ? `
 
 // findCart returns the zero cart if the query has no row.
-func findCart(c *conn, query string, args ...any) (checkout.Cart, error) {
-	row, _, err := find(c, func(r *cartRow) []any {
-		return []any{&r.id, &r.orderPageToken, asJSON(&r.items), asJSON(&r.details), asJSON(&r.choices)}
+func findCart(c *sqlite.Conn, query string, args ...any) (checkout.Cart, error) {
+	row, _, err := sqlite.Find(c, func(r *cartRow) []any {
+		return []any{&r.id, &r.orderPageToken, sqlite.AsJSON(&r.items), sqlite.AsJSON(&r.details), sqlite.AsJSON(&r.choices)}
 	}, query, args...)
 	cart := checkout.Cart{ID: row.id, OrderPageToken: row.orderPageToken, Choices: orders.Choices(row.choices)}
 	for _, item := range row.items {
@@ -53,12 +54,12 @@ func findCart(c *conn, query string, args ...any) (checkout.Cart, error) {
 	return cart, err
 }
 
-func newestCart(c *conn, visitor string) (checkout.Cart, error) {
+func newestCart(c *sqlite.Conn, visitor string) (checkout.Cart, error) {
 	return findCart(c, selectCart+`order by c.number desc limit 1`, visitor)
 }
 
 // getCart finds a cart only for the visitor that it belongs to.
-func getCart(c *conn, visitor, id string) (checkout.Cart, error) {
+func getCart(c *sqlite.Conn, visitor, id string) (checkout.Cart, error) {
 	cart, err := findCart(c, selectCart+`and c.id = ?`, visitor, id)
 	if err == nil && cart.ID == "" {
 		err = check.Missing("cart")
@@ -74,13 +75,13 @@ func saveCart(tx *tx, visitor string, cart checkout.Cart) error {
 	if d := cart.Details; d != nil {
 		row.details = &storedDetails{wire.Customer(d.Customer), wire.Address(d.ShippingAddress), wire.NewBilling(d.Billing)}
 	}
-	return tx.exec(`
+	return tx.Exec(`
 		insert into carts (id, visitor, items, details, choices, updated_at) values (?, ?, ?, ?, ?, ?)
 		on conflict (id) do update set items = excluded.items, details = excluded.details, choices = excluded.choices, updated_at = excluded.updated_at`,
-		cart.ID, visitor, asJSON(&row.items), asJSON(&row.details), asJSON(&row.choices), millis(tx.now))
+		cart.ID, visitor, sqlite.AsJSON(&row.items), sqlite.AsJSON(&row.details), sqlite.AsJSON(&row.choices), sqlite.Millis(tx.now))
 }
 
-func reviewCart(c *conn, cart checkout.Cart, language string, now time.Time) (checkout.Review, error) {
+func reviewCart(c *sqlite.Conn, cart checkout.Cart, language string, now time.Time) (checkout.Review, error) {
 	var terms legal.Page
 	tariff, err := getTariff(c, cart.Items, cart.Coupon, true, now)
 	if err == nil && language != "" {
@@ -94,23 +95,23 @@ func reviewCart(c *conn, cart checkout.Cart, language string, now time.Time) (ch
 
 // NewestCart returns a visitor's newest cart, ordered or not, or the zero cart.
 func (s *Store) NewestCart(ctx context.Context, visitor string) (checkout.Cart, error) {
-	return glance(ctx, s, func(c *conn) (checkout.Cart, error) { return newestCart(c, visitor) })
+	return readOne(ctx, s.db, func(c *sqlite.Conn) (checkout.Cart, error) { return newestCart(c, visitor) })
 }
 
 // Cart returns one of a visitor's carts.
 func (s *Store) Cart(ctx context.Context, visitor, id string) (checkout.Cart, error) {
-	return glance(ctx, s, func(c *conn) (checkout.Cart, error) { return getCart(c, visitor, id) })
+	return readOne(ctx, s.db, func(c *sqlite.Conn) (checkout.Cart, error) { return getCart(c, visitor, id) })
 }
 
 // Review prices a cart as of now. With a language, it has the terms too.
 func (s *Store) Review(ctx context.Context, cart checkout.Cart, language string) (checkout.Review, error) {
-	return read(ctx, s, func(c *conn) (checkout.Review, error) { return reviewCart(c, cart, language, s.Now()) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (checkout.Review, error) { return reviewCart(c, cart, language, s.db.Now()) })
 }
 
 // AddToCart adds to a visitor's cart, and starts a new one if the last was ordered.
 func AddToCart(visitor string, item orders.Item) Change[checkout.Cart] {
-	return Change[checkout.Cart]{func(tx *tx) (checkout.Cart, error) {
-		cart, err := newestCart(tx.conn, visitor)
+	return func(tx *tx) (checkout.Cart, error) {
+		cart, err := newestCart(tx.Conn, visitor)
 		if err != nil {
 			return cart, err
 		}
@@ -121,7 +122,7 @@ func AddToCart(visitor string, item orders.Item) Change[checkout.Cart] {
 			return cart, err
 		}
 		return cart, saveCart(tx, visitor, cart)
-	}}
+	}
 }
 
 // SetCartQuantity changes a line of a cart. A quantity of zero removes it.
@@ -137,7 +138,7 @@ func setQuantity(tx *tx, cart *checkout.Cart, sku string, quantity int64) error 
 	if err := cart.SetQuantity(sku, quantity); err != nil || !grows {
 		return err
 	}
-	review, err := reviewCart(tx.conn, *cart, "", tx.now)
+	review, err := reviewCart(tx.Conn, *cart, "", tx.now)
 	if _, onSale := review.Offers[sku]; err == nil && !onSale {
 		return catalogue.SKUNotOnSale(sku)
 	}
@@ -148,7 +149,7 @@ func setQuantity(tx *tx, cart *checkout.Cart, sku string, quantity int64) error 
 func SetCartCoupon(visitor, cartID, code string) Change[checkout.Cart] {
 	return editCart(visitor, cartID, func(tx *tx, cart *checkout.Cart) error {
 		cart.Coupon = code
-		review, err := reviewCart(tx.conn, *cart, "", tx.now)
+		review, err := reviewCart(tx.Conn, *cart, "", tx.now)
 		if review.CouponRefusal != "" {
 			return &check.Refusal{Code: review.CouponRefusal, Detail: "The coupon does not apply."}
 		}
@@ -166,8 +167,8 @@ func SetCartDetails(visitor, cartID string, details orders.Details, choices orde
 
 // editCart returns a cart that was ordered as it is, so that a late form leads to its order.
 func editCart(visitor, cartID string, edit func(*tx, *checkout.Cart) error) Change[checkout.Cart] {
-	return Change[checkout.Cart]{func(tx *tx) (checkout.Cart, error) {
-		cart, err := getCart(tx.conn, visitor, cartID)
+	return func(tx *tx) (checkout.Cart, error) {
+		cart, err := getCart(tx.Conn, visitor, cartID)
 		if err != nil || cart.Ordered() {
 			return cart, err
 		}
@@ -175,23 +176,23 @@ func editCart(visitor, cartID string, edit func(*tx, *checkout.Cart) error) Chan
 			return cart, err
 		}
 		return cart, saveCart(tx, visitor, cart)
-	}}
+	}
 }
 
 // ConfirmCart orders a cart, if its review is still the one that the buyer saw.
 // A cart that was ordered already, under whatever key, gives that same order.
 func ConfirmCart(visitor, cartID, seenDigest, language string) Change[orders.Order] {
-	return Change[orders.Order]{func(tx *tx) (orders.Order, error) {
-		cart, err := getCart(tx.conn, visitor, cartID)
+	return func(tx *tx) (orders.Order, error) {
+		cart, err := getCart(tx.Conn, visitor, cartID)
 		if err != nil {
 			return orders.Order{}, err
 		}
 		if cart.Ordered() {
 			tx.orderID = orders.OrderIDOfPage(cart.OrderPageToken)
 			tx.counts.DuplicatesBlocked++
-			return getOrder(tx.conn, tx.orderID)
+			return getOrder(tx.Conn, tx.orderID)
 		}
-		review, err := reviewCart(tx.conn, cart, language, tx.now)
+		review, err := reviewCart(tx.Conn, cart, language, tx.now)
 		if err != nil {
 			return orders.Order{}, err
 		}
@@ -200,5 +201,5 @@ func ConfirmCart(visitor, cartID, seenDigest, language string) Change[orders.Ord
 			return orders.Order{}, err
 		}
 		return placeOrder(tx, draft)
-	}}
+	}
 }

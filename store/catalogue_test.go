@@ -49,7 +49,7 @@ func TestASaleIsChargedOnlyWhileItRuns(t *testing.T) {
 	s := setup(t)
 	s.clock.Advance(time.Hour)
 	must(s, EditVariant(catalogue.VariantEdit{SKU: "MUG", Price: check.Some[int64](600)}))
-	sale := &catalogue.SalePrice{Price: 400, During: calendar.Period{From: s.Now().Add(time.Hour), Until: s.Now().Add(2 * time.Hour)}}
+	sale := &catalogue.SalePrice{Price: 400, During: calendar.Period{From: s.db.Now().Add(time.Hour), Until: s.db.Now().Add(2 * time.Hour)}}
 	Equal(t, "the prior price", must(s, EditVariant(catalogue.VariantEdit{SKU: "MUG", Sale: check.Some(sale)})).PriorPrice, 490)
 	for _, total := range []int64{600, 400, 600} {
 		Equal(t, "total", must(s, PlaceOrder(Draft("MUG", 1))).Total, total)

@@ -7,25 +7,26 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/fold"
+	"semel/store/internal/sqlite"
 )
 
-func categoriesOf(c *conn, productID int64) ([]catalogue.Category, error) {
-	return all(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} },
+func categoriesOf(c *sqlite.Conn, productID int64) ([]catalogue.Category, error) {
+	return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} },
 		`select slug, name from product_categories join categories on id = category_id where product_id = ? order by folded`, productID)
 }
 
 // Categories returns all of them by name, with how many products each has.
 func (s *Store) Categories(ctx context.Context) ([]catalogue.Category, error) {
-	return read(ctx, s, func(c *conn) ([]catalogue.Category, error) {
-		return all(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name, &c.Products} },
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Category, error) {
+		return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name, &c.Products} },
 			`select slug, name, (select count(*) from product_categories where category_id = id) from categories order by folded`)
 	})
 }
 
 // StockedCategories returns those that have a published product, by name.
 func (s *Store) StockedCategories(ctx context.Context) ([]catalogue.Category, error) {
-	return read(ctx, s, func(c *conn) ([]catalogue.Category, error) {
-		return all(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} }, `
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Category, error) {
+		return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} }, `
 			select slug, name from categories c
 			where exists (select 1 from product_categories join products p on p.id = product_id where category_id = c.id and published)
 			order by folded`)
@@ -34,25 +35,25 @@ func (s *Store) StockedCategories(ctx context.Context) ([]catalogue.Category, er
 
 // categoryNamed returns a category's id, and makes it if it is new. Case and accents do not count.
 func categoryNamed(tx *tx, name string) (int64, error) {
-	id, found, err := find(tx.conn, single[int64], `select id from categories where folded = ?`, fold.Text(name))
+	id, found, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `select id from categories where folded = ?`, fold.Text(name))
 	if err != nil || found {
 		return id, err
 	}
-	slug, err := catalogue.FreeSlug(name, exists(tx.conn, `select 1 from categories where slug = ?`))
+	slug, err := catalogue.FreeSlug(name, sqlite.Exists(tx.Conn, `select 1 from categories where slug = ?`))
 	if err != nil {
 		return 0, err
 	}
-	return tx.insert(`insert into categories (slug, name, folded) values (?, ?, ?)`, slug, name, fold.Text(name))
+	return tx.Insert(`insert into categories (slug, name, folded) values (?, ?, ?)`, slug, name, fold.Text(name))
 }
 
 func setCategories(tx *tx, productID int64, names []string) error {
-	if err := tx.exec(`delete from product_categories where product_id = ?`, productID); err != nil {
+	if err := tx.Exec(`delete from product_categories where product_id = ?`, productID); err != nil {
 		return err
 	}
 	for _, name := range names {
 		id, err := categoryNamed(tx, name)
 		if err == nil {
-			err = tx.exec(`insert into product_categories (category_id, product_id) values (?, ?) on conflict do nothing`, id, productID)
+			err = tx.Exec(`insert into product_categories (category_id, product_id) values (?, ?) on conflict do nothing`, id, productID)
 		}
 		if err != nil {
 			return err
@@ -63,24 +64,24 @@ func setCategories(tx *tx, productID int64, names []string) error {
 
 // AddCategory makes a category, unless it is there.
 func AddCategory(name string) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (struct{}, error) {
+	return func(tx *tx) (struct{}, error) {
 		_, err := categoryNamed(tx, name)
 		return struct{}{}, err
-	}}
+	}
 }
 
 // RenameCategory keeps the category's address, so that links to it go on working.
 func RenameCategory(slug, name string) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
-		if _, err := get(tx.conn, "category", single[int64], `select id from categories where slug = ?`, slug); err != nil {
+	return func(tx *tx) (done struct{}, _ error) {
+		if _, err := get(tx.Conn, "category", sqlite.Single[int64], `select id from categories where slug = ?`, slug); err != nil {
 			return done, err
 		}
-		renamed, err := tx.change(`update or ignore categories set name = ?, folded = ? where slug = ?`, name, fold.Text(name), slug)
+		renamed, err := tx.Change(`update or ignore categories set name = ?, folded = ? where slug = ?`, name, fold.Text(name), slug)
 		if err == nil && renamed == 0 {
 			err = &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a category %q already.", name)}
 		}
 		return done, err
-	}}
+	}
 }
 
 // RemoveCategory deletes a category, and none of its products.

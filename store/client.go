@@ -4,21 +4,22 @@ import (
 	"context"
 
 	"semel/orders/access"
+	"semel/store/internal/sqlite"
 )
 
 const selectClient = `select id, name, rights, token_hash is null, created_at from clients `
 
 func clientColumns(c *access.Client) []any {
-	return []any{&c.ID, &c.Name, &c.Rights, &c.Revoked, timeColumn{&c.CreatedAt}}
+	return []any{&c.ID, &c.Name, &c.Rights, &c.Revoked, sqlite.Time(&c.CreatedAt)}
 }
 
 // AddClient stores an API client with the hash of its token.
 func AddClient(client access.Client, token string) Change[access.Client] {
-	return Change[access.Client]{func(tx *tx) (access.Client, error) {
+	return func(tx *tx) (access.Client, error) {
 		client.CreatedAt = tx.now
-		return client, tx.exec(`insert into clients (id, name, rights, token_hash, created_at) values (?, ?, ?, ?, ?)`,
-			client.ID, client.Name, client.Rights, hashToken(token), millis(tx.now))
-	}}
+		return client, tx.Exec(`insert into clients (id, name, rights, token_hash, created_at) values (?, ?, ?, ?, ?)`,
+			client.ID, client.Name, client.Rights, hashToken(token), sqlite.Millis(tx.now))
+	}
 }
 
 // RotateToken gives a client a new token, and ends the old one. Its keys stay its own.
@@ -30,8 +31,8 @@ func RotateToken(clientID, token string) Change[access.Client] {
 func RevokeClient(clientID string) Change[access.Client] { return setTokenHash(clientID, nil) }
 
 func setTokenHash(clientID string, hash []byte) Change[access.Client] {
-	return Change[access.Client]{func(tx *tx) (access.Client, error) {
-		client, err := get(tx.conn, "client", clientColumns, selectClient+`where id = ?`, clientID)
+	return func(tx *tx) (access.Client, error) {
+		client, err := get(tx.Conn, "client", clientColumns, selectClient+`where id = ?`, clientID)
 		if err == nil {
 			err = client.CheckActive()
 		}
@@ -39,18 +40,18 @@ func setTokenHash(clientID string, hash []byte) Change[access.Client] {
 			return client, err
 		}
 		tx.endedToken = true
-		return client, tx.exec(`update clients set token_hash = nullif(?, x'') where id = ?`, hash, clientID)
-	}}
+		return client, tx.Exec(`update clients set token_hash = nullif(?, x'') where id = ?`, hash, clientID)
+	}
 }
 
 // ClientByToken returns the client that a token belongs to.
 func (s *Store) ClientByToken(ctx context.Context, token string) (access.Client, error) {
-	hash, known := hashToken(token), s.writer.clients.Load()
+	hash, known := hashToken(token), s.db.clients.Load()
 	if found, ok := known.Load(string(hash)); ok {
 		client, _ := found.(access.Client)
 		return client, nil
 	}
-	client, err := glance(ctx, s, func(c *conn) (access.Client, error) {
+	client, err := readOne(ctx, s.db, func(c *sqlite.Conn) (access.Client, error) {
 		return get(c, "client", clientColumns, selectClient+`where token_hash = ?`, hash)
 	})
 	if err == nil {
@@ -61,7 +62,7 @@ func (s *Store) ClientByToken(ctx context.Context, token string) (access.Client,
 
 // Clients returns every client: those in use first, and among them the newest.
 func (s *Store) Clients(ctx context.Context) ([]access.Client, error) {
-	return read(ctx, s, func(c *conn) ([]access.Client, error) {
-		return all(c, clientColumns, selectClient+`order by token_hash is null, id desc`)
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]access.Client, error) {
+		return sqlite.All(c, clientColumns, selectClient+`order by token_hash is null, id desc`)
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"semel/store/internal/sqlite"
 )
 
 const (
@@ -28,11 +30,12 @@ type clock struct {
 	doubtUntil time.Duration
 }
 
-func newClock(options Options) *clock {
-	started := options.Now()
-	c := &clock{now: options.Now, elapsed: options.Elapsed, start: started.Round(0)}
+// newClock measures time by the system's monotonic clock, unless it is given another measure.
+func newClock(now func() time.Time, elapsed func() time.Duration) *clock {
+	started := now()
+	c := &clock{now: now, elapsed: elapsed, start: started.Round(0)}
 	if c.elapsed == nil {
-		c.elapsed = func() time.Duration { return options.Now().Sub(started) } // Go measures this by the monotonic clock.
+		c.elapsed = func() time.Duration { return now().Sub(started) }
 	}
 	c.start = c.start.Add(-c.elapsed())
 	return c
@@ -55,25 +58,28 @@ func (c *clock) read() span {
 	return span{shown, counted}
 }
 
-// recall counts on from the last run, if the system's clock is before that or very long after.
-func (c *clock) recall(db *conn) error {
-	seenAt, err := get(db, "settings", singleTime, `select seen_at from settings`)
-	if stop := c.now().Sub(seenAt); !seenAt.IsZero() && (stop < 0 || stop > longestStop) {
-		c.start = seenAt.Add(-c.elapsed())
+// resumeClock counts on from the last run, if the system's clock is before that or very long after.
+func (db *DB) resumeClock(ctx context.Context) error {
+	seenAt, err := readOne(ctx, db, func(c *sqlite.Conn) (time.Time, error) {
+		return sqlite.One(c, sqlite.SingleTime, `select seen_at from settings`)
+	})
+	stop := db.Clock.now().Sub(seenAt)
+	if !seenAt.IsZero() && (stop < 0 || stop > longestStop) {
+		db.Clock.start = seenAt.Add(-db.Clock.elapsed())
 	}
 	return err
 }
 
 // noteTime also ends the pauses that only a clock which was ahead can have set.
 func (s *Store) noteTime(ctx context.Context) error {
-	return s.write(ctx, func(tx *tx) error {
-		if now := s.clock.read(); now.earliest.Equal(now.latest) {
-			if err := tx.exec(`update settings set seen_at = ?1 where seen_at != ?1`, millis(now.earliest.Truncate(time.Hour))); err != nil {
+	return s.db.write(ctx, func(tx *tx) error {
+		if now := s.db.Clock.read(); now.earliest.Equal(now.latest) {
+			if err := tx.Exec(`update settings set seen_at = ?1 where seen_at != ?1`, sqlite.Millis(now.earliest.Truncate(time.Hour))); err != nil {
 				return err
 			}
 		}
-		return tx.exec(`
+		return tx.Exec(`
 			update deliveries indexed by deliveries_by_due set due_at = 0, held_until = 0
-			where destination_number in (select number from destinations) and state = 'pending' and not waiting and due_at > ?`, millis(tx.now.Add(longestStop)))
+			where destination_number in (select number from destinations) and state = 'pending' and not waiting and due_at > ?`, sqlite.Millis(tx.now.Add(longestStop)))
 	})
 }

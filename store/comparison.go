@@ -8,6 +8,7 @@ import (
 	"semel/orders"
 	"semel/orders/calendar"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 // comparisonBatch is how many orders, or unknown references, are judged in one write.
@@ -21,7 +22,7 @@ var (
 
 // checkRunning is the fence of a run's writes: a run that was ended loses its rows, and must conclude nothing from that.
 func checkRunning(tx *tx, run Run) error {
-	state, err := get(tx.conn, "reconciliation", single[integration.RunState], `select state from reconciliations where number = ?`, run.number)
+	state, err := get(tx.Conn, "reconciliation", sqlite.Single[integration.RunState], `select state from reconciliations where number = ?`, run.number)
 	if err == nil && state != integration.RunRunning {
 		err = ErrRunEnded
 	}
@@ -30,39 +31,39 @@ func checkRunning(tx *tx, run Run) error {
 
 // CopyLedger keeps some rows of a run's ledger until it has been read whole.
 func (s *Store) CopyLedger(ctx context.Context, run Run, documents []integration.Document) error {
-	return s.write(ctx, func(tx *tx) error {
+	return s.db.write(ctx, func(tx *tx) error {
 		if err := checkRunning(tx, run); err != nil {
 			return err
 		}
 		var added int64
 		for _, document := range documents {
-			order, err := findReferencedOrder(tx.conn, run, document.Reference)
+			order, err := findReferencedOrder(tx.Conn, run, document.Reference)
 			if err != nil {
 				return err
 			}
-			rows, err := tx.change(`insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?) on conflict do nothing`,
-				run.number, order.number, order.record, document.Name, document.Total)
+			rows, err := tx.Change(`insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?) on conflict do nothing`,
+				run.number, order.Number, order.Record, document.Name, document.Total)
 			if err != nil {
 				return err
 			}
 			added += rows
 		}
-		return tx.exec(`update reconciliations set documents = documents + ? where number = ?`, added, run.number)
+		return tx.Exec(`update reconciliations set documents = documents + ? where number = ?`, added, run.number)
 	})
 }
 
 // findReferencedOrder returns the order's number and id, or 0 and the reference. A
 // reconcile_url gives ids; an export has whatever someone put into the ERP.
-func findReferencedOrder(c *conn, run Run, reference string) (order numbered[string], err error) {
+func findReferencedOrder(c *sqlite.Conn, run Run, reference string) (order sqlite.Numbered[string], err error) {
 	var found bool
 	if run.FileName != "" {
 		order, found, err = findNamedOrder(c, reference)
 	} else {
 		id, _ := orders.ParseID(reference)
-		order, found, err = find(c, withNumber(single[string]), `select number, id from orders where id = ?`, id)
+		order, found, err = sqlite.Find(c, sqlite.WithNumber(sqlite.Single[string]), `select number, id from orders where id = ?`, id)
 	}
 	if !found {
-		order.record = reference
+		order.Record = reference
 	}
 	return order, err
 }
@@ -70,8 +71,8 @@ func findReferencedOrder(c *conn, run Run, reference string) (order numbered[str
 // Compare judges every order against a ledger that has been copied whole, and brings the findings up to date.
 func (s *Store) Compare(ctx context.Context, run Run) error {
 	if run.FileName != "" {
-		anyKnown, err := read(ctx, s, func(c *conn) (bool, error) {
-			return get(c, "row", single[bool], `select exists (select 1 from ledger_rows where run_number = ? and order_number > 0)`, run.number)
+		anyKnown, err := read(ctx, s.db, func(c *sqlite.Conn) (bool, error) {
+			return get(c, "row", sqlite.Single[bool], `select exists (select 1 from ledger_rows where run_number = ? and order_number > 0)`, run.number)
 		})
 		if err != nil {
 			return err
@@ -81,14 +82,14 @@ func (s *Store) Compare(ctx context.Context, run Run) error {
 		}
 	}
 	for after := int64(0); ; {
-		batch, err := read(ctx, s, func(c *conn) ([]comparedOrder, error) { return readComparisons(c, run, after) })
+		batch, err := read(ctx, s.db, func(c *sqlite.Conn) ([]comparedOrder, error) { return readComparisons(c, run, after) })
 		if err != nil {
 			return err
 		}
 		if len(batch) == 0 {
 			return s.compareUnknown(ctx, run)
 		}
-		if err := s.write(ctx, func(tx *tx) error { return judgeOrders(tx, run, batch) }); err != nil {
+		if err := s.db.write(ctx, func(tx *tx) error { return judgeOrders(tx, run, batch) }); err != nil {
 			return err
 		}
 		after = batch[len(batch)-1].number
@@ -120,9 +121,9 @@ func (o comparedOrder) judge(run Run) (found, gone []integration.FindingKind) {
 	}
 }
 
-func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
-	batch, err := all(c, func(o *comparedOrder) []any {
-		return []any{&o.number, &o.id, &o.Total, &o.lines, &o.Cancelled, timeColumn{&o.placedAt}, &o.Delivery, timeColumn{&o.AcceptedAt}, &o.hasFinding}
+func readComparisons(c *sqlite.Conn, run Run, after int64) ([]comparedOrder, error) {
+	batch, err := sqlite.All(c, func(o *comparedOrder) []any {
+		return []any{&o.number, &o.id, &o.Total, &o.lines, &o.Cancelled, sqlite.Time(&o.placedAt), &o.Delivery, sqlite.Time(&o.AcceptedAt), &o.hasFinding}
 	}, `
 		select o.number, o.id, o.total, (select count(*) + (o.shipping > 0) + (o.discount > 0) from order_lines where order_number = o.number),
 			o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
@@ -140,8 +141,8 @@ func readComparisons(c *conn, run Run, after int64) ([]comparedOrder, error) {
 	return batch, err
 }
 
-func ledgerDocuments(c *conn, run Run, orderNumber int64, reference string) ([]integration.Document, error) {
-	return all(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
+func ledgerDocuments(c *sqlite.Conn, run Run, orderNumber int64, reference string) ([]integration.Document, error) {
+	return sqlite.All(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
 		select name, total from ledger_rows indexed by ledger_rows_by_order
 		where run_number = ? and order_number = ? and reference = ? order by name, total limit ?`,
 		run.number, orderNumber, reference, integration.MaxDocumentsInFinding)
@@ -168,19 +169,19 @@ func judgeOrders(tx *tx, run Run, batch []comparedOrder) error {
 }
 
 func (s *Store) compareUnknown(ctx context.Context, run Run) error {
-	err := s.inBatches(ctx, func(tx *tx) (int64, error) {
+	err := s.db.inBatches(ctx, func(tx *tx) (int64, error) {
 		if err := checkRunning(tx, run); err != nil {
 			return 0, err
 		}
-		references, err := all(tx.conn, single[string], `
+		references, err := sqlite.All(tx.Conn, sqlite.Single[string], `
 			select distinct reference from ledger_rows where run_number = ? and order_number = 0 order by reference limit ?`, run.number, sweepBatch)
 		for i := 0; err == nil && i < len(references); i++ {
 			unknown := difference{reference: references[i], kind: integration.FoundUnknown}
-			if unknown.documents, err = ledgerDocuments(tx.conn, run, 0, unknown.reference); err == nil {
+			if unknown.documents, err = ledgerDocuments(tx.Conn, run, 0, unknown.reference); err == nil {
 				err = noteFinding(tx, run, unknown)
 			}
 			if err == nil {
-				err = tx.exec(`delete from ledger_rows indexed by ledger_rows_by_order where run_number = ? and order_number = 0 and reference = ?`, run.number, unknown.reference)
+				err = tx.Exec(`delete from ledger_rows indexed by ledger_rows_by_order where run_number = ? and order_number = 0 and reference = ?`, run.number, unknown.reference)
 			}
 		}
 		return int64(len(references)), err
@@ -189,8 +190,8 @@ func (s *Store) compareUnknown(ctx context.Context, run Run) error {
 		// Only a ledger of all time shows that a stranger's document is gone.
 		return err
 	}
-	return s.write(ctx, func(tx *tx) error {
-		return tx.exec(`
+	return s.db.write(ctx, func(tx *tx) error {
+		return tx.Exec(`
 			update findings set state = 'resolved'
 			where destination_number = ? and order_number = 0 and state != 'resolved' and last_run_number < ?`, run.destinationNumber, run.number)
 	})

@@ -6,20 +6,15 @@ import (
 
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
-// audience is what decides who wants an event. An erased buyer has no address to write to.
-type audience struct {
-	event  orders.EventType
-	erased bool
-}
-
 // subscribersOf returns the numbers of the destinations that want an event.
-func subscribersOf(c *conn, event *orders.Event) ([]int64, error) {
-	a := audience{event.Type, event.Order.Erasure == orders.ErasureDone}
-	return recall(c, &c.memory.subscribers, a, func() ([]int64, error) {
-		return all(c, single[int64], `select number from destinations where instr(events, '"' || ? || '"') and not (? and kind = 'buyer_mail')`, a.event, a.erased)
-	})
+func subscribersOf(c *sqlite.Conn, event *orders.Event) ([]int64, error) {
+	isErased := event.Order.Erasure == orders.ErasureDone // Such a buyer has no address to write to.
+	return sqlite.All(c, sqlite.Single[int64], `
+		select number from destinations where instr(events, '"' || ? || '"') and not (? and kind = 'buyer_mail')`,
+		string(event.Type), isErased)
 }
 
 func queueFor(tx *tx, subscribers []int64, event *orders.Event, eventNumber int64) (err error) {
@@ -42,15 +37,15 @@ type newDelivery struct {
 
 func (d newDelivery) insert(tx *tx, state integration.DeliveryState) error {
 	tx.wakeOutbox = true
-	return tx.exec(`
+	return tx.Exec(`
 		insert into deliveries (id, order_number, destination_number, event_number, sequence, state, created_at, queued_at, waiting, due_at)
 		values (?, ?, ?, ?, ?, ?, ?7, ?7, false, 0)`,
-		d.id, d.order, d.destination, d.event, d.sequence, string(state), millis(tx.now))
+		d.id, d.order, d.destination, d.event, d.sequence, string(state), sqlite.Millis(tx.now))
 }
 
 // joinLine is insert for an order that may have other deliveries to the destination.
 func (d newDelivery) joinLine(tx *tx) error {
-	_, givenUp, err := find(tx.conn, single[int64], `
+	_, givenUp, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `
 		select number from deliveries
 		where order_number = ? and destination_number = ? and sequence = 1 and +state = 'skipped' and replaced_by = ''
 			and exists (select 1 from destinations where number = ?2 and `+ordinary+`)`, d.order, d.destination)
@@ -71,7 +66,7 @@ func (d newDelivery) joinLine(tx *tx) error {
 // Only a refused mail holds nothing back: the next may be a receipt for another address.
 // Storing that lets the dispatcher find due work by index, however long the backlog.
 func lineUp(tx *tx, deliveryID string) error {
-	return tx.exec(`
+	return tx.Exec(`
 		update deliveries as d set waiting = not waiting
 		where (order_number, destination_number) = (select order_number, destination_number from deliveries where id = ?)
 			and waiting != ((state = 'pending' or state = 'parked') and exists (
@@ -92,27 +87,27 @@ const selectDelivery = `
 	join destinations t on t.number = d.destination_number
 	left join orders o on o.number = d.order_number `
 
-var deliveryColumns = withNumber(func(d *integration.Delivery) []any {
+var deliveryColumns = sqlite.WithNumber(func(d *integration.Delivery) []any {
 	return []any{
-		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, timeColumn{&d.CreatedAt},
+		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, sqlite.Time(&d.CreatedAt),
 		&d.Erased,
 		&d.State, &d.ParkReason, &d.Waiting, &d.Attempts, &d.LookUps, &d.LastOutcome, &d.Document, &d.ReplacedBy,
-		timeColumn{&d.QueuedAt}, timeColumn{&d.AcceptedAt}, timeColumn{&d.DueAt}, timeColumn{&d.HeldUntil}, timeColumn{&d.ReachedAt},
+		sqlite.Time(&d.QueuedAt), sqlite.Time(&d.AcceptedAt), sqlite.Time(&d.DueAt), sqlite.Time(&d.HeldUntil), sqlite.Time(&d.ReachedAt),
 		&d.MissingReceipts, &d.LookFirst,
 	}
 })
 
-func getDelivery(c *conn, id string) (numbered[integration.Delivery], error) {
+func getDelivery(c *sqlite.Conn, id string) (sqlite.Numbered[integration.Delivery], error) {
 	return get(c, "delivery", deliveryColumns, selectDelivery+`where d.id = ?`, id)
 }
 
 func saveDelivery(tx *tx, d *integration.Delivery) error {
-	if err := tx.exec(`
+	if err := tx.Exec(`
 		update deliveries set state = ?, park_reason = ?, attempts = ?, look_ups = ?, last_outcome = ?, document = ?, replaced_by = ?,
 			queued_at = ?, accepted_at = ?, due_at = ?, held_until = ?, reached_at = ?, missing_receipts = ?, look_first = ?
 		where id = ?`,
 		d.State, d.ParkReason, d.Attempts, d.LookUps, d.LastOutcome, d.Document, d.ReplacedBy,
-		millis(d.QueuedAt), millis(d.AcceptedAt), millis(d.DueAt), millis(d.HeldUntil), millis(d.ReachedAt),
+		sqlite.Millis(d.QueuedAt), sqlite.Millis(d.AcceptedAt), sqlite.Millis(d.DueAt), sqlite.Millis(d.HeldUntil), sqlite.Millis(d.ReachedAt),
 		d.MissingReceipts, d.LookFirst, d.ID); err != nil {
 		return err
 	}
@@ -121,8 +116,8 @@ func saveDelivery(tx *tx, d *integration.Delivery) error {
 
 // Delivery returns a delivery by its id.
 func (s *Store) Delivery(ctx context.Context, id string) (integration.Delivery, error) {
-	row, err := read(ctx, s, func(c *conn) (numbered[integration.Delivery], error) { return getDelivery(c, id) })
-	return row.record, err
+	row, err := read(ctx, s.db, func(c *sqlite.Conn) (sqlite.Numbered[integration.Delivery], error) { return getDelivery(c, id) })
+	return row.Record, err
 }
 
 // DeliveryFilter narrows a list of deliveries. Empty fields match all.
@@ -136,21 +131,21 @@ type DeliveryFilter struct {
 
 // Deliveries lists deliveries.
 func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, paging Paging) (Page[integration.Delivery], error) {
-	return read(ctx, s, func(c *conn) (Page[integration.Delivery], error) { return listDeliveries(c, filter, paging) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[integration.Delivery], error) { return listDeliveries(c, filter, paging) })
 }
 
-func listDeliveries(c *conn, filter DeliveryFilter, paging Paging) (Page[integration.Delivery], error) {
-	var where conditions
+func listDeliveries(c *sqlite.Conn, filter DeliveryFilter, paging Paging) (Page[integration.Delivery], error) {
+	var where sqlite.Conditions
 	from := `deliveries `
 	switch {
 	case filter.OrderID != "":
-		where.addIf(true, `order_number = (select number from orders where id = ?) and ? in ('', state)`, filter.OrderID, filter.State)
+		where.AddIf(true, `order_number = (select number from orders where id = ?) and ? in ('', state)`, filter.OrderID, filter.State)
 	case filter != DeliveryFilter{}:
 		from += `indexed by deliveries_by_state `
-		where.addIf(true, `state`+inList, oneOrAll(filter.State, integration.DeliveryStates()))
+		where.AddIf(true, `state`+sqlite.InList, sqlite.OneOrAll(filter.State, integration.DeliveryStates()))
 	}
-	where.addIf(filter != DeliveryFilter{}, `destination_number in (select number from destinations where ? in ('', id))`, filter.DestinationID)
-	where.addIf(!filter.queuedBy.IsZero(), `queued_at <= ?`, millis(filter.queuedBy))
+	where.AddIf(filter != DeliveryFilter{}, `destination_number in (select number from destinations where ? in ('', id))`, filter.DestinationID)
+	where.AddIf(!filter.queuedBy.IsZero(), `queued_at <= ?`, sqlite.Millis(filter.queuedBy))
 	return page(c, paging, deliveryColumns, selectDelivery+`where d.number in (
-		select number from `+from+`where `+where.sql+`number < ? order by number desc limit ?) order by d.number desc`, where.args...)
+		select number from `+from+`where `+where.SQL+`number < ? order by number desc limit ?) order by d.number desc`, where.Args...)
 }

@@ -9,6 +9,7 @@ import (
 	"semel/orders/integration"
 	"semel/orders/tax"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 // storedERP has a shape of its own, so that renaming a field of the rules cannot make it unreadable.
@@ -26,69 +27,64 @@ const selectDestination = `
 		key_retention, reconcile_url, erp, account, paused, revision, created_at
 	from destinations `
 
-var destinationColumns = withNumber(func(d *integration.Destination) []any {
+var destinationColumns = sqlite.WithNumber(func(d *integration.Destination) []any {
 	return []any{
-		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, timeColumn{&d.OverlapUntil}, asJSON(&d.Events), asJSON(&d.Headers),
-		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, asJSON((*storedERP)(&d.ERP)), accountOf(d),
-		&d.Paused, &d.Revision, timeColumn{&d.CreatedAt},
+		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, sqlite.Time(&d.OverlapUntil), sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers),
+		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(d),
+		&d.Paused, &d.Revision, sqlite.Time(&d.CreatedAt),
 	}
 })
 
-func getNumberedDestination(c *conn, id string) (numbered[integration.Destination], error) {
+func getNumberedDestination(c *sqlite.Conn, id string) (sqlite.Numbered[integration.Destination], error) {
 	return get(c, "destination", destinationColumns, selectDestination+`where id = ?`, id)
 }
 
-func getDestination(c *conn, id string) (integration.Destination, error) {
+func getDestination(c *sqlite.Conn, id string) (integration.Destination, error) {
 	row, err := getNumberedDestination(c, id)
-	return row.record, err
-}
-
-// recallDestination is getDestination for work that changes nothing of it.
-func recallDestination(c *conn, id string) (integration.Destination, error) {
-	return recall(c, &c.memory.destinations, id, func() (integration.Destination, error) { return getDestination(c, id) })
+	return row.Record, err
 }
 
 // Destination returns a destination by its id.
 func (s *Store) Destination(ctx context.Context, id string) (integration.Destination, error) {
-	return read(ctx, s, func(c *conn) (integration.Destination, error) { return getDestination(c, id) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (integration.Destination, error) { return getDestination(c, id) })
 }
 
 // AllDestinations returns every destination that is no service, oldest first.
 func (s *Store) AllDestinations(ctx context.Context) ([]integration.Destination, error) {
-	rows, err := read(ctx, s, func(c *conn) ([]numbered[integration.Destination], error) {
-		return all(c, destinationColumns, selectDestination+`where `+ordinary+`order by number`)
+	rows, err := read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
+		return sqlite.All(c, destinationColumns, selectDestination+`where `+ordinary+`order by number`)
 	})
-	return records(rows), err
+	return sqlite.Records(rows), err
 }
 
 // ComparableDestinations is [Store.AllDestinations] with Stripe, if that is set up.
 func (s *Store) ComparableDestinations(ctx context.Context) ([]integration.Destination, error) {
-	rows, err := read(ctx, s, func(c *conn) ([]numbered[integration.Destination], error) {
-		return all(c, destinationColumns, selectDestination+`where `+ordinaryOrStripe+`order by number`)
+	rows, err := read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
+		return sqlite.All(c, destinationColumns, selectDestination+`where `+ordinaryOrStripe+`order by number`)
 	})
-	return records(rows), err
+	return sqlite.Records(rows), err
 }
 
 // Destinations lists the destinations.
 func (s *Store) Destinations(ctx context.Context, paging Paging) (Page[integration.Destination], error) {
-	return read(ctx, s, func(c *conn) (Page[integration.Destination], error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[integration.Destination], error) {
 		return page(c, paging, destinationColumns, selectDestination+`where `+ordinary+`and number < ? order by number desc limit ?`)
 	})
 }
 
 // AddDestination makes a destination. It is told of events from now on.
 func AddDestination(id string, edit integration.DestinationEdit) Change[integration.Destination] {
-	return Change[integration.Destination]{func(tx *tx) (integration.Destination, error) {
+	return func(tx *tx) (integration.Destination, error) {
 		destination := edit.Apply(integration.NewDestination(id, tx.now))
 		return destination, saveDestination(tx, destination)
-	}}
+	}
 }
 
 // EditDestination changes a destination. As that may be the cure for its
 // failures, its deliveries stop backing off.
 func EditDestination(id string, edit integration.DestinationEdit) Change[integration.Destination] {
-	return Change[integration.Destination]{func(tx *tx) (integration.Destination, error) {
-		destination, err := getDestination(tx.conn, id)
+	return func(tx *tx) (integration.Destination, error) {
+		destination, err := getDestination(tx.Conn, id)
 		if err == nil {
 			err = edit.CheckFits(destination)
 		}
@@ -100,25 +96,25 @@ func EditDestination(id string, edit integration.DestinationEdit) Change[integra
 			return destination, err
 		}
 		return destination, endBackoff(tx, id)
-	}}
+	}
 }
 
 // RotateSecret gives a destination a new secret. The old one signs too until the overlap ends.
 func RotateSecret(id string, overlap time.Duration) Change[integration.Destination] {
-	return Change[integration.Destination]{func(tx *tx) (integration.Destination, error) {
-		destination, err := getDestination(tx.conn, id)
+	return func(tx *tx) (integration.Destination, error) {
+		destination, err := getDestination(tx.Conn, id)
 		if err != nil {
 			return destination, err
 		}
 		destination.RotateSecret(overlap, tx.now)
 		return destination, saveDestination(tx, destination)
-	}}
+	}
 }
 
 // TestDestination queues an event that holds no order, ahead of any backlog.
 func TestDestination(id string) Change[integration.Delivery] {
-	return Change[integration.Delivery]{func(tx *tx) (integration.Delivery, error) {
-		destination, err := getDestination(tx.conn, id)
+	return func(tx *tx) (integration.Delivery, error) {
+		destination, err := getDestination(tx.Conn, id)
 		if err == nil {
 			err = destination.CheckTestable()
 		}
@@ -132,9 +128,9 @@ func TestDestination(id string) Change[integration.Delivery] {
 		if err := stepIn(tx, id); err != nil {
 			return integration.Delivery{}, err
 		}
-		row, err := getDelivery(tx.conn, deliveryID)
-		return row.record, err
-	}}
+		row, err := getDelivery(tx.Conn, deliveryID)
+		return row.Record, err
+	}
 }
 
 // queueWithoutOrder records an event for one destination, ahead of any backlog, and returns its delivery's id.
@@ -150,19 +146,19 @@ func queueWithoutOrder(tx *tx, destinationID string, entry orders.Entry) (string
 	}
 	deliveryID := orders.NewID()
 	tx.wakeOutbox = true
-	return deliveryID, tx.exec(`
+	return deliveryID, tx.Exec(`
 		insert into deliveries (id, destination_number, event_number, sequence, state, waiting, created_at, queued_at, due_at)
-		select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`, deliveryID, eventNumber, millis(tx.now), destinationID)
+		select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`, deliveryID, eventNumber, sqlite.Millis(tx.now), destinationID)
 }
 
 // stepIn tells the dispatcher that a person wants a destination tried now, even one that it takes for down.
 func stepIn(tx *tx, destinationID string) error {
 	tx.wakeOutbox = true
-	return tx.exec(`update destinations set revision = revision + 1 where id = ?`, destinationID)
+	return tx.Exec(`update destinations set revision = revision + 1 where id = ?`, destinationID)
 }
 
 func saveDestination(tx *tx, d integration.Destination) error {
-	return tx.exec(`
+	return tx.Exec(`
 		insert into destinations (id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
 			key_retention, reconcile_url, erp, account, paused, revision, created_at)
 		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -171,6 +167,6 @@ func saveDestination(tx *tx, d integration.Destination) error {
 			headers = excluded.headers, concurrency = excluded.concurrency, expects_receipt = excluded.expects_receipt,
 			key_retention = excluded.key_retention, reconcile_url = excluded.reconcile_url, paused = excluded.paused,
 			erp = excluded.erp, account = excluded.account, revision = excluded.revision`,
-		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, millis(d.OverlapUntil), asJSON(&d.Events), asJSON(&d.Headers),
-		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, asJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, millis(d.CreatedAt))
+		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, sqlite.Millis(d.OverlapUntil), sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers),
+		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, sqlite.Millis(d.CreatedAt))
 }

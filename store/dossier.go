@@ -4,11 +4,12 @@ import (
 	"context"
 
 	"semel/orders"
+	"semel/store/internal/sqlite"
 )
 
 // Dossier returns what belongs to an order beside its own row.
 func (s *Store) Dossier(ctx context.Context, order orders.Order) (orders.Dossier, error) {
-	return read(ctx, s, func(c *conn) (d orders.Dossier, err error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (d orders.Dossier, err error) {
 		if d.Invoices, err = invoicesOf(c, order.Number); err != nil {
 			return d, err
 		}

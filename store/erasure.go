@@ -9,21 +9,22 @@ import (
 
 	"semel/orders"
 	"semel/orders/checkout"
+	"semel/store/internal/sqlite"
 )
 
 // statusErased marks a key whose answer is gone.
 const statusErased = 410
 
 // ordersOfBuyer finds candidates as a search does, since there is no index of addresses.
-func ordersOfBuyer(c *conn, email string) ([]orders.Order, error) {
+func ordersOfBuyer(c *sqlite.Conn, email string) ([]orders.Order, error) {
 	rows, err := findOrders(c, orders.OrderFilter{Search: email}, numberRange{1, math.MaxInt64}, math.MaxInt)
 	slices.Reverse(rows)
-	return slices.DeleteFunc(records(rows), func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }), err
+	return slices.DeleteFunc(sqlite.Records(rows), func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }), err
 }
 
 // cartsOfBuyer returns those that were never ordered.
-func cartsOfBuyer(c *conn, email string) (carts []checkout.Cart, _ error) {
-	rows, err := all(c, func(r *[3]string) []any { return []any{&r[0], &r[1], &r[2]} }, `
+func cartsOfBuyer(c *sqlite.Conn, email string) (carts []checkout.Cart, _ error) {
+	rows, err := sqlite.All(c, func(r *[3]string) []any { return []any{&r[0], &r[1], &r[2]} }, `
 		select visitor, id, details ->> '$.customer.email' from carts indexed by carts_by_age
 		where updated_at > 0 and details is not null and not exists (select 1 from orders where cart_id = carts.id)`)
 	for i := 0; err == nil && i < len(rows); i++ {
@@ -38,7 +39,7 @@ func cartsOfBuyer(c *conn, email string) (carts []checkout.Cart, _ error) {
 
 // BuyerFile returns all that the shop holds under an email address.
 func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile, error) {
-	return read(ctx, s, func(c *conn) (file checkout.BuyerFile, _ error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (file checkout.BuyerFile, _ error) {
 		found, err := ordersOfBuyer(c, email)
 		for i := 0; err == nil && i < len(found); i++ {
 			timeline, timelineErr := listEntries(c, found[i].Number, Paging{Limit: math.MaxInt32})
@@ -56,12 +57,12 @@ func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile
 // EraseBuyer erases what a file lists, as far as nothing is under way for it, and marks the rest to be erased later.
 // It returns how many of the shop's orders wait.
 func EraseBuyer(file checkout.BuyerFile) Change[int64] {
-	return Change[int64]{func(tx *tx) (_ int64, err error) {
+	return func(tx *tx) (_ int64, err error) {
 		for i := 0; err == nil && i < len(file.Carts); i++ {
-			err = errors.Join(tx.exec(`update carts set details = null where id = ?`, file.Carts[i].ID), tx.exec(markUnwiped))
+			err = errors.Join(tx.Exec(`update carts set details = null where id = ?`, file.Carts[i].ID), tx.Exec(markUnwiped))
 		}
 		for i := 0; err == nil && i < len(file.Orders); i++ {
-			err = tx.exec(`update orders set erasure = 'wanted' where number = ? and erasure = ''`, file.Orders[i].Order.Number)
+			err = tx.Exec(`update orders set erasure = 'wanted' where number = ? and erasure = ''`, file.Orders[i].Order.Number)
 		}
 		if err == nil {
 			_, err = eraseSome(tx)
@@ -69,31 +70,35 @@ func EraseBuyer(file checkout.BuyerFile) Change[int64] {
 		if err != nil {
 			return 0, err
 		}
-		return get(tx.conn, "count", single[int64], `select count(*) from orders where erasure = 'wanted'`)
-	}}
+		return get(tx.Conn, "count", sqlite.Single[int64], `select count(*) from orders where erasure = 'wanted'`)
+	}
 }
 
 // markUnwiped stays until the log has been emptied, which a reader can prevent. Every sweep then tries again.
 const markUnwiped = `update settings set unwiped = true`
 
-func (s *Store) eraseWaiting(ctx context.Context) error { return s.inBatches(ctx, eraseSome) }
+func (s *Store) eraseWaiting(ctx context.Context) error { return s.db.inBatches(ctx, eraseSome) }
 
 func eraseSome(tx *tx) (int64, error) {
-	ready, err := all(tx.conn, single[int64], `
+	ready, err := sqlite.All(tx.Conn, sqlite.Single[int64], `
 		select number from orders o where erasure = 'wanted'
 			and not exists (select 1 from deliveries d where order_number = o.number and (+state in ('pending', 'parked')
 				or exists (select 1 from attempts where delivery_number = d.number and +outcome = '')))
 			and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, sweepBatch)
 	for _, number := range ready {
 		for i := 0; err == nil && i < len(erasures); i++ {
-			err = tx.exec(erasures[i], number)
+			err = tx.Exec(erasures[i], number)
 		}
 	}
 	if err == nil && len(ready) > 0 {
-		err = tx.exec(markUnwiped)
+		err = tx.Exec(markUnwiped)
 	}
-	if err == nil {
-		tx.erased, err = get(tx.conn, "settings", single[bool], `select unwiped from settings`)
+	if err != nil {
+		return 0, err
+	}
+	isUnwiped, err := sqlite.One(tx.Conn, sqlite.Single[bool], `select unwiped from settings`)
+	if isUnwiped {
+		tx.WipeLog(`update settings set unwiped = false`)
 	}
 	return int64(len(ready)), err
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
+	"semel/store/internal/sqlite"
 )
 
 func TestAnErasureThatAReaderOverlapsIsWipedAfterIt(t *testing.T) {
@@ -16,7 +17,7 @@ func TestAnErasureThatAReaderOverlapsIsWipedAfterIt(t *testing.T) {
 		return exec.CommandContext(t.Context(), "grep", "-rqF", "Test Buyer", s.folder).Run() == nil
 	}
 	file := Must(s.BuyerFile(t.Context(), "buyer@example.com"))
-	Must(read(t.Context(), s.Store, func(c *conn) (int64, error) {
+	Must(read(t.Context(), s.db, func(c *sqlite.Conn) (int64, error) {
 		Must(getSettings(c))
 		return must(s, EraseBuyer(file)), nil
 	}))

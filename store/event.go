@@ -7,6 +7,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 // appendEvent records what happened to an order, and queues it for every
@@ -14,13 +15,13 @@ import (
 func appendEvent(tx *tx, entry orders.Entry, order orders.Order) (event orders.Event, err error) {
 	entry.ID, entry.Sequence, entry.At, entry.Actor = orders.NewID(), 1, tx.now, tx.actor
 	if entry.Type != orders.OrderCreated {
-		entry.Sequence, err = get(tx.conn, "event", single[int64], `select max(sequence) + 1 from events where order_number = ?`, order.Number)
+		entry.Sequence, err = get(tx.Conn, "event", sqlite.Single[int64], `select max(sequence) + 1 from events where order_number = ?`, order.Number)
 		if err != nil {
 			return event, err
 		}
 	}
 	event = orders.Event{Entry: entry, Order: order}
-	subscribers, err := subscribersOf(tx.conn, &event)
+	subscribers, err := subscribersOf(tx.Conn, &event)
 	if err != nil {
 		return event, err
 	}
@@ -33,17 +34,17 @@ func appendEvent(tx *tx, entry orders.Entry, order orders.Order) (event orders.E
 
 // reissueEvent records an event that stands in for another, with the order as it is now. It returns its row's number.
 func reissueEvent(tx *tx, eventID, orderID string) (int64, error) {
-	order, err := getOrder(tx.conn, orderID)
+	order, err := getOrder(tx.Conn, orderID)
 	if err != nil {
 		return 0, err
 	}
-	row, err := get(tx.conn, "event", entryColumns, selectEntry+`where id = ?`, eventID)
+	row, err := get(tx.Conn, "event", entryColumns, selectEntry+`where id = ?`, eventID)
 	if err != nil {
 		return 0, err
 	}
-	event := orders.Event{Entry: row.record.entry(), Order: order}
+	event := orders.Event{Entry: row.Record.entry(), Order: order}
 	event.ID, event.Reissue, event.At, event.Actor = orders.NewID(), true, tx.now, tx.actor
-	reissue, err := get(tx.conn, "event", single[int64],
+	reissue, err := get(tx.Conn, "event", sqlite.Single[int64],
 		`select max(reissue) + 1 from events where order_number = ? and sequence = ?`, order.Number, event.Sequence)
 	if err != nil {
 		return 0, err
@@ -63,11 +64,11 @@ func insertOrderEvent(tx *tx, event *orders.Event, reissue int64, recipients int
 func insertEvent(tx *tx, event *orders.Event, reissue int64, recipients int, body []byte) (int64, error) {
 	tx.orderID, tx.eventID = event.Order.ID, event.ID
 	for _, key := range event.OutwardKeys() {
-		number, err := tx.insert(`
+		number, err := tx.Insert(`
 			insert into events (id, order_number, sequence, reissue, type, actor_kind, actor_name, recipients, outward_key, body, created_at)
 			values (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (outward_key) do nothing`,
 			event.ID, event.Order.Number, event.Sequence, reissue, string(event.Type),
-			string(event.Actor.Kind), event.Actor.Name, int64(recipients), key, body, millis(event.At))
+			string(event.Actor.Kind), event.Actor.Name, int64(recipients), key, body, sqlite.Millis(event.At))
 		if err != nil || number != 0 {
 			return number, err
 		}
@@ -89,11 +90,11 @@ const selectEntry = `
 		json_remove(cast(body as text) -> '$.data', '$.order')
 	from events `
 
-var entryColumns = withNumber(func(e *entryRow) []any {
-	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, timeColumn{&e.At}, &e.Actor.Kind, &e.Actor.Name, asJSON(&e.particulars)}
+var entryColumns = sqlite.WithNumber(func(e *entryRow) []any {
+	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, sqlite.Time(&e.At), &e.Actor.Kind, &e.Actor.Name, sqlite.AsJSON(&e.particulars)}
 })
 
-func listEntries(c *conn, orderNumber int64, paging Paging) (Page[orders.Entry], error) {
+func listEntries(c *sqlite.Conn, orderNumber int64, paging Paging) (Page[orders.Entry], error) {
 	rows, err := page(c, paging, entryColumns, selectEntry+`where order_number = ? and +number < ? order by +number desc limit ?`, orderNumber)
 	entries := Page[orders.Entry]{NextCursor: rows.NextCursor}
 	for _, row := range rows.Items {
@@ -104,8 +105,8 @@ func listEntries(c *conn, orderNumber int64, paging Paging) (Page[orders.Entry],
 
 // Timeline lists what happened to an order.
 func (s *Store) Timeline(ctx context.Context, orderID string, paging Paging) (Page[orders.Entry], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Entry], error) {
-		number, err := get(c, "order", single[int64], `select number from orders where id = ?`, orderID)
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[orders.Entry], error) {
+		number, err := get(c, "order", sqlite.Single[int64], `select number from orders where id = ?`, orderID)
 		if err != nil {
 			return Page[orders.Entry]{}, err
 		}
@@ -115,12 +116,12 @@ func (s *Store) Timeline(ctx context.Context, orderID string, paging Paging) (Pa
 
 // AddNote adds a note to an order's timeline.
 func AddNote(orderID, text string) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
 			if order.Erasure == orders.ErasureDone {
 				return orders.Entry{}, orders.BuyerErased(orderID)
 			}
 			return orders.Entry{Type: orders.OrderNoted, Note: text}, nil
 		})
-	}}
+	}
 }

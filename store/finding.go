@@ -6,6 +6,7 @@ import (
 	"semel/orders"
 	"semel/orders/integration"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 // difference is what one run found about one reference.
@@ -29,36 +30,36 @@ func noteFinding(tx *tx, run Run, d difference) error {
 	for i, document := range d.documents {
 		documents[i] = storedDocument{document.Name, document.Total}
 	}
-	finding, err := get(tx.conn, "finding", withNumber(single[integration.FindingState]), `
+	finding, err := get(tx.Conn, "finding", sqlite.WithNumber(sqlite.Single[integration.FindingState]), `
 		insert into findings (id, destination_number, order_number, reference, kind, state, documents, last_run_number, opened_at)
 		values (?, ?, ?, ?, ?, 'open', ?, ?, ?)
 		on conflict (destination_number, order_number, reference, kind) where state != 'resolved' do update set
 			state = iif(documents = excluded.documents, state, 'open'), documents = excluded.documents, resent_at = 0,
 			last_run_number = max(last_run_number, excluded.last_run_number)
 		returning number, state`,
-		orders.NewID(), run.destinationNumber, d.orderNumber, d.reference, d.kind, asJSON(&documents), run.number, millis(tx.now))
-	if err != nil || finding.record != integration.FindingOpen {
+		orders.NewID(), run.destinationNumber, d.orderNumber, d.reference, d.kind, sqlite.AsJSON(&documents), run.number, sqlite.Millis(tx.now))
+	if err != nil || finding.Record != integration.FindingOpen {
 		return err
 	}
-	differences, err := get(tx.conn, "reconciliation", single[int64],
+	differences, err := get(tx.Conn, "reconciliation", sqlite.Single[int64],
 		`update reconciliations set differences = differences + 1 where number = ? returning differences`, run.number)
 	if err != nil || differences > wire.MaxFindingsInRun {
 		return err
 	}
-	return tx.exec(`insert into run_findings (run_number, finding_number) values (?, ?)`, run.number, finding.number)
+	return tx.Exec(`insert into run_findings (run_number, finding_number) values (?, ?)`, run.number, finding.Number)
 }
 
 func resolveFinding(tx *tx, destinationNumber, orderNumber int64, kind integration.FindingKind) error {
-	return tx.exec(`update findings set state = 'resolved' where destination_number = ? and order_number = ? and kind = ? and state != 'resolved'`,
+	return tx.Exec(`update findings set state = 'resolved' where destination_number = ? and order_number = ? and kind = ? and state != 'resolved'`,
 		destinationNumber, orderNumber, kind)
 }
 
 func resolveMissing(tx *tx, delivery *integration.Delivery) error {
-	destination, err := getNumberedDestination(tx.conn, delivery.DestinationID)
+	destination, err := getNumberedDestination(tx.Conn, delivery.DestinationID)
 	if err != nil {
 		return err
 	}
-	return resolveFinding(tx, destination.number, delivery.OrderNumber, integration.FoundMissing)
+	return resolveFinding(tx, destination.Number, delivery.OrderNumber, integration.FoundMissing)
 }
 
 type findingRow struct {
@@ -73,10 +74,10 @@ const selectFinding = `
 	join destinations t on t.number = f.destination_number
 	left join orders o on o.number = f.order_number `
 
-var findingColumns = withNumber(func(f *findingRow) []any {
+var findingColumns = sqlite.WithNumber(func(f *findingRow) []any {
 	return []any{
 		&f.ID, &f.DestinationID, &f.DestinationName, &f.Kind, &f.State, &f.Reference, &f.OrderNumber, &f.OrderTotal,
-		asJSON(&f.documents), timeColumn{&f.OpenedAt}, timeColumn{&f.ResentAt},
+		sqlite.AsJSON(&f.documents), sqlite.Time(&f.OpenedAt), sqlite.Time(&f.ResentAt),
 	}
 })
 
@@ -95,14 +96,14 @@ func findingsOf(rows []findingRow) []integration.Finding {
 	return findings
 }
 
-func getFinding(c *conn, id string) (integration.Finding, error) {
+func getFinding(c *sqlite.Conn, id string) (integration.Finding, error) {
 	row, err := get(c, "finding", findingColumns, selectFinding+`where f.id = ?`, id)
-	return row.record.finding(), err
+	return row.Record.finding(), err
 }
 
 // Findings lists the findings in one state.
 func (s *Store) Findings(ctx context.Context, state integration.FindingState, paging Paging) (Page[integration.Finding], error) {
-	rows, err := read(ctx, s, func(c *conn) (Page[findingRow], error) {
+	rows, err := read(ctx, s.db, func(c *sqlite.Conn) (Page[findingRow], error) {
 		return page(c, paging, findingColumns, selectFinding+`where f.state = ? and f.number < ? order by f.number desc limit ?`, state)
 	})
 	return Page[integration.Finding]{Items: findingsOf(rows.Items), NextCursor: rows.NextCursor}, err
@@ -110,8 +111,8 @@ func (s *Store) Findings(ctx context.Context, state integration.FindingState, pa
 
 // DismissFinding accepts a difference as it is.
 func DismissFinding(id string) Change[integration.Finding] {
-	return Change[integration.Finding]{func(tx *tx) (integration.Finding, error) {
-		finding, err := getFinding(tx.conn, id)
+	return func(tx *tx) (integration.Finding, error) {
+		finding, err := getFinding(tx.Conn, id)
 		if err == nil {
 			err = finding.CheckOpen()
 		}
@@ -119,18 +120,18 @@ func DismissFinding(id string) Change[integration.Finding] {
 			return finding, err
 		}
 		finding.State = integration.FindingDismissed
-		return finding, tx.exec(`update findings set state = ? where id = ?`, finding.State, id)
-	}}
+		return finding, tx.Exec(`update findings set state = ? where id = ?`, finding.State, id)
+	}
 }
 
 // ResendFinding has a missing order sent again under its original key, after one
 // more look, and its later events behind it. The finding stays open until a look shows the order there.
 func ResendFinding(id string) Change[integration.Finding] {
-	return Change[integration.Finding]{func(tx *tx) (integration.Finding, error) { return resend(tx, id) }}
+	return func(tx *tx) (integration.Finding, error) { return resend(tx, id) }
 }
 
 func resend(tx *tx, findingID string) (integration.Finding, error) {
-	finding, err := getFinding(tx.conn, findingID)
+	finding, err := getFinding(tx.Conn, findingID)
 	if err == nil {
 		err = finding.CheckResendable()
 	}
@@ -138,13 +139,13 @@ func resend(tx *tx, findingID string) (integration.Finding, error) {
 		return finding, err
 	}
 	// Nobody wants a document for an order that was cancelled or erased since.
-	cancelled, err := tx.change(`
+	cancelled, err := tx.Change(`
 		update findings set state = 'resolved' where id = ? and (select status = 'cancelled' or erasure != '' from orders where number = order_number)`, findingID)
 	if err != nil || cancelled > 0 {
 		finding.State = integration.FindingResolved
 		return finding, err
 	}
-	deliveryID, err := get(tx.conn, "delivery", single[string], `
+	deliveryID, err := get(tx.Conn, "delivery", sqlite.Single[string], `
 		select id from deliveries
 		where order_number = ? and destination_number = (select number from destinations where id = ?) and sequence = 1 and replaced_by = ''`,
 		finding.OrderNumber, finding.DestinationID)
@@ -158,13 +159,13 @@ func resend(tx *tx, findingID string) (integration.Finding, error) {
 		return finding, err
 	}
 	finding.ResentAt = tx.now
-	return finding, tx.exec(`update findings set resent_at = ? where id = ?`, millis(tx.now), findingID)
+	return finding, tx.Exec(`update findings set resent_at = ? where id = ?`, sqlite.Millis(tx.now), findingID)
 }
 
 // ResendAllMissing is [ResendFinding] for every open finding of a missing order that was not resent yet.
 func ResendAllMissing() Change[Batch] {
-	return Change[Batch]{func(tx *tx) (Batch, error) {
-		ids, err := all(tx.conn, single[string],
+	return func(tx *tx) (Batch, error) {
+		ids, err := sqlite.All(tx.Conn, sqlite.Single[string],
 			`select id from findings where state = 'open' and kind = 'missing' and resent_at = 0
 				and destination_number in (select number from destinations where `+ordinary+`) order by number limit ?`, maxQueuedAtOnce+1)
 		ids, batch := batchOf(ids)
@@ -176,13 +177,13 @@ func ResendAllMissing() Change[Batch] {
 		}
 		tx.orderID = ""
 		return batch, err
-	}}
+	}
 }
 
 // DismissAllUnknown dismisses every open finding of a stranger's document, as an
 // export may hold all of an ERP's other sales. It returns how many there were.
 func DismissAllUnknown() Change[int64] {
-	return Change[int64]{func(tx *tx) (int64, error) {
-		return tx.change(`update findings set state = 'dismissed' where state = 'open' and kind = 'unknown'`)
-	}}
+	return func(tx *tx) (int64, error) {
+		return tx.Change(`update findings set state = 'dismissed' where state = 'open' and kind = 'unknown'`)
+	}
 }

@@ -1,10 +1,13 @@
 package store
 
-import "semel/orders"
+import (
+	"semel/orders"
+	"semel/store/internal/sqlite"
+)
 
 // Ship notes that an order's goods have left.
 func Ship(shipment orders.Shipment) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, shipment.OrderID, func(order *orders.Order) (orders.Entry, error) {
 			made := shipment
 			made.ID, made.CreatedAt = orders.NewID(), tx.now
@@ -15,14 +18,16 @@ func Ship(shipment orders.Shipment) Change[orders.Event] {
 				return orders.Entry{}, err
 			}
 			return orders.Entry{Type: orders.OrderShipped},
-				tx.exec(`insert into shipments (order_number, id, carrier, tracking, created_at) values (?, ?, ?, ?, ?)`,
-					order.Number, made.ID, made.Carrier, made.Tracking, millis(tx.now))
+				tx.Exec(`insert into shipments (order_number, id, carrier, tracking, created_at) values (?, ?, ?, ?, ?)`,
+					order.Number, made.ID, made.Carrier, made.Tracking, sqlite.Millis(tx.now))
 		})
-	}}
+	}
 }
 
-func getShipment(c *conn, order *orders.Order) (*orders.Shipment, error) {
-	shipment, err := get(c, "shipment", func(s *orders.Shipment) []any { return []any{&s.ID, &s.Carrier, &s.Tracking, timeColumn{&s.CreatedAt}} },
+func getShipment(c *sqlite.Conn, order *orders.Order) (*orders.Shipment, error) {
+	shipment, err := get(c, "shipment", func(s *orders.Shipment) []any {
+		return []any{&s.ID, &s.Carrier, &s.Tracking, sqlite.Time(&s.CreatedAt)}
+	},
 		`select id, carrier, tracking, created_at from shipments where order_number = ?`, order.Number)
 	shipment.OrderID = order.ID
 	return &shipment, err
@@ -30,16 +35,16 @@ func getShipment(c *conn, order *orders.Order) (*orders.Shipment, error) {
 
 // MarkDelivered notes that an order's goods have arrived.
 func MarkDelivered(orderID string) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
 			return orders.Entry{Type: orders.OrderDelivered}, order.MarkDelivered()
 		})
-	}}
+	}
 }
 
 // CancelOrder ends an order, and returns its stock and its coupon.
 func CancelOrder(orderID string) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
 			if err := order.Cancel(); err != nil {
 				return orders.Entry{}, err
@@ -49,14 +54,14 @@ func CancelOrder(orderID string) Change[orders.Event] {
 			}
 			return orders.Entry{Type: orders.OrderCancelled}, returnStock(tx, order.Number)
 		})
-	}}
+	}
 }
 
 // CorrectOrder mends whom an order is for. If nothing differs, the event holds only the order.
 func CorrectOrder(orderID string, correction orders.Correction) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
-			settings, err := getSettings(tx.conn)
+			settings, err := getSettings(tx.Conn)
 			if err != nil {
 				return orders.Entry{}, err
 			}
@@ -65,5 +70,5 @@ func CorrectOrder(orderID string, correction orders.Correction) Change[orders.Ev
 			}
 			return orders.Entry{Type: orders.OrderUpdated}, nil
 		})
-	}}
+	}
 }

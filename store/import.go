@@ -8,11 +8,12 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/sheet"
+	"semel/store/internal/sqlite"
 )
 
 // shelf shows an import the catalogue of one snapshot or transaction.
 type shelf struct {
-	*conn
+	*sqlite.Conn
 
 	now time.Time
 }
@@ -20,12 +21,12 @@ type shelf struct {
 func (s shelf) Now() time.Time { return s.now }
 
 func (s shelf) Owner(sku string) (string, error) {
-	slug, _, err := find(s.conn, single[string], `select slug from variants join products on id = product_id where sku = ?`, sku)
+	slug, _, err := sqlite.Find(s.Conn, sqlite.Single[string], `select slug from variants join products on id = product_id where sku = ?`, sku)
 	return slug, err
 }
 
 func (s shelf) Product(slug string) (catalogue.Product, error) {
-	product, err := getProduct(s.conn, slug)
+	product, err := getProduct(s.Conn, slug)
 	if check.IsMissing(err) {
 		return catalogue.Product{}, nil
 	}
@@ -34,14 +35,14 @@ func (s shelf) Product(slug string) (catalogue.Product, error) {
 
 // PlanImport says what importing a catalogue would do now.
 func (s *Store) PlanImport(ctx context.Context, file *sheet.Catalogue) (sheet.Plan, error) {
-	return read(ctx, s, func(c *conn) (sheet.Plan, error) { return file.Plan(shelf{c, s.Now()}) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (sheet.Plan, error) { return file.Plan(shelf{c, s.db.Now()}) })
 }
 
 // Import loads a catalogue whole or not at all. It plans anew, as the shop may have changed since a preview.
 // Progress is told of each product that is stored.
 func Import(file *sheet.Catalogue, progress func()) Change[sheet.Plan] {
-	return Change[sheet.Plan]{func(tx *tx) (sheet.Plan, error) {
-		plan, err := file.Plan(shelf{tx.conn, tx.now})
+	return func(tx *tx) (sheet.Plan, error) {
+		plan, err := file.Plan(shelf{tx.Conn, tx.now})
 		if err != nil {
 			return plan, err
 		}
@@ -58,15 +59,15 @@ func Import(file *sheet.Catalogue, progress func()) Change[sheet.Plan] {
 			progress()
 		}
 		return plan, indexProducts(tx, slugs...)
-	}}
+	}
 }
 
 // ImportUpload is [Import] for a file that was kept for its preview, and now goes.
 func ImportUpload(id string, file *sheet.Catalogue) Change[sheet.Plan] {
-	return Change[sheet.Plan]{func(tx *tx) (sheet.Plan, error) {
-		if _, err := onRecord("upload", `delete from uploads where id = ?`, id).work(tx); err != nil {
+	return func(tx *tx) (sheet.Plan, error) {
+		if _, err := onRecord("upload", `delete from uploads where id = ?`, id)(tx); err != nil {
 			return sheet.Plan{}, err
 		}
-		return Import(file, func() {}).work(tx)
-	}}
+		return Import(file, func() {})(tx)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/check"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 // storedInvoice builds on the API's shapes, which no later version may change.
@@ -30,37 +31,37 @@ const selectInvoice = `
 	from invoices i join orders o on o.number = i.order_number `
 
 // The document comes first, as it replaces the whole record.
-var invoiceColumns = withNumber(func(i *orders.Invoice) []any {
-	return []any{via(i, func(s storedInvoice) orders.Invoice {
+var invoiceColumns = sqlite.WithNumber(func(i *orders.Invoice) []any {
+	return []any{sqlite.Via(i, func(s storedInvoice) orders.Invoice {
 		return orders.Invoice{
 			Bill: s.Bill.Bill(), Date: s.Date, Language: s.Language, Seller: s.Seller.Seller(), Buyer: s.Buyer.Billing(),
 			Electronic: s.Electronic, ZeroVAT: s.ZeroVAT, IBAN: s.IBAN, CorrectsNumber: s.CorrectsNumber, CorrectsDate: s.CorrectsDate,
 		}
-	}), &i.ID, &i.Kind, &i.Year, &i.Sequence, timeColumn{&i.IssuedAt}, &i.OrderID, &i.OrderNumber}
+	}), &i.ID, &i.Kind, &i.Year, &i.Sequence, sqlite.Time(&i.IssuedAt), &i.OrderID, &i.OrderNumber}
 })
 
-func getInvoice(c *conn, id string) (orders.Invoice, error) {
+func getInvoice(c *sqlite.Conn, id string) (orders.Invoice, error) {
 	row, err := get(c, "invoice", invoiceColumns, selectInvoice+`where i.id = ?`, id)
-	return row.record, err
+	return row.Record, err
 }
 
 // invoicesOf returns an order's invoice, and then its credit notes.
-func invoicesOf(c *conn, orderNumber int64) ([]orders.Invoice, error) {
-	rows, err := all(c, invoiceColumns, selectInvoice+`where i.order_number = ? order by i.number`, orderNumber)
-	return records(rows), err
+func invoicesOf(c *sqlite.Conn, orderNumber int64) ([]orders.Invoice, error) {
+	rows, err := sqlite.All(c, invoiceColumns, selectInvoice+`where i.order_number = ? order by i.number`, orderNumber)
+	return sqlite.Records(rows), err
 }
 
 // Invoice returns an invoice or a credit note.
 func (s *Store) Invoice(ctx context.Context, id string) (orders.Invoice, error) {
-	return read(ctx, s, func(c *conn) (orders.Invoice, error) { return getInvoice(c, id) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (orders.Invoice, error) { return getInvoice(c, id) })
 }
 
 // Invoices lists those of a period, credit notes too.
 func (s *Store) Invoices(ctx context.Context, period calendar.Period, paging Paging) (Page[orders.Invoice], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Invoice], error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[orders.Invoice], error) {
 		return page(c, paging, invoiceColumns, selectInvoice+`, (select coalesce((select issued_at from invoices where number = ?3), ?2) at) cursor
 			where i.issued_at between ?1 and min(?2 - 1, cursor.at) and (i.issued_at < cursor.at or +i.number < ?3)
-			order by i.issued_at desc, i.number desc limit ?4`, millis(period.From), untilOf(period))
+			order by i.issued_at desc, i.number desc limit ?4`, sqlite.Millis(period.From), untilOf(period))
 	})
 }
 
@@ -71,7 +72,7 @@ func (s *Store) EveryInvoice(ctx context.Context, period calendar.Period) iter.S
 
 // insertInvoice takes the next number in the transaction that uses it, so a refusal or a crash leaves no gap.
 func insertInvoice(tx *tx, i *orders.Invoice) (_ *orders.InvoiceRef, err error) {
-	i.Sequence, err = nextNumber(tx.conn, orders.Series{Name: string(i.Kind), Year: i.Year})
+	i.Sequence, err = nextNumber(tx.Conn, orders.Series{Name: string(i.Kind), Year: i.Year})
 	if err != nil {
 		return nil, err
 	}
@@ -79,15 +80,15 @@ func insertInvoice(tx *tx, i *orders.Invoice) (_ *orders.InvoiceRef, err error) 
 		i.Date, i.Language, wire.NewSeller(i.Seller), wire.NewBilling(i.Buyer), wire.NewBill(i.Bill), i.Electronic, i.ZeroVAT, i.IBAN, i.CorrectsNumber, i.CorrectsDate,
 	}
 	return &orders.InvoiceRef{ID: i.ID, Number: i.Number(), Total: i.Total},
-		tx.exec(`insert into invoices (id, order_number, kind, year, sequence, total, document, issued_at) values (?, ?, ?, ?, ?, ?, ?, ?)`,
-			i.ID, i.OrderNumber, i.Kind, i.Year, i.Sequence, i.Total, asJSON(&document), millis(i.IssuedAt))
+		tx.Exec(`insert into invoices (id, order_number, kind, year, sequence, total, document, issued_at) values (?, ?, ?, ?, ?, ?, ?, ?)`,
+			i.ID, i.OrderNumber, i.Kind, i.Year, i.Sequence, i.Total, sqlite.AsJSON(&document), sqlite.Millis(i.IssuedAt))
 }
 
 // IssueInvoice issues an order's one invoice.
 func IssueInvoice(orderID string) Change[orders.Invoice] {
-	return Change[orders.Invoice]{func(tx *tx) (invoice orders.Invoice, _ error) {
+	return func(tx *tx) (invoice orders.Invoice, _ error) {
 		_, err := changeOrder(tx, orderID, func(order *orders.Order) (entry orders.Entry, _ error) {
-			settings, err := getSettings(tx.conn)
+			settings, err := getSettings(tx.Conn)
 			if err == nil {
 				invoice, err = order.DraftInvoice(settings, tx.now)
 			}
@@ -101,21 +102,21 @@ func IssueInvoice(orderID string) Change[orders.Invoice] {
 			return entry, order.NoteInvoice(invoice.Number())
 		})
 		return invoice, err
-	}}
+	}
 }
 
 // invoiceOnPayment never fails the payment for a refusal, which comes before any write. The order's page says why it has no invoice.
 func invoiceOnPayment(tx *tx, order orders.Order) error {
-	settings, err := getSettings(tx.conn)
+	settings, err := getSettings(tx.Conn)
 	if err != nil || !settings.Invoicing.OnPayment || !order.Billing.Wanted() {
 		return err
 	}
 	// An order from before a restore may have had its invoice in the time that is forgotten.
-	restoredAt, err := get(tx.conn, "settings", singleTime, `select restored_at from settings`)
+	restoredAt, err := get(tx.Conn, "settings", sqlite.SingleTime, `select restored_at from settings`)
 	if err != nil || order.CreatedAt.Before(restoredAt) {
 		return err
 	}
-	_, err = IssueInvoice(order.ID).work(tx)
+	_, err = IssueInvoice(order.ID)(tx)
 	if _, refused := errors.AsType[*check.Refusal](err); refused {
 		return nil
 	}
@@ -127,7 +128,7 @@ func credit(tx *tx, order orders.Order) error {
 	if order.InvoiceID == "" {
 		return nil
 	}
-	issued, err := invoicesOf(tx.conn, order.Number)
+	issued, err := invoicesOf(tx.Conn, order.Number)
 	if err != nil {
 		return err
 	}
@@ -135,7 +136,7 @@ func credit(tx *tx, order orders.Order) error {
 	for _, note := range issued[1:] {
 		amount -= note.Total
 	}
-	settings, err := getSettings(tx.conn)
+	settings, err := getSettings(tx.Conn)
 	if err != nil || amount <= 0 || !settings.RestoredAt.IsZero() {
 		return err
 	}
@@ -152,9 +153,9 @@ func credit(tx *tx, order orders.Order) error {
 
 // RecordInvoice notes the number of an ERP's own invoice. That is a fact, so it is noted for a cancelled order too.
 func RecordInvoice(orderID, number string) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
 			return orders.Entry{Type: orders.OrderInvoiced}, order.NoteInvoice(number)
 		})
-	}}
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"semel/orders/access"
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 type keyRow struct {
@@ -16,60 +17,28 @@ type keyRow struct {
 }
 
 // getKey reads a key. It does not expire under a holder whose lease still runs.
-func getKey(c *conn, scope, key string, now span) (keyRow, error) {
+func getKey(c *sqlite.Conn, scope, key string, now span) (keyRow, error) {
 	row, err := get(c, "key", func(k *keyRow) []any {
 		return []any{
-			&k.Key, &k.State, &k.OrderID, timeColumn{&k.CreatedAt}, timeColumn{&k.ExpiresAt},
+			&k.Key, &k.State, &k.OrderID, sqlite.Time(&k.CreatedAt), sqlite.Time(&k.ExpiresAt),
 			&k.fingerprint, &k.answer.Status, &k.answer.Body, &k.held,
 		}
 	}, `
 		select key, state, coalesce(order_id, ''), created_at, expires_at,
 			fingerprint, coalesce(status, 0), answer, coalesce(lease_until, 0) > ?
-		from keys where scope = ? and key = ?`, millis(now.latest), scope, key)
+		from keys where scope = ? and key = ?`, sqlite.Millis(now.latest), scope, key)
 	if !row.held && !row.ExpiresAt.After(now.earliest) {
 		row.State = access.KeyExpired
 	}
 	return row, err
 }
 
-const insertKey = `
-	insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
-	values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?) `
-
-func claimValues(tx *tx, key Key, holder string, now span, options Options) []any {
-	return []any{
-		key.Scope, key.Value, key.Fingerprint, holder, millis(now.latest.Add(options.KeyLease)),
-		string(key.Actor.Kind), key.Actor.Name, key.Request, millis(tx.now), millis(now.latest.Add(options.KeyTTL)),
-	}
-}
-
-// claimNewKey is claimKey for a key that nobody has used.
-func claimNewKey(tx *tx, key Key, holder string, options Options) error {
-	return fencedUnlessChanged(tx.change(insertKey+`on conflict do nothing`, claimValues(tx, key, holder, tx.clock.read(), options)...))
-}
-
-// claimKey is one statement, so the database picks the winner. It takes a key
-// that is new, expired, or left by a holder of the same request. Only the last keeps its history.
-func claimKey(tx *tx, key Key, holder string, options Options) error {
-	now := tx.clock.read()
-	return fencedUnlessChanged(tx.change(insertKey+`
-		on conflict (key, scope) do update set
-			fingerprint = excluded.fingerprint, state = excluded.state, holder = excluded.holder, lease_until = excluded.lease_until,
-			request = excluded.request, expires_at = excluded.expires_at,
-			created_at = iif(expires_at > ?11, created_at, excluded.created_at),
-			repeats = iif(expires_at > ?11, repeats, 0),
-			status = null, answer = null, order_id = null, refusal = '', blocked = false
-		where coalesce(lease_until, 0) <= ?12
-			and (expires_at <= ?11 or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
-		append(claimValues(tx, key, holder, now, options), millis(now.earliest), millis(now.latest))...))
-}
-
 // finishKey is the fence: if the key has another holder, it fails, and takes the write's effect with it.
 func finishKey(tx *tx, key Key, holder string, result outcome) error {
-	return fencedUnlessChanged(tx.change(`
+	return fencedUnlessChanged(tx.Change(`
 		update keys set state = ?, status = ?, answer = ?, order_id = ?, placed = ?, refusal = ?, blocked = ?, holder = null, lease_until = null
 		where scope = ? and key = ? and holder = ?`,
-		string(result.state), result.answer.Status, result.answer.Body, nullIfEmpty(result.orderID),
+		string(result.state), result.answer.Status, result.answer.Body, sqlite.NullIfEmpty(result.orderID),
 		result.counts.Orders > 0, string(result.refusal), result.counts.DuplicatesBlocked > 0, key.Scope, key.Value, holder))
 }
 
@@ -81,50 +50,70 @@ func fencedUnlessChanged(rows int64, err error) error {
 }
 
 func releaseKey(tx *tx, key Key, holder string) error {
-	return tx.exec(`delete from keys where scope = ? and key = ? and holder = ?`, key.Scope, key.Value, holder)
+	return tx.Exec(`delete from keys where scope = ? and key = ? and holder = ?`, key.Scope, key.Value, holder)
 }
 
 func endLeases(tx *tx) error {
-	return tx.exec(`update keys set lease_until = 0 where lease_until > 0`)
+	return tx.Exec(`update keys set lease_until = 0 where lease_until > 0`)
 }
 
 // KeyRecord returns the record of one of a scope's keys.
 func (s *Store) KeyRecord(ctx context.Context, scope, key string) (access.KeyRecord, error) {
-	row, err := read(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, scope, key, s.clock.read()) })
+	row, err := read(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) { return getKey(c, scope, key, s.db.Clock.read()) })
 	return row.KeyRecord, err
 }
 
 // FreeKey forgets a refusal, so that its key can be used again.
 func FreeKey(scope, key string) Change[access.KeyRecord] {
-	return Change[access.KeyRecord]{func(tx *tx) (access.KeyRecord, error) {
-		row, err := getKey(tx.conn, scope, key, tx.clock.read())
+	return func(tx *tx) (access.KeyRecord, error) {
+		row, err := getKey(tx.Conn, scope, key, tx.clock.read())
 		if err != nil {
 			return access.KeyRecord{}, err
 		}
 		if err := row.CheckFreeable(); err != nil {
 			return access.KeyRecord{}, err
 		}
-		return row.KeyRecord, tx.exec(`delete from keys where scope = ? and key = ?`, scope, key)
-	}}
+		return row.KeyRecord, tx.Exec(`delete from keys where scope = ? and key = ?`, scope, key)
+	}
 }
 
 // DismissKey forgets a claim whose holder stopped and whose caller never came
 // back. It had no effect, so a late retry simply starts anew.
 func DismissKey(number int64, key string) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (struct{}, error) {
-		deleted, err := tx.change(`delete from keys where id = ? and key = ? and lease_until <= ?`, number, key, millis(tx.now))
+	return func(tx *tx) (struct{}, error) {
+		deleted, err := tx.Change(`delete from keys where id = ? and key = ? and lease_until <= ?`, number, key, sqlite.Millis(tx.now))
 		if err == nil && deleted == 0 {
 			err = &check.Refusal{Code: check.KeyNotStuck, Detail: "This request is not stuck any more."}
 		}
 		return struct{}{}, err
-	}}
+	}
 }
 
 func (s *Store) sweepKeys(ctx context.Context) error {
-	return s.inBatches(ctx, func(tx *tx) (int64, error) {
-		return tx.change(`
+	return s.db.inBatches(ctx, func(tx *tx) (int64, error) {
+		return tx.Change(`
 			delete from keys where id in (
 				select id from keys where expires_at <= ?1 and coalesce(lease_until, 0) <= ?1 limit ?2)`,
-			millis(s.clock.read().earliest), sweepBatch)
+			sqlite.Millis(s.db.Clock.read().earliest), sweepBatch)
 	})
+}
+
+// claimKey is one statement, so the database picks the winner. It takes a key
+// that is new, expired, or left by a holder of the same request. Only the last keeps its history.
+func claimKey(tx *tx, key Key, holder string, options Options) error {
+	now := tx.clock.read()
+	return fencedUnlessChanged(tx.Change(`
+		insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
+		values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?)
+		on conflict (key, scope) do update set
+			fingerprint = excluded.fingerprint, state = excluded.state, holder = excluded.holder, lease_until = excluded.lease_until,
+			request = excluded.request, expires_at = excluded.expires_at,
+			created_at = iif(expires_at > ?11, created_at, excluded.created_at),
+			repeats = iif(expires_at > ?11, repeats, 0),
+			status = null, answer = null, order_id = null, refusal = '', blocked = false
+		where coalesce(lease_until, 0) <= ?12
+			and (expires_at <= ?11 or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
+		key.Scope, key.Value, key.Fingerprint, holder, sqlite.Millis(now.latest.Add(options.KeyLease)),
+		string(key.Actor.Kind), key.Actor.Name, key.Request, sqlite.Millis(tx.now), sqlite.Millis(now.latest.Add(options.KeyTTL)),
+		sqlite.Millis(now.earliest), sqlite.Millis(now.latest)))
 }

@@ -4,11 +4,12 @@ import (
 	"context"
 
 	"semel/orders/legal"
+	"semel/store/internal/sqlite"
 )
 
 // getPage prefers the owner's text in another language to the starter, which may say something else.
-func getPage(c *conn, name legal.PageName, language string) (legal.Page, error) {
-	written, found, err := find(c, func(p *legal.Page) []any { return []any{&p.Name, &p.Language, &p.Text} },
+func getPage(c *sqlite.Conn, name legal.PageName, language string) (legal.Page, error) {
+	written, found, err := sqlite.Find(c, func(p *legal.Page) []any { return []any{&p.Name, &p.Language, &p.Text} },
 		`select name, language, text from pages where name = ? order by language != ?, language limit 1`, name, language)
 	if err != nil || found {
 		return written, err
@@ -18,33 +19,33 @@ func getPage(c *conn, name legal.PageName, language string) (legal.Page, error) 
 
 // LegalPage returns what a page says to those who speak a language.
 func (s *Store) LegalPage(ctx context.Context, name legal.PageName, language string) (legal.Page, error) {
-	return read(ctx, s, func(c *conn) (legal.Page, error) { return getPage(c, name, language) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (legal.Page, error) { return getPage(c, name, language) })
 }
 
 // SaveLegalPage stores the owner's text, or removes it if it is empty.
 func SaveLegalPage(page legal.Page) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (done struct{}, err error) {
+	return func(tx *tx) (done struct{}, err error) {
 		if _, err := legal.StarterPage(page.Name, page.Language); err != nil {
 			return done, err
 		}
 		if page.Text == "" {
-			return done, tx.exec(`delete from pages where name = ? and language = ?`, page.Name, page.Language)
+			return done, tx.Exec(`delete from pages where name = ? and language = ?`, page.Name, page.Language)
 		}
-		return done, tx.exec(`insert or replace into pages (name, language, text) values (?, ?, ?)`, page.Name, page.Language, page.Text)
-	}}
+		return done, tx.Exec(`insert or replace into pages (name, language, text) values (?, ?, ?)`, page.Name, page.Language, page.Text)
+	}
 }
 
 func keepTerms(tx *tx, terms legal.Page) error {
 	if terms.Text == "" {
 		return nil
 	}
-	return tx.exec(`insert into terms (version, text) values (?, ?) on conflict do nothing`, terms.Version(), terms.Text)
+	return tx.Exec(`insert into terms (version, text) values (?, ?) on conflict do nothing`, terms.Version(), terms.Text)
 }
 
 // Terms returns a version of the terms that an order has accepted.
 func (s *Store) Terms(ctx context.Context, version string) (legal.Page, error) {
-	return read(ctx, s, func(c *conn) (legal.Page, error) {
-		text, err := get(c, "page", single[string], `select text from terms where version = ?`, version)
+	return read(ctx, s.db, func(c *sqlite.Conn) (legal.Page, error) {
+		text, err := get(c, "page", sqlite.Single[string], `select text from terms where version = ?`, version)
 		return legal.Page{Name: legal.TermsPage, Text: text}, err
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 // The reasons why a request under a known key is neither run nor replayed.
@@ -28,9 +29,6 @@ var errFenced = errors.New("the key has a new holder")
 // waitStep is how often a waiting repeat looks at its key. An original that
 // is alive takes a few milliseconds.
 const waitStep = 10 * time.Millisecond
-
-// longRow is how many new keys make it likely that the next is new too.
-const longRow = 16
 
 // Key is an idempotency key and the request that it came with.
 type Key struct {
@@ -85,7 +83,7 @@ func Once[T any](ctx context.Context, s *Store, key Key, change Change[T], reply
 				return Answer{}, err
 			}
 		}
-		result, err := Apply(ctx, s, Change[outcome]{work})
+		result, err := Apply(ctx, s, work)
 		return result.answer, err
 	}
 	r := request{key: key, work: work}
@@ -125,7 +123,7 @@ func (s *Store) settle(ctx context.Context, r *request) (outcome, error) {
 
 // record counts and logs a request once, however often it had to look at its key.
 func (s *Store) record(ctx context.Context, r *request, result outcome, err error) {
-	repeat := integration.Repeat{At: s.Now(), Status: result.answer.Status}
+	repeat := integration.Repeat{At: s.db.Now(), Status: result.answer.Status}
 	switch {
 	case result.answer.Replayed:
 		repeat.Result = integration.Replayed
@@ -141,10 +139,10 @@ func (s *Store) record(ctx context.Context, r *request, result outcome, err erro
 	}
 	switch {
 	case err == nil:
-		s.options.Log.InfoContext(ctx, "key answered", "key", r.key.Value, "state", result.state, "status", result.answer.Status,
+		s.db.Log.InfoContext(ctx, "key answered", "key", r.key.Value, "state", result.state, "status", result.answer.Status,
 			"replayed", result.answer.Replayed, "order_id", result.orderID, "event_id", result.eventID)
 	case repeat.Result == integration.StillBusy || repeat.Result == integration.KeyMisused:
-		s.options.Log.InfoContext(ctx, "key refused", "key", r.key.Value, "reason", repeat.Result)
+		s.db.Log.InfoContext(ctx, "key refused", "key", r.key.Value, "reason", repeat.Result)
 	}
 }
 
@@ -159,9 +157,9 @@ type outcome struct {
 
 // decide runs a change. A refusal takes back its effects, but is an outcome like any other.
 func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
-	value, err := change.work(tx)
+	value, err := change(tx)
 	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
-		if err := tx.undo(); err != nil {
+		if err := tx.Undo(); err != nil {
 			return outcome{}, err
 		}
 		if tx.orderID = refusal.OrderID; refusal.Duplicate {
@@ -179,16 +177,8 @@ func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
 
 func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
 	key, holder := r.key, rand.Text()
-	// While new keys come in a row, looking first is a wasted read. Whatever stops this claim, the look follows.
-	if key.Admit == nil && s.newKeysInRow.Load() > longRow && s.admit(ctx, func(tx *tx) error { return claimNewKey(tx, key, holder, s.options) }) == nil {
-		r.wasFirst, r.tookOver = true, false
-		return s.hold(ctx, r, holder)
-	}
 	// Looking first keeps replays and refusals off the writer.
-	known, err := glance(ctx, s, func(c *conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.clock.read()) })
-	if s.newKeysInRow.Add(1); !check.IsMissing(err) {
-		s.newKeysInRow.Store(0)
-	}
+	known, err := readOne(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.db.Clock.read()) })
 	left := false
 	switch {
 	case check.IsMissing(err):
@@ -212,7 +202,7 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
 			return outcome{}, err
 		}
 	}
-	if err := s.admit(ctx, func(tx *tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
+	if err := s.db.admit(ctx, func(tx *tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
 		return outcome{}, err
 	}
 	r.wasFirst, r.tookOver = !left, left
@@ -233,7 +223,7 @@ func (s *Store) hold(ctx context.Context, r *request, holder string) (outcome, e
 }
 
 func (s *Store) workAsHolder(ctx context.Context, key Key, holder string, work func(*tx) (outcome, error)) (result outcome, err error) {
-	err = s.write(ctx, func(tx *tx) (err error) {
+	err = s.db.write(ctx, func(tx *tx) (err error) {
 		if result, err = work(tx); err != nil {
 			return err
 		}
@@ -241,7 +231,7 @@ func (s *Store) workAsHolder(ctx context.Context, key Key, holder string, work f
 	})
 	if err != nil && !errors.Is(err, errFenced) {
 		// If this fails too, the lease frees the key.
-		err = errors.Join(err, s.write(ctx, func(tx *tx) error { return releaseKey(tx, key, holder) }))
+		err = errors.Join(err, s.db.write(ctx, func(tx *tx) error { return releaseKey(tx, key, holder) }))
 	}
 	return result, err
 }

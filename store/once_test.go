@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -119,7 +118,7 @@ func TestASlowFirstWorkerCannotCommitWhileItsSuccessorRuns(t *testing.T) {
 	s := setup(t)
 	wakeFirst := s.stall(key("k"))
 	s.clock.Advance(testLease)
-	OK(t, s.write(t.Context(), func(tx *tx) error { return claimKey(tx, key("k"), "successor", s.options) }))
+	OK(t, s.db.write(t.Context(), func(tx *tx) error { return claimKey(tx, key("k"), "successor", s.options) }))
 
 	wantError(t, wakeFirst().err, ErrKeyInProgress)
 	s.books.WantOrders(0)
@@ -175,23 +174,4 @@ func TestARefusalTakesBackWhatCameBeforeIt(t *testing.T) {
 	Equal(t, "refusal", string(answer.Body), string(check.SKUTaken))
 	Equal(t, "variants", s.books.Column(`select sku from variants`), []string{"MUG"})
 	Equal(t, "state", s.stateOf(key("k")), access.KeyFailed)
-}
-
-func TestARepeatIsKnownAmongManyNewKeys(t *testing.T) {
-	s := setup(t)
-	s.restock(1000)
-	row := func(name string) {
-		for i := range longRow + 2 {
-			OK(t, s.buy(key(fmt.Sprint(name, i))).err)
-		}
-	}
-	first, finish := s.buy(key("done")), s.stall(key("running"))
-	row("a")
-	wantReplay(t, s.buy(key("done")), first)
-	row("b")
-	wantError(t, s.buy(key("running")).err, ErrKeyInProgress)
-	row("c")
-	wantError(t, s.buy(Key{Scope: "client:a", Value: "done", Fingerprint: []byte("other")}).err, ErrKeyReused)
-	OK(t, finish().err)
-	s.books.WantOrders(2 + 3*(longRow+2))
 }

@@ -11,13 +11,14 @@ import (
 	"semel/orders/check"
 	"semel/orders/tax"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 // PlaceOrder places an order that has no cart: an API client's, or one taken by hand.
 func PlaceOrder(draft orders.Draft) Change[orders.Order] {
-	return Change[orders.Order]{func(tx *tx) (orders.Order, error) {
+	return func(tx *tx) (orders.Order, error) {
 		if draft.ExternalRef != "" {
-			existing, taken, err := find(tx.conn, single[string],
+			existing, taken, err := sqlite.Find(tx.Conn, sqlite.Single[string],
 				`select id from orders where client_id = ? and external_ref = ?`, draft.ClientID, draft.ExternalRef)
 			if err != nil {
 				return orders.Order{}, err
@@ -27,11 +28,11 @@ func PlaceOrder(draft orders.Draft) Change[orders.Order] {
 			}
 		}
 		return placeOrder(tx, draft)
-	}}
+	}
 }
 
 // getTariff reads only what a draft or a cart needs: this is on every order's way.
-func getTariff(c *conn, items []orders.Item, coupon string, withMethods bool, now time.Time) (tariff orders.PricingFacts, err error) {
+func getTariff(c *sqlite.Conn, items []orders.Item, coupon string, withMethods bool, now time.Time) (tariff orders.PricingFacts, err error) {
 	tariff.At = now
 	if tariff.Settings, err = getSettings(c); err == nil {
 		tariff.Offers, err = findOffers(c, items)
@@ -47,7 +48,7 @@ func getTariff(c *conn, items []orders.Item, coupon string, withMethods bool, no
 
 // placeOrder stores an order with all that it causes: stock taken, its event, and that event's deliveries.
 func placeOrder(tx *tx, draft orders.Draft) (order orders.Order, err error) {
-	tariff, err := getTariff(tx.conn, draft.Items, draft.Coupon, draft.ShippingMethod != "", tx.now)
+	tariff, err := getTariff(tx.Conn, draft.Items, draft.Coupon, draft.ShippingMethod != "", tx.now)
 	if err != nil {
 		return order, err
 	}
@@ -74,7 +75,7 @@ func placeOrder(tx *tx, draft orders.Draft) (order orders.Order, err error) {
 func sellLines(tx *tx, order *orders.Order, offers map[string]catalogue.Offer) error {
 	for position, line := range order.Lines {
 		tracked := offers[line.SKU].Stock != nil
-		err := tx.exec(`
+		err := tx.Exec(`
 			insert into order_lines (order_number, position, sku, name, quantity, unit_price, vat_rate, took_stock) values (?, ?, ?, ?, ?, ?, ?, ?)`,
 			order.Number, int64(position), line.SKU, line.Name, line.Quantity, line.UnitPrice, int64(line.VATRate), tracked)
 		if err == nil && tracked {
@@ -91,23 +92,23 @@ func sellLines(tx *tx, order *orders.Order, offers map[string]catalogue.Offer) e
 // after an order that was rolled back.
 func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 	address := o.ShippingAddress
-	number, err := tx.insert(`
+	number, err := tx.Insert(`
 		insert into orders (number, id, key, page_token, cart_id, client_id, external_ref, status, payment_status, fulfillment_status,
 			customer_name, customer_email, line1, postal_code, city, province, country,
 			billing, shipping_method, shipping_name, pickup, payment_method, coupon, terms_version, language, no_vat_note, taxed_abroad,
 			currency, prices_include_vat, shipping, discount, total, paid, refunded, hold_until, search, created_at)
 		values (`+orderNumberAfterJump+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		o.ID, o.Key, o.PageToken, nullIfEmpty(o.CartID), nullIfEmpty(o.ClientID), nullIfEmpty(o.ExternalRef),
+		o.ID, o.Key, o.PageToken, sqlite.NullIfEmpty(o.CartID), sqlite.NullIfEmpty(o.ClientID), sqlite.NullIfEmpty(o.ExternalRef),
 		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
-		jsonOrNull(wire.NewBilling(o.Billing)), o.ShippingChoice.Code, o.ShippingChoice.Name, o.ShippingChoice.Pickup,
-		string(o.PaymentMethod), o.Coupon, nullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote, o.TaxedAbroad,
-		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, millis(o.HoldUntil), o.SearchText(), millis(o.CreatedAt))
+		sqlite.JSONOrNull(wire.NewBilling(o.Billing)), o.ShippingChoice.Code, o.ShippingChoice.Name, o.ShippingChoice.Pickup,
+		string(o.PaymentMethod), o.Coupon, sqlite.NullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote, o.TaxedAbroad,
+		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total, o.Paid, o.Refunded, sqlite.Millis(o.HoldUntil), o.SearchText(), sqlite.Millis(o.CreatedAt))
 	if err != nil {
 		return 0, err
 	}
 	for _, vat := range o.VAT {
-		if err := tx.exec(`insert into order_vat (order_number, rate, net, tax, shipping, discount) values (?, ?, ?, ?, ?, ?)`,
+		if err := tx.Exec(`insert into order_vat (order_number, rate, net, tax, shipping, discount) values (?, ?, ?, ?, ?, ?)`,
 			number, int64(vat.Rate), vat.Net, vat.Tax, vat.Shipping, vat.Discount); err != nil {
 			return 0, err
 		}
@@ -118,7 +119,7 @@ func insertOrder(tx *tx, o *orders.Order) (int64, error) {
 // changeOrder applies a rule to an order, and stores the order with the event
 // that the rule returns. A rule that changed nothing returns the zero entry.
 func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, error)) (orders.Event, error) {
-	o, err := getOrder(tx.conn, id)
+	o, err := getOrder(tx.Conn, id)
 	if err != nil {
 		return orders.Event{}, err
 	}
@@ -128,14 +129,14 @@ func changeOrder(tx *tx, id string, rule func(*orders.Order) (orders.Entry, erro
 		return orders.Event{Order: o}, err
 	}
 	address := o.ShippingAddress
-	if err := tx.exec(`
+	if err := tx.Exec(`
 		update orders set status = ?, payment_status = ?, fulfillment_status = ?, paid = ?, refunded = ?, invoice_number = ?, search = ?,
 			refunding = ?, hold_until = ?, invoice_id = ?,
 			customer_name = ?, customer_email = ?, line1 = ?, postal_code = ?, city = ?, province = ?, country = ?, billing = ?
 		where number = ?`,
 		o.Status, o.PaymentStatus(), o.FulfillmentStatus, o.Paid, o.Refunded, o.InvoiceNumber, o.SearchText(),
-		o.Refunding, millis(o.HoldUntil), o.InvoiceID, o.Customer.Name, o.Customer.Email,
-		address.Line1, address.PostalCode, address.City, address.Province, address.Country, jsonOrNull(wire.NewBilling(o.Billing)), o.Number); err != nil {
+		o.Refunding, sqlite.Millis(o.HoldUntil), o.InvoiceID, o.Customer.Name, o.Customer.Email,
+		address.Line1, address.PostalCode, address.City, address.Province, address.Country, sqlite.JSONOrNull(wire.NewBilling(o.Billing)), o.Number); err != nil {
 		return orders.Event{}, err
 	}
 	event, err := appendEvent(tx, entry, o)
@@ -169,46 +170,46 @@ const selectOrder = `
 		currency, prices_include_vat, shipping, discount, total, paid, refunded, refunding, hold_until, invoice_number, invoice_id, created_at
 	from orders `
 
-var orderColumns = withNumber(func(o *orders.Order) []any {
+var orderColumns = sqlite.WithNumber(func(o *orders.Order) []any {
 	address := &o.ShippingAddress
 	return []any{
 		&o.Number, &o.ID, &o.Key, &o.PageToken, &o.CartID, &o.ClientID, &o.ExternalRef,
 		&o.Status, &o.FulfillmentStatus, &o.Customer.Name, &o.Customer.Email,
 		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
-		via(&o.Billing, (*wire.Billing).Billing), &o.ShippingChoice.Code, &o.ShippingChoice.Name, &o.ShippingChoice.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
+		sqlite.Via(&o.Billing, (*wire.Billing).Billing), &o.ShippingChoice.Code, &o.ShippingChoice.Name, &o.ShippingChoice.Pickup, &o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
 		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total, &o.Paid, &o.Refunded,
-		&o.Refunding, timeColumn{&o.HoldUntil}, &o.InvoiceNumber, &o.InvoiceID, timeColumn{&o.CreatedAt},
+		&o.Refunding, sqlite.Time(&o.HoldUntil), &o.InvoiceNumber, &o.InvoiceID, sqlite.Time(&o.CreatedAt),
 	}
 })
 
-func getOrder(c *conn, id string) (orders.Order, error) {
+func getOrder(c *sqlite.Conn, id string) (orders.Order, error) {
 	row, err := get(c, "order", orderColumns, selectOrder+`where id = ?`, id)
 	if err != nil {
 		return orders.Order{}, err
 	}
-	err = loadParts(c, &row.record)
-	return row.record, err
+	err = loadParts(c, &row.Record)
+	return row.Record, err
 }
 
-func loadParts(c *conn, order *orders.Order) (err error) {
+func loadParts(c *sqlite.Conn, order *orders.Order) (err error) {
 	if order.FulfillmentStatus != orders.Unfulfilled {
 		if order.Shipment, err = getShipment(c, order); err != nil {
 			return err
 		}
 	}
-	order.Lines, err = all(c, func(l *orders.Line) []any { return []any{&l.SKU, &l.Name, &l.Quantity, &l.UnitPrice, &l.VATRate} },
+	order.Lines, err = sqlite.All(c, func(l *orders.Line) []any { return []any{&l.SKU, &l.Name, &l.Quantity, &l.UnitPrice, &l.VATRate} },
 		`select sku, name, quantity, unit_price, vat_rate from order_lines where order_number = ? order by position`, order.Number)
 	if err != nil {
 		return err
 	}
-	order.VAT, err = all(c, func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &v.Shipping, &v.Discount} },
+	order.VAT, err = sqlite.All(c, func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &v.Shipping, &v.Discount} },
 		`select rate, net, tax, shipping, discount from order_vat where order_number = ? order by rate desc`, order.Number)
 	return err
 }
 
 // Order returns an order by its id.
 func (s *Store) Order(ctx context.Context, id string) (orders.Order, error) {
-	return read(ctx, s, func(c *conn) (orders.Order, error) { return getOrder(c, id) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (orders.Order, error) { return getOrder(c, id) })
 }
 
 // OrderByPage returns the order that a page token opens.

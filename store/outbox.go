@@ -5,17 +5,18 @@ import (
 	"time"
 
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 // OutboxWake signals after a commit that may have made a delivery due. It is for the one dispatcher.
-func (s *Store) OutboxWake() <-chan struct{} { return s.writer.outboxWake }
+func (s *Store) OutboxWake() <-chan struct{} { return s.db.outboxWake }
 
 // ActiveDestinations returns those that are not paused. After a restore, only the owner's mail goes.
 func (s *Store) ActiveDestinations(ctx context.Context) ([]integration.Destination, error) {
-	rows, err := glance(ctx, s, func(c *conn) ([]numbered[integration.Destination], error) {
-		return all(c, destinationColumns, selectDestination+`where not paused and (kind = 'owner_mail' or (select waits_since = 0 from settings))`)
+	rows, err := readOne(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
+		return sqlite.All(c, destinationColumns, selectDestination+`where not paused and (kind = 'owner_mail' or (select waits_since = 0 from settings))`)
 	})
-	return records(rows), err
+	return sqlite.Records(rows), err
 }
 
 // Queued is a delivery that nothing but time holds back.
@@ -28,8 +29,8 @@ type Queued struct {
 // Queue returns the head of a destination's queue: untried deliveries from the
 // oldest on, then the others by when they are due. One that fails goes to the back.
 func (s *Store) Queue(ctx context.Context, destinationID string, limit int) ([]Queued, error) {
-	return glance(ctx, s, func(c *conn) ([]Queued, error) {
-		return all(c, func(q *Queued) []any { return []any{&q.DeliveryID, &q.OrderID, timeColumn{&q.DueAt}} }, `
+	return readOne(ctx, s.db, func(c *sqlite.Conn) ([]Queued, error) {
+		return sqlite.All(c, func(q *Queued) []any { return []any{&q.DeliveryID, &q.OrderID, sqlite.Time(&q.DueAt)} }, `
 			select d.id, coalesce(o.id, ''), d.due_at
 			from deliveries d indexed by deliveries_by_due left join orders o on o.number = d.order_number
 			where d.destination_number = (select number from destinations where id = ?) and d.state = 'pending' and not d.waiting
@@ -39,16 +40,16 @@ func (s *Store) Queue(ctx context.Context, destinationID string, limit int) ([]Q
 
 // EndBackoff makes a destination's deliveries due now, because it works again.
 func (s *Store) EndBackoff(ctx context.Context, destinationID string) error {
-	return s.write(ctx, func(tx *tx) error { return endBackoff(tx, destinationID) })
+	return s.db.write(ctx, func(tx *tx) error { return endBackoff(tx, destinationID) })
 }
 
 // endBackoff leaves the pauses that a receiver asked for, or may still need.
 func endBackoff(tx *tx, destinationID string) error {
 	tx.wakeOutbox = true
-	return tx.exec(`
+	return tx.Exec(`
 		update deliveries indexed by deliveries_by_due set due_at = max(?1, held_until)
 		where destination_number = (select number from destinations where id = ?2)
-			and state = 'pending' and not waiting and due_at > ?1`, millis(tx.now), destinationID)
+			and state = 'pending' and not waiting and due_at > ?1`, sqlite.Millis(tx.now), destinationID)
 }
 
 // resumeDeliveries closes the attempts that the previous server never finished,
@@ -57,7 +58,7 @@ func resumeDeliveries(tx *tx) error {
 	if err := interruptAttempts(tx); err != nil {
 		return err
 	}
-	destinations, err := all(tx.conn, single[string], `select id from destinations`)
+	destinations, err := sqlite.All(tx.Conn, sqlite.Single[string], `select id from destinations`)
 	for i := 0; err == nil && i < len(destinations); i++ {
 		err = endBackoff(tx, destinations[i])
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 // Paging asks for a part of a list, which runs from newest to oldest.
@@ -20,35 +21,16 @@ type Page[T any] struct {
 	NextCursor string // empty on the last page
 }
 
-// numbered is a record with the row number by which other rows refer to it.
-type numbered[T any] struct {
-	number int64
-	record T
-}
-
-// withNumber is the columns of a query that starts with the row number.
-func withNumber[T any](into columns[T]) columns[numbered[T]] {
-	return func(n *numbered[T]) []any { return append([]any{&n.number}, into(&n.record)...) }
-}
-
-func records[T any](rows []numbered[T]) []T {
-	found := make([]T, len(rows))
-	for i, row := range rows {
-		found[i] = row.record
-	}
-	return found
-}
-
 // page runs a query that ends in "number < ? order by number desc limit ?".
 // A cursor is a row number, so rows that are added meanwhile shift nothing.
-func page[T any](c *conn, paging Paging, into columns[numbered[T]], query string, args ...any) (Page[T], error) {
-	return pageOf(paging, func(before int64, most int) ([]numbered[T], error) {
-		return all(c, into, query, append(args, before, most)...)
+func page[T any](c *sqlite.Conn, paging Paging, into sqlite.Columns[sqlite.Numbered[T]], query string, args ...any) (Page[T], error) {
+	return pageOf(paging, func(before int64, most int) ([]sqlite.Numbered[T], error) {
+		return sqlite.All(c, into, query, append(args, before, most)...)
 	})
 }
 
 // pageOf is page for a list that takes more than one query.
-func pageOf[T any](paging Paging, list func(before int64, most int) ([]numbered[T], error)) (Page[T], error) {
+func pageOf[T any](paging Paging, list func(before int64, most int) ([]sqlite.Numbered[T], error)) (Page[T], error) {
 	before := int64(math.MaxInt64)
 	if paging.Cursor != "" {
 		var err error
@@ -60,34 +42,10 @@ func pageOf[T any](paging Paging, list func(before int64, most int) ([]numbered[
 	var found Page[T]
 	if len(rows) > paging.Limit {
 		rows = rows[:paging.Limit]
-		found.NextCursor = strconv.FormatInt(rows[len(rows)-1].number, 10)
+		found.NextCursor = strconv.FormatInt(rows[len(rows)-1].Number, 10)
 	}
-	found.Items = records(rows)
+	found.Items = sqlite.Records(rows)
 	return found, err
-}
-
-// conditions builds the where clause of a list, so that each set of filters has a statement that can use its index.
-type conditions struct {
-	sql  string // each one followed by "and"
-	args []any
-}
-
-func (w *conditions) addIf(applies bool, condition string, args ...any) {
-	if applies {
-		w.sql += condition + " and "
-		w.args = append(w.args, args...)
-	}
-}
-
-// inList is the condition that takes [oneOrAll].
-const inList = ` in (select value from json_each(?))`
-
-// oneOrAll names every value of a column that a filter leaves open, as SQLite can then use an index that starts with that column.
-func oneOrAll[T ~string](one T, all []T) jsonColumn[[]T] {
-	if one != "" {
-		all = []T{one}
-	}
-	return asJSON(&all)
 }
 
 // every yields the records of all the pages of a list. It holds no snapshot between them.

@@ -1,17 +1,20 @@
 package store
 
-import "semel/orders"
+import (
+	"semel/orders"
+	"semel/store/internal/sqlite"
+)
 
 // RecordPayment books money that was received for an order.
 func RecordPayment(payment orders.Payment) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, payment.OrderID, func(order *orders.Order) (orders.Entry, error) { return pay(tx, order, payment) })
-	}}
+	}
 }
 
 func pay(tx *tx, order *orders.Order, payment orders.Payment) (orders.Entry, error) {
 	// The reference comes first: the repeat of a full payment is a duplicate, not an excess.
-	existing, taken, err := find(tx.conn, single[string],
+	existing, taken, err := sqlite.Find(tx.Conn, sqlite.Single[string],
 		`select id from payments where order_number = ? and reference = ?`, order.Number, payment.Reference)
 	if err != nil {
 		return orders.Entry{}, err
@@ -26,6 +29,6 @@ func pay(tx *tx, order *orders.Order, payment orders.Payment) (orders.Entry, err
 	payment.ID, payment.CreatedAt = orders.NewID(), tx.now
 	tx.counts.Takings += payment.Amount
 	return orders.Entry{Type: eventType, Payment: &payment},
-		tx.exec(`insert into payments (id, order_number, amount, reference, by_card, created_at) values (?, ?, ?, ?, ?, ?)`,
-			payment.ID, order.Number, payment.Amount, nullIfEmpty(payment.Reference), payment.ByCard, millis(tx.now))
+		tx.Exec(`insert into payments (id, order_number, amount, reference, by_card, created_at) values (?, ?, ?, ?, ?, ?)`,
+			payment.ID, order.Number, payment.Amount, sqlite.NullIfEmpty(payment.Reference), payment.ByCard, sqlite.Millis(tx.now))
 }

@@ -6,11 +6,12 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 // Image returns one size of a photo. An id's picture never changes, so browsers may keep it for good.
 func (s *Store) Image(ctx context.Context, id string, small bool) (catalogue.Image, error) {
-	return read(ctx, s, func(c *conn) (catalogue.Image, error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Image, error) {
 		return get(c, "image", func(i *catalogue.Image) []any { return []any{&i.MediaType, &i.Content} },
 			`select media_type, iif(?, small, large) from photos where id = ?`, small, id)
 	})
@@ -18,17 +19,17 @@ func (s *Store) Image(ctx context.Context, id string, small bool) (catalogue.Ima
 
 // AddPhotos adds photos behind a product's others.
 func AddPhotos(slug string, photos ...catalogue.Photo) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
-		productID, err := getProductID(tx.conn, slug)
+	return func(tx *tx) (done struct{}, _ error) {
+		productID, err := getProductID(tx.Conn, slug)
 		for i := 0; err == nil && i < len(photos); i++ {
 			err = addPhoto(tx, productID, photos[i])
 		}
 		return done, err
-	}}
+	}
 }
 
 func addPhoto(tx *tx, productID int64, photo catalogue.Photo) error {
-	added, err := tx.insert(`
+	added, err := tx.Insert(`
 		insert into photos (id, product_id, position, media_type, small, large)
 		select ?1, ?2, coalesce(max(position), 0) + 1, ?3, ?4, ?5 from photos where product_id = ?2 having count(*) < ?6`,
 		orders.NewID(), productID, photo.MediaType, photo.Small, photo.Large, check.MaxPhotos)
@@ -50,18 +51,18 @@ func RemovePhoto(id string) Change[struct{}] {
 
 // SetLogo replaces the shop's logo, or removes it if there is no photo.
 func SetLogo(logo *catalogue.Photo) Change[orders.Settings] {
-	return Change[orders.Settings]{func(tx *tx) (orders.Settings, error) {
-		settings, err := getSettings(tx.conn)
+	return func(tx *tx) (orders.Settings, error) {
+		settings, err := getSettings(tx.Conn)
 		if err == nil {
-			err = tx.exec(`delete from photos where id = ?`, settings.LogoID)
+			err = tx.Exec(`delete from photos where id = ?`, settings.LogoID)
 		}
 		if settings.LogoID = ""; err == nil && logo != nil {
 			settings.LogoID = orders.NewID()
-			err = tx.exec(`insert into photos (id, position, media_type, small, large) values (?1, 0, ?2, ?3, ?3)`, settings.LogoID, logo.MediaType, logo.Small)
+			err = tx.Exec(`insert into photos (id, position, media_type, small, large) values (?1, 0, ?2, ?3, ?3)`, settings.LogoID, logo.MediaType, logo.Small)
 		}
 		if err != nil {
 			return settings, err
 		}
 		return settings, saveSettings(tx, settings)
-	}}
+	}
 }

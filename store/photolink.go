@@ -6,11 +6,12 @@ import (
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 func listPhotoLinks(tx *tx, productID int64, urls []string) (err error) {
 	for i := 0; err == nil && i < len(urls); i++ {
-		err = tx.exec(`insert into photo_links (product_id, url, state) values (?, ?, 'listed') on conflict do nothing`, productID, urls[i])
+		err = tx.Exec(`insert into photo_links (product_id, url, state) values (?, ?, 'listed') on conflict do nothing`, productID, urls[i])
 	}
 	return err
 }
@@ -23,12 +24,12 @@ func photoLinkColumns(l *catalogue.PhotoLink) []any {
 
 // PhotoLinks tells how far the fetching is, with some of its failures.
 func (s *Store) PhotoLinks(ctx context.Context, mostFailures int) (catalogue.PhotoLinks, error) {
-	return read(ctx, s, func(c *conn) (catalogue.PhotoLinks, error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (catalogue.PhotoLinks, error) {
 		links, err := get(c, "count", func(l *catalogue.PhotoLinks) []any { return []any{&l.Listed, &l.Wanted, &l.Failed} }, `
 			select count(*) filter (where state = 'listed'), count(*) filter (where state = 'wanted'), count(*) filter (where state = 'failed')
 			from photo_links where state in ('listed', 'wanted', 'failed')`)
 		if err == nil {
-			links.Failures, err = all(c, photoLinkColumns, selectPhotoLink, catalogue.LinkFailed, mostFailures)
+			links.Failures, err = sqlite.All(c, photoLinkColumns, selectPhotoLink, catalogue.LinkFailed, mostFailures)
 		}
 		return links, err
 	})
@@ -36,15 +37,15 @@ func (s *Store) PhotoLinks(ctx context.Context, mostFailures int) (catalogue.Pho
 
 // WantPhotos asks for the links that are listed or have failed, and counts all that are wanted.
 func WantPhotos() Change[int64] {
-	return Change[int64]{func(tx *tx) (int64, error) {
-		return tx.change(`update photo_links set state = 'wanted' where state in ('listed', 'wanted', 'failed')`)
-	}}
+	return func(tx *tx) (int64, error) {
+		return tx.Change(`update photo_links set state = 'wanted' where state in ('listed', 'wanted', 'failed')`)
+	}
 }
 
 // NextPhotoLink returns the oldest link that is wanted, if there is one.
 func (s *Store) NextPhotoLink(ctx context.Context) (link catalogue.PhotoLink, found bool, err error) {
-	link, err = read(ctx, s, func(c *conn) (link catalogue.PhotoLink, err error) {
-		link, found, err = find(c, photoLinkColumns, selectPhotoLink, catalogue.LinkWanted, 1)
+	link, err = read(ctx, s.db, func(c *sqlite.Conn) (link catalogue.PhotoLink, err error) {
+		link, found, err = sqlite.Find(c, photoLinkColumns, selectPhotoLink, catalogue.LinkWanted, 1)
 		return link, err
 	})
 	return link, found, err
@@ -52,8 +53,8 @@ func (s *Store) NextPhotoLink(ctx context.Context) (link catalogue.PhotoLink, fo
 
 // FinishPhotoLink stores a link's photo or else its failure, unless another process has done so first.
 func (s *Store) FinishPhotoLink(ctx context.Context, link catalogue.PhotoLink, photo catalogue.Photo) error {
-	return s.write(ctx, func(tx *tx) error {
-		productID, wanted, err := find(tx.conn, single[int64], `select product_id from photo_links where number = ? and url = ? and state = 'wanted'`, link.Number, link.URL)
+	return s.db.write(ctx, func(tx *tx) error {
+		productID, wanted, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `select product_id from photo_links where number = ? and url = ? and state = 'wanted'`, link.Number, link.URL)
 		if err != nil || !wanted {
 			return err
 		}
@@ -65,6 +66,6 @@ func (s *Store) FinishPhotoLink(ctx context.Context, link catalogue.PhotoLink, p
 		} else if err != nil {
 			return err
 		}
-		return tx.exec(`update photo_links set state = iif(?1 = '', 'fetched', 'failed'), failure = ?1 where number = ?2`, link.Failure, link.Number)
+		return tx.Exec(`update photo_links set state = iif(?1 = '', 'fetched', 'failed'), failure = ?1 where number = ?2`, link.Failure, link.Number)
 	})
 }

@@ -9,20 +9,21 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 const selectRefund = `
 	select r.number, r.id, o.id, r.amount, coalesce(r.reference, ''), r.state, r.card_payment, coalesce(r.provider_id, ''), r.failure, r.created_at
 	from refunds r join orders o on o.number = r.order_number `
 
-var refundColumns = withNumber(func(r *orders.Refund) []any {
-	return []any{&r.ID, &r.OrderID, &r.Amount, &r.Reference, &r.State, &r.CardPayment, &r.ProviderID, &r.Failure, timeColumn{&r.CreatedAt}}
+var refundColumns = sqlite.WithNumber(func(r *orders.Refund) []any {
+	return []any{&r.ID, &r.OrderID, &r.Amount, &r.Reference, &r.State, &r.CardPayment, &r.ProviderID, &r.Failure, sqlite.Time(&r.CreatedAt)}
 })
 
 // Refunds lists an order's.
 func (s *Store) Refunds(ctx context.Context, orderID string, paging Paging) (Page[orders.Refund], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Refund], error) {
-		number, err := get(c, "order", single[int64], `select number from orders where id = ?`, orderID)
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[orders.Refund], error) {
+		number, err := get(c, "order", sqlite.Single[int64], `select number from orders where id = ?`, orderID)
 		if err != nil {
 			return Page[orders.Refund]{}, err
 		}
@@ -32,17 +33,17 @@ func (s *Store) Refunds(ctx context.Context, orderID string, paging Paging) (Pag
 
 // Refund returns money. For a card that is an event, which the outbox carries to Stripe.
 func Refund(request orders.Refund) Change[orders.Event] {
-	return Change[orders.Event]{func(tx *tx) (orders.Event, error) {
+	return func(tx *tx) (orders.Event, error) {
 		return changeOrder(tx, request.OrderID, func(order *orders.Order) (entry orders.Entry, err error) {
 			// The reference comes first: the repeat of a full refund is a duplicate, not an excess.
-			existing, taken, err := find(tx.conn, single[string], `select id from refunds where order_number = ? and ? in (reference, provider_id)`, order.Number, request.Reference)
+			existing, taken, err := sqlite.Find(tx.Conn, sqlite.Single[string], `select id from refunds where order_number = ? and ? in (reference, provider_id)`, order.Number, request.Reference)
 			if taken {
 				err = orders.RefundReferenceTaken(order.ID, existing)
 			}
 			if err != nil {
 				return entry, err
 			}
-			cards, err := cardBalances(tx.conn, order.Number)
+			cards, err := cardBalances(tx.Conn, order.Number)
 			if err != nil {
 				return entry, err
 			}
@@ -57,27 +58,27 @@ func Refund(request orders.Refund) Change[orders.Event] {
 			}
 			return entry, saveRefund(tx, order.Number, refund)
 		})
-	}}
+	}
 }
 
-func cardBalances(c *conn, orderNumber int64) ([]orders.CardBalance, error) {
-	return all(c, func(b *orders.CardBalance) []any { return []any{&b.Payment, &b.Left} }, `
+func cardBalances(c *sqlite.Conn, orderNumber int64) ([]orders.CardBalance, error) {
+	return sqlite.All(c, func(b *orders.CardBalance) []any { return []any{&b.Payment, &b.Left} }, `
 		select reference, amount - (select coalesce(sum(amount), 0) from refunds where order_number = p.order_number and card_payment = p.reference and state != 'failed')
 		from payments p where order_number = ? and by_card order by number`, orderNumber)
 }
 
 func saveRefund(tx *tx, orderNumber int64, r orders.Refund) error {
-	return tx.exec(`
+	return tx.Exec(`
 		insert into refunds (id, order_number, amount, reference, state, card_payment, provider_id, failure, created_at, changed_at, succeeded_at)
 		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?5 = 'succeeded', ?10, 0))
 		on conflict (id) do update set provider_id = excluded.provider_id, failure = excluded.failure,
 			state = excluded.state, changed_at = iif(state = excluded.state, changed_at, excluded.changed_at), succeeded_at = iif(succeeded_at > 0, succeeded_at, excluded.succeeded_at)`,
-		r.ID, orderNumber, r.Amount, nullIfEmpty(r.Reference), r.State, r.CardPayment, nullIfEmpty(r.ProviderID), r.Failure, millis(r.CreatedAt), millis(tx.now))
+		r.ID, orderNumber, r.Amount, sqlite.NullIfEmpty(r.Reference), r.State, r.CardPayment, sqlite.NullIfEmpty(r.ProviderID), r.Failure, sqlite.Millis(r.CreatedAt), sqlite.Millis(tx.now))
 }
 
 // NoteRefunds books what Stripe has said of some refunds. Hearing it again changes nothing.
 func NoteRefunds(reports []orders.RefundReport) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (struct{}, error) { return struct{}{}, noteRefunds(tx, reports) }}
+	return func(tx *tx) (struct{}, error) { return struct{}{}, noteRefunds(tx, reports) }
 }
 
 func noteRefunds(tx *tx, reports []orders.RefundReport) error {
@@ -93,15 +94,15 @@ func noteRefunds(tx *tx, reports []orders.RefundReport) error {
 }
 
 func noteRefund(tx *tx, report orders.RefundReport) error {
-	orderID, isOurs, err := find(tx.conn, single[string], `select o.id from payments p join orders o on o.number = order_number where by_card and reference = ?`, report.CardPayment)
+	orderID, isOurs, err := sqlite.Find(tx.Conn, sqlite.Single[string], `select o.id from payments p join orders o on o.number = order_number where by_card and reference = ?`, report.CardPayment)
 	if err != nil || !isOurs {
 		return err
 	}
-	row, known, err := find(tx.conn, refundColumns, selectRefund+`where r.provider_id = ? or (r.id = ? and r.provider_id is null)`, report.ProviderID, report.RefundID)
+	row, known, err := sqlite.Find(tx.Conn, refundColumns, selectRefund+`where r.provider_id = ? or (r.id = ? and r.provider_id is null)`, report.ProviderID, report.RefundID)
 	if err != nil || (!known && report.State == orders.RefundFailed) {
 		return err
 	}
-	refund := row.record
+	refund := row.Record
 	if !known {
 		// It was made in Stripe's dashboard, or a restore has forgotten it.
 		refund = orders.Refund{ID: orders.NewID(), OrderID: orderID, Amount: report.Amount, CardPayment: report.CardPayment, CreatedAt: tx.now}
@@ -121,24 +122,24 @@ func noteRefund(tx *tx, report orders.RefundReport) error {
 
 // giveRefundUp frees the amount of a refund that a person no longer wants sent, unless Stripe may have made it.
 func giveRefundUp(tx *tx, d *integration.Delivery) error {
-	isUnderWay, err := exists(tx.conn, `select 1 from attempts where outcome = '' and delivery_number = (select number from deliveries where id = ?)`)(d.ID)
+	isUnderWay, err := sqlite.Exists(tx.Conn, `select 1 from attempts where outcome = '' and delivery_number = (select number from deliveries where id = ?)`)(d.ID)
 	if err != nil {
 		return err
 	}
 	if isUnderWay || !d.ReachedAt.IsZero() {
 		return &check.Refusal{Code: check.RefundInDoubt, OrderID: d.OrderID, Detail: "Stripe may have made this refund. It is settled as soon as Stripe answers."}
 	}
-	row, err := get(tx.conn, "event", entryColumns, selectEntry+`where id = ?`, d.EventID)
+	row, err := get(tx.Conn, "event", entryColumns, selectEntry+`where id = ?`, d.EventID)
 	if err != nil {
 		return err
 	}
-	refund := row.record.entry().Refund
+	refund := row.Record.entry().Refund
 	return noteRefund(tx, orders.RefundReport{RefundID: refund.ID, CardPayment: refund.CardPayment, State: orders.RefundFailed, Failure: "It was given up."})
 }
 
 // PaymentsWithPendingRefunds returns the card payments of the refunds that Stripe has taken and not finished.
 func (s *Store) PaymentsWithPendingRefunds(ctx context.Context) ([]string, error) {
-	return read(ctx, s, func(c *conn) ([]string, error) {
-		return all(c, single[string], `select distinct card_payment from refunds indexed by refunds_pending where state = 'pending' and provider_id is not null`)
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]string, error) {
+		return sqlite.All(c, sqlite.Single[string], `select distinct card_payment from refunds indexed by refunds_pending where state = 'pending' and provider_id is not null`)
 	})
 }

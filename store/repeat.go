@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 const (
@@ -76,10 +77,10 @@ func (b *repeatBuffer) of(name keyName) repeatList {
 }
 
 // readWithRepeats is read for queries that add the buffer to what is stored.
-func readWithRepeats[T any](ctx context.Context, s *Store, queries func(*conn) (T, error)) (T, error) {
+func readWithRepeats[T any](ctx context.Context, s *Store, queries func(*sqlite.Conn) (T, error)) (T, error) {
 	s.repeats.flushing.RLock()
 	defer s.repeats.flushing.RUnlock()
-	return read(ctx, s, queries)
+	return read(ctx, s.db, queries)
 }
 
 // flushRepeats stores the buffer in one write. If that fails, the counts wait for the next.
@@ -95,7 +96,7 @@ func (s *Store) flushRepeats(ctx context.Context) error {
 		return nil
 	}
 
-	err := s.write(ctx, func(tx *tx) error {
+	err := s.db.write(ctx, func(tx *tx) error {
 		tx.counts = taken.counts
 		for name, list := range taken.byKey {
 			if err := saveRepeats(tx, name, list); err != nil {
@@ -117,7 +118,7 @@ func saveRepeats(tx *tx, name keyName, list repeatList) error {
 		id, before int64
 		createdAt  time.Time
 	}
-	key, found, err := find(tx.conn, func(r *row) []any { return []any{&r.id, &r.before, timeColumn{&r.createdAt}} },
+	key, found, err := sqlite.Find(tx.Conn, func(r *row) []any { return []any{&r.id, &r.before, sqlite.Time(&r.createdAt)} },
 		`select id, repeats, created_at from keys where scope = ? and key = ?`, name.scope, name.key)
 	if !found {
 		return err
@@ -125,13 +126,13 @@ func saveRepeats(tx *tx, name keyName, list repeatList) error {
 	list = list.since(key.createdAt)
 	for i, repeat := range list.listed {
 		if position := key.before + int64(i); position < maxRepeatsListed {
-			if err := tx.exec(`insert or replace into repeats (key_id, position, verdict, status, created_at) values (?, ?, ?, ?, ?)`,
-				key.id, position, repeat.Result, repeat.Status, millis(repeat.At)); err != nil {
+			if err := tx.Exec(`insert or replace into repeats (key_id, position, verdict, status, created_at) values (?, ?, ?, ?, ?)`,
+				key.id, position, repeat.Result, repeat.Status, sqlite.Millis(repeat.At)); err != nil {
 				return err
 			}
 		}
 	}
-	return tx.exec(`update keys set repeats = repeats + ? where id = ?`, list.count, key.id)
+	return tx.Exec(`update keys set repeats = repeats + ? where id = ?`, list.count, key.id)
 }
 
 // since drops the repeats of a key's earlier life, before it expired or was freed.

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/store/internal/sqlite"
+	"semel/store/migrations"
 )
 
 // ErrServed refuses to replace a shop under its server.
@@ -22,32 +24,32 @@ type Restored struct {
 }
 
 // Restore puts a backup, or any whole copy of the database, in a folder. Nothing there is touched before the copy is checked.
-func Restore(ctx context.Context, backup, folder string, now time.Time) (restored Restored, err error) {
-	s, err := newStore(folder, Options{})
+func Restore(ctx context.Context, backup, path string, now time.Time) (restored Restored, err error) {
+	folder, err := openFolder(path)
 	if err != nil {
 		return restored, err
 	}
-	endTurn, err := s.takeTurn(ctx)
+	endTurn, err := folder.TakeTurn(ctx)
 	if err != nil {
 		return restored, err
 	}
-	defer func() { err = errors.Join(err, s.serveLock.Unlock(), endTurn()) }()
-	if err := s.excludeServers(ErrServed); err != nil {
+	defer func() { err = errors.Join(err, folder.AllowServers(), endTurn()) }()
+	if err := folder.ExcludeServers(ErrServed); err != nil {
 		return restored, err
 	}
 	if err := checkSeal(backup); err != nil {
 		return restored, fmt.Errorf("%s: %w", backup, err)
 	}
 	// SQLite would want to make a log beside the file, in a folder that may be another user's.
-	settings := readerSettings
+	settings := sqlite.ReadOnly
 	if _, err := os.Stat(backup + "-wal"); err != nil {
 		settings += "&immutable=1"
 	}
-	partial, err := copyShop(ctx, backup, settings, s.folder, func(c *conn) error {
-		if err := checkFormat(c); err != nil {
+	partial, err := copyShop(ctx, backup, settings, folder.Path, func(c *sqlite.Conn) error {
+		if err := migrations.Schema().CheckFormat(c); err != nil {
 			return err
 		}
-		used, areAll := usedNumbers(ctx, s.file(), now)
+		used, areAll := usedNumbers(ctx, folder.File(), now)
 		for _, next := range used {
 			if err := skipTo(c, next); err != nil {
 				return err
@@ -60,17 +62,17 @@ func Restore(ctx context.Context, backup, folder string, now time.Time) (restore
 		return restored, fmt.Errorf("%s: %w", backup, err)
 	}
 	defer os.Remove(partial) //nolint:errcheck // It is gone if all went well.
-	if restored.SetAside, err = s.setAside(now); err != nil {
+	if restored.SetAside, err = setAside(folder.Path, now); err != nil {
 		return restored, err
 	}
-	return restored, moveDurably(partial, s.file())
+	return restored, moveDurably(partial, folder.File())
 }
 
 // usedNumbers asks the data that is being replaced, which may be gone or unreadable. One that has sold nothing cannot tell either,
 // and one that waits after a restore knows only some.
 func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []orders.NextNumber, areAll bool) {
-	if err := withFile(ctx, file, readerSettings, func(c *conn) (err error) {
-		areAll, err = get(c, "settings", single[bool], `select waits_since = 0 from settings`)
+	if err := sqlite.WithFile(ctx, file, sqlite.ReadOnly, func(c *sqlite.Conn) (err error) {
+		areAll, err = get(c, "settings", sqlite.Single[bool], `select waits_since = 0 from settings`)
 		// The shop's own year may have turned a day earlier or later.
 		for year := now.Year() - 1; err == nil && year <= now.Year()+1; year++ {
 			var ofYear []orders.NextNumber
@@ -85,17 +87,17 @@ func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []ord
 }
 
 // setAside moves Litestream's notes too: they describe the old file.
-func (s *Store) setAside(now time.Time) (folder string, err error) {
+func setAside(data string, now time.Time) (folder string, err error) {
 	for _, name := range []string{FileName + "-wal", FileName + "-shm", FileName, "." + FileName + "-litestream"} {
-		if _, err := os.Stat(filepath.Join(s.folder, name)); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Join(data, name)); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if folder == "" {
-			if folder, err = os.MkdirTemp(s.folder, now.UTC().Format("replaced-20060102T150405Z-")); err != nil {
+			if folder, err = os.MkdirTemp(data, now.UTC().Format("replaced-20060102T150405Z-")); err != nil {
 				return "", err
 			}
 		}
-		if err := os.Rename(filepath.Join(s.folder, name), filepath.Join(folder, name)); err != nil {
+		if err := os.Rename(filepath.Join(data, name), filepath.Join(folder, name)); err != nil {
 			return folder, err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"semel/store/internal/sqlite"
 )
 
 const (
@@ -26,7 +28,9 @@ type Backups struct {
 	Overdue bool
 }
 
-func (s *Store) backupPath(name string) string { return filepath.Join(s.folder, backupFolder, name) }
+func (s *Store) backupPath(name string) string {
+	return filepath.Join(s.db.Folder.Path, backupFolder, name)
+}
 
 func (s *Store) backupTimes() (times []time.Time, _ error) {
 	entries, err := os.ReadDir(s.backupPath(""))
@@ -43,15 +47,15 @@ func (s *Store) backupTimes() (times []time.Time, _ error) {
 
 // hasBackupWithin goes by distance, as a wrong clock can have dated one in the future.
 func (s *Store) hasBackupWithin(times []time.Time, span time.Duration) bool {
-	return slices.ContainsFunc(times, func(at time.Time) bool { return s.Now().Sub(at).Abs() < span })
+	return slices.ContainsFunc(times, func(at time.Time) bool { return s.db.Now().Sub(at).Abs() < span })
 }
 
 // Backups lists them. They are overdue once two were missed, unless the shop has sold nothing that old.
 func (s *Store) Backups(ctx context.Context) (Backups, error) {
 	b := Backups{Folder: s.backupPath(""), Every: s.options.BackupEvery}
 	b.Times, _ = s.backupTimes() // A folder that cannot be read holds no backup to count on.
-	firstSale, err := read(ctx, s, func(c *conn) (time.Time, error) {
-		return get(c, "order", singleTime, `select coalesce((select created_at from orders where number = (select min(number) from orders)), ?)`, millis(s.Now()))
+	firstSale, err := read(ctx, s.db, func(c *sqlite.Conn) (time.Time, error) {
+		return get(c, "order", sqlite.SingleTime, `select coalesce((select created_at from orders where number = (select min(number) from orders)), ?)`, sqlite.Millis(s.db.Now()))
 	})
 	b.Overdue = b.Every > 0 && !s.hasBackupWithin(append([]time.Time{firstSale}, b.Times...), 2*b.Every)
 	return b, err
@@ -67,7 +71,7 @@ func (s *Store) RunBackups(ctx context.Context) {
 		}
 		pause = min(sweepInterval, s.options.BackupEvery)
 		if err := s.BackUpIfDue(ctx); err != nil && ctx.Err() == nil {
-			s.options.Log.ErrorContext(ctx, "the scheduled backup failed", "error", err)
+			s.db.Log.ErrorContext(ctx, "the scheduled backup failed", "error", err)
 			pause = min(backupPause, s.options.BackupEvery)
 		}
 	}
@@ -79,7 +83,7 @@ func (s *Store) BackUpIfDue(ctx context.Context) error {
 	if err != nil || s.hasBackupWithin(times, s.options.BackupEvery) {
 		return err
 	}
-	err = s.backUpAs(ctx, s.Now().Format(backupLayout), nil)
+	err = s.backUpAs(ctx, s.db.Now().Format(backupLayout), nil)
 	for i := s.options.BackupKeep - 1; err == nil && i < len(times); i++ {
 		err = os.Remove(s.backupPath(times[i].Format(backupLayout)))
 	}
@@ -109,4 +113,10 @@ func (s *Store) backUpAs(ctx context.Context, name string, use func(path string)
 		return err
 	}
 	return use(s.backupPath(name))
+}
+
+// hasBackups reports whether the folder holds a scheduled backup.
+func (s *Store) hasBackups() bool {
+	times, _ := s.backupTimes() // A folder that cannot be read holds no backup to count on.
+	return len(times) > 0
 }

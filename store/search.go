@@ -7,6 +7,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/calendar"
+	"semel/store/internal/sqlite"
 )
 
 // maxSearchWords bounds the statements that a search can make.
@@ -14,8 +15,8 @@ const maxSearchWords = 6
 
 // Orders lists the orders that pass a filter.
 func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging Paging) (Page[orders.Order], error) {
-	return read(ctx, s, func(c *conn) (Page[orders.Order], error) {
-		found, err := pageOf(paging, func(before int64, most int) ([]numbered[orders.Order], error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[orders.Order], error) {
+		found, err := pageOf(paging, func(before int64, most int) ([]sqlite.Numbered[orders.Order], error) {
 			return searchOrders(c, filter, numberRange{1, before - 1}, most)
 		})
 		for i := 0; err == nil && i < len(found.Items); i++ {
@@ -27,7 +28,7 @@ func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging Pa
 
 // searchOrders takes text that names an order to mean that order, and those that have it as their
 // external_ref, which may look like a number. Other text is words, which must all occur.
-func searchOrders(c *conn, filter orders.OrderFilter, within numberRange, most int) (found []numbered[orders.Order], _ error) {
+func searchOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, most int) (found []sqlite.Numbered[orders.Order], _ error) {
 	text := strings.TrimSpace(filter.Search)
 	named, isName, err := findNamedOrder(c, text)
 	if err != nil {
@@ -36,11 +37,11 @@ func searchOrders(c *conn, filter orders.OrderFilter, within numberRange, most i
 	if !isName {
 		return findOrders(c, filter, within, most)
 	}
-	numbers, err := all(c, single[int64], `
-		select ? union select number from orders where client_id in (select id from clients) and external_ref = ? order by 1 desc`, named.number, text)
+	numbers, err := sqlite.All(c, sqlite.Single[int64], `
+		select ? union select number from orders where client_id in (select id from clients) and external_ref = ? order by 1 desc`, named.Number, text)
 	filter.Search = ""
 	for i := 0; err == nil && i < len(numbers); i++ {
-		var rows []numbered[orders.Order]
+		var rows []sqlite.Numbered[orders.Order]
 		rows, err = findOrders(c, filter, within.and(numberRange{numbers[i], numbers[i]}), 1)
 		found = append(found, rows...)
 	}
@@ -48,22 +49,22 @@ func searchOrders(c *conn, filter orders.OrderFilter, within numberRange, most i
 }
 
 // findOrders reads through the last few seconds' orders, and finds the others by index.
-func findOrders(c *conn, filter orders.OrderFilter, within numberRange, most int) ([]numbered[orders.Order], error) {
+func findOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
 	terms := orders.SearchTerms(filter.Search)
 	terms = terms[:min(len(terms), maxSearchWords)]
-	var where conditions
-	where.addIf(!filter.Period.From.IsZero(), `created_at >= ?`, millis(filter.Period.From))
-	where.addIf(!filter.Period.Until.IsZero(), `created_at < ?`, millis(filter.Period.Until))
+	var where sqlite.Conditions
+	where.AddIf(!filter.Period.From.IsZero(), `created_at >= ?`, sqlite.Millis(filter.Period.From))
+	where.AddIf(!filter.Period.Until.IsZero(), `created_at < ?`, sqlite.Millis(filter.Period.Until))
 	byState := filter.Status != "" || filter.Payment != "" || filter.Fulfillment != ""
-	where.addIf(byState, `status`+inList+` and fulfillment_status`+inList+` and payment_status`+inList, oneOrAll(filter.Status, orders.Statuses()),
-		oneOrAll(filter.Fulfillment, orders.FulfillmentStatuses()), oneOrAll(filter.Payment, orders.PaymentStatuses()))
+	where.AddIf(byState, `status`+sqlite.InList+` and fulfillment_status`+sqlite.InList+` and payment_status`+sqlite.InList, sqlite.OneOrAll(filter.Status, orders.Statuses()),
+		sqlite.OneOrAll(filter.Fulfillment, orders.FulfillmentStatuses()), sqlite.OneOrAll(filter.Payment, orders.PaymentStatuses()))
 	for _, term := range terms {
-		where.addIf(true, `instr(search, ?)`, term)
+		where.AddIf(true, `instr(search, ?)`, term)
 	}
-	list := func(from, number string, r numberRange, most int) ([]numbered[orders.Order], error) {
-		return all(c, orderColumns, selectOrder+`where number in (
-			select number from `+from+` where `+where.sql+number+` between ? and ? order by `+number+` desc limit ?) order by number desc`,
-			append(where.args, r.first, r.last, most)...)
+	list := func(from, number string, r numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
+		return sqlite.All(c, orderColumns, selectOrder+`where number in (
+			select number from `+from+` where `+where.SQL+number+` between ? and ? order by `+number+` desc limit ?) order by number desc`,
+			append(where.Args, r.first, r.last, most)...)
 	}
 
 	indexed, unindexed, err := rangesOf(c, filter.Period)
@@ -81,7 +82,7 @@ func findOrders(c *conn, filter orders.OrderFilter, within numberRange, most int
 		if err != nil {
 			return nil, err
 		}
-		where.addIf(true, `order_words match ?`, query)
+		where.AddIf(true, `order_words match ?`, query)
 	} else if byState {
 		from = `orders indexed by orders_by_state`
 	}
@@ -96,18 +97,18 @@ func (s *Store) EveryOrder(ctx context.Context, filter orders.OrderFilter) iter.
 
 // CountOrders counts those of a period, to the hour.
 func (s *Store) CountOrders(ctx context.Context, period calendar.Period) (int64, error) {
-	return read(ctx, s, func(c *conn) (int64, error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
 		from, until := hoursOf(period)
-		return get(c, "count", single[int64], `select coalesce(sum(orders), 0) from hourly_counts where hour >= ? and hour < ?`, from, until)
+		return get(c, "count", sqlite.Single[int64], `select coalesce(sum(orders), 0) from hourly_counts where hour >= ? and hour < ?`, from, until)
 	})
 }
 
 // findNamedOrder finds the id of the order that a text names: by its id, its
 // number, or the key or id under which one of its events left the shop.
-func findNamedOrder(c *conn, text string) (numbered[string], bool, error) {
+func findNamedOrder(c *sqlite.Conn, text string) (sqlite.Numbered[string], bool, error) {
 	id, _ := orders.ParseID(text)
 	number, _ := orders.ParseNumber(text)
-	return find(c, withNumber(single[string]), `
+	return sqlite.Find(c, sqlite.WithNumber(sqlite.Single[string]), `
 		select number, id from orders where number = coalesce(
 			(select number from orders where id = ?1),
 			(select number from orders where number = ?2),

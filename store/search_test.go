@@ -85,11 +85,11 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 
 func TestInvoicesArePagedThroughTheirPeriod(t *testing.T) {
 	s := setup(t)
-	first := s.Now()
+	first := s.db.Now()
 	s.trade()
 	s.clock.Advance(time.Hour)
 	s.trade()
-	for want, period := range map[int]calendar.Period{6: {}, 3: {From: first, Until: s.Now()}, 0: {Until: first}} {
+	for want, period := range map[int]calendar.Period{6: {}, 3: {From: first, Until: s.db.Now()}, 0: {Until: first}} {
 		seen := map[string]bool{}
 		for paging, pages := (Paging{Limit: 1}), 0; pages == 0 || paging.Cursor != ""; pages++ {
 			found := Must(s.Invoices(t.Context(), period, paging))

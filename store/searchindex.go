@@ -9,24 +9,25 @@ import (
 	"time"
 
 	"semel/orders/calendar"
+	"semel/store/internal/sqlite"
 )
 
 // indexOrders adds new orders to the indexes of words and hours. Doing so in each order's own write
 // would cost several times as much: SQLite writes a piece of the word index at every savepoint.
 func (s *Store) indexOrders(ctx context.Context) error {
-	batch := func(c *conn) (b struct{ first, last, count int64 }, err error) {
+	batch := func(c *sqlite.Conn) (b struct{ first, last, count int64 }, err error) {
 		_, err = get(c, "orders", func(*struct{}) []any { return []any{&b.first, &b.last, &b.count} }, `
 			select coalesce(min(number), 0), coalesce(max(number), 0), count(*)
 			from (select number from orders where number > (select last_indexed from settings) order by number limit ?)`, sweepBatch)
 		return b, err
 	}
-	if next, err := read(ctx, s, batch); err != nil || next.count == 0 {
+	if next, err := read(ctx, s.db, batch); err != nil || next.count == 0 {
 		return err
 	}
-	return s.inBatches(ctx, func(tx *tx) (int64, error) {
-		b, err := batch(tx.conn)
+	return s.db.inBatches(ctx, func(tx *tx) (int64, error) {
+		b, err := batch(tx.Conn)
 		for i := 0; err == nil && b.count > 0 && i < len(indexings); i++ {
-			err = tx.exec(indexings[i], b.first, b.last)
+			err = tx.Exec(indexings[i], b.first, b.last)
 		}
 		return b.count, err
 	})
@@ -49,12 +50,12 @@ func (r numberRange) and(other numberRange) numberRange {
 
 // hoursOf returns the start of a period's first hour, and its end.
 func hoursOf(period calendar.Period) (from, until int64) {
-	return millis(period.From.Truncate(time.Hour)), untilOf(period)
+	return sqlite.Millis(period.From.Truncate(time.Hour)), untilOf(period)
 }
 
 // rangesOf returns where a period's orders can lie: among those that are indexed, and among the newer ones.
-func rangesOf(c *conn, period calendar.Period) (indexed, unindexed numberRange, err error) {
-	last, err := get(c, "settings", single[int64], `select last_indexed from settings`)
+func rangesOf(c *sqlite.Conn, period calendar.Period) (indexed, unindexed numberRange, err error) {
+	last, err := get(c, "settings", sqlite.Single[int64], `select last_indexed from settings`)
 	indexed, unindexed = numberRange{1, last}, numberRange{last + 1, math.MaxInt64}
 	if err == nil && period != (calendar.Period{}) {
 		from, until := hoursOf(period)
@@ -66,7 +67,7 @@ func rangesOf(c *conn, period calendar.Period) (indexed, unindexed numberRange, 
 
 // trigramQuery asks for the rarest three letters of each term, and the rarest of all. The index
 // takes as long as its commonest is frequent, and ".com" is in nearly every order.
-func trigramQuery(c *conn, terms []string) (string, error) {
+func trigramQuery(c *sqlite.Conn, terms []string) (string, error) {
 	const (
 		mostPerTerm = 24
 		rarestKept  = 3
@@ -82,7 +83,7 @@ func trigramQuery(c *conn, terms []string) (string, error) {
 		letters := []rune(term)
 		for at := range min(len(letters)-2, mostPerTerm) {
 			quoted := `"` + strings.ReplaceAll(string(letters[at:at+3]), `"`, `""`) + `"`
-			reach, err := get(c, "orders", single[int64], `select coalesce((select rowid from order_words where order_words match ? limit 1 offset ?), ?)`, quoted, sample, math.MaxInt64)
+			reach, err := get(c, "orders", sqlite.Single[int64], `select coalesce((select rowid from order_words where order_words match ? limit 1 offset ?), ?)`, quoted, sample, math.MaxInt64)
 			if err != nil {
 				return "", err
 			}

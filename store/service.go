@@ -8,6 +8,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/orders/legal"
+	"semel/store/internal/sqlite"
 )
 
 // ordinary is the condition on a destination that is no service.
@@ -40,26 +41,26 @@ type (
 )
 
 // accountOf reads and writes a destination's own fields.
-func accountOf(d *integration.Destination) jsonColumn[storedAccount] {
+func accountOf(d *integration.Destination) sqlite.JSONColumn[storedAccount] {
 	if d.Kind != "" && !d.Kind.IsService() {
-		return asJSON(&storedAccount{})
+		return sqlite.AsJSON(&storedAccount{})
 	}
-	return asJSON(&storedAccount{(*storedMail)(&d.Mail), (*storedStripe)(&d.Stripe)})
+	return sqlite.AsJSON(&storedAccount{(*storedMail)(&d.Mail), (*storedStripe)(&d.Stripe)})
 }
 
-func findService(c *conn, kind integration.DestinationKind) (integration.Destination, error) {
-	row, _, err := find(c, destinationColumns, selectDestination+`where id = ?`, kind.ServiceID())
-	return row.record, err
+func findService(c *sqlite.Conn, kind integration.DestinationKind) (integration.Destination, error) {
+	row, _, err := sqlite.Find(c, destinationColumns, selectDestination+`where id = ?`, kind.ServiceID())
+	return row.Record, err
 }
 
 // Service returns the zero destination for one that was never set up.
 func (s *Store) Service(ctx context.Context, kind integration.DestinationKind) (integration.Destination, error) {
-	return read(ctx, s, func(c *conn) (integration.Destination, error) { return findService(c, kind) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (integration.Destination, error) { return findService(c, kind) })
 }
 
 // editService sets a service up or changes it. As that may be the cure for its failures, its deliveries stop backing off.
 func editService(tx *tx, kind integration.DestinationKind, name string, edit func(*integration.Destination) error) error {
-	d, err := findService(tx.conn, kind)
+	d, err := findService(tx.Conn, kind)
 	if err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func editService(tx *tx, kind integration.DestinationKind, name string, edit fun
 
 // SaveMailAccount sets mail up, for what happens from now on. The names are those under which its two destinations are shown.
 func SaveMailAccount(account integration.MailAccount, names map[integration.DestinationKind]string) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
+	return func(tx *tx) (done struct{}, _ error) {
 		for _, kind := range []integration.DestinationKind{integration.BuyerMail, integration.OwnerMail} {
 			if err := editService(tx, kind, cmp.Or(names[kind], string(kind)), func(d *integration.Destination) (err error) {
 				d.Mail, err = account.Replacing(d.Mail)
@@ -89,12 +90,12 @@ func SaveMailAccount(account integration.MailAccount, names map[integration.Dest
 			}
 		}
 		return done, nil
-	}}
+	}
 }
 
 // SaveStripeAccount replaces the keys that it is given. They are never removed: refunds need them after cards are no longer offered.
 func SaveStripeAccount(account integration.StripeAccount, offered bool) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (done struct{}, _ error) {
+	return func(tx *tx) (done struct{}, _ error) {
 		if err := editService(tx, integration.Stripe, "Stripe", func(d *integration.Destination) error {
 			d.Events = []orders.EventType{orders.OrderRefundRequested}
 			d.Stripe = integration.StripeAccount{SecretKey: cmp.Or(account.SecretKey, d.Stripe.SecretKey), WebhookSecret: cmp.Or(account.WebhookSecret, d.Stripe.WebhookSecret)}
@@ -105,21 +106,21 @@ func SaveStripeAccount(account integration.StripeAccount, offered bool) Change[s
 		}); err != nil {
 			return done, err
 		}
-		settings, err := getSettings(tx.conn)
+		settings, err := getSettings(tx.Conn)
 		if settings.Cards = offered; err != nil {
 			return done, err
 		}
 		return done, saveSettings(tx, settings)
-	}}
+	}
 }
 
 // letterOf gathers what a mail is written from.
-func letterOf(c *conn, delivery *integration.Delivery) (*integration.MailFacts, error) {
+func letterOf(c *sqlite.Conn, delivery *integration.Delivery) (*integration.MailFacts, error) {
 	row, err := get(c, "event", entryColumns, selectEntry+`where id = ?`, delivery.EventID)
 	if err != nil {
 		return nil, err
 	}
-	letter := &integration.MailFacts{Entry: row.record.entry()}
+	letter := &integration.MailFacts{Entry: row.Record.entry()}
 	if letter.Settings, err = getSettings(c); err != nil || delivery.OrderID == "" {
 		return letter, err
 	}
@@ -134,7 +135,7 @@ func letterOf(c *conn, delivery *integration.Delivery) (*integration.MailFacts, 
 }
 
 // pagesOfConfirmation returns the terms, as the order accepted them if it did, and the right of withdrawal.
-func pagesOfConfirmation(c *conn, order orders.Order, settings orders.Settings) (pages []legal.Page, err error) {
+func pagesOfConfirmation(c *sqlite.Conn, order orders.Order, settings orders.Settings) (pages []legal.Page, err error) {
 	pages = make([]legal.Page, 2)
 	for i, name := range []legal.PageName{legal.TermsPage, legal.WithdrawalPage} {
 		if pages[i], err = getPage(c, name, settings.LanguageOf(order.Language)); err != nil {
@@ -142,7 +143,7 @@ func pagesOfConfirmation(c *conn, order orders.Order, settings orders.Settings) 
 		}
 	}
 	if order.TermsVersion != "" {
-		pages[0].Text, err = get(c, "page", single[string], `select text from terms where version = ?`, order.TermsVersion)
+		pages[0].Text, err = get(c, "page", sqlite.Single[string], `select text from terms where version = ?`, order.TermsVersion)
 	}
 	return pages, err
 }

@@ -6,62 +6,57 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 // maxShippingMethods bounds what every checkout page reads and shows.
 const maxShippingMethods = 50
 
 func shippingColumns(m *catalogue.ShippingMethod) []any {
-	return []any{via(m, func(stored wire.ShippingMethod) catalogue.ShippingMethod { return stored.Method(stored.Code) })}
+	return []any{sqlite.Via(m, func(stored wire.ShippingMethod) catalogue.ShippingMethod { return stored.Method(stored.Code) })}
 }
 
-func listShippingMethods(c *conn) ([]catalogue.ShippingMethod, error) {
-	return all(c, shippingColumns, `select document from shipping_methods order by number`)
+func listShippingMethods(c *sqlite.Conn) ([]catalogue.ShippingMethod, error) {
+	return sqlite.All(c, shippingColumns, `select document from shipping_methods order by number`)
 }
 
 // ShippingMethods returns all of them, oldest first.
 func (s *Store) ShippingMethods(ctx context.Context) ([]catalogue.ShippingMethod, error) {
-	return read(ctx, s, listShippingMethods)
+	return read(ctx, s.db, listShippingMethods)
 }
 
 // ShippingMethodPage lists the shipping methods.
 func (s *Store) ShippingMethodPage(ctx context.Context, paging Paging) (Page[catalogue.ShippingMethod], error) {
-	return read(ctx, s, func(c *conn) (Page[catalogue.ShippingMethod], error) {
-		return page(c, paging, withNumber(shippingColumns), `select number, document from shipping_methods where number < ? order by number desc limit ?`)
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[catalogue.ShippingMethod], error) {
+		return page(c, paging, sqlite.WithNumber(shippingColumns), `select number, document from shipping_methods where number < ? order by number desc limit ?`)
 	})
-}
-
-// Saved is a record as a change left it.
-type Saved[T any] struct {
-	Record  T
-	Created bool
 }
 
 // SaveShippingMethod creates or replaces a shipping method.
 func SaveShippingMethod(method catalogue.ShippingMethod) Change[Saved[catalogue.ShippingMethod]] {
-	return Change[Saved[catalogue.ShippingMethod]]{func(tx *tx) (saved Saved[catalogue.ShippingMethod], err error) {
-		document := asJSON(new(wire.NewShippingMethod(method)))
-		replaced, err := tx.change(`update shipping_methods set document = ? where code = ?`, document, method.Code)
+	return func(tx *tx) (saved Saved[catalogue.ShippingMethod], err error) {
+		document := sqlite.AsJSON(new(wire.NewShippingMethod(method)))
+		replaced, err := tx.Change(`update shipping_methods set document = ? where code = ?`, document, method.Code)
 		if saved.Record, saved.Created = method, replaced == 0; err != nil || !saved.Created {
 			return saved, err
 		}
-		added, err := tx.insert(`insert into shipping_methods (code, document) select ?, ? where (select count(*) from shipping_methods) < ?`, method.Code, document, maxShippingMethods)
+		added, err := tx.Insert(`insert into shipping_methods (code, document) select ?, ? where (select count(*) from shipping_methods) < ?`, method.Code, document, maxShippingMethods)
 		if err == nil && added == 0 {
 			err = check.TooMany("shipping methods", maxShippingMethods)
 		}
 		return saved, err
-	}}
+	}
 }
 
 // AddShippingMethod creates a shipping method, under a code made of its name.
 func AddShippingMethod(method catalogue.ShippingMethod) Change[Saved[catalogue.ShippingMethod]] {
-	return Change[Saved[catalogue.ShippingMethod]]{func(tx *tx) (_ Saved[catalogue.ShippingMethod], err error) {
+	return func(tx *tx) (_ Saved[catalogue.ShippingMethod], err error) {
 		added := method
-		if added.Code, err = catalogue.FreeSlug(method.Name, exists(tx.conn, `select 1 from shipping_methods where code = ?`)); err != nil {
+		if added.Code, err = catalogue.FreeSlug(method.Name, sqlite.Exists(tx.Conn, `select 1 from shipping_methods where code = ?`)); err != nil {
 			return Saved[catalogue.ShippingMethod]{}, err
 		}
-		return SaveShippingMethod(added).work(tx)
-	}}
+		return SaveShippingMethod(added)(tx)
+	}
 }
 
 // RemoveShippingMethod ends a shipping method. Orders keep its name and charge.

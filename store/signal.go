@@ -6,19 +6,8 @@ import (
 
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
-
-// addCounts runs once per commit, so that counts are exactly as durable as what they count.
-func addCounts(c *conn, at time.Time, counts integration.Counts) error {
-	if counts == (integration.Counts{}) {
-		return nil
-	}
-	return c.exec(`
-		insert into hourly_counts (hour, orders, takings, retries, duplicates_blocked) values (?, ?, ?, ?, ?)
-		on conflict (hour) do update set orders = orders + excluded.orders, takings = takings + excluded.takings,
-			retries = retries + excluded.retries, duplicates_blocked = duplicates_blocked + excluded.duplicates_blocked`,
-		millis(at.Truncate(time.Hour)), counts.Orders, counts.Takings, counts.Retries, counts.DuplicatesBlocked)
-}
 
 func countColumns(c *integration.Counts) []any {
 	return []any{&c.Orders, &c.Takings, &c.Retries, &c.DuplicatesBlocked}
@@ -27,19 +16,19 @@ func countColumns(c *integration.Counts) []any {
 // stuckKeys selects the keys whose holder stopped, as of ?1.
 const stuckKeys = `lease_until is not null and lease_until <= ?1 and +expires_at > ?1`
 
-func (s *Store) overdueSince() time.Time { return s.Now().Add(-s.options.StuckAfter) }
+func (s *Store) overdueSince() time.Time { return s.db.Now().Add(-s.options.StuckAfter) }
 
-func (s *Store) countStuck(c *conn) (integration.Stuck, error) {
+func (s *Store) countStuck(c *sqlite.Conn) (integration.Stuck, error) {
 	return get(c, "count", func(n *integration.Stuck) []any { return []any{&n.Keys, &n.Parked, &n.Overdue} }, `
 		select (select count(*) from keys where `+stuckKeys+`),
 			(select count(*) from deliveries where state = 'parked'),
 			(select count(*) from deliveries where state = 'pending' and queued_at <= ?2)`,
-		millis(s.Now()), millis(s.overdueSince()))
+		sqlite.Millis(s.db.Now()), sqlite.Millis(s.overdueSince()))
 }
 
 // Signals returns the totals, and what is stuck now.
 func (s *Store) Signals(ctx context.Context) (integration.Signals, error) {
-	return readWithRepeats(ctx, s, func(c *conn) (integration.Signals, error) {
+	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (integration.Signals, error) {
 		signals, err := get(c, "count", func(s *integration.Signals) []any { return append(countColumns(&s.Counts), &s.OpenFindings) }, `
 			select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
 				(select count(*) from findings where state = 'open')
@@ -55,16 +44,16 @@ func (s *Store) Signals(ctx context.Context) (integration.Signals, error) {
 
 // Days returns the last days of a time zone's calendar, oldest first and today last.
 func (s *Store) Days(ctx context.Context, zone *time.Location, count int) ([]integration.Day, error) {
-	year, month, today := s.Now().In(zone).Date()
+	year, month, today := s.db.Now().In(zone).Date()
 	startOf := func(i int) time.Time { return time.Date(year, month, today-count+1+i, 0, 0, 0, 0, zone) }
-	return readWithRepeats(ctx, s, func(c *conn) (days []integration.Day, err error) {
+	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (days []integration.Day, err error) {
 		for i := range count {
 			day, err := get(c, "count", func(d *integration.Day) []any { return append(countColumns(&d.Counts), &d.MostStuck) }, `
 				select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
 					coalesce(max(most_stuck), 0)
 				from hourly_counts where hour > ? and hour <= ?`,
 				// An hour belongs to the day in which it ends, so that today has the current one in any zone.
-				millis(startOf(i).Add(-time.Hour)), millis(startOf(i+1).Add(-time.Hour)))
+				sqlite.Millis(startOf(i).Add(-time.Hour)), sqlite.Millis(startOf(i+1).Add(-time.Hour)))
 			if err != nil {
 				return nil, err
 			}
@@ -81,14 +70,14 @@ func (s *Store) Days(ctx context.Context, zone *time.Location, count int) ([]int
 
 // sampleStuck keeps each hour's highest number of stuck things, for the chart.
 func (s *Store) sampleStuck(ctx context.Context) error {
-	stuck, err := read(ctx, s, s.countStuck)
+	stuck, err := read(ctx, s.db, s.countStuck)
 	if err != nil || stuck.Total() == 0 {
 		return err
 	}
-	return s.write(ctx, func(tx *tx) error {
-		return tx.exec(`
+	return s.db.write(ctx, func(tx *tx) error {
+		return tx.Exec(`
 			insert into hourly_counts (hour, most_stuck) values (?1, ?2)
-			on conflict (hour) do update set most_stuck = ?2 where most_stuck < ?2`, millis(tx.now.Truncate(time.Hour)), stuck.Total())
+			on conflict (hour) do update set most_stuck = ?2 where most_stuck < ?2`, sqlite.Millis(tx.now.Truncate(time.Hour)), stuck.Total())
 	})
 }
 
@@ -103,11 +92,11 @@ type StuckThings struct {
 
 // Stuck returns up to a number of stuck things of each kind.
 func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
-	return readWithRepeats(ctx, s, func(c *conn) (things StuckThings, err error) {
+	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (things StuckThings, err error) {
 		if things.Count, err = s.countStuck(c); err != nil {
 			return things, err
 		}
-		if things.Keys, err = s.keyHistories(c, `where `+stuckKeys+` order by +id desc limit ?2`, millis(s.Now()), limit); err != nil {
+		if things.Keys, err = s.keyHistories(c, `where `+stuckKeys+` order by +id desc limit ?2`, sqlite.Millis(s.db.Now()), limit); err != nil {
 			return things, err
 		}
 		if things.Cards, err = s.listUnansweredCards(c, limit); err != nil {
@@ -125,9 +114,9 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 
 // Backlogs returns the backlog of every destination, by its id.
 func (s *Store) Backlogs(ctx context.Context) (map[string]integration.Backlog, error) {
-	rows, err := read(ctx, s, func(c *conn) ([]integration.Backlog, error) {
-		return all(c, func(b *integration.Backlog) []any {
-			return []any{&b.DestinationID, &b.Pending, &b.Parked, timeColumn{&b.OldestAt}}
+	rows, err := read(ctx, s.db, func(c *sqlite.Conn) ([]integration.Backlog, error) {
+		return sqlite.All(c, func(b *integration.Backlog) []any {
+			return []any{&b.DestinationID, &b.Pending, &b.Parked, sqlite.Time(&b.OldestAt)}
 		}, `
 			select t.id, coalesce(b.pending, 0), coalesce(b.parked, 0), b.oldest
 			from destinations t left join (

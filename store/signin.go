@@ -6,6 +6,7 @@ import (
 	"semel/orders"
 	"semel/orders/access"
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 // Browser is one that is about to be signed in.
@@ -16,41 +17,41 @@ type Browser struct {
 
 // SignIn signs in a browser that has shown the user's password.
 func SignIn(user access.User, browser Browser) Change[access.User] {
-	return Change[access.User]{func(tx *tx) (access.User, error) {
+	return func(tx *tx) (access.User, error) {
 		if err := checkPasswordUnchanged(tx, user); err != nil {
 			return user, err
 		}
 		return user, insertSignIn(tx, user, browser)
-	}}
+	}
 }
 
 // SpendCode refuses the code of a time step that has signed the user in before.
 func SpendCode(userID string, step int64) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (struct{}, error) {
-		spent, err := tx.change(`update users set totp_step = ?1 where id = ?2 and totp_step < ?1`, step, userID)
+	return func(tx *tx) (struct{}, error) {
+		spent, err := tx.Change(`update users set totp_step = ?1 where id = ?2 and totp_step < ?1`, step, userID)
 		if err == nil && spent == 0 {
 			err = &check.Refusal{Code: check.WrongCode, Detail: "This code has been used."}
 		}
 		return struct{}{}, err
-	}}
+	}
 }
 
 // checkPasswordUnchanged keeps a reset from being outrun: checking a password is slow, and done before the write.
 func checkPasswordUnchanged(tx *tx, user access.User) error {
-	_, err := get(tx.conn, "user", single[string], `select id from users where id = ? and password_hash = ?`, user.ID, user.PasswordHash)
+	_, err := get(tx.Conn, "user", sqlite.Single[string], `select id from users where id = ? and password_hash = ?`, user.ID, user.PasswordHash)
 	return err
 }
 
 func insertSignIn(tx *tx, user access.User, browser Browser) error {
-	return tx.exec(`insert or replace into sign_ins (token_hash, id, user_id, browser, created_at, expires_at) values (?, ?, ?, ?, ?, ?)`,
-		hashToken(browser.Token), orders.NewID(), user.ID, browser.UserAgent, millis(tx.now), millis(tx.now.Add(access.SignInLifetime)))
+	return tx.Exec(`insert or replace into sign_ins (token_hash, id, user_id, browser, created_at, expires_at) values (?, ?, ?, ?, ?, ?)`,
+		hashToken(browser.Token), orders.NewID(), user.ID, browser.UserAgent, sqlite.Millis(tx.now), sqlite.Millis(tx.now.Add(access.SignInLifetime)))
 }
 
 // SignOut ends one of a user's sign-ins. One that has ended already is no error.
 func SignOut(userID, signInID string) Change[struct{}] {
-	return Change[struct{}]{func(tx *tx) (struct{}, error) {
-		return struct{}{}, tx.exec(`delete from sign_ins where user_id = ? and id = ?`, userID, signInID)
-	}}
+	return func(tx *tx) (struct{}, error) {
+		return struct{}{}, tx.Exec(`delete from sign_ins where user_id = ? and id = ?`, userID, signInID)
+	}
 }
 
 const selectSignIn = `
@@ -58,26 +59,26 @@ const selectSignIn = `
 	from sign_ins s join users u on u.id = s.user_id where s.expires_at > ? `
 
 func signInColumns(s *access.SignIn) []any {
-	return append(userColumns(&s.User), &s.ID, &s.Browser, timeColumn{&s.CreatedAt}, timeColumn{&s.ExpiresAt})
+	return append(userColumns(&s.User), &s.ID, &s.Browser, sqlite.Time(&s.CreatedAt), sqlite.Time(&s.ExpiresAt))
 }
 
 // SignInByToken returns the sign-in that a cookie holds, if it still lasts.
 func (s *Store) SignInByToken(ctx context.Context, token string) (access.SignIn, error) {
-	return read(ctx, s, func(c *conn) (access.SignIn, error) {
-		return get(c, "sign-in", signInColumns, selectSignIn+`and s.token_hash = ?`, millis(s.Now()), hashToken(token))
+	return read(ctx, s.db, func(c *sqlite.Conn) (access.SignIn, error) {
+		return get(c, "sign-in", signInColumns, selectSignIn+`and s.token_hash = ?`, sqlite.Millis(s.db.Now()), hashToken(token))
 	})
 }
 
 // SignIns returns a user's sign-ins, newest first.
 func (s *Store) SignIns(ctx context.Context, userID string) ([]access.SignIn, error) {
-	return read(ctx, s, func(c *conn) ([]access.SignIn, error) {
-		return all(c, signInColumns, selectSignIn+`and u.id = ? order by s.id desc`, millis(s.Now()), userID)
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]access.SignIn, error) {
+		return sqlite.All(c, signInColumns, selectSignIn+`and u.id = ? order by s.id desc`, sqlite.Millis(s.db.Now()), userID)
 	})
 }
 
 func sweepSignIns(tx *tx) error {
-	if err := tx.exec(`delete from sign_ins where expires_at <= ?`, millis(tx.now)); err != nil {
+	if err := tx.Exec(`delete from sign_ins where expires_at <= ?`, sqlite.Millis(tx.now)); err != nil {
 		return err
 	}
-	return tx.exec(`delete from set_up_links where expires_at <= ?`, millis(tx.now))
+	return tx.Exec(`delete from set_up_links where expires_at <= ?`, sqlite.Millis(tx.now))
 }

@@ -8,84 +8,85 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 const selectSource = `
 	select s.number, s.id, s.name, coalesce(t.id, ''), s.secret, s.old_secret, s.overlap_until, s.created_at
 	from sources s left join destinations t on t.number = s.destination_number `
 
-var sourceColumns = withNumber(func(s *integration.Source) []any {
-	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, &s.OldSecret, timeColumn{&s.OverlapUntil}, timeColumn{&s.CreatedAt}}
+var sourceColumns = sqlite.WithNumber(func(s *integration.Source) []any {
+	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, &s.OldSecret, sqlite.Time(&s.OverlapUntil), sqlite.Time(&s.CreatedAt)}
 })
 
-func getSource(c *conn, id string) (integration.Source, error) {
+func getSource(c *sqlite.Conn, id string) (integration.Source, error) {
 	row, err := get(c, "source", sourceColumns, selectSource+`where s.id = ?`, id)
-	return row.record, err
+	return row.Record, err
 }
 
 // Source returns a source by its id.
 func (s *Store) Source(ctx context.Context, id string) (integration.Source, error) {
-	return read(ctx, s, func(c *conn) (integration.Source, error) { return getSource(c, id) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (integration.Source, error) { return getSource(c, id) })
 }
 
 // Sources lists the sources.
 func (s *Store) Sources(ctx context.Context, paging Paging) (Page[integration.Source], error) {
-	return read(ctx, s, func(c *conn) (Page[integration.Source], error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[integration.Source], error) {
 		return page(c, paging, sourceColumns, selectSource+`where s.number < ? order by s.number desc limit ?`)
 	})
 }
 
 // AddSource stores a source.
 func AddSource(source integration.Source) Change[integration.Source] {
-	return Change[integration.Source]{func(tx *tx) (_ integration.Source, err error) {
-		var destination numbered[integration.Destination]
+	return func(tx *tx) (_ integration.Source, err error) {
+		var destination sqlite.Numbered[integration.Destination]
 		if source.DestinationID != "" {
-			if destination, err = getNumberedDestination(tx.conn, source.DestinationID); err != nil {
+			if destination, err = getNumberedDestination(tx.Conn, source.DestinationID); err != nil {
 				return source, err
 			}
 		}
 		source.CreatedAt = tx.now
-		return source, tx.exec(`insert into sources (id, name, destination_number, secret, created_at) values (?, ?, nullif(?, 0), ?, ?)`,
-			source.ID, source.Name, destination.number, source.Secret, millis(tx.now))
-	}}
+		return source, tx.Exec(`insert into sources (id, name, destination_number, secret, created_at) values (?, ?, nullif(?, 0), ?, ?)`,
+			source.ID, source.Name, destination.Number, source.Secret, sqlite.Millis(tx.now))
+	}
 }
 
 // RotateSourceSecret gives a source a new secret. Its events' ids stay its own.
 func RotateSourceSecret(id string, overlap time.Duration) Change[integration.Source] {
-	return Change[integration.Source]{func(tx *tx) (integration.Source, error) {
-		source, err := getSource(tx.conn, id)
+	return func(tx *tx) (integration.Source, error) {
+		source, err := getSource(tx.Conn, id)
 		if err != nil {
 			return source, err
 		}
 		source.RotateSecret(overlap, tx.now)
-		return source, tx.exec(`update sources set secret = ?, old_secret = ?, overlap_until = ? where id = ?`,
-			source.Secret, source.OldSecret, millis(source.OverlapUntil), id)
-	}}
+		return source, tx.Exec(`update sources set secret = ?, old_secret = ?, overlap_until = ? where id = ?`,
+			source.Secret, source.OldSecret, sqlite.Millis(source.OverlapUntil), id)
+	}
 }
 
 // RemoveSource ends a source's access. Timelines keep its name.
 func RemoveSource(id string) Change[integration.Source] {
-	return Change[integration.Source]{func(tx *tx) (integration.Source, error) {
-		source, err := getSource(tx.conn, id)
+	return func(tx *tx) (integration.Source, error) {
+		source, err := getSource(tx.Conn, id)
 		if err != nil {
 			return source, err
 		}
-		return source, tx.exec(`delete from sources where id = ?`, id)
-	}}
+		return source, tx.Exec(`delete from sources where id = ?`, id)
+	}
 }
 
 // CountStock applies a source's count, unless a later one has been applied.
 func CountStock(source integration.Source, count integration.StockCount) Change[integration.HookResult] {
-	return Change[integration.HookResult]{func(tx *tx) (integration.HookResult, error) {
-		if _, err := getOffer(tx.conn, count.SKU); err != nil {
+	return func(tx *tx) (integration.HookResult, error) {
+		if _, err := getOffer(tx.Conn, count.SKU); err != nil {
 			return "", err
 		}
-		newest, err := tx.change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`, count.At.UnixMicro(), count.SKU)
+		newest, err := tx.Change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`, count.At.UnixMicro(), count.SKU)
 		if err != nil || newest == 0 {
 			return integration.HookIgnored, err
 		}
 		// An order that was skipped, or is older than the destination, will never reach it: a person has accounted for those.
-		unknown, err := get(tx.conn, "count", single[int64], `
+		unknown, err := get(tx.Conn, "count", sqlite.Single[int64], `
 			select coalesce(sum(l.quantity), 0)
 			from (
 				select order_number, destination_number from deliveries indexed by deliveries_by_state
@@ -100,15 +101,15 @@ func CountStock(source integration.Source, count integration.StockCount) Change[
 		if err != nil {
 			return "", err
 		}
-		_, err = EditVariant(catalogue.VariantEdit{SKU: count.SKU, Stock: check.Some(new(count.Less(unknown)))}).work(tx)
+		_, err = EditVariant(catalogue.VariantEdit{SKU: count.SKU, Stock: check.Some(new(count.Less(unknown)))})(tx)
 		return integration.HookApplied, err
-	}}
+	}
 }
 
 // Applying turns a change of an order into an incoming webhook's.
 func Applying(change Change[orders.Event]) Change[integration.HookResult] {
-	return Change[integration.HookResult]{func(tx *tx) (integration.HookResult, error) {
-		_, err := change.work(tx)
+	return func(tx *tx) (integration.HookResult, error) {
+		_, err := change(tx)
 		return integration.HookApplied, err
-	}}
+	}
 }

@@ -7,12 +7,13 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 // EnterStock applies a person's word on a stock.
 func EnterStock(entry catalogue.StockEntry) Change[catalogue.Variant] {
-	return Change[catalogue.Variant]{func(tx *tx) (catalogue.Variant, error) {
-		before, err := getOffer(tx.conn, entry.SKU)
+	return func(tx *tx) (catalogue.Variant, error) {
+		before, err := getOffer(tx.Conn, entry.SKU)
 		if err != nil {
 			return before.Variant, err
 		}
@@ -21,14 +22,14 @@ func EnterStock(entry catalogue.StockEntry) Change[catalogue.Variant] {
 			return after, err
 		}
 		return saveVariant(tx, before.Variant, after, entry.Reason, entry.Note)
-	}}
+	}
 }
 
 // StockMovements lists those of a variant.
 func (s *Store) StockMovements(ctx context.Context, sku string, paging Paging) (Page[catalogue.StockMovement], error) {
-	return read(ctx, s, func(c *conn) (Page[catalogue.StockMovement], error) {
-		return page(c, paging, withNumber(func(m *catalogue.StockMovement) []any {
-			return []any{&m.Change, &m.Reason, &m.Note, &m.OrderID, &m.OrderNumber, timeColumn{&m.At}}
+	return read(ctx, s.db, func(c *sqlite.Conn) (Page[catalogue.StockMovement], error) {
+		return page(c, paging, sqlite.WithNumber(func(m *catalogue.StockMovement) []any {
+			return []any{&m.Change, &m.Reason, &m.Note, &m.OrderID, &m.OrderNumber, sqlite.Time(&m.At)}
 		}), `
 			select m.id, change, reason, note, coalesce(o.id, ''), coalesce(o.number, 0), m.created_at
 			from stock_movements m left join orders o on o.number = order_number
@@ -38,8 +39,8 @@ func (s *Store) StockMovements(ctx context.Context, sku string, paging Paging) (
 
 // LowStock returns the published variants that have at most some units, those with the fewest first.
 func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]catalogue.Offer, error) {
-	return read(ctx, s, func(c *conn) ([]catalogue.Offer, error) {
-		return all(c, offerColumns, selectOffer+`/* Scans: an index of stock would slow every order down. */
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Offer, error) {
+		return sqlite.All(c, offerColumns, selectOffer+`/* Scans: an index of stock would slow every order down. */
 			where v.stock <= ? and p.published order by v.stock, v.sku limit ?`, units, most)
 	})
 }
@@ -47,24 +48,17 @@ func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]catalogu
 // moveStock changes a variant's stock for an order, if it is tracked. The rules
 // have judged the stock already; a constraint stands behind them.
 func moveStock(tx *tx, orderNumber int64, sku string, change int64, reason catalogue.StockReason) error {
-	// This one change is made in the writer's memory too, or every order would drop it.
-	kept := tx.memory
-	tracked, err := tx.change(`update variants set stock = stock + ? where sku = ? and stock is not null`, change, sku)
-	if offer := kept.offers[sku]; offer.Stock != nil {
-		offer.Stock = new(*offer.Stock + change)
-		kept.offers[sku] = offer
-	}
-	tx.memory = kept
+	tracked, err := tx.Change(`update variants set stock = stock + ? where sku = ? and stock is not null`, change, sku)
 	if err != nil || tracked == 0 {
 		return err
 	}
-	return tx.exec(`insert into stock_movements (sku, change, reason, order_number, created_at) values (?, ?, ?, ?, ?)`,
-		sku, change, string(reason), orderNumber, millis(tx.now))
+	return tx.Exec(`insert into stock_movements (sku, change, reason, order_number, created_at) values (?, ?, ?, ?, ?)`,
+		sku, change, string(reason), orderNumber, sqlite.Millis(tx.now))
 }
 
 // returnStock gives back what an order took and has not given back yet.
 func returnStock(tx *tx, orderNumber int64) error {
-	taken, err := restockable(tx.conn, orderNumber)
+	taken, err := restockable(tx.Conn, orderNumber)
 	for i := 0; err == nil && i < len(taken); i++ {
 		err = restock(tx, orderNumber, taken[i], catalogue.Cancelled)
 	}
@@ -72,8 +66,8 @@ func returnStock(tx *tx, orderNumber int64) error {
 }
 
 // restockable leaves out the variants that were untracked when they were ordered.
-func restockable(c *conn, orderNumber int64) ([]orders.Item, error) {
-	return all(c, func(i *orders.Item) []any { return []any{&i.SKU, &i.Quantity} }, `
+func restockable(c *sqlite.Conn, orderNumber int64) ([]orders.Item, error) {
+	return sqlite.All(c, func(i *orders.Item) []any { return []any{&i.SKU, &i.Quantity} }, `
 		select sku, sum(quantity - restocked) from order_lines where order_number = ? and took_stock and restocked < quantity
 		group by sku order by min(position)`, orderNumber)
 }
@@ -84,12 +78,12 @@ func restock(tx *tx, orderNumber int64, item orders.Item, reason catalogue.Stock
 		position, held int64
 		tookStock      bool
 	}
-	lines, err := all(tx.conn, func(l *line) []any { return []any{&l.position, &l.held, &l.tookStock} },
+	lines, err := sqlite.All(tx.Conn, func(l *line) []any { return []any{&l.position, &l.held, &l.tookStock} },
 		`select position, quantity - restocked, took_stock from order_lines where order_number = ? and sku = ? order by position`, orderNumber, item.SKU)
 	left := item.Quantity
 	for i := 0; err == nil && i < len(lines); i++ {
 		units := min(left, lines[i].held)
-		left, err = left-units, tx.exec(`update order_lines set restocked = restocked + ? where order_number = ? and position = ?`, units, orderNumber, lines[i].position)
+		left, err = left-units, tx.Exec(`update order_lines set restocked = restocked + ? where order_number = ? and position = ?`, units, orderNumber, lines[i].position)
 	}
 	switch {
 	case err != nil:

@@ -7,27 +7,17 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"net/url"
 	"os"
-	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
-	"modernc.org/sqlite"
+	"semel/store/internal/sqlite"
+	"semel/store/migrations"
 )
-
-// FileName is the database's name in the data folder.
-const FileName = "semel.db"
-
-// readerCount is enough to keep a small server's cores busy beside one slow read.
-const readerCount = 4
 
 // Options say how to open a shop.
 type Options struct {
@@ -54,176 +44,101 @@ type Options struct {
 	AfterCommit func(Key)
 	// OnPrepare, if set, is told of the statements that requests and workers run, so that a test can read their plans.
 	OnPrepare func(query string)
-
-	migrations fs.FS
 }
 
 // Store is an open shop.
 type Store struct {
-	options   Options
-	folder    string
-	clock     *clock
-	backingUp sync.Mutex
-	serveLock *flock.Flock
-	syncFile  *os.File
-	writeDB   *sql.DB
-	readDB    *sql.DB
-	writer    *writer
+	db      *DB
+	options Options
 
-	repeats      repeatBuffer
-	rejections   rejections
-	newKeysInRow atomic.Int64
+	backingUp  sync.Mutex
+	repeats    repeatBuffer
+	rejections rejections
+}
 
-	readers     chan *conn // those that are idle
-	openReaders int
+// The reasons why a shop is not opened.
+var (
+	// An empty shop is not started, as its backups would push out those of the real one.
+	ErrFileGone = errors.New(FileName + ` is gone, but its backups are there; put one back with "semel restore", or move them away`)
+	// A second server would send every delivery again.
+	ErrAlreadyServed = errors.New("another Semel is already serving this folder; stop it first, or choose another folder with --data")
+	// The schema must not change under a server that knows only the old one.
+	ErrOlderServer = errors.New("an older Semel is serving it; restart that with this version first")
+)
+
+// The reasons why a write is turned away for now.
+var (
+	ErrOverloaded = sqlite.ErrOverloaded
+	ErrClosed     = sqlite.ErrClosed
+	ErrDiskFull   = sqlite.ErrDiskFull
+)
+
+// IsUnavailable reports whether work was turned away or given up, rather than went wrong.
+func IsUnavailable(err error) bool {
+	return errors.Is(err, ErrOverloaded) || errors.Is(err, ErrClosed) || errors.Is(err, ErrDiskFull) || errors.Is(err, context.Canceled)
 }
 
 // Open opens the shop in a folder, creating or upgrading it as needed.
-func Open(ctx context.Context, folder string, options Options) (*Store, error) {
-	s, err := newStore(folder, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.open(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the shop in %s: %w", s.folder, err), s.Close())
-	}
-	return s, nil
-}
-
-func newStore(folder string, options Options) (_ *Store, err error) {
-	// It is as durable as fsync, spares the file's timestamps, and is SQLite's own choice on Linux. Not every system has it.
-	_, _ = sqlite.Fdatasync(true)
+func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
 	if options.Log == nil {
 		options.Log = slog.New(slog.DiscardHandler)
 	}
-	if options.migrations == nil {
-		options.migrations = migrations
-	}
-	if folder, err = filepath.Abs(folder); err != nil {
+	folder, err := openFolder(path)
+	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder: %w", err)
+	db := newDB(folder, newClock(options.Now, options.Elapsed), options.Log)
+	s := &Store{db: db, options: options}
+	if err := s.open(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the shop in %s: %w", folder.Path, err), s.Close())
 	}
-	if err := checkNotRoot(folder); err != nil {
-		return nil, err
-	}
-	// A folder that holds other things is not Semel's to close. Its files are private in any case.
-	if entries, err := os.ReadDir(folder); err == nil && len(entries) == 0 {
-		_ = os.Chmod(folder, 0o700) //nolint:gosec // A folder needs the right to search it.
-	}
-	return &Store{
-		options: options, folder: folder, clock: newClock(options),
-		serveLock: flock.New(filepath.Join(folder, "serve.lock")), readers: make(chan *conn, readerCount),
-	}, nil
-}
-
-func (s *Store) file() string { return filepath.Join(s.folder, FileName) }
-
-// takeTurn has commands that start together take turns, so that only one of them migrates or restores.
-func (s *Store) takeTurn(ctx context.Context) (end func() error, _ error) {
-	turn := flock.New(filepath.Join(s.folder, "open.lock"))
-	_, err := turn.TryLockContext(ctx, 10*time.Millisecond)
-	return turn.Unlock, err
+	return s, nil
 }
 
 func (s *Store) open(ctx context.Context) (err error) {
-	endTurn, err := s.takeTurn(ctx)
+	folder := s.db.Folder
+	endTurn, err := folder.TakeTurn(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, endTurn()) }()
 
 	if s.options.Serving {
-		if err := s.excludeServers(ErrAlreadyServed); err != nil {
+		if err := folder.ExcludeServers(ErrAlreadyServed); err != nil {
 			return err
 		}
 	}
-	file := s.file()
-	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
-		if backups, _ := s.backupTimes(); len(backups) > 0 {
-			return ErrFileGone
-		}
+	if _, err := os.Stat(folder.File()); errors.Is(err, fs.ErrNotExist) && s.hasBackups() {
+		return ErrFileGone
 	}
-	// SQLite would let everyone read a new file. Its log takes the file's rights.
-	if s.syncFile, err = os.OpenFile(file, os.O_CREATE|os.O_RDWR, 0o600); err != nil { //nolint:gosec // The user names their own folder.
+	schema := migrations.Schema()
+	schema.BeforeUpgrade = func(from, to int64) error { return s.prepareUpgrade(ctx, from, to) }
+	s.db.Engine, err = sqlite.Open(ctx, folder.File(), sqlite.Options{
+		Schema: schema, Log: s.options.Log, Yields: !s.options.Serving, OnPrepare: s.options.OnPrepare,
+	})
+	if err != nil {
 		return err
 	}
-	if s.writeDB, err = sql.Open("sqlite", dataSource(file, writerSettings)); err != nil {
+	if err := s.db.resumeClock(ctx); err != nil {
 		return err
 	}
-	if err := s.migrate(ctx); err != nil {
+	if !s.options.Serving {
+		return folder.AllowServers() // An upgrade has kept them out.
+	}
+	return s.db.write(ctx, recoverFromStop)
+}
+
+func (s *Store) prepareUpgrade(ctx context.Context, from, to int64) error {
+	if err := s.db.Folder.ExcludeServers(ErrOlderServer); err != nil || from == 0 {
 		return err
 	}
-	if s.readDB, err = sql.Open("sqlite", dataSource(file, readerSettings+smallCache)); err != nil {
-		return err
-	}
-	if err := s.connect(ctx); err != nil {
-		return err
-	}
-	if s.options.Serving {
-		return s.write(ctx, recoverFromStop)
+	if err := s.backUpAs(ctx, fmt.Sprintf("before-format-%d.db", to), nil); err != nil {
+		return fmt.Errorf("back up before the upgrade: %w", err)
 	}
 	return nil
-}
-
-// ErrFileGone refuses to start an empty shop, whose backups would push out the real one's.
-var ErrFileGone = errors.New(FileName + ` is gone, but its backups are there; put one back with "semel restore", or move them away`)
-
-// ErrAlreadyServed refuses a second server on one folder: it would send every delivery again.
-var ErrAlreadyServed = errors.New("another Semel is already serving this folder; stop it first, or choose another folder with --data")
-
-// excludeServers takes the lock that a server holds. The system frees it when
-// its process ends, however it ends.
-func (s *Store) excludeServers(ifHeld error) error {
-	locked, err := s.serveLock.TryLock()
-	if err == nil && !locked {
-		return ifHeld
-	}
-	return err
-}
-
-const (
-	busyTimeout = 5 * time.Second
-
-	// With synchronous=FULL a commit reaches the disk before anyone is answered. Savepoints journal
-	// to temporary storage, hence temp_store. What is deleted may be personal, so it is overwritten.
-	writerSettings = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_foreign_keys=1" +
-		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-6000)&_pragma=wal_autocheckpoint(0)&_pragma=secure_delete(ON)"
-	readerSettings = "mode=ro&_busy_timeout=5000"
-	// Every commit empties a reader's cache, so a large one would only hold memory.
-	smallCache = "&_pragma=cache_size(-400)"
-)
-
-func dataSource(file, settings string) string {
-	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(file), RawQuery: settings}).String()
-}
-
-func (s *Store) connect(ctx context.Context) error {
-	for range readerCount {
-		reader, err := newConn(ctx, s.readDB)
-		if err != nil {
-			return err
-		}
-		reader.onPrepare = s.options.OnPrepare
-		s.readers <- reader
-		s.openReaders++
-	}
-	writing, err := newConn(ctx, s.writeDB)
-	if err != nil {
-		return err
-	}
-	copying, err := newConn(ctx, s.writeDB)
-	if err != nil {
-		return errors.Join(err, writing.close())
-	}
-	writing.onPrepare = s.options.OnPrepare
-	err = s.clock.recall(writing)
-	s.writer = s.startWriter(writing, copying)
-	return err
 }
 
 // recoverFromStop ends whatever the previous server left under way. Holding
@@ -240,28 +155,18 @@ func recoverFromStop(tx *tx) error {
 
 // Close finishes the reads under way and the writes that are queued, and closes the shop.
 func (s *Store) Close() error {
-	var errs []error
-	for range s.openReaders {
-		errs = append(errs, (<-s.readers).close())
+	var err error
+	if s.db.Engine != nil {
+		err = errors.Join(s.flushRepeats(context.Background()), s.db.Engine.Close())
 	}
-	if s.readDB != nil {
-		errs = append(errs, s.readDB.Close())
-	}
-	// The writer goes last, as only it can fold the log back into the file.
-	if s.writer != nil {
-		errs = append(errs, s.flushRepeats(context.Background()), s.writer.stop())
-	}
-	if s.writeDB != nil {
-		errs = append(errs, s.writeDB.Close())
-	}
-	// Closing this any earlier would drop SQLite's locks on the file.
-	if s.syncFile != nil {
-		errs = append(errs, s.syncFile.Close())
-	}
-	return errors.Join(append(errs, s.serveLock.Unlock())...)
+	return errors.Join(err, s.db.Folder.AllowServers())
 }
 
 // Now reads the shop's clock, at the precision with which times are stored.
-func (s *Store) Now() time.Time {
-	return s.options.Now().UTC().Truncate(time.Millisecond)
+func (s *Store) Now() time.Time { return s.db.Now() }
+
+// Ping reports whether the shop can take orders.
+func (s *Store) Ping(ctx context.Context) error {
+	const roomForAnOrder = `insert or replace into uploads (id, name, created_at, content) values ('probe', '', 0, randomblob(256 << 10))`
+	return s.db.Engine.Ping(ctx, roomForAnOrder)
 }

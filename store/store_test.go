@@ -8,6 +8,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders/access"
+	"semel/store/internal/sqlite"
 )
 
 func openError(t *testing.T, folder string, options Options) error {
@@ -61,7 +62,7 @@ func TestANewerFileIsRefusedUntouched(t *testing.T) {
 	folder := t.TempDir()
 	OK(t, openError(t, folder, Options{}))
 	OK(t, OpenBooks(t, folder).Exec(`insert into goose_db_version (version_id, is_applied) values (9999, true)`))
-	wantRefusedUntouched(t, folder, ErrNewerFile)
+	wantRefusedUntouched(t, folder, sqlite.ErrNewerFile)
 }
 
 func TestAnotherProgramsFileIsRefusedUntouched(t *testing.T) {
@@ -70,7 +71,7 @@ func TestAnotherProgramsFileIsRefusedUntouched(t *testing.T) {
 	other := Must(sql.Open("sqlite", filepath.Join(folder, FileName)))
 	Must(other.ExecContext(t.Context(), `create table recipes (name text)`))
 	OK(t, other.Close())
-	wantRefusedUntouched(t, folder, ErrForeignFile)
+	wantRefusedUntouched(t, folder, sqlite.ErrForeignFile)
 }
 
 func wantRefusedUntouched(t *testing.T, folder string, want error) {

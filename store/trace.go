@@ -8,6 +8,7 @@ import (
 	"semel/orders"
 	"semel/orders/access"
 	"semel/orders/integration"
+	"semel/store/internal/sqlite"
 )
 
 // Limits on one trace. They are reached only by a caller that loops, or an outage of days.
@@ -24,10 +25,10 @@ type keyHistoryRow struct {
 	scope string
 }
 
-func (s *Store) keyHistories(c *conn, clauses string, args ...any) ([]integration.KeyHistory, error) {
-	rows, err := all(c, func(k *keyHistoryRow) []any {
+func (s *Store) keyHistories(c *sqlite.Conn, clauses string, args ...any) ([]integration.KeyHistory, error) {
+	rows, err := sqlite.All(c, func(k *keyHistoryRow) []any {
 		return []any{
-			&k.Number, &k.scope, &k.Key, &k.State, &k.OrderID, timeColumn{&k.CreatedAt}, timeColumn{&k.ExpiresAt},
+			&k.Number, &k.scope, &k.Key, &k.State, &k.OrderID, sqlite.Time(&k.CreatedAt), sqlite.Time(&k.ExpiresAt),
 			&k.Actor.Kind, &k.Actor.Name, &k.Request, &k.Status, &k.Refusal, &k.Blocked, &k.RepeatCount,
 		}
 	}, `
@@ -37,9 +38,9 @@ func (s *Store) keyHistories(c *conn, clauses string, args ...any) ([]integratio
 	histories := make([]integration.KeyHistory, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		history := rows[i].KeyHistory
-		history.Repeats, err = all(c, func(r *integration.Repeat) []any { return []any{timeColumn{&r.At}, &r.Result, &r.Status} },
+		history.Repeats, err = sqlite.All(c, func(r *integration.Repeat) []any { return []any{sqlite.Time(&r.At), &r.Result, &r.Status} },
 			`select created_at, verdict, status from repeats where key_id = ? and position < ? and created_at >= ? order by position`,
-			history.Number, history.RepeatCount, millis(history.CreatedAt))
+			history.Number, history.RepeatCount, sqlite.Millis(history.CreatedAt))
 		buffered := s.repeats.of(keyName{rows[i].scope, history.Key}).since(history.CreatedAt)
 		history.Repeats = append(history.Repeats, buffered.listed[:min(len(buffered.listed), maxRepeatsListed-len(history.Repeats))]...)
 		history.RepeatCount += buffered.count
@@ -55,14 +56,14 @@ func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, er
 	if key, ok := access.ParseKey(text); ok {
 		text = key
 	}
-	return readWithRepeats(ctx, s, func(c *conn) (traces []integration.Trace, err error) {
+	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (traces []integration.Trace, err error) {
 		var orderIDs []string
 		named, found, err := findNamedOrder(c, text)
 		if err != nil {
 			return nil, err
 		}
 		if found {
-			orderIDs = append(orderIDs, named.record)
+			orderIDs = append(orderIDs, named.Record)
 		}
 		keys, err := s.keyHistories(c, `where key = ? limit ?`, text, maxTracedMatches)
 		if err != nil {
@@ -93,10 +94,10 @@ func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, er
 
 // TraceOrder returns an order's whole way.
 func (s *Store) TraceOrder(ctx context.Context, id string) (integration.Trace, error) {
-	return readWithRepeats(ctx, s, func(c *conn) (integration.Trace, error) { return s.traceOrder(c, id) })
+	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (integration.Trace, error) { return s.traceOrder(c, id) })
 }
 
-func (s *Store) traceOrder(c *conn, id string) (trace integration.Trace, err error) {
+func (s *Store) traceOrder(c *sqlite.Conn, id string) (trace integration.Trace, err error) {
 	order, err := getOrder(c, id)
 	if err != nil {
 		return trace, err
@@ -122,7 +123,7 @@ func (s *Store) traceOrder(c *conn, id string) (trace integration.Trace, err err
 
 // Journey returns a delivery with all that was done about it.
 func (s *Store) Journey(ctx context.Context, deliveryID string) (integration.DeliveryHistory, error) {
-	return read(ctx, s, func(c *conn) (integration.DeliveryHistory, error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (integration.DeliveryHistory, error) {
 		row, err := getDelivery(c, deliveryID)
 		if err != nil {
 			return integration.DeliveryHistory{}, err
@@ -131,8 +132,8 @@ func (s *Store) Journey(ctx context.Context, deliveryID string) (integration.Del
 	})
 }
 
-func journeys(c *conn, clauses string, args ...any) ([]integration.DeliveryHistory, error) {
-	rows, err := all(c, deliveryColumns, selectDelivery+clauses, args...)
+func journeys(c *sqlite.Conn, clauses string, args ...any) ([]integration.DeliveryHistory, error) {
+	rows, err := sqlite.All(c, deliveryColumns, selectDelivery+clauses, args...)
 	found := make([]integration.DeliveryHistory, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		found[i], err = journeyOf(c, rows[i])
@@ -140,14 +141,14 @@ func journeys(c *conn, clauses string, args ...any) ([]integration.DeliveryHisto
 	return found, err
 }
 
-func journeyOf(c *conn, row numbered[integration.Delivery]) (integration.DeliveryHistory, error) {
-	attempts, err := listAttempts(c, row.number, Paging{Limit: maxTracedTries})
+func journeyOf(c *sqlite.Conn, row sqlite.Numbered[integration.Delivery]) (integration.DeliveryHistory, error) {
+	attempts, err := listAttempts(c, row.Number, Paging{Limit: maxTracedTries})
 	if err != nil {
 		return integration.DeliveryHistory{}, err
 	}
-	looks, err := all(c, func(l *integration.LookUp) []any { return []any{timeColumn{&l.StartedAt}, &l.Result, &l.Answer} },
-		`select started_at, sighting, answer from look_ups where delivery_number = ? order by number desc limit ?`, row.number, maxTracedTries)
+	looks, err := sqlite.All(c, func(l *integration.LookUp) []any { return []any{sqlite.Time(&l.StartedAt), &l.Result, &l.Answer} },
+		`select started_at, sighting, answer from look_ups where delivery_number = ? order by number desc limit ?`, row.Number, maxTracedTries)
 	slices.Reverse(attempts.Items)
 	slices.Reverse(looks)
-	return integration.DeliveryHistory{Delivery: row.record, Tries: attempts.Items, Looks: looks}, err
+	return integration.DeliveryHistory{Delivery: row.Record, Tries: attempts.Items, Looks: looks}, err
 }

@@ -1,6 +1,10 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"semel/store/internal/sqlite"
+)
 
 // Upload is a table that waits to be compared or imported.
 type Upload struct {
@@ -11,15 +15,15 @@ type Upload struct {
 
 // AddUpload keeps a table.
 func AddUpload(upload Upload) Change[Upload] {
-	return Change[Upload]{func(tx *tx) (Upload, error) {
-		return upload, tx.exec(`insert into uploads (id, name, created_at, content) values (?, ?, ?, ?)`,
-			upload.ID, upload.Name, millis(tx.now), upload.Content)
-	}}
+	return func(tx *tx) (Upload, error) {
+		return upload, tx.Exec(`insert into uploads (id, name, created_at, content) values (?, ?, ?, ?)`,
+			upload.ID, upload.Name, sqlite.Millis(tx.now), upload.Content)
+	}
 }
 
 // Upload returns a table that is still kept.
 func (s *Store) Upload(ctx context.Context, id string) (Upload, error) {
-	return read(ctx, s, func(c *conn) (Upload, error) {
+	return read(ctx, s.db, func(c *sqlite.Conn) (Upload, error) {
 		return get(c, "upload", func(u *Upload) []any { return []any{&u.ID, &u.Name, &u.Content} }, `select id, name, content from uploads where id = ?`, id)
 	})
 }

@@ -6,68 +6,71 @@ import (
 	"semel/orders"
 	"semel/orders/access"
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 const selectUser = `select id, email, password_hash, totp_secret, created_at from users `
 
 func userColumns(u *access.User) []any {
-	return []any{&u.ID, &u.Email, &u.PasswordHash, &u.TOTPSecret, timeColumn{&u.CreatedAt}}
+	return []any{&u.ID, &u.Email, &u.PasswordHash, &u.TOTPSecret, sqlite.Time(&u.CreatedAt)}
 }
 
-func getUser(c *conn, email string) (access.User, error) {
+func getUser(c *sqlite.Conn, email string) (access.User, error) {
 	return get(c, "user", userColumns, selectUser+`where email = ?`, email)
 }
 
 // User returns the user with an address.
 func (s *Store) User(ctx context.Context, email string) (access.User, error) {
-	return read(ctx, s, func(c *conn) (access.User, error) { return getUser(c, email) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (access.User, error) { return getUser(c, email) })
 }
 
 // Users returns every user.
 func (s *Store) Users(ctx context.Context) ([]access.User, error) {
-	return read(ctx, s, func(c *conn) ([]access.User, error) { return all(c, userColumns, selectUser+`order by email`) })
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]access.User, error) {
+		return sqlite.All(c, userColumns, selectUser+`order by email`)
+	})
 }
 
-func anyoneCanSignIn(c *conn) (bool, error) {
-	return get(c, "user", single[bool], `select exists (select 1 from users where password_hash != '')`)
+func anyoneCanSignIn(c *sqlite.Conn) (bool, error) {
+	return get(c, "user", sqlite.Single[bool], `select exists (select 1 from users where password_hash != '')`)
 }
 
 // AnyoneCanSignIn reports whether the admin has been set up.
 func (s *Store) AnyoneCanSignIn(ctx context.Context) (bool, error) {
-	return read(ctx, s, anyoneCanSignIn)
+	return read(ctx, s.db, anyoneCanSignIn)
 }
 
 // OfferSetUp makes a token the link for the first user, if there is none. It reports whether it did.
 func OfferSetUp(token string) Change[bool] {
-	return Change[bool]{func(tx *tx) (bool, error) {
-		if done, err := get(tx.conn, "user", single[bool], `select exists (select 1 from users)`); done || err != nil {
+	return func(tx *tx) (bool, error) {
+		if done, err := get(tx.Conn, "user", sqlite.Single[bool], `select exists (select 1 from users)`); done || err != nil {
 			return false, err
 		}
 		return true, replaceLink(tx, "", token)
-	}}
+	}
 }
 
 func replaceLink(tx *tx, userID, token string) error {
-	if err := tx.exec(`delete from set_up_links where user_id is ?`, nullIfEmpty(userID)); err != nil {
+	if err := tx.Exec(`delete from set_up_links where user_id is ?`, sqlite.NullIfEmpty(userID)); err != nil {
 		return err
 	}
-	return tx.exec(`insert into set_up_links (token_hash, user_id, expires_at) values (?, ?, ?)`,
-		hashToken(token), nullIfEmpty(userID), millis(tx.now.Add(access.SetUpLinkLifetime)))
+	return tx.Exec(`insert into set_up_links (token_hash, user_id, expires_at) values (?, ?, ?)`,
+		hashToken(token), sqlite.NullIfEmpty(userID), sqlite.Millis(tx.now.Add(access.SetUpLinkLifetime)))
 }
 
 // insertUser adds a user who has no password yet, and reports whether the address was new.
 func insertUser(tx *tx, email string) (user access.User, added bool, err error) {
-	rows, err := tx.change(`insert into users (id, email, password_hash, created_at) values (?, ?, '', ?) on conflict (email) do nothing`,
-		orders.NewID(), email, millis(tx.now))
+	rows, err := tx.Change(`insert into users (id, email, password_hash, created_at) values (?, ?, '', ?) on conflict (email) do nothing`,
+		orders.NewID(), email, sqlite.Millis(tx.now))
 	if err == nil {
-		user, err = getUser(tx.conn, email)
+		user, err = getUser(tx.Conn, email)
 	}
 	return user, rows > 0, err
 }
 
 // AddUser adds a user, who chooses a password through the link with a token.
 func AddUser(email, token string) Change[access.User] {
-	return Change[access.User]{func(tx *tx) (access.User, error) {
+	return func(tx *tx) (access.User, error) {
 		user, added, err := insertUser(tx, email)
 		if err == nil && !added {
 			err = access.EmailTaken()
@@ -76,78 +79,78 @@ func AddUser(email, token string) Change[access.User] {
 			return user, err
 		}
 		return user, replaceLink(tx, user.ID, token)
-	}}
+	}
 }
 
 // ResetUser takes away a user's password, codes and sign-ins, and lets them start again through the link with a token.
 func ResetUser(email, token string) Change[access.User] {
-	return Change[access.User]{func(tx *tx) (access.User, error) {
-		user, err := getUser(tx.conn, email)
+	return func(tx *tx) (access.User, error) {
+		user, err := getUser(tx.Conn, email)
 		if err == nil {
 			err = setPassword(tx, user.ID, "", "")
 		}
 		if err == nil {
-			err = tx.exec(`update users set totp_secret = '' where id = ?`, user.ID)
+			err = tx.Exec(`update users set totp_secret = '' where id = ?`, user.ID)
 		}
 		if err != nil {
 			return user, err
 		}
 		return user, replaceLink(tx, user.ID, token)
-	}}
+	}
 }
 
 // RemoveUser ends a user's access. Timelines keep their address.
 func RemoveUser(email string) Change[access.User] {
-	return Change[access.User]{func(tx *tx) (access.User, error) {
-		user, err := getUser(tx.conn, email)
+	return func(tx *tx) (access.User, error) {
+		user, err := getUser(tx.Conn, email)
 		if err == nil {
-			err = tx.exec(`delete from users where id = ?`, user.ID)
+			err = tx.Exec(`delete from users where id = ?`, user.ID)
 		}
 		if err != nil {
 			return user, err
 		}
-		someoneLeft, err := anyoneCanSignIn(tx.conn)
+		someoneLeft, err := anyoneCanSignIn(tx.Conn)
 		if err == nil && !someoneLeft {
 			err = &check.Refusal{Code: check.LastUser, Detail: "Nobody else could sign in."}
 		}
 		return user, err
-	}}
+	}
 }
 
 // setPassword also ends every other way in that the old password or a link had opened.
 func setPassword(tx *tx, userID, hash, keptSignInID string) error {
-	if err := tx.exec(`update users set password_hash = ? where id = ?`, hash, userID); err != nil {
+	if err := tx.Exec(`update users set password_hash = ? where id = ?`, hash, userID); err != nil {
 		return err
 	}
-	if err := tx.exec(`delete from set_up_links where user_id = ? or user_id is null`, userID); err != nil {
+	if err := tx.Exec(`delete from set_up_links where user_id = ? or user_id is null`, userID); err != nil {
 		return err
 	}
-	return tx.exec(`delete from sign_ins where user_id = ? and id != ?`, userID, keptSignInID)
+	return tx.Exec(`delete from sign_ins where user_id = ? and id != ?`, userID, keptSignInID)
 }
 
 // ChangePassword sets a signed-in user's password, and signs their other browsers out.
 func ChangePassword(signIn access.SignIn, hash string) Change[access.User] {
-	return Change[access.User]{func(tx *tx) (access.User, error) {
+	return func(tx *tx) (access.User, error) {
 		if err := checkPasswordUnchanged(tx, signIn.User); err != nil {
 			return signIn.User, err
 		}
 		return signIn.User, setPassword(tx, signIn.User.ID, hash, signIn.ID)
-	}}
+	}
 }
 
 // SetTOTP has signing in need a code, or with no secret no longer, and signs the user's other browsers out.
 func SetTOTP(signIn access.SignIn, secret string) Change[access.User] {
-	return Change[access.User]{func(tx *tx) (access.User, error) {
-		if _, err := ChangePassword(signIn, signIn.User.PasswordHash).work(tx); err != nil {
+	return func(tx *tx) (access.User, error) {
+		if _, err := ChangePassword(signIn, signIn.User.PasswordHash)(tx); err != nil {
 			return signIn.User, err
 		}
-		return signIn.User, tx.exec(`update users set totp_secret = ?, totp_step = 0 where id = ?`, secret, signIn.User.ID)
-	}}
+		return signIn.User, tx.Exec(`update users set totp_secret = ?, totp_step = 0 where id = ?`, secret, signIn.User.ID)
+	}
 }
 
 // linkOwner returns the address that a set-up link is for, or "" if it makes the first user.
-func linkOwner(c *conn, token string, nowMillis int64) (string, error) {
-	email, valid, err := find(c, single[string], `
+func linkOwner(c *sqlite.Conn, token string, nowMillis int64) (string, error) {
+	email, valid, err := sqlite.Find(c, sqlite.Single[string], `
 		select coalesce(u.email, '') from set_up_links l left join users u on u.id = l.user_id
 		where l.token_hash = ? and l.expires_at > ?`, hashToken(token), nowMillis)
 	if err == nil && !valid {
@@ -158,14 +161,14 @@ func linkOwner(c *conn, token string, nowMillis int64) (string, error) {
 
 // LinkOwner returns the address that a set-up link is for, or "" if it makes the first user.
 func (s *Store) LinkOwner(ctx context.Context, token string) (string, error) {
-	return read(ctx, s, func(c *conn) (string, error) { return linkOwner(c, token, millis(s.Now())) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (string, error) { return linkOwner(c, token, sqlite.Millis(s.db.Now())) })
 }
 
 // UseLink spends a set-up link: it sets the password and signs a browser in.
 // The address counts only for the first user's link, which names none.
 func UseLink(token, email, passwordHash string, browser Browser) Change[access.User] {
-	return Change[access.User]{func(tx *tx) (user access.User, err error) {
-		owner, err := linkOwner(tx.conn, token, millis(tx.now))
+	return func(tx *tx) (user access.User, err error) {
+		owner, err := linkOwner(tx.Conn, token, sqlite.Millis(tx.now))
 		if err != nil {
 			return user, err
 		}
@@ -179,5 +182,5 @@ func UseLink(token, email, passwordHash string, browser Browser) Change[access.U
 			return user, err
 		}
 		return user, insertSignIn(tx, user, browser)
-	}}
+	}
 }

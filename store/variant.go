@@ -9,12 +9,13 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/wire"
+	"semel/store/internal/sqlite"
 )
 
 const variantFields = `v.sku, v.price, v.sale, v.prior_price, v.stock, v.weight, v.barcode, v.options`
 
 func variantColumns(v *catalogue.Variant) []any {
-	return []any{&v.SKU, &v.Price, via(&v.Sale, (*wire.Sale).Sale), &v.PriorPrice, &v.Stock, &v.Weight, &v.Barcode, asJSON(&v.Options)}
+	return []any{&v.SKU, &v.Price, sqlite.Via(&v.Sale, (*wire.Sale).Sale), &v.PriorPrice, &v.Stock, &v.Weight, &v.Barcode, sqlite.AsJSON(&v.Options)}
 }
 
 const selectOffer = `
@@ -27,16 +28,16 @@ func offerColumns(o *catalogue.Offer) []any {
 }
 
 // findOffer returns the zero offer for a SKU that was never used, and one without a product for a SKU that was taken out of its own.
-func findOffer(c *conn, sku string) (catalogue.Offer, error) {
-	offer, _, err := find(c, offerColumns, selectOffer+`where v.sku = ?`, sku)
+func findOffer(c *sqlite.Conn, sku string) (catalogue.Offer, error) {
+	offer, _, err := sqlite.Find(c, offerColumns, selectOffer+`where v.sku = ?`, sku)
 	return offer, err
 }
 
 // findOffers returns those of the items' variants that are on sale.
-func findOffers(c *conn, items []orders.Item) (map[string]catalogue.Offer, error) {
+func findOffers(c *sqlite.Conn, items []orders.Item) (map[string]catalogue.Offer, error) {
 	offers := make(map[string]catalogue.Offer, len(items))
 	for _, item := range items {
-		offer, err := recall(c, &c.memory.offers, item.SKU, func() (catalogue.Offer, error) { return findOffer(c, item.SKU) })
+		offer, err := findOffer(c, item.SKU)
 		if err != nil {
 			return nil, err
 		}
@@ -47,7 +48,7 @@ func findOffers(c *conn, items []orders.Item) (map[string]catalogue.Offer, error
 	return offers, nil
 }
 
-func getOffer(c *conn, sku string) (catalogue.Offer, error) {
+func getOffer(c *sqlite.Conn, sku string) (catalogue.Offer, error) {
 	offer, err := findOffer(c, sku)
 	if err == nil && offer.ProductSlug == "" {
 		err = check.Missing("variant")
@@ -57,19 +58,19 @@ func getOffer(c *conn, sku string) (catalogue.Offer, error) {
 
 // Offer returns a variant, whether or not its product is published.
 func (s *Store) Offer(ctx context.Context, sku string) (catalogue.Offer, error) {
-	return read(ctx, s, func(c *conn) (catalogue.Offer, error) { return getOffer(c, sku) })
+	return read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Offer, error) { return getOffer(c, sku) })
 }
 
 func saveVariants(tx *tx, productID int64, edit catalogue.ProductEdit, why catalogue.StockReason) error {
 	var own []string
 	if !edit.KeepOthers {
 		var err error
-		if own, err = all(tx.conn, single[string], `update variants set product_id = null where product_id = ? returning sku`, productID); err != nil {
+		if own, err = sqlite.All(tx.Conn, sqlite.Single[string], `update variants set product_id = null where product_id = ? returning sku`, productID); err != nil {
 			return err
 		}
 	}
 	for _, variant := range edit.Variants {
-		before, err := findOffer(tx.conn, variant.SKU)
+		before, err := findOffer(tx.Conn, variant.SKU)
 		after := variant.Apply(before.Variant)
 		switch {
 		case err != nil:
@@ -89,7 +90,7 @@ func saveVariants(tx *tx, productID int64, edit catalogue.ProductEdit, why catal
 			return err
 		}
 	}
-	count, err := get(tx.conn, "count", single[int], `select count(*) from variants where product_id = ?`, productID)
+	count, err := get(tx.Conn, "count", sqlite.Single[int], `select count(*) from variants where product_id = ?`, productID)
 	if err == nil && count > check.MaxVariants {
 		return check.TooMany("variants of one product", check.MaxVariants)
 	}
@@ -98,7 +99,7 @@ func saveVariants(tx *tx, productID int64, edit catalogue.ProductEdit, why catal
 
 // attachVariant makes a SKU a product's last.
 func attachVariant(tx *tx, productID int64, sku string) error {
-	return tx.exec(`
+	return tx.Exec(`
 		insert into variants (sku, product_id, position, price, weight, barcode, options)
 		values (?1, ?2, (select coalesce(max(position), 0) + 1 from variants where product_id = ?2), 0, 0, '', '{}')
 		on conflict (sku) do update set product_id = ?2, position = excluded.position`, sku, productID)
@@ -112,21 +113,21 @@ func saveVariant(tx *tx, before, after catalogue.Variant, why catalogue.StockRea
 		}
 	}
 	if change := after.Units() - before.Units(); change != 0 {
-		if err := tx.exec(`insert into stock_movements (sku, change, reason, note, created_at) values (?, ?, ?, ?, ?)`,
-			after.SKU, change, why, note, millis(tx.now)); err != nil {
+		if err := tx.Exec(`insert into stock_movements (sku, change, reason, note, created_at) values (?, ?, ?, ?, ?)`,
+			after.SKU, change, why, note, sqlite.Millis(tx.now)); err != nil {
 			return after, err
 		}
 	}
-	return after, tx.exec(`update variants set price = ?, sale = ?, prior_price = ?, stock = ?, weight = ?, barcode = ?, options = ? where sku = ?`,
-		after.Price, jsonOrNull(wire.NewSale(after.Sale)), after.PriorPrice, after.Stock, after.Weight, after.Barcode, asJSON(&after.Options), after.SKU)
+	return after, tx.Exec(`update variants set price = ?, sale = ?, prior_price = ?, stock = ?, weight = ?, barcode = ?, options = ? where sku = ?`,
+		after.Price, sqlite.JSONOrNull(wire.NewSale(after.Sale)), after.PriorPrice, after.Stock, after.Weight, after.Barcode, sqlite.AsJSON(&after.Options), after.SKU)
 }
 
 func recordPrices(tx *tx, v catalogue.Variant) (priorPrice int64, err error) {
-	err = tx.exec(`insert into price_changes (sku, price, sale, created_at) values (?, ?, ?, ?)`, v.SKU, v.Price, jsonOrNull(wire.NewSale(v.Sale)), millis(tx.now))
+	err = tx.Exec(`insert into price_changes (sku, price, sale, created_at) values (?, ?, ?, ?)`, v.SKU, v.Price, sqlite.JSONOrNull(wire.NewSale(v.Sale)), sqlite.Millis(tx.now))
 	if err != nil || v.Sale == nil {
 		return 0, err
 	}
-	history, err := all(tx.conn, priceChangeColumns, selectPriceChange+`order by number`, v.SKU)
+	history, err := sqlite.All(tx.Conn, priceChangeColumns, selectPriceChange+`order by number`, v.SKU)
 	if err != nil {
 		return 0, err
 	}
@@ -136,20 +137,20 @@ func recordPrices(tx *tx, v catalogue.Variant) (priorPrice int64, err error) {
 const selectPriceChange = `select price, sale, created_at from price_changes where sku = ? `
 
 func priceChangeColumns(c *catalogue.PriceChange) []any {
-	return []any{&c.Price, via(&c.Sale, (*wire.Sale).Sale), timeColumn{&c.At}}
+	return []any{&c.Price, sqlite.Via(&c.Sale, (*wire.Sale).Sale), sqlite.Time(&c.At)}
 }
 
 // PriceHistory returns a variant's newest changes of price.
 func (s *Store) PriceHistory(ctx context.Context, sku string, most int) ([]catalogue.PriceChange, error) {
-	return read(ctx, s, func(c *conn) ([]catalogue.PriceChange, error) {
-		return all(c, priceChangeColumns, selectPriceChange+`order by number desc limit ?`, sku, most)
+	return read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.PriceChange, error) {
+		return sqlite.All(c, priceChangeColumns, selectPriceChange+`order by number desc limit ?`, sku, most)
 	})
 }
 
 // EditVariant changes a variant.
 func EditVariant(edit catalogue.VariantEdit) Change[catalogue.Variant] {
-	return Change[catalogue.Variant]{func(tx *tx) (catalogue.Variant, error) {
-		before, err := getOffer(tx.conn, edit.SKU)
+	return func(tx *tx) (catalogue.Variant, error) {
+		before, err := getOffer(tx.Conn, edit.SKU)
 		if err != nil {
 			return before.Variant, err
 		}
@@ -158,13 +159,13 @@ func EditVariant(edit catalogue.VariantEdit) Change[catalogue.Variant] {
 			err = indexProducts(tx, before.ProductSlug)
 		}
 		return after, err
-	}}
+	}
 }
 
 // withSKU makes one of the product's slug and the variant's options, if the edit has none.
-func withSKU(c *conn, slug string, edit catalogue.VariantEdit) (_ catalogue.VariantEdit, err error) {
+func withSKU(c *sqlite.Conn, slug string, edit catalogue.VariantEdit) (_ catalogue.VariantEdit, err error) {
 	if edit.SKU == "" {
-		edit.SKU, err = catalogue.FreeSlug(slug+" "+edit.Apply(catalogue.Variant{}).Label(), exists(c, `select 1 from variants where sku = upper(?)`))
+		edit.SKU, err = catalogue.FreeSlug(slug+" "+edit.Apply(catalogue.Variant{}).Label(), sqlite.Exists(c, `select 1 from variants where sku = upper(?)`))
 		edit.SKU = strings.ToUpper(edit.SKU)
 	}
 	return edit, err
@@ -172,29 +173,29 @@ func withSKU(c *conn, slug string, edit catalogue.VariantEdit) (_ catalogue.Vari
 
 // AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses one that the product has.
 func AddVariant(slug string, edit catalogue.VariantEdit) Change[Saved[catalogue.Product]] {
-	return Change[Saved[catalogue.Product]]{func(tx *tx) (none Saved[catalogue.Product], _ error) {
-		edit, err := withSKU(tx.conn, slug, edit)
+	return func(tx *tx) (none Saved[catalogue.Product], _ error) {
+		edit, err := withSKU(tx.Conn, slug, edit)
 		if err != nil {
 			return none, err
 		}
-		switch existing, err := findOffer(tx.conn, edit.SKU); {
+		switch existing, err := findOffer(tx.Conn, edit.SKU); {
 		case err != nil:
 			return none, err
 		case existing.ProductSlug != "":
 			return none, catalogue.SKUBelongsTo(edit.SKU, existing.ProductSlug)
 		}
-		return SaveProduct(catalogue.ProductEdit{Slug: slug, Variants: []catalogue.VariantEdit{edit}, KeepOthers: true}).work(tx)
-	}}
+		return SaveProduct(catalogue.ProductEdit{Slug: slug, Variants: []catalogue.VariantEdit{edit}, KeepOthers: true})(tx)
+	}
 }
 
 // RemoveVariant takes a variant out of its product, unless it is the only one.
 func RemoveVariant(sku string) Change[catalogue.Offer] {
-	return Change[catalogue.Offer]{func(tx *tx) (catalogue.Offer, error) {
-		offer, err := getOffer(tx.conn, sku)
+	return func(tx *tx) (catalogue.Offer, error) {
+		offer, err := getOffer(tx.Conn, sku)
 		if err != nil {
 			return offer, err
 		}
-		removed, err := tx.change(`
+		removed, err := tx.Change(`
 			update variants set product_id = null
 			where sku = ?1 and exists (select 1 from variants other where other.product_id = variants.product_id and other.sku != ?1)`, sku)
 		if err == nil && removed == 0 {
@@ -204,5 +205,5 @@ func RemoveVariant(sku string) Change[catalogue.Offer] {
 			return offer, err
 		}
 		return offer, indexProducts(tx, offer.ProductSlug)
-	}}
+	}
 }

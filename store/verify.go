@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 	"slices"
+
+	"semel/store/internal/sqlite"
 )
 
 // maxFaults is enough to see what kind of fault it is.
@@ -15,8 +17,8 @@ const checkerSettings = "mode=rw&_busy_timeout=5000&_pragma=query_only(1)"
 // invariant is something that must hold. Its query names what breaks it.
 type invariant struct{ claim, query string }
 
-func (k invariant) run(c *conn) ([]string, error) {
-	return all(c, single[string], `select * from (`+k.query+`) limit `+maxFaults)
+func (k invariant) run(c *sqlite.Conn) ([]string, error) {
+	return sqlite.All(c, sqlite.Single[string], `select * from (`+k.query+`) limit `+maxFaults)
 }
 
 var fileInvariants = []invariant{
@@ -63,7 +65,7 @@ func (s *Store) Verify(ctx context.Context) iter.Seq[Verdict] {
 	return func(yield func(Verdict) bool) {
 		for _, k := range slices.Concat(fileInvariants, bookInvariants) {
 			verdict := Verdict{Claim: k.claim}
-			if err := withFile(ctx, s.file(), checkerSettings, func(c *conn) (err error) {
+			if err := sqlite.WithFile(ctx, s.db.Folder.File(), checkerSettings, func(c *sqlite.Conn) (err error) {
 				verdict.Faults, err = k.run(c)
 				return err
 			}); err != nil {

@@ -8,6 +8,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/check"
+	"semel/store/internal/sqlite"
 )
 
 // trade leaves two orders that are paid and invoiced, the first of them partly refunded.
@@ -58,7 +59,7 @@ func TestEachCheckOfVerifyCanFail(t *testing.T) {
 		copied := &shop{t: t, folder: t.TempDir(), clock: s.clock}
 		OK(t, s.Backup(t.Context(), filepath.Join(copied.folder, FileName)))
 		copied.open()
-		OK(t, withFile(t.Context(), copied.file(), "", func(c *conn) error { return c.exec(damage) }))
+		OK(t, sqlite.WithFile(t.Context(), copied.db.Folder.File(), "", func(c *sqlite.Conn) error { return c.Exec(damage) }))
 		shown[claim] = slices.Contains(copied.failedClaims(), claim)
 		Equal(t, damage+" is found", shown[claim], true)
 		OK(t, copied.Close())

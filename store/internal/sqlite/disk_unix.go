@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package store
+package sqlite
 
 import (
 	"fmt"
@@ -9,17 +9,17 @@ import (
 	"syscall"
 )
 
-// freeBytes takes a disk that will not tell for an empty one.
-func freeBytes(folder string) int64 {
+// FreeBytes returns the room on the disk of a path. A disk that does not tell counts as empty.
+func FreeBytes(path string) int64 {
 	var disk syscall.Statfs_t
-	if syscall.Statfs(folder, &disk) != nil || disk.Blocks == 0 {
+	if syscall.Statfs(path, &disk) != nil || disk.Blocks == 0 {
 		return math.MaxInt64
 	}
 	return int64(float64(disk.Bavail) * float64(disk.Bsize))
 }
 
-// checkNotRoot keeps root from leaving files in a shop's folder that its own user cannot open.
-func checkNotRoot(folder string) error {
+// CheckNotRoot keeps root from leaving files in another user's folder, who could not open them.
+func CheckNotRoot(folder string) error {
 	info, err := os.Stat(folder)
 	if err != nil || os.Geteuid() != 0 || info.Mode().Perm() != 0o700 {
 		return err

@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ const (
 // Here most of it is copied beside the writer, which is left with only the last few commits.
 // Its methods are the writer's to call. A checkpoint that fails loses nothing, and is tried again.
 type checkpointer struct {
-	writing, copying *conn
+	writing, copying *Conn
 	file             *os.File // SQLite syncs it only after a checkpoint that no commit has outrun
 
 	copied              chan struct{} // nil unless a copy is under way
@@ -33,8 +33,9 @@ type logState struct {
 	pages, copied int64
 }
 
-func checkpoint(c *conn, mode string) (logState, error) {
-	return get(c, "log", func(l *logState) []any { return []any{&l.isBusy, &l.pages, &l.copied} }, `pragma wal_checkpoint(`+mode+`)`)
+func checkpoint(c *Conn, mode string) (logState, error) {
+	columns := func(l *logState) []any { return []any{&l.isBusy, &l.pages, &l.copied} }
+	return One(c, columns, `pragma wal_checkpoint(`+mode+`)`)
 }
 
 func (k *checkpointer) afterCommit() {
@@ -77,9 +78,12 @@ func (k *checkpointer) awaitCopy() {
 // emptyLog waits only a moment for readers, as orders wait meanwhile. It reports whether it succeeded.
 func (k *checkpointer) emptyLog() bool {
 	k.awaitCopy()
-	wait := func(d time.Duration) { _ = k.writing.exec(fmt.Sprint("pragma busy_timeout = ", d.Milliseconds())) } // It cannot fail.
-	wait(readersWait)
-	defer wait(busyTimeout)
+	k.setBusyTimeout(readersWait)
+	defer k.setBusyTimeout(busyTimeout)
 	log, err := checkpoint(k.writing, "truncate")
 	return err == nil && !log.isBusy
+}
+
+func (k *checkpointer) setBusyTimeout(timeout time.Duration) {
+	_ = k.writing.Exec(fmt.Sprint("pragma busy_timeout = ", timeout.Milliseconds())) // It cannot fail.
 }

@@ -1,0 +1,100 @@
+package sqlite
+
+import (
+	"errors"
+	"testing"
+
+	. "semel/internal/testkit"
+)
+
+var errBroken = errors.New("broken")
+
+func TestTheWriterSyncsEveryCommit(t *testing.T) {
+	n := setup(t)
+	const full = "2"
+	OK(t, n.Write(t.Context(), func(tx *Tx) error {
+		for pragma, want := range map[string]string{"synchronous": full, "journal_mode": "wal", "foreign_keys": "1"} {
+			Equal(t, pragma, Must(One(tx.Conn, Single[string], "pragma "+pragma)), want)
+		}
+		return nil
+	}))
+	_, err := Read(t.Context(), n.DB, func(c *Conn) (int64, error) { return c.Change(`delete from notes`) })
+	Equal(t, "a reader's write is refused", err != nil, true)
+}
+
+func TestAWriteFailsAlone(t *testing.T) {
+	n := setup(t)
+	var told []string
+	telling := func(name string, err error) func(*Tx) error {
+		return func(tx *Tx) error {
+			tx.AfterCommit(func() { told = append(told, name) })
+			return errors.Join(addNote(name)(tx), err)
+		}
+	}
+	panicking := func(tx *Tx) error { panic(addNote("c")(tx)) }
+	failed := n.failures(telling("a", nil), telling("b", errBroken), panicking, telling("d", nil))
+	Equal(t, "failures", failed, []bool{false, true, true, false})
+	Equal(t, "notes", n.names(), []string{"a", "d"})
+	Equal(t, "told after the commit", told, []string{"a", "d"})
+}
+
+func TestAWriteCannotCarryOnAfterAnError(t *testing.T) {
+	n := setup(t)
+	OK(t, n.Write(t.Context(), addNote("taken")))
+	for name, fail := range map[string]func(*Tx) error{
+		"a constraint": addNote("taken"),
+		"bad SQL":      func(tx *Tx) error { return tx.Exec(`select nothing from nowhere`) },
+		"a bad row": func(tx *Tx) error {
+			_, err := One(tx.Conn, Single[int64], `select name from notes`)
+			return err
+		},
+	} {
+		var first, next, undo error
+		err := n.Write(t.Context(), func(tx *Tx) error {
+			OK(t, addNote("before")(tx))
+			first = fail(tx)
+			next = addNote("after")(tx)
+			undo = tx.Undo()
+			return nil
+		})
+		Equal(t, name+" fails", first != nil, true)
+		for _, later := range []error{next, undo, err} {
+			Equal(t, name+" answers all that follows", errors.Is(later, first), true)
+		}
+		Equal(t, "notes", n.names(), []string{"taken"})
+	}
+	OK(t, n.Write(t.Context(), addNote("the next write")))
+}
+
+func TestNobodyIsAnsweredBeforeTheBatchIsCommitted(t *testing.T) {
+	n := setup(t)
+	last := NewGate()
+	last.Arm()
+	first := n.queueInOneBatch(addNote("a"), passing(last))[0]
+
+	last.AwaitArrival(t)
+	select {
+	case <-first.done:
+		t.Error("the write was answered while its batch was open")
+	default:
+	}
+	Equal(t, "notes before the commit", n.names(), nil)
+	last.Open()
+	OK(t, n.writer.await(first))
+	Equal(t, "notes", n.names(), []string{"a"})
+}
+
+// SQLite itself rolls a transaction back after some errors, as it does here for "or rollback".
+func TestALostTransactionFailsItsWholeBatchAndCommitsNothing(t *testing.T) {
+	n := setup(t)
+	carryingOn := func(tx *Tx) error {
+		return errors.Join(tx.Exec(`insert or rollback into notes (name) values ('a')`), addNote("b")(tx), errBroken)
+	}
+	jobs := n.queueInOneBatch(addNote("a"), carryingOn, addNote("c"))
+	for _, j := range jobs {
+		err := n.writer.await(j)
+		Equal(t, "it fails, and not with another write's error", err != nil && !errors.Is(err, errBroken), true)
+	}
+	Equal(t, "notes", n.names(), nil)
+	OK(t, n.Write(t.Context(), addNote("d")))
+}

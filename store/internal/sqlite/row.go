@@ -1,0 +1,46 @@
+package sqlite
+
+// Numbered is a record with the row number by which other rows refer to it.
+type Numbered[T any] struct {
+	Number int64
+	Record T
+}
+
+// WithNumber is the columns of a query that starts with the row number.
+func WithNumber[T any](into Columns[T]) Columns[Numbered[T]] {
+	return func(n *Numbered[T]) []any { return append([]any{&n.Number}, into(&n.Record)...) }
+}
+
+// Records drops the row numbers.
+func Records[T any](rows []Numbered[T]) []T {
+	found := make([]T, len(rows))
+	for i, row := range rows {
+		found[i] = row.Record
+	}
+	return found
+}
+
+// Conditions builds the where clause of a list, so that each set of filters has a statement that can use its index.
+type Conditions struct {
+	SQL  string // Each one followed by "and"
+	Args []any
+}
+
+// AddIf adds a condition that applies.
+func (w *Conditions) AddIf(applies bool, condition string, args ...any) {
+	if applies {
+		w.SQL += condition + " and "
+		w.Args = append(w.Args, args...)
+	}
+}
+
+// InList is the condition that takes [OneOrAll].
+const InList = ` in (select value from json_each(?))`
+
+// OneOrAll names every value of a column that a filter leaves open, as SQLite can then use an index that starts with that column.
+func OneOrAll[T ~string](one T, all []T) JSONColumn[[]T] {
+	if one != "" {
+		all = []T{one}
+	}
+	return AsJSON(&all)
+}
