@@ -5,25 +5,27 @@ import (
 
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/store/internal/shopdb"
 )
 
 // Refuse is a change that was refused before it got to the store. Under [Once],
 // a repeat of a request that succeeded still gets that success.
 func Refuse[T any](refusal *check.Refusal) Change[T] {
-	return func(*tx) (none T, _ error) { return none, refusal }
+	return func(*shopdb.Tx) (none T, _ error) { return none, refusal }
 }
 
 // As names who makes a change that comes under no key.
 func As[T any](actor orders.ActorKind, change Change[T]) Change[T] {
-	return func(tx *tx) (T, error) {
-		tx.actor = orders.Actor{Kind: actor}
+	return func(tx *shopdb.Tx) (T, error) {
+		tx.Actor = orders.Actor{Kind: actor}
 		return change(tx)
 	}
 }
 
-// InTurn joins two changes into one.
-func InTurn[A, B any](first Change[A], second Change[B]) Change[B] {
-	return func(tx *tx) (none B, _ error) {
+// Then joins two changes into one.
+func Then[A, B any](first Change[A], second Change[B]) Change[B] {
+	return func(tx *shopdb.Tx) (none B, _ error) {
 		if _, err := first(tx); err != nil {
 			return none, err
 		}
@@ -33,9 +35,17 @@ func InTurn[A, B any](first Change[A], second Change[B]) Change[B] {
 
 // Apply makes a change for a caller that shares this process, and so cannot lose the answer.
 func Apply[T any](ctx context.Context, s *Store, change Change[T]) (value T, err error) {
-	err = s.db.admit(ctx, func(tx *tx) (err error) {
+	err = s.db.Admit(ctx, func(tx *shopdb.Tx) (err error) {
 		value, err = change(tx)
 		return err
 	})
 	return value, err
+}
+
+// AsHook turns a change of an order into an incoming webhook's.
+func AsHook(change Change[orders.Event]) Change[integration.HookResult] {
+	return func(tx *shopdb.Tx) (integration.HookResult, error) {
+		_, err := change(tx)
+		return integration.HookApplied, err
+	}
 }

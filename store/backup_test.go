@@ -10,6 +10,7 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
+	"semel/store/backup"
 )
 
 func (s *shop) backUp() string {
@@ -21,12 +22,12 @@ func (s *shop) backUp() string {
 func TestARestoreRefusesWhatIsNoWholeBackupAndTouchesNothing(t *testing.T) {
 	s := setup(t)
 	s.buy(key("k"))
-	backup := s.backUp()
-	_, err := Restore(t.Context(), backup, s.folder, s.db.Now())
-	wantError(t, err, ErrServed)
+	file := s.backUp()
+	_, err := backup.Restore(t.Context(), file, s.folder, s.db.Now())
+	wantError(t, err, backup.ErrServed)
 
-	whole := Must(os.ReadFile(backup))
-	bare := whole[:len(whole)-int(sealLength)]
+	whole := Must(os.ReadFile(file))
+	bare := whole[:len(whole)-int(backup.SealLength)]
 	OK(t, s.books.Exec(`insert into goose_db_version (version_id, is_applied) values (99, true)`))
 	newer := Must(os.ReadFile(s.backUp()))
 	folder := t.TempDir()
@@ -37,12 +38,12 @@ func TestARestoreRefusesWhatIsNoWholeBackupAndTouchesNothing(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "file")
 		OK(t, os.WriteFile(path, content, 0o600))
-		_, err := Restore(t.Context(), path, folder, s.db.Now())
+		_, err := backup.Restore(t.Context(), path, folder, s.db.Now())
 		Equal(t, name+" is refused", err != nil, true)
 		Equal(t, "the folder", Must(fs.Glob(os.DirFS(folder), "*[^k]")), []string{FileName})
 	}
 
-	restored := Must(Restore(t.Context(), backup, folder, s.db.Now()))
+	restored := Must(backup.Restore(t.Context(), file, folder, s.db.Now()))
 	Equal(t, "set aside", string(Must(os.ReadFile(filepath.Join(restored.SetAside, FileName)))), "what was there")
 	Equal(t, "its numbers were known", restored.NumbersKept, false)
 	OpenBooks(t, folder).WantOrders(1)
@@ -71,13 +72,13 @@ func TestScheduledBackupsRotateAndAreMissed(t *testing.T) {
 		OK(t, s.BackUpIfDue(t.Context()))
 		s.clock.Advance(12 * time.Hour)
 	}
-	Equal(t, "kept", Must(fs.Glob(os.DirFS(s.backupPath("")), "*")), []string{"semel-20260306T090000Z.db", "semel-20260307T090000Z.db", "semel-20260308T090000Z.db"})
+	Equal(t, "kept", Must(fs.Glob(os.DirFS(s.BackupPath("")), "*")), []string{"semel-20260306T090000Z.db", "semel-20260307T090000Z.db", "semel-20260308T090000Z.db"})
 	Equal(t, "overdue", overdue(), false)
 
 	s.clock.Advance(24 * time.Hour)
 	OK(t, s.books.Exec(`delete from products`))
-	wantError(t, s.BackUpIfDue(t.Context()), ErrDamaged)
-	Equal(t, "kept after one that failed its check", len(Must(os.ReadDir(s.backupPath("")))), 3)
+	wantError(t, s.BackUpIfDue(t.Context()), backup.ErrDamaged)
+	Equal(t, "kept after one that failed its check", len(Must(os.ReadDir(s.BackupPath("")))), 3)
 	Equal(t, "overdue then", overdue(), true)
 	OK(t, s.books.Exec(`update variants set product_id = null`))
 }
@@ -98,17 +99,17 @@ func TestTheDataIsPrivate(t *testing.T) {
 func TestAShopThatWaitsVouchesForNoNumbers(t *testing.T) {
 	s := setup(t)
 	s.buy(key("k"))
-	backup, folder := s.backUp(), t.TempDir()
+	file, folder := s.backUp(), t.TempDir()
 	for range 2 {
-		Equal(t, "the numbers are known", Must(Restore(t.Context(), backup, folder, s.db.Now())).NumbersKept, false)
+		Equal(t, "the numbers are known", Must(backup.Restore(t.Context(), file, folder, s.db.Now())).NumbersKept, false)
 	}
 }
 
 func TestNoEmptyShopIsStartedBesideBackups(t *testing.T) {
 	s := setup(t)
 	folder := t.TempDir()
-	OK(t, os.Mkdir(filepath.Join(folder, backupFolder), 0o700))
-	OK(t, s.Backup(t.Context(), filepath.Join(folder, backupFolder, s.db.Now().Format(backupLayout))))
+	OK(t, os.Mkdir(filepath.Join(folder, backup.BackupFolder), 0o700))
+	OK(t, s.Backup(t.Context(), filepath.Join(folder, backup.BackupFolder, s.db.Now().Format(backup.BackupLayout))))
 	_, err := Open(t.Context(), folder, Options{})
 	wantError(t, err, ErrFileGone)
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"time"
-)
 
-const (
-	flushInterval = 5 * time.Second
-	// sweepInterval can be long: what has expired counts as such from its time on, swept or not.
-	sweepInterval = time.Minute
+	"semel/store/accessdb"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
 )
 
 // RunChores stores the counts of repeats, indexes new orders and deletes what has expired, until the context ends.
@@ -33,9 +31,29 @@ func (s *Store) RunChores(ctx context.Context) {
 }
 
 func (s *Store) flush(ctx context.Context) error {
-	return errors.Join(s.flushRepeats(ctx), s.indexOrders(ctx))
+	return errors.Join(s.flushRepeats(ctx), s.IndexOrders(ctx))
 }
 
 func (s *Store) sweep(ctx context.Context) error {
-	return errors.Join(s.noteTime(ctx), s.indexOrders(ctx), s.eraseWaiting(ctx), s.prune(ctx), s.sweepKeys(ctx), s.db.write(ctx, sweepSignIns), s.sweepRuns(ctx), s.sampleStuck(ctx), s.RaiseAlerts(ctx))
+	return errors.Join(s.noteTime(ctx), s.IndexOrders(ctx), s.EraseWaiting(ctx), s.prune(ctx), s.sweepKeys(ctx), s.db.Write(ctx, accessdb.SweepSignIns), s.SweepRuns(ctx), s.sampleStuck(ctx), s.RaiseAlerts(ctx))
 }
+
+// noteTime also ends the pauses that only a clock which was ahead can have set.
+func (s *Store) noteTime(ctx context.Context) error {
+	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
+		if now := s.db.Clock.Read(); now.Earliest.Equal(now.Latest) {
+			if err := tx.Exec(`update settings set seen_at = ?1 where seen_at != ?1`, sqlite.Millis(now.Earliest.Truncate(time.Hour))); err != nil {
+				return err
+			}
+		}
+		return tx.Exec(`
+			update deliveries indexed by deliveries_by_due set due_at = 0, held_until = 0
+			where destination_number in (select number from destinations) and state = 'pending' and not waiting and due_at > ?`, sqlite.Millis(tx.Now.Add(shopdb.LongestStop)))
+	})
+}
+
+const (
+	flushInterval = 5 * time.Second
+	// sweepInterval can be long: what has expired counts as such from its time on, swept or not.
+	sweepInterval = time.Minute
+)

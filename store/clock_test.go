@@ -8,6 +8,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders/access"
+	"semel/store/internal/shopdb"
 )
 
 const year = 365 * 24 * time.Hour
@@ -40,6 +41,6 @@ func TestAClockThatJumpsDoublesNoOrder(t *testing.T) {
 
 	wrongBy.Store(int64(year))
 	OK(t, s.sweep(t.Context()))
-	s.clock.Advance(doubtTime + time.Minute)
+	s.clock.Advance(shopdb.DoubtTime + time.Minute)
 	Equal(t, "a key, once the new time has held for a day", s.stateOf(key("0")), access.KeyExpired)
 }

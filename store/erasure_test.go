@@ -5,7 +5,10 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 func TestAnErasureThatAReaderOverlapsIsWipedAfterIt(t *testing.T) {
@@ -17,11 +20,11 @@ func TestAnErasureThatAReaderOverlapsIsWipedAfterIt(t *testing.T) {
 		return exec.CommandContext(t.Context(), "grep", "-rqF", "Test Buyer", s.folder).Run() == nil
 	}
 	file := Must(s.BuyerFile(t.Context(), "buyer@example.com"))
-	Must(read(t.Context(), s.db, func(c *sqlite.Conn) (int64, error) {
-		Must(getSettings(c))
-		return must(s, EraseBuyer(file)), nil
+	Must(shopdb.Read(t.Context(), s.db, func(c *sqlite.Conn) (int64, error) {
+		Must(settingsdb.GetSettings(c))
+		return must(s, orderdb.EraseBuyer(file)), nil
 	}))
 	Equal(t, "stored at first", isStored(), true)
-	OK(t, s.eraseWaiting(t.Context()))
+	OK(t, s.EraseWaiting(t.Context()))
 	Equal(t, "stored after a sweep", isStored(), false)
 }

@@ -14,6 +14,9 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
 	"semel/sync/outbox"
 	"semel/sync/webhook"
 )
@@ -36,12 +39,12 @@ func tell(t *testing.T, reaction Reaction) story {
 
 	destination := Webhook(s.receiver.URL)
 	destination.Events = check.Some(orders.EventTypes())
-	Must(store.Apply(ctx, s.db, store.AddDestination("erp", destination)))
-	Must(store.Apply(ctx, s.db, store.SaveProduct(Product("MUG", 490, 10))))
-	first := Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
-	Must(store.Apply(ctx, s.db, store.RecordPayment(orders.Payment{OrderID: first.ID, Amount: 490})))
-	Must(store.Apply(ctx, s.db, store.Ship(orders.Shipment{OrderID: first.ID})))
-	Must(store.Apply(ctx, s.db, store.PlaceOrder(Draft("MUG", 1))))
+	Must(store.Apply(ctx, s.db, integrationdb.AddDestination("erp", destination)))
+	Must(store.Apply(ctx, s.db, cataloguedb.SaveProduct(Product("MUG", 490, 10))))
+	first := Must(store.Apply(ctx, s.db, orderdb.PlaceOrder(Draft("MUG", 1))))
+	Must(store.Apply(ctx, s.db, orderdb.RecordPayment(orders.Payment{OrderID: first.ID, Amount: 490})))
+	Must(store.Apply(ctx, s.db, orderdb.Ship(orders.Shipment{OrderID: first.ID})))
+	Must(store.Apply(ctx, s.db, orderdb.PlaceOrder(Draft("MUG", 1))))
 
 	schedule := integration.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}
 	dispatcher := outbox.New(s.db, map[integration.DestinationKind]outbox.Sender{integration.Webhook: webhook.NewSender("test")}, nil, schedule, slog.New(slog.DiscardHandler))
@@ -102,9 +105,9 @@ func TestLaterEventsWaitBehindAParkedOne(t *testing.T) {
 	Await(t, "the first is parked", func() bool { return s.books.Count(`deliveries where state = 'parked'`) == 1 })
 	ids := s.books.Column(`select id from deliveries order by number`)
 
-	overtaker := Must(store.Apply(t.Context(), s.db, store.RetryDelivery(ids[2])))
+	overtaker := Must(store.Apply(t.Context(), s.db, integrationdb.RetryDelivery(ids[2])))
 	Equal(t, "a later event waits even when retried", overtaker.Waiting, true)
-	Must(store.Apply(t.Context(), s.db, store.RetryDelivery(ids[0])))
+	Must(store.Apply(t.Context(), s.db, integrationdb.RetryDelivery(ids[0])))
 	s.awaitConfirmed(t, 4)
 	Equal(t, "calls", s.callsOfFirstOrder(), []string{"1 order.created unpaid open", "1 order.created unpaid open", "2 order.paid paid open", "3 order.shipped paid completed"})
 }

@@ -5,6 +5,7 @@ import (
 
 	"semel/orders/access"
 	"semel/orders/check"
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 )
 
@@ -17,8 +18,8 @@ type keyRow struct {
 }
 
 // getKey reads a key. It does not expire under a holder whose lease still runs.
-func getKey(c *sqlite.Conn, scope, key string, now span) (keyRow, error) {
-	row, err := get(c, "key", func(k *keyRow) []any {
+func getKey(c *sqlite.Conn, scope, key string, now shopdb.Span) (keyRow, error) {
+	row, err := shopdb.Get(c, "key", func(k *keyRow) []any {
 		return []any{
 			&k.Key, &k.State, &k.OrderID, sqlite.Time(&k.CreatedAt), sqlite.Time(&k.ExpiresAt),
 			&k.fingerprint, &k.answer.Status, &k.answer.Body, &k.held,
@@ -26,20 +27,20 @@ func getKey(c *sqlite.Conn, scope, key string, now span) (keyRow, error) {
 	}, `
 		select key, state, coalesce(order_id, ''), created_at, expires_at,
 			fingerprint, coalesce(status, 0), answer, coalesce(lease_until, 0) > ?
-		from keys where scope = ? and key = ?`, sqlite.Millis(now.latest), scope, key)
-	if !row.held && !row.ExpiresAt.After(now.earliest) {
+		from keys where scope = ? and key = ?`, sqlite.Millis(now.Latest), scope, key)
+	if !row.held && !row.ExpiresAt.After(now.Earliest) {
 		row.State = access.KeyExpired
 	}
 	return row, err
 }
 
 // finishKey is the fence: if the key has another holder, it fails, and takes the write's effect with it.
-func finishKey(tx *tx, key Key, holder string, result outcome) error {
+func finishKey(tx *shopdb.Tx, key Key, holder string, result keyResult) error {
 	return fencedUnlessChanged(tx.Change(`
 		update keys set state = ?, status = ?, answer = ?, order_id = ?, placed = ?, refusal = ?, blocked = ?, holder = null, lease_until = null
 		where scope = ? and key = ? and holder = ?`,
-		string(result.state), result.answer.Status, result.answer.Body, sqlite.NullIfEmpty(result.orderID),
-		result.counts.Orders > 0, string(result.refusal), result.counts.DuplicatesBlocked > 0, key.Scope, key.Value, holder))
+		string(result.state), result.answer.Status, result.answer.Body, sqlite.NullIfEmpty(result.OrderID),
+		result.Counts.Orders > 0, string(result.refusal), result.Counts.DuplicatesBlocked > 0, key.Scope, key.Value, holder))
 }
 
 func fencedUnlessChanged(rows int64, err error) error {
@@ -49,24 +50,24 @@ func fencedUnlessChanged(rows int64, err error) error {
 	return err
 }
 
-func releaseKey(tx *tx, key Key, holder string) error {
+func releaseKey(tx *shopdb.Tx, key Key, holder string) error {
 	return tx.Exec(`delete from keys where scope = ? and key = ? and holder = ?`, key.Scope, key.Value, holder)
 }
 
-func endLeases(tx *tx) error {
+func endLeases(tx *shopdb.Tx) error {
 	return tx.Exec(`update keys set lease_until = 0 where lease_until > 0`)
 }
 
 // KeyRecord returns the record of one of a scope's keys.
 func (s *Store) KeyRecord(ctx context.Context, scope, key string) (access.KeyRecord, error) {
-	row, err := read(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) { return getKey(c, scope, key, s.db.Clock.read()) })
+	row, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) { return getKey(c, scope, key, s.db.Clock.Read()) })
 	return row.KeyRecord, err
 }
 
 // FreeKey forgets a refusal, so that its key can be used again.
 func FreeKey(scope, key string) Change[access.KeyRecord] {
-	return func(tx *tx) (access.KeyRecord, error) {
-		row, err := getKey(tx.Conn, scope, key, tx.clock.read())
+	return func(tx *shopdb.Tx) (access.KeyRecord, error) {
+		row, err := getKey(tx.Conn, scope, key, tx.Clock.Read())
 		if err != nil {
 			return access.KeyRecord{}, err
 		}
@@ -80,8 +81,8 @@ func FreeKey(scope, key string) Change[access.KeyRecord] {
 // DismissKey forgets a claim whose holder stopped and whose caller never came
 // back. It had no effect, so a late retry simply starts anew.
 func DismissKey(number int64, key string) Change[struct{}] {
-	return func(tx *tx) (struct{}, error) {
-		deleted, err := tx.Change(`delete from keys where id = ? and key = ? and lease_until <= ?`, number, key, sqlite.Millis(tx.now))
+	return func(tx *shopdb.Tx) (struct{}, error) {
+		deleted, err := tx.Change(`delete from keys where id = ? and key = ? and lease_until <= ?`, number, key, sqlite.Millis(tx.Now))
 		if err == nil && deleted == 0 {
 			err = &check.Refusal{Code: check.KeyNotStuck, Detail: "This request is not stuck any more."}
 		}
@@ -90,18 +91,18 @@ func DismissKey(number int64, key string) Change[struct{}] {
 }
 
 func (s *Store) sweepKeys(ctx context.Context) error {
-	return s.db.inBatches(ctx, func(tx *tx) (int64, error) {
+	return s.db.InBatches(ctx, func(tx *shopdb.Tx) (int64, error) {
 		return tx.Change(`
 			delete from keys where id in (
 				select id from keys where expires_at <= ?1 and coalesce(lease_until, 0) <= ?1 limit ?2)`,
-			sqlite.Millis(s.db.Clock.read().earliest), sweepBatch)
+			sqlite.Millis(s.db.Clock.Read().Earliest), shopdb.SweepBatch)
 	})
 }
 
 // claimKey is one statement, so the database picks the winner. It takes a key
 // that is new, expired, or left by a holder of the same request. Only the last keeps its history.
-func claimKey(tx *tx, key Key, holder string, options Options) error {
-	now := tx.clock.read()
+func claimKey(tx *shopdb.Tx, key Key, holder string, options Options) error {
+	now := tx.Clock.Read()
 	return fencedUnlessChanged(tx.Change(`
 		insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
 		values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?)
@@ -113,7 +114,7 @@ func claimKey(tx *tx, key Key, holder string, options Options) error {
 			status = null, answer = null, order_id = null, refusal = '', blocked = false
 		where coalesce(lease_until, 0) <= ?12
 			and (expires_at <= ?11 or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
-		key.Scope, key.Value, key.Fingerprint, holder, sqlite.Millis(now.latest.Add(options.KeyLease)),
-		string(key.Actor.Kind), key.Actor.Name, key.Request, sqlite.Millis(tx.now), sqlite.Millis(now.latest.Add(options.KeyTTL)),
-		sqlite.Millis(now.earliest), sqlite.Millis(now.latest)))
+		key.Scope, key.Value, key.Fingerprint, holder, sqlite.Millis(now.Latest.Add(options.KeyLease)),
+		string(key.Actor.Kind), key.Actor.Name, key.Request, sqlite.Millis(tx.Now), sqlite.Millis(now.Latest.Add(options.KeyTTL)),
+		sqlite.Millis(now.Earliest), sqlite.Millis(now.Latest)))
 }

@@ -13,7 +13,9 @@ import (
 	"semel/orders/access"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
 )
 
 // The reasons why a request under a known key is neither run nor replayed.
@@ -73,9 +75,9 @@ type Reply[T any] struct {
 // is still the holder. After an error, either nothing has happened or the next
 // request under the key is a replay.
 func Once[T any](ctx context.Context, s *Store, key Key, change Change[T], reply Reply[T]) (Answer, error) {
-	work := func(tx *tx) (outcome, error) {
-		tx.key, tx.actor = key.Value, key.Actor
-		return decide(tx, change, reply)
+	work := func(tx *shopdb.Tx) (keyResult, error) {
+		tx.Key, tx.Actor = key.Value, key.Actor
+		return runChange(tx, change, reply)
 	}
 	if key.Value == "" {
 		if key.Admit != nil {
@@ -87,7 +89,7 @@ func Once[T any](ctx context.Context, s *Store, key Key, change Change[T], reply
 		return result.answer, err
 	}
 	r := request{key: key, work: work}
-	result, err := s.settle(ctx, &r)
+	result, err := s.answerRequest(ctx, &r)
 	s.record(ctx, &r, result, err)
 	return result.answer, err
 }
@@ -95,14 +97,14 @@ func Once[T any](ctx context.Context, s *Store, key Key, change Change[T], reply
 // request is one call of [Once] under a key.
 type request struct {
 	key  Key
-	work func(*tx) (outcome, error)
+	work func(*shopdb.Tx) (keyResult, error)
 
 	wasFirst bool // it claimed a key that nobody knew
 	tookOver bool // it claimed a key that another had left
 }
 
-// settle goes on until the key has an outcome, or the request is turned away.
-func (s *Store) settle(ctx context.Context, r *request) (outcome, error) {
+// answerRequest goes on until the key has an outcome, or the request is turned away.
+func (s *Store) answerRequest(ctx context.Context, r *request) (keyResult, error) {
 	for {
 		switch result, err := s.attemptOnce(ctx, r); {
 		case err == nil:
@@ -113,16 +115,16 @@ func (s *Store) settle(ctx context.Context, r *request) (outcome, error) {
 			select {
 			case <-time.After(waitStep):
 			case <-ctx.Done():
-				return outcome{}, ctx.Err()
+				return keyResult{}, ctx.Err()
 			}
 		default:
-			return outcome{}, err
+			return keyResult{}, err
 		}
 	}
 }
 
 // record counts and logs a request once, however often it had to look at its key.
-func (s *Store) record(ctx context.Context, r *request, result outcome, err error) {
+func (s *Store) record(ctx context.Context, r *request, result keyResult, err error) {
 	repeat := integration.Repeat{At: s.db.Now(), Status: result.answer.Status}
 	switch {
 	case result.answer.Replayed:
@@ -140,77 +142,77 @@ func (s *Store) record(ctx context.Context, r *request, result outcome, err erro
 	switch {
 	case err == nil:
 		s.db.Log.InfoContext(ctx, "key answered", "key", r.key.Value, "state", result.state, "status", result.answer.Status,
-			"replayed", result.answer.Replayed, "order_id", result.orderID, "event_id", result.eventID)
+			"replayed", result.answer.Replayed, "order_id", result.OrderID, "event_id", result.EventID)
 	case repeat.Result == integration.StillBusy || repeat.Result == integration.KeyMisused:
 		s.db.Log.InfoContext(ctx, "key refused", "key", r.key.Value, "reason", repeat.Result)
 	}
 }
 
-// outcome is how a key's request ended.
-type outcome struct {
-	effects
+// keyResult is how a key's request ended.
+type keyResult struct {
+	shopdb.Effects
 
 	state   access.KeyState
 	answer  Answer
 	refusal check.Code
 }
 
-// decide runs a change. A refusal takes back its effects, but is an outcome like any other.
-func decide[T any](tx *tx, change Change[T], reply Reply[T]) (outcome, error) {
+// runChange runs a change. A refusal takes back its effects, but is an outcome like any other.
+func runChange[T any](tx *shopdb.Tx, change Change[T], reply Reply[T]) (keyResult, error) {
 	value, err := change(tx)
 	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
 		if err := tx.Undo(); err != nil {
-			return outcome{}, err
+			return keyResult{}, err
 		}
-		if tx.orderID = refusal.OrderID; refusal.Duplicate {
-			tx.counts.DuplicatesBlocked++
+		if tx.OrderID = refusal.OrderID; refusal.Duplicate {
+			tx.Counts.DuplicatesBlocked++
 		}
 		answer, err := reply.Refused(refusal)
-		return outcome{effects: tx.effects, state: access.KeyFailed, answer: answer, refusal: refusal.Code}, err
+		return keyResult{Effects: tx.Effects, state: access.KeyFailed, answer: answer, refusal: refusal.Code}, err
 	}
 	if err != nil {
-		return outcome{}, err
+		return keyResult{}, err
 	}
 	answer, err := reply.Done(value)
-	return outcome{effects: tx.effects, state: access.KeyCompleted, answer: answer}, err
+	return keyResult{Effects: tx.Effects, state: access.KeyCompleted, answer: answer}, err
 }
 
-func (s *Store) attemptOnce(ctx context.Context, r *request) (outcome, error) {
+func (s *Store) attemptOnce(ctx context.Context, r *request) (keyResult, error) {
 	key, holder := r.key, rand.Text()
 	// Looking first keeps replays and refusals off the writer.
-	known, err := readOne(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.db.Clock.read()) })
+	known, err := shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.db.Clock.Read()) })
 	left := false
 	switch {
 	case check.IsMissing(err):
 	case err != nil:
-		return outcome{}, err
+		return keyResult{}, err
 	case known.State == access.KeyExpired:
 	case !bytes.Equal(known.fingerprint, key.Fingerprint):
-		return outcome{}, ErrKeyReused
-	case known.answer.Status == statusErased:
-		return outcome{}, ErrKeyErased
+		return keyResult{}, ErrKeyReused
+	case known.answer.Status == orderdb.StatusErased:
+		return keyResult{}, ErrKeyErased
 	case known.State != access.KeyInProgress:
 		known.answer.Replayed = true
-		return outcome{effects: effects{orderID: known.OrderID}, state: known.State, answer: known.answer}, nil
+		return keyResult{Effects: shopdb.Effects{OrderID: known.OrderID}, state: known.State, answer: known.answer}, nil
 	case known.held:
-		return outcome{}, ErrKeyInProgress
+		return keyResult{}, ErrKeyInProgress
 	default:
 		left = true
 	}
 	if key.Admit != nil && !left {
 		if err := key.Admit(); err != nil {
-			return outcome{}, err
+			return keyResult{}, err
 		}
 	}
-	if err := s.db.admit(ctx, func(tx *tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
-		return outcome{}, err
+	if err := s.db.Admit(ctx, func(tx *shopdb.Tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
+		return keyResult{}, err
 	}
 	r.wasFirst, r.tookOver = !left, left
-	return s.hold(ctx, r, holder)
+	return s.workOnKey(ctx, r, holder)
 }
 
-// hold does the work of a key that was just claimed.
-func (s *Store) hold(ctx context.Context, r *request, holder string) (outcome, error) {
+// workOnKey does the work of a key that was just claimed.
+func (s *Store) workOnKey(ctx context.Context, r *request, holder string) (keyResult, error) {
 	if s.options.AfterClaim != nil {
 		s.options.AfterClaim(r.key)
 	}
@@ -222,8 +224,8 @@ func (s *Store) hold(ctx context.Context, r *request, holder string) (outcome, e
 	return result, err
 }
 
-func (s *Store) workAsHolder(ctx context.Context, key Key, holder string, work func(*tx) (outcome, error)) (result outcome, err error) {
-	err = s.db.write(ctx, func(tx *tx) (err error) {
+func (s *Store) workAsHolder(ctx context.Context, key Key, holder string, work func(*shopdb.Tx) (keyResult, error)) (result keyResult, err error) {
+	err = s.db.Write(ctx, func(tx *shopdb.Tx) (err error) {
 		if result, err = work(tx); err != nil {
 			return err
 		}
@@ -231,7 +233,7 @@ func (s *Store) workAsHolder(ctx context.Context, key Key, holder string, work f
 	})
 	if err != nil && !errors.Is(err, errFenced) {
 		// If this fails too, the lease frees the key.
-		err = errors.Join(err, s.db.write(ctx, func(tx *tx) error { return releaseKey(tx, key, holder) }))
+		err = errors.Join(err, s.db.Write(ctx, func(tx *shopdb.Tx) error { return releaseKey(tx, key, holder) }))
 	}
 	return result, err
 }

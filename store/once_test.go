@@ -12,6 +12,9 @@ import (
 	"semel/orders/access"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/store/cataloguedb"
+	"semel/store/internal/shopdb"
+	"semel/store/orderdb"
 )
 
 func TestOfManyAtOnceExactlyOneRuns(t *testing.T) {
@@ -79,7 +82,7 @@ func TestARepeatOfARunningRequestIsTurnedAwayOrWaits(t *testing.T) {
 	form.Wait = true
 	impatient, cancel := context.WithTimeout(t.Context(), 3*waitStep)
 	defer cancel()
-	_, err := Once(impatient, s.Store, form, PlaceOrder(Draft("MUG", 1)), reply)
+	_, err := Once(impatient, s.Store, form, orderdb.PlaceOrder(Draft("MUG", 1)), reply)
 	wantError(t, err, context.DeadlineExceeded)
 	s.books.WantOrders(0)
 
@@ -118,7 +121,7 @@ func TestASlowFirstWorkerCannotCommitWhileItsSuccessorRuns(t *testing.T) {
 	s := setup(t)
 	wakeFirst := s.stall(key("k"))
 	s.clock.Advance(testLease)
-	OK(t, s.db.write(t.Context(), func(tx *tx) error { return claimKey(tx, key("k"), "successor", s.options) }))
+	OK(t, s.db.Write(t.Context(), func(tx *shopdb.Tx) error { return claimKey(tx, key("k"), "successor", s.options) }))
 
 	wantError(t, wakeFirst().err, ErrKeyInProgress)
 	s.books.WantOrders(0)
@@ -141,7 +144,7 @@ func TestAnInternalErrorHasNoEffectAndReleasesTheKey(t *testing.T) {
 		"error": func(orders.Order) (Answer, error) { return Answer{}, errors.New("broken") },
 		"panic": func(orders.Order) (Answer, error) { panic("broken") },
 	} {
-		_, err := Once(t.Context(), s.Store, key("k"), PlaceOrder(Draft("MUG", 1)), Reply[orders.Order]{Done: done})
+		_, err := Once(t.Context(), s.Store, key("k"), orderdb.PlaceOrder(Draft("MUG", 1)), Reply[orders.Order]{Done: done})
 		Equal(t, name+" is reported", err != nil, true)
 		Equal(t, "state after the "+name, s.stateOf(key("k")), "none")
 		s.books.WantOrders(0)
@@ -155,7 +158,7 @@ func TestACallerThatHangsUpAfterTheClaimStillGetsItsOrder(t *testing.T) {
 	ctx, hangUp := context.WithCancel(t.Context())
 	s.gate.Arm()
 	first := Background(func() attempt {
-		answer, err := Once(ctx, s.Store, key("k"), PlaceOrder(Draft("MUG", 1)), reply)
+		answer, err := Once(ctx, s.Store, key("k"), orderdb.PlaceOrder(Draft("MUG", 1)), reply)
 		return attempt{answer, err}
 	})
 	s.gate.AwaitArrival(t)
@@ -170,7 +173,7 @@ func TestARefusalTakesBackWhatCameBeforeIt(t *testing.T) {
 	s := setup(t)
 	second := Product("CUP", 300, 5)
 	second.Variants = append(second.Variants, catalogue.VariantEdit{SKU: "MUG"})
-	answer := Must(Once(t.Context(), s.Store, key("k"), SaveProduct(second), Reply[Saved[catalogue.Product]]{Refused: reply.Refused}))
+	answer := Must(Once(t.Context(), s.Store, key("k"), cataloguedb.SaveProduct(second), Reply[Saved[catalogue.Product]]{Refused: reply.Refused}))
 	Equal(t, "refusal", string(answer.Body), string(check.SKUTaken))
 	Equal(t, "variants", s.books.Column(`select sku from variants`), []string{"MUG"})
 	Equal(t, "state", s.stateOf(key("k")), access.KeyFailed)

@@ -10,37 +10,42 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/tax"
+	"semel/store/accessdb"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 func (s *shop) addClient() string {
 	client, token := Must(access.NewClient("test", access.MayAdminister)), access.NewToken()
-	return must(s, AddClient(client, token)).ID
+	return must(s, accessdb.AddClient(client, token)).ID
 }
 
 func (s *shop) orderCart(visitor string) {
-	cart := must(s, AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1}))
-	must(s, EditSettings(OpenForOrders()))
-	must(s, SaveShippingMethod(Post(0)))
-	cart = must(s, SetCartDetails(visitor, cart.ID, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
-	must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart, "en")).Digest(), "en"))
+	cart := must(s, orderdb.AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1}))
+	must(s, settingsdb.EditSettings(OpenForOrders()))
+	must(s, settingsdb.SaveShippingMethod(Post(0)))
+	cart = must(s, orderdb.SetCartDetails(visitor, cart.ID, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
+	must(s, orderdb.ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart, "en")).Digest(), "en"))
 }
 
 func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 	s := setup(t)
 	untracked := Product("OIL", 1450, 0)
 	untracked.VATRate, untracked.Variants[0].Stock = check.Some[tax.Rate](4_00), check.Optional[*int64]{}
-	must(s, SaveProduct(untracked))
+	must(s, cataloguedb.SaveProduct(untracked))
 	draft := Draft("OIL", 3)
 	draft.Items = append(draft.Items, orders.Item{SKU: "MUG", Quantity: 4})
 	draft.Origin = orders.Origin{ClientID: s.addClient(), ExternalRef: "PO-7"}
 	draft.Details = draft.WithBilling(orders.Billing{Name: "Esempio", VATID: "12345678903", Address: Seller().Address})
 	draft.Choices = orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"}
-	must(s, EditSettings(OpenForOrders()))
-	must(s, SaveShippingMethod(Post(6_90)))
-	must(s, SaveCoupon(catalogue.Coupon{Code: "TEN", Percent: 10_00}))
-	placed := must(s, PlaceOrder(draft))
+	must(s, settingsdb.EditSettings(OpenForOrders()))
+	must(s, settingsdb.SaveShippingMethod(Post(6_90)))
+	must(s, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "TEN", Percent: 10_00}))
+	placed := must(s, orderdb.PlaceOrder(draft))
 
-	must(s, SaveProduct(Product("MUG", 999, 6)))
+	must(s, cataloguedb.SaveProduct(Product("MUG", 999, 6)))
 	s.restart()
 	Equal(t, "by id", Must(s.Order(t.Context(), placed.ID)), placed)
 	Equal(t, "by page", Must(s.OrderByPage(t.Context(), placed.PageToken)), placed)
@@ -50,7 +55,7 @@ func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 
 func TestAnOrdersIDDoesNotOpenItsPage(t *testing.T) {
 	s := setup(t)
-	order := must(s, PlaceOrder(Draft("MUG", 1)))
+	order := must(s, orderdb.PlaceOrder(Draft("MUG", 1)))
 	bareID := strings.ReplaceAll(order.ID, "-", "")
 	for _, token := range []string{"", order.ID, bareID, bareID + strings.Repeat("a", 26), order.PageToken + "a"} {
 		_, err := s.OrderByPage(t.Context(), token)
@@ -62,10 +67,10 @@ func TestAnExternalRefMakesOneOrderPerClient(t *testing.T) {
 	s := setup(t)
 	draft := Draft("MUG", 1)
 	draft.Origin = orders.Origin{ClientID: s.addClient(), ExternalRef: "PO-7"}
-	must(s, PlaceOrder(draft))
-	Equal(t, "the same client", refusalOf(s, PlaceOrder(draft)), check.DuplicateExternalRef)
+	must(s, orderdb.PlaceOrder(draft))
+	Equal(t, "the same client", refusalOf(s, orderdb.PlaceOrder(draft)), check.DuplicateExternalRef)
 	draft.ClientID = s.addClient()
-	must(s, PlaceOrder(draft))
+	must(s, orderdb.PlaceOrder(draft))
 	s.books.WantOrders(2)
 }
 
@@ -89,10 +94,10 @@ func TestTheFileHoldsTheRulesWithoutTheCode(t *testing.T) {
 
 func TestAnOrderAndItsDeliveriesCommitTogether(t *testing.T) {
 	s := setup(t)
-	must(s, AddDestination("subscribed", Webhook("http://localhost/")))
+	must(s, integrationdb.AddDestination("subscribed", Webhook("http://localhost/")))
 	paidOnly := Webhook("http://localhost/")
 	paidOnly.Events = check.Some([]orders.EventType{orders.OrderPaid})
-	must(s, AddDestination("not subscribed", paidOnly))
+	must(s, integrationdb.AddDestination("not subscribed", paidOnly))
 
 	OK(t, s.books.Exec(`create trigger broken before insert on deliveries begin select raise(abort, 'broken'); end`))
 	Equal(t, "the order fails with its delivery", s.buy(key("k")).err != nil, true)
@@ -107,7 +112,7 @@ func TestAnOrderAndItsDeliveriesCommitTogether(t *testing.T) {
 func TestPagesAreNotShiftedByNewOrders(t *testing.T) {
 	s := setup(t)
 	for range 4 {
-		must(s, PlaceOrder(Draft("MUG", 1)))
+		must(s, orderdb.PlaceOrder(Draft("MUG", 1)))
 	}
 	var numbers []int64
 	for paging, more := (Paging{Limit: 2}), true; more; more = paging.Cursor != "" {
@@ -116,7 +121,7 @@ func TestPagesAreNotShiftedByNewOrders(t *testing.T) {
 			numbers = append(numbers, order.Number)
 		}
 		paging.Cursor = found.NextCursor
-		must(s, PlaceOrder(Draft("MUG", 1)))
+		must(s, orderdb.PlaceOrder(Draft("MUG", 1)))
 	}
 	Equal(t, "numbers", numbers, []int64{4, 3, 2, 1})
 }

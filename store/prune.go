@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 )
 
@@ -16,17 +17,17 @@ const (
 )
 
 func (s *Store) prune(ctx context.Context) error {
-	now := s.db.Clock.read().earliest
+	now := s.db.Clock.Read().Earliest
 	return errors.Join(
-		s.db.inBatches(ctx, func(tx *tx) (int64, error) { return pruneCarts(tx, now.Add(-cartLifetime)) }),
+		s.db.InBatches(ctx, func(tx *shopdb.Tx) (int64, error) { return pruneCarts(tx, now.Add(-cartLifetime)) }),
 		s.pruneRecords(ctx, "attempts", now.Add(-attemptLifetime)), s.pruneRecords(ctx, "look_ups", now.Add(-attemptLifetime)))
 }
 
 // pruneCarts only empties one that was ordered: it still leads a late click to its order.
-func pruneCarts(tx *tx, before time.Time) (int64, error) {
+func pruneCarts(tx *shopdb.Tx, before time.Time) (int64, error) {
 	old, err := sqlite.All(tx.Conn, sqlite.Single[int64], `
 		update carts set details = null, items = '[]', updated_at = 0
-		where number in (select number from carts where updated_at > 0 and updated_at < ? limit ?) returning number`, sqlite.Millis(before), sweepBatch)
+		where number in (select number from carts where updated_at > 0 and updated_at < ? limit ?) returning number`, sqlite.Millis(before), shopdb.SweepBatch)
 	for i := 0; err == nil && i < len(old); i++ {
 		err = tx.Exec(`delete from carts where number = ? and not exists (select 1 from orders where cart_id = carts.id)`, old[i])
 	}
@@ -35,8 +36,8 @@ func pruneCarts(tx *tx, before time.Time) (int64, error) {
 
 // pruneRecords deletes the old records of finished deliveries. Those stand first in their table, so it stops at the first young delivery.
 func (s *Store) pruneRecords(ctx context.Context, table string, before time.Time) error {
-	end, err := read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
-		return get(c, "delivery", sqlite.Single[int64], `
+	end, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
+		return shopdb.Get(c, "delivery", sqlite.Single[int64], `
 			select /* Scans: only what is about to be deleted. */ coalesce(
 				(select d.number from `+table+` r cross join deliveries d on d.number = r.delivery_number where d.created_at >= ? order by r.delivery_number limit 1),
 				(select coalesce(max(number), 0) + 1 from deliveries))`, sqlite.Millis(before))
@@ -44,10 +45,10 @@ func (s *Store) pruneRecords(ctx context.Context, table string, before time.Time
 	if err != nil {
 		return err
 	}
-	return s.db.inBatches(ctx, func(tx *tx) (int64, error) {
+	return s.db.InBatches(ctx, func(tx *shopdb.Tx) (int64, error) {
 		return tx.Change(`
 			delete from `+table+` where (delivery_number, number) in (
 				select r.delivery_number, r.number from `+table+` r cross join deliveries d on d.number = r.delivery_number
-				where r.delivery_number < ? and r.started_at < ? and d.state not in ('pending', 'parked') limit ?)`, end, sqlite.Millis(before), sweepBatch)
+				where r.delivery_number < ? and r.started_at < ? and d.state not in ('pending', 'parked') limit ?)`, end, sqlite.Millis(before), shopdb.SweepBatch)
 	})
 }

@@ -9,27 +9,31 @@ import (
 	"semel/orders"
 	"semel/orders/checkout"
 	"semel/orders/integration"
+	"semel/store/integrationdb"
+	"semel/store/internal/shopdb"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 func TestOldCartsAndRecordsArePruned(t *testing.T) {
 	s := setup(t)
-	must(s, InTurn(EditSettings(OpenForOrders()), SaveShippingMethod(Post(0))))
-	must(s, AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
+	must(s, Then(settingsdb.EditSettings(OpenForOrders()), settingsdb.SaveShippingMethod(Post(0))))
+	must(s, integrationdb.AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
 	fill := func(visitor string) checkout.Cart {
-		id := must(s, AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1})).ID
-		return must(s, SetCartDetails(visitor, id, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
+		id := must(s, orderdb.AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1})).ID
+		return must(s, orderdb.SetCartDetails(visitor, id, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
 	}
 	deliver := func(visitor string, outcome integration.Outcome) orders.Order {
 		cart := fill(visitor)
-		order := must(s, ConfirmCart(visitor, cart.ID, Must(s.Review(t.Context(), cart, "en")).Digest(), "en"))
+		order := must(s, orderdb.ConfirmCart(visitor, cart.ID, Must(s.Review(t.Context(), cart, "en")).Digest(), "en"))
 		task := Must(s.BeginStep(t.Context(), s.books.Column(`select id from deliveries where order_number = ?`, order.Number)[0]))
 		Must(s.FinishAttempt(t.Context(), task.Message, integration.Result{Outcome: outcome}, integration.Schedule{}))
 		return order
 	}
 	old := deliver("old", integration.OutcomeDelivered)
 	deliver("parked", integration.OutcomeRefused)
-	AtOnce(sweepBatch+1, func(i int) checkout.Cart {
-		return must(s, AddToCart(strconv.Itoa(i), orders.Item{SKU: "MUG", Quantity: 1}))
+	AtOnce(shopdb.SweepBatch+1, func(i int) checkout.Cart {
+		return must(s, orderdb.AddToCart(strconv.Itoa(i), orders.Item{SKU: "MUG", Quantity: 1}))
 	})
 	s.clock.Advance(attemptLifetime + time.Hour)
 	deliver("young", integration.OutcomeDelivered)
@@ -38,5 +42,5 @@ func TestOldCartsAndRecordsArePruned(t *testing.T) {
 	OK(t, s.sweep(t.Context()))
 	Equal(t, "carts, and whether each has details", s.books.Column(`select visitor || ' ' || (details is not null) from carts order by number`), []string{"old 0", "parked 0", "young 1", "browsing 1"})
 	Equal(t, "deliveries with attempts", s.books.Column(`select delivery_number from attempts`), []string{"2", "3"})
-	Equal(t, "a late click", must(s, ConfirmCart("old", old.CartID, "", "en")).ID, old.ID)
+	Equal(t, "a late click", must(s, orderdb.ConfirmCart("old", old.CartID, "", "en")).ID, old.ID)
 }

@@ -7,18 +7,20 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
 )
 
 func (s *shop) addLedger() {
 	edit := Webhook("http://127.0.0.1:1")
 	edit.ReconcileURL = edit.URL
-	must(s, AddDestination("erp", edit))
+	must(s, integrationdb.AddDestination("erp", edit))
 }
 
 func TestALedgerIsComparedOnceADayAndOneRunAtATime(t *testing.T) {
 	s := setup(t)
 	s.addLedger()
-	must(s, AddDestination("no ledger", Webhook("http://127.0.0.1:1")))
+	must(s, integrationdb.AddDestination("no ledger", Webhook("http://127.0.0.1:1")))
 	for _, step := range []struct {
 		hours int
 		runs  int64
@@ -38,11 +40,11 @@ func TestARunThatWasCutOffFailsAndConcludesNothing(t *testing.T) {
 	s.addLedger()
 	s.buy(key("k"))
 	for name, cutOff := range map[string]func(){"a restart": s.restart, "a killed command": func() { s.clock.Advance(2 * integration.MaxRunTime) }} {
-		run := must(s, StartRun(RunRequest{DestinationID: "erp", Claimed: true}))
+		run := must(s, integrationdb.StartRun(integrationdb.RunRequest{DestinationID: "erp", Claimed: true}))
 		OK(t, s.CopyLedger(t.Context(), run, []integration.Document{{Reference: "stranger"}}))
 		cutOff()
 		OK(t, s.sweep(t.Context()))
-		wantError(t, s.Compare(t.Context(), run), ErrRunEnded)
+		wantError(t, s.Compare(t.Context(), run), integrationdb.ErrRunEnded)
 		Equal(t, name, Must(s.FinishRun(t.Context(), run, "")).State, integration.RunFailed)
 	}
 	Equal(t, "rows left", s.books.Count("findings")+s.books.Count("ledger_rows"), 0)
@@ -52,12 +54,12 @@ func TestALongLedgerIsComparedWhole(t *testing.T) {
 	s := setup(t)
 	s.addLedger()
 	s.restock(1000)
-	const count = 2*comparisonBatch + 20
+	const count = 2*integrationdb.ComparisonBatch + 20
 	var documents []integration.Document
-	for _, order := range AtOnce(count, func(int) orders.Order { return must(s, PlaceOrder(Draft("MUG", 1))) }) {
+	for _, order := range AtOnce(count, func(int) orders.Order { return must(s, orderdb.PlaceOrder(Draft("MUG", 1))) }) {
 		documents = append(documents, integration.Document{Reference: order.ID, Total: 1}, integration.Document{Reference: "x" + order.ID})
 	}
-	run := must(s, StartRun(RunRequest{DestinationID: "erp", Claimed: true}))
+	run := must(s, integrationdb.StartRun(integrationdb.RunRequest{DestinationID: "erp", Claimed: true}))
 	OK(t, s.CopyLedger(t.Context(), run, documents))
 	OK(t, s.Compare(t.Context(), run))
 	Equal(t, "differences", Must(s.FinishRun(t.Context(), run, "")).Differences, 2*count)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"semel/orders/integration"
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 )
 
@@ -80,7 +81,7 @@ func (b *repeatBuffer) of(name keyName) repeatList {
 func readWithRepeats[T any](ctx context.Context, s *Store, queries func(*sqlite.Conn) (T, error)) (T, error) {
 	s.repeats.flushing.RLock()
 	defer s.repeats.flushing.RUnlock()
-	return read(ctx, s.db, queries)
+	return shopdb.Read(ctx, s.db, queries)
 }
 
 // flushRepeats stores the buffer in one write. If that fails, the counts wait for the next.
@@ -96,8 +97,8 @@ func (s *Store) flushRepeats(ctx context.Context) error {
 		return nil
 	}
 
-	err := s.db.write(ctx, func(tx *tx) error {
-		tx.counts = taken.counts
+	err := s.db.Write(ctx, func(tx *shopdb.Tx) error {
+		tx.Counts = taken.counts
 		for name, list := range taken.byKey {
 			if err := saveRepeats(tx, name, list); err != nil {
 				return err
@@ -113,7 +114,7 @@ func (s *Store) flushRepeats(ctx context.Context) error {
 	return err
 }
 
-func saveRepeats(tx *tx, name keyName, list repeatList) error {
+func saveRepeats(tx *shopdb.Tx, name keyName, list repeatList) error {
 	type row struct {
 		id, before int64
 		createdAt  time.Time

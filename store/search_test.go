@@ -12,6 +12,7 @@ import (
 	"semel/orders"
 	"semel/orders/calendar"
 	"semel/orders/check"
+	"semel/store/orderdb"
 )
 
 // listed returns the numbers on all pages of a list.
@@ -43,17 +44,17 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 	for i := range 120 {
 		draft := Draft("MUG", 1)
 		draft.Customer = customer()
-		ids = append(ids, must(s, PlaceOrder(draft)).ID)
+		ids = append(ids, must(s, orderdb.PlaceOrder(draft)).ID)
 		switch id := pick(ids...); random.IntN(6) {
 		case 0:
-			refusalOf(s, CancelOrder(id))
+			refusalOf(s, orderdb.CancelOrder(id))
 		case 1:
-			refusalOf(s, RecordPayment(orders.Payment{OrderID: id, Amount: 4_90}))
+			refusalOf(s, orderdb.RecordPayment(orders.Payment{OrderID: id, Amount: 4_90}))
 		case 2:
-			refusalOf(s, CorrectOrder(id, orders.Correction{Customer: check.Some(customer())}))
+			refusalOf(s, orderdb.CorrectOrder(id, orders.Correction{Customer: check.Some(customer())}))
 		}
 		if s.clock.Advance(time.Duration(random.IntN(100)-35) * time.Minute); i%25 == 0 {
-			OK(t, s.indexOrders(t.Context()))
+			OK(t, s.IndexOrders(t.Context()))
 		}
 	}
 	var newestFirst []orders.Order

@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
+	"semel/store/orderdb"
 )
 
 func TestAnOrderSeesWhatAnotherProcessHasChanged(t *testing.T) {
 	s := setup(t)
-	total := func() int64 { return must(s, PlaceOrder(Draft("MUG", 1))).Total }
+	total := func() int64 { return must(s, orderdb.PlaceOrder(Draft("MUG", 1))).Total }
 	Equal(t, "at first", total(), 4_90)
 	OK(t, s.books.Exec(`update variants set price = 600`))
 	Equal(t, "after a change of price", total(), 6_00)

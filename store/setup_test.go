@@ -11,6 +11,8 @@ import (
 	"semel/orders/access"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/store/cataloguedb"
+	"semel/store/orderdb"
 )
 
 const (
@@ -36,7 +38,7 @@ func setup(t *testing.T) *shop {
 	s.open()
 	t.Cleanup(func() { OK(t, s.Close()) })
 	s.books = OpenBooks(t, s.folder)
-	must(s, SaveProduct(Product("MUG", 490, 10)))
+	must(s, cataloguedb.SaveProduct(Product("MUG", 490, 10)))
 	return s
 }
 
@@ -67,7 +69,7 @@ func refusalOf[T any](s *shop, change Change[T]) check.Code {
 }
 
 func (s *shop) restock(stock int64) {
-	must(s, EditVariant(catalogue.VariantEdit{SKU: "MUG", Stock: check.Some(&stock)}))
+	must(s, cataloguedb.EditVariant(catalogue.VariantEdit{SKU: "MUG", Stock: check.Some(&stock)}))
 }
 
 func key(value string) Key {
@@ -92,7 +94,7 @@ type attempt struct {
 
 // buy orders one mug under a key.
 func (s *shop) buy(k Key) attempt {
-	answer, err := Once(s.t.Context(), s.Store, k, PlaceOrder(Draft("MUG", 1)), reply)
+	answer, err := Once(s.t.Context(), s.Store, k, orderdb.PlaceOrder(Draft("MUG", 1)), reply)
 	return attempt{answer, err}
 }
 
@@ -101,7 +103,7 @@ func (s *shop) stall(k Key) (finish func() attempt) {
 	s.gate.Arm()
 	db := s.Store
 	wait := Background(func() attempt {
-		answer, err := Once(s.t.Context(), db, k, PlaceOrder(Draft("MUG", 1)), reply)
+		answer, err := Once(s.t.Context(), db, k, orderdb.PlaceOrder(Draft("MUG", 1)), reply)
 		return attempt{answer, err}
 	})
 	s.gate.AwaitArrival(s.t)

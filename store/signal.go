@@ -6,7 +6,10 @@ import (
 
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/store/integrationdb"
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
 )
 
 func countColumns(c *integration.Counts) []any {
@@ -19,7 +22,7 @@ const stuckKeys = `lease_until is not null and lease_until <= ?1 and +expires_at
 func (s *Store) overdueSince() time.Time { return s.db.Now().Add(-s.options.StuckAfter) }
 
 func (s *Store) countStuck(c *sqlite.Conn) (integration.Stuck, error) {
-	return get(c, "count", func(n *integration.Stuck) []any { return []any{&n.Keys, &n.Parked, &n.Overdue} }, `
+	return shopdb.Get(c, "count", func(n *integration.Stuck) []any { return []any{&n.Keys, &n.Parked, &n.Overdue} }, `
 		select (select count(*) from keys where `+stuckKeys+`),
 			(select count(*) from deliveries where state = 'parked'),
 			(select count(*) from deliveries where state = 'pending' and queued_at <= ?2)`,
@@ -29,7 +32,7 @@ func (s *Store) countStuck(c *sqlite.Conn) (integration.Stuck, error) {
 // Signals returns the totals, and what is stuck now.
 func (s *Store) Signals(ctx context.Context) (integration.Signals, error) {
 	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (integration.Signals, error) {
-		signals, err := get(c, "count", func(s *integration.Signals) []any { return append(countColumns(&s.Counts), &s.OpenFindings) }, `
+		signals, err := shopdb.Get(c, "count", func(s *integration.Signals) []any { return append(countColumns(&s.Counts), &s.OpenFindings) }, `
 			select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
 				(select count(*) from findings where state = 'open')
 			from hourly_counts`)
@@ -48,7 +51,7 @@ func (s *Store) Days(ctx context.Context, zone *time.Location, count int) ([]int
 	startOf := func(i int) time.Time { return time.Date(year, month, today-count+1+i, 0, 0, 0, 0, zone) }
 	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (days []integration.Day, err error) {
 		for i := range count {
-			day, err := get(c, "count", func(d *integration.Day) []any { return append(countColumns(&d.Counts), &d.MostStuck) }, `
+			day, err := shopdb.Get(c, "count", func(d *integration.Day) []any { return append(countColumns(&d.Counts), &d.MostStuck) }, `
 				select coalesce(sum(orders), 0), coalesce(sum(takings), 0), coalesce(sum(retries), 0), coalesce(sum(duplicates_blocked), 0),
 					coalesce(max(most_stuck), 0)
 				from hourly_counts where hour > ? and hour <= ?`,
@@ -70,14 +73,14 @@ func (s *Store) Days(ctx context.Context, zone *time.Location, count int) ([]int
 
 // sampleStuck keeps each hour's highest number of stuck things, for the chart.
 func (s *Store) sampleStuck(ctx context.Context) error {
-	stuck, err := read(ctx, s.db, s.countStuck)
+	stuck, err := shopdb.Read(ctx, s.db, s.countStuck)
 	if err != nil || stuck.Total() == 0 {
 		return err
 	}
-	return s.db.write(ctx, func(tx *tx) error {
+	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
 		return tx.Exec(`
 			insert into hourly_counts (hour, most_stuck) values (?1, ?2)
-			on conflict (hour) do update set most_stuck = ?2 where most_stuck < ?2`, sqlite.Millis(tx.now.Truncate(time.Hour)), stuck.Total())
+			on conflict (hour) do update set most_stuck = ?2 where most_stuck < ?2`, sqlite.Millis(tx.Now.Truncate(time.Hour)), stuck.Total())
 	})
 }
 
@@ -102,11 +105,11 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 		if things.Cards, err = s.listUnansweredCards(c, limit); err != nil {
 			return things, err
 		}
-		parked, err := listDeliveries(c, DeliveryFilter{State: integration.Parked}, Paging{Limit: limit})
+		parked, err := integrationdb.ListDeliveries(c, integrationdb.DeliveryFilter{State: integration.Parked}, Paging{Limit: limit})
 		if err != nil {
 			return things, err
 		}
-		overdue, err := listDeliveries(c, DeliveryFilter{State: integration.Pending, queuedBy: s.overdueSince()}, Paging{Limit: limit})
+		overdue, err := integrationdb.ListDeliveries(c, integrationdb.DeliveryFilter{State: integration.Pending, QueuedBy: s.overdueSince()}, Paging{Limit: limit})
 		things.Parked, things.Overdue = parked.Items, overdue.Items
 		return things, err
 	})
@@ -114,7 +117,7 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 
 // Backlogs returns the backlog of every destination, by its id.
 func (s *Store) Backlogs(ctx context.Context) (map[string]integration.Backlog, error) {
-	rows, err := read(ctx, s.db, func(c *sqlite.Conn) ([]integration.Backlog, error) {
+	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]integration.Backlog, error) {
 		return sqlite.All(c, func(b *integration.Backlog) []any {
 			return []any{&b.DestinationID, &b.Pending, &b.Parked, sqlite.Time(&b.OldestAt)}
 		}, `
@@ -129,4 +132,11 @@ func (s *Store) Backlogs(ctx context.Context) (map[string]integration.Backlog, e
 		backlogs[backlog.DestinationID] = backlog
 	}
 	return backlogs, err
+}
+
+// unansweredCards selects the attempts whose page had expired by ?2, and of which Stripe has still said nothing.
+const unansweredCards = `a.state = 'live' and +a.expires_at <= ?2`
+
+func (s *Store) listUnansweredCards(c *sqlite.Conn, most int) ([]orders.CardAttempt, error) {
+	return sqlite.All(c, orderdb.CardAttemptColumns, orderdb.SelectCardAttempt+`where `+unansweredCards+` limit ?1`, most, sqlite.Millis(s.overdueSince()))
 }

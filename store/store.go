@@ -1,8 +1,8 @@
 // Package store keeps a shop in one SQLite file. All SQL lives here, and no
 // transaction leaves the package, so none can span a network call.
 //
-// What a caller can change is offered as a [Change], which [Once] carries out
-// under an idempotency key.
+// Each subject has a package beneath this one. What a caller can change is
+// offered there as a [Change], which [Once] carries out under an idempotency key.
 package store
 
 import (
@@ -12,11 +12,17 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"sync"
 	"time"
 
+	"semel/store/accessdb"
+	"semel/store/backup"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/migrations"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 // Options say how to open a shop.
@@ -46,20 +52,50 @@ type Options struct {
 	OnPrepare func(query string)
 }
 
-// Store is an open shop.
+// Store is an open shop. Each subject's reads are the methods of its part.
 type Store struct {
-	db      *DB
-	options Options
+	*accessStore
+	*backupStore
+	*catalogueStore
+	*integrationStore
+	*orderStore
+	*settingsStore
 
-	backingUp  sync.Mutex
+	db         *shopdb.DB
+	options    Options
 	repeats    repeatBuffer
 	rejections rejections
 }
 
+// These give the parts different names.
+type (
+	accessStore      = accessdb.Store
+	backupStore      = backup.Store
+	catalogueStore   = cataloguedb.Store
+	integrationStore = integrationdb.Store
+	orderStore       = orderdb.Store
+	settingsStore    = settingsdb.Store
+)
+
+// What all subjects share.
+type (
+	// Change is one atomic change of the shop, described but not yet made.
+	Change[T any] = shopdb.Change[T]
+	// Saved is a record as a change left it.
+	Saved[T any] = shopdb.Saved[T]
+	// Paging asks for a part of a list.
+	Paging = shopdb.Paging
+	// Page is a part of a list.
+	Page[T any] = shopdb.Page[T]
+)
+
+// FileName is the database's name in the data folder.
+const FileName = shopdb.FileName
+
 // The reasons why a shop is not opened.
 var (
 	// An empty shop is not started, as its backups would push out those of the real one.
-	ErrFileGone = errors.New(FileName + ` is gone, but its backups are there; put one back with "semel restore", or move them away`)
+	ErrFileGone = errors.New(shopdb.FileName + ` is gone, but its backups are there; put one back with "semel restore", or move them away`)
 	// A second server would send every delivery again.
 	ErrAlreadyServed = errors.New("another Semel is already serving this folder; stop it first, or choose another folder with --data")
 	// The schema must not change under a server that knows only the old one.
@@ -86,12 +122,21 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	if options.Log == nil {
 		options.Log = slog.New(slog.DiscardHandler)
 	}
-	folder, err := openFolder(path)
+	folder, err := shopdb.OpenFolder(path)
 	if err != nil {
 		return nil, err
 	}
-	db := newDB(folder, newClock(options.Now, options.Elapsed), options.Log)
-	s := &Store{db: db, options: options}
+	db := shopdb.New(folder, shopdb.NewClock(options.Now, options.Elapsed), options.Log)
+	s := &Store{
+		accessStore:      accessdb.New(db),
+		backupStore:      backup.New(db, options.BackupEvery, options.BackupKeep),
+		catalogueStore:   cataloguedb.New(db),
+		integrationStore: integrationdb.New(db),
+		orderStore:       orderdb.New(db),
+		settingsStore:    settingsdb.New(db),
+		db:               db,
+		options:          options,
+	}
 	if err := s.open(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the shop in %s: %w", folder.Path, err), s.Close())
 	}
@@ -111,7 +156,7 @@ func (s *Store) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if _, err := os.Stat(folder.File()); errors.Is(err, fs.ErrNotExist) && s.hasBackups() {
+	if _, err := os.Stat(folder.File()); errors.Is(err, fs.ErrNotExist) && s.HasBackups() {
 		return ErrFileGone
 	}
 	schema := migrations.Schema()
@@ -122,20 +167,20 @@ func (s *Store) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := s.db.resumeClock(ctx); err != nil {
+	if err := s.db.ResumeClock(ctx); err != nil {
 		return err
 	}
 	if !s.options.Serving {
 		return folder.AllowServers() // An upgrade has kept them out.
 	}
-	return s.db.write(ctx, recoverFromStop)
+	return s.db.Write(ctx, recoverFromStop)
 }
 
 func (s *Store) prepareUpgrade(ctx context.Context, from, to int64) error {
 	if err := s.db.Folder.ExcludeServers(ErrOlderServer); err != nil || from == 0 {
 		return err
 	}
-	if err := s.backUpAs(ctx, fmt.Sprintf("before-format-%d.db", to), nil); err != nil {
+	if err := s.BackUpBeforeUpgrade(ctx, to); err != nil {
 		return fmt.Errorf("back up before the upgrade: %w", err)
 	}
 	return nil
@@ -143,14 +188,14 @@ func (s *Store) prepareUpgrade(ctx context.Context, from, to int64) error {
 
 // recoverFromStop ends whatever the previous server left under way. Holding
 // the folder's lock proves that it is gone, so nobody has to wait for it.
-func recoverFromStop(tx *tx) error {
+func recoverFromStop(tx *shopdb.Tx) error {
 	if err := endLeases(tx); err != nil {
 		return err
 	}
-	if err := failRunsClaimedBefore(tx, tx.now); err != nil {
+	if err := integrationdb.FailRunsClaimedBefore(tx, tx.Now); err != nil {
 		return err
 	}
-	return resumeDeliveries(tx)
+	return integrationdb.ResumeDeliveries(tx)
 }
 
 // Close finishes the reads under way and the writes that are queued, and closes the shop.

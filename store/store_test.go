@@ -8,6 +8,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders/access"
+	"semel/store/accessdb"
 	"semel/store/internal/sqlite"
 )
 
@@ -47,7 +48,7 @@ func TestOnlyOneServerButAnyOtherCommand(t *testing.T) {
 
 	command := Must(Open(t.Context(), s.folder, Options{}))
 	client, token := Must(access.NewClient("n8n", access.MayAdminister)), access.NewToken()
-	client = Must(Apply(t.Context(), command, AddClient(client, token)))
+	client = Must(Apply(t.Context(), command, accessdb.AddClient(client, token)))
 	OK(t, command.Close())
 
 	Equal(t, "the client, as the server sees it", Must(s.ClientByToken(t.Context(), token)), client)

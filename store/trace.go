@@ -8,7 +8,10 @@ import (
 	"semel/orders"
 	"semel/orders/access"
 	"semel/orders/integration"
+	"semel/store/integrationdb"
+	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
 )
 
 // Limits on one trace. They are reached only by a caller that loops, or an outage of days.
@@ -58,7 +61,7 @@ func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, er
 	}
 	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (traces []integration.Trace, err error) {
 		var orderIDs []string
-		named, found, err := findNamedOrder(c, text)
+		named, found, err := orderdb.FindNamedOrder(c, text)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +87,7 @@ func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, er
 			traces = append(traces, trace)
 		}
 		eventID, _ := orders.ParseID(text)
-		tests, err := journeys(c, `where d.order_number is null and e.id = ?`, eventID)
+		tests, err := deliveryHistories(c, `where d.order_number is null and e.id = ?`, eventID)
 		if len(tests) > 0 {
 			traces = append(traces, integration.Trace{Deliveries: tests})
 		}
@@ -98,7 +101,7 @@ func (s *Store) TraceOrder(ctx context.Context, id string) (integration.Trace, e
 }
 
 func (s *Store) traceOrder(c *sqlite.Conn, id string) (trace integration.Trace, err error) {
-	order, err := getOrder(c, id)
+	order, err := orderdb.GetOrder(c, id)
 	if err != nil {
 		return trace, err
 	}
@@ -111,38 +114,38 @@ func (s *Store) traceOrder(c *sqlite.Conn, id string) (trace integration.Trace, 
 	if err != nil {
 		return trace, err
 	}
-	timeline, err := listEntries(c, order.Number, Paging{Limit: maxTracedEvents})
+	timeline, err := orderdb.ListEntries(c, order.Number, Paging{Limit: maxTracedEvents})
 	if err != nil {
 		return trace, err
 	}
 	trace.Timeline = timeline.Items
 	slices.Reverse(trace.Timeline)
-	trace.Deliveries, err = journeys(c, `where d.order_number = ? order by d.destination_number, d.sequence, d.number limit ?`, order.Number, maxTracedEvents)
+	trace.Deliveries, err = deliveryHistories(c, `where d.order_number = ? order by d.destination_number, d.sequence, d.number limit ?`, order.Number, maxTracedEvents)
 	return trace, err
 }
 
-// Journey returns a delivery with all that was done about it.
-func (s *Store) Journey(ctx context.Context, deliveryID string) (integration.DeliveryHistory, error) {
-	return read(ctx, s.db, func(c *sqlite.Conn) (integration.DeliveryHistory, error) {
-		row, err := getDelivery(c, deliveryID)
+// DeliveryHistory returns a delivery with all that was done about it.
+func (s *Store) DeliveryHistory(ctx context.Context, deliveryID string) (integration.DeliveryHistory, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.DeliveryHistory, error) {
+		row, err := integrationdb.GetDelivery(c, deliveryID)
 		if err != nil {
 			return integration.DeliveryHistory{}, err
 		}
-		return journeyOf(c, row)
+		return deliveryHistoryOf(c, row)
 	})
 }
 
-func journeys(c *sqlite.Conn, clauses string, args ...any) ([]integration.DeliveryHistory, error) {
-	rows, err := sqlite.All(c, deliveryColumns, selectDelivery+clauses, args...)
+func deliveryHistories(c *sqlite.Conn, clauses string, args ...any) ([]integration.DeliveryHistory, error) {
+	rows, err := sqlite.All(c, integrationdb.DeliveryColumns, integrationdb.SelectDelivery+clauses, args...)
 	found := make([]integration.DeliveryHistory, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
-		found[i], err = journeyOf(c, rows[i])
+		found[i], err = deliveryHistoryOf(c, rows[i])
 	}
 	return found, err
 }
 
-func journeyOf(c *sqlite.Conn, row sqlite.Numbered[integration.Delivery]) (integration.DeliveryHistory, error) {
-	attempts, err := listAttempts(c, row.Number, Paging{Limit: maxTracedTries})
+func deliveryHistoryOf(c *sqlite.Conn, row sqlite.Numbered[integration.Delivery]) (integration.DeliveryHistory, error) {
+	attempts, err := integrationdb.ListAttempts(c, row.Number, Paging{Limit: maxTracedTries})
 	if err != nil {
 		return integration.DeliveryHistory{}, err
 	}

@@ -8,21 +8,25 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/check"
+	"semel/store/backup"
+	"semel/store/integrationdb"
 	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 // trade leaves two orders that are paid and invoiced, the first of them partly refunded.
 func (s *shop) trade() {
 	edit := OpenForOrders()
 	edit.Invoicing = check.Some(orders.Invoicing{BySemel: true, OnPayment: true})
-	must(s, EditSettings(edit))
-	must(s, AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
+	must(s, settingsdb.EditSettings(edit))
+	must(s, integrationdb.AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
 	for i := range 2 {
 		draft := Draft("MUG", 2)
 		draft.Details = draft.WithBilling(orders.Billing{Name: "Cliente Srl", VATID: "01234567897"})
-		id := must(s, PlaceOrder(draft)).ID
-		if must(s, RecordPayment(orders.Payment{OrderID: id, Amount: 9_80})); i == 0 {
-			must(s, Refund(orders.Refund{OrderID: id, Amount: 1_00}))
+		id := must(s, orderdb.PlaceOrder(draft)).ID
+		if must(s, orderdb.RecordPayment(orders.Payment{OrderID: id, Amount: 9_80})); i == 0 {
+			must(s, orderdb.Refund(orders.Refund{OrderID: id, Amount: 1_00}))
 		}
 	}
 }
@@ -43,18 +47,18 @@ func TestEachCheckOfVerifyCanFail(t *testing.T) {
 	const unlock = `drop trigger invoices_are_not_updated; drop trigger invoices_are_not_deleted; `
 	shown := map[string]bool{}
 	for damage, claim := range map[string]string{
-		`pragma ignore_check_constraints = on; update orders set shipping = -1`: fileInvariants[0].claim,
-		`delete from products`:                                             fileInvariants[1].claim,
-		`update variants set stock = stock + 1`:                            bookInvariants[0].claim,
-		`update order_lines set unit_price = 1 where order_number = 2`:     bookInvariants[1].claim,
-		`delete from order_vat where order_number = 2`:                     bookInvariants[1].claim,
-		`update payments set amount = 1`:                                   bookInvariants[2].claim,
-		`update refunds set amount = 99999`:                                bookInvariants[3].claim,
-		unlock + `update invoices set sequence = 3 where sequence = 2`:     bookInvariants[4].claim,
-		unlock + `delete from invoices where sequence = 2`:                 bookInvariants[5].claim,
-		unlock + `update invoices set total = 981 where kind != 'invoice'`: bookInvariants[5].claim,
-		`delete from events where sequence = 2`:                            bookInvariants[6].claim,
-		`delete from deliveries where order_number = 2`:                    bookInvariants[7].claim,
+		`pragma ignore_check_constraints = on; update orders set shipping = -1`: backup.FileInvariants[0].Claim,
+		`delete from products`:                                             backup.FileInvariants[1].Claim,
+		`update variants set stock = stock + 1`:                            backup.BookInvariants[0].Claim,
+		`update order_lines set unit_price = 1 where order_number = 2`:     backup.BookInvariants[1].Claim,
+		`delete from order_vat where order_number = 2`:                     backup.BookInvariants[1].Claim,
+		`update payments set amount = 1`:                                   backup.BookInvariants[2].Claim,
+		`update refunds set amount = 99999`:                                backup.BookInvariants[3].Claim,
+		unlock + `update invoices set sequence = 3 where sequence = 2`:     backup.BookInvariants[4].Claim,
+		unlock + `delete from invoices where sequence = 2`:                 backup.BookInvariants[5].Claim,
+		unlock + `update invoices set total = 981 where kind != 'invoice'`: backup.BookInvariants[5].Claim,
+		`delete from events where sequence = 2`:                            backup.BookInvariants[6].Claim,
+		`delete from deliveries where order_number = 2`:                    backup.BookInvariants[7].Claim,
 	} {
 		copied := &shop{t: t, folder: t.TempDir(), clock: s.clock}
 		OK(t, s.Backup(t.Context(), filepath.Join(copied.folder, FileName)))
@@ -64,5 +68,5 @@ func TestEachCheckOfVerifyCanFail(t *testing.T) {
 		Equal(t, damage+" is found", shown[claim], true)
 		OK(t, copied.Close())
 	}
-	Equal(t, "checks that were seen to fail", len(shown), len(fileInvariants)+len(bookInvariants))
+	Equal(t, "checks that were seen to fail", len(shown), len(backup.FileInvariants)+len(backup.BookInvariants))
 }

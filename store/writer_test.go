@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
+	"semel/store/internal/shopdb"
+	"semel/store/orderdb"
 )
 
 // occupyWriter keeps the writer busy, so that the writes which follow queue up.
@@ -12,7 +14,7 @@ func (s *shop) occupyWriter() (release func()) {
 	gate := NewGate()
 	gate.Arm()
 	Background(func() error {
-		return s.db.write(s.t.Context(), func(*tx) error {
+		return s.db.Write(s.t.Context(), func(*shopdb.Tx) error {
 			gate.Pass()
 			return nil
 		})
@@ -24,10 +26,10 @@ func (s *shop) occupyWriter() (release func()) {
 func TestAnOrderThatIsRolledBackLeavesNoGap(t *testing.T) {
 	s := setup(t)
 	broken := errors.New("broken")
-	must(s, PlaceOrder(Draft("MUG", 1)))
-	_, err := Apply(t.Context(), s.Store, InTurn(PlaceOrder(Draft("MUG", 1)), func(*tx) (bool, error) { return false, broken }))
+	must(s, orderdb.PlaceOrder(Draft("MUG", 1)))
+	_, err := Apply(t.Context(), s.Store, Then(orderdb.PlaceOrder(Draft("MUG", 1)), func(*shopdb.Tx) (bool, error) { return false, broken }))
 	wantError(t, err, broken)
-	must(s, PlaceOrder(Draft("MUG", 1)))
+	must(s, orderdb.PlaceOrder(Draft("MUG", 1)))
 	Equal(t, "order numbers", s.books.Column(`select number from orders order by number`), []string{"1", "2"})
 	Equal(t, "stock", s.books.Stock("MUG"), 8)
 }

@@ -21,6 +21,9 @@ import (
 	"semel/orders/legal"
 	"semel/orders/photo"
 	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 var update = flag.Bool("update", false, "write the fixture of today's data format, which must not be released yet")
@@ -107,14 +110,14 @@ func trade(t *testing.T, s *Shop) {
 	s.Invoice(true)
 	s.SendMail()
 	_, destination := s.API.ConnectPracticeERP(t)
-	Change(s, store.AddPhotos("mug", Must(photo.Prepare(PNG(8, 8, color.Black)))))
-	Change(s, store.SaveLegalPage(legal.Page{Name: legal.TermsPage, Language: "en", Text: "Our terms"}))
-	Change(s, store.SaveCoupon(catalogue.Coupon{Code: "TWO", Amount: 2_00}))
+	Change(s, cataloguedb.AddPhotos("mug", Must(photo.Prepare(PNG(8, 8, color.Black)))))
+	Change(s, settingsdb.SaveLegalPage(legal.Page{Name: legal.TermsPage, Language: "en", Text: "Our terms"}))
+	Change(s, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "TWO", Amount: 2_00}))
 
 	visitor := NewVisitor(s.URL)
 	visitor.Confirm(visitor.Review("MUG", 1))
 	visitor.Add("MUG", 1)
-	Change(s, store.Withdraw(orders.WithdrawalRequest{Email: "buyer@example.com", Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "Test Buyer", ReceiptTo: "buyer@example.com"}}))
+	Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: "buyer@example.com", Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "Test Buyer", ReceiptTo: "buyer@example.com"}}))
 	id := s.API.PlaceWith(t, 2, `"payment_method": "card", "coupon": "TWO", "external_ref": "A-1", `+BillingMember).ID
 	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
 	s.API.AddSource(t, destination.ID).Tell("shipment-1", "order.shipped", time.Now(), fmt.Sprintf(`{"order_id": %q, "tracking": "RR1IT"}`, id))

@@ -6,6 +6,7 @@ import (
 
 	"semel/orders/access"
 	"semel/store"
+	"semel/store/accessdb"
 )
 
 type clientCommands struct {
@@ -34,7 +35,7 @@ func (c addClientCommand) Run(ctx context.Context, process Process) error {
 	}
 	return c.withShop(ctx, func(db *store.Store) error {
 		token := access.NewToken()
-		if _, err := store.Apply(ctx, db, store.AddClient(client, token)); err != nil {
+		if _, err := store.Apply(ctx, db, accessdb.AddClient(client, token)); err != nil {
 			return err
 		}
 		_, err := fmt.Fprintln(process.Stdout, token)

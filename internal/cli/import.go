@@ -17,6 +17,7 @@ import (
 	"semel/orders/sheet"
 	"semel/orders/tax"
 	"semel/store"
+	"semel/store/cataloguedb"
 	"semel/sync/photos"
 )
 
@@ -116,7 +117,7 @@ func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.
 		verb, err = "Would import", printPreview(process.Stdout, plan, settings.Currency, db.Now())
 	} else {
 		step, end := process.progress("Importing", int64(len(plan.Edits)), len(plan.Edits) >= longWork)
-		plan, err = store.Apply(ctx, db, store.Import(parsed, step))
+		plan, err = store.Apply(ctx, db, cataloguedb.Import(parsed, step))
 		end()
 	}
 	if err != nil {
@@ -143,7 +144,7 @@ func printPreview(w io.Writer, plan sheet.Plan, currency string, now time.Time) 
 
 func (c importCommand) fetchPhotos(ctx context.Context, db *store.Store, process Process) error {
 	if c.FetchPhotos {
-		wanted, err := store.Apply(ctx, db, store.WantPhotos())
+		wanted, err := store.Apply(ctx, db, cataloguedb.WantPhotos())
 		if err != nil {
 			return err
 		}

@@ -15,6 +15,8 @@ import (
 	"semel/orders/integration"
 	"semel/orders/sheet"
 	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
 	"semel/sync/reconcile"
 	"semel/templates/locale"
 )
@@ -87,7 +89,7 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 	if err != nil {
 		return status, err
 	}
-	request := store.RunRequest{Claimed: true}
+	request := integrationdb.RunRequest{Claimed: true}
 	if c.File != "" {
 		if err := c.upload(ctx, db, settings, &request); err != nil {
 			return status, fmt.Errorf("%s: %w", c.File, err)
@@ -96,7 +98,7 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 	reconciler := reconcile.New(db, server.NewPartners(process.Version, c.DeliveryTimeout, c.StripeURL).Ledgers, slog.New(slog.DiscardHandler))
 	for _, destination := range destinations {
 		request.DestinationID = destination.ID
-		run, err := store.Apply(ctx, db, store.StartRun(request))
+		run, err := store.Apply(ctx, db, integrationdb.StartRun(request))
 		if err != nil {
 			return status, err
 		}
@@ -139,7 +141,7 @@ func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process P
 }
 
 // upload reads the export once before it is stored, so that a mistyped flag leaves no failed run behind.
-func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings orders.Settings, request *store.RunRequest) error {
+func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings orders.Settings, request *integrationdb.RunRequest) error {
 	period, err := parsePeriod(c.From, c.To, settings)
 	if err != nil {
 		return err
@@ -153,7 +155,7 @@ func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings 
 	if err := sheet.CheckLedger(content, request.Layout, settings.Currency); err != nil {
 		return err
 	}
-	_, err = store.Apply(ctx, db, store.AddUpload(store.Upload{ID: request.UploadID, Name: request.FileName, Content: content}))
+	_, err = store.Apply(ctx, db, cataloguedb.AddUpload(cataloguedb.Upload{ID: request.UploadID, Name: request.FileName, Content: content}))
 	return err
 }
 

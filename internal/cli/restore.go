@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"semel/store"
+	"semel/store/backup"
 )
 
 type restoreCommand struct {
@@ -19,7 +19,7 @@ func (restoreCommand) Help() string {
 }
 
 func (c restoreCommand) Run(ctx context.Context, process Process) error {
-	restored, err := store.Restore(ctx, c.File, c.Data, time.Now())
+	restored, err := backup.Restore(ctx, c.File, c.Data, time.Now())
 	if restored.SetAside != "" {
 		fmt.Fprintln(process.Stdout, "The data that was there is now in", restored.SetAside)
 	}

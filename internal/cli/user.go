@@ -7,6 +7,7 @@ import (
 
 	"semel/orders/access"
 	"semel/store"
+	"semel/store/accessdb"
 	"semel/web/admin"
 )
 
@@ -27,14 +28,14 @@ type (
 )
 
 func (c addUserCommand) Run(ctx context.Context, process Process) error {
-	return c.printLink(ctx, process, store.AddUser)
+	return c.printLink(ctx, process, accessdb.AddUser)
 }
 
 func (c resetUserCommand) Run(ctx context.Context, process Process) error {
 	if err := c.checkShopExists(); err != nil {
 		return err
 	}
-	return c.printLink(ctx, process, store.ResetUser)
+	return c.printLink(ctx, process, accessdb.ResetUser)
 }
 
 func (c userArguments) printLink(ctx context.Context, process Process, change func(email, token string) store.Change[access.User]) error {

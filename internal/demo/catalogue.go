@@ -9,6 +9,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/tax"
 	"semel/store"
+	"semel/store/cataloguedb"
 )
 
 //go:embed pictures/*.svg
@@ -101,9 +102,9 @@ func (s sample) add(ctx context.Context, db *store.Store) error {
 		}
 		product.Variants = append(product.Variants, variant)
 	}
-	if _, err := store.Apply(ctx, db, store.SaveProduct(product)); err != nil {
+	if _, err := store.Apply(ctx, db, cataloguedb.SaveProduct(product)); err != nil {
 		return err
 	}
-	_, err = store.Apply(ctx, db, store.AddPhotos(s.slug, catalogue.Photo{MediaType: "image/svg+xml", Large: picture, Small: picture}))
+	_, err = store.Apply(ctx, db, cataloguedb.AddPhotos(s.slug, catalogue.Photo{MediaType: "image/svg+xml", Large: picture, Small: picture}))
 	return err
 }

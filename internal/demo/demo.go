@@ -11,6 +11,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 )
 
 const (
@@ -69,7 +70,7 @@ func furnish(ctx context.Context, shop *server.Server, config server.Config) (*p
 // connect points the shop at the ERP, whose address may differ from last time.
 func connect(ctx context.Context, shop *server.Server) (integration.Destination, error) {
 	edit := integration.DestinationEdit{URL: check.Some(shop.LocalURL + receiverPath), ReconcileURL: check.Some(shop.LocalURL + ledgerPath)}
-	destination, err := store.Apply(ctx, shop.Store, store.EditDestination(destinationID, edit))
+	destination, err := store.Apply(ctx, shop.Store, integrationdb.EditDestination(destinationID, edit))
 	if !check.IsMissing(err) {
 		return destination, err
 	}
@@ -88,5 +89,5 @@ func connect(ctx context.Context, shop *server.Server) (integration.Destination,
 		return destination, err
 	}
 	edit.Name, edit.Kind, edit.ExpectsReceipt = check.Some("Practice ERP"), check.Some(integration.Webhook), check.Some(true)
-	return store.Apply(ctx, shop.Store, store.AddDestination(destinationID, edit))
+	return store.Apply(ctx, shop.Store, integrationdb.AddDestination(destinationID, edit))
 }

@@ -16,6 +16,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 	"semel/templates/locale"
 	"semel/web/page"
 )
@@ -112,7 +113,7 @@ func (d *Demo) newestFiles(ctx context.Context) ([]fileView, error) {
 		if views[i].File = file; file.OrderID == "" {
 			continue
 		}
-		deliveries, err := d.Store.Deliveries(ctx, store.DeliveryFilter{OrderID: file.OrderID}, store.Paging{Limit: 200})
+		deliveries, err := d.Store.Deliveries(ctx, integrationdb.DeliveryFilter{OrderID: file.OrderID}, store.Paging{Limit: 200})
 		if err != nil {
 			return nil, err
 		}
@@ -138,7 +139,7 @@ func (d *Demo) switchFault(c echo.Context) error {
 }
 
 func (d *Demo) resend(c echo.Context) error {
-	location, err := page.Submit(c, d.Store, page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}, store.RetryDelivery(page.Field(c, "delivery")), page.Destinations[integration.Delivery]{
+	location, err := page.Submit(c, d.Store, page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}, integrationdb.RetryDelivery(page.Field(c, "delivery")), page.Destinations[integration.Delivery]{
 		Done:    func(integration.Delivery) string { return ERPPath },
 		Refused: func(*check.Refusal) string { return ERPPath },
 	})

@@ -9,6 +9,8 @@ import (
 	"semel/orders/check"
 	"semel/orders/tax"
 	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/settingsdb"
 )
 
 // The seller is made up. Its VAT number and IBAN are the usual examples.
@@ -33,12 +35,12 @@ var shippingMethods = []catalogue.ShippingMethod{
 
 // openCheckout gives a new demo its seller, shipping and payment, and a coupon.
 func openCheckout(ctx context.Context, db *store.Store) error {
-	_, err := store.Apply(ctx, db, store.EditSettings(settings))
+	_, err := store.Apply(ctx, db, settingsdb.EditSettings(settings))
 	for i := 0; err == nil && i < len(shippingMethods); i++ {
-		_, err = store.Apply(ctx, db, store.SaveShippingMethod(shippingMethods[i]))
+		_, err = store.Apply(ctx, db, settingsdb.SaveShippingMethod(shippingMethods[i]))
 	}
 	if err == nil {
-		_, err = store.Apply(ctx, db, store.SaveCoupon(catalogue.Coupon{Code: "DEMO10", Percent: 10_00}))
+		_, err = store.Apply(ctx, db, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "DEMO10", Percent: 10_00}))
 	}
 	return err
 }

@@ -17,7 +17,8 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/photo"
-	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/settingsdb"
 )
 
 // maxCheckoutBytes is for a page with all that it loads, uncompressed and without photos.
@@ -80,10 +81,10 @@ func furnished(t *testing.T) *shoptest.Shop {
 	t.Helper()
 	s := shoptest.Demo(t)
 	picture := Must(photo.Prepare(PNG(60, 40, color.Black)))
-	shoptest.Change(s, store.AddPhotos("demo-moka", picture, picture))
-	shoptest.Change(s, store.SetLogo(&picture))
-	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Accent: check.Some("#ffd400")}))
-	shoptest.Change(s, store.EditVariant(catalogue.VariantEdit{SKU: "demo-moka-3", Sale: check.Some(&catalogue.SalePrice{Price: 19_00})}))
+	shoptest.Change(s, cataloguedb.AddPhotos("demo-moka", picture, picture))
+	shoptest.Change(s, cataloguedb.SetLogo(&picture))
+	shoptest.Change(s, settingsdb.EditSettings(orders.SettingsEdit{Accent: check.Some("#ffd400")}))
+	shoptest.Change(s, cataloguedb.EditVariant(catalogue.VariantEdit{SKU: "demo-moka-3", Sale: check.Some(&catalogue.SalePrice{Price: 19_00})}))
 	many := Product("SHOE", 50_00, 1)
 	for size := range strings.FieldsSeq("36 37 38 39 40 41 42 43 44") {
 		many.Variants = append(many.Variants, catalogue.VariantEdit{SKU: "SHOE-" + size, Price: check.Some[int64](50_00), Options: check.Some(map[string]string{"Size": size})})
@@ -155,7 +156,7 @@ func TestTheAdminIsAccessible(t *testing.T) {
 		a.click(`form[enctype] button`)
 		a.checkOnceItSays(upload[2])
 	}
-	shoptest.Change(s, store.EditSettings(orders.SettingsEdit{Payments: check.Some(orders.Payments{})}))
+	shoptest.Change(s, settingsdb.EditSettings(orders.SettingsEdit{Payments: check.Some(orders.Payments{})}))
 	a.do(chromedp.Navigate(s.URL + "/admin"))
 	a.checkOnceItSays("cannot sell yet")
 }

@@ -14,6 +14,8 @@ import (
 	"semel/orders"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
 )
 
 func TestABuyerPaysByCardAndComesBack(t *testing.T) {
@@ -30,8 +32,8 @@ func TestAKillBetweenStripesWorkAndItsAnswerChargesOnce(t *testing.T) {
 	t.Parallel()
 	folder, stripe := t.TempDir(), stripetest.New(t, time.Now)
 	db := Must(store.Open(t.Context(), folder, store.Options{}))
-	Must(store.Apply(t.Context(), db, store.InTurn(store.SaveProduct(Product("MUG", 61_00, 1)),
-		store.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))))
+	Must(store.Apply(t.Context(), db, store.Then(cataloguedb.SaveProduct(Product("MUG", 61_00, 1)),
+		integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))))
 	OK(t, db.Close())
 	shop, books := start(t, "serve", "--data", folder, "--stripe-url", stripe.URL), OpenBooks(t, folder)
 	shoptest.Client{URL: shop.URL, Token: addClient(t, folder)}.PlaceWith(t, 1, `"payment_method": "card"`)

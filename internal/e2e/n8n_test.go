@@ -20,6 +20,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 	"semel/sync/webhook"
 	"semel/templates/n8n"
 )
@@ -44,7 +45,7 @@ var mistaken = map[string]string{
 func newChain(t *testing.T) *chain {
 	t.Helper()
 	c := &chain{Shop: shoptest.Serve(t), n8n: newN8N(t)}
-	c.destination = Must(store.Apply(t.Context(), c.Store, store.AddDestination(orders.NewID(), integration.N8NDestination(c.n8n.URL))))
+	c.destination = Must(store.Apply(t.Context(), c.Store, integrationdb.AddDestination(orders.NewID(), integration.N8NDestination(c.n8n.URL))))
 	c.erp = Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: c.destination.Secret}))
 	erp := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c.erp.ServeHTTP(w, r)

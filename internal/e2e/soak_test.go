@@ -28,6 +28,7 @@ import (
 	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/integrationdb"
 )
 
 var (
@@ -164,7 +165,7 @@ func (s *siege) setUp() *practice.ERP {
 	s.api.OpenCheckout(t)
 	Equal(t, "status", s.api.Do("PATCH /settings", `{"invoicing": {"by": "semel", "on_payment": true}}`).Status, 200)
 	db := Must(store.Open(t.Context(), s.folder, store.Options{}))
-	Must(store.Apply(t.Context(), db, store.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true)))
+	Must(store.Apply(t.Context(), db, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true)))
 	OK(t, db.Close())
 	erp, _ := s.api.ConnectPracticeERP(t, `"events": ["order.created", "order.paid", "order.refunded"]`)
 	return erp

@@ -22,6 +22,7 @@ import (
 
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/accessdb"
 	"semel/sync/cashier"
 	"semel/sync/outbox"
 	"semel/sync/photos"
@@ -129,7 +130,7 @@ func urlOf(address net.Addr) string {
 // SetUpLink returns a new link at which the first user is made, or "" if there is one.
 func (s *Server) SetUpLink(ctx context.Context) (string, error) {
 	token := rand.Text()
-	if offered, err := store.Apply(ctx, s.Store, store.OfferSetUp(token)); err != nil || !offered {
+	if offered, err := store.Apply(ctx, s.Store, accessdb.OfferSetUp(token)); err != nil || !offered {
 		return "", err
 	}
 	return admin.SetUpLink(s.URL, token), nil

@@ -10,7 +10,8 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/settingsdb"
 )
 
 // SellTwoRates adds 100 of MOKA at 29.90 (22% VAT) and of BOOK at 13.33 (4%),
@@ -20,10 +21,10 @@ func (s *Shop) SellTwoRates() {
 	book := testkit.Product("BOOK", 13_33, 100)
 	book.VATRate.Value = 4_00
 	s.Stock(book)
-	Change(s, store.SaveCoupon(catalogue.Coupon{Code: "TEN", Percent: 10_00}))
+	Change(s, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "TEN", Percent: 10_00}))
 	courier := testkit.Post(6_90)
 	courier.Code = "courier"
-	Change(s, store.SaveShippingMethod(courier))
+	Change(s, settingsdb.SaveShippingMethod(courier))
 }
 
 // PlaceBasket orders 2 MOKA and 3 BOOK with the coupon and the courier of [Shop.SellTwoRates], and any further members.

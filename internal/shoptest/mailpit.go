@@ -10,7 +10,7 @@ import (
 
 	"semel/internal/testkit"
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/integrationdb"
 )
 
 // MailPassword is the one that Mailpit takes.
@@ -43,7 +43,7 @@ func (s *Shop) SendMail(flags ...string) *Mailpit {
 		Host: "127.0.0.1", Port: int64(netip.MustParseAddrPort(smtp).Port()), Security: integration.NoTLS, User: "shop", Password: MailPassword,
 		From: "shop@example.com", Owner: OwnerEmail, ToBuyers: true, NewOrders: true,
 	}}
-	Change(s, store.SaveMailAccount(m.Account, nil))
+	Change(s, integrationdb.SaveMailAccount(m.Account, nil))
 	return m
 }
 

@@ -18,7 +18,8 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/integrationdb"
+	"semel/store/settingsdb"
 )
 
 // BillingMember asks for an Italian business's invoice.
@@ -61,12 +62,12 @@ func (s *Shop) Events(orderID string) []string {
 
 // TakeCards sets Stripe up.
 func (s *Shop) TakeCards() {
-	Change(s, store.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))
+	Change(s, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))
 }
 
 // Invoice makes Semel the one who invoices.
 func (s *Shop) Invoice(onPayment bool) {
-	Change(s, store.EditSettings(orders.SettingsEdit{Invoicing: check.Some(orders.Invoicing{BySemel: true, OnPayment: onPayment})}))
+	Change(s, settingsdb.EditSettings(orders.SettingsEdit{Invoicing: check.Some(orders.Invoicing{BySemel: true, OnPayment: onPayment})}))
 }
 
 // PagePath is the address of an order's page.

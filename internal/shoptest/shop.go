@@ -25,6 +25,10 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/accessdb"
+	"semel/store/backup"
+	"semel/store/cataloguedb"
+	"semel/store/settingsdb"
 )
 
 // These settings of a test's shop are the defaults.
@@ -56,8 +60,8 @@ type Shop struct {
 func Serve(t *testing.T, options ...func(*server.Config)) *Shop {
 	t.Helper()
 	s := Empty(t, options...)
-	Change(s, store.EditSettings(testkit.OpenForOrders()))
-	Change(s, store.SaveShippingMethod(testkit.Post(0)))
+	Change(s, settingsdb.EditSettings(testkit.OpenForOrders()))
+	Change(s, settingsdb.SaveShippingMethod(testkit.Post(0)))
 	s.Stock(testkit.Product("MUG", 10_00, 10))
 	return s
 }
@@ -86,7 +90,7 @@ func Demo(t *testing.T) *Shop {
 	d := testkit.Must(demo.Open(t.Context(), s.config))
 	s.Server, s.ERP = d.Server, d.ERP
 	s.run(d.Close)
-	Change(s, store.SaveShippingMethod(testkit.Post(0)))
+	Change(s, settingsdb.SaveShippingMethod(testkit.Post(0)))
 	s.Stock(testkit.Product("MUG", 10_00, 10))
 	return s
 }
@@ -145,12 +149,12 @@ func (s *Shop) start(closeShop func() error) {
 func (s *Shop) Restart() { s.restartAfter(func() {}) }
 
 // Restore is [Shop.Restart] from a backup. The data that was there is lost, unless it is to be kept.
-func (s *Shop) Restore(backup string, keep bool) {
+func (s *Shop) Restore(file string, keep bool) {
 	s.restartAfter(func() {
 		if !keep {
 			testkit.OK(s.t, os.RemoveAll(s.folder))
 		}
-		testkit.Must(store.Restore(s.t.Context(), backup, s.folder, s.now()))
+		testkit.Must(backup.Restore(s.t.Context(), file, s.folder, s.now()))
 	})
 }
 
@@ -183,12 +187,12 @@ func (s *Shop) restartAfter(work func()) {
 }
 
 // Stock creates or replaces a product.
-func (s *Shop) Stock(product catalogue.ProductEdit) { Change(s, store.SaveProduct(product)) }
+func (s *Shop) Stock(product catalogue.ProductEdit) { Change(s, cataloguedb.SaveProduct(product)) }
 
 // NewClient adds an API client.
 func (s *Shop) NewClient(rights access.Rights) Client {
 	client, token := testkit.Must(access.NewClient("test", rights)), access.NewToken()
-	Change(s, store.AddClient(client, token))
+	Change(s, accessdb.AddClient(client, token))
 	return Client{URL: s.URL, Token: token}
 }
 

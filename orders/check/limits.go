@@ -21,6 +21,7 @@ const (
 	MaxHeaders      = 20
 	MaxConcurrency  = 64
 	MaxProductCodes = 1000
+	MaxSearchWords  = 6 // further ones are ignored
 
 	MaxTaxCodeLength     = 30
 	MaxHolderLength      = 70

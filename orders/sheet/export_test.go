@@ -18,6 +18,8 @@ import (
 	"semel/orders/sheet"
 	"semel/orders/tax"
 	"semel/store"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 var awkward = []string{"=1+1", "+39", "-5", "@x", "'=1", "'017", "'Nduja", `="017"`, "00184", `a\, b: "c" > d;`, "_x0041_", "Totale", "1E5"}
@@ -25,7 +27,7 @@ var awkward = []string{"=1+1", "+39", "-5", "@x", "'=1", "'017", "'Nduja", `="01
 func awkwardShop(t *testing.T, currency string) *shop {
 	t.Helper()
 	s := newShop(t)
-	Must(store.Apply(t.Context(), s.Store, store.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
+	Must(store.Apply(t.Context(), s.Store, settingsdb.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
 	for i, text := range awkward {
 		sale := &catalogue.SalePrice{Price: int64(i), During: calendar.Period{Until: s.Now().Add(1500 * time.Millisecond)}}
 		s.save(catalogue.ProductEdit{
@@ -47,7 +49,7 @@ func TestAnExportImportsBackUnchanged(t *testing.T) {
 		for _, fileType := range []sheet.FileType{sheet.CSV, sheet.XLSX} {
 			file, other := s.export(fileType), newShop(t)
 			Equal(t, "effects", s.load(file).Variants, map[sheet.Effect]int{sheet.Unchanged: 2 * len(awkward)})
-			Must(store.Apply(t.Context(), other.Store, store.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
+			Must(store.Apply(t.Context(), other.Store, settingsdb.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
 			other.load(file)
 			Equal(t, fmt.Sprint(fileType, " in ", currency, ", in another shop"), other.export(sheet.CSV), s.export(sheet.CSV))
 		}
@@ -75,7 +77,7 @@ func TestOrdersAreExportedWithTheirCodesAsText(t *testing.T) {
 	s.save(Product("MUG", 4_90, 10))
 	draft := Draft("MUG", 4)
 	draft.Customer.Name = "=SUM(A1)"
-	Must(store.Apply(t.Context(), s.Store, store.PlaceOrder(draft)))
+	Must(store.Apply(t.Context(), s.Store, orderdb.PlaceOrder(draft)))
 	for fileType, want := range map[sheet.FileType][]string{
 		sheet.CSV:  {"2026-03-02 10:00:00", "'=SUM(A1)", "4 × MUG", "16.07", "3.53", "19.60", "00184"},
 		sheet.XLSX: {"2026-03-02 10:00", "=SUM(A1)", "4 × MUG", "16.07", "3.53", "19.60", "00184"},

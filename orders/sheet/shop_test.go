@@ -15,6 +15,7 @@ import (
 	"semel/orders/sheet"
 	"semel/orders/tax"
 	"semel/store"
+	"semel/store/cataloguedb"
 )
 
 // shop is what catalogues are imported into.
@@ -39,7 +40,7 @@ func (s *shop) settings() orders.Settings { return Must(s.Settings(s.t.Context()
 
 func (s *shop) try(content string) (sheet.Plan, error) {
 	file := Must(sheet.ReadCatalogue([]byte(content), s.answers, s.settings()))
-	return store.Apply(s.t.Context(), s.Store, store.Import(file, func() {}))
+	return store.Apply(s.t.Context(), s.Store, cataloguedb.Import(file, func() {}))
 }
 
 func (s *shop) load(content string) sheet.Plan {
@@ -120,5 +121,5 @@ func workbookOf(t *testing.T, tables ...[][]any) string {
 }
 
 func (s *shop) save(edit catalogue.ProductEdit) {
-	Must(store.Apply(s.t.Context(), s.Store, store.SaveProduct(edit)))
+	Must(store.Apply(s.t.Context(), s.Store, cataloguedb.SaveProduct(edit)))
 }

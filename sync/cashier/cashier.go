@@ -11,6 +11,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/orderdb"
 	"semel/sync/stripe"
 )
 
@@ -38,7 +39,7 @@ func (c *Cashier) Refresh(ctx context.Context, attempt orders.CardAttempt) (orde
 		return attempt, err
 	}
 	report := c.stripe.Refresh(ctx, account, attempt, c.store.Now())
-	return store.Apply(ctx, c.store, store.As(orders.ByStripe, store.NoteCardReport(attempt.ID, report)))
+	return store.Apply(ctx, c.store, store.As(orders.ByStripe, orderdb.NoteCardReport(attempt.ID, report)))
 }
 
 // HandleWebhook acts on a webhook, once per event. After an error, Stripe is to send it again.
@@ -81,5 +82,5 @@ func (c *Cashier) askAbout(ctx context.Context, account integration.StripeAccoun
 	if _, err = c.store.CardAttempt(ctx, notice.AttemptID); check.IsMissing(err) {
 		return change, false, nil // The account may serve other shops too.
 	}
-	return store.InTurn(store.NoteCardReport(notice.AttemptID, page), store.NoteRefunds(refunds)), true, err
+	return store.Then(orderdb.NoteCardReport(notice.AttemptID, page), orderdb.NoteRefunds(refunds)), true, err
 }

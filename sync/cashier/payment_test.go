@@ -11,7 +11,8 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
 )
 
 const byCard = `"payment_method": "card"`
@@ -87,7 +88,7 @@ func TestAnErrorThatStripeRepeatsEndsItsAttempt(t *testing.T) {
 func TestAPageThatABuyerKnowsIsNotGivenUpOnAnOlderWord(t *testing.T) {
 	s, id := cardShop(t)
 	s.PressPay(id)
-	attempt := Change(s, store.NoteCardReport(s.Books.Column(`select id from card_attempts`)[0], orders.CardReport{State: orders.CardClosed}))
+	attempt := Change(s, orderdb.NoteCardReport(s.Books.Column(`select id from card_attempts`)[0], orders.CardReport{State: orders.CardClosed}))
 	Equal(t, "payable", attempt.Payable(), true)
 }
 
@@ -229,7 +230,7 @@ func TestTheOwnerIsToldOfAPaymentThatStripeWillNotSpeakOf(t *testing.T) {
 	s, id := cardShop(t)
 	mail := s.SendMail()
 	s.PayByCard(id)
-	Change(s, store.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_revoked"}, true))
+	Change(s, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_revoked"}, true))
 	s.Skip(2 * time.Hour)
 	s.PressPay(id)
 	OK(t, s.Store.RaiseAlerts(t.Context()))

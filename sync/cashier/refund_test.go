@@ -12,7 +12,7 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/integration"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/integrationdb"
 )
 
 func paidShop(t *testing.T) (s *Shop, orderID, paymentID string) {
@@ -116,7 +116,7 @@ func TestARefundThatStripeRefusesFailsInItsWords(t *testing.T) {
 
 func TestSkippingARefundGivesItUpForGood(t *testing.T) {
 	s, id, _ := paidShop(t)
-	Change(s, store.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_wrong"}, true))
+	Change(s, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_wrong"}, true))
 	s.API.Act(t, id, "refunds", `{"amount": 1000}`)
 	delivery := s.AwaitStates("pending")[0]
 	Await(t, "it is skipped between attempts", func() bool { return s.API.Post("/deliveries/"+delivery+"/skip", "{}").Status == http.StatusOK })

@@ -8,6 +8,7 @@ import (
 
 	"semel/orders"
 	"semel/store"
+	"semel/store/orderdb"
 )
 
 const (
@@ -69,7 +70,7 @@ func (c *Cashier) sweepRefunds(ctx context.Context) error {
 		}
 	}
 	for _, reports := range byPayment {
-		_, failed := store.Apply(ctx, c.store, store.As(orders.ByStripe, store.NoteRefunds(reports)))
+		_, failed := store.Apply(ctx, c.store, store.As(orders.ByStripe, orderdb.NoteRefunds(reports)))
 		err = errors.Join(err, failed)
 	}
 	return err

@@ -13,7 +13,8 @@ import (
 	"semel/orders"
 	"semel/orders/integration"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
 )
 
 const buyer = "buyer@example.com"
@@ -63,7 +64,7 @@ func TestMailWaitsOutTroubleAndKeepsItsMessageID(t *testing.T) {
 	s.API.Place(t)
 	Await(t, "it was tried twice", func() bool { return s.Books.Count(`deliveries where attempts > 1`) == 2 })
 	mail.Account.From = "other@example.org"
-	Change(s, store.SaveMailAccount(mail.Account, nil))
+	Change(s, integrationdb.SaveMailAccount(mail.Account, nil))
 	s.Restart()
 	mail.Refuse(0)
 	s.AwaitOutbox()
@@ -79,12 +80,12 @@ func TestARefusedAddressWaitsForItsCorrection(t *testing.T) {
 	parked := s.AwaitStates("parked", "delivered")[0]
 	s.SetUp().Open("/admin/deliveries/"+parked).WantText(t, "The mail server has refused", "550")
 	for _, goods := range []string{"one mug", "One Mug", "", "two mugs"} {
-		Change(s, store.Withdraw(orders.WithdrawalRequest{Email: buyer, Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "B", Goods: goods, ReceiptTo: "right@example.org"}}))
+		Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: buyer, Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "B", Goods: goods, ReceiptTo: "right@example.org"}}))
 	}
 	s.AwaitOutbox()
 	Equal(t, "receipts of what was new, which did not wait", len(mail.To("right@example.org")), 2)
 	s.API.Do("PATCH /orders/"+id, `{"customer": {"name": "Test Buyer", "email": "right@example.com"}}`)
-	Change(s, store.RetryDelivery(parked))
+	Change(s, integrationdb.RetryDelivery(parked))
 	s.AwaitOutbox()
 	Equal(t, "mails", len(mail.To("right@example.com")), 1)
 }
@@ -110,7 +111,7 @@ func TestAnOutageOfDaysLosesNothingAndAlertsOnce(t *testing.T) {
 	s.Stock(Product("MUG", 10_00, 100))
 	mail, erp, ledger := s.SendMail(), NewReceiver(t, Status(http.StatusServiceUnavailable)), NewLedgerServer(t)
 	mail.Account.NewOrders = false
-	Change(s, store.SaveMailAccount(mail.Account, nil))
+	Change(s, integrationdb.SaveMailAccount(mail.Account, nil))
 	destination := s.API.Connect(t, erp.URL)
 	for range 20 {
 		s.API.Place(t)

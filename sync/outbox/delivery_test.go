@@ -10,7 +10,8 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders/check"
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
 )
 
 var defaults integration.DestinationEdit
@@ -23,7 +24,7 @@ func TestEveryAttemptIsTheSameCallAndIsRecorded(t *testing.T) {
 	w.after(5*time.Second - time.Millisecond)
 	w.wantDelivery(integration.Pending, 1)
 
-	must(w, store.SaveProduct(Product("MUG", 999, 5)))
+	must(w, cataloguedb.SaveProduct(Product("MUG", 999, 5)))
 	erp.AnswerWith(HangUp)
 	w.after(2 * time.Second)
 	erp.AnswerWith(Receipt)
@@ -32,7 +33,7 @@ func TestEveryAttemptIsTheSameCallAndIsRecorded(t *testing.T) {
 	w.wantDelivery(integration.Confirmed, 3)
 	Equal(t, "document", w.delivery().Document, "SO-17")
 
-	must(w, store.RetryDelivery(w.delivery().ID))
+	must(w, integrationdb.RetryDelivery(w.delivery().ID))
 	w.after(0)
 	calls := erp.Calls()
 	Equal(t, "calls", len(calls), 4)
@@ -78,11 +79,11 @@ func TestARefusalParksUntilAPersonRetries(t *testing.T) {
 	w.after(0)
 	erp.AnswerWith(Receipt)
 	w.restart()
-	must(w, store.EditDestination("erp", defaults))
+	must(w, integrationdb.EditDestination("erp", defaults))
 	w.after(72 * time.Hour)
 	w.wantDelivery(integration.Parked, 1)
 
-	must(w, store.RetryDelivery(w.delivery().ID))
+	must(w, integrationdb.RetryDelivery(w.delivery().ID))
 	w.after(0)
 	w.wantDelivery(integration.Confirmed, 2)
 }
@@ -98,7 +99,7 @@ func TestGonePausesTheDestinationAndItsEventsQueueUp(t *testing.T) {
 	Equal(t, "calls while paused", len(erp.Calls()), 1)
 
 	erp.AnswerWith(Receipt)
-	must(w, store.EditDestination("erp", integration.DestinationEdit{Paused: check.Some(false)}))
+	must(w, integrationdb.EditDestination("erp", integration.DestinationEdit{Paused: check.Some(false)}))
 	w.after(0)
 	Equal(t, "confirmed", w.confirmed(), 3)
 }
@@ -133,7 +134,7 @@ func TestAfterATimeoutEvenAPersonWaitsOneMore(t *testing.T) {
 
 	erp.AnswerWith(Receipt)
 	w.restart()
-	must(w, store.RetryDelivery(w.delivery().ID))
+	must(w, integrationdb.RetryDelivery(w.delivery().ID))
 	w.after(time.Second - time.Millisecond)
 	w.wantDelivery(integration.Pending, 1)
 	w.after(time.Millisecond)
@@ -158,7 +159,7 @@ func TestNothingIsSentBlindlyOnceTheReceiverHasForgottenTheKey(t *testing.T) {
 	w.wantDelivery(integration.Parked, 2)
 	Equal(t, "reason", w.delivery().ParkReason, integration.ParkedKeyForgotten)
 
-	must(w, store.RetryDelivery(w.delivery().ID))
+	must(w, integrationdb.RetryDelivery(w.delivery().ID))
 	w.after(0)
 	w.wantDelivery(integration.Confirmed, 3)
 }

@@ -10,16 +10,16 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders/check"
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/integrationdb"
 )
 
 func TestAnOutageOfThreeDaysLosesAndDoublesNothing(t *testing.T) {
 	w := setup(t)
-	secret := must(w, store.AddDestination("erp", Webhook("http://localhost/"))).Secret
+	secret := must(w, integrationdb.AddDestination("erp", Webhook("http://localhost/"))).Secret
 	erp := Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: secret}))
 	server := httptest.NewServer(erp)
 	t.Cleanup(func() { server.Close(); OK(t, erp.Close()) })
-	must(w, store.EditDestination("erp", integration.DestinationEdit{URL: check.Some(server.URL), ExpectsReceipt: check.Some(true)}))
+	must(w, integrationdb.EditDestination("erp", integration.DestinationEdit{URL: check.Some(server.URL), ExpectsReceipt: check.Some(true)}))
 
 	OK(t, erp.Switch(t.Context(), practice.Down, true))
 	for hour := range 72 {
@@ -87,7 +87,7 @@ func TestAStalledDestinationKeepsItsLimitAndHoldsUpNoOther(t *testing.T) {
 	w := setup(t)
 	release := make(chan struct{})
 	stalled := w.connect(func(w http.ResponseWriter, call Call) { <-release; Receipt(w, call) }, integration.DestinationEdit{Concurrency: check.Some[int64](3)})
-	must(w, store.AddDestination("other", Webhook(NewReceiver(t, Receipt).URL)))
+	must(w, integrationdb.AddDestination("other", Webhook(NewReceiver(t, Receipt).URL)))
 	w.sell(8)
 
 	for Must(w.pass(t.Context())); w.underWay > 3; Must(w.pass(t.Context())) {
@@ -107,7 +107,7 @@ func TestAMendedDestinationIsTriedAtOnce(t *testing.T) {
 	w.connect(Status(http.StatusNotFound), defaults)
 	w.sell(8)
 	w.after(0)
-	must(w, store.EditDestination("erp", Webhook(NewReceiver(t, Receipt).URL)))
+	must(w, integrationdb.EditDestination("erp", Webhook(NewReceiver(t, Receipt).URL)))
 	w.after(0)
 	Equal(t, "confirmed", w.confirmed(), 8)
 }

@@ -11,7 +11,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/integrationdb"
 )
 
 // inDoubt sells one order to a receiver that knows no keys, and loses its answer.
@@ -62,7 +62,7 @@ func TestALedgerWithoutOrderIDsLeavesTheDecisionToAPerson(t *testing.T) {
 	ledger.Hold(wire.LedgerRow{Document: "SO-1"})
 	w.after(time.Hour)
 	w.wantDelivery(integration.Parked, 1)
-	must(w, store.RetryDelivery(w.delivery().ID))
+	must(w, integrationdb.RetryDelivery(w.delivery().ID))
 	w.after(0)
 	w.wantDelivery(integration.Confirmed, 2)
 }

@@ -8,6 +8,9 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
 	"semel/sync/reconcile"
 	"semel/sync/webhook"
 )
@@ -29,7 +32,7 @@ func setup(t *testing.T) *world {
 	w.open()
 	t.Cleanup(func() { OK(t, w.store.Close()) })
 	w.books = OpenBooks(t, w.folder)
-	must(w, store.SaveProduct(Product("MUG", 490, 1000)))
+	must(w, cataloguedb.SaveProduct(Product("MUG", 490, 1000)))
 	return w
 }
 
@@ -56,14 +59,14 @@ func must[T any](w *world, change store.Change[T]) T {
 // connect adds the destination "erp".
 func (w *world) connect(reaction Reaction, settings integration.DestinationEdit) *Receiver {
 	receiver := NewReceiver(w.t, reaction)
-	must(w, store.AddDestination("erp", Webhook(receiver.URL)))
-	must(w, store.EditDestination("erp", settings))
+	must(w, integrationdb.AddDestination("erp", Webhook(receiver.URL)))
+	must(w, integrationdb.EditDestination("erp", settings))
 	return receiver
 }
 
 func (w *world) sell(count int) {
 	for range count {
-		must(w, store.PlaceOrder(Draft("MUG", 1)))
+		must(w, orderdb.PlaceOrder(Draft("MUG", 1)))
 	}
 }
 

@@ -8,22 +8,22 @@ import (
 	"time"
 
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/integrationdb"
 )
 
 // step takes a delivery one step further. Its result has an outcome only if something was sent.
-func (d *Dispatcher) step(ctx context.Context, queued store.Queued) (result integration.Result) {
+func (d *Dispatcher) step(ctx context.Context, queued integrationdb.Queued) (result integration.Result) {
 	log := d.log.With("delivery_id", queued.DeliveryID, "order_id", queued.OrderID)
 	task, err := d.store.BeginStep(ctx, queued.DeliveryID)
 	switch {
-	case errors.Is(err, store.ErrNotDue) || (err != nil && ctx.Err() != nil):
+	case errors.Is(err, integrationdb.ErrNotDue) || (err != nil && ctx.Err() != nil):
 	case err != nil:
 		log.ErrorContext(ctx, "an attempt could not be recorded, so it was not made", "error", err)
 		rest(ctx)
 	case task.Step == integration.StepPark:
 		log.WarnContext(ctx, "delivery parked", "reason", integration.ParkedKeyForgotten)
 	case task.Step == integration.StepLookUp:
-		d.lookUp(ctx, log, task.Question)
+		d.lookUp(ctx, log, task.LookUp)
 	default:
 		result = d.send(ctx, task.Message)
 		d.finish(ctx, log, task.Message, result)

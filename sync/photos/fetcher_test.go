@@ -11,6 +11,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/store"
+	"semel/store/cataloguedb"
 	"semel/sync/photos"
 )
 
@@ -46,9 +47,9 @@ func TestLinksAreFetchedOnceAndOnlyWhenWantedAndAllowed(t *testing.T) {
 	books, product := OpenBooks(t, folder), Product("MUG", 1, 1)
 	product.PhotoLinks = []string{oldShop.URL + "/gone.png", oldShop.URL + "/mug.png", oldShop.URL + "/page"}
 	fetch := func(wanted bool, allowed func(netip.Addr) bool) []string {
-		Must(store.Apply(t.Context(), db, store.SaveProduct(product)))
+		Must(store.Apply(t.Context(), db, cataloguedb.SaveProduct(product)))
 		if wanted {
-			Must(store.Apply(t.Context(), db, store.WantPhotos()))
+			Must(store.Apply(t.Context(), db, cataloguedb.WantPhotos()))
 		}
 		OK(t, photos.New(db, "test", allowed).FetchWanted(t.Context(), func() {}))
 		return books.Column(`select state || ' ' || substr(failure, 1, 24) from photo_links order by number`)

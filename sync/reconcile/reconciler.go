@@ -12,6 +12,7 @@ import (
 	"semel/orders/integration"
 	"semel/orders/sheet"
 	"semel/store"
+	"semel/store/integrationdb"
 )
 
 const (
@@ -65,7 +66,7 @@ func (r *Reconciler) Run(ctx context.Context) {
 }
 
 // CarryOut takes a claimed run to its end. A ledger that cannot be read whole makes a failed run, not an error.
-func (r *Reconciler) CarryOut(ctx context.Context, run store.Run) (integration.Reconciliation, error) {
+func (r *Reconciler) CarryOut(ctx context.Context, run integrationdb.Run) (integration.Reconciliation, error) {
 	bounded, cancel := context.WithTimeout(ctx, integration.MaxRunTime)
 	defer cancel()
 	err := r.copyLedger(bounded, run)
@@ -91,7 +92,7 @@ func (r *Reconciler) CarryOut(ctx context.Context, run store.Run) (integration.R
 	return finished, err
 }
 
-func (r *Reconciler) copyLedger(ctx context.Context, run store.Run) error {
+func (r *Reconciler) copyLedger(ctx context.Context, run integrationdb.Run) error {
 	var batch []integration.Document
 	for document, err := range r.source(ctx, run) {
 		if err != nil {
@@ -107,7 +108,7 @@ func (r *Reconciler) copyLedger(ctx context.Context, run store.Run) error {
 	return r.store.CopyLedger(ctx, run, batch)
 }
 
-func (r *Reconciler) source(ctx context.Context, run store.Run) iter.Seq2[integration.Document, error] {
+func (r *Reconciler) source(ctx context.Context, run integrationdb.Run) iter.Seq2[integration.Document, error] {
 	if run.FileName == "" {
 		destination, err := r.store.Destination(ctx, run.DestinationID)
 		if err != nil {

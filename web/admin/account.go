@@ -7,6 +7,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/accessdb"
 	view "semel/templates/admin"
 )
 
@@ -33,7 +34,7 @@ func changePassword(r *request) error {
 	if err != nil {
 		return err
 	}
-	return withPassword(r, showAccount, store.ChangePassword(r.signIn, hash), "password_changed")
+	return withPassword(r, showAccount, accessdb.ChangePassword(r.signIn, hash), "password_changed")
 }
 
 // withPassword carries out a form that asks for the user's current password.
@@ -53,9 +54,9 @@ func withPassword(r *request, show handler, change store.Change[access.User], wh
 	return save(r, show, nil, change, accountPath, what)
 }
 
-func addUser(r *request) error { return handOutLink(r, store.AddUser) }
+func addUser(r *request) error { return handOutLink(r, accessdb.AddUser) }
 
-func resetUser(r *request) error { return handOutLink(r, store.ResetUser) }
+func resetUser(r *request) error { return handOutLink(r, accessdb.ResetUser) }
 
 func handOutLink(r *request, change func(email, token string) store.Change[access.User]) error {
 	email, err := access.ParseEmail(r.field("email"))
@@ -76,6 +77,6 @@ func (r *request) shopURL() string {
 
 func removeUser(r *request) error {
 	return submit(r, submission[access.User]{
-		page: showAccount, change: store.RemoveUser(r.field("email")), next: doneTo[access.User](accountPath, "user_removed"),
+		page: showAccount, change: accessdb.RemoveUser(r.field("email")), next: doneTo[access.User](accountPath, "user_removed"),
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"semel/orders"
 	"semel/store"
+	"semel/store/orderdb"
 	view "semel/templates/admin"
 )
 
@@ -41,7 +42,7 @@ func showRestored(r *request) error {
 		return r.seeOther(view.BackupsPath)
 	}
 	r.frame.Here.Path = view.RestoredPath
-	aftermath, err := r.store.Aftermath(r.ctx())
+	aftermath, err := r.store.RestoreReview(r.ctx())
 	if err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ func moveNumbers(r *request) error {
 	for _, series := range orders.SeriesOf(r.frame.Now.In(r.frame.Zone).Year()) {
 		targets = append(targets, orders.NextNumber{Series: series, Number: e.count("next_" + series.Name)})
 	}
-	return save(r, showRestored, e.mistakes, store.MoveNumbers(targets), view.RestoredPath, "stored")
+	return save(r, showRestored, e.mistakes, orderdb.MoveNumbers(targets), view.RestoredPath, "stored")
 }
 
 func resume(r *request) error {

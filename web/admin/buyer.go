@@ -4,7 +4,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/checkout"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/orderdb"
 	view "semel/templates/admin"
 )
 
@@ -38,7 +38,7 @@ func eraseBuyer(r *request) error {
 	if err != nil {
 		return err
 	}
-	return submit(r, submission[int64]{page: showBuyer, change: store.EraseBuyer(file), next: func(waiting int64) string {
+	return submit(r, submission[int64]{page: showBuyer, change: orderdb.EraseBuyer(file), next: func(waiting int64) string {
 		if waiting > 0 {
 			return done(view.BuyersPath, "erasure_waits")
 		}

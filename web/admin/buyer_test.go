@@ -12,7 +12,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/orderdb"
 )
 
 func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
@@ -29,7 +29,7 @@ func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
 	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
 	s.API.Do("POST /orders/"+id+"/notes", `{"text": "Call Zuzzurellone"}`, "noted")
 	s.API.Act(t, id, "shipments", `{"tracking": "TRACK-77-JJ"}`)
-	Change(s, store.Withdraw(orders.WithdrawalRequest{Email: "qwxyz@example.org", Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "Zuzzurellone", ReceiptTo: "Qwxyz@example.org"}}))
+	Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: "qwxyz@example.org", Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "Zuzzurellone", ReceiptTo: "Qwxyz@example.org"}}))
 	checkOut := func() url.Values {
 		visitor.Add("MUG", 1)
 		return visitor.Send("/checkout", Must(url.ParseQuery(personal.Replace(Must(url.QueryUnescape(DetailsFields().Encode())))))).Form("/checkout/confirm")
@@ -79,7 +79,7 @@ func TestErasureSparesTheInvoiceAndEndsTheClicksKey(t *testing.T) {
 	s.API.Act(t, id, "invoice", "{}")
 	pdf := "/invoices/" + s.Order(id).InvoiceID + "/pdf"
 	before := s.API.Get(pdf).Body
-	Equal(t, "orders that wait", Change(s, store.EraseBuyer(Must(s.Store.BuyerFile(t.Context(), "buyer@example.com")))), 0)
+	Equal(t, "orders that wait", Change(s, orderdb.EraseBuyer(Must(s.Store.BuyerFile(t.Context(), "buyer@example.com")))), 0)
 	WantProblem(t, s.API.Post("/orders/"+id+"/notes", `{"text": "Wrote to buyer@example.com"}`), 422, "erased")
 	s.API.Act(t, id, "shipments", `{"tracking": "TRACK-77-JJ"}`)
 	s.WantNotStored("buyer@example.com", "TRACK-77-JJ")

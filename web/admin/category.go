@@ -2,7 +2,7 @@ package admin
 
 import (
 	"semel/orders/catalogue"
-	"semel/store"
+	"semel/store/cataloguedb"
 	view "semel/templates/admin"
 )
 
@@ -17,14 +17,14 @@ func showCategories(r *request) error {
 
 func addCategory(r *request) error {
 	name := r.typed("name")
-	return save(r, showCategories, catalogue.CheckCategoryName(name), store.AddCategory(name), view.CategoriesPath, "stored")
+	return save(r, showCategories, catalogue.CheckCategoryName(name), cataloguedb.AddCategory(name), view.CategoriesPath, "stored")
 }
 
 func renameCategory(r *request) error {
 	name := r.typed("name")
-	return save(r, showCategories, catalogue.CheckCategoryName(name), store.RenameCategory(r.id(), name), view.CategoriesPath, "stored")
+	return save(r, showCategories, catalogue.CheckCategoryName(name), cataloguedb.RenameCategory(r.id(), name), view.CategoriesPath, "stored")
 }
 
 func removeCategory(r *request) error {
-	return save(r, showCategories, nil, store.RemoveCategory(r.id()), view.CategoriesPath, "removed")
+	return save(r, showCategories, nil, cataloguedb.RemoveCategory(r.id()), view.CategoriesPath, "removed")
 }

@@ -4,6 +4,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/accessdb"
 	view "semel/templates/admin"
 )
 
@@ -21,12 +22,12 @@ func showClients(r *request) error {
 func addClient(r *request) error {
 	client, err := access.NewClient(r.typed("name"), access.Rights(r.field("rights")))
 	token := access.NewToken()
-	return handOutToken(r, token, store.AddClient(client, token), mistakesOf(err))
+	return handOutToken(r, token, accessdb.AddClient(client, token), mistakesOf(err))
 }
 
 func rotateToken(r *request) error {
 	token := access.NewToken()
-	return handOutToken(r, token, store.RotateToken(r.id(), token), nil)
+	return handOutToken(r, token, accessdb.RotateToken(r.id(), token), nil)
 }
 
 func handOutToken(r *request, token string, change store.Change[access.Client], mistakes check.Invalid) error {
@@ -37,5 +38,5 @@ func handOutToken(r *request, token string, change store.Change[access.Client], 
 }
 
 func revokeClient(r *request) error {
-	return submit(r, submission[access.Client]{page: showClients, change: store.RevokeClient(r.id()), next: doneTo[access.Client](clientsPath, "revoked")})
+	return submit(r, submission[access.Client]{page: showClients, change: accessdb.RevokeClient(r.id()), next: doneTo[access.Client](clientsPath, "revoked")})
 }

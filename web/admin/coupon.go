@@ -4,7 +4,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/tax"
-	"semel/store"
+	"semel/store/cataloguedb"
 	view "semel/templates/admin"
 )
 
@@ -40,14 +40,14 @@ func (r *request) coupon(code string) (catalogue.Coupon, check.Invalid) {
 
 func addCoupon(r *request) error {
 	coupon, mistakes := r.coupon(r.field("code"))
-	return save(r, showCoupons, mistakes, store.AddCoupon(coupon), view.CouponsPath, "stored")
+	return save(r, showCoupons, mistakes, cataloguedb.AddCoupon(coupon), view.CouponsPath, "stored")
 }
 
 func editCoupon(r *request) error {
 	coupon, mistakes := r.coupon(r.id())
-	return save(r, showCoupon, mistakes, store.SaveCoupon(coupon), view.CouponsPath, "stored")
+	return save(r, showCoupon, mistakes, cataloguedb.SaveCoupon(coupon), view.CouponsPath, "stored")
 }
 
 func removeCoupon(r *request) error {
-	return save(r, showCoupons, nil, store.RemoveCoupon(r.id()), view.CouponsPath, "removed")
+	return save(r, showCoupons, nil, cataloguedb.RemoveCoupon(r.id()), view.CouponsPath, "removed")
 }

@@ -3,12 +3,13 @@ package admin
 import (
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 )
 
 func showDelivery(r *request) error {
 	r.frame.Here.Path = view.DeliveryPath(r.id())
-	journey, err := r.store.Journey(r.ctx(), r.id())
+	journey, err := r.store.DeliveryHistory(r.ctx(), r.id())
 	if err != nil {
 		return err
 	}
@@ -27,12 +28,18 @@ func actOnDelivery(r *request, what string, change store.Change[integration.Deli
 	})
 }
 
-func retryDelivery(r *request) error { return actOnDelivery(r, "retried", store.RetryDelivery(r.id())) }
-
-func skipDelivery(r *request) error { return actOnDelivery(r, "skipped", store.SkipDelivery(r.id())) }
-
-func reissueDelivery(r *request) error {
-	return actOnDelivery(r, "reissued", store.ReissueDelivery(r.id()))
+func retryDelivery(r *request) error {
+	return actOnDelivery(r, "retried", integrationdb.RetryDelivery(r.id()))
 }
 
-func markArrived(r *request) error { return actOnDelivery(r, "arrived", store.MarkArrived(r.id())) }
+func skipDelivery(r *request) error {
+	return actOnDelivery(r, "skipped", integrationdb.SkipDelivery(r.id()))
+}
+
+func reissueDelivery(r *request) error {
+	return actOnDelivery(r, "reissued", integrationdb.ReissueDelivery(r.id()))
+}
+
+func markArrived(r *request) error {
+	return actOnDelivery(r, "arrived", integrationdb.MarkArrived(r.id()))
+}

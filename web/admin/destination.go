@@ -11,6 +11,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 )
 
@@ -38,7 +39,7 @@ func showDestination(r *request) error {
 	if destination.Kind == integration.Stripe {
 		return r.seeOther(view.PaymentPath)
 	}
-	filter := store.DeliveryFilter{DestinationID: r.id(), State: integration.DeliveryState(r.QueryParam("state"))}
+	filter := integrationdb.DeliveryFilter{DestinationID: r.id(), State: integration.DeliveryState(r.QueryParam("state"))}
 	deliveries, err := r.store.Deliveries(r.ctx(), filter, r.paging())
 	if err != nil {
 		return err
@@ -91,7 +92,7 @@ func (r *request) destinationEdit() (edit integration.DestinationEdit, mistakes 
 func addDestination(r *request) error {
 	edit, mistakes := r.destinationEdit()
 	edit.Kind = check.Some(integration.Webhook)
-	return revealSecret(r, showNewDestination, mistakes, store.AddDestination(orders.NewID(), edit))
+	return revealSecret(r, showNewDestination, mistakes, integrationdb.AddDestination(orders.NewID(), edit))
 }
 
 func revealSecret(r *request, show handler, mistakes check.Invalid, change store.Change[integration.Destination]) error {
@@ -120,7 +121,7 @@ func editDestination(r *request) error {
 			}
 		}
 	}
-	return actOnDestination(r, "saved", store.EditDestination(r.id(), edit), mistakes)
+	return actOnDestination(r, "saved", integrationdb.EditDestination(r.id(), edit), mistakes)
 }
 
 func pauseDestination(r *request) error {
@@ -128,7 +129,7 @@ func pauseDestination(r *request) error {
 	if paused {
 		what = "paused"
 	}
-	return actOnDestination(r, what, store.EditDestination(r.id(), integration.DestinationEdit{Paused: check.Some(paused)}), nil)
+	return actOnDestination(r, what, integrationdb.EditDestination(r.id(), integration.DestinationEdit{Paused: check.Some(paused)}), nil)
 }
 
 func (r *request) overlap() (_ time.Duration, mistakes check.Invalid) {
@@ -141,26 +142,26 @@ func (r *request) overlap() (_ time.Duration, mistakes check.Invalid) {
 
 func rotateSecret(r *request) error {
 	overlap, mistakes := r.overlap()
-	return revealSecret(r, showDestination, mistakes, store.RotateSecret(r.id(), overlap))
+	return revealSecret(r, showDestination, mistakes, integrationdb.RotateSecret(r.id(), overlap))
 }
 
 func testDestination(r *request) error {
 	return submit(r, submission[integration.Delivery]{
-		page: showDestination, change: store.TestDestination(r.id()),
+		page: showDestination, change: integrationdb.TestDestination(r.id()),
 		next: func(d integration.Delivery) string { return view.DeliveryPath(d.ID) },
 	})
 }
 
-func retrySince(r *request) error { return queueSince(r, store.RetrySince) }
+func retrySince(r *request) error { return queueSince(r, integrationdb.RetrySince) }
 
-func backfill(r *request) error { return queueSince(r, store.Backfill) }
+func backfill(r *request) error { return queueSince(r, integrationdb.Backfill) }
 
-func queueSince(r *request, change func(destinationID string, since time.Time) store.Change[store.Batch]) error {
+func queueSince(r *request, change func(destinationID string, since time.Time) store.Change[integrationdb.Batch]) error {
 	period, mistakes := calendar.ParsePeriod(r.typed("from"), "", r.frame.Zone)
 	if r.typed("from") == "" {
 		mistakes = check.Invalid{{Field: "from", Fault: check.Required}}
 	}
-	return submit(r, submission[store.Batch]{
+	return submit(r, submission[integrationdb.Batch]{
 		page: showDestination, mistakes: mistakes, change: change(r.id(), period.From), next: queuedAt(view.DestinationPath(r.id())),
 	})
 }

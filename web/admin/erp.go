@@ -13,7 +13,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/orders/tax"
-	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 )
 
@@ -69,7 +69,7 @@ func connectERP(r *request) error {
 		edit.ERP.Taxes = check.Some(inspection.ObviousTaxes())
 	}
 	return submit(r, submission[integration.Destination]{
-		page: showConnectERP, mistakes: mistakes, change: store.AddDestination(orders.NewID(), edit),
+		page: showConnectERP, mistakes: mistakes, change: integrationdb.AddDestination(orders.NewID(), edit),
 		next: func(d integration.Destination) string { return done(view.ERPPath(d.ID), "erp_connected") },
 	})
 }
@@ -97,7 +97,7 @@ func showERP(r *request) error {
 
 func saveERP(r *request, edit integration.DestinationEdit, mistakes check.Invalid) error {
 	return submit(r, submission[integration.Destination]{
-		page: showERP, mistakes: mistakes, change: store.EditDestination(r.id(), edit), next: doneTo[integration.Destination](view.ERPPath(r.id()), "saved"),
+		page: showERP, mistakes: mistakes, change: integrationdb.EditDestination(r.id(), edit), next: doneTo[integration.Destination](view.ERPPath(r.id()), "saved"),
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/integrationdb"
 	"semel/templates"
 	view "semel/templates/admin"
 	"semel/web/page"
@@ -130,8 +131,8 @@ func doneTo[T any](path, what string) func(T) string {
 }
 
 // queuedAt leads to a page that says how many deliveries were queued.
-func queuedAt(path string) func(store.Batch) string {
-	return func(batch store.Batch) string {
+func queuedAt(path string) func(integrationdb.Batch) string {
+	return func(batch integrationdb.Batch) string {
 		what := "queued"
 		if batch.More {
 			what = "queued_more"

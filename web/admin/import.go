@@ -10,6 +10,7 @@ import (
 	"semel/orders/sheet"
 	"semel/orders/tax"
 	"semel/store"
+	"semel/store/cataloguedb"
 	view "semel/templates/admin"
 )
 
@@ -26,7 +27,7 @@ func showImport(r *request) error {
 }
 
 func fetchPhotos(r *request) error {
-	return save(r, showImport, nil, store.WantPhotos(), view.ImportPath, "photos_wanted")
+	return save(r, showImport, nil, cataloguedb.WantPhotos(), view.ImportPath, "photos_wanted")
 }
 
 // answers reads the preview's form. Before that is sent, they are what it suggests.
@@ -97,7 +98,7 @@ func importFile(r *request) error {
 		}
 		return r.showAgain(func(r *request) error { return r.show(view.ImportPreviewPage(r.frame, preview)) }, http.StatusOK, problem)
 	}
-	return submit(r, submission[sheet.Plan]{page: showImportPreview, change: store.ImportUpload(preview.ID, preview.Catalogue), next: func(plan sheet.Plan) string {
+	return submit(r, submission[sheet.Plan]{page: showImportPreview, change: cataloguedb.ImportUpload(preview.ID, preview.Catalogue), next: func(plan sheet.Plan) string {
 		if plan.PhotoLinks > 0 {
 			return done(view.ImportPath, "imported")
 		}

@@ -4,7 +4,7 @@ import (
 	"semel/orders"
 	"semel/orders/calendar"
 	"semel/orders/check"
-	"semel/store"
+	"semel/store/orderdb"
 	view "semel/templates/admin"
 	"semel/web/page"
 )
@@ -20,7 +20,7 @@ func editInvoicing(r *request) error {
 }
 
 func issueInvoice(r *request) error {
-	return save(r, showOrder, nil, store.IssueInvoice(r.id()), view.OrderPath(r.id()), "invoiced")
+	return save(r, showOrder, nil, orderdb.IssueInvoice(r.id()), view.OrderPath(r.id()), "invoiced")
 }
 
 // period reads a page's filter, and has the page show it.

@@ -2,7 +2,7 @@ package admin
 
 import (
 	"semel/orders/legal"
-	"semel/store"
+	"semel/store/settingsdb"
 	view "semel/templates/admin"
 	"semel/templates/locale"
 )
@@ -35,5 +35,5 @@ func showLegalPage(r *request) error {
 
 func editLegalPage(r *request) error {
 	page := legal.Page{Name: legal.PageName(r.id()), Language: r.Param("language"), Text: r.paragraphs("text")}
-	return save(r, showLegalPage, page.Check(), store.SaveLegalPage(page), view.LegalPagePath(page.Name), "stored")
+	return save(r, showLegalPage, page.Check(), settingsdb.SaveLegalPage(page), view.LegalPagePath(page.Name), "stored")
 }

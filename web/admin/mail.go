@@ -3,6 +3,7 @@ package admin
 import (
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 )
 
@@ -13,7 +14,7 @@ func showMail(r *request) error {
 	service, err := r.store.Service(r.ctx(), integration.BuyerMail)
 	var newest store.Page[integration.Delivery]
 	if err == nil && service.ID != "" {
-		newest, err = r.store.Deliveries(r.ctx(), store.DeliveryFilter{DestinationID: service.ID}, store.Paging{Limit: mailsShown})
+		newest, err = r.store.Deliveries(r.ctx(), integrationdb.DeliveryFilter{DestinationID: service.ID}, store.Paging{Limit: mailsShown})
 	}
 	if err != nil {
 		return err
@@ -28,5 +29,5 @@ func editMail(r *request) error {
 		From: r.typed("from"), Owner: r.typed("owner"), ToBuyers: r.isChecked("to_buyers"), NewOrders: r.isChecked("new_orders"),
 	}
 	names := map[integration.DestinationKind]string{integration.BuyerMail: r.frame.T("mail.to_buyer"), integration.OwnerMail: r.frame.T("mail.to_owner")}
-	return save(r, showMail, e.with(account.Check()), store.SaveMailAccount(account, names), view.MailPath, "mail_saved")
+	return save(r, showMail, e.with(account.Check()), integrationdb.SaveMailAccount(account, names), view.MailPath, "mail_saved")
 }

@@ -7,7 +7,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 	"semel/templates/n8n"
 )
@@ -20,7 +20,7 @@ func showConnectN8N(r *request) error {
 func connectN8N(r *request) error {
 	edit := integration.N8NDestination(r.typed("url"))
 	return reveal(r, submission[integration.Destination]{
-		page: showConnectN8N, mistakes: edit.Check(), change: store.AddDestination(orders.NewID(), edit),
+		page: showConnectN8N, mistakes: edit.Check(), change: integrationdb.AddDestination(orders.NewID(), edit),
 		next: func(d integration.Destination) string { return view.N8NPath(d.ID) },
 	}, showN8NGuide, func(d integration.Destination) (string, view.Secret) {
 		return d.ID, view.Secret{Kind: "n8n", Text: integration.SecretText(d.Signing)}

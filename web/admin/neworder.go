@@ -8,6 +8,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/orderdb"
 	view "semel/templates/admin"
 	"semel/web/page"
 )
@@ -68,7 +69,7 @@ func placeOrder(r *request) error {
 		mistakes = append(mistakes, check.FieldError{Field: "sku-0", Fault: check.Required})
 	}
 	return submit(r, submission[orders.Order]{
-		page: showNewOrder, mistakes: mistakes, change: store.PlaceOrder(draft),
+		page: showNewOrder, mistakes: mistakes, change: orderdb.PlaceOrder(draft),
 		next: func(order orders.Order) string { return done(view.OrderPath(order.ID), "placed") },
 	})
 }

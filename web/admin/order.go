@@ -5,6 +5,7 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/orderdb"
 	view "semel/templates/admin"
 	"semel/web/page"
 )
@@ -47,7 +48,7 @@ func actOnOrder(r *request, what string, change store.Change[orders.Event], mist
 func recordPayment(r *request) error {
 	e := r.entry()
 	payment := orders.Payment{OrderID: r.id(), Amount: e.amount("amount"), Reference: r.typed("reference")}
-	return actOnOrder(r, "paid", store.RecordPayment(payment), e.with(payment.Check()))
+	return actOnOrder(r, "paid", orderdb.RecordPayment(payment), e.with(payment.Check()))
 }
 
 func refund(r *request) error {
@@ -61,7 +62,7 @@ func refund(r *request) error {
 		}
 	}
 	return submit(r, submission[orders.Event]{
-		page: showOrder, mistakes: e.with(refund.Check()), change: store.Refund(refund),
+		page: showOrder, mistakes: e.with(refund.Check()), change: orderdb.Refund(refund),
 		next: func(event orders.Event) string {
 			return done(view.OrderPath(r.id()), "refund_"+string(event.Refund.State))
 		},
@@ -70,14 +71,16 @@ func refund(r *request) error {
 
 func ship(r *request) error {
 	shipment := orders.Shipment{OrderID: r.id(), Carrier: r.typed("carrier"), Tracking: r.typed("tracking")}
-	return actOnOrder(r, "shipped", store.Ship(shipment), shipment.Check())
+	return actOnOrder(r, "shipped", orderdb.Ship(shipment), shipment.Check())
 }
 
 func markDelivered(r *request) error {
-	return actOnOrder(r, "delivered", store.MarkDelivered(r.id()), nil)
+	return actOnOrder(r, "delivered", orderdb.MarkDelivered(r.id()), nil)
 }
 
-func cancelOrder(r *request) error { return actOnOrder(r, "cancelled", store.CancelOrder(r.id()), nil) }
+func cancelOrder(r *request) error {
+	return actOnOrder(r, "cancelled", orderdb.CancelOrder(r.id()), nil)
+}
 
 func correctOrder(r *request) error {
 	details := page.Details(r)
@@ -85,10 +88,10 @@ func correctOrder(r *request) error {
 	if correction.Billing.Set = true; details.Billing.Wanted() {
 		correction.Billing.Value = &details.Billing
 	}
-	return actOnOrder(r, "corrected", store.CorrectOrder(r.id(), correction), page.CheckDetails(details))
+	return actOnOrder(r, "corrected", orderdb.CorrectOrder(r.id(), correction), page.CheckDetails(details))
 }
 
 func addNote(r *request) error {
 	text := r.paragraphs("text")
-	return actOnOrder(r, "noted", store.AddNote(r.id(), text), orders.CheckNote(text))
+	return actOnOrder(r, "noted", orderdb.AddNote(r.id(), text), orders.CheckNote(text))
 }

@@ -11,6 +11,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/store"
+	"semel/store/orderdb"
 )
 
 func TestShippedPostedTwiceAtOnceActsOnce(t *testing.T) {
@@ -100,7 +101,7 @@ func TestOrdersAreSearchedFilteredAndPaged(t *testing.T) {
 	s := Serve(t)
 	s.Stock(Product("MUG", 10_00, 100))
 	for range 51 {
-		Must(store.Apply(t.Context(), s.Store, store.PlaceOrder(Draft("MUG", 1))))
+		Must(store.Apply(t.Context(), s.Store, orderdb.PlaceOrder(Draft("MUG", 1))))
 	}
 	s.Skip(72 * time.Hour)
 	last := s.API.Place(t)

@@ -4,7 +4,7 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 )
 
@@ -30,5 +30,5 @@ func editHolds(r *request) error {
 
 func editStripe(r *request) error {
 	account := integration.StripeAccount{SecretKey: r.typed("api_password"), WebhookSecret: r.typed("webhook_password")}
-	return save(r, showPayments, account.Check(), store.SaveStripeAccount(account, r.isChecked("cards")), view.PaymentPath, "saved")
+	return save(r, showPayments, account.Check(), integrationdb.SaveStripeAccount(account, r.isChecked("cards")), view.PaymentPath, "saved")
 }

@@ -7,7 +7,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/photo"
-	"semel/store"
+	"semel/store/cataloguedb"
 	view "semel/templates/admin"
 	"semel/templates/locale"
 )
@@ -37,24 +37,24 @@ func (r *request) withPhotos(show handler, work func([]catalogue.Photo) error) e
 
 func addPhotos(r *request) error {
 	return r.withPhotos(showProduct, func(photos []catalogue.Photo) error {
-		return save(r, showProduct, nil, store.AddPhotos(r.id(), photos...), view.ProductPath(r.id()), "stored")
+		return save(r, showProduct, nil, cataloguedb.AddPhotos(r.id(), photos...), view.ProductPath(r.id()), "stored")
 	})
 }
 
 func leadWithPhoto(r *request) error {
-	return save(r, showProduct, nil, store.LeadWithPhoto(r.field("photo")), view.ProductPath(r.id()), "stored")
+	return save(r, showProduct, nil, cataloguedb.LeadWithPhoto(r.field("photo")), view.ProductPath(r.id()), "stored")
 }
 
 func removePhoto(r *request) error {
-	return save(r, showProduct, nil, store.RemovePhoto(r.field("photo")), view.ProductPath(r.id()), "removed")
+	return save(r, showProduct, nil, cataloguedb.RemovePhoto(r.field("photo")), view.ProductPath(r.id()), "removed")
 }
 
 func setLogo(r *request) error {
 	return r.withPhotos(showShopSettings, func(photos []catalogue.Photo) error {
-		return save(r, showShopSettings, nil, store.SetLogo(&photos[0]), view.SettingsPath, "saved")
+		return save(r, showShopSettings, nil, cataloguedb.SetLogo(&photos[0]), view.SettingsPath, "saved")
 	})
 }
 
 func removeLogo(r *request) error {
-	return save(r, showShopSettings, nil, store.SetLogo(nil), view.SettingsPath, "removed")
+	return save(r, showShopSettings, nil, cataloguedb.SetLogo(nil), view.SettingsPath, "removed")
 }

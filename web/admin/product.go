@@ -7,6 +7,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/tax"
 	"semel/store"
+	"semel/store/cataloguedb"
 	view "semel/templates/admin"
 )
 
@@ -83,7 +84,7 @@ func addProduct(r *request) error {
 	first, alone := e.newVariant(), edit
 	alone.KeepOthers = true
 	return submit(r, submission[store.Saved[catalogue.Product]]{
-		page: showNewProduct, mistakes: e.with(alone.Check()), change: store.AddProduct(edit, first),
+		page: showNewProduct, mistakes: e.with(alone.Check()), change: cataloguedb.AddProduct(edit, first),
 		next: func(saved store.Saved[catalogue.Product]) string {
 			return done(view.ProductPath(saved.Record.Slug), "product_added")
 		},
@@ -94,9 +95,9 @@ func editProduct(r *request) error {
 	e := r.entry()
 	edit := e.product(r.id())
 	edit.KeepOthers = true
-	return save(r, showProduct, e.with(edit.Check()), store.SaveProduct(edit), view.ProductPath(r.id()), "stored")
+	return save(r, showProduct, e.with(edit.Check()), cataloguedb.SaveProduct(edit), view.ProductPath(r.id()), "stored")
 }
 
 func removeProduct(r *request) error {
-	return save(r, showProducts, nil, store.RemoveProduct(r.id()), view.ProductsPath, "removed")
+	return save(r, showProducts, nil, cataloguedb.RemoveProduct(r.id()), view.ProductsPath, "removed")
 }

@@ -3,12 +3,13 @@ package admin
 import (
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 )
 
 const runsShown = 10
 
-func reconciliationsOf(runs []store.Run) []integration.Reconciliation {
+func reconciliationsOf(runs []integrationdb.Run) []integration.Reconciliation {
 	found := make([]integration.Reconciliation, len(runs))
 	for i, run := range runs {
 		found[i] = run.Reconciliation
@@ -44,15 +45,15 @@ func showRun(r *request) error {
 	return r.show(view.RunPage(r.frame, run, findings[:min(len(findings), pageLength)]))
 }
 
-func toRun(run store.Run) string { return view.RunPath(run.ID) }
+func toRun(run integrationdb.Run) string { return view.RunPath(run.ID) }
 
 func reconcileNow(r *request) error {
-	return submit(r, submission[store.Run]{page: showReconciliation, change: store.StartRun(store.RunRequest{DestinationID: r.id()}), next: toRun})
+	return submit(r, submission[integrationdb.Run]{page: showReconciliation, change: integrationdb.StartRun(integrationdb.RunRequest{DestinationID: r.id()}), next: toRun})
 }
 
 func resendFinding(r *request) error {
 	return submit(r, submission[integration.Finding]{
-		page: showReconciliation, change: store.ResendFinding(r.id()),
+		page: showReconciliation, change: integrationdb.ResendFinding(r.id()),
 		next: func(finding integration.Finding) string {
 			if finding.State == integration.FindingResolved {
 				return done(view.ReconciliationPath, "not_resent")
@@ -64,14 +65,14 @@ func resendFinding(r *request) error {
 
 func dismissFinding(r *request) error {
 	return submit(r, submission[integration.Finding]{
-		page: showReconciliation, change: store.DismissFinding(r.id()), next: doneTo[integration.Finding](view.ReconciliationPath, "dismissed"),
+		page: showReconciliation, change: integrationdb.DismissFinding(r.id()), next: doneTo[integration.Finding](view.ReconciliationPath, "dismissed"),
 	})
 }
 
 func resendAllMissing(r *request) error {
-	return submit(r, submission[store.Batch]{page: showReconciliation, change: store.ResendAllMissing(), next: queuedAt(view.ReconciliationPath)})
+	return submit(r, submission[integrationdb.Batch]{page: showReconciliation, change: integrationdb.ResendAllMissing(), next: queuedAt(view.ReconciliationPath)})
 }
 
 func dismissAllUnknown(r *request) error {
-	return submit(r, submission[int64]{page: showReconciliation, change: store.DismissAllUnknown(), next: doneTo[int64](view.ReconciliationPath, "dismissed")})
+	return submit(r, submission[int64]{page: showReconciliation, change: integrationdb.DismissAllUnknown(), next: doneTo[int64](view.ReconciliationPath, "dismissed")})
 }

@@ -7,13 +7,13 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/tax"
-	"semel/store"
+	"semel/store/settingsdb"
 	view "semel/templates/admin"
 	"semel/web/page"
 )
 
 func saveSettings(e *entry, show handler, path string, edit orders.SettingsEdit) error {
-	return save(e.request, show, e.with(edit.Check()), store.EditSettings(edit), path, "saved")
+	return save(e.request, show, e.with(edit.Check()), settingsdb.EditSettings(edit), path, "saved")
 }
 
 func showShopSettings(r *request) error {

@@ -7,6 +7,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/accessdb"
 	"semel/templates"
 	view "semel/templates/admin"
 	"semel/web/page"
@@ -64,7 +65,7 @@ func setUp(r *request) error {
 	if err != nil {
 		return err
 	}
-	form.change = store.UseLink(r.Param("token"), email, hash, browser)
+	form.change = accessdb.UseLink(r.Param("token"), email, hash, browser)
 	return submit(r, form)
 }
 

@@ -7,7 +7,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/tax"
-	"semel/store"
+	"semel/store/settingsdb"
 	view "semel/templates/admin"
 )
 
@@ -49,9 +49,9 @@ func saveShippingMethod(r *request) error {
 		Code: cmp.Or(r.id(), catalogue.Slugify(r.typed("name"))), Name: r.typed("name"), Description: r.typed("description"), Countries: slices.Compact(countries),
 		Pickup: r.isChecked("pickup"), Price: e.amount("price"), FreeFrom: e.amount("free_from"), MaxWeight: e.grams("max_weight"), WeightPrices: e.weightPrices(),
 	}
-	change := store.SaveShippingMethod(method)
+	change := settingsdb.SaveShippingMethod(method)
 	if r.id() == "" {
-		change = store.AddShippingMethod(method)
+		change = settingsdb.AddShippingMethod(method)
 	}
 	return save(r, showShippingMethod, e.with(method.Check()), change, view.ShippingPath, "stored")
 }
@@ -73,5 +73,5 @@ func (e *entry) weightPrices() (steps []catalogue.WeightPrice) {
 }
 
 func removeShippingMethod(r *request) error {
-	return save(r, showShippingMethods, nil, store.RemoveShippingMethod(r.id()), view.ShippingPath, "removed")
+	return save(r, showShippingMethods, nil, settingsdb.RemoveShippingMethod(r.id()), view.ShippingPath, "removed")
 }

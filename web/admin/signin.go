@@ -14,6 +14,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/accessdb"
 	"semel/templates"
 	view "semel/templates/admin"
 	"semel/web/page"
@@ -66,10 +67,10 @@ func signIn(r *request) error {
 	if err != nil && !check.IsMissing(err) {
 		return err
 	}
-	change, isCodeRight := store.SignIn(user, browser), true
+	change, isCodeRight := accessdb.SignIn(user, browser), true
 	if user.TOTPSecret != "" {
 		step := r.stepOfCode(user.TOTPSecret)
-		change, isCodeRight = store.InTurn(store.SpendCode(user.ID, step), change), step > 0
+		change, isCodeRight = store.Then(accessdb.SpendCode(user.ID, step), change), step > 0
 	}
 	right, wait, err := r.tryPassword(email, r.field("password"), user.PasswordHash, isCodeRight)
 	switch {
@@ -112,18 +113,18 @@ func (r *request) showWait(show handler, wait time.Duration) error {
 
 // browser derives the sign-in's token from the visitor's cookie and the form's
 // key. A double click thus gets the same token twice, though it is never stored.
-func (r *request) browser() (_ store.Browser, hasCookie bool) {
+func (r *request) browser() (_ accessdb.Browser, hasCookie bool) {
 	secret, agent := page.VisitorSecret(r), r.Request().UserAgent()
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(r.field(templates.KeyField)))
-	return store.Browser{
+	return accessdb.Browser{
 		Token:     hex.EncodeToString(mac.Sum(nil)),
 		UserAgent: strings.ToValidUTF8(agent[:min(len(agent), maxUserAgentBytes)], ""),
 	}, secret != ""
 }
 
 // admit is the arrive of a form that signs a browser in.
-func (r *request) admit(browser store.Browser) func(string, bool) error {
+func (r *request) admit(browser accessdb.Browser) func(string, bool) error {
 	return func(location string, _ bool) error {
 		page.SetCookie(r, signInCookie, browser.Token, access.SignInLifetime)
 		return r.seeOther(location)
@@ -136,5 +137,5 @@ func signOut(r *request) error {
 	if id == "" || id == r.signIn.ID {
 		id, next = r.signIn.ID, done(view.SignInPath, "signed_out")
 	}
-	return submit(r, submission[struct{}]{page: showAccount, change: store.SignOut(r.signIn.User.ID, id), next: func(struct{}) string { return next }})
+	return submit(r, submission[struct{}]{page: showAccount, change: accessdb.SignOut(r.signIn.User.ID, id), next: func(struct{}) string { return next }})
 }

@@ -4,6 +4,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 	"semel/web/api"
 )
@@ -27,7 +28,7 @@ func showSource(r *request) error {
 	if err != nil {
 		return err
 	}
-	arrivals, err := r.store.Arrivals(r.ctx(), r.id(), r.paging())
+	arrivals, err := r.store.IncomingHooks(r.ctx(), r.id(), r.paging())
 	if err != nil {
 		return err
 	}
@@ -36,12 +37,12 @@ func showSource(r *request) error {
 
 func addSource(r *request) error {
 	source, err := integration.NewSource(r.typed("name"), r.field("destination_id"))
-	return revealSourceSecret(r, showSources, mistakesOf(err), store.AddSource(source))
+	return revealSourceSecret(r, showSources, mistakesOf(err), integrationdb.AddSource(source))
 }
 
 func rotateSourceSecret(r *request) error {
 	overlap, mistakes := r.overlap()
-	return revealSourceSecret(r, showSource, mistakes, store.RotateSourceSecret(r.id(), overlap))
+	return revealSourceSecret(r, showSource, mistakes, integrationdb.RotateSourceSecret(r.id(), overlap))
 }
 
 func revealSourceSecret(r *request, show handler, mistakes check.Invalid, change store.Change[integration.Source]) error {
@@ -52,5 +53,5 @@ func revealSourceSecret(r *request, show handler, mistakes check.Invalid, change
 }
 
 func removeSource(r *request) error {
-	return submit(r, submission[integration.Source]{page: showSources, change: store.RemoveSource(r.id()), next: doneTo[integration.Source](view.SourcesPath, "source_removed")})
+	return submit(r, submission[integration.Source]{page: showSources, change: integrationdb.RemoveSource(r.id()), next: doneTo[integration.Source](view.SourcesPath, "source_removed")})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/pquerna/otp/hotp"
 
 	"semel/orders/check"
-	"semel/store"
+	"semel/store/accessdb"
 	view "semel/templates/admin"
 )
 
@@ -40,9 +40,9 @@ func startTOTP(r *request) error {
 	if len(secret) != secretLength || r.stepOfCode(secret) == 0 {
 		return r.showMistakes(showTOTP, check.Invalid{{Field: "one_time_password", Fault: check.Malformed}})
 	}
-	return withPassword(r, showTOTP, store.SetTOTP(r.signIn, secret), "totp_on")
+	return withPassword(r, showTOTP, accessdb.SetTOTP(r.signIn, secret), "totp_on")
 }
 
 func endTOTP(r *request) error {
-	return withPassword(r, showAccount, store.SetTOTP(r.signIn, ""), "totp_off")
+	return withPassword(r, showAccount, accessdb.SetTOTP(r.signIn, ""), "totp_off")
 }

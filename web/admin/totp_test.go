@@ -9,7 +9,7 @@ import (
 
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/store"
+	"semel/store/accessdb"
 )
 
 func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
@@ -42,7 +42,7 @@ func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
 	Equal(t, "the right code after many guesses", signIn(OwnerPassword, code()), false)
 
 	s.Skip(time.Hour)
-	Change(s, store.ResetUser(OwnerEmail, "token"))
+	Change(s, accessdb.ResetUser(OwnerEmail, "token"))
 	s.Stranger().Submit("/admin/setup/token", "/admin/setup/token", "password", OwnerPassword, "password_again", OwnerPassword)
 	Equal(t, "after a reset", signIn(OwnerPassword, ""), true)
 }

@@ -16,6 +16,8 @@ import (
 	"semel/orders/integration"
 	"semel/orders/sheet"
 	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/integrationdb"
 	view "semel/templates/admin"
 )
 
@@ -31,12 +33,12 @@ func keepUpload(show handler, next func(id string) string) handler {
 		if len(mistakes) > 0 {
 			return r.showMistakes(show, mistakes)
 		}
-		return submit(r, submission[store.Upload]{page: show, change: store.AddUpload(files[0]), next: func(u store.Upload) string { return next(u.ID) }})
+		return submit(r, submission[cataloguedb.Upload]{page: show, change: cataloguedb.AddUpload(files[0]), next: func(u cataloguedb.Upload) string { return next(u.ID) }})
 	}
 }
 
 // files reads those of a form, which needs one at least.
-func (r *request) files() (files []store.Upload, mistakes check.Invalid, err error) {
+func (r *request) files() (files []cataloguedb.Upload, mistakes check.Invalid, err error) {
 	for _, header := range r.Request().MultipartForm.File["file"] {
 		file, err := header.Open()
 		if err != nil {
@@ -49,7 +51,7 @@ func (r *request) files() (files []store.Upload, mistakes check.Invalid, err err
 		// As a field, the file becomes part of the request's fingerprint.
 		digest := sha256.Sum256(content)
 		r.Request().PostForm.Add("file", hex.EncodeToString(digest[:]))
-		files = append(files, store.Upload{ID: orders.NewID(), Name: header.Filename, Content: content})
+		files = append(files, cataloguedb.Upload{ID: orders.NewID(), Name: header.Filename, Content: content})
 	}
 	if len(files) == 0 {
 		mistakes = check.Invalid{{Field: "file", Fault: check.Required}}
@@ -88,11 +90,11 @@ func readPreview(content []byte, preview *view.Preview) error {
 
 // reconcileUpload reads the whole export first, so that a wrong choice can be mended on the same form.
 func reconcileUpload(r *request) error {
-	form := submission[store.Run]{page: showUpload, next: toRun}
+	form := submission[integrationdb.Run]{page: showUpload, next: toRun}
 	file, err := r.store.Upload(r.ctx(), r.id())
 	if check.IsMissing(err) {
 		// On the second half of a double click, the run may be over and the file gone.
-		form.change = store.Refuse[store.Run](check.Missing("upload"))
+		form.change = store.Refuse[integrationdb.Run](check.Missing("upload"))
 		return submit(r, form)
 	}
 	if err != nil {
@@ -109,11 +111,11 @@ func reconcileUpload(r *request) error {
 	if err != nil {
 		return err
 	}
-	form.change = store.StartRun(run)
+	form.change = integrationdb.StartRun(run)
 	return submit(r, form)
 }
 
-func (r *request) runRequest(file store.Upload) (store.RunRequest, check.Invalid) {
+func (r *request) runRequest(file cataloguedb.Upload) (integrationdb.RunRequest, check.Invalid) {
 	period, mistakes := calendar.ParsePeriod(r.typed("from"), r.typed("to"), r.frame.Zone)
 	layout := integration.Layout{
 		Reference: r.field("reference_column"), Total: r.field("total_column"), Document: r.field("document_column"),
@@ -127,5 +129,5 @@ func (r *request) runRequest(file store.Upload) (store.RunRequest, check.Invalid
 	if !slices.Contains([]string{"", ",", "."}, layout.Decimal) {
 		mistakes.Add("decimal", "is not on the list")
 	}
-	return store.RunRequest{DestinationID: r.field("destination"), FileName: file.Name, UploadID: file.ID, Layout: layout, Period: period}, mistakes
+	return integrationdb.RunRequest{DestinationID: r.field("destination"), FileName: file.Name, UploadID: file.ID, Layout: layout, Period: period}, mistakes
 }

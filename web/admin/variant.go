@@ -7,7 +7,7 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
-	"semel/store"
+	"semel/store/cataloguedb"
 	view "semel/templates/admin"
 )
 
@@ -78,7 +78,7 @@ func addVariant(r *request) error {
 	if len(edit.Options.Value) == 0 {
 		e.require("option_value-0")
 	}
-	return save(r, showProduct, e.mistakes, store.AddVariant(r.id(), edit), view.ProductPath(r.id()), "variant_added")
+	return save(r, showProduct, e.mistakes, cataloguedb.AddVariant(r.id(), edit), view.ProductPath(r.id()), "variant_added")
 }
 
 func editVariant(r *request) error {
@@ -90,12 +90,12 @@ func editVariant(r *request) error {
 			e.mistakes.Add("sale_price", "must be below the price")
 		}
 	}
-	return save(r, showVariant, e.with(edit.Check()), store.EditVariant(edit), view.VariantPath(r.sku()), "stored")
+	return save(r, showVariant, e.with(edit.Check()), cataloguedb.EditVariant(edit), view.VariantPath(r.sku()), "stored")
 }
 
 func removeVariant(r *request) error {
 	return submit(r, submission[catalogue.Offer]{
-		page: showVariant, change: store.RemoveVariant(r.sku()),
+		page: showVariant, change: cataloguedb.RemoveVariant(r.sku()),
 		next: func(o catalogue.Offer) string { return done(view.ProductPath(o.ProductSlug), "removed") },
 	})
 }
@@ -106,7 +106,7 @@ func enterStock(r *request) error {
 	if stock.Reason != catalogue.Untracked {
 		e.require("units")
 	}
-	return save(r, showVariant, e.with(stock.Check()), store.EnterStock(stock), view.VariantPath(r.sku()), "stock_entered")
+	return save(r, showVariant, e.with(stock.Check()), cataloguedb.EnterStock(stock), view.VariantPath(r.sku()), "stock_entered")
 }
 
 func showLowStock(r *request) error {

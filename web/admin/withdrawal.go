@@ -1,7 +1,7 @@
 package admin
 
 import (
-	"semel/store"
+	"semel/store/orderdb"
 	view "semel/templates/admin"
 )
 
@@ -15,5 +15,5 @@ func showWithdrawals(r *request) error {
 }
 
 func handleWithdrawal(r *request) error {
-	return save(r, showWithdrawals, nil, store.HandleWithdrawal(r.id()), view.WithdrawalsPath, "stored")
+	return save(r, showWithdrawals, nil, orderdb.HandleWithdrawal(r.id()), view.WithdrawalsPath, "stored")
 }

@@ -8,6 +8,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/cataloguedb"
 )
 
 // BySlug is the path of a product.
@@ -43,7 +44,7 @@ func (a *api) catalogueRoutes() {
 		statuses:    []int{http.StatusOK, http.StatusCreated}, refusals: []check.Code{check.SKUTaken},
 	}, func(_ call, in *putProduct) (store.Change[store.Saved[catalogue.Product]], error) {
 		edit, err := in.Body.Edit(in.Slug)
-		return store.SaveProduct(edit), err
+		return cataloguedb.SaveProduct(edit), err
 	}, asSaved(productNow))
 
 	view(a, route{id: "get-product", pattern: "GET /products/{slug}", tag: tag, summary: "Read a product"},
@@ -67,6 +68,6 @@ func (a *api) catalogueRoutes() {
 	change(a, route{id: "patch-variant", pattern: "PATCH /variants/{sku}", tag: tag, summary: "Change a variant's price or stock"},
 		func(_ call, in *patchVariant) (store.Change[catalogue.Variant], error) {
 			edit, err := in.Body.Edit(in.SKU)
-			return store.EditVariant(edit), err
+			return cataloguedb.EditVariant(edit), err
 		}, as(http.StatusOK, variantNow))
 }

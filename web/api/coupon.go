@@ -7,6 +7,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/cataloguedb"
 )
 
 type putCoupon struct {
@@ -23,7 +24,7 @@ func (a *api) couponRoutes() {
 		description: "Letter case does not count in a code. Uses so far go on counting.", statuses: []int{http.StatusOK, http.StatusCreated},
 	}, func(_ call, in *putCoupon) (store.Change[store.Saved[catalogue.Coupon]], error) {
 		coupon, err := in.Body.Coupon(in.Code)
-		return store.SaveCoupon(coupon), err
+		return cataloguedb.SaveCoupon(coupon), err
 	}, asSaved(wire.NewCoupon))
 
 	view(a, route{id: "get-coupon", pattern: "GET /coupons/{code}", tag: tag, summary: "Read a coupon"},
@@ -40,6 +41,6 @@ func (a *api) couponRoutes() {
 
 	change(a, route{id: "remove-coupon", pattern: "DELETE /coupons/{code}", tag: tag, summary: "Remove a coupon", statuses: []int{http.StatusNoContent}},
 		func(_ call, in *ByCode) (store.Change[struct{}], error) {
-			return store.RemoveCoupon(catalogue.CouponCode(in.Code)), nil
+			return cataloguedb.RemoveCoupon(catalogue.CouponCode(in.Code)), nil
 		}, asRemoved)
 }

@@ -7,7 +7,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/integrationdb"
 )
 
 type listDeliveries struct {
@@ -22,7 +22,7 @@ func (a *api) deliveryRoutes() {
 
 	view(a, route{id: "list-deliveries", pattern: "GET /deliveries", tag: tag, summary: "List deliveries"},
 		func(ctx context.Context, in *listDeliveries) (wire.List[wire.Delivery], error) {
-			filter := store.DeliveryFilter{State: integration.DeliveryState(in.State)}
+			filter := integrationdb.DeliveryFilter{State: integration.DeliveryState(in.State)}
 			if in.OrderID != "" {
 				filter.OrderID = ByID{in.OrderID}.id()
 			}
@@ -47,24 +47,24 @@ func (a *api) deliveryRoutes() {
 		description: "Body, webhook-id and key stay the same. It works in any state, unless the delivery was reissued. " +
 			"If the delivery was parked as key_forgotten, check first that the receiver does not hold the order.",
 		refusals: []check.Code{check.DeliveryReplaced},
-	}, on(store.RetryDelivery), as(http.StatusOK, wire.NewDelivery))
+	}, on(integrationdb.RetryDelivery), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{
 		id: "mark-arrived", pattern: "POST /deliveries/{id}/arrived", tag: tag, summary: "Say that the destination has a parked delivery",
 		description: "It becomes delivered without being sent, and the order's later events go on.",
 		refusals:    []check.Code{check.DeliveryNotParked},
-	}, on(store.MarkArrived), as(http.StatusOK, wire.NewDelivery))
+	}, on(integrationdb.MarkArrived), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{
 		id: "skip-delivery", pattern: "POST /deliveries/{id}/skip", tag: tag, summary: "Give a delivery up",
 		description: "Skipping order.created skips that order's later events too, until it is retried.",
 		refusals:    []check.Code{check.DeliveryFinished},
-	}, on(store.SkipDelivery), as(http.StatusOK, wire.NewDelivery))
+	}, on(integrationdb.SkipDelivery), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{
 		id: "reissue-delivery", pattern: "POST /deliveries/{id}/reissue", tag: tag, summary: "Replace a refused delivery",
 		description: "A new event, with the order as corrected and a new key, takes its place in the sequence. The answer is the new delivery. " +
 			"If an earlier attempt may have got through, it is looked up first, or parked as key_forgotten.",
 		refusals: []check.Code{check.DeliveryNotRefused},
-	}, on(store.ReissueDelivery), as(http.StatusOK, wire.NewDelivery))
+	}, on(integrationdb.ReissueDelivery), as(http.StatusOK, wire.NewDelivery))
 }

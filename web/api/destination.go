@@ -9,13 +9,14 @@ import (
 	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/integrationdb"
 )
 
 type postDestination struct {
 	Body wire.DestinationInput
 }
 
-func queuedOf(batch store.Batch) wire.Queued { return wire.Queued(batch) }
+func queuedOf(batch integrationdb.Batch) wire.Queued { return wire.Queued(batch) }
 
 func (a *api) destinationRoutes() {
 	const tag = "Destinations"
@@ -26,7 +27,7 @@ func (a *api) destinationRoutes() {
 		statuses:    []int{http.StatusCreated},
 	}, func(_ call, in *postDestination) (store.Change[integration.Destination], error) {
 		edit, err := in.Body.Edit()
-		return store.AddDestination(orders.NewID(), edit), err
+		return integrationdb.AddDestination(orders.NewID(), edit), err
 	}, as(http.StatusCreated, wire.NewDestinationWithSecret))
 
 	change(a, route{
@@ -35,7 +36,7 @@ func (a *api) destinationRoutes() {
 		refusals:    []check.Code{check.WrongKind, check.PasswordNeeded},
 	}, func(_ call, in *withBody[wire.DestinationPatch]) (store.Change[integration.Destination], error) {
 		edit, err := in.Body.Edit()
-		return store.EditDestination(in.id(), edit), err
+		return integrationdb.EditDestination(in.id(), edit), err
 	}, as(http.StatusOK, wire.NewDestination))
 
 	change(a, route{
@@ -43,27 +44,27 @@ func (a *api) destinationRoutes() {
 		description: "During the overlap, calls carry a signature for the old secret too.",
 	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[integration.Destination], error) {
 		overlap, err := in.Body.Duration()
-		return store.RotateSecret(in.id(), overlap), err
+		return integrationdb.RotateSecret(in.id(), overlap), err
 	}, as(http.StatusOK, wire.NewDestinationWithSecret))
 
 	change(a, route{
 		id: "test-destination", pattern: "POST /destinations/{id}/test", tag: tag, summary: "Send a test event",
 		description: "Its type is destination.test, it holds no order, and it is tried once. The answer is its delivery.",
 		statuses:    []int{http.StatusAccepted}, refusals: []check.Code{check.DestinationPaused},
-	}, on(store.TestDestination), as(http.StatusAccepted, wire.NewDelivery))
+	}, on(integrationdb.TestDestination), as(http.StatusAccepted, wire.NewDelivery))
 
 	change(a, route{
 		id: "retry-since", pattern: "POST /destinations/{id}/retry", tag: tag, summary: "Retry all unfinished deliveries since a time",
 		description: "Those parked as key_forgotten are left: each needs a look at the receiver first.",
-	}, func(_ call, in *withBody[wire.SinceInput]) (store.Change[store.Batch], error) {
-		return store.RetrySince(in.id(), in.Body.Since), nil
+	}, func(_ call, in *withBody[wire.SinceInput]) (store.Change[integrationdb.Batch], error) {
+		return integrationdb.RetrySince(in.id(), in.Body.Since), nil
 	}, as(http.StatusOK, queuedOf))
 
 	change(a, route{
 		id: "backfill", pattern: "POST /destinations/{id}/backfill", tag: tag, summary: "Send earlier orders",
 		description: "Queues the subscribed events that it was never given, of the orders placed since a time that are not cancelled.",
-	}, func(_ call, in *withBody[wire.SinceInput]) (store.Change[store.Batch], error) {
-		return store.Backfill(in.id(), in.Body.Since), nil
+	}, func(_ call, in *withBody[wire.SinceInput]) (store.Change[integrationdb.Batch], error) {
+		return integrationdb.Backfill(in.id(), in.Body.Since), nil
 	}, as(http.StatusOK, queuedOf))
 
 	view(a, route{id: "get-destination", pattern: "GET /destinations/{id}", tag: tag, summary: "Read a destination"},

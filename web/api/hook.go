@@ -19,6 +19,8 @@ import (
 	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
 )
 
 // HooksBase is the path under which sources post their webhooks.
@@ -41,21 +43,21 @@ func NewHooks(db *store.Store, log *slog.Logger) http.Handler {
 	return &hooks{api: api{store: db, log: log}, types: map[string]hookType{
 		"order.paid": typed(func(_ integration.Source, in wire.Incoming[wire.PaidData]) (fate, error) {
 			payment, err := in.Data.Payment(in.Data.ID())
-			return store.Applying(store.RecordPayment(payment)), err
+			return store.AsHook(orderdb.RecordPayment(payment)), err
 		}),
 		"order.shipped": typed(func(_ integration.Source, in wire.Incoming[wire.ShippedData]) (fate, error) {
 			shipment, err := in.Data.Shipment(in.Data.ID())
-			return store.Applying(store.Ship(shipment)), err
+			return store.AsHook(orderdb.Ship(shipment)), err
 		}),
 		"order.cancelled": typed(func(_ integration.Source, in wire.Incoming[wire.AboutOrder]) (fate, error) {
-			return store.Applying(store.CancelOrder(in.Data.ID())), nil
+			return store.AsHook(orderdb.CancelOrder(in.Data.ID())), nil
 		}),
 		"order.invoiced": typed(func(_ integration.Source, in wire.Incoming[wire.InvoicedData]) (fate, error) {
-			return store.Applying(store.RecordInvoice(in.Data.ID(), in.Data.Number)), orders.CheckInvoiceNumber(in.Data.Number).Err()
+			return store.AsHook(orderdb.RecordInvoice(in.Data.ID(), in.Data.Number)), orders.CheckInvoiceNumber(in.Data.Number).Err()
 		}),
 		"stock.set": typed(func(source integration.Source, in wire.Incoming[wire.StockData]) (fate, error) {
 			count := integration.StockCount{SKU: in.Data.SKU, Stock: in.Data.Stock, At: in.Timestamp}
-			return store.CountStock(source, count), count.Check().Err()
+			return integrationdb.CountStock(source, count), count.Check().Err()
 		}),
 	}}
 }

@@ -12,6 +12,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/orderdb"
 	"semel/web/page"
 )
 
@@ -24,7 +25,7 @@ func (a *api) refundRoutes() {
 		refusals:    []check.Code{check.RefundExceedsPayment, check.DuplicateRefund, check.RefundSpansPayments, check.RestockExceedsOrder},
 	}, func(_ call, in *withBody[wire.RefundInput]) (store.Change[orders.Event], error) {
 		refund, err := in.Body.Refund(in.id())
-		return store.Refund(refund), err
+		return orderdb.Refund(refund), err
 	}, as(http.StatusCreated, func(event orders.Event) wire.Refund { return wire.NewRefund(*event.Refund) }))
 
 	view(a, route{id: "list-refunds", pattern: "GET /orders/{id}/refunds", tag: tag, summary: "List an order's refunds"},
@@ -43,7 +44,7 @@ func (a *api) invoiceRoutes() {
 			check.AlreadyInvoiced, check.InvoicedByERP, check.AlreadyCancelled, check.SellerMissing, check.BillingMissing, check.ZeroVATUnexplained,
 			check.RestoreUnconfirmed, check.Erased,
 		},
-	}, on(store.IssueInvoice), as(http.StatusCreated, wire.NewInvoice))
+	}, on(orderdb.IssueInvoice), as(http.StatusCreated, wire.NewInvoice))
 
 	view(a, route{id: "list-invoices", pattern: "GET /invoices", tag: tag, summary: "List invoices and credit notes"},
 		func(ctx context.Context, in *Paged) (wire.List[wire.Invoice], error) {

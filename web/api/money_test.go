@@ -13,7 +13,7 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/wire"
-	"semel/store"
+	"semel/store/settingsdb"
 )
 
 func TestARefundIsUniqueAndRestocksWhatItNames(t *testing.T) {
@@ -92,7 +92,7 @@ func TestCreditNotesUndoAnInvoiceToTheCent(t *testing.T) {
 		documents = append(documents, fmt.Sprint(strings.Split(i.Number, "/")[0], " ", i.VAT[0].Net, i.VAT[0].Tax))
 	}
 	Equal(t, "documents", documents, []string{"NC2 1205 265", "NC1 402 88", "1 1607 353"})
-	Change(s, store.EditSettings(orders.SettingsEdit{Country: check.Some("DE"), Seller: check.Some(orders.Seller{Name: "Another"})}))
+	Change(s, settingsdb.EditSettings(orders.SettingsEdit{Country: check.Some("DE"), Seller: check.Some(orders.Seller{Name: "Another"})}))
 	Equal(t, "the invoice is as it was", s.API.Get("/invoices/"+s.Order(id).InvoiceID+"/pdf").Body == pdf.Body, true)
 	Equal(t, "its type", pdf.Header.Get("Content-Type"), "application/pdf")
 

@@ -8,6 +8,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/orderdb"
 )
 
 type postOrder struct {
@@ -37,7 +38,7 @@ func (a *api) orderRoutes() {
 		},
 	}, func(c call, in *postOrder) (store.Change[orders.Order], error) {
 		draft, err := in.Body.Draft(c.client.ID)
-		return store.PlaceOrder(draft), err
+		return orderdb.PlaceOrder(draft), err
 	}, as(http.StatusCreated, wire.NewOrder))
 
 	view(a, route{id: "get-order", pattern: "GET /orders/{id}", tag: tag, summary: "Read an order"},

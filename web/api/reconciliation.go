@@ -8,6 +8,7 @@ import (
 	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/integrationdb"
 )
 
 type listFindings struct {
@@ -29,8 +30,12 @@ func (a *api) reconciliationRoutes() {
 		id: "reconcile", pattern: "POST /destinations/{id}/reconciliations", tag: tag, summary: "Compare with what a destination holds",
 		description: "Read the reconciliation until its state is done or failed.",
 		statuses:    []int{http.StatusAccepted}, refusals: []check.Code{check.NoReconcileURL},
-	}, on(func(id string) store.Change[store.Run] { return store.StartRun(store.RunRequest{DestinationID: id}) }),
-		as(http.StatusAccepted, func(run store.Run) wire.Reconciliation { return wire.NewReconciliation(run.Reconciliation, nil) }))
+	}, on(func(id string) store.Change[integrationdb.Run] {
+		return integrationdb.StartRun(integrationdb.RunRequest{DestinationID: id})
+	}),
+		as(http.StatusAccepted, func(run integrationdb.Run) wire.Reconciliation {
+			return wire.NewReconciliation(run.Reconciliation, nil)
+		}))
 
 	view(a, route{id: "get-reconciliation", pattern: "GET /reconciliations/{id}", tag: tag, summary: "Read a reconciliation"},
 		func(ctx context.Context, in *ByID) (wire.Reconciliation, error) {
@@ -49,10 +54,10 @@ func (a *api) reconciliationRoutes() {
 		description: "Under its original key, and only if one more look at the reconcile_url does not find it. " +
 			"For an order that was cancelled since, the finding is resolved instead.",
 		refusals: []check.Code{check.NotMissing, check.FindingClosed},
-	}, on(store.ResendFinding), as(http.StatusOK, wire.NewFinding))
+	}, on(integrationdb.ResendFinding), as(http.StatusOK, wire.NewFinding))
 
 	change(a, route{
 		id: "dismiss-finding", pattern: "POST /findings/{id}/dismiss", tag: tag, summary: "Dismiss a finding",
 		description: "It opens again only if the destination's documents change.", refusals: []check.Code{check.FindingClosed},
-	}, on(store.DismissFinding), as(http.StatusOK, wire.NewFinding))
+	}, on(integrationdb.DismissFinding), as(http.StatusOK, wire.NewFinding))
 }

@@ -8,6 +8,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/settingsdb"
 )
 
 type patchSettings struct {
@@ -28,6 +29,6 @@ func (a *api) settingsRoutes() {
 		description: "Orders keep what applied when they were placed.", refusals: []check.Code{check.CurrencyInUse},
 	}, func(_ call, in *patchSettings) (store.Change[orders.Settings], error) {
 		edit, err := in.Body.Edit()
-		return store.EditSettings(edit), err
+		return settingsdb.EditSettings(edit), err
 	}, as(http.StatusOK, wire.NewSettings))
 }

@@ -8,6 +8,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/settingsdb"
 )
 
 // ByCode is the path of a shipping method or a coupon.
@@ -30,7 +31,7 @@ func (a *api) shippingRoutes() {
 		statuses:    []int{http.StatusOK, http.StatusCreated}, refusals: []check.Code{check.LimitReached},
 	}, func(_ call, in *putShippingMethod) (store.Change[store.Saved[catalogue.ShippingMethod]], error) {
 		method := in.Body.Method(in.Code)
-		return store.SaveShippingMethod(method), method.Check().Err()
+		return settingsdb.SaveShippingMethod(method), method.Check().Err()
 	}, asSaved(wire.NewShippingMethod))
 
 	view(a, route{id: "list-shipping-methods", pattern: "GET /shipping-methods", tag: tag, summary: "List shipping methods"},
@@ -42,6 +43,6 @@ func (a *api) shippingRoutes() {
 	change(a, route{
 		id: "remove-shipping-method", pattern: "DELETE /shipping-methods/{code}", tag: tag, summary: "Remove a shipping method", statuses: []int{http.StatusNoContent},
 	}, func(_ call, in *ByCode) (store.Change[struct{}], error) {
-		return store.RemoveShippingMethod(in.Code), nil
+		return settingsdb.RemoveShippingMethod(in.Code), nil
 	}, asRemoved)
 }

@@ -7,6 +7,7 @@ import (
 	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/integrationdb"
 )
 
 type postSource struct {
@@ -22,7 +23,7 @@ func (a *api) sourceRoutes() {
 		statuses:    []int{http.StatusCreated},
 	}, func(_ call, in *postSource) (store.Change[integration.Source], error) {
 		source, err := integration.NewSource(in.Body.Name, in.Body.DestinationID)
-		return store.AddSource(source), err
+		return integrationdb.AddSource(source), err
 	}, as(http.StatusCreated, wire.NewSourceWithSecret))
 
 	view(a, route{id: "list-sources", pattern: "GET /sources", tag: tag, summary: "List sources"},
@@ -35,7 +36,7 @@ func (a *api) sourceRoutes() {
 		id: "list-arrivals", pattern: "GET /sources/{id}/events", tag: tag, summary: "List what came from a source",
 		description: "The first page also holds, beyond its limit, the last ten that were rejected since the shop started.",
 	}, func(ctx context.Context, in *pagedByID) (wire.List[wire.Arrival], error) {
-		page, err := a.store.Arrivals(ctx, in.id(), in.paging())
+		page, err := a.store.IncomingHooks(ctx, in.id(), in.paging())
 		return wire.NewList(page.Items, page.NextCursor, wire.NewArrival), err
 	})
 
@@ -44,12 +45,12 @@ func (a *api) sourceRoutes() {
 		description: "During the overlap, the old secret is accepted too.",
 	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[integration.Source], error) {
 		overlap, err := in.Body.Duration()
-		return store.RotateSourceSecret(in.id(), overlap), err
+		return integrationdb.RotateSourceSecret(in.id(), overlap), err
 	}, as(http.StatusOK, wire.NewSourceWithSecret))
 
 	change(a, route{id: "remove-source", pattern: "DELETE /sources/{id}", tag: tag, summary: "Remove a source", statuses: []int{http.StatusNoContent}},
 		func(_ call, in *ByID) (store.Change[integration.Source], error) {
-			return store.RemoveSource(in.id()), nil
+			return integrationdb.RemoveSource(in.id()), nil
 		},
 		as(http.StatusNoContent, wire.NewSource))
 }

@@ -13,6 +13,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/checkout"
 	"semel/store"
+	"semel/store/orderdb"
 	"semel/templates"
 	"semel/web/page"
 )
@@ -41,7 +42,7 @@ func (s *shop) addItem(c echo.Context) error {
 		return seeOther(c, withNotice(cartPath, templates.BadQuantity))
 	}
 	visitor := page.WelcomeVisitor(c)
-	return s.changeCart(c, visitor, store.AddToCart(visitor, item))
+	return s.changeCart(c, visitor, orderdb.AddToCart(visitor, item))
 }
 
 func (s *shop) setQuantity(c echo.Context) error {
@@ -53,7 +54,7 @@ func (s *shop) setQuantity(c echo.Context) error {
 	if visitor == "" {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
-	return s.changeCart(c, visitor, store.SetCartQuantity(visitor, page.Field(c, "cart"), item))
+	return s.changeCart(c, visitor, orderdb.SetCartQuantity(visitor, page.Field(c, "cart"), item))
 }
 
 func (s *shop) setCoupon(c echo.Context) error {
@@ -61,7 +62,7 @@ func (s *shop) setCoupon(c echo.Context) error {
 	if visitor == "" {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
-	return s.changeCart(c, visitor, store.SetCartCoupon(visitor, page.Field(c, "cart"), catalogue.CouponCode(page.Field(c, "coupon"))))
+	return s.changeCart(c, visitor, orderdb.SetCartCoupon(visitor, page.Field(c, "cart"), catalogue.CouponCode(page.Field(c, "coupon"))))
 }
 
 func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[checkout.Cart]) error {

@@ -12,7 +12,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders/catalogue"
 	"semel/orders/check"
-	"semel/store"
+	"semel/store/cataloguedb"
 )
 
 func TestADraftIsNowhereToBeFound(t *testing.T) {
@@ -39,7 +39,7 @@ func TestAReductionIsShownWithTheLowestPriceBefore(t *testing.T) {
 	edit := func(edit catalogue.VariantEdit) {
 		edit.SKU = "MUG"
 		s.Skip(24 * time.Hour)
-		Change(s, store.EditVariant(edit))
+		Change(s, cataloguedb.EditVariant(edit))
 	}
 	edit(catalogue.VariantEdit{Price: check.Some[int64](15_00)})
 	edit(catalogue.VariantEdit{Sale: check.Some(&catalogue.SalePrice{Price: 12_00})})

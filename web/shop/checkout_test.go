@@ -14,7 +14,9 @@ import (
 	"semel/orders/check"
 	"semel/orders/legal"
 	"semel/orders/tax"
-	"semel/store"
+	"semel/store/cataloguedb"
+	"semel/store/orderdb"
+	"semel/store/settingsdb"
 )
 
 func TestTheCheckoutWaitsForSellerShippingAndPayment(t *testing.T) {
@@ -53,9 +55,9 @@ func TestInvoiceDataIsCorrectedWithoutTypingItAgain(t *testing.T) {
 
 func TestACountryThatIsNotServedIsRefusedAtTheDetails(t *testing.T) {
 	s := Serve(t)
-	Change(s, store.SaveShippingMethod(catalogue.ShippingMethod{Code: "post", Name: "Post", Price: 5_00, Countries: []string{"IT"}}))
-	Change(s, store.SaveShippingMethod(catalogue.ShippingMethod{Code: "abroad", Name: "Abroad", Price: 12_00, Countries: []string{"DE"}}))
-	Change(s, store.EditSettings(orders.SettingsEdit{DestinationRates: check.Some(map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}})}))
+	Change(s, settingsdb.SaveShippingMethod(catalogue.ShippingMethod{Code: "post", Name: "Post", Price: 5_00, Countries: []string{"IT"}}))
+	Change(s, settingsdb.SaveShippingMethod(catalogue.ShippingMethod{Code: "abroad", Name: "Abroad", Price: 12_00, Countries: []string{"DE"}}))
+	Change(s, settingsdb.EditSettings(orders.SettingsEdit{DestinationRates: check.Some(map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}})}))
 	v := NewVisitor(s.URL)
 	v.Add("MUG", 1).WantText(t, "Post · €5.00 Italy", "Abroad · €12.00 Germany", "Payment Bank transfer")
 	form := v.Open("/checkout")
@@ -65,7 +67,7 @@ func TestACountryThatIsNotServedIsRefusedAtTheDetails(t *testing.T) {
 	review := v.Send("/checkout", with(DetailsFields(), "country", "DE"))
 	review.WantText(t, "Abroad €12.00 Total €22.00 of which VAT 19% €3.51")
 
-	Change(s, store.RemoveShippingMethod("abroad"))
+	Change(s, settingsdb.RemoveShippingMethod("abroad"))
 	v.Confirm(review.Form("/checkout/confirm")).WantText(t, "Nothing has been ordered", "choose again")
 	s.Books.WantOrders(0)
 }
@@ -74,8 +76,8 @@ func TestACartThatIsTooHeavySaysSo(t *testing.T) {
 	s := Serve(t)
 	post := Post(0)
 	post.MaxWeight = 5000
-	Change(s, store.SaveShippingMethod(post))
-	Change(s, store.EditVariant(catalogue.VariantEdit{SKU: "MUG", Weight: check.Some[int64](3000)}))
+	Change(s, settingsdb.SaveShippingMethod(post))
+	Change(s, cataloguedb.EditVariant(catalogue.VariantEdit{SKU: "MUG", Weight: check.Some[int64](3000)}))
 	v := NewVisitor(s.URL)
 	v.Add("MUG", 2).WantText(t, "too heavy for our deliveries")
 	v.Send("/checkout", DetailsFields()).WantText(t, "too heavy to be delivered there")
@@ -83,7 +85,7 @@ func TestACartThatIsTooHeavySaysSo(t *testing.T) {
 
 func TestACouponThatRunsOutSendsTheBuyerToAFreshReview(t *testing.T) {
 	s := Serve(t)
-	Change(s, store.SaveCoupon(catalogue.Coupon{Code: "ONCE", Amount: 3_00, MaxUses: 1}))
+	Change(s, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "ONCE", Amount: 3_00, MaxUses: 1}))
 	visitors, reviews := []*Visitor{NewVisitor(s.URL), NewVisitor(s.URL)}, []url.Values{}
 	for _, v := range visitors {
 		cart := v.Send("/cart/coupon", v.Add("MUG", 1).Fill("/cart/coupon", "coupon", "nonce"))
@@ -101,7 +103,7 @@ func TestACouponThatRunsOutSendsTheBuyerToAFreshReview(t *testing.T) {
 func TestAnOrderKeepsTheTermsThatItAccepted(t *testing.T) {
 	s := Serve(t)
 	write := func(language, text string) {
-		Change(s, store.SaveLegalPage(legal.Page{Name: legal.TermsPage, Language: language, Text: text}))
+		Change(s, settingsdb.SaveLegalPage(legal.Page{Name: legal.TermsPage, Language: language, Text: text}))
 	}
 	v := NewVisitor(s.URL)
 	review := v.Review("MUG", 1)
@@ -123,6 +125,6 @@ func TestAnOrderOfNothingToPayCompletes(t *testing.T) {
 	page := v.Confirm(v.Review("MUG", 1))
 	page.WantText(t, "Total €0.00", "Paid in full")
 	Equal(t, "it asks for a transfer", strings.Contains(page.Text(), "IBAN"), false)
-	Change(s, store.Ship(orders.Shipment{OrderID: s.Books.Column(`select id from orders`)[0]}))
+	Change(s, orderdb.Ship(orders.Shipment{OrderID: s.Books.Column(`select id from orders`)[0]}))
 	Equal(t, "status", s.Books.Column(`select status from orders`), []string{"completed"})
 }

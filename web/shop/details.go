@@ -10,6 +10,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/checkout"
 	"semel/store"
+	"semel/store/orderdb"
 	"semel/templates"
 	"semel/web/page"
 )
@@ -86,7 +87,7 @@ func (s *shop) saveDetails(c echo.Context) error {
 	if form.Mistakes = append(page.CheckDetails(details), refused...); form.Mistakes != nil {
 		return page.Render(c, http.StatusBadRequest, templates.DetailsPage(frame, form))
 	}
-	location, err := page.Submit(c, s.store, s.buyer(c, visitor), store.SetCartDetails(visitor, cart.ID, details, choices), onwardTo(reviewPath))
+	location, err := page.Submit(c, s.store, s.buyer(c, visitor), orderdb.SetCartDetails(visitor, cart.ID, details, choices), onwardTo(reviewPath))
 	if errors.Is(err, store.ErrKeyReused) {
 		frame.Notice = templates.FormSent
 		return page.Render(c, http.StatusUnprocessableEntity, templates.DetailsPage(frame, form))

@@ -8,7 +8,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/check"
-	"semel/store"
+	"semel/store/orderdb"
 	"semel/templates"
 	"semel/templates/locale"
 	"semel/web/page"
@@ -33,7 +33,7 @@ func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Ord
 	}
 	path := templates.OrderPath(order.PageToken)
 	title := frame.Shop.Name + " · " + locale.Of(order.Language, frame.Shop).OrderName(order.Number)
-	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), store.BeginCardPayment(order.ID, title, path+"/back"), page.Destinations[orders.CardAttempt]{
+	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), orderdb.BeginCardPayment(order.ID, title, path+"/back"), page.Destinations[orders.CardAttempt]{
 		Done: func(orders.CardAttempt) string { return path + "/card" },
 		Refused: func(refusal *check.Refusal) string {
 			if refusal.Code == check.NotReconciled {

@@ -12,6 +12,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/store"
+	"semel/store/cataloguedb"
 )
 
 // tour orders a mug, and returns every page on the way.
@@ -74,7 +75,7 @@ func TestUsersTextStaysTextAndOutOfCachesAndLogs(t *testing.T) {
 func TestTheCatalogueIsPaged(t *testing.T) {
 	s := Serve(t)
 	AtOnce(48, func(i int) store.Saved[catalogue.Product] {
-		return Change(s, store.SaveProduct(Product(fmt.Sprint("CUP-", i), 1_00, 0)))
+		return Change(s, cataloguedb.SaveProduct(Product(fmt.Sprint("CUP-", i), 1_00, 0)))
 	})
 	v := NewVisitor(s.URL)
 	first := v.Open("/")

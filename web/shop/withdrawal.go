@@ -12,7 +12,7 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/integration"
-	"semel/store"
+	"semel/store/orderdb"
 	"semel/templates"
 	"semel/web/page"
 )
@@ -65,7 +65,7 @@ func (s *shop) reviewWithdrawal(c echo.Context) error {
 func (s *shop) withdraw(c echo.Context) error {
 	return s.withWithdrawal(c, func(_ templates.Frame, request orders.WithdrawalRequest) error {
 		caller := s.buyer(c, "withdrawal:"+strconv.FormatInt(request.OrderNumber, 10)) // It needs no cookie.
-		location, err := page.Submit(c, s.store, caller, store.Withdraw(request), page.Destinations[orders.Withdrawal]{
+		location, err := page.Submit(c, s.store, caller, orderdb.Withdraw(request), page.Destinations[orders.Withdrawal]{
 			Done:    func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
 			Refused: func(*check.Refusal) string { return withNotice(templates.WithdrawalPath, templates.NoSuchOrder) },
 		})

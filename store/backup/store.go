@@ -1,0 +1,23 @@
+// Package backup copies, restores and verifies a shop's file.
+package backup
+
+import (
+	"sync"
+	"time"
+
+	"semel/store/internal/shopdb"
+)
+
+// Store is this package's part of an open shop.
+type Store struct {
+	db    *shopdb.DB
+	every time.Duration // between scheduled backups; 0 is never
+	keep  int           // how many of them
+
+	backingUp sync.Mutex
+}
+
+// New returns it, with its schedule.
+func New(db *shopdb.DB, every time.Duration, keep int) *Store {
+	return &Store{db: db, every: every, keep: keep}
+}

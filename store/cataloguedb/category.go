@@ -1,0 +1,91 @@
+package cataloguedb
+
+import (
+	"context"
+	"fmt"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/fold"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+func categoriesOf(c *sqlite.Conn, productID int64) ([]catalogue.Category, error) {
+	return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} },
+		`select slug, name from product_categories join categories on id = category_id where product_id = ? order by folded`, productID)
+}
+
+// Categories returns all of them by name, with how many products each has.
+func (s *Store) Categories(ctx context.Context) ([]catalogue.Category, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Category, error) {
+		return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name, &c.Products} },
+			`select slug, name, (select count(*) from product_categories where category_id = id) from categories order by folded`)
+	})
+}
+
+// StockedCategories returns those that have a published product, by name.
+func (s *Store) StockedCategories(ctx context.Context) ([]catalogue.Category, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Category, error) {
+		return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} }, `
+			select slug, name from categories c
+			where exists (select 1 from product_categories join products p on p.id = product_id where category_id = c.id and published)
+			order by folded`)
+	})
+}
+
+// categoryNamed returns a category's id, and makes it if it is new. Case and accents do not count.
+func categoryNamed(tx *shopdb.Tx, name string) (int64, error) {
+	id, found, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `select id from categories where folded = ?`, fold.Text(name))
+	if err != nil || found {
+		return id, err
+	}
+	slug, err := catalogue.FreeSlug(name, sqlite.Exists(tx.Conn, `select 1 from categories where slug = ?`))
+	if err != nil {
+		return 0, err
+	}
+	return tx.Insert(`insert into categories (slug, name, folded) values (?, ?, ?)`, slug, name, fold.Text(name))
+}
+
+func setCategories(tx *shopdb.Tx, productID int64, names []string) error {
+	if err := tx.Exec(`delete from product_categories where product_id = ?`, productID); err != nil {
+		return err
+	}
+	for _, name := range names {
+		id, err := categoryNamed(tx, name)
+		if err == nil {
+			err = tx.Exec(`insert into product_categories (category_id, product_id) values (?, ?) on conflict do nothing`, id, productID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AddCategory makes a category, unless it is there.
+func AddCategory(name string) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (struct{}, error) {
+		_, err := categoryNamed(tx, name)
+		return struct{}{}, err
+	}
+}
+
+// RenameCategory keeps the category's address, so that links to it go on working.
+func RenameCategory(slug, name string) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (done struct{}, _ error) {
+		if _, err := shopdb.Get(tx.Conn, "category", sqlite.Single[int64], `select id from categories where slug = ?`, slug); err != nil {
+			return done, err
+		}
+		renamed, err := tx.Change(`update or ignore categories set name = ?, folded = ? where slug = ?`, name, fold.Text(name), slug)
+		if err == nil && renamed == 0 {
+			err = &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a category %q already.", name)}
+		}
+		return done, err
+	}
+}
+
+// RemoveCategory deletes a category, and none of its products.
+func RemoveCategory(slug string) shopdb.Change[struct{}] {
+	return shopdb.OnRecord("category", `delete from categories where slug = ?`, slug)
+}

@@ -1,0 +1,74 @@
+package cataloguedb
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/sheet"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// catalogueView shows an import the catalogue of one snapshot or transaction.
+type catalogueView struct {
+	*sqlite.Conn
+
+	now time.Time
+}
+
+func (s catalogueView) Now() time.Time { return s.now }
+
+func (s catalogueView) Owner(sku string) (string, error) {
+	slug, _, err := sqlite.Find(s.Conn, sqlite.Single[string], `select slug from variants join products on id = product_id where sku = ?`, sku)
+	return slug, err
+}
+
+func (s catalogueView) Product(slug string) (catalogue.Product, error) {
+	product, err := getProduct(s.Conn, slug)
+	if check.IsMissing(err) {
+		return catalogue.Product{}, nil
+	}
+	return product, err
+}
+
+// PlanImport says what importing a catalogue would do now.
+func (s *Store) PlanImport(ctx context.Context, file *sheet.Catalogue) (sheet.Plan, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (sheet.Plan, error) { return file.Plan(catalogueView{c, s.db.Now()}) })
+}
+
+// Import loads a catalogue whole or not at all. It plans anew, as the shop may have changed since a preview.
+// Progress is told of each product that is stored.
+func Import(file *sheet.Catalogue, progress func()) shopdb.Change[sheet.Plan] {
+	return func(tx *shopdb.Tx) (sheet.Plan, error) {
+		plan, err := file.Plan(catalogueView{tx.Conn, tx.Now})
+		if err != nil {
+			return plan, err
+		}
+		if plan.Problems.Count > 0 {
+			return plan, &check.Refusal{Code: check.FileHasProblems, Detail: "Nothing was imported:\n" + plan.Problems.String()}
+		}
+		var slugs []string
+		// The shop shows its newest product first, and should show the file's first one there.
+		for _, edit := range slices.Backward(plan.Edits) {
+			if _, err := saveProduct(tx, edit, catalogue.Imported); err != nil {
+				return plan, err
+			}
+			slugs = append(slugs, edit.Slug)
+			progress()
+		}
+		return plan, indexProducts(tx, slugs...)
+	}
+}
+
+// ImportUpload is [Import] for a file that was kept for its preview, and now goes.
+func ImportUpload(id string, file *sheet.Catalogue) shopdb.Change[sheet.Plan] {
+	return func(tx *shopdb.Tx) (sheet.Plan, error) {
+		if _, err := shopdb.OnRecord("upload", `delete from uploads where id = ?`, id)(tx); err != nil {
+			return sheet.Plan{}, err
+		}
+		return Import(file, func() {})(tx)
+	}
+}

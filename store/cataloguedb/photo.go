@@ -1,0 +1,70 @@
+package cataloguedb
+
+import (
+	"context"
+
+	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/settingsdb"
+)
+
+// Image returns one size of a photo. An id's picture never changes, so browsers may keep it for good.
+func (s *Store) Image(ctx context.Context, id string, small bool) (catalogue.Image, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Image, error) {
+		return shopdb.Get(c, "image", func(i *catalogue.Image) []any { return []any{&i.MediaType, &i.Content} },
+			`select media_type, iif(?, small, large) from photos where id = ?`, small, id)
+	})
+}
+
+// AddPhotos adds photos behind a product's others.
+func AddPhotos(slug string, photos ...catalogue.Photo) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (done struct{}, _ error) {
+		productID, err := getProductID(tx.Conn, slug)
+		for i := 0; err == nil && i < len(photos); i++ {
+			err = addPhoto(tx, productID, photos[i])
+		}
+		return done, err
+	}
+}
+
+func addPhoto(tx *shopdb.Tx, productID int64, photo catalogue.Photo) error {
+	added, err := tx.Insert(`
+		insert into photos (id, product_id, position, media_type, small, large)
+		select ?1, ?2, coalesce(max(position), 0) + 1, ?3, ?4, ?5 from photos where product_id = ?2 having count(*) < ?6`,
+		orders.NewID(), productID, photo.MediaType, photo.Small, photo.Large, check.MaxPhotos)
+	if err == nil && added == 0 {
+		return check.TooMany("photos of one product", check.MaxPhotos)
+	}
+	return err
+}
+
+// LeadWithPhoto makes a photo its product's main one.
+func LeadWithPhoto(id string) shopdb.Change[struct{}] {
+	return shopdb.OnRecord("photo", `update photos set position = (select min(position) - 1 from photos other where other.product_id = photos.product_id) where id = ? and product_id is not null`, id)
+}
+
+// RemovePhoto deletes a product's photo.
+func RemovePhoto(id string) shopdb.Change[struct{}] {
+	return shopdb.OnRecord("photo", `delete from photos where id = ? and product_id is not null`, id)
+}
+
+// SetLogo replaces the shop's logo, or removes it if there is no photo.
+func SetLogo(logo *catalogue.Photo) shopdb.Change[orders.Settings] {
+	return func(tx *shopdb.Tx) (orders.Settings, error) {
+		settings, err := settingsdb.GetSettings(tx.Conn)
+		if err == nil {
+			err = tx.Exec(`delete from photos where id = ?`, settings.LogoID)
+		}
+		if settings.LogoID = ""; err == nil && logo != nil {
+			settings.LogoID = orders.NewID()
+			err = tx.Exec(`insert into photos (id, position, media_type, small, large) values (?1, 0, ?2, ?3, ?3)`, settings.LogoID, logo.MediaType, logo.Small)
+		}
+		if err != nil {
+			return settings, err
+		}
+		return settings, settingsdb.SaveSettings(tx, settings)
+	}
+}

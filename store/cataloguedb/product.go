@@ -1,0 +1,207 @@
+package cataloguedb
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/fold"
+	"semel/orders/integration"
+	"semel/orders/tax"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+const selectProduct = `select id, slug, name, description, vat_rate, published from products `
+
+var productColumns = sqlite.WithNumber(func(p *catalogue.Product) []any {
+	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.Published}
+})
+
+func getProductID(c *sqlite.Conn, slug string) (int64, error) {
+	return shopdb.Get(c, "product", sqlite.Single[int64], `select id from products where slug = ?`, slug)
+}
+
+func getProduct(c *sqlite.Conn, slug string) (catalogue.Product, error) {
+	row, err := shopdb.Get(c, "product", productColumns, selectProduct+`where slug = ?`, slug)
+	if err == nil {
+		err = loadProductParts(c, row.Number, &row.Record)
+	}
+	return row.Record, err
+}
+
+func loadProductParts(c *sqlite.Conn, id int64, p *catalogue.Product) (err error) {
+	if p.Variants, err = sqlite.All(c, variantColumns, `select `+variantFields+` from variants v where product_id = ? order by position`, id); err != nil {
+		return err
+	}
+	if p.Categories, err = categoriesOf(c, id); err != nil {
+		return err
+	}
+	p.PhotoIDs, err = sqlite.All(c, sqlite.Single[string], `select id from photos where product_id = ? order by position`, id)
+	return err
+}
+
+// Product returns a product, published or not.
+func (s *Store) Product(ctx context.Context, slug string) (catalogue.Product, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Product, error) { return getProduct(c, slug) })
+}
+
+// Products lists the products that pass a filter.
+func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, paging shopdb.Paging) (shopdb.Page[catalogue.Product], error) {
+	var where sqlite.Conditions
+	where.AddIf(filter.Published.Set, `published = ?`, filter.Published.Value)
+	// The narrowest index leads, in its own order, so that a page of a large category reads only that page.
+	const inCategory = `category_id = (select id from categories where slug = ?)`
+	from, id := `products`, `id`
+	switch {
+	case filter.Search != "":
+		from, id = `product_words w cross join products on id = w.rowid`, `w.rowid`
+		where.AddIf(true, `product_words match ?`, prefixQuery(filter.Search))
+		where.AddIf(filter.Category != "", `exists (select 1 from product_categories where product_id = w.rowid and `+inCategory+`)`, filter.Category)
+	case filter.Category != "":
+		from, id = `product_categories cross join products on id = product_id`, `product_id`
+		where.AddIf(true, inCategory, filter.Category)
+	}
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[catalogue.Product], error) {
+		rows, err := shopdb.QueryPage(c, paging, func(n *sqlite.Numbered[sqlite.Numbered[catalogue.Product]]) []any {
+			return append([]any{&n.Number}, productColumns(&n.Record)...)
+		}, `select id, id, slug, name, description, vat_rate, published from `+from+` where `+where.SQL+id+` < ? order by `+id+` desc limit ?`, where.Args...)
+		for i := 0; err == nil && i < len(rows.Items); i++ {
+			err = loadProductParts(c, rows.Items[i].Number, &rows.Items[i].Record)
+		}
+		return shopdb.Page[catalogue.Product]{Items: sqlite.Records(rows.Items), NextCursor: rows.NextCursor}, err
+	})
+}
+
+// EveryProduct yields them from the newest.
+func (s *Store) EveryProduct(ctx context.Context) iter.Seq2[catalogue.Product, error] {
+	return shopdb.Every(func(paging shopdb.Paging) (shopdb.Page[catalogue.Product], error) {
+		return s.Products(ctx, catalogue.ProductFilter{}, paging)
+	})
+}
+
+// CountProducts counts drafts too.
+func (s *Store) CountProducts(ctx context.Context) (int64, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
+		return shopdb.Get(c, "count", sqlite.Single[int64], `select count(*) from products /* Scans: only commands ask. */`)
+	})
+}
+
+// prefixQuery asks the index for the starts of words. Only letters and digits get in, so no text can be an operator.
+func prefixQuery(search string) string {
+	words := strings.FieldsFunc(fold.Text(search), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return `"` + strings.Join(words[:min(len(words), check.MaxSearchWords)], `"* "`) + `"*`
+}
+
+// PublishedSlugs returns those of the newest products.
+func (s *Store) PublishedSlugs(ctx context.Context, most int) ([]string, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]string, error) {
+		return sqlite.All(c, sqlite.Single[string], `select slug from products /* Scans: up to the limit. */ where published order by id desc limit ?`, most)
+	})
+}
+
+// SaveProduct creates or changes a product.
+func SaveProduct(edit catalogue.ProductEdit) shopdb.Change[shopdb.Saved[catalogue.Product]] {
+	return func(tx *shopdb.Tx) (saved shopdb.Saved[catalogue.Product], err error) {
+		if saved.Created, err = saveProduct(tx, edit, catalogue.Counted); err == nil {
+			err = indexProducts(tx, edit.Slug)
+		}
+		if err == nil {
+			saved.Record, err = getProduct(tx.Conn, edit.Slug)
+		}
+		return saved, err
+	}
+}
+
+// AddProduct creates a product with its first variant, under a slug made of its name.
+func AddProduct(edit catalogue.ProductEdit, first catalogue.VariantEdit) shopdb.Change[shopdb.Saved[catalogue.Product]] {
+	return func(tx *shopdb.Tx) (_ shopdb.Saved[catalogue.Product], err error) {
+		added := edit
+		if added.Slug, err = catalogue.FreeSlug(edit.Name.Value, sqlite.Exists(tx.Conn, `select 1 from products where slug = ?`)); err != nil {
+			return shopdb.Saved[catalogue.Product]{}, err
+		}
+		added.Variants = make([]catalogue.VariantEdit, 1)
+		if added.Variants[0], err = withSKU(tx.Conn, added.Slug, first); err != nil {
+			return shopdb.Saved[catalogue.Product]{}, err
+		}
+		return SaveProduct(added)(tx)
+	}
+}
+
+// saveProduct leaves it to its caller to index the product.
+func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, why catalogue.StockReason) (created bool, err error) {
+	before, existed, err := sqlite.Find(tx.Conn, productColumns, selectProduct+`where slug = ?`, edit.Slug)
+	if err != nil {
+		return false, err
+	}
+	if !existed && edit.KeepOthers {
+		return false, check.Missing("product")
+	}
+	before.Record.Published = before.Record.Published || !existed
+	p := edit.Apply(before.Record)
+	id, err := shopdb.Get(tx.Conn, "product", sqlite.Single[int64], `
+		insert into products (slug, name, description, vat_rate, published) values (?1, ?2, ?3, ?4, ?5)
+		on conflict (slug) do update set name = ?2, description = ?3, vat_rate = ?4, published = ?5 returning id`,
+		p.Slug, p.Name, p.Description, p.VATRate, p.Published)
+	if err == nil {
+		err = saveVariants(tx, id, edit, why)
+	}
+	if err == nil && edit.Categories.Set {
+		err = setCategories(tx, id, edit.Categories.Value)
+	}
+	if err == nil {
+		err = listPhotoLinks(tx, id, edit.PhotoLinks)
+	}
+	return !existed, err
+}
+
+// indexProducts takes many in one statement, as SQLite writes a piece of the index after each.
+func indexProducts(tx *shopdb.Tx, slugs ...string) error {
+	for batch := range slices.Chunk(slugs, shopdb.SweepBatch) {
+		rows, err := sqlite.All(tx.Conn, sqlite.WithNumber(sqlite.Single[string]), `
+			select id, concat_ws(' ', name, description,
+				(select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ') from variants where product_id = p.id))
+			from products p where slug`+sqlite.InList, sqlite.AsJSON(&batch))
+		words := map[int64]string{}
+		for _, row := range rows {
+			words[row.Number] = fold.Text(row.Record)
+		}
+		if err == nil {
+			err = tx.Exec(`insert or replace into product_words (rowid, words) select cast(key as integer), value from json_each(?) order by 1`, sqlite.AsJSON(&words))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RemoveProduct deletes a product and its photos. Orders keep its name and price.
+func RemoveProduct(slug string) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (struct{}, error) {
+		if err := tx.Exec(`delete from product_words where rowid = (select id from products where slug = ?)`, slug); err != nil {
+			return struct{}{}, err
+		}
+		return shopdb.OnRecord("product", `delete from products where slug = ?`, slug)(tx)
+	}
+}
+
+// VATRates returns every rate that a product has, highest first.
+func (s *Store) VATRates(ctx context.Context) ([]tax.Rate, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]tax.Rate, error) {
+		return sqlite.All(c, sqlite.Single[tax.Rate], `select distinct vat_rate from products /* Scans: it skips from rate to rate. */ order by 1 desc`)
+	})
+}
+
+// SKUs returns the first of those that an ERP may be sent.
+func (s *Store) SKUs(ctx context.Context, most int) ([]string, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]string, error) {
+		return sqlite.All(c, sqlite.Single[string], `
+			select ? where exists (select 1 from shipping_methods) union all select ? where exists (select 1 from coupons)
+			union all select sku from variants /* Scans: up to the limit. */ where product_id is not null limit ?`, integration.ShippingSKU, integration.DiscountSKU, most)
+	})
+}

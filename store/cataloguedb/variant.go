@@ -1,0 +1,210 @@
+package cataloguedb
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/wire"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+const variantFields = `v.sku, v.price, v.sale, v.prior_price, v.stock, v.weight, v.barcode, v.options`
+
+func variantColumns(v *catalogue.Variant) []any {
+	return []any{&v.SKU, &v.Price, sqlite.Via(&v.Sale, (*wire.Sale).Sale), &v.PriorPrice, &v.Stock, &v.Weight, &v.Barcode, sqlite.AsJSON(&v.Options)}
+}
+
+const selectOffer = `
+	select ` + variantFields + `, coalesce(p.slug, ''), coalesce(p.name, ''), coalesce(p.vat_rate, 0), coalesce(p.published, false),
+		coalesce((select id from photos where product_id = p.id order by position limit 1), '')
+	from variants v left join products p on p.id = v.product_id `
+
+func offerColumns(o *catalogue.Offer) []any {
+	return append(variantColumns(&o.Variant), &o.ProductSlug, &o.ProductName, &o.VATRate, &o.Published, &o.PhotoID)
+}
+
+// findOffer returns the zero offer for a SKU that was never used, and one without a product for a SKU that was taken out of its own.
+func findOffer(c *sqlite.Conn, sku string) (catalogue.Offer, error) {
+	offer, _, err := sqlite.Find(c, offerColumns, selectOffer+`where v.sku = ?`, sku)
+	return offer, err
+}
+
+// FindOffers returns those of the items' variants that are on sale.
+func FindOffers(c *sqlite.Conn, items []orders.Item) (map[string]catalogue.Offer, error) {
+	offers := make(map[string]catalogue.Offer, len(items))
+	for _, item := range items {
+		offer, err := findOffer(c, item.SKU)
+		if err != nil {
+			return nil, err
+		}
+		if offer.Published {
+			offers[item.SKU] = offer
+		}
+	}
+	return offers, nil
+}
+
+func GetOffer(c *sqlite.Conn, sku string) (catalogue.Offer, error) {
+	offer, err := findOffer(c, sku)
+	if err == nil && offer.ProductSlug == "" {
+		err = check.Missing("variant")
+	}
+	return offer, err
+}
+
+// Offer returns a variant, whether or not its product is published.
+func (s *Store) Offer(ctx context.Context, sku string) (catalogue.Offer, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Offer, error) { return GetOffer(c, sku) })
+}
+
+func saveVariants(tx *shopdb.Tx, productID int64, edit catalogue.ProductEdit, why catalogue.StockReason) error {
+	var own []string
+	if !edit.KeepOthers {
+		var err error
+		if own, err = sqlite.All(tx.Conn, sqlite.Single[string], `update variants set product_id = null where product_id = ? returning sku`, productID); err != nil {
+			return err
+		}
+	}
+	for _, variant := range edit.Variants {
+		before, err := findOffer(tx.Conn, variant.SKU)
+		after := variant.Apply(before.Variant)
+		switch {
+		case err != nil:
+		case before.ProductSlug == "":
+			// A SKU that comes back may be other goods, so it inherits nothing.
+			if !slices.Contains(own, variant.SKU) {
+				after = variant.Apply(catalogue.Variant{})
+			}
+			err = attachVariant(tx, productID, variant.SKU)
+		case before.ProductSlug != edit.Slug:
+			err = catalogue.SKUBelongsTo(variant.SKU, before.ProductSlug)
+		}
+		if err == nil {
+			_, err = saveVariant(tx, before.Variant, after, why, "")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	count, err := shopdb.Get(tx.Conn, "count", sqlite.Single[int], `select count(*) from variants where product_id = ?`, productID)
+	if err == nil && count > check.MaxVariants {
+		return check.TooMany("variants of one product", check.MaxVariants)
+	}
+	return err
+}
+
+// attachVariant makes a SKU a product's last.
+func attachVariant(tx *shopdb.Tx, productID int64, sku string) error {
+	return tx.Exec(`
+		insert into variants (sku, product_id, position, price, weight, barcode, options)
+		values (?1, ?2, (select coalesce(max(position), 0) + 1 from variants where product_id = ?2), 0, 0, '', '{}')
+		on conflict (sku) do update set product_id = ?2, position = excluded.position`, sku, productID)
+}
+
+// saveVariant is the one place that sets prices and counts, so that both histories are whole.
+func saveVariant(tx *shopdb.Tx, before, after catalogue.Variant, why catalogue.StockReason, note string) (_ catalogue.Variant, err error) {
+	if before.SKU == "" || !before.Equal(after.Prices) {
+		if after.PriorPrice, err = recordPrices(tx, after); err != nil {
+			return after, err
+		}
+	}
+	if change := after.Units() - before.Units(); change != 0 {
+		if err := tx.Exec(`insert into stock_movements (sku, change, reason, note, created_at) values (?, ?, ?, ?, ?)`,
+			after.SKU, change, why, note, sqlite.Millis(tx.Now)); err != nil {
+			return after, err
+		}
+	}
+	return after, tx.Exec(`update variants set price = ?, sale = ?, prior_price = ?, stock = ?, weight = ?, barcode = ?, options = ? where sku = ?`,
+		after.Price, sqlite.JSONOrNull(wire.NewSale(after.Sale)), after.PriorPrice, after.Stock, after.Weight, after.Barcode, sqlite.AsJSON(&after.Options), after.SKU)
+}
+
+func recordPrices(tx *shopdb.Tx, v catalogue.Variant) (priorPrice int64, err error) {
+	err = tx.Exec(`insert into price_changes (sku, price, sale, created_at) values (?, ?, ?, ?)`, v.SKU, v.Price, sqlite.JSONOrNull(wire.NewSale(v.Sale)), sqlite.Millis(tx.Now))
+	if err != nil || v.Sale == nil {
+		return 0, err
+	}
+	history, err := sqlite.All(tx.Conn, priceChangeColumns, selectPriceChange+`order by number`, v.SKU)
+	if err != nil {
+		return 0, err
+	}
+	return catalogue.PriorPrice(history), nil
+}
+
+const selectPriceChange = `select price, sale, created_at from price_changes where sku = ? `
+
+func priceChangeColumns(c *catalogue.PriceChange) []any {
+	return []any{&c.Price, sqlite.Via(&c.Sale, (*wire.Sale).Sale), sqlite.Time(&c.At)}
+}
+
+// PriceHistory returns a variant's newest changes of price.
+func (s *Store) PriceHistory(ctx context.Context, sku string, most int) ([]catalogue.PriceChange, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.PriceChange, error) {
+		return sqlite.All(c, priceChangeColumns, selectPriceChange+`order by number desc limit ?`, sku, most)
+	})
+}
+
+// EditVariant changes a variant.
+func EditVariant(edit catalogue.VariantEdit) shopdb.Change[catalogue.Variant] {
+	return func(tx *shopdb.Tx) (catalogue.Variant, error) {
+		before, err := GetOffer(tx.Conn, edit.SKU)
+		if err != nil {
+			return before.Variant, err
+		}
+		after, err := saveVariant(tx, before.Variant, edit.Apply(before.Variant), catalogue.Counted, "")
+		if err == nil && (edit.Options.Set || edit.Barcode.Set) {
+			err = indexProducts(tx, before.ProductSlug)
+		}
+		return after, err
+	}
+}
+
+// withSKU makes one of the product's slug and the variant's options, if the edit has none.
+func withSKU(c *sqlite.Conn, slug string, edit catalogue.VariantEdit) (_ catalogue.VariantEdit, err error) {
+	if edit.SKU == "" {
+		edit.SKU, err = catalogue.FreeSlug(slug+" "+edit.Apply(catalogue.Variant{}).Label(), sqlite.Exists(c, `select 1 from variants where sku = upper(?)`))
+		edit.SKU = strings.ToUpper(edit.SKU)
+	}
+	return edit, err
+}
+
+// AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses one that the product has.
+func AddVariant(slug string, edit catalogue.VariantEdit) shopdb.Change[shopdb.Saved[catalogue.Product]] {
+	return func(tx *shopdb.Tx) (none shopdb.Saved[catalogue.Product], _ error) {
+		edit, err := withSKU(tx.Conn, slug, edit)
+		if err != nil {
+			return none, err
+		}
+		switch existing, err := findOffer(tx.Conn, edit.SKU); {
+		case err != nil:
+			return none, err
+		case existing.ProductSlug != "":
+			return none, catalogue.SKUBelongsTo(edit.SKU, existing.ProductSlug)
+		}
+		return SaveProduct(catalogue.ProductEdit{Slug: slug, Variants: []catalogue.VariantEdit{edit}, KeepOthers: true})(tx)
+	}
+}
+
+// RemoveVariant takes a variant out of its product, unless it is the only one.
+func RemoveVariant(sku string) shopdb.Change[catalogue.Offer] {
+	return func(tx *shopdb.Tx) (catalogue.Offer, error) {
+		offer, err := GetOffer(tx.Conn, sku)
+		if err != nil {
+			return offer, err
+		}
+		removed, err := tx.Change(`
+			update variants set product_id = null
+			where sku = ?1 and exists (select 1 from variants other where other.product_id = variants.product_id and other.sku != ?1)`, sku)
+		if err == nil && removed == 0 {
+			err = &check.Refusal{Code: check.LastVariant, SKU: sku, Detail: "A product needs at least one variant."}
+		}
+		if err != nil {
+			return offer, err
+		}
+		return offer, indexProducts(tx, offer.ProductSlug)
+	}
+}

@@ -1,0 +1,216 @@
+package integrationdb
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/integration"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
+)
+
+// ComparisonBatch is how many orders, or unknown references, are judged in one write.
+const ComparisonBatch = 250
+
+// The reasons why a ledger is not compared.
+var (
+	ErrRunEnded  = errors.New("the run was ended by a restart of the shop")
+	ErrNoneKnown = errors.New("no row of the file names an order of this shop: check that the reference column holds Semel's order number, id or key")
+)
+
+// checkRunning is the fence of a run's writes: a run that was ended loses its rows, and must conclude nothing from that.
+func checkRunning(tx *shopdb.Tx, run Run) error {
+	state, err := shopdb.Get(tx.Conn, "reconciliation", sqlite.Single[integration.RunState], `select state from reconciliations where number = ?`, run.number)
+	if err == nil && state != integration.RunRunning {
+		err = ErrRunEnded
+	}
+	return err
+}
+
+// CopyLedger keeps some rows of a run's ledger until it has been read whole.
+func (s *Store) CopyLedger(ctx context.Context, run Run, documents []integration.Document) error {
+	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
+		if err := checkRunning(tx, run); err != nil {
+			return err
+		}
+		var added int64
+		for _, document := range documents {
+			order, err := findReferencedOrder(tx.Conn, run, document.Reference)
+			if err != nil {
+				return err
+			}
+			rows, err := tx.Change(`insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?) on conflict do nothing`,
+				run.number, order.Number, order.Record, document.Name, document.Total)
+			if err != nil {
+				return err
+			}
+			added += rows
+		}
+		return tx.Exec(`update reconciliations set documents = documents + ? where number = ?`, added, run.number)
+	})
+}
+
+// findReferencedOrder returns the order's number and id, or 0 and the reference. A
+// reconcile_url gives ids; an export has whatever someone put into the ERP.
+func findReferencedOrder(c *sqlite.Conn, run Run, reference string) (order sqlite.Numbered[string], err error) {
+	var found bool
+	if run.FileName != "" {
+		order, found, err = orderdb.FindNamedOrder(c, reference)
+	} else {
+		id, _ := orders.ParseID(reference)
+		order, found, err = sqlite.Find(c, sqlite.WithNumber(sqlite.Single[string]), `select number, id from orders where id = ?`, id)
+	}
+	if !found {
+		order.Record = reference
+	}
+	return order, err
+}
+
+// Compare judges every order against a ledger that has been copied whole, and brings the findings up to date.
+func (s *Store) Compare(ctx context.Context, run Run) error {
+	if run.FileName != "" {
+		anyKnown, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (bool, error) {
+			return shopdb.Get(c, "row", sqlite.Single[bool], `select exists (select 1 from ledger_rows where run_number = ? and order_number > 0)`, run.number)
+		})
+		if err != nil {
+			return err
+		}
+		if !anyKnown {
+			return ErrNoneKnown
+		}
+	}
+	for after := int64(0); ; {
+		batch, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]comparedOrder, error) { return readComparisons(c, run, after) })
+		if err != nil {
+			return err
+		}
+		if len(batch) == 0 {
+			return s.compareUnknown(ctx, run)
+		}
+		if err := s.db.Write(ctx, func(tx *shopdb.Tx) error { return judgeOrders(tx, run, batch) }); err != nil {
+			return err
+		}
+		after = batch[len(batch)-1].number
+	}
+}
+
+type comparedOrder struct {
+	integration.Comparison
+
+	number     int64
+	id         string
+	lines      int64
+	placedAt   time.Time
+	hasFinding bool
+
+	// Only a comparison with Stripe has these.
+	booked []integration.Document
+	inFlux bool
+}
+
+func (o comparedOrder) judge(run Run) (found, gone []integration.FindingKind) {
+	switch {
+	case run.kind != integration.Stripe:
+		return o.Judge(run.StartedAt)
+	case o.inFlux:
+		return nil, nil
+	default:
+		return integration.CompareCards(o.booked, o.Documents)
+	}
+}
+
+func readComparisons(c *sqlite.Conn, run Run, after int64) ([]comparedOrder, error) {
+	batch, err := sqlite.All(c, func(o *comparedOrder) []any {
+		return []any{&o.number, &o.id, &o.Total, &o.lines, &o.Cancelled, sqlite.Time(&o.placedAt), &o.Delivery, sqlite.Time(&o.AcceptedAt), &o.hasFinding}
+	}, `
+		select o.number, o.id, o.total, (select count(*) + (o.shipping > 0) + (o.discount > 0) from order_lines where order_number = o.number),
+			o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
+			exists (select 1 from findings where destination_number = ?1 and order_number = o.number and state != 'resolved')
+		from orders o left join deliveries d
+			on d.order_number = o.number and d.destination_number = ?1 and d.sequence = 1 and d.replaced_by = ''
+		where o.number > ?2 order by o.number limit ?3`, run.destinationNumber, after, ComparisonBatch)
+	for i := 0; err == nil && i < len(batch); i++ {
+		batch[i].InPeriod, batch[i].Tolerance = run.Period.Includes(batch[i].placedAt), run.kind.Tolerance(batch[i].lines)
+		batch[i].Documents, err = ledgerDocuments(c, run, batch[i].number, batch[i].id)
+		if err == nil && run.kind == integration.Stripe {
+			err = readCardComparison(c, run, &batch[i])
+		}
+	}
+	return batch, err
+}
+
+func ledgerDocuments(c *sqlite.Conn, run Run, orderNumber int64, reference string) ([]integration.Document, error) {
+	return sqlite.All(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
+		select name, total from ledger_rows indexed by ledger_rows_by_order
+		where run_number = ? and order_number = ? and reference = ? order by name, total limit ?`,
+		run.number, orderNumber, reference, integration.MaxDocumentsInFinding)
+}
+
+func judgeOrders(tx *shopdb.Tx, run Run, batch []comparedOrder) error {
+	if err := checkRunning(tx, run); err != nil {
+		return err
+	}
+	for _, order := range batch {
+		found, gone := order.judge(run)
+		for _, kind := range found {
+			if err := noteFinding(tx, run, difference{order.number, order.id, kind, order.Documents}); err != nil {
+				return err
+			}
+		}
+		for i := 0; order.hasFinding && i < len(gone); i++ {
+			if err := resolveFinding(tx, run.destinationNumber, order.number, gone[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Store) compareUnknown(ctx context.Context, run Run) error {
+	err := s.db.InBatches(ctx, func(tx *shopdb.Tx) (int64, error) {
+		if err := checkRunning(tx, run); err != nil {
+			return 0, err
+		}
+		references, err := sqlite.All(tx.Conn, sqlite.Single[string], `
+			select distinct reference from ledger_rows where run_number = ? and order_number = 0 order by reference limit ?`, run.number, shopdb.SweepBatch)
+		for i := 0; err == nil && i < len(references); i++ {
+			unknown := difference{reference: references[i], kind: integration.FoundUnknown}
+			if unknown.documents, err = ledgerDocuments(tx.Conn, run, 0, unknown.reference); err == nil {
+				err = noteFinding(tx, run, unknown)
+			}
+			if err == nil {
+				err = tx.Exec(`delete from ledger_rows indexed by ledger_rows_by_order where run_number = ? and order_number = 0 and reference = ?`, run.number, unknown.reference)
+			}
+		}
+		return int64(len(references)), err
+	})
+	if err != nil || run.Period != (calendar.Period{}) {
+		// Only a ledger of all time shows that a stranger's document is gone.
+		return err
+	}
+	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
+		return tx.Exec(`
+			update findings set state = 'resolved'
+			where destination_number = ? and order_number = 0 and state != 'resolved' and last_run_number < ?`, run.destinationNumber, run.number)
+	})
+}
+
+// readCardComparison adds what the shop has booked. An order that was touched since the run began, or may be any moment, cannot be judged.
+func readCardComparison(c *sqlite.Conn, run Run, order *comparedOrder) (err error) {
+	order.booked, err = sqlite.All(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
+		select reference, amount - (
+			select coalesce(sum(amount), 0) from refunds
+			where order_number = p.order_number and card_payment = p.reference and state != 'failed' and provider_id is not null)
+		from payments p where order_number = ? and by_card`, order.number)
+	if err == nil && len(order.booked)+len(order.Documents) > 0 {
+		order.inFlux, err = shopdb.Get(c, "order", sqlite.Single[bool], `
+			select exists (select 1 from events where order_number = ?1 and created_at > ?2)
+				or exists (select 1 from card_attempts where order_number = ?1 and state = 'live')
+				or exists (select 1 from refunds where order_number = ?1 and state = 'pending' and provider_id is null)`, order.number, sqlite.Millis(run.StartedAt))
+	}
+	return err
+}

@@ -1,0 +1,174 @@
+package integrationdb
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"semel/orders"
+	"semel/orders/integration"
+	"semel/orders/tax"
+	"semel/orders/wire"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
+)
+
+// storedERP has a shape of its own, so that renaming a field of the rules cannot make it unreadable.
+type storedERP struct {
+	Database string             `json:"database,omitempty"`
+	User     string             `json:"user,omitempty"`
+	Password string             `json:"password,omitempty"`
+	Taxes    map[tax.Rate]int64 `json:"taxes,omitempty"`
+	Codes    map[string]string  `json:"codes,omitempty"`
+	Confirm  bool               `json:"confirm,omitempty"`
+}
+
+const SelectDestination = `
+	select number, id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
+		key_retention, reconcile_url, erp, account, paused, revision, created_at
+	from destinations `
+
+var DestinationColumns = sqlite.WithNumber(func(d *integration.Destination) []any {
+	return []any{
+		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, sqlite.Time(&d.OverlapUntil), sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers),
+		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(d),
+		&d.Paused, &d.Revision, sqlite.Time(&d.CreatedAt),
+	}
+})
+
+func getNumberedDestination(c *sqlite.Conn, id string) (sqlite.Numbered[integration.Destination], error) {
+	return shopdb.Get(c, "destination", DestinationColumns, SelectDestination+`where id = ?`, id)
+}
+
+func getDestination(c *sqlite.Conn, id string) (integration.Destination, error) {
+	row, err := getNumberedDestination(c, id)
+	return row.Record, err
+}
+
+// Destination returns a destination by its id.
+func (s *Store) Destination(ctx context.Context, id string) (integration.Destination, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.Destination, error) { return getDestination(c, id) })
+}
+
+// AllDestinations returns every destination that is no service, oldest first.
+func (s *Store) AllDestinations(ctx context.Context) ([]integration.Destination, error) {
+	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
+		return sqlite.All(c, DestinationColumns, SelectDestination+`where `+shopdb.IsOrdinary+`order by number`)
+	})
+	return sqlite.Records(rows), err
+}
+
+// ComparableDestinations is [Store.AllDestinations] with Stripe, if that is set up.
+func (s *Store) ComparableDestinations(ctx context.Context) ([]integration.Destination, error) {
+	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
+		return sqlite.All(c, DestinationColumns, SelectDestination+`where `+shopdb.IsOrdinaryOrStripe+`order by number`)
+	})
+	return sqlite.Records(rows), err
+}
+
+// Destinations lists the destinations.
+func (s *Store) Destinations(ctx context.Context, paging shopdb.Paging) (shopdb.Page[integration.Destination], error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[integration.Destination], error) {
+		return shopdb.QueryPage(c, paging, DestinationColumns, SelectDestination+`where `+shopdb.IsOrdinary+`and number < ? order by number desc limit ?`)
+	})
+}
+
+// AddDestination makes a destination. It is told of events from now on.
+func AddDestination(id string, edit integration.DestinationEdit) shopdb.Change[integration.Destination] {
+	return func(tx *shopdb.Tx) (integration.Destination, error) {
+		destination := edit.Apply(integration.NewDestination(id, tx.Now))
+		return destination, saveDestination(tx, destination)
+	}
+}
+
+// EditDestination changes a destination. As that may be the cure for its
+// failures, its deliveries stop backing off.
+func EditDestination(id string, edit integration.DestinationEdit) shopdb.Change[integration.Destination] {
+	return func(tx *shopdb.Tx) (integration.Destination, error) {
+		destination, err := getDestination(tx.Conn, id)
+		if err == nil {
+			err = edit.CheckFits(destination)
+		}
+		if err != nil {
+			return destination, err
+		}
+		destination = edit.Apply(destination)
+		if err := saveDestination(tx, destination); err != nil {
+			return destination, err
+		}
+		return destination, endBackoff(tx, id)
+	}
+}
+
+// RotateSecret gives a destination a new secret. The old one signs too until the overlap ends.
+func RotateSecret(id string, overlap time.Duration) shopdb.Change[integration.Destination] {
+	return func(tx *shopdb.Tx) (integration.Destination, error) {
+		destination, err := getDestination(tx.Conn, id)
+		if err != nil {
+			return destination, err
+		}
+		destination.RotateSecret(overlap, tx.Now)
+		return destination, saveDestination(tx, destination)
+	}
+}
+
+// TestDestination queues an event that holds no order, ahead of any backlog.
+func TestDestination(id string) shopdb.Change[integration.Delivery] {
+	return func(tx *shopdb.Tx) (integration.Delivery, error) {
+		destination, err := getDestination(tx.Conn, id)
+		if err == nil {
+			err = destination.CheckTestable()
+		}
+		if err != nil {
+			return integration.Delivery{}, err
+		}
+		deliveryID, err := queueWithoutOrder(tx, id, orders.Entry{Type: orders.DestinationTest})
+		if err != nil {
+			return integration.Delivery{}, err
+		}
+		if err := markIntervention(tx, id); err != nil {
+			return integration.Delivery{}, err
+		}
+		row, err := GetDelivery(tx.Conn, deliveryID)
+		return row.Record, err
+	}
+}
+
+// queueWithoutOrder records an event for one destination, ahead of any backlog, and returns its delivery's id.
+func queueWithoutOrder(tx *shopdb.Tx, destinationID string, entry orders.Entry) (string, error) {
+	entry.ID, entry.At, entry.Actor = orders.NewID(), tx.Now, tx.Actor
+	body, err := json.Marshal(wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.EventDetails{Note: entry.Note}})
+	if err != nil {
+		return "", err
+	}
+	eventNumber, err := orderdb.InsertEvent(tx, &orders.Event{Entry: entry}, 0, 1, body)
+	if err != nil {
+		return "", err
+	}
+	deliveryID := orders.NewID()
+	tx.WakeOutbox = true
+	return deliveryID, tx.Exec(`
+		insert into deliveries (id, destination_number, event_number, sequence, state, waiting, created_at, queued_at, due_at)
+		select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`, deliveryID, eventNumber, sqlite.Millis(tx.Now), destinationID)
+}
+
+// markIntervention tells the dispatcher that a person wants a destination tried now, even one that it takes for down.
+func markIntervention(tx *shopdb.Tx, destinationID string) error {
+	tx.WakeOutbox = true
+	return tx.Exec(`update destinations set revision = revision + 1 where id = ?`, destinationID)
+}
+
+func saveDestination(tx *shopdb.Tx, d integration.Destination) error {
+	return tx.Exec(`
+		insert into destinations (id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
+			key_retention, reconcile_url, erp, account, paused, revision, created_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		on conflict (id) do update set name = excluded.name, kind = excluded.kind, url = excluded.url, events = excluded.events,
+			secret = excluded.secret, old_secret = excluded.old_secret, overlap_until = excluded.overlap_until,
+			headers = excluded.headers, concurrency = excluded.concurrency, expects_receipt = excluded.expects_receipt,
+			key_retention = excluded.key_retention, reconcile_url = excluded.reconcile_url, paused = excluded.paused,
+			erp = excluded.erp, account = excluded.account, revision = excluded.revision`,
+		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, sqlite.Millis(d.OverlapUntil), sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers),
+		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, sqlite.Millis(d.CreatedAt))
+}

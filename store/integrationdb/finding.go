@@ -1,0 +1,191 @@
+package integrationdb
+
+import (
+	"context"
+
+	"semel/orders"
+	"semel/orders/integration"
+	"semel/orders/wire"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
+)
+
+// difference is what one run found about one reference.
+type difference struct {
+	orderNumber int64
+	reference   string
+	kind        integration.FindingKind
+	documents   []integration.Document
+}
+
+type storedDocument struct {
+	Name  string `json:"name"`
+	Total int64  `json:"total"`
+}
+
+// noteFinding opens a finding, or confirms the one that is there. A dismissed
+// one stays so, unless the documents are no longer those that the person saw.
+// One that was resent has evidently not been mended by that.
+func noteFinding(tx *shopdb.Tx, run Run, d difference) error {
+	documents := make([]storedDocument, len(d.documents))
+	for i, document := range d.documents {
+		documents[i] = storedDocument{document.Name, document.Total}
+	}
+	finding, err := shopdb.Get(tx.Conn, "finding", sqlite.WithNumber(sqlite.Single[integration.FindingState]), `
+		insert into findings (id, destination_number, order_number, reference, kind, state, documents, last_run_number, opened_at)
+		values (?, ?, ?, ?, ?, 'open', ?, ?, ?)
+		on conflict (destination_number, order_number, reference, kind) where state != 'resolved' do update set
+			state = iif(documents = excluded.documents, state, 'open'), documents = excluded.documents, resent_at = 0,
+			last_run_number = max(last_run_number, excluded.last_run_number)
+		returning number, state`,
+		orders.NewID(), run.destinationNumber, d.orderNumber, d.reference, d.kind, sqlite.AsJSON(&documents), run.number, sqlite.Millis(tx.Now))
+	if err != nil || finding.Record != integration.FindingOpen {
+		return err
+	}
+	differences, err := shopdb.Get(tx.Conn, "reconciliation", sqlite.Single[int64],
+		`update reconciliations set differences = differences + 1 where number = ? returning differences`, run.number)
+	if err != nil || differences > wire.MaxFindingsInRun {
+		return err
+	}
+	return tx.Exec(`insert into run_findings (run_number, finding_number) values (?, ?)`, run.number, finding.Number)
+}
+
+func resolveFinding(tx *shopdb.Tx, destinationNumber, orderNumber int64, kind integration.FindingKind) error {
+	return tx.Exec(`update findings set state = 'resolved' where destination_number = ? and order_number = ? and kind = ? and state != 'resolved'`,
+		destinationNumber, orderNumber, kind)
+}
+
+func resolveMissing(tx *shopdb.Tx, delivery *integration.Delivery) error {
+	destination, err := getNumberedDestination(tx.Conn, delivery.DestinationID)
+	if err != nil {
+		return err
+	}
+	return resolveFinding(tx, destination.Number, delivery.OrderNumber, integration.FoundMissing)
+}
+
+type findingRow struct {
+	integration.Finding
+
+	documents []storedDocument
+}
+
+const selectFinding = `
+	select f.number, f.id, t.id, t.name, f.kind, f.state, f.reference, f.order_number, coalesce(o.total, 0), f.documents, f.opened_at, f.resent_at
+	from findings f
+	join destinations t on t.number = f.destination_number
+	left join orders o on o.number = f.order_number `
+
+var findingColumns = sqlite.WithNumber(func(f *findingRow) []any {
+	return []any{
+		&f.ID, &f.DestinationID, &f.DestinationName, &f.Kind, &f.State, &f.Reference, &f.OrderNumber, &f.OrderTotal,
+		sqlite.AsJSON(&f.documents), sqlite.Time(&f.OpenedAt), sqlite.Time(&f.ResentAt),
+	}
+})
+
+func (r findingRow) finding() integration.Finding {
+	for _, document := range r.documents {
+		r.Documents = append(r.Documents, integration.Document{Reference: r.Reference, Name: document.Name, Total: document.Total})
+	}
+	return r.Finding
+}
+
+func findingsOf(rows []findingRow) []integration.Finding {
+	findings := make([]integration.Finding, len(rows))
+	for i, row := range rows {
+		findings[i] = row.finding()
+	}
+	return findings
+}
+
+func getFinding(c *sqlite.Conn, id string) (integration.Finding, error) {
+	row, err := shopdb.Get(c, "finding", findingColumns, selectFinding+`where f.id = ?`, id)
+	return row.Record.finding(), err
+}
+
+// Findings lists the findings in one state.
+func (s *Store) Findings(ctx context.Context, state integration.FindingState, paging shopdb.Paging) (shopdb.Page[integration.Finding], error) {
+	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[findingRow], error) {
+		return shopdb.QueryPage(c, paging, findingColumns, selectFinding+`where f.state = ? and f.number < ? order by f.number desc limit ?`, state)
+	})
+	return shopdb.Page[integration.Finding]{Items: findingsOf(rows.Items), NextCursor: rows.NextCursor}, err
+}
+
+// DismissFinding accepts a difference as it is.
+func DismissFinding(id string) shopdb.Change[integration.Finding] {
+	return func(tx *shopdb.Tx) (integration.Finding, error) {
+		finding, err := getFinding(tx.Conn, id)
+		if err == nil {
+			err = finding.CheckOpen()
+		}
+		if err != nil {
+			return finding, err
+		}
+		finding.State = integration.FindingDismissed
+		return finding, tx.Exec(`update findings set state = ? where id = ?`, finding.State, id)
+	}
+}
+
+// ResendFinding has a missing order sent again under its original key, after one
+// more look, and its later events behind it. The finding stays open until a look shows the order there.
+func ResendFinding(id string) shopdb.Change[integration.Finding] {
+	return func(tx *shopdb.Tx) (integration.Finding, error) { return resend(tx, id) }
+}
+
+func resend(tx *shopdb.Tx, findingID string) (integration.Finding, error) {
+	finding, err := getFinding(tx.Conn, findingID)
+	if err == nil {
+		err = finding.CheckResendable()
+	}
+	if err != nil {
+		return finding, err
+	}
+	// Nobody wants a document for an order that was cancelled or erased since.
+	cancelled, err := tx.Change(`
+		update findings set state = 'resolved' where id = ? and (select status = 'cancelled' or erasure != '' from orders where number = order_number)`, findingID)
+	if err != nil || cancelled > 0 {
+		finding.State = integration.FindingResolved
+		return finding, err
+	}
+	deliveryID, err := shopdb.Get(tx.Conn, "delivery", sqlite.Single[string], `
+		select id from deliveries
+		where order_number = ? and destination_number = (select number from destinations where id = ?) and sequence = 1 and replaced_by = ''`,
+		finding.OrderNumber, finding.DestinationID)
+	if err != nil {
+		return finding, err
+	}
+	if err := orderdb.RequeueLaterEvents(tx, deliveryID, false); err != nil {
+		return finding, err
+	}
+	if _, err := intervene(tx, deliveryID, func(d *integration.Delivery, to integration.Destination) error { return d.Resend(to, tx.Now) }); err != nil {
+		return finding, err
+	}
+	finding.ResentAt = tx.Now
+	return finding, tx.Exec(`update findings set resent_at = ? where id = ?`, sqlite.Millis(tx.Now), findingID)
+}
+
+// ResendAllMissing is [ResendFinding] for every open finding of a missing order that was not resent yet.
+func ResendAllMissing() shopdb.Change[Batch] {
+	return func(tx *shopdb.Tx) (Batch, error) {
+		ids, err := sqlite.All(tx.Conn, sqlite.Single[string],
+			`select id from findings where state = 'open' and kind = 'missing' and resent_at = 0
+				and destination_number in (select number from destinations where `+shopdb.IsOrdinary+`) order by number limit ?`, maxQueuedAtOnce+1)
+		ids, batch := batchOf(ids)
+		for i := 0; err == nil && i < len(ids); i++ {
+			var finding integration.Finding
+			if finding, err = resend(tx, ids[i]); finding.State == integration.FindingResolved {
+				batch.Deliveries--
+			}
+		}
+		tx.OrderID = ""
+		return batch, err
+	}
+}
+
+// DismissAllUnknown dismisses every open finding of a stranger's document, as an
+// export may hold all of an ERP's other sales. It returns how many there were.
+func DismissAllUnknown() shopdb.Change[int64] {
+	return func(tx *shopdb.Tx) (int64, error) {
+		return tx.Change(`update findings set state = 'dismissed' where state = 'open' and kind = 'unknown'`)
+	}
+}

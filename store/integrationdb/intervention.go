@@ -1,0 +1,197 @@
+package integrationdb
+
+import (
+	"time"
+
+	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/orderdb"
+)
+
+// maxQueuedAtOnce keeps one call from holding up the orders behind it for more than a moment.
+const maxQueuedAtOnce = 2000
+
+// intervene applies a person's decision to a delivery, and returns it as it then stands.
+func intervene(tx *shopdb.Tx, id string, decide func(*integration.Delivery, integration.Destination) error) (integration.Delivery, error) {
+	row, err := GetDelivery(tx.Conn, id)
+	if err != nil {
+		return integration.Delivery{}, err
+	}
+	delivery, was := &row.Record, row.Record.State
+	destination, err := getDestination(tx.Conn, delivery.DestinationID)
+	if err != nil {
+		return integration.Delivery{}, err
+	}
+	if err := decide(delivery, destination); err != nil {
+		return integration.Delivery{}, err
+	}
+	if err := saveWithLaterEvents(tx, delivery, was); err != nil {
+		return integration.Delivery{}, err
+	}
+	if err := markIntervention(tx, destination.ID); err != nil {
+		return integration.Delivery{}, err
+	}
+	tx.OrderID = delivery.OrderID
+	row, err = GetDelivery(tx.Conn, id)
+	return row.Record, err
+}
+
+// saveWithLaterEvents saves a delivery that was in some state. If it is an order.created
+// that was given up and no longer is, the order's later events return with it.
+func saveWithLaterEvents(tx *shopdb.Tx, d *integration.Delivery, was integration.DeliveryState) error {
+	if d.EventType == orders.OrderCreated && was == integration.Skipped && d.State != integration.Skipped {
+		if err := orderdb.RequeueLaterEvents(tx, d.ID, true); err != nil {
+			return err
+		}
+	}
+	return saveDelivery(tx, d)
+}
+
+// RetryDelivery has an event sent again now, with the same body and key.
+func RetryDelivery(id string) shopdb.Change[integration.Delivery] {
+	return func(tx *shopdb.Tx) (integration.Delivery, error) {
+		return intervene(tx, id, func(d *integration.Delivery, to integration.Destination) error { return d.Retry(to, tx.Now) })
+	}
+}
+
+// MarkArrived takes a person's word that a destination has a parked event.
+func MarkArrived(id string) shopdb.Change[integration.Delivery] {
+	return func(tx *shopdb.Tx) (integration.Delivery, error) {
+		return intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.MarkArrived(tx.Now) })
+	}
+}
+
+// SkipDelivery gives an event up. A destination that never gets an order has no use for its later events either,
+// but a buyer has for later mail.
+func SkipDelivery(id string) shopdb.Change[integration.Delivery] {
+	return func(tx *shopdb.Tx) (integration.Delivery, error) {
+		return intervene(tx, id, func(d *integration.Delivery, to integration.Destination) error {
+			switch err := d.Skip(); {
+			case err == nil && to.Kind == integration.Stripe:
+				return giveRefundUp(tx, d)
+			case err != nil || d.EventType != orders.OrderCreated || to.Kind.IsMail():
+				return err
+			}
+			return tx.Exec(`
+				update deliveries set state = 'skipped', park_reason = '', due_at = 0
+				where (+state = 'pending' or +state = 'parked') and `+orderdb.LaterEvents, id)
+		})
+	}
+}
+
+// ReissueDelivery replaces a refused event with one that holds the order as
+// corrected, under a new key, for that destination alone. It returns the new delivery.
+func ReissueDelivery(id string) shopdb.Change[integration.Delivery] {
+	return func(tx *shopdb.Tx) (integration.Delivery, error) {
+		newID := orders.NewID()
+		old, err := intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.Replace(newID) })
+		if err != nil {
+			return old, err
+		}
+		destination, err := getNumberedDestination(tx.Conn, old.DestinationID)
+		if err != nil {
+			return old, err
+		}
+		queued := orderdb.QueuedDelivery{ID: newID, Order: old.OrderNumber, Destination: destination.Number, Sequence: old.Sequence}
+		if queued.Event, err = orderdb.ReissueEvent(tx, old.EventID, old.OrderID); err != nil {
+			return old, err
+		}
+		if err := queued.Append(tx); err != nil {
+			return old, err
+		}
+		return intervene(tx, newID, func(d *integration.Delivery, to integration.Destination) error { d.InheritDoubt(old, to); return nil })
+	}
+}
+
+// Batch says how much one call has queued.
+type Batch struct {
+	Deliveries int64
+	More       bool // the call stopped at its limit
+}
+
+func batchOf[T any](rows []T) ([]T, Batch) {
+	taken := rows[:min(len(rows), maxQueuedAtOnce)]
+	return taken, Batch{Deliveries: int64(len(taken)), More: len(rows) > len(taken)}
+}
+
+// RetrySince has a destination's unfinished deliveries from some time on tried
+// now. It leaves those that may make a second document: each needs a person's look.
+func RetrySince(destinationID string, since time.Time) shopdb.Change[Batch] {
+	return func(tx *shopdb.Tx) (Batch, error) {
+		destination, err := getNumberedDestination(tx.Conn, destinationID)
+		if err != nil {
+			return Batch{}, err
+		}
+		pending, err := tx.Change(`
+			update deliveries set due_at = min(due_at, held_until)
+			where state = 'pending' and +destination_number = ? and created_at >= ?`, destination.Number, sqlite.Millis(since))
+		if err != nil {
+			return Batch{}, err
+		}
+		parked, err := sqlite.All(tx.Conn, DeliveryColumns, SelectDelivery+`
+			where d.state = 'parked' and d.park_reason != ? and +d.destination_number = ? and d.created_at >= ? order by d.number limit ?`,
+			integration.ParkedKeyForgotten, destination.Number, sqlite.Millis(since), maxQueuedAtOnce+1)
+		parked, batch := batchOf(parked)
+		for i := 0; err == nil && i < len(parked); i++ {
+			if err = parked[i].Record.Retry(destination.Record, tx.Now); err == nil {
+				err = saveDelivery(tx, &parked[i].Record)
+			}
+		}
+		if err != nil {
+			return Batch{}, err
+		}
+		batch.Deliveries += pending
+		return batch, markIntervention(tx, destinationID)
+	}
+}
+
+// Backfill queues, for a destination, the events that it subscribes to and was
+// never given, of the orders placed from some time on that are not cancelled.
+func Backfill(destinationID string, since time.Time) shopdb.Change[Batch] {
+	return func(tx *shopdb.Tx) (Batch, error) {
+		destination, err := getNumberedDestination(tx.Conn, destinationID)
+		if err == nil {
+			err = destination.Record.CheckOrdinary()
+		}
+		if err != nil {
+			return Batch{}, err
+		}
+		period, _, err := orderdb.RangesOf(tx.Conn, calendar.Period{From: since})
+		if err != nil {
+			return Batch{}, err
+		}
+		missed, err := sqlite.All(tx.Conn, func(d *orderdb.QueuedDelivery) []any { return []any{&d.Order, &d.Event, &d.Sequence} }, `
+			select o.number, e.number, e.sequence from orders o cross join events e on e.order_number = o.number
+			where o.number >= ? and o.created_at >= ? and o.status != 'cancelled' and o.erasure = '' and e.reissue = 0 and instr(?, '"' || e.type || '"')
+				and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
+			order by o.number, e.sequence limit ?`,
+			period.First, sqlite.Millis(since), sqlite.AsJSON(&destination.Record.Events), destination.Number, maxQueuedAtOnce+1)
+		missed, batch := batchOf(missed)
+		for i := 0; err == nil && i < len(missed); i++ {
+			missed[i].ID, missed[i].Destination = orders.NewID(), destination.Number
+			err = missed[i].InsertLate(tx)
+		}
+		return batch, err
+	}
+}
+
+// giveRefundUp frees the amount of a refund that a person no longer wants sent, unless Stripe may have made it.
+func giveRefundUp(tx *shopdb.Tx, d *integration.Delivery) error {
+	isUnderWay, err := sqlite.Exists(tx.Conn, `select 1 from attempts where outcome = '' and delivery_number = (select number from deliveries where id = ?)`)(d.ID)
+	if err != nil {
+		return err
+	}
+	if isUnderWay || !d.ReachedAt.IsZero() {
+		return &check.Refusal{Code: check.RefundInDoubt, OrderID: d.OrderID, Detail: "Stripe may have made this refund. It is settled as soon as Stripe answers."}
+	}
+	row, err := shopdb.Get(tx.Conn, "event", orderdb.EntryColumns, orderdb.SelectEntry+`where id = ?`, d.EventID)
+	if err != nil {
+		return err
+	}
+	refund := row.Record.Whole().Refund
+	return orderdb.NoteRefund(tx, orders.RefundReport{RefundID: refund.ID, CardPayment: refund.CardPayment, State: orders.RefundFailed, Failure: "It was given up."})
+}

@@ -1,0 +1,108 @@
+package integrationdb
+
+import (
+	"context"
+	"time"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/store/cataloguedb"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+const selectSource = `
+	select s.number, s.id, s.name, coalesce(t.id, ''), s.secret, s.old_secret, s.overlap_until, s.created_at
+	from sources s left join destinations t on t.number = s.destination_number `
+
+var sourceColumns = sqlite.WithNumber(func(s *integration.Source) []any {
+	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, &s.OldSecret, sqlite.Time(&s.OverlapUntil), sqlite.Time(&s.CreatedAt)}
+})
+
+func GetSource(c *sqlite.Conn, id string) (integration.Source, error) {
+	row, err := shopdb.Get(c, "source", sourceColumns, selectSource+`where s.id = ?`, id)
+	return row.Record, err
+}
+
+// Source returns a source by its id.
+func (s *Store) Source(ctx context.Context, id string) (integration.Source, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.Source, error) { return GetSource(c, id) })
+}
+
+// Sources lists the sources.
+func (s *Store) Sources(ctx context.Context, paging shopdb.Paging) (shopdb.Page[integration.Source], error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[integration.Source], error) {
+		return shopdb.QueryPage(c, paging, sourceColumns, selectSource+`where s.number < ? order by s.number desc limit ?`)
+	})
+}
+
+// AddSource stores a source.
+func AddSource(source integration.Source) shopdb.Change[integration.Source] {
+	return func(tx *shopdb.Tx) (_ integration.Source, err error) {
+		var destination sqlite.Numbered[integration.Destination]
+		if source.DestinationID != "" {
+			if destination, err = getNumberedDestination(tx.Conn, source.DestinationID); err != nil {
+				return source, err
+			}
+		}
+		source.CreatedAt = tx.Now
+		return source, tx.Exec(`insert into sources (id, name, destination_number, secret, created_at) values (?, ?, nullif(?, 0), ?, ?)`,
+			source.ID, source.Name, destination.Number, source.Secret, sqlite.Millis(tx.Now))
+	}
+}
+
+// RotateSourceSecret gives a source a new secret. Its events' ids stay its own.
+func RotateSourceSecret(id string, overlap time.Duration) shopdb.Change[integration.Source] {
+	return func(tx *shopdb.Tx) (integration.Source, error) {
+		source, err := GetSource(tx.Conn, id)
+		if err != nil {
+			return source, err
+		}
+		source.RotateSecret(overlap, tx.Now)
+		return source, tx.Exec(`update sources set secret = ?, old_secret = ?, overlap_until = ? where id = ?`,
+			source.Secret, source.OldSecret, sqlite.Millis(source.OverlapUntil), id)
+	}
+}
+
+// RemoveSource ends a source's access. Timelines keep its name.
+func RemoveSource(id string) shopdb.Change[integration.Source] {
+	return func(tx *shopdb.Tx) (integration.Source, error) {
+		source, err := GetSource(tx.Conn, id)
+		if err != nil {
+			return source, err
+		}
+		return source, tx.Exec(`delete from sources where id = ?`, id)
+	}
+}
+
+// CountStock applies a source's count, unless a later one has been applied.
+func CountStock(source integration.Source, count integration.StockCount) shopdb.Change[integration.HookResult] {
+	return func(tx *shopdb.Tx) (integration.HookResult, error) {
+		if _, err := cataloguedb.GetOffer(tx.Conn, count.SKU); err != nil {
+			return "", err
+		}
+		newest, err := tx.Change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`, count.At.UnixMicro(), count.SKU)
+		if err != nil || newest == 0 {
+			return integration.HookIgnored, err
+		}
+		// An order that was skipped, or is older than the destination, will never reach it: a person has accounted for those.
+		unknown, err := shopdb.Get(tx.Conn, "count", sqlite.Single[int64], `
+			select coalesce(sum(l.quantity), 0)
+			from (
+				select order_number, destination_number from deliveries indexed by deliveries_by_state
+				where state in ('pending', 'parked') and sequence = 1
+				union select order_number, destination_number from deliveries indexed by deliveries_by_acceptance
+				where accepted_at > 0 and sequence = 1 and accepted_at > ?1
+			) d
+			cross join order_lines l on l.order_number = d.order_number and l.sku = ?2
+			cross join orders o on o.number = d.order_number and o.status != 'cancelled'
+			where d.destination_number = (select number from destinations where id = ?3)`,
+			count.At.UnixMilli(), count.SKU, source.DestinationID)
+		if err != nil {
+			return "", err
+		}
+		_, err = cataloguedb.EditVariant(catalogue.VariantEdit{SKU: count.SKU, Stock: check.Some(new(count.Less(unknown)))})(tx)
+		return integration.HookApplied, err
+	}
+}

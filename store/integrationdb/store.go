@@ -1,0 +1,10 @@
+// Package integrationdb stores destinations and their deliveries, sources, and reconciliations.
+package integrationdb
+
+import "semel/store/internal/shopdb"
+
+// Store is this package's part of an open shop.
+type Store struct{ db *shopdb.DB }
+
+// New returns it.
+func New(db *shopdb.DB) *Store { return &Store{db} }

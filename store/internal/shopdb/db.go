@@ -1,0 +1,89 @@
+// Package shopdb holds what every subject of the store builds on: the open file, its clock, a write, and lists.
+package shopdb
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"semel/orders/check"
+	"semel/store/internal/sqlite"
+)
+
+// DB is a shop's open file, as every subject of the store uses it.
+type DB struct {
+	Engine *sqlite.DB // nil until the file is open
+	Folder *Folder
+	Clock  *clock
+	Log    *slog.Logger
+
+	// clients holds the API clients that have called, by their token's hash. No command ends a token, so this
+	// process sees every end. The map is then replaced, so that a look-up which was under way fills the old one.
+	Clients atomic.Pointer[sync.Map]
+
+	OutboxWake     chan struct{}
+	ReconcilerWake chan struct{}
+}
+
+// New returns one that is yet to be given its engine.
+func New(folder *Folder, clock *clock, log *slog.Logger) *DB {
+	db := &DB{
+		Folder:         folder,
+		Clock:          clock,
+		Log:            log,
+		OutboxWake:     make(chan struct{}, 1),
+		ReconcilerWake: make(chan struct{}, 1),
+	}
+	db.forgetClients()
+	return db
+}
+
+// Now reads the shop's clock, at the precision with which times are stored.
+func (db *DB) Now() time.Time { return db.Clock.now().UTC().Truncate(time.Millisecond) }
+
+func (db *DB) forgetClients() { db.Clients.Store(new(sync.Map)) }
+
+// Read runs queries on one snapshot, beside the writer.
+func Read[T any](ctx context.Context, db *DB, queries func(*sqlite.Conn) (T, error)) (T, error) {
+	return sqlite.Read(ctx, db.Engine, queries)
+}
+
+// ReadOne is [Read] for a single query, which is a snapshot by itself.
+func ReadOne[T any](ctx context.Context, db *DB, query func(*sqlite.Conn) (T, error)) (T, error) {
+	return sqlite.ReadOne(ctx, db.Engine, query)
+}
+
+// Admit runs new work, or refuses it at once if too many writes are waiting.
+func (db *DB) Admit(ctx context.Context, work func(*Tx) error) error {
+	return db.Engine.Admit(ctx, db.asShopWrite(work))
+}
+
+// Write runs work that was admitted earlier, or that a worker rations itself. It waits for its turn.
+func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
+	return db.Engine.Write(ctx, db.asShopWrite(work))
+}
+
+// SweepBatch keeps one sweep from holding up the orders queued behind it.
+const SweepBatch = 500
+
+// InBatches repeats a write until it changes fewer than [SweepBatch] rows.
+func (db *DB) InBatches(ctx context.Context, batch func(*Tx) (int64, error)) (err error) {
+	for changed := int64(SweepBatch); changed == SweepBatch && err == nil && ctx.Err() == nil; {
+		err = db.Write(ctx, func(tx *Tx) (err error) {
+			changed, err = batch(tx)
+			return err
+		})
+	}
+	return err
+}
+
+// Get returns a record that should exist. Its kind names it in the refusal.
+func Get[T any](c *sqlite.Conn, kind string, into sqlite.Columns[T], query string, args ...any) (T, error) {
+	record, found, err := sqlite.Find(c, into, query, args...)
+	if err == nil && !found {
+		err = check.Missing(kind)
+	}
+	return record, err
+}

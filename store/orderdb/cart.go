@@ -1,0 +1,207 @@
+package orderdb
+
+import (
+	"context"
+	"time"
+
+	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/checkout"
+	"semel/orders/legal"
+	"semel/orders/wire"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/settingsdb"
+)
+
+// The JSON columns of a cart have the API's shapes or their own, so that renaming
+// a field of the rules cannot make stored carts unreadable.
+type (
+	storedDetails struct {
+		Customer        wire.Customer `json:"customer"`
+		ShippingAddress wire.Address  `json:"shipping_address"`
+		Billing         *wire.Billing `json:"billing,omitempty"`
+	}
+	storedChoices struct {
+		ShippingMethod string               `json:"shipping_method,omitempty"`
+		PaymentMethod  orders.PaymentMethod `json:"payment_method,omitempty"`
+		Coupon         string               `json:"coupon,omitempty"`
+	}
+)
+
+type cartRow struct {
+	id, orderPageToken string
+	items              []wire.LineInput
+	details            *storedDetails
+	choices            storedChoices
+}
+
+const selectCart = `
+	select c.id, coalesce(o.page_token, ''), c.items, c.details, c.choices
+	from carts c left join orders o on o.cart_id = c.id where c.visitor = ? `
+
+// findCart returns the zero cart if the query has no row.
+func findCart(c *sqlite.Conn, query string, args ...any) (checkout.Cart, error) {
+	row, _, err := sqlite.Find(c, func(r *cartRow) []any {
+		return []any{&r.id, &r.orderPageToken, sqlite.AsJSON(&r.items), sqlite.AsJSON(&r.details), sqlite.AsJSON(&r.choices)}
+	}, query, args...)
+	cart := checkout.Cart{ID: row.id, OrderPageToken: row.orderPageToken, Choices: orders.Choices(row.choices)}
+	for _, item := range row.items {
+		cart.Items = append(cart.Items, orders.Item(item))
+	}
+	if d := row.details; d != nil {
+		cart.Details = &orders.Details{Customer: orders.Customer(d.Customer), ShippingAddress: orders.Address(d.ShippingAddress), Billing: d.Billing.Billing()}
+	}
+	return cart, err
+}
+
+func newestCart(c *sqlite.Conn, visitor string) (checkout.Cart, error) {
+	return findCart(c, selectCart+`order by c.number desc limit 1`, visitor)
+}
+
+// getCart finds a cart only for the visitor that it belongs to.
+func getCart(c *sqlite.Conn, visitor, id string) (checkout.Cart, error) {
+	cart, err := findCart(c, selectCart+`and c.id = ?`, visitor, id)
+	if err == nil && cart.ID == "" {
+		err = check.Missing("cart")
+	}
+	return cart, err
+}
+
+func saveCart(tx *shopdb.Tx, visitor string, cart checkout.Cart) error {
+	row := cartRow{items: make([]wire.LineInput, len(cart.Items)), choices: storedChoices(cart.Choices)}
+	for i, item := range cart.Items {
+		row.items[i] = wire.LineInput(item)
+	}
+	if d := cart.Details; d != nil {
+		row.details = &storedDetails{wire.Customer(d.Customer), wire.Address(d.ShippingAddress), wire.NewBilling(d.Billing)}
+	}
+	return tx.Exec(`
+		insert into carts (id, visitor, items, details, choices, updated_at) values (?, ?, ?, ?, ?, ?)
+		on conflict (id) do update set items = excluded.items, details = excluded.details, choices = excluded.choices, updated_at = excluded.updated_at`,
+		cart.ID, visitor, sqlite.AsJSON(&row.items), sqlite.AsJSON(&row.details), sqlite.AsJSON(&row.choices), sqlite.Millis(tx.Now))
+}
+
+func reviewCart(c *sqlite.Conn, cart checkout.Cart, language string, now time.Time) (checkout.Review, error) {
+	var terms legal.Page
+	tariff, err := getPricingFacts(c, cart.Items, cart.Coupon, true, now)
+	if err == nil && language != "" {
+		terms, err = settingsdb.GetPage(c, legal.TermsPage, language)
+	}
+	if err != nil {
+		return checkout.Review{}, err
+	}
+	return cart.Review(tariff, terms, language)
+}
+
+// NewestCart returns a visitor's newest cart, ordered or not, or the zero cart.
+func (s *Store) NewestCart(ctx context.Context, visitor string) (checkout.Cart, error) {
+	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (checkout.Cart, error) { return newestCart(c, visitor) })
+}
+
+// Cart returns one of a visitor's carts.
+func (s *Store) Cart(ctx context.Context, visitor, id string) (checkout.Cart, error) {
+	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (checkout.Cart, error) { return getCart(c, visitor, id) })
+}
+
+// Review prices a cart as of now. With a language, it has the terms too.
+func (s *Store) Review(ctx context.Context, cart checkout.Cart, language string) (checkout.Review, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (checkout.Review, error) { return reviewCart(c, cart, language, s.db.Now()) })
+}
+
+// AddToCart adds to a visitor's cart, and starts a new one if the last was ordered.
+func AddToCart(visitor string, item orders.Item) shopdb.Change[checkout.Cart] {
+	return func(tx *shopdb.Tx) (checkout.Cart, error) {
+		cart, err := newestCart(tx.Conn, visitor)
+		if err != nil {
+			return cart, err
+		}
+		if cart.ID == "" || cart.Ordered() {
+			cart = checkout.Cart{ID: orders.NewID()}
+		}
+		if err := setQuantity(tx, &cart, item.SKU, cart.Quantity(item.SKU)+item.Quantity); err != nil {
+			return cart, err
+		}
+		return cart, saveCart(tx, visitor, cart)
+	}
+}
+
+// SetCartQuantity changes a line of a cart. A quantity of zero removes it.
+func SetCartQuantity(visitor, cartID string, item orders.Item) shopdb.Change[checkout.Cart] {
+	return editCart(visitor, cartID, func(tx *shopdb.Tx, cart *checkout.Cart) error {
+		return setQuantity(tx, cart, item.SKU, item.Quantity)
+	})
+}
+
+// setQuantity refuses more of what is not on sale, and a cart that could not be priced.
+func setQuantity(tx *shopdb.Tx, cart *checkout.Cart, sku string, quantity int64) error {
+	grows := quantity > cart.Quantity(sku)
+	if err := cart.SetQuantity(sku, quantity); err != nil || !grows {
+		return err
+	}
+	review, err := reviewCart(tx.Conn, *cart, "", tx.Now)
+	if _, onSale := review.Offers[sku]; err == nil && !onSale {
+		return catalogue.SKUNotOnSale(sku)
+	}
+	return err
+}
+
+// SetCartCoupon refuses a code that would take nothing off. An empty one removes the coupon.
+func SetCartCoupon(visitor, cartID, code string) shopdb.Change[checkout.Cart] {
+	return editCart(visitor, cartID, func(tx *shopdb.Tx, cart *checkout.Cart) error {
+		cart.Coupon = code
+		review, err := reviewCart(tx.Conn, *cart, "", tx.Now)
+		if review.CouponRefusal != "" {
+			return &check.Refusal{Code: review.CouponRefusal, Detail: "The coupon does not apply."}
+		}
+		return err
+	})
+}
+
+// SetCartDetails records whom a cart is for, and how it is to be shipped and paid.
+func SetCartDetails(visitor, cartID string, details orders.Details, choices orders.Choices) shopdb.Change[checkout.Cart] {
+	return editCart(visitor, cartID, func(_ *shopdb.Tx, cart *checkout.Cart) error {
+		cart.Details, cart.ShippingMethod, cart.PaymentMethod = &details, choices.ShippingMethod, choices.PaymentMethod
+		return nil
+	})
+}
+
+// editCart returns a cart that was ordered as it is, so that a late form leads to its order.
+func editCart(visitor, cartID string, edit func(*shopdb.Tx, *checkout.Cart) error) shopdb.Change[checkout.Cart] {
+	return func(tx *shopdb.Tx) (checkout.Cart, error) {
+		cart, err := getCart(tx.Conn, visitor, cartID)
+		if err != nil || cart.Ordered() {
+			return cart, err
+		}
+		if err := edit(tx, &cart); err != nil {
+			return cart, err
+		}
+		return cart, saveCart(tx, visitor, cart)
+	}
+}
+
+// ConfirmCart orders a cart, if its review is still the one that the buyer saw.
+// A cart that was ordered already, under whatever key, gives that same order.
+func ConfirmCart(visitor, cartID, seenDigest, language string) shopdb.Change[orders.Order] {
+	return func(tx *shopdb.Tx) (orders.Order, error) {
+		cart, err := getCart(tx.Conn, visitor, cartID)
+		if err != nil {
+			return orders.Order{}, err
+		}
+		if cart.Ordered() {
+			tx.OrderID = orders.OrderIDOfPage(cart.OrderPageToken)
+			tx.Counts.DuplicatesBlocked++
+			return GetOrder(tx.Conn, tx.OrderID)
+		}
+		review, err := reviewCart(tx.Conn, cart, language, tx.Now)
+		if err != nil {
+			return orders.Order{}, err
+		}
+		draft, err := review.Confirm(seenDigest)
+		if err != nil {
+			return orders.Order{}, err
+		}
+		return placeOrder(tx, draft)
+	}
+}

@@ -1,0 +1,128 @@
+package orderdb
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// appendEvent records what happened to an order, and queues it for every
+// destination that subscribes to it, in the transaction of its cause.
+func appendEvent(tx *shopdb.Tx, entry orders.Entry, order orders.Order) (event orders.Event, err error) {
+	entry.ID, entry.Sequence, entry.At, entry.Actor = orders.NewID(), 1, tx.Now, tx.Actor
+	if entry.Type != orders.OrderCreated {
+		entry.Sequence, err = shopdb.Get(tx.Conn, "event", sqlite.Single[int64], `select max(sequence) + 1 from events where order_number = ?`, order.Number)
+		if err != nil {
+			return event, err
+		}
+	}
+	event = orders.Event{Entry: entry, Order: order}
+	subscribers, err := subscribersOf(tx.Conn, &event)
+	if err != nil {
+		return event, err
+	}
+	eventNumber, err := insertOrderEvent(tx, &event, 0, len(subscribers))
+	if err != nil {
+		return event, err
+	}
+	return event, queueFor(tx, subscribers, &event, eventNumber)
+}
+
+// ReissueEvent records an event that stands in for another, with the order as it is now. It returns its row's number.
+func ReissueEvent(tx *shopdb.Tx, eventID, orderID string) (int64, error) {
+	order, err := GetOrder(tx.Conn, orderID)
+	if err != nil {
+		return 0, err
+	}
+	row, err := shopdb.Get(tx.Conn, "event", EntryColumns, SelectEntry+`where id = ?`, eventID)
+	if err != nil {
+		return 0, err
+	}
+	event := orders.Event{Entry: row.Record.Whole(), Order: order}
+	event.ID, event.Reissue, event.At, event.Actor = orders.NewID(), true, tx.Now, tx.Actor
+	reissue, err := shopdb.Get(tx.Conn, "event", sqlite.Single[int64],
+		`select max(reissue) + 1 from events where order_number = ? and sequence = ?`, order.Number, event.Sequence)
+	if err != nil {
+		return 0, err
+	}
+	return insertOrderEvent(tx, &event, reissue, 1)
+}
+
+func insertOrderEvent(tx *shopdb.Tx, event *orders.Event, reissue int64, recipients int) (int64, error) {
+	body, err := json.Marshal(wire.NewEvent(*event))
+	if err != nil {
+		return 0, err
+	}
+	return InsertEvent(tx, event, reissue, recipients, body)
+}
+
+// InsertEvent reserves the event's outward key. The unique constraint decides which.
+func InsertEvent(tx *shopdb.Tx, event *orders.Event, reissue int64, recipients int, body []byte) (int64, error) {
+	tx.OrderID, tx.EventID = event.Order.ID, event.ID
+	for _, key := range event.OutwardKeys() {
+		number, err := tx.Insert(`
+			insert into events (id, order_number, sequence, reissue, type, actor_kind, actor_name, recipients, outward_key, body, created_at)
+			values (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (outward_key) do nothing`,
+			event.ID, event.Order.Number, event.Sequence, reissue, string(event.Type),
+			string(event.Actor.Kind), event.Actor.Name, int64(recipients), key, body, sqlite.Millis(event.At))
+		if err != nil || number != 0 {
+			return number, err
+		}
+	}
+	return 0, fmt.Errorf("no outward key is free for event %s", event.ID)
+}
+
+// entryRow is a line of a timeline. What an event adds to its order is read from its body.
+type entryRow struct {
+	orders.Entry
+
+	particulars wire.EventDetails
+}
+
+func (r entryRow) Whole() orders.Entry { return r.particulars.AddTo(r.Entry) }
+
+const SelectEntry = `
+	select number, id, type, sequence, reissue > 0, created_at, actor_kind, actor_name,
+		json_remove(cast(body as text) -> '$.data', '$.order')
+	from events `
+
+var EntryColumns = sqlite.WithNumber(func(e *entryRow) []any {
+	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, sqlite.Time(&e.At), &e.Actor.Kind, &e.Actor.Name, sqlite.AsJSON(&e.particulars)}
+})
+
+func ListEntries(c *sqlite.Conn, orderNumber int64, paging shopdb.Paging) (shopdb.Page[orders.Entry], error) {
+	rows, err := shopdb.QueryPage(c, paging, EntryColumns, SelectEntry+`where order_number = ? and +number < ? order by +number desc limit ?`, orderNumber)
+	entries := shopdb.Page[orders.Entry]{NextCursor: rows.NextCursor}
+	for _, row := range rows.Items {
+		entries.Items = append(entries.Items, row.Whole())
+	}
+	return entries, err
+}
+
+// Timeline lists what happened to an order.
+func (s *Store) Timeline(ctx context.Context, orderID string, paging shopdb.Paging) (shopdb.Page[orders.Entry], error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[orders.Entry], error) {
+		number, err := shopdb.Get(c, "order", sqlite.Single[int64], `select number from orders where id = ?`, orderID)
+		if err != nil {
+			return shopdb.Page[orders.Entry]{}, err
+		}
+		return ListEntries(c, number, paging)
+	})
+}
+
+// AddNote adds a note to an order's timeline.
+func AddNote(orderID, text string) shopdb.Change[orders.Event] {
+	return func(tx *shopdb.Tx) (orders.Event, error) {
+		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
+			if order.Erasure == orders.ErasureDone {
+				return orders.Entry{}, orders.BuyerErased(orderID)
+			}
+			return orders.Entry{Type: orders.OrderNoted, Note: text}, nil
+		})
+	}
+}

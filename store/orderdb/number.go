@@ -1,0 +1,56 @@
+package orderdb
+
+import (
+	"semel/orders"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// orderNumberAfterJump is null, which takes the next number, unless the series has just been moved.
+const orderNumberAfterJump = `(select max(first) from number_jumps where series = 'order' and year = 0 and first > (select coalesce(max(number), 0) from orders))`
+
+func nextNumber(c *sqlite.Conn, series orders.Series) (int64, error) {
+	return shopdb.Get(c, "number", sqlite.Single[int64], `
+		select max(
+			1 + coalesce(iif(?1 = 'order', (select max(number) from orders), (select max(sequence) from invoices where kind = ?1 and year = ?2)), 0),
+			coalesce((select max(first) from number_jumps where series = ?1 and year = ?2), 0))`, series.Name, series.Year)
+}
+
+func NextNumbers(c *sqlite.Conn, year int) (numbers []orders.NextNumber, _ error) {
+	for _, series := range orders.SeriesOf(year) {
+		number, err := nextNumber(c, series)
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, orders.NextNumber{Series: series, Number: number})
+	}
+	return numbers, nil
+}
+
+// SkipTo moves a series forward, and never back.
+func SkipTo(c *sqlite.Conn, to orders.NextNumber) error {
+	next, err := nextNumber(c, to.Series)
+	if err != nil || to.Number <= next {
+		return err
+	}
+	return c.Exec(`insert into number_jumps (series, year, first) values (?, ?, ?)`, to.Name, to.Year, to.Number)
+}
+
+// MoveNumbers moves series past the numbers that were handed out after the backup.
+func MoveNumbers(targets []orders.NextNumber) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (done struct{}, _ error) {
+		for _, to := range targets {
+			next, err := nextNumber(tx.Conn, to.Series)
+			if err == nil {
+				err = orders.NextNumber{Series: to.Series, Number: next}.CheckMove(to.Number)
+			}
+			if err == nil {
+				err = SkipTo(tx.Conn, to)
+			}
+			if err != nil {
+				return done, err
+			}
+		}
+		return done, nil
+	}
+}

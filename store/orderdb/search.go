@@ -1,0 +1,117 @@
+package orderdb
+
+import (
+	"context"
+	"iter"
+	"strings"
+
+	"semel/orders"
+	"semel/orders/calendar"
+	"semel/orders/check"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// Orders lists the orders that pass a filter.
+func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging shopdb.Paging) (shopdb.Page[orders.Order], error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[orders.Order], error) {
+		found, err := shopdb.ListPage(paging, func(before int64, most int) ([]sqlite.Numbered[orders.Order], error) {
+			return searchOrders(c, filter, numberRange{1, before - 1}, most)
+		})
+		for i := 0; err == nil && i < len(found.Items); i++ {
+			err = loadParts(c, &found.Items[i])
+		}
+		return found, err
+	})
+}
+
+// searchOrders takes text that names an order to mean that order, and those that have it as their
+// external_ref, which may look like a number. Other text is words, which must all occur.
+func searchOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, most int) (found []sqlite.Numbered[orders.Order], _ error) {
+	text := strings.TrimSpace(filter.Search)
+	named, isName, err := FindNamedOrder(c, text)
+	if err != nil {
+		return nil, err
+	}
+	if !isName {
+		return findOrders(c, filter, within, most)
+	}
+	numbers, err := sqlite.All(c, sqlite.Single[int64], `
+		select ? union select number from orders where client_id in (select id from clients) and external_ref = ? order by 1 desc`, named.Number, text)
+	filter.Search = ""
+	for i := 0; err == nil && i < len(numbers); i++ {
+		var rows []sqlite.Numbered[orders.Order]
+		rows, err = findOrders(c, filter, within.and(numberRange{numbers[i], numbers[i]}), 1)
+		found = append(found, rows...)
+	}
+	return found, err
+}
+
+// findOrders reads through the last few seconds' orders, and finds the others by index.
+func findOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
+	terms := orders.SearchTerms(filter.Search)
+	terms = terms[:min(len(terms), check.MaxSearchWords)]
+	var where sqlite.Conditions
+	where.AddIf(!filter.Period.From.IsZero(), `created_at >= ?`, sqlite.Millis(filter.Period.From))
+	where.AddIf(!filter.Period.Until.IsZero(), `created_at < ?`, sqlite.Millis(filter.Period.Until))
+	byState := filter.Status != "" || filter.Payment != "" || filter.Fulfillment != ""
+	where.AddIf(byState, `status`+sqlite.InList+` and fulfillment_status`+sqlite.InList+` and payment_status`+sqlite.InList, sqlite.OneOrAll(filter.Status, orders.Statuses()),
+		sqlite.OneOrAll(filter.Fulfillment, orders.FulfillmentStatuses()), sqlite.OneOrAll(filter.Payment, orders.PaymentStatuses()))
+	for _, term := range terms {
+		where.AddIf(true, `instr(search, ?)`, term)
+	}
+	list := func(from, number string, r numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
+		return sqlite.All(c, orderColumns, selectOrder+`where number in (
+			select number from `+from+` where `+where.SQL+number+` between ? and ? order by `+number+` desc limit ?) order by number desc`,
+			append(where.Args, r.First, r.last, most)...)
+	}
+
+	indexed, unindexed, err := RangesOf(c, filter.Period)
+	if err != nil {
+		return nil, err
+	}
+	from, number := `orders not indexed`, `number`
+	recent, err := list(from, number, within.and(unindexed), most)
+	if err != nil || len(recent) == most {
+		return recent, err
+	}
+	if len(terms) > 0 {
+		from, number = `order_words w cross join orders on number = w.rowid`, `w.rowid`
+		query, err := trigramQuery(c, terms)
+		if err != nil {
+			return nil, err
+		}
+		where.AddIf(true, `order_words match ?`, query)
+	} else if byState {
+		from = `orders indexed by orders_by_state`
+	}
+	older, err := list(from, number, within.and(indexed), most-len(recent))
+	return append(recent, older...), err
+}
+
+// EveryOrder yields those that pass a filter, from the newest.
+func (s *Store) EveryOrder(ctx context.Context, filter orders.OrderFilter) iter.Seq2[orders.Order, error] {
+	return shopdb.Every(func(paging shopdb.Paging) (shopdb.Page[orders.Order], error) { return s.Orders(ctx, filter, paging) })
+}
+
+// CountOrders counts those of a period, to the hour.
+func (s *Store) CountOrders(ctx context.Context, period calendar.Period) (int64, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
+		from, until := hoursOf(period)
+		return shopdb.Get(c, "count", sqlite.Single[int64], `select coalesce(sum(orders), 0) from hourly_counts where hour >= ? and hour < ?`, from, until)
+	})
+}
+
+// FindNamedOrder finds the id of the order that a text names: by its id, its
+// number, or the key or id under which one of its events left the shop.
+func FindNamedOrder(c *sqlite.Conn, text string) (sqlite.Numbered[string], bool, error) {
+	id, _ := orders.ParseID(text)
+	number, _ := orders.ParseNumber(text)
+	return sqlite.Find(c, sqlite.WithNumber(sqlite.Single[string]), `
+		select number, id from orders where number = coalesce(
+			(select number from orders where id = ?1),
+			(select number from orders where number = ?2),
+			(select order_number from events where outward_key = ?3),
+			(select order_number from events where outward_key = ?1),
+			(select order_number from events where id = ?1))`, id, number, text)
+}

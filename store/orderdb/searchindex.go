@@ -1,0 +1,103 @@
+package orderdb
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"semel/orders/calendar"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// IndexOrders adds new orders to the indexes of words and hours. Doing so in each order's own write
+// would cost several times as much: SQLite writes a piece of the word index at every savepoint.
+func (s *Store) IndexOrders(ctx context.Context) error {
+	batch := func(c *sqlite.Conn) (b struct{ first, last, count int64 }, err error) {
+		_, err = shopdb.Get(c, "orders", func(*struct{}) []any { return []any{&b.first, &b.last, &b.count} }, `
+			select coalesce(min(number), 0), coalesce(max(number), 0), count(*)
+			from (select number from orders where number > (select last_indexed from settings) order by number limit ?)`, shopdb.SweepBatch)
+		return b, err
+	}
+	if next, err := shopdb.Read(ctx, s.db, batch); err != nil || next.count == 0 {
+		return err
+	}
+	return s.db.InBatches(ctx, func(tx *shopdb.Tx) (int64, error) {
+		b, err := batch(tx.Conn)
+		for i := 0; err == nil && b.count > 0 && i < len(indexings); i++ {
+			err = tx.Exec(indexings[i], b.first, b.last)
+		}
+		return b.count, err
+	})
+}
+
+var indexings = []string{
+	`insert into order_words (rowid, words) select number, search from orders where number between ?1 and ?2`,
+	`insert into order_hours (hour, first, last)
+		select created_at - created_at % 3600000, min(number), max(number) from orders where number between ?1 and ?2 group by 1
+		on conflict (hour) do update set last = excluded.last`,
+	`update settings set last_indexed = ?2`,
+}
+
+// numberRange includes both its ends.
+type numberRange struct{ First, last int64 }
+
+func (r numberRange) and(other numberRange) numberRange {
+	return numberRange{max(r.First, other.First), min(r.last, other.last)}
+}
+
+// hoursOf returns the start of a period's first hour, and its end.
+func hoursOf(period calendar.Period) (from, until int64) {
+	return sqlite.Millis(period.From.Truncate(time.Hour)), shopdb.UntilOf(period)
+}
+
+// RangesOf returns where a period's orders can lie: among those that are indexed, and among the newer ones.
+func RangesOf(c *sqlite.Conn, period calendar.Period) (indexed, unindexed numberRange, err error) {
+	last, err := shopdb.Get(c, "settings", sqlite.Single[int64], `select last_indexed from settings`)
+	indexed, unindexed = numberRange{1, last}, numberRange{last + 1, math.MaxInt64}
+	if err == nil && period != (calendar.Period{}) {
+		from, until := hoursOf(period)
+		indexed, err = shopdb.Get(c, "orders", func(r *numberRange) []any { return []any{&r.First, &r.last} },
+			`select coalesce(min(first), ?), coalesce(max(last), 0) from order_hours where hour >= ? and hour < ?`, unindexed.First, from, until)
+	}
+	return indexed, unindexed, err
+}
+
+// trigramQuery asks for the rarest three letters of each term, and the rarest of all. The index
+// takes as long as its commonest is frequent, and ".com" is in nearly every order.
+func trigramQuery(c *sqlite.Conn, terms []string) (string, error) {
+	const (
+		mostPerTerm = 24
+		rarestKept  = 3
+		sample      = 50 // The later its fiftieth order comes, the rarer a trigram is.
+	)
+	type trigram struct {
+		quoted string // so that no text can be an operator
+		term   int
+		reach  int64
+	}
+	var trigrams []trigram
+	for i, term := range terms {
+		letters := []rune(term)
+		for at := range min(len(letters)-2, mostPerTerm) {
+			quoted := `"` + strings.ReplaceAll(string(letters[at:at+3]), `"`, `""`) + `"`
+			reach, err := shopdb.Get(c, "orders", sqlite.Single[int64], `select coalesce((select rowid from order_words where order_words match ? limit 1 offset ?), ?)`, quoted, sample, math.MaxInt64)
+			if err != nil {
+				return "", err
+			}
+			trigrams = append(trigrams, trigram{quoted, i, reach})
+		}
+	}
+	slices.SortFunc(trigrams, func(a, b trigram) int { return cmp.Compare(b.reach, a.reach) })
+	var query []string
+	asked := map[int]bool{}
+	for rank, t := range trigrams {
+		if rank < rarestKept || !asked[t.term] {
+			query, asked[t.term] = append(query, t.quoted), true
+		}
+	}
+	return strings.Join(query, " "), nil
+}

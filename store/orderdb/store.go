@@ -1,0 +1,10 @@
+// Package orderdb stores carts, orders with their records and events, invoices and takings.
+package orderdb
+
+import "semel/store/internal/shopdb"
+
+// Store is this package's part of an open shop.
+type Store struct{ db *shopdb.DB }
+
+// New returns it.
+func New(db *shopdb.DB) *Store { return &Store{db} }

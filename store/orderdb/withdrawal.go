@@ -1,0 +1,92 @@
+package orderdb
+
+import (
+	"context"
+
+	"semel/orders"
+	"semel/orders/check"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+const selectWithdrawal = `
+	select w.number, w.id, o.id, o.number, w.name, w.receipt_to, w.goods, w.created_at, w.handled_at
+	from withdrawals w join orders o on o.number = w.order_number `
+
+var withdrawalColumns = sqlite.WithNumber(func(w *orders.Withdrawal) []any {
+	return []any{&w.ID, &w.OrderID, &w.OrderNumber, &w.Name, &w.ReceiptTo, &w.Goods, sqlite.Time(&w.CreatedAt), sqlite.Time(&w.HandledAt)}
+})
+
+// findWithdrawal returns an order's last, or the zero withdrawal.
+func findWithdrawal(c *sqlite.Conn, orderNumber int64) (orders.Withdrawal, error) {
+	row, _, err := sqlite.Find(c, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number desc limit 1`, orderNumber)
+	return row.Record, err
+}
+
+// orderToWithdrawFrom does not tell a wrong email from a number that no order has.
+func orderToWithdrawFrom(c *sqlite.Conn, request orders.WithdrawalRequest) (orders.Order, error) {
+	row, err := shopdb.Get(c, "order", orderColumns, selectOrder+`where number = ?`, request.OrderNumber)
+	if err == nil && !request.Names(row.Record) {
+		return orders.Order{}, check.Missing("order")
+	}
+	return row.Record, err
+}
+
+// CheckWithdrawal refuses a request that names no order.
+func (s *Store) CheckWithdrawal(ctx context.Context, request orders.WithdrawalRequest) error {
+	_, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Order, error) { return orderToWithdrawFrom(c, request) })
+	return err
+}
+
+// Withdraw records a withdrawal. One that says nothing new, under whatever key, gives the earlier one.
+func Withdraw(request orders.WithdrawalRequest) shopdb.Change[orders.Withdrawal] {
+	return func(tx *shopdb.Tx) (w orders.Withdrawal, _ error) {
+		order, err := orderToWithdrawFrom(tx.Conn, request)
+		if err != nil {
+			return w, err
+		}
+		earlier, err := sqlite.All(tx.Conn, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number`, order.Number)
+		if w = request.Repeats(sqlite.Records(earlier)); err != nil || w.ID != "" {
+			tx.OrderID = order.ID
+			tx.Counts.DuplicatesBlocked++
+			return w, err
+		}
+		w = request.Withdrawal
+		w.ID, w.OrderID, w.CreatedAt = orders.NewID(), order.ID, tx.Now
+		_, err = changeOrder(tx, order.ID, func(*orders.Order) (orders.Entry, error) {
+			return orders.Entry{Type: orders.OrderWithdrawn, Withdrawal: &w},
+				tx.Exec(`insert into withdrawals (id, order_number, name, receipt_to, goods, created_at) values (?, ?, ?, ?, ?, ?)`,
+					w.ID, order.Number, w.Name, w.ReceiptTo, w.Goods, sqlite.Millis(tx.Now))
+		})
+		return w, err
+	}
+}
+
+// Withdrawal returns one by its id.
+func (s *Store) Withdrawal(ctx context.Context, id string) (orders.Withdrawal, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Withdrawal, error) {
+		row, err := shopdb.Get(c, "withdrawal", withdrawalColumns, selectWithdrawal+`where w.id = ?`, id)
+		return row.Record, err
+	})
+}
+
+// Withdrawals lists them.
+func (s *Store) Withdrawals(ctx context.Context, paging shopdb.Paging) (shopdb.Page[orders.Withdrawal], error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[orders.Withdrawal], error) {
+		return shopdb.QueryPage(c, paging, withdrawalColumns, selectWithdrawal+`where w.number < ? order by w.number desc limit ?`)
+	})
+}
+
+// OpenWithdrawals counts those that nobody has marked as handled.
+func (s *Store) OpenWithdrawals(ctx context.Context) (int64, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
+		return shopdb.Get(c, "count", sqlite.Single[int64], `select count(*) from withdrawals where handled_at = 0`)
+	})
+}
+
+// HandleWithdrawal notes that a person has seen to one.
+func HandleWithdrawal(id string) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (struct{}, error) {
+		return struct{}{}, tx.Exec(`update withdrawals set handled_at = ? where id = ? and handled_at = 0`, sqlite.Millis(tx.Now), id)
+	}
+}

@@ -1,0 +1,52 @@
+package settingsdb
+
+import (
+	"context"
+
+	"semel/orders/legal"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// GetPage prefers the owner's text in another language to the starter, which may say something else.
+func GetPage(c *sqlite.Conn, name legal.PageName, language string) (legal.Page, error) {
+	written, found, err := sqlite.Find(c, func(p *legal.Page) []any { return []any{&p.Name, &p.Language, &p.Text} },
+		`select name, language, text from pages where name = ? order by language != ?, language limit 1`, name, language)
+	if err != nil || found {
+		return written, err
+	}
+	return legal.StarterPage(name, language)
+}
+
+// LegalPage returns what a page says to those who speak a language.
+func (s *Store) LegalPage(ctx context.Context, name legal.PageName, language string) (legal.Page, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (legal.Page, error) { return GetPage(c, name, language) })
+}
+
+// SaveLegalPage stores the owner's text, or removes it if it is empty.
+func SaveLegalPage(page legal.Page) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (done struct{}, err error) {
+		if _, err := legal.StarterPage(page.Name, page.Language); err != nil {
+			return done, err
+		}
+		if page.Text == "" {
+			return done, tx.Exec(`delete from pages where name = ? and language = ?`, page.Name, page.Language)
+		}
+		return done, tx.Exec(`insert or replace into pages (name, language, text) values (?, ?, ?)`, page.Name, page.Language, page.Text)
+	}
+}
+
+func KeepTerms(tx *shopdb.Tx, terms legal.Page) error {
+	if terms.Text == "" {
+		return nil
+	}
+	return tx.Exec(`insert into terms (version, text) values (?, ?) on conflict do nothing`, terms.Version(), terms.Text)
+}
+
+// Terms returns a version of the terms that an order has accepted.
+func (s *Store) Terms(ctx context.Context, version string) (legal.Page, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (legal.Page, error) {
+		text, err := shopdb.Get(c, "page", sqlite.Single[string], `select text from terms where version = ?`, version)
+		return legal.Page{Name: legal.TermsPage, Text: text}, err
+	})
+}

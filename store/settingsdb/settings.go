@@ -1,0 +1,123 @@
+package settingsdb
+
+import (
+	"context"
+	"encoding/json"
+	"sync/atomic"
+	"time"
+
+	"semel/orders"
+	"semel/orders/wire"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// storedSettings build on the API's shape, which no later version may change.
+type storedSettings struct {
+	wire.Settings
+
+	VATReviewed bool   `json:"vat_reviewed"`
+	LogoID      string `json:"logo_id"`
+}
+
+func SaveSettings(tx *shopdb.Tx, s orders.Settings) error {
+	return tx.Exec(`update settings set document = ?`, sqlite.AsJSON(&storedSettings{wire.NewSettings(s), s.VATReviewed, s.LogoID}))
+}
+
+// Settings returns the shop's settings.
+func (s *Store) Settings(ctx context.Context) (orders.Settings, error) {
+	return shopdb.ReadOne(ctx, s.db, GetSettings)
+}
+
+// EditSettings changes the settings. Orders keep what applied when they were placed.
+func EditSettings(edit orders.SettingsEdit) shopdb.Change[orders.Settings] {
+	return func(tx *shopdb.Tx) (orders.Settings, error) {
+		before, err := GetSettings(tx.Conn)
+		if err != nil {
+			return before, err
+		}
+		has, err := shopdb.Get(tx.Conn, "count", func(r *[2]bool) []any { return []any{&r[0], &r[1]} }, `
+			select /* Scans: only to the first row. */
+				exists (select 1 from orders), exists (select 1 from variants) or exists (select 1 from shipping_methods) or exists (select 1 from coupons)`)
+		if err != nil {
+			return before, err
+		}
+		after := edit.Apply(before)
+		if err := orders.CheckCurrencyChange(before.Currency, after.Currency, has[0], has[1]); err != nil {
+			return before, err
+		}
+		return after, SaveSettings(tx, after)
+	}
+}
+
+// Readiness says which steps towards opening have been taken.
+func (s *Store) Readiness(ctx context.Context) (orders.Readiness, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (ready orders.Readiness, err error) {
+		settings, err := GetSettings(c)
+		if err != nil {
+			return ready, err
+		}
+		methods, err := ListShippingMethods(c)
+		if err != nil {
+			return ready, err
+		}
+		ready = settings.Readiness(methods)
+		_, err = shopdb.Get(c, "count", func(*struct{}) []any { return []any{&ready.Product, &ready.Mail, &ready.ERP} },
+			`select /* Scans: only to the first row. */ exists (select 1 from products where published),
+				exists (select 1 from destinations where kind = 'buyer_mail'),
+				exists (select 1 from destinations where `+shopdb.IsOrdinary+`)`)
+		return ready, err
+	})
+}
+
+// NoteAddress remembers by which address the shop is reached, for the links in mail and from commands.
+func (s *Store) NoteAddress(ctx context.Context, address string) error {
+	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
+		return tx.Exec(`update settings set address = ?1 where address != ?1`, address)
+	})
+}
+
+// parsedSettings are a settings document and what it says.
+type parsedSettings struct {
+	document string
+	settings orders.Settings
+}
+
+// lastParsed spares every order and page the parsing of the same text. It cannot be outdated, as the text is always read and compared.
+var lastParsed atomic.Pointer[parsedSettings]
+
+func GetSettings(c *sqlite.Conn) (orders.Settings, error) {
+	type row struct {
+		document, address string
+		restoredAt        time.Time
+	}
+	stored, err := sqlite.One(c, func(r *row) []any { return []any{&r.document, &r.address, sqlite.Time(&r.restoredAt)} },
+		`select document, address, iif(waits_since > 0, restored_at, 0) from settings`)
+	if err != nil {
+		return orders.Settings{}, err
+	}
+	settings, err := parseSettings(stored.document)
+	settings.Address = stored.address
+	settings.RestoredAt = stored.restoredAt
+	return settings, err
+}
+
+func parseSettings(document string) (orders.Settings, error) {
+	if last := lastParsed.Load(); last != nil && last.document == document {
+		return last.settings, nil
+	}
+	stored := storedSettings{Settings: wire.NewSettings(orders.DefaultSettings())}
+	if err := json.Unmarshal([]byte(document), &stored); err != nil {
+		return orders.Settings{}, err
+	}
+	settings := stored.Settings.Settings()
+	settings.VATReviewed = stored.VATReviewed
+	settings.LogoID = stored.LogoID
+	lastParsed.Store(&parsedSettings{document, settings})
+	return settings, nil
+}
+
+// MarkRestored puts all that is older in doubt, even if an earlier restore was never resumed.
+func MarkRestored(c *sqlite.Conn, now time.Time) error {
+	return c.Exec(`update settings set restored_at = ?1, waits_since = iif(waits_since > 0, waits_since, ?1)`, sqlite.Millis(now))
+}

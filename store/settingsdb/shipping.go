@@ -1,0 +1,66 @@
+package settingsdb
+
+import (
+	"context"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/wire"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// maxShippingMethods bounds what every checkout page reads and shows.
+const maxShippingMethods = 50
+
+func shippingColumns(m *catalogue.ShippingMethod) []any {
+	return []any{sqlite.Via(m, func(stored wire.ShippingMethod) catalogue.ShippingMethod { return stored.Method(stored.Code) })}
+}
+
+func ListShippingMethods(c *sqlite.Conn) ([]catalogue.ShippingMethod, error) {
+	return sqlite.All(c, shippingColumns, `select document from shipping_methods order by number`)
+}
+
+// ShippingMethods returns all of them, oldest first.
+func (s *Store) ShippingMethods(ctx context.Context) ([]catalogue.ShippingMethod, error) {
+	return shopdb.Read(ctx, s.db, ListShippingMethods)
+}
+
+// ShippingMethodPage lists the shipping methods.
+func (s *Store) ShippingMethodPage(ctx context.Context, paging shopdb.Paging) (shopdb.Page[catalogue.ShippingMethod], error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[catalogue.ShippingMethod], error) {
+		return shopdb.QueryPage(c, paging, sqlite.WithNumber(shippingColumns), `select number, document from shipping_methods where number < ? order by number desc limit ?`)
+	})
+}
+
+// SaveShippingMethod creates or replaces a shipping method.
+func SaveShippingMethod(method catalogue.ShippingMethod) shopdb.Change[shopdb.Saved[catalogue.ShippingMethod]] {
+	return func(tx *shopdb.Tx) (saved shopdb.Saved[catalogue.ShippingMethod], err error) {
+		document := sqlite.AsJSON(new(wire.NewShippingMethod(method)))
+		replaced, err := tx.Change(`update shipping_methods set document = ? where code = ?`, document, method.Code)
+		if saved.Record, saved.Created = method, replaced == 0; err != nil || !saved.Created {
+			return saved, err
+		}
+		added, err := tx.Insert(`insert into shipping_methods (code, document) select ?, ? where (select count(*) from shipping_methods) < ?`, method.Code, document, maxShippingMethods)
+		if err == nil && added == 0 {
+			err = check.TooMany("shipping methods", maxShippingMethods)
+		}
+		return saved, err
+	}
+}
+
+// AddShippingMethod creates a shipping method, under a code made of its name.
+func AddShippingMethod(method catalogue.ShippingMethod) shopdb.Change[shopdb.Saved[catalogue.ShippingMethod]] {
+	return func(tx *shopdb.Tx) (_ shopdb.Saved[catalogue.ShippingMethod], err error) {
+		added := method
+		if added.Code, err = catalogue.FreeSlug(method.Name, sqlite.Exists(tx.Conn, `select 1 from shipping_methods where code = ?`)); err != nil {
+			return shopdb.Saved[catalogue.ShippingMethod]{}, err
+		}
+		return SaveShippingMethod(added)(tx)
+	}
+}
+
+// RemoveShippingMethod ends a shipping method. Orders keep its name and charge.
+func RemoveShippingMethod(code string) shopdb.Change[struct{}] {
+	return shopdb.OnRecord("shipping method", `delete from shipping_methods where code = ?`, code)
+}
