@@ -56,21 +56,59 @@ linters:
     depguard:
       rules:
         orders:
-          files: ["**/orders/**", "!$test"]
+          files: ["${config-path}/orders/**", "!$test"]
           deny:
             - { pkg: net/http, desc: the rules know nothing of HTTP }
             - { pkg: semel/store, desc: imports run downwards }
             - { pkg: semel/templates, desc: imports run downwards }
+        basics:
+          files: ["${config-path}/orders/{check,calendar,fold,money,tax,legal}/*", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: semel, desc: these know nothing of orders or products }
+          allow: [semel/orders/check, semel/orders/calendar, semel/orders/fold, semel/orders/money, semel/orders/tax]
+        catalogue:
+          files: ["${config-path}/orders/catalogue/*", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: semel, desc: the catalogue knows nothing of orders }
+          allow: [semel/orders/check, semel/orders/calendar, semel/orders/fold, semel/orders/money, semel/orders/tax]
+        order:
+          files: ["${config-path}/orders/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: semel, desc: an order knows nothing of carts or other systems }
+          allow: [semel/orders/check, semel/orders/calendar, semel/orders/fold, semel/orders/money, semel/orders/tax, semel/orders/catalogue, semel/orders/legal]
+        engine:
+          files: ["${config-path}/store/internal/sqlite/*", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: semel, desc: the engine knows nothing of shops }
+        migrations:
+          files: ["${config-path}/store/migrations/*", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: semel, desc: a released migration must not change with the rules }
+          allow: [semel/store/internal/sqlite]
+        admin-sections:
+          files: ["${config-path}/web/admin/*/*", "${config-path}/templates/admin/ui/*", "!$test"]
+          deny:
+            - { pkg: semel/web/admin/account, desc: what sections share belongs in kit }
+            - { pkg: semel/web/admin/catalogue, desc: what sections share belongs in kit }
+            - { pkg: semel/web/admin/connections, desc: what sections share belongs in kit }
+            - { pkg: semel/web/admin/orders, desc: what sections share belongs in kit }
+            - { pkg: semel/web/admin/overview, desc: what sections share belongs in kit }
+            - { pkg: semel/web/admin/settings, desc: what sections share belongs in kit }
         below-internal:
-          files: ["**/orders/**", "**/store/**", "**/templates/**", "**/sync/**", "**/web/**", "!$test"]
+          files: ["${config-path}/orders/**", "**/store/**", "**/templates/**", "**/sync/**", "**/web/**", "!$test"]
           deny:
             - { pkg: semel/internal, desc: imports run downwards }
         below-web:
-          files: ["**/orders/**", "**/store/**", "**/templates/**", "**/sync/**", "!$test"]
+          files: ["${config-path}/orders/**", "**/store/**", "**/templates/**", "**/sync/**", "!$test"]
           deny:
             - { pkg: semel/web, desc: imports run downwards }
         below-sync:
-          files: ["**/orders/**", "**/store/**", "**/templates/**", "**/web/**", "!$test"]
+          files: ["${config-path}/orders/**", "**/store/**", "**/templates/**", "**/web/**", "!$test"]
           deny:
             - { pkg: semel/sync, desc: imports run downwards }
         store:
@@ -82,9 +120,9 @@ linters:
           deny:
             - { pkg: semel/store, desc: pages and adapters are handed what they need }
         sql:
-          files: ["!**/store/**", "!**/internal/practice/**", "!**/internal/drill/**", "!**/docs/**", "!**/internal/testkit/**", "!$test"]
+          files: ["!**/store/internal/sqlite/**", "!**/internal/practice/**", "!**/internal/drill/**", "!**/docs/**", "!**/internal/testkit/**", "!$test"]
           deny:
-            - { pkg: database/sql, desc: the shop's SQL lives in store }
+            - { pkg: database/sql, desc: only the engine talks to the driver }
 
   exclusions:
     generated: strict

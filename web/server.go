@@ -14,8 +14,9 @@ import (
 	"semel/orders"
 	"semel/store"
 	"semel/templates"
-	view "semel/templates/admin"
+	"semel/templates/admin/ui"
 	"semel/web/admin"
+	"semel/web/admin/kit"
 	"semel/web/api"
 	"semel/web/metrics"
 	"semel/web/shop"
@@ -27,7 +28,7 @@ type Options struct {
 	Log     *slog.Logger
 	Version string
 	Banner  templates.Banner // shown above every page, if set
-	Inspect admin.Inspector
+	Inspect kit.Inspector
 	Cashier Cashier
 
 	RateLimit      int // anonymous writes per minute and address; 0 is no limit
@@ -60,7 +61,7 @@ func New(options Options) *echo.Echo {
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
-	e.POST(view.StripeHookPath, echo.WrapHandler(api.NewStripeHook(options.Log, options.Cashier.HandleWebhook)))
+	e.POST(ui.StripeHookPath, echo.WrapHandler(api.NewStripeHook(options.Log, options.Cashier.HandleWebhook)))
 	e.POST(api.HooksBase+":source", echo.WrapHandler(api.NewHooks(options.Store, options.Log)))
 	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))

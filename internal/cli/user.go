@@ -8,7 +8,7 @@ import (
 	"semel/orders/access"
 	"semel/store"
 	"semel/store/accessdb"
-	"semel/web/admin"
+	"semel/web/admin/account"
 )
 
 type userCommands struct {
@@ -53,7 +53,7 @@ func (c userArguments) printLink(ctx context.Context, process Process, change fu
 			return err
 		}
 		fmt.Fprintln(process.Stderr, "This link works once, within 24 hours:")
-		_, err = fmt.Fprintln(process.Stdout, admin.SetUpLink(settings.Address, token))
+		_, err = fmt.Fprintln(process.Stdout, account.SetUpLink(settings.Address, token))
 		return err
 	})
 }

@@ -29,7 +29,7 @@ import (
 	"semel/sync/reconcile"
 	"semel/templates"
 	"semel/web"
-	"semel/web/admin"
+	"semel/web/admin/account"
 )
 
 const (
@@ -133,7 +133,7 @@ func (s *Server) SetUpLink(ctx context.Context) (string, error) {
 	if offered, err := store.Apply(ctx, s.Store, accessdb.OfferSetUp(token)); err != nil || !offered {
 		return "", err
 	}
-	return admin.SetUpLink(s.URL, token), nil
+	return account.SetUpLink(s.URL, token), nil
 }
 
 // Run serves until the context ends, and then finishes the requests and delivery attempts under way.

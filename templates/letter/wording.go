@@ -8,7 +8,7 @@ import (
 	"semel/orders"
 	"semel/orders/legal"
 	"semel/templates"
-	"semel/templates/admin"
+	"semel/templates/admin/ui"
 	"semel/templates/invoice"
 	"semel/templates/locale"
 )
@@ -63,14 +63,14 @@ func (d *draft) toOwner() {
 	args := d.particulars()
 	args["Note"] = cmp.Or(args["Note"], d.Settings.Name)
 	d.say("owner_mail", args)
-	path := admin.Base
+	path := ui.Base
 	switch {
 	case d.Order.ID != "":
-		path = admin.OrderPath(d.Order.ID)
+		path = ui.OrderPath(d.Order.ID)
 	case d.Type == orders.ShopStuck:
-		path = admin.StuckPath
+		path = ui.StuckPath
 	case d.Type == orders.ShopDifferences:
-		path = admin.ReconciliationPath
+		path = ui.ReconciliationPath
 	}
 	d.link, d.linkLabel = d.Settings.Address+path, d.T("owner_mail.open")
 	switch d.Type {

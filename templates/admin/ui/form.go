@@ -1,0 +1,116 @@
+package ui
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"semel/orders/check"
+	"semel/orders/fold"
+)
+
+// Posted is a form that comes back as it was filled in.
+type Posted struct {
+	Action   string
+	Values   url.Values
+	Mistakes check.Invalid
+}
+
+// Form is one form of a page.
+type Form struct {
+	Frame
+
+	Action string
+}
+
+func (f Frame) Form(action string) Form { return Form{f, action} }
+
+func (f Form) CameBack() bool { return f.Posted.Action == f.Action }
+
+// Field is one input. Its label is the message "field." and its name, and its hint, if there is one, ends in "_hint".
+type Field struct {
+	Name         string
+	Label        string // if the message has another name
+	Title        string // if the label is no plain message
+	Value        string
+	InputType    string
+	InputMode    string
+	Autocomplete string
+	Optional     bool
+	Half         bool   // shares its row
+	Unit         string // stands behind the label
+	Rows         int    // of a text area
+}
+
+func (in Field) message() string { return "field." + cmp.Or(in.Label, in.Name) }
+
+func (f Form) id(in Field) string {
+	return strings.ReplaceAll(strings.TrimPrefix(f.Action, Base+"/"), "/", "-") + "-" + in.Name
+}
+
+func (f Form) Value(in Field) string {
+	if f.CameBack() && f.Posted.Values.Has(in.Name) {
+		return f.Posted.Values.Get(in.Name)
+	}
+	return in.Value
+}
+
+func (f Form) Checked(name, value string, atFirst bool) bool {
+	if f.CameBack() {
+		return slices.Contains(f.Posted.Values[name], value)
+	}
+	return atFirst
+}
+
+// Mistake words a field's first mistake, or returns "".
+func (f Form) Mistake(in Field) string {
+	mistake, found := f.Posted.Mistakes.Find(in.Name)
+	if !found || !f.CameBack() {
+		return ""
+	}
+	name := "mistake." + cmp.Or(in.Label, in.Name)
+	for _, id := range []string{Prefix + name, name, Prefix + "mistake." + in.InputMode} {
+		if mistake.Fault == check.Malformed && f.Has(id) {
+			return f.Locale.T(id)
+		}
+	}
+	return f.Locale.T("mistake." + string(mistake.Fault))
+}
+
+// attributes are those that every kind of input shares. Browsers focus the first field with a mistake.
+func (f Form) attributes(in Field) templ.Attributes {
+	id := f.id(in)
+	attributes := templ.Attributes{"id": id, "name": in.Name, "required": !in.Optional, "autocomplete": cmp.Or(in.Autocomplete, "off")}
+	if in.InputMode != "" {
+		attributes["inputmode"] = in.InputMode
+	}
+	if f.Mistake(in) != "" {
+		attributes["aria-invalid"], attributes["aria-describedby"], attributes["autofocus"] = "true", id+"-mistake", true
+	} else if f.Has(Prefix + in.message() + "_hint") {
+		attributes["aria-describedby"] = id + "-hint"
+	}
+	return attributes
+}
+
+type Option struct{ Value, Label string }
+
+// OptionsOf lists some values of a kind under their names.
+func OptionsOf[T ~string](f Frame, kind string, values ...T) []Option {
+	options := make([]Option, len(values))
+	for i, value := range values {
+		options[i] = Option{string(value), Word(f, kind, value)}
+	}
+	return options
+}
+
+// OrNone puts an empty choice first.
+func OrNone(label string, options []Option) []Option {
+	return append([]Option{{"", label}}, options...)
+}
+
+func ByLabel(a, b Option) int { return strings.Compare(fold.Text(a.Label), fold.Text(b.Label)) }
+
+const AcceptedPictures = "image/jpeg,image/png,image/webp,image/gif"

@@ -1,0 +1,134 @@
+// Package ui holds what the admin's pages share: their frame, addresses, forms and fields.
+package ui
+
+import (
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/sheet"
+	"semel/templates"
+	"semel/templates/locale"
+)
+
+// Frame is what every page of the admin shows around its content. Its messages are those under "admin.".
+type Frame struct {
+	templates.Frame
+
+	User    string // the address of whoever is signed in
+	Zone    *time.Location
+	Here    url.URL // where the page can be loaded again
+	Refresh bool    // the page waits for something, and reloads itself once that is over
+
+	Problem string // why a form was not accepted
+	Posted  Posted
+	Secret  Secret
+}
+
+// Secret is shown once, on the page that answers the form which made it.
+type Secret struct {
+	Kind string // "token", "link", "destination", "source" or "n8n"
+	For  string
+	Text string
+
+	ForN8N string // the same, as n8n takes it
+}
+
+const Prefix = "admin."
+
+// T returns a message.
+func (f Frame) T(id string) string { return f.Locale.T(Prefix + id) }
+
+// With returns a message with its placeholders filled.
+func (f Frame) With(id string, args locale.Args) string { return f.Locale.With(Prefix+id, args) }
+
+// Count returns the form of a message that suits a number.
+func (f Frame) Count(id string, count int64) string { return f.Locale.Count(Prefix+id, count) }
+
+// Word names one value of a kind, such as a status.
+func Word[T ~string](f Frame, kind string, value T) string {
+	return f.T(kind + "." + strings.ReplaceAll(string(value), ".", "_"))
+}
+
+func (f Frame) Moment(at time.Time) string { return at.In(f.Zone).Format(f.T("format.moment")) }
+
+func (f Frame) Minute(at time.Time) string { return at.In(f.Zone).Format(f.T("format.minute")) }
+
+func (f Frame) DayOf(at time.Time) string { return at.In(f.Zone).Format(f.T("format.day")) }
+
+// Link returns this page's address with one parameter set, or removed if the value is empty.
+func (f Frame) Link(name, value string) string {
+	query := f.Here.Query()
+	maps.DeleteFunc(query, func(key string, _ []string) bool {
+		return key == name || key == "done" || key == "count" || key == "cursor" || key == "lang"
+	})
+	var parts []string
+	if len(query) > 0 {
+		parts = append(parts, query.Encode())
+	}
+	if value != "" {
+		parts = append(parts, name+"="+url.QueryEscape(value))
+	}
+	return (&url.URL{Path: f.Here.Path, RawQuery: strings.Join(parts, "&")}).String()
+}
+
+// languageAddress is this page's address, ready for one more parameter.
+func (f Frame) languageAddress() string { return strings.TrimSuffix(f.Link("lang", "-"), "lang=-") }
+
+// success words what the form that led here has done. That travels in the address, so only known words are shown.
+func (f Frame) success() string {
+	query := f.Here.Query()
+	id := "done." + query.Get("done")
+	if !f.Has(Prefix + id) {
+		return ""
+	}
+	if count, err := strconv.ParseInt(query.Get("count"), 10, 64); err == nil && strings.HasPrefix(id, "done.queued") {
+		return f.Count(id, count)
+	}
+	return f.T(id)
+}
+
+// RefusalText is how a refusal is stored under a form's key: without a language, which a repeat may have changed.
+func RefusalText(refusal *check.Refusal) string { return string(refusal.Code) + " " + refusal.SKU }
+
+// Refusal words what [RefusalText] stored.
+func (f Frame) Refusal(stored string) string {
+	code, sku, _ := strings.Cut(stored, " ")
+	return f.With("refused."+code, locale.Args{"SKU": sku})
+}
+
+// FileProblem words what is wrong with a file.
+func (f Frame) FileProblem(p *sheet.Problem) string {
+	args := locale.Args{"Sheet": p.Sheet, "Row": strconv.Itoa(p.Row), "Column": p.Column, "Value": p.Value, "Other": strconv.Itoa(p.OtherRow), "Field": Word(f, "column", "of_"+p.Field)}
+	var place string
+	if p.Sheet != "" {
+		place = f.With("file.in_sheet", args) + " "
+	}
+	switch {
+	case p.Row > 0 && p.Column != "":
+		place += f.With("file.in_cell", args) + " "
+	case p.Row > 0:
+		place += f.With("file.in_row", args) + " "
+	}
+	return place + f.With("file."+string(p.Cause), args)
+}
+
+// ExportPath is the address of an export with this page's filters, ready for one more parameter.
+func (f Frame) ExportPath(name string) string {
+	return Base + "/export/" + name + strings.TrimPrefix(f.languageAddress(), f.Here.Path)
+}
+
+func (f Frame) Priced(id string, minorUnits int64) (string, error) {
+	price, err := f.Price(minorUnits)
+	return f.With(id, locale.Args{"Price": price}), err
+}
+
+func (f Frame) Actor(actor orders.Actor) string {
+	return f.With("actor."+string(actor.Kind), locale.Args{"Name": actor.Name})
+}
+
+func (f Frame) SpellNumber(count int64) (string, error) { return f.Number(count), nil }

@@ -1,0 +1,148 @@
+package ui
+
+import (
+	"net/url"
+
+	"semel/orders/integration"
+	"semel/orders/legal"
+)
+
+// The addresses that both pages and handlers name.
+const (
+	Base               = "/admin"
+	SignInPath         = Base + "/sign-in"
+	OrdersPath         = Base + "/orders"
+	NewOrderPath       = Base + "/new-order"
+	NewDestinationPath = Base + "/new-destination"
+	ReconciliationPath = Base + "/reconciliation"
+	StuckPath          = Base + "/stuck"
+)
+
+// OrderPath is the address of an order.
+func OrderPath(id string) string { return OrdersPath + "/" + id }
+
+// DestinationPath is the address of a destination.
+func DestinationPath(id string) string { return Base + "/destinations/" + id }
+
+// DeliveryPath is the address of a delivery.
+func DeliveryPath(id string) string { return Base + "/deliveries/" + id }
+
+// RunPath is the address of a reconciliation.
+func RunPath(id string) string { return Base + "/reconciliations/" + id }
+
+// UploadPath is the address at which an export's columns are chosen.
+func UploadPath(id string) string { return Base + "/uploads/" + id }
+
+func TracePath(text string) string { return Base + "/trace?q=" + url.QueryEscape(text) }
+
+// The addresses of the backups, and of the steps after a restore.
+const (
+	BackupsPath  = Base + "/backups"
+	RestoredPath = Base + "/restored"
+)
+
+// BuyersPath is where one buyer's data is exported or erased.
+const BuyersPath = Base + "/personal-data"
+
+// CategoriesPath is the address of the list of categories.
+const CategoriesPath = Base + "/categories"
+
+// CouponsPath is the address of the list of coupons.
+const CouponsPath = Base + "/coupons"
+
+// CouponPath is the address at which a coupon is edited.
+func CouponPath(code string) string { return CouponsPath + "/" + code }
+
+// ConnectERPPath is the address of the form that adds an ERP.
+func ConnectERPPath(kind integration.DestinationKind) string {
+	return Base + "/connect-erp/" + string(kind)
+}
+
+// ERPPath is the address of a connector's test and settings.
+func ERPPath(id string) string { return DestinationPath(id) + "/erp" }
+
+// ImportPath is the address at which files come and go.
+const ImportPath = Base + "/import"
+
+// ImportPreviewPath is the address of what a file would do.
+func ImportPreviewPath(id string) string { return Base + "/imports/" + id }
+
+// The addresses of the invoices, and of their settings.
+const (
+	InvoicesPath  = Base + "/invoices"
+	InvoicingPath = Base + "/invoicing"
+)
+
+// LegalPagesPath is the address of the list of legal pages.
+const LegalPagesPath = Base + "/pages"
+
+// LegalPagePath is the address at which a legal page is edited.
+func LegalPagePath(name legal.PageName) string { return LegalPagesPath + "/" + string(name) }
+
+// MailPath is the address of the mail settings.
+const MailPath = Base + "/mail"
+
+// ConnectN8NPath is the address of the form that adds n8n.
+const ConnectN8NPath = Base + "/connect-n8n"
+
+// N8NPath is the address of the steps to take in n8n for a destination.
+func N8NPath(id string) string { return DestinationPath(id) + "/n8n" }
+
+// The addresses of the settings for payment, and of Stripe's webhook.
+const (
+	PaymentPath    = Base + "/payment"
+	StripeHookPath = "/hooks/stripe"
+)
+
+// The addresses of the catalogue's pages.
+const (
+	ProductsPath   = Base + "/products"
+	NewProductPath = Base + "/new-product"
+)
+
+// ProductPath is the address at which a product is edited.
+func ProductPath(slug string) string { return ProductsPath + "/" + slug }
+
+// The addresses of the settings.
+const (
+	SettingsPath = Base + "/settings"
+	SellerPath   = Base + "/seller"
+)
+
+// ShippingPath is the address of the list of shipping methods.
+const ShippingPath = Base + "/shipping"
+
+// ShippingMethodPath is the address at which a method is edited, or a new one if there is no code.
+func ShippingMethodPath(code string) string {
+	if code == "" {
+		return Base + "/new-shipping"
+	}
+	return ShippingPath + "/" + code
+}
+
+// SourcesPath is the address of the list of sources.
+const SourcesPath = Base + "/sources"
+
+// SourcePath is the address of a source.
+func SourcePath(id string) string { return SourcesPath + "/" + id }
+
+// TakingsPath is the address of the accountant's register.
+const TakingsPath = Base + "/takings"
+
+// TOTPPath is where a user has signing in need a code.
+const TOTPPath = Base + "/account/codes"
+
+// The addresses of a variant's page, which takes the SKU as a parameter, and of those that are low.
+const (
+	VariantBase = Base + "/variant"
+	StockPath   = Base + "/stock"
+)
+
+// VariantPath is the address at which a variant is edited.
+func VariantPath(sku string) string { return VariantBase + "?sku=" + url.QueryEscape(sku) }
+
+// VATPath is the address of the VAT settings.
+const VATPath = Base + "/vat"
+
+// WithdrawalsPath is the address of the buyers' withdrawals.
+const WithdrawalsPath = Base + "/withdrawals"

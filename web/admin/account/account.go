@@ -1,0 +1,84 @@
+package account
+
+import (
+	"crypto/rand"
+	"net/url"
+
+	"semel/orders/access"
+	"semel/orders/check"
+	"semel/store"
+	"semel/store/accessdb"
+	view "semel/templates/admin/account"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+const accountPath = ui.Base + "/account"
+
+func showAccount(r *kit.Request) error {
+	r.Frame.Here.Path = accountPath
+	signIns, err := r.Store.SignIns(r.Ctx(), r.SignIn.User.ID)
+	if err != nil {
+		return err
+	}
+	users, err := r.Store.Users(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.AccountPage(r.Frame, r.SignIn, signIns, users))
+}
+
+func changePassword(r *kit.Request) error {
+	if mistakes := checkNewPassword(r); len(mistakes) > 0 {
+		return r.ShowMistakes(showAccount, mistakes)
+	}
+	hash, err := hashPassword(r.Ctx(), r.Field("password"))
+	if err != nil {
+		return err
+	}
+	return withPassword(r, showAccount, accessdb.ChangePassword(r.SignIn, hash), "password_changed")
+}
+
+// withPassword carries out a form that asks for the user's current password.
+func withPassword(r *kit.Request, show kit.Handler, change store.Change[access.User], what string) error {
+	user := r.SignIn.User
+	right, wait, err := tryPassword(r, user.Email, r.Field("current_password"), user.PasswordHash, true)
+	if err != nil {
+		return err
+	}
+	if wait > 0 {
+		return showWait(r, show, wait)
+	}
+	if !right {
+		// On the second half of a double click, the current password may be the old one already.
+		change = store.Refuse[access.User](&check.Refusal{Code: check.WrongPassword})
+	}
+	return kit.Save(r, show, nil, change, accountPath, what)
+}
+
+func addUser(r *kit.Request) error { return handOutLink(r, accessdb.AddUser) }
+
+func resetUser(r *kit.Request) error { return handOutLink(r, accessdb.ResetUser) }
+
+func handOutLink(r *kit.Request, change func(email, token string) store.Change[access.User]) error {
+	email, err := access.ParseEmail(r.Field("email"))
+	token := rand.Text()
+	return kit.Submit(r, kit.Submission[access.User]{
+		Page: showAccount, Mistakes: kit.MistakesOf(err), Change: change(email, token), Next: kit.DoneTo[access.User](accountPath, ""),
+		Arrive: r.ShowSecret(showAccount, ui.Secret{Kind: "link", For: email, Text: SetUpLink(shopURL(r), token)}),
+	})
+}
+
+// shopURL is the address at which this browser reached the shop. The origin of a form has been checked.
+func shopURL(r *kit.Request) string {
+	if origin, err := url.Parse(r.Request().Header.Get("Origin")); err == nil && origin.Host != "" {
+		return origin.Scheme + "://" + origin.Host
+	}
+	return r.Frame.Shop.Address
+}
+
+func removeUser(r *kit.Request) error {
+	return kit.Submit(r, kit.Submission[access.User]{
+		Page: showAccount, Change: accessdb.RemoveUser(r.Field("email")), Next: kit.DoneTo[access.User](accountPath, "user_removed"),
+	})
+}

@@ -1,0 +1,18 @@
+package account
+
+import (
+	"crypto/sha256"
+	"net/netip"
+	"time"
+
+	"semel/web/admin/kit"
+)
+
+const ThrottleWindow = 15 * time.Minute
+
+// limitsFor returns the wrong passwords allowed in a window. An account's own
+// limit is the highest, so that one stranger cannot lock its owner out.
+func limitsFor(network netip.Prefix, email string) map[kit.Guesser]int {
+	account := sha256.Sum256([]byte(email))
+	return map[kit.Guesser]int{{Network: network, Account: account}: 5, {Network: network}: 20, {Account: account}: 50}
+}

@@ -1,0 +1,55 @@
+package catalogue
+
+import (
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
+	"semel/store/cataloguedb"
+	view "semel/templates/admin/catalogue"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+func showCoupons(r *kit.Request) error {
+	r.Frame.Here.Path = ui.CouponsPath
+	found, err := r.Store.Coupons(r.Ctx(), r.Paging())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.CouponsPage(r.Frame, found.Items, found.NextCursor))
+}
+
+func showCoupon(r *kit.Request) error {
+	r.Frame.Here.Path = ui.CouponPath(r.ID())
+	coupon, err := r.Store.Coupon(r.Ctx(), r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.CouponPage(r.Frame, coupon))
+}
+
+func coupon(r *kit.Request, code string) (catalogue.Coupon, check.Invalid) {
+	e := r.Reader()
+	percent, isShare := catalogue.ParseShare(tax.PlainPercent(r.Field("percent")))
+	e.CheckRead("percent", isShare)
+	coupon := catalogue.Coupon{
+		Code: catalogue.CouponCode(code), Amount: e.Amount("amount"), Percent: percent, Minimum: e.Amount("minimum"), Valid: e.Period(), MaxUses: e.Count("max_uses"),
+	}
+	// An empty field is no limit. A 0 may be meant as none.
+	e.CheckRead("max_uses", coupon.MaxUses > 0)
+	return coupon, e.With(coupon.Check())
+}
+
+func addCoupon(r *kit.Request) error {
+	coupon, mistakes := coupon(r, r.Field("code"))
+	return kit.Save(r, showCoupons, mistakes, cataloguedb.AddCoupon(coupon), ui.CouponsPath, "stored")
+}
+
+func editCoupon(r *kit.Request) error {
+	coupon, mistakes := coupon(r, r.ID())
+	return kit.Save(r, showCoupon, mistakes, cataloguedb.SaveCoupon(coupon), ui.CouponsPath, "stored")
+}
+
+func removeCoupon(r *kit.Request) error {
+	return kit.Save(r, showCoupons, nil, cataloguedb.RemoveCoupon(r.ID()), ui.CouponsPath, "removed")
+}

@@ -1,0 +1,112 @@
+package catalogue
+
+import (
+	"strings"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/sheet"
+	"semel/orders/tax"
+	"semel/store"
+	"semel/store/cataloguedb"
+	view "semel/templates/admin/catalogue"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+func showProducts(r *kit.Request) error {
+	r.Frame.Here.Path = ui.ProductsPath
+	published := r.QueryParam("published")
+	filter := catalogue.ProductFilter{
+		Search: strings.TrimSpace(r.QueryParam("q")), Category: r.QueryParam("category"), Published: check.Optional[bool]{Set: published != "", Value: published == "true"},
+	}
+	found, err := r.Store.Products(r.Ctx(), filter, r.Paging())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.ProductsPage(r.Frame, filter, found.Items, found.NextCursor))
+}
+
+func showNewProduct(r *kit.Request) error {
+	r.Frame.Here.Path = ui.NewProductPath
+	categories, err := r.Store.Categories(r.Ctx())
+	if err != nil {
+		return err
+	}
+	rate, err := usualRate(r)
+	if err != nil {
+		return err
+	}
+	return r.Show(view.NewProductPage(r.Frame, categories, rate))
+}
+
+// italianRate is the standard one.
+const italianRate tax.Rate = 22_00
+
+// usualRate is what a form suggests, if anything.
+func usualRate(r *kit.Request) (check.Optional[tax.Rate], error) {
+	rates, err := r.Store.VATRates(r.Ctx())
+	if len(rates) > 0 && r.Frame.Shop.Country != tax.Italy {
+		return check.Some(rates[0]), err
+	}
+	return check.Optional[tax.Rate]{Set: r.Frame.Shop.Country == tax.Italy, Value: italianRate}, err
+}
+
+func showProduct(r *kit.Request) error {
+	r.Frame.Here.Path = ui.ProductPath(r.ID())
+	product, err := r.Store.Product(r.Ctx(), r.ID())
+	if err != nil {
+		return err
+	}
+	categories, err := r.Store.Categories(r.Ctx())
+	if err != nil {
+		return err
+	}
+	ready, err := r.Store.Readiness(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.ProductPage(r.Frame, product, categories, ready))
+}
+
+func product(e *kit.Reader, slug string) catalogue.ProductEdit {
+	e.Require("vat_rate")
+	categories := e.PostedFields()["category"]
+	if added := e.Typed("categories"); added != "" {
+		categories = append([]string{added}, categories...)
+	}
+	return catalogue.ProductEdit{
+		Slug: slug, Name: check.Some(e.Typed("name")), Description: check.Some(e.Paragraphs("description")), VATRate: check.Some(e.Rate("vat_rate")),
+		Published: check.Some(e.IsChecked("published")), Categories: check.Some(categories),
+	}
+}
+
+func addProduct(r *kit.Request) error {
+	e := r.Reader()
+	edit := product(e, catalogue.Slugify(r.Typed("name")))
+	first, alone := newVariant(e), edit
+	alone.KeepOthers = true
+	return kit.Submit(r, kit.Submission[store.Saved[catalogue.Product]]{
+		Page: showNewProduct, Mistakes: e.With(alone.Check()), Change: cataloguedb.AddProduct(edit, first),
+		Next: func(saved store.Saved[catalogue.Product]) string {
+			return kit.Done(ui.ProductPath(saved.Record.Slug), "product_added")
+		},
+	})
+}
+
+func editProduct(r *kit.Request) error {
+	e := r.Reader()
+	edit := product(e, r.ID())
+	edit.KeepOthers = true
+	return kit.Save(r, showProduct, e.With(edit.Check()), cataloguedb.SaveProduct(edit), ui.ProductPath(r.ID()), "stored")
+}
+
+func removeProduct(r *kit.Request) error {
+	return kit.Save(r, showProducts, nil, cataloguedb.RemoveProduct(r.ID()), ui.ProductsPath, "removed")
+}
+
+func exportProducts(r *kit.Request) error {
+	return r.Download("products", func(fileType sheet.FileType) error {
+		return sheet.WriteProducts(r.Response(), fileType, r.Frame.Shop, r.Store.EveryProduct(r.Ctx()))
+	})
+}

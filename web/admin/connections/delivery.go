@@ -1,0 +1,47 @@
+package connections
+
+import (
+	"semel/orders/integration"
+	"semel/store"
+	"semel/store/integrationdb"
+	view "semel/templates/admin/connections"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+func showDelivery(r *kit.Request) error {
+	r.Frame.Here.Path = ui.DeliveryPath(r.ID())
+	journey, err := r.Store.DeliveryHistory(r.Ctx(), r.ID())
+	if err != nil {
+		return err
+	}
+	destination, err := r.Store.Destination(r.Ctx(), journey.DestinationID)
+	if err != nil {
+		return err
+	}
+	// The result of what was just asked for is a moment away.
+	r.Frame.Refresh = journey.Due(r.Frame.Now) && !destination.Paused
+	return r.Show(view.DeliveryPage(r.Frame, journey, destination))
+}
+
+func actOnDelivery(r *kit.Request, what string, change store.Change[integration.Delivery]) error {
+	return kit.Submit(r, kit.Submission[integration.Delivery]{
+		Page: showDelivery, Change: change, Next: func(d integration.Delivery) string { return kit.Done(ui.DeliveryPath(d.ID), what) },
+	})
+}
+
+func retryDelivery(r *kit.Request) error {
+	return actOnDelivery(r, "retried", integrationdb.RetryDelivery(r.ID()))
+}
+
+func skipDelivery(r *kit.Request) error {
+	return actOnDelivery(r, "skipped", integrationdb.SkipDelivery(r.ID()))
+}
+
+func reissueDelivery(r *kit.Request) error {
+	return actOnDelivery(r, "reissued", integrationdb.ReissueDelivery(r.ID()))
+}
+
+func markArrived(r *kit.Request) error {
+	return actOnDelivery(r, "arrived", integrationdb.MarkArrived(r.ID()))
+}

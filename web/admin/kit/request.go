@@ -1,0 +1,92 @@
+// Package kit holds what the admin's sections share: a request, reading a form, and carrying it out once.
+package kit
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"net/url"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"semel/orders/access"
+	"semel/orders/integration"
+	"semel/store"
+	"semel/store/integrationdb"
+	"semel/templates"
+	"semel/templates/admin/ui"
+	"semel/web/page"
+)
+
+// PageLength is how many rows a list shows at a time.
+const PageLength = 50
+
+type Services struct {
+	Store    *store.Store
+	Log      *slog.Logger
+	Banner   templates.Banner
+	Inspect  Inspector
+	Throttle *page.Throttle[Guesser]
+}
+
+// Request is one call of a page or form.
+type Request struct {
+	echo.Context
+	*Services
+
+	Frame  ui.Frame
+	SignIn access.SignIn // zero for a stranger
+	madeID string        // of the record that a form has just made, whose page is shown
+	Status int           // of the page that is shown
+}
+
+type Handler func(*Request) error
+
+// LoadFrame leaves a frame that is good enough for an error page even if it fails.
+func (r *Request) LoadFrame() error {
+	settings, err := r.Store.Settings(r.Ctx())
+	r.Frame = ui.Frame{
+		Frame: templates.Frame{Locale: page.Locale(r, settings.Country), Shop: settings, Now: r.Store.Now(), Banner: r.Banner},
+		Here:  *r.Request().URL,
+	}
+	if r.Request().Method == http.MethodPost {
+		r.Frame.Here = url.URL{Path: ui.Base}
+	}
+	if err == nil {
+		r.Frame.Zone, err = settings.Zone()
+	}
+	return err
+}
+
+func (r *Request) Ctx() context.Context { return r.Request().Context() }
+
+func (r *Request) ID() string { return cmp.Or(r.madeID, r.Param("id")) }
+
+func (r *Request) Paging() store.Paging {
+	return store.Paging{Limit: PageLength, Cursor: r.QueryParam("cursor")}
+}
+
+func (r *Request) Show(content templ.Component) error { return page.Render(r, r.Status, content) }
+
+func (r *Request) SeeOther(location string) error { return r.Redirect(http.StatusSeeOther, location) }
+
+// Inspector tests the connection to an ERP, and looks for some SKUs in it.
+type Inspector func(ctx context.Context, to integration.Destination, skus []string) integration.Inspection
+
+// Guesser is whom wrong passwords are counted for. A zero part stands for all.
+type Guesser struct {
+	Network netip.Prefix
+	Account [sha256.Size]byte
+}
+
+func ReconciliationsOf(runs []integrationdb.Run) []integration.Reconciliation {
+	found := make([]integration.Reconciliation, len(runs))
+	for i, run := range runs {
+		found[i] = run.Reconciliation
+	}
+	return found
+}

@@ -1,0 +1,38 @@
+// Package orders serves the admin's section for orders, invoices, takings and buyers' data.
+package orders
+
+import "semel/web/admin/kit"
+
+// Routes returns the section's pages and forms.
+func Routes() kit.Routes {
+	return kit.Routes{
+		Pages: map[string]kit.Handler{
+			"/trace":              showTrace,
+			"/orders":             showOrders,
+			"/orders/:id":         showOrder,
+			"/new-order":          showNewOrder,
+			"/personal-data":      showBuyer,
+			"/export/buyer":       exportBuyer,
+			"/export/orders":      exportOrders,
+			"/withdrawals":        showWithdrawals,
+			"/invoices":           showInvoices,
+			"/invoices/:id/:form": downloadInvoice,
+			"/takings":            showTakings,
+			"/export/invoices":    exportInvoices,
+			"/export/takings":     exportTakings,
+		},
+		Forms: map[string]kit.Handler{
+			"/new-order":            placeOrder,
+			"/orders/:id/payments":  recordPayment,
+			"/orders/:id/refunds":   refund,
+			"/orders/:id/invoice":   issueInvoice,
+			"/withdrawals/:id":      handleWithdrawal,
+			"/orders/:id/shipments": ship,
+			"/orders/:id/delivered": markDelivered,
+			"/orders/:id/cancel":    cancelOrder,
+			"/orders/:id/address":   correctOrder,
+			"/orders/:id/notes":     addNote,
+			"/personal-data":        eraseBuyer,
+		},
+	}
+}

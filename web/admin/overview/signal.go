@@ -1,0 +1,38 @@
+package overview
+
+import (
+	view "semel/templates/admin/overview"
+	"semel/web/admin/kit"
+)
+
+const chartDays = 30
+
+func showDashboard(r *kit.Request) (err error) {
+	var d view.Dashboard
+	if d.Signals, err = r.Store.Signals(r.Ctx()); err != nil {
+		return err
+	}
+	if d.Days, err = r.Store.Days(r.Ctx(), r.Frame.Zone, chartDays); err != nil {
+		return err
+	}
+	if d.Destinations, err = r.Store.AllDestinations(r.Ctx()); err != nil {
+		return err
+	}
+	if d.Ready, err = r.Store.Readiness(r.Ctx()); err != nil {
+		return err
+	}
+	if d.Withdrawals, err = r.Store.OpenWithdrawals(r.Ctx()); err != nil {
+		return err
+	}
+	backups, err := r.Store.Backups(r.Ctx())
+	if err != nil {
+		return err
+	}
+	d.NoBackup = backups.Overdue
+	failed, err := r.Store.FailedRuns(r.Ctx())
+	if err != nil {
+		return err
+	}
+	d.FailedRuns = kit.ReconciliationsOf(failed)
+	return r.Show(view.DashboardPage(r.Frame, d))
+}

@@ -1,0 +1,65 @@
+package settings
+
+import (
+	"io"
+	"os"
+
+	"semel/orders"
+	"semel/store"
+	"semel/store/orderdb"
+	view "semel/templates/admin/settings"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+func showBackups(r *kit.Request) error {
+	r.Frame.Here.Path = ui.BackupsPath
+	backups, err := r.Store.Backups(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.BackupsPage(r.Frame, view.Backups(backups)))
+}
+
+func downloadBackup(r *kit.Request) error {
+	if err := r.AllowLongWork(); err != nil {
+		return err
+	}
+	return r.Store.WithBackup(r.Ctx(), func(path string) error {
+		file, err := os.Open(path) //nolint:gosec // The shop has just made it.
+		if err != nil {
+			return err
+		}
+		defer file.Close() //nolint:errcheck // It was only read.
+		return r.SendFile("semel", "db", "application/vnd.sqlite3", func() error { _, err := io.Copy(r.Response(), file); return err })
+	})
+}
+
+func declareRestored(r *kit.Request) error {
+	return kit.Save(r, showBackups, nil, store.DeclareRestored(), ui.RestoredPath, "")
+}
+
+func showRestored(r *kit.Request) error {
+	if r.Frame.Shop.RestoredAt.IsZero() {
+		return r.SeeOther(ui.BackupsPath)
+	}
+	r.Frame.Here.Path = ui.RestoredPath
+	aftermath, err := r.Store.RestoreReview(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.RestoredPage(r.Frame, aftermath))
+}
+
+func moveNumbers(r *kit.Request) error {
+	e := r.Reader()
+	var targets []orders.NextNumber
+	for _, series := range orders.SeriesOf(r.Frame.Now.In(r.Frame.Zone).Year()) {
+		targets = append(targets, orders.NextNumber{Series: series, Number: e.Count("next_" + series.Name)})
+	}
+	return kit.Save(r, showRestored, e.Mistakes, orderdb.MoveNumbers(targets), ui.RestoredPath, "stored")
+}
+
+func resume(r *kit.Request) error {
+	return kit.Save(r, showRestored, nil, store.Resume(r.IsChecked("issue_credits")), ui.Base, "shop_resumed")
+}

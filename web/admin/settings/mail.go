@@ -1,0 +1,35 @@
+package settings
+
+import (
+	"semel/orders/integration"
+	"semel/store"
+	"semel/store/integrationdb"
+	view "semel/templates/admin/settings"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+const mailsShown = 10
+
+func showMail(r *kit.Request) error {
+	r.Frame.Here.Path = ui.MailPath
+	service, err := r.Store.Service(r.Ctx(), integration.BuyerMail)
+	var newest store.Page[integration.Delivery]
+	if err == nil && service.ID != "" {
+		newest, err = r.Store.Deliveries(r.Ctx(), integrationdb.DeliveryFilter{DestinationID: service.ID}, store.Paging{Limit: mailsShown})
+	}
+	if err != nil {
+		return err
+	}
+	return r.Show(view.MailPage(r.Frame, service.Mail, newest.Items))
+}
+
+func editMail(r *kit.Request) error {
+	e := r.Reader()
+	account := integration.MailAccount{
+		Host: r.Typed("host"), Port: e.Count("port"), Security: integration.MailSecurity(r.Field("security")), User: r.Typed("user"), Password: r.Field("password"),
+		From: r.Typed("from"), Owner: r.Typed("owner"), ToBuyers: r.IsChecked("to_buyers"), NewOrders: r.IsChecked("new_orders"),
+	}
+	names := map[integration.DestinationKind]string{integration.BuyerMail: r.Frame.T("mail.to_buyer"), integration.OwnerMail: r.Frame.T("mail.to_owner")}
+	return kit.Save(r, showMail, e.With(account.Check()), integrationdb.SaveMailAccount(account, names), ui.MailPath, "mail_saved")
+}

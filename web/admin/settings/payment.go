@@ -1,0 +1,36 @@
+package settings
+
+import (
+	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/store/integrationdb"
+	view "semel/templates/admin/settings"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+func showPayments(r *kit.Request) error {
+	r.Frame.Here.Path = ui.PaymentPath
+	service, err := r.Store.Service(r.Ctx(), integration.Stripe)
+	if err != nil {
+		return err
+	}
+	return r.Show(view.PaymentsPage(r.Frame, service.Stripe))
+}
+
+func editPayments(r *kit.Request) error {
+	payments := orders.Payments{IBAN: r.Typed("iban"), AccountHolder: r.Typed("account_holder"), OnDelivery: r.IsChecked("on_delivery")}
+	return kit.SaveSettings(r.Reader(), showPayments, ui.PaymentPath, orders.SettingsEdit{Payments: check.Some(payments)})
+}
+
+func editHolds(r *kit.Request) error {
+	e := r.Reader()
+	holds := orders.Holds{BankTransfer: e.Count("bank_transfer"), Card: e.Count("card"), OnDelivery: e.Count("on_delivery")}
+	return kit.SaveSettings(e, showPayments, ui.PaymentPath, orders.SettingsEdit{Holds: check.Some(holds)})
+}
+
+func editStripe(r *kit.Request) error {
+	account := integration.StripeAccount{SecretKey: r.Typed("api_password"), WebhookSecret: r.Typed("webhook_password")}
+	return kit.Save(r, showPayments, account.Check(), integrationdb.SaveStripeAccount(account, r.IsChecked("cards")), ui.PaymentPath, "saved")
+}

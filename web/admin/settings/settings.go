@@ -1,0 +1,86 @@
+package settings
+
+import (
+	"strings"
+
+	"semel/orders"
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
+	"semel/store/cataloguedb"
+	view "semel/templates/admin/settings"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+	"semel/web/page"
+)
+
+func showShopSettings(r *kit.Request) error {
+	r.Frame.Here.Path = ui.SettingsPath
+	return r.Show(view.ShopSettingsPage(r.Frame))
+}
+
+func editShopSettings(r *kit.Request) error {
+	text := func(name string) check.Optional[string] { return check.Some(r.Typed(name)) }
+	return kit.SaveSettings(r.Reader(), showShopSettings, ui.SettingsPath, orders.SettingsEdit{
+		Name: text("name"), Tagline: text("tagline"), Accent: text("accent"), Currency: text("currency"), Country: text("country"), TimeZone: text("time_zone"),
+	})
+}
+
+func showSeller(r *kit.Request) error {
+	r.Frame.Here.Path = ui.SellerPath
+	return r.Show(view.SellerPage(r.Frame))
+}
+
+func editSeller(r *kit.Request) error {
+	return kit.SaveSettings(r.Reader(), showSeller, ui.SellerPath, orders.SettingsEdit{Seller: check.Some(orders.Seller{
+		Name: r.Typed("name"), Address: page.Address(r, ""), Email: r.Typed("email"), Phone: r.Typed("phone"),
+		VATID: r.Typed("vat_id"), TaxCode: r.Typed("tax_code"), Registration: r.Typed("registration"),
+	})})
+}
+
+func showVAT(r *kit.Request) error {
+	r.Frame.Here.Path = ui.VATPath
+	rates, err := r.Store.VATRates(r.Ctx())
+	if err != nil {
+		return err
+	}
+	methods, err := r.Store.ShippingMethods(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.VATPage(r.Frame, rates, catalogue.ServedCountries(methods)))
+}
+
+func editVAT(r *kit.Request) error {
+	e := r.Reader()
+	edit := orders.SettingsEdit{PricesIncludeVAT: check.Some(r.Field("prices") != ui.WithoutVAT), NoVATNote: check.Some("")}
+	if r.IsChecked("no_vat") {
+		e.Require("no_vat_note")
+		edit.NoVATNote.Value = r.Typed("no_vat_note")
+	}
+	return kit.SaveSettings(e, showVAT, ui.VATPath, edit)
+}
+
+func editDestinationRates(r *kit.Request) error {
+	e, rates := r.Reader(), map[string]map[tax.Rate]tax.Rate{}
+	for name := range r.PostedFields() {
+		country, text, _ := strings.Cut(name, "-")
+		if home, isRate := tax.ParseRate(text); isRate && r.Typed(name) != "" {
+			if rates[country] == nil {
+				rates[country] = map[tax.Rate]tax.Rate{}
+			}
+			rates[country][home] = e.Rate(name)
+		}
+	}
+	return kit.SaveSettings(e, showVAT, ui.VATPath, orders.SettingsEdit{DestinationRates: check.Some(rates)})
+}
+
+func setLogo(r *kit.Request) error {
+	return r.WithPhotos(showShopSettings, func(photos []catalogue.Photo) error {
+		return kit.Save(r, showShopSettings, nil, cataloguedb.SetLogo(&photos[0]), ui.SettingsPath, "saved")
+	})
+}
+
+func removeLogo(r *kit.Request) error {
+	return kit.Save(r, showShopSettings, nil, cataloguedb.SetLogo(nil), ui.SettingsPath, "removed")
+}

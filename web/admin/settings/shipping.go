@@ -1,0 +1,79 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+	"semel/orders/tax"
+	"semel/store/settingsdb"
+	view "semel/templates/admin/settings"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+func showShippingMethods(r *kit.Request) error {
+	r.Frame.Here.Path = ui.ShippingPath
+	methods, err := r.Store.ShippingMethods(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.ShippingMethodsPage(r.Frame, methods))
+}
+
+// showShippingMethod shows the form of a new one if the address names none.
+func showShippingMethod(r *kit.Request) error {
+	r.Frame.Here.Path = ui.ShippingMethodPath(r.ID())
+	if r.ID() == "" {
+		return r.Show(view.ShippingMethodPage(r.Frame, catalogue.ShippingMethod{Countries: []string{r.Frame.Shop.Country}}))
+	}
+	methods, err := r.Store.ShippingMethods(r.Ctx())
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(methods, func(m catalogue.ShippingMethod) bool { return m.Code == r.ID() })
+	if i < 0 {
+		return check.Missing("shipping method")
+	}
+	return r.Show(view.ShippingMethodPage(r.Frame, methods[i]))
+}
+
+func saveShippingMethod(r *kit.Request) error {
+	e := r.Reader()
+	e.Require("price")
+	countries := slices.Clone(r.PostedFields()["countries"])
+	if r.IsChecked("union") {
+		countries = append(countries, tax.EUCountries()...)
+	}
+	slices.Sort(countries)
+	method := catalogue.ShippingMethod{
+		Code: cmp.Or(r.ID(), catalogue.Slugify(r.Typed("name"))), Name: r.Typed("name"), Description: r.Typed("description"), Countries: slices.Compact(countries),
+		Pickup: r.IsChecked("pickup"), Price: e.Amount("price"), FreeFrom: e.Amount("free_from"), MaxWeight: e.Grams("max_weight"), WeightPrices: weightPrices(e),
+	}
+	change := settingsdb.SaveShippingMethod(method)
+	if r.ID() == "" {
+		change = settingsdb.AddShippingMethod(method)
+	}
+	return kit.Save(r, showShippingMethod, e.With(method.Check()), change, ui.ShippingPath, "stored")
+}
+
+// weightPrices takes the rows in any order.
+func weightPrices(e *kit.Reader) (steps []catalogue.WeightPrice) {
+	for row := range e.Rows("over") {
+		if e.Typed("over"+row)+e.Typed("charge"+row) == "" {
+			continue
+		}
+		e.Require("over"+row, "charge"+row)
+		step := catalogue.WeightPrice{Over: e.Grams("over" + row), Price: e.Amount("charge" + row)}
+		e.CheckRead("over"+row, step.Over > 0 && !slices.ContainsFunc(steps, func(other catalogue.WeightPrice) bool { return other.Over == step.Over }))
+		e.CheckRead("charge"+row, step.Price <= check.MaxPrice)
+		steps = append(steps, step)
+	}
+	slices.SortFunc(steps, func(a, b catalogue.WeightPrice) int { return cmp.Compare(a.Over, b.Over) })
+	return steps
+}
+
+func removeShippingMethod(r *kit.Request) error {
+	return kit.Save(r, showShippingMethods, nil, settingsdb.RemoveShippingMethod(r.ID()), ui.ShippingPath, "removed")
+}
