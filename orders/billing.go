@@ -39,7 +39,9 @@ func (d Details) BillingAddress() Address { return cmp.Or(d.Billing.Address, d.S
 // WithBilling asks for an invoice. It forgives spaces, letter case and a missing country prefix.
 func (d Details) WithBilling(b Billing) Details {
 	country := cmp.Or(b.Address, d.ShippingAddress).Country
-	b.VATID, b.TaxCode, b.SDICode = tax.TidyVATID(b.VATID, country), tax.CompactCode(b.TaxCode), cmp.Or(tax.CompactCode(b.SDICode), noSDICode)
+	b.VATID = tax.TidyVATID(b.VATID, country)
+	b.TaxCode = tax.CompactCode(b.TaxCode)
+	b.SDICode = cmp.Or(tax.CompactCode(b.SDICode), noSDICode)
 	if country == tax.Italy && strings.HasPrefix(b.TaxCode, tax.Italy) && tax.IsPartitaIVA(b.TaxCode[2:]) {
 		b.TaxCode = b.TaxCode[2:]
 	}

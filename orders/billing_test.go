@@ -20,7 +20,8 @@ func TestInvoiceDataIsForgivenItsSpelling(t *testing.T) {
 		{VATID: "123456789", Address: berlin}:              {VATID: "DE123456789", SDICode: "XXXXXXX", Address: berlin},
 		{Address: berlin}:                                  {SDICode: "XXXXXXX", Address: berlin},
 	} {
-		typed.Name, want.Name = "Esempio", "Esempio"
+		typed.Name = "Esempio"
+		want.Name = "Esempio"
 		details := Details().WithBilling(typed)
 		Equal(t, "billing", details.Billing, want)
 		Equal(t, "mistakes", details.CheckTyped(), nil)

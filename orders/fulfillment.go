@@ -51,7 +51,9 @@ func (o *Order) Ship(shipment Shipment) error {
 	if err := o.CheckUnshipped(); err != nil {
 		return err
 	}
-	o.FulfillmentStatus, o.Shipment, o.HoldUntil = Shipped, &shipment, time.Time{}
+	o.FulfillmentStatus = Shipped
+	o.Shipment = &shipment
+	o.HoldUntil = time.Time{}
 	o.completeIfDone()
 	return nil
 }
@@ -74,7 +76,8 @@ func (o *Order) Cancel() error {
 	if err := o.CheckUnshipped(); err != nil {
 		return err
 	}
-	o.Status, o.HoldUntil = Cancelled, time.Time{}
+	o.Status = Cancelled
+	o.HoldUntil = time.Time{}
 	return nil
 }
 
@@ -87,7 +90,8 @@ type Correction struct {
 
 // Apply returns an order's details as the correction leaves them.
 func (c Correction) Apply(d Details) Details {
-	d.Customer, d.ShippingAddress = c.Customer.Or(d.Customer), c.ShippingAddress.Or(d.ShippingAddress)
+	d.Customer = c.Customer.Or(d.Customer)
+	d.ShippingAddress = c.ShippingAddress.Or(d.ShippingAddress)
 	if c.Billing.Value != nil {
 		return d.WithBilling(*c.Billing.Value)
 	}

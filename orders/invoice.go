@@ -83,7 +83,10 @@ func (i Invoice) BearsStampDuty() bool {
 func (i *Invoice) stamp(settings Settings, now time.Time) error {
 	zone, err := settings.Zone()
 	if err == nil {
-		i.ID, i.IssuedAt, i.Year, i.Date = NewID(), now, now.In(zone).Year(), now.In(zone).Format(time.DateOnly)
+		i.ID = NewID()
+		i.IssuedAt = now
+		i.Year = now.In(zone).Year()
+		i.Date = now.In(zone).Format(time.DateOnly)
 	}
 	return err
 }
@@ -156,7 +159,10 @@ func (i Invoice) DraftCreditNote(amount int64, earlier []Invoice, settings Setti
 		left.Add(note.VAT, -1)
 	}
 	note := i
-	note.Kind, note.IBAN, note.CorrectsNumber, note.CorrectsDate = KindCreditNote, "", i.Number(), i.Date
+	note.Kind = KindCreditNote
+	note.IBAN = ""
+	note.CorrectsNumber = i.Number()
+	note.CorrectsDate = i.Date
 	note.Seller = cmp.Or(settings.Seller, i.Seller)
 	note.Bill = Bill{Currency: i.Currency, NoVATNote: i.NoVATNote, Total: amount, VAT: left.Share(amount)}
 	for _, vat := range note.VAT {
@@ -176,7 +182,8 @@ func (o *Order) NoteInvoice(number string) error {
 	if o.InvoiceNumber != "" {
 		return o.invoicedTwice()
 	}
-	o.InvoiceNumber, o.HoldUntil = number, time.Time{}
+	o.InvoiceNumber = number
+	o.HoldUntil = time.Time{}
 	return nil
 }
 

@@ -72,7 +72,8 @@ func (o *Order) Pay(p Payment) (EventType, error) {
 			Detail: fmt.Sprintf("Only %d minor units of this order are still due.", o.Due()),
 		}
 	}
-	o.Paid, o.HoldUntil = o.Paid+p.Amount, time.Time{}
+	o.Paid = o.Paid + p.Amount
+	o.HoldUntil = time.Time{}
 	o.completeIfDone()
 	if o.Due() > 0 {
 		return OrderPartiallyPaid, nil

@@ -84,7 +84,8 @@ func Price(settings Settings, p Purchase) (bill Bill, err error) {
 		if err := method.CheckTakes(p.Country, p.Grams); err != nil {
 			return Bill{}, err
 		}
-		bill.ShippingChoice, bill.Shipping = ShippingChoice{method.Code, method.Name, method.Pickup}, method.Charge(p.Grams, goods-bill.Discount)
+		bill.ShippingChoice = ShippingChoice{method.Code, method.Name, method.Pickup}
+		bill.Shipping = method.Charge(p.Grams, goods-bill.Discount)
 		if method.Pickup {
 			taxedIn = settings.Country
 		}
@@ -115,8 +116,10 @@ func (b *Bill) addVAT() {
 	shipping, discount := money.Spread(b.Shipping, goods), money.Spread(b.Discount, goods)
 	for i, rate := range rates {
 		vat := split(rate, goods[i]+shipping[i]-discount[i])
-		vat.Shipping, vat.Discount = shipping[i], discount[i]
-		b.VAT, b.Total = append(b.VAT, vat), b.Total+vat.Net+vat.Tax
+		vat.Shipping = shipping[i]
+		vat.Discount = discount[i]
+		b.VAT = append(b.VAT, vat)
+		b.Total = b.Total + vat.Net + vat.Tax
 	}
 }
 
@@ -134,7 +137,8 @@ func (t PricingFacts) Purchase(items []Item, country string) Purchase {
 	p := Purchase{Country: country, At: t.At}
 	for _, item := range items {
 		if offer, onSale := t.Offers[item.SKU]; onSale {
-			p.Lines, p.Grams = append(p.Lines, LineOf(offer, item.Quantity, t.At)), p.Grams+offer.Weight*item.Quantity
+			p.Lines = append(p.Lines, LineOf(offer, item.Quantity, t.At))
+			p.Grams = p.Grams + offer.Weight*item.Quantity
 		}
 	}
 	return p
@@ -150,11 +154,13 @@ func (t PricingFacts) method(code string) *catalogue.ShippingMethod {
 // PriceDraft makes the bill of a draft, or refuses a choice that the shop does not offer.
 func (t PricingFacts) PriceDraft(draft Draft) (Bill, error) {
 	p := t.Purchase(draft.Items, draft.ShippingAddress.Country)
-	if p.Shipping = t.method(draft.ShippingMethod); p.Shipping == nil && draft.ShippingMethod != "" {
+	p.Shipping = t.method(draft.ShippingMethod)
+	if p.Shipping == nil && draft.ShippingMethod != "" {
 		return Bill{}, &check.Refusal{Code: check.UnknownShippingMethod, Detail: fmt.Sprintf("There is no shipping method %q.", draft.ShippingMethod)}
 	}
 	if draft.Coupon != "" {
-		if p.Coupon = t.Coupon; p.Coupon == nil {
+		p.Coupon = t.Coupon
+		if p.Coupon == nil {
 			return Bill{}, &check.Refusal{Code: check.UnknownCoupon, Detail: fmt.Sprintf("There is no coupon %q.", draft.Coupon)}
 		}
 	}

@@ -58,7 +58,9 @@ func TestEveryBillIsWithinHalfACentOfTheExactOne(t *testing.T) {
 			total += vat.Net + vat.Tax
 			kept, rounded, factor := vat.Net, vat.Tax, big.NewRat(int64(vat.Rate), 100_00)
 			if bill.PricesIncludeVAT {
-				kept, rounded, factor = vat.Net+vat.Tax, vat.Net, big.NewRat(100_00, int64(100_00+vat.Rate))
+				kept = vat.Net + vat.Tax
+				rounded = vat.Net
+				factor = big.NewRat(100_00, int64(100_00+vat.Rate))
 			}
 			excess := new(big.Rat).Sub(big.NewRat(rounded, 1), factor.Mul(factor, big.NewRat(listed[vat.Rate], 1)))
 			if kept != listed[vat.Rate] || excess.Cmp(big.NewRat(1, 2)) > 0 || excess.Cmp(big.NewRat(-1, 2)) <= 0 {
@@ -128,7 +130,9 @@ func TestShippingIsSpreadOverTheRates(t *testing.T) {
 func TestShippingGoesByCountryWeightAndWorth(t *testing.T) {
 	t.Parallel()
 	post := Post(5_00)
-	post.WeightPrices, post.MaxWeight, post.FreeFrom = []catalogue.WeightPrice{{Over: 1000, Price: 8_00}, {Over: 5000, Price: 12_00}}, 30_000, 50_00
+	post.WeightPrices = []catalogue.WeightPrice{{Over: 1000, Price: 8_00}, {Over: 5000, Price: 12_00}}
+	post.MaxWeight = 30_000
+	post.FreeFrom = 50_00
 	for name, c := range map[string]struct {
 		country                  string
 		grams, goods, off, wants int64
@@ -151,7 +155,8 @@ func TestShippingGoesByCountryWeightAndWorth(t *testing.T) {
 func TestRatesFollowTheGoods(t *testing.T) {
 	t.Parallel()
 	settings := gross
-	settings.Country, settings.DestinationRates = "IT", map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}}
+	settings.Country = "IT"
+	settings.DestinationRates = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}}
 	vat := func(country string, pickup bool) []tax.VAT {
 		method := Post(0)
 		method.Pickup = pickup

@@ -99,7 +99,8 @@ type Seller struct {
 }
 
 func (s Seller) tidy() Seller {
-	s.VATID, s.TaxCode = tax.TidyVATID(s.VATID, s.Address.Country), tax.CompactCode(s.TaxCode)
+	s.VATID = tax.TidyVATID(s.VATID, s.Address.Country)
+	s.TaxCode = tax.CompactCode(s.TaxCode)
 	return s
 }
 
@@ -132,13 +133,21 @@ type SettingsEdit struct {
 
 // Apply returns the settings as the edit leaves them.
 func (e SettingsEdit) Apply(s Settings) Settings {
-	s.Name, s.Tagline, s.Accent = e.Name.Or(s.Name), e.Tagline.Or(s.Tagline), e.Accent.Or(s.Accent)
-	s.Currency, s.Country, s.TimeZone = e.Currency.Or(s.Currency), e.Country.Or(s.Country), e.TimeZone.Or(s.TimeZone)
-	s.PricesIncludeVAT, s.NoVATNote = e.PricesIncludeVAT.Or(s.PricesIncludeVAT), e.NoVATNote.Or(s.NoVATNote)
-	s.DestinationRates, s.LowStock = e.DestinationRates.Or(s.DestinationRates), e.LowStock.Or(s.LowStock)
-	s.Holds, s.Invoicing = e.Holds.Or(s.Holds), e.Invoicing.Or(s.Invoicing)
+	s.Name = e.Name.Or(s.Name)
+	s.Tagline = e.Tagline.Or(s.Tagline)
+	s.Accent = e.Accent.Or(s.Accent)
+	s.Currency = e.Currency.Or(s.Currency)
+	s.Country = e.Country.Or(s.Country)
+	s.TimeZone = e.TimeZone.Or(s.TimeZone)
+	s.PricesIncludeVAT = e.PricesIncludeVAT.Or(s.PricesIncludeVAT)
+	s.NoVATNote = e.NoVATNote.Or(s.NoVATNote)
+	s.DestinationRates = e.DestinationRates.Or(s.DestinationRates)
+	s.LowStock = e.LowStock.Or(s.LowStock)
+	s.Holds = e.Holds.Or(s.Holds)
+	s.Invoicing = e.Invoicing.Or(s.Invoicing)
 	s.VATReviewed = s.VATReviewed || e.PricesIncludeVAT.Set
-	s.Seller, s.Payments = e.Seller.Or(s.Seller).tidy(), e.Payments.Or(s.Payments).tidy()
+	s.Seller = e.Seller.Or(s.Seller).tidy()
+	s.Payments = e.Payments.Or(s.Payments).tidy()
 	return s
 }
 

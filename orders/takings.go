@@ -46,8 +46,10 @@ func (t Takings) Add(bill []tax.VAT, invoiced bool, flows []Cashflow, period cal
 	sold := func(balance int64) int64 { return min(max(balance, 0), total) }
 	for _, flow := range flows {
 		change, sign, from := sold(balance+flow.Amount)-sold(balance), int64(1), unpaid
-		if balance += flow.Amount; change < 0 {
-			sign, from = -1, kept
+		balance += flow.Amount
+		if change < 0 {
+			sign = -1
+			from = kept
 		}
 		share := from.Share(sign * change)
 		unpaid.Add(share, -sign)
@@ -63,7 +65,9 @@ func (t Takings) add(key TakingsKey, vat tax.VAT, sign int64) {
 		t[key] = &TakingsRow{TakingsKey: key}
 	}
 	row := t[key]
-	if row.Net, row.Tax = row.Net+sign*vat.Net, row.Tax+sign*vat.Tax; sign > 0 {
+	row.Net = row.Net + sign*vat.Net
+	row.Tax = row.Tax + sign*vat.Tax
+	if sign > 0 {
 		row.Received += vat.Net + vat.Tax
 	} else {
 		row.Refunded += vat.Net + vat.Tax
@@ -83,7 +87,10 @@ func TakingsOf(all []*TakingsRow, invoiced bool) (rows []*TakingsRow, sum Taking
 	for _, row := range all {
 		if row.Invoiced == invoiced {
 			rows = append(rows, row)
-			sum.Received, sum.Refunded, sum.Net, sum.Tax = sum.Received+row.Received, sum.Refunded+row.Refunded, sum.Net+row.Net, sum.Tax+row.Tax
+			sum.Received = sum.Received + row.Received
+			sum.Refunded = sum.Refunded + row.Refunded
+			sum.Net = sum.Net + row.Net
+			sum.Tax = sum.Tax + row.Tax
 		}
 	}
 	return rows, sum

@@ -62,7 +62,8 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 
 func TestScheduledBackupsRotateAndAreMissed(t *testing.T) {
 	s := setup(t)
-	s.options.BackupEvery, s.options.BackupKeep = 24*time.Hour, 3
+	s.options.BackupEvery = 24 * time.Hour
+	s.options.BackupKeep = 3
 	s.buy(key("k"))
 	overdue := func() bool { return Must(s.Backups(t.Context())).Overdue }
 	Equal(t, "overdue in a new shop", overdue(), false)

@@ -64,7 +64,8 @@ func TestASaleIsChargedOnlyWhileItRuns(t *testing.T) {
 func TestProductsAreFoundByTheStartsOfTheirWords(t *testing.T) {
 	s := setup(t)
 	coffee := Product("CAF-250", 790, 1)
-	coffee.Name, coffee.Description = check.Some("Caffè dell’Eritrea"), check.Some("Tostato a legna. Κούπα, чай")
+	coffee.Name = check.Some("Caffè dell’Eritrea")
+	coffee.Description = check.Some("Tostato a legna. Κούπα, чай")
 	must(s, cataloguedb.SaveProduct(coffee))
 	found := func(words string) int {
 		return len(Must(s.Products(t.Context(), catalogue.ProductFilter{Search: words}, Paging{Limit: 5})).Items)

@@ -27,7 +27,8 @@ func TestAClockThatJumpsDoublesNoOrder(t *testing.T) {
 	reopen()
 	var firsts []attempt
 	for step, wrong := range []time.Duration{0, year, 0, -year, 0, year, -year, 0} {
-		if wrongBy.Store(int64(wrong)); step > 4 {
+		wrongBy.Store(int64(wrong))
+		if step > 4 {
 			reopen()
 		}
 		s.clock.Advance(time.Minute)

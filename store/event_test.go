@@ -49,8 +49,14 @@ func tell(t *testing.T, reaction Reaction) story {
 	schedule := integration.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}
 	dispatcher := outbox.New(s.db, map[integration.DestinationKind]outbox.Sender{integration.Webhook: webhook.NewSender("test")}, nil, schedule, slog.New(slog.DiscardHandler))
 	running, stop := context.WithCancel(ctx)
-	stopped := Background(func() error { dispatcher.Run(running); return s.db.Close() })
-	t.Cleanup(func() { stop(); OK(t, stopped()) })
+	stopped := Background(func() error {
+		dispatcher.Run(running)
+		return s.db.Close()
+	})
+	t.Cleanup(func() {
+		stop()
+		OK(t, stopped())
+	})
 	return s
 }
 

@@ -31,7 +31,8 @@ func (s *Store) NoteRejection(sourceID string, arrival integration.IncomingHook)
 	if r.bySource == nil {
 		r.bySource = map[string][]integration.IncomingHook{}
 	}
-	arrival.At, arrival.Result = s.db.Now(), integration.HookRejected
+	arrival.At = s.db.Now()
+	arrival.Result = integration.HookRejected
 	older := r.bySource[sourceID]
 	r.bySource[sourceID] = append([]integration.IncomingHook{arrival}, older[:min(len(older), maxRejections-1)]...)
 }

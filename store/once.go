@@ -76,7 +76,8 @@ type Reply[T any] struct {
 // request under the key is a replay.
 func Once[T any](ctx context.Context, s *Store, key Key, change Change[T], reply Reply[T]) (Answer, error) {
 	work := func(tx *shopdb.Tx) (keyResult, error) {
-		tx.Key, tx.Actor = key.Value, key.Actor
+		tx.Key = key.Value
+		tx.Actor = key.Actor
 		return runChange(tx, change, reply)
 	}
 	if key.Value == "" {
@@ -164,7 +165,8 @@ func runChange[T any](tx *shopdb.Tx, change Change[T], reply Reply[T]) (keyResul
 		if err := tx.Undo(); err != nil {
 			return keyResult{}, err
 		}
-		if tx.OrderID = refusal.OrderID; refusal.Duplicate {
+		tx.OrderID = refusal.OrderID
+		if refusal.Duplicate {
 			tx.Counts.DuplicatesBlocked++
 		}
 		answer, err := reply.Refused(refusal)
@@ -207,7 +209,8 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (keyResult, error) 
 	if err := s.db.Admit(ctx, func(tx *shopdb.Tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
 		return keyResult{}, err
 	}
-	r.wasFirst, r.tookOver = !left, left
+	r.wasFirst = !left
+	r.tookOver = left
 	return s.workOnKey(ctx, r, holder)
 }
 

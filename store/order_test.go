@@ -33,7 +33,8 @@ func (s *shop) orderCart(visitor string) {
 func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 	s := setup(t)
 	untracked := Product("OIL", 1450, 0)
-	untracked.VATRate, untracked.Variants[0].Stock = check.Some[tax.Rate](4_00), check.Optional[*int64]{}
+	untracked.VATRate = check.Some[tax.Rate](4_00)
+	untracked.Variants[0].Stock = check.Optional[*int64]{}
 	must(s, cataloguedb.SaveProduct(untracked))
 	draft := Draft("OIL", 3)
 	draft.Items = append(draft.Items, orders.Item{SKU: "MUG", Quantity: 4})

@@ -55,7 +55,8 @@ func (b *repeatBuffer) add(key Key, repeat integration.Repeat, wasFirst bool) {
 	if !known && !room {
 		return
 	}
-	if list.count++; room && len(list.listed) < maxRepeatsListed {
+	list.count++
+	if room && len(list.listed) < maxRepeatsListed {
 		list.listed = append(list.listed, repeat)
 		p.listed++
 	}
@@ -139,7 +140,8 @@ func saveRepeats(tx *shopdb.Tx, name keyName, list repeatList) error {
 // since drops the repeats of a key's earlier life, before it expired or was freed.
 func (l repeatList) since(createdAt time.Time) repeatList {
 	for len(l.listed) > 0 && l.listed[0].At.Before(createdAt) {
-		l.listed, l.count = l.listed[1:], l.count-1
+		l.listed = l.listed[1:]
+		l.count = l.count - 1
 	}
 	return l
 }

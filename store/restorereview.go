@@ -89,7 +89,8 @@ func Resume(issueCredits bool) Change[struct{}] {
 			credited = nil
 		}
 		err = errors.Join(forEachOrder(tx, paid, orderdb.InvoiceOnPayment), forEachOrder(tx, credited, orderdb.Credit))
-		tx.OrderID, tx.WakeOutbox = "", true
+		tx.OrderID = ""
+		tx.WakeOutbox = true
 		return done, err
 	}
 }

@@ -22,7 +22,8 @@ func (s *shop) listed(filter orders.OrderFilter) (numbers []int64) {
 		for _, order := range found.Items {
 			numbers = append(numbers, order.Number)
 		}
-		if paging.Cursor = found.NextCursor; paging.Cursor == "" {
+		paging.Cursor = found.NextCursor
+		if paging.Cursor == "" {
 			return numbers
 		}
 	}
@@ -53,7 +54,8 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 		case 2:
 			refusalOf(s, orderdb.CorrectOrder(id, orders.Correction{Customer: check.Some(customer())}))
 		}
-		if s.clock.Advance(time.Duration(random.IntN(100)-35) * time.Minute); i%25 == 0 {
+		s.clock.Advance(time.Duration(random.IntN(100)-35) * time.Minute)
+		if i%25 == 0 {
 			OK(t, s.IndexOrders(t.Context()))
 		}
 	}

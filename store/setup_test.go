@@ -107,7 +107,10 @@ func (s *shop) stall(k Key) (finish func() attempt) {
 		return attempt{answer, err}
 	})
 	s.gate.AwaitArrival(s.t)
-	return func() attempt { s.gate.Open(); return wait() }
+	return func() attempt {
+		s.gate.Open()
+		return wait()
+	}
 }
 
 func (s *shop) stateOf(k Key) access.KeyState {

@@ -110,7 +110,8 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 			return things, err
 		}
 		overdue, err := integrationdb.ListDeliveries(c, integrationdb.DeliveryFilter{State: integration.Pending, QueuedBy: s.overdueSince()}, Paging{Limit: limit})
-		things.Parked, things.Overdue = parked.Items, overdue.Items
+		things.Parked = parked.Items
+		things.Overdue = overdue.Items
 		return things, err
 	})
 }

@@ -21,7 +21,10 @@ import (
 )
 
 func limited(proxies ...netip.Prefix) func(*server.Config) {
-	return func(c *server.Config) { c.RateLimit, c.TrustedProxies = 3, proxies }
+	return func(c *server.Config) {
+		c.RateLimit = 3
+		c.TrustedProxies = proxies
+	}
 }
 
 func TestTheRateLimitStopsNewWritesButNoRetry(t *testing.T) {

@@ -90,7 +90,8 @@ func health(options Options) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if err := options.Store.Ping(c.Request().Context()); err != nil {
 			options.Log.Warn("health check failed", "error", err)
-			if c.Response().Header().Set("Retry-After", "1"); errors.Is(err, store.ErrDiskFull) {
+			c.Response().Header().Set("Retry-After", "1")
+			if errors.Is(err, store.ErrDiskFull) {
 				return c.String(http.StatusServiceUnavailable, store.ErrDiskFull.Error()+"\n")
 			}
 			return c.String(http.StatusServiceUnavailable, "cannot take orders\n")

@@ -81,7 +81,8 @@ func withProgress[T any](process Process, count int64, records iter.Seq2[T, erro
 		step, end := process.progress("Exporting", count, count >= longWork && !isTerminal(process.Stdout))
 		defer end()
 		for record, err := range records {
-			if step(); !yield(record, err) {
+			step()
+			if !yield(record, err) {
 				return
 			}
 		}

@@ -58,18 +58,21 @@ func (c importCommand) answers() (sheet.Answers, error) {
 		Encoding: c.Encoding, Decimal: c.Decimal, Columns: map[sheet.Field]string{}, TaxClasses: map[string]tax.Rate{},
 		PricesIncludeVAT: check.Optional[bool]{Set: c.Prices != "as-shop", Value: c.Prices == "with-vat"},
 	}
-	if answers.VATRate.Value, answers.VATRate.Set = tax.ParseTypedRate(c.VATRate); c.VATRate != "" && !answers.VATRate.Set {
+	answers.VATRate.Value, answers.VATRate.Set = tax.ParseTypedRate(c.VATRate)
+	if c.VATRate != "" && !answers.VATRate.Set {
 		return answers, fmt.Errorf("--vat-rate must be a percentage such as 22, not %q", c.VATRate)
 	}
 	for class, text := range c.TaxClass {
 		rate, isRate := tax.ParseTypedRate(text)
-		if answers.TaxClasses[strings.ToLower(class)] = rate; !isRate {
+		answers.TaxClasses[strings.ToLower(class)] = rate
+		if !isRate {
 			return answers, fmt.Errorf("--tax-class needs a percentage such as 10, not %q", text)
 		}
 	}
 	for name, header := range c.Column {
 		field := sheet.Field(strings.ToLower(name))
-		if answers.Columns[field] = header; !slices.Contains(sheet.Fields(), field) {
+		answers.Columns[field] = header
+		if !slices.Contains(sheet.Fields(), field) {
 			return answers, fmt.Errorf("--column knows the fields %s, not %q", sheet.Fields(), name)
 		}
 	}
@@ -114,7 +117,8 @@ func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.
 	}
 	verb := "Imported"
 	if c.DryRun {
-		verb, err = "Would import", printPreview(process.Stdout, plan, settings.Currency, db.Now())
+		verb = "Would import"
+		err = printPreview(process.Stdout, plan, settings.Currency, db.Now())
 	} else {
 		step, end := process.progress("Importing", int64(len(plan.Edits)), len(plan.Edits) >= longWork)
 		plan, err = store.Apply(ctx, db, cataloguedb.Import(parsed, step))
@@ -150,7 +154,8 @@ func (c importCommand) fetchPhotos(ctx context.Context, db *store.Store, process
 		}
 		step, end := process.progress("Fetching photos", wanted, wanted > 0)
 		err = photos.New(db, process.Version, photos.IsPublic).FetchWanted(ctx, step)
-		if end(); err != nil {
+		end()
+		if err != nil {
 			return errors.Join(errors.New("the products are imported, but not all photos are fetched"), err)
 		}
 	}

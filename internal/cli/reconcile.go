@@ -150,7 +150,9 @@ func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings 
 	if err != nil {
 		return err
 	}
-	request.FileName, request.UploadID, request.Period = filepath.Base(c.File), orders.NewID(), period
+	request.FileName = filepath.Base(c.File)
+	request.UploadID = orders.NewID()
+	request.Period = period
 	request.Layout = integration.Layout{Reference: c.Reference, Total: c.Total, Document: c.Document, Encoding: c.Encoding, Decimal: c.Decimal}
 	if err := sheet.CheckLedger(content, request.Layout, settings.Currency); err != nil {
 		return err

@@ -88,6 +88,8 @@ func connect(ctx context.Context, shop *server.Server) (integration.Destination,
 	if err := openCheckout(ctx, shop.Store); err != nil {
 		return destination, err
 	}
-	edit.Name, edit.Kind, edit.ExpectsReceipt = check.Some("Practice ERP"), check.Some(integration.Webhook), check.Some(true)
+	edit.Name = check.Some("Practice ERP")
+	edit.Kind = check.Some(integration.Webhook)
+	edit.ExpectsReceipt = check.Some(true)
 	return store.Apply(ctx, shop.Store, integrationdb.AddDestination(destinationID, edit))
 }

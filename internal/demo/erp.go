@@ -110,7 +110,8 @@ func (d *Demo) newestFiles(ctx context.Context) ([]fileView, error) {
 	}
 	views := make([]fileView, len(files))
 	for i, file := range files {
-		if views[i].File = file; file.OrderID == "" {
+		views[i].File = file
+		if file.OrderID == "" {
 			continue
 		}
 		deliveries, err := d.Store.Deliveries(ctx, integrationdb.DeliveryFilter{OrderID: file.OrderID}, store.Paging{Limit: 200})

@@ -86,13 +86,15 @@ func (b *bench) listen(ctx context.Context) error {
 	mux.HandleFunc("GET /documents", func(w http.ResponseWriter, r *http.Request) { b.erp.Load().ServeLedger(w, r) })
 	mux.HandleFunc("POST /orders", func(w http.ResponseWriter, r *http.Request) {
 		// The answer waits in the server's buffer until this handler returns.
-		if b.erp.Load().ServeHTTP(w, r); b.holdAnswers.Load() {
+		b.erp.Load().ServeHTTP(w, r)
+		if b.holdAnswers.Load() {
 			b.answersHeld.Add(1)
 			<-r.Context().Done()
 		}
 	})
 	mux.HandleFunc("POST /api/", b.loseAnswer)
-	b.network, b.networkURL = &http.Server{Handler: mux, ReadHeaderTimeout: patience}, "http://"+listener.Addr().String()
+	b.network = &http.Server{Handler: mux, ReadHeaderTimeout: patience}
+	b.networkURL = "http://" + listener.Addr().String()
 	go b.network.Serve(listener) //nolint:errcheck // It ends with an error when it is closed.
 	return nil
 }
@@ -152,7 +154,8 @@ func (b *bench) inERP(ctx context.Context, key string) (calls []practice.Call, d
 	b.note(err)
 	for _, file := range files {
 		if b.count(ctx, `select count(*) from orders where id = ? and key = ?`, file.OrderID, key) > 0 {
-			calls, documents = append(calls, file.Calls...), append(documents, file.Documents...)
+			calls = append(calls, file.Calls...)
+			documents = append(documents, file.Documents...)
 		}
 	}
 	return calls, documents

@@ -44,7 +44,8 @@ func (b *bench) call(ctx context.Context, base, route, key, body string) (a answ
 	}
 	defer response.Body.Close()
 	if a.body, err = io.ReadAll(response.Body); err == nil && json.Unmarshal(a.body, &a) == nil {
-		a.status, a.replayed = response.StatusCode, response.Header.Get("Idempotent-Replayed") == "true"
+		a.status = response.StatusCode
+		a.replayed = response.Header.Get("Idempotent-Replayed") == "true"
 	}
 	return a
 }
@@ -89,7 +90,10 @@ func atOnce[T any](times int, do func() T) []T {
 	results, start := make([]T, times), make(chan struct{})
 	var group sync.WaitGroup
 	for i := range results {
-		group.Go(func() { <-start; results[i] = do() })
+		group.Go(func() {
+			<-start
+			results[i] = do()
+		})
 	}
 	close(start)
 	group.Wait()

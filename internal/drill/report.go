@@ -94,7 +94,8 @@ func (r *Report) conclude(summaries map[Verdict]string) {
 	default:
 		r.Verdict = Safe
 	}
-	r.Summary, r.Seconds = summaries[r.Verdict], time.Since(r.StartedAt).Round(100*time.Millisecond).Seconds()
+	r.Summary = summaries[r.Verdict]
+	r.Seconds = time.Since(r.StartedAt).Round(100 * time.Millisecond).Seconds()
 }
 
 func mark(holds bool) string {

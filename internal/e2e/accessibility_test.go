@@ -64,7 +64,11 @@ func (a auditor) visit(shopURL string, paths ...string) {
 	}
 }
 
-func (a auditor) checkOnceItSays(phrase string) { a.t.Helper(); a.see(phrase); a.check() }
+func (a auditor) checkOnceItSays(phrase string) {
+	a.t.Helper()
+	a.see(phrase)
+	a.check()
+}
 
 // checkWeight adds up what a page has loaded, all of which must be the shop's own.
 func (a auditor) checkWeight() {

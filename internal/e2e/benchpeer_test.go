@@ -96,7 +96,8 @@ func (e *quickERP) receive(w http.ResponseWriter, r *http.Request) {
 	order := event.Data.Order
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	e.documents, e.lastAt = append(e.documents, wire.LedgerRow{OrderID: order.ID, Document: fmt.Sprint("SO-", order.Number), Total: order.Total}), time.Now()
+	e.documents = append(e.documents, wire.LedgerRow{OrderID: order.ID, Document: fmt.Sprint("SO-", order.Number), Total: order.Total})
+	e.lastAt = time.Now()
 	fmt.Fprintf(w, `{"event_id": %q, "document": "SO-%d"}`, event.ID, order.Number)
 }
 

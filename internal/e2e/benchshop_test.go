@@ -92,7 +92,8 @@ func (s *benchShop) load(label string, count int, work func(l *line, i int)) flo
 		AtOnce(connections, func(int) error {
 			l := s.dial()
 			for i := int(next.Add(1)); i <= count; i = int(next.Add(1)) {
-				if work(l, i-1); i%100 == 0 {
+				work(l, i-1)
+				if i%100 == 0 {
 					_ = bar.Add(100) // A terminal that fails spoils no figure.
 				}
 			}

@@ -48,7 +48,10 @@ func startChromium(path string) (stop func(), err error) {
 	}
 	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
 	browser, closeBrowser := chromedp.NewContext(allocator)
-	stop = func() { closeBrowser(); free() }
+	stop = func() {
+		closeBrowser()
+		free()
+	}
 	if err := chromedp.Do(browser); err != nil {
 		stop()
 		return nil, err
@@ -134,7 +137,10 @@ func (b tab) aim(selector string) chromedp.Action[chromedp.Void] {
 	return chromedp.MouseClickXY(centre[0], centre[1])
 }
 
-func (b tab) click(selector string) { b.t.Helper(); b.do(b.aim(selector)) }
+func (b tab) click(selector string) {
+	b.t.Helper()
+	b.do(b.aim(selector))
+}
 
 // back presses the browser's Back button, and does not wait for the page.
 func (b tab) back() { b.do(chromedp.Evaluate[chromedp.Void](`history.back()`)) }

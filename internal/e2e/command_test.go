@@ -91,7 +91,10 @@ func TestSIGTERMFinishesTheDeliveryUnderWay(t *testing.T) {
 	t.Parallel()
 	folder, gate := t.TempDir(), NewGate()
 	gate.Arm()
-	receiver := NewReceiver(t, func(w http.ResponseWriter, call Call) { gate.Pass(); Receipt(w, call) })
+	receiver := NewReceiver(t, func(w http.ResponseWriter, call Call) {
+		gate.Pass()
+		Receipt(w, call)
+	})
 	shop := start(t, "serve", "--data", folder)
 	api := Client{URL: shop.URL, Token: addClient(t, folder)}
 	stockAndConnect(t, api, 1, receiver.URL)
@@ -99,7 +102,10 @@ func TestSIGTERMFinishesTheDeliveryUnderWay(t *testing.T) {
 	gate.AwaitArrival(t)
 
 	stopped := Background(func() int { return shop.stop(syscall.SIGTERM) })
-	Await(t, "the shop takes no more calls", func() bool { _, err := api.Try("GET /orders", ""); return err != nil })
+	Await(t, "the shop takes no more calls", func() bool {
+		_, err := api.Try("GET /orders", "")
+		return err != nil
+	})
 	gate.Open()
 	Equal(t, "exit status", stopped(), 0)
 	Equal(t, "attempts", OpenBooks(t, folder).Column(`select outcome from attempts`), []string{"confirmed"})

@@ -154,11 +154,13 @@ func (c *connected) delay(name string, passing int) (flush func() bool) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if !caught && call.Name == name {
-			caught, held = true, &call
+			caught = true
+			held = &call
 			return nil
 		}
 		if caught {
-			if passing--; passing < 0 {
+			passing--
+			if passing < 0 {
 				deliver()
 			}
 		}

@@ -44,7 +44,8 @@ func startPebble(t *testing.T, tlsPort, httpPort string) pebble {
 	StartServer(t, names, exec.CommandContext(t.Context(), program+"-challtestsrv",
 		"-dnsserver", names, "-management", FreeAddress(t), "-defaultIPv6", "", "-doh", "", "-http01", "", "-https01", "", "-tlsalpn01", ""))
 	cmd := exec.CommandContext(t.Context(), program, "-config", "pebble.json", "-dnsserver", names)
-	cmd.Dir, cmd.Env = folder, []string{"PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0"}
+	cmd.Dir = folder
+	cmd.Env = []string{"PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0"}
 	StartServer(t, p.directory, cmd)
 	return p
 }

@@ -29,7 +29,8 @@ func runTests(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(folder) //nolint:errcheck // A leftover in the temporary folder fails no test.
-	program, trytons.Folder = filepath.Join(folder, "semel"), folder
+	program = filepath.Join(folder, "semel")
+	trytons.Folder = folder
 	build := exec.CommandContext(context.Background(), "go", "build", "-o", program, "semel")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // As it is shipped.
 	if output, err := build.CombinedOutput(); err != nil {

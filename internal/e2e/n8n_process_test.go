@@ -50,7 +50,8 @@ func newN8N(t *testing.T) *realN8N {
 
 func (n *realN8N) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(n.t.Context(), "n8n", args...)
-	cmd.Env, cmd.Dir = n.env, n.folder
+	cmd.Env = n.env
+	cmd.Dir = n.folder
 	return cmd
 }
 

@@ -53,7 +53,10 @@ func newChain(t *testing.T) *chain {
 			(*then)()
 		}
 	}))
-	t.Cleanup(func() { erp.Close(); OK(t, c.erp.Close()) })
+	t.Cleanup(func() {
+		erp.Close()
+		OK(t, c.erp.Close())
+	})
 
 	c.n8n.load("credentials",
 		credential("semel-secret", "Semel secret", "crypto", map[string]string{"hmacSecret": integration.SecretText(c.destination.Signing)}),
@@ -63,10 +66,12 @@ func newChain(t *testing.T) *chain {
 	addresses := strings.NewReplacer("https://erp.example.com", erp.URL, "https://shop.example.com", c.URL)
 	var workflows, ids []string
 	for _, name := range n8n.Names() {
-		workflows, ids = append(workflows, addresses.Replace(string(Must(n8n.Workflow(name))))), append(ids, "semel-"+name)
+		workflows = append(workflows, addresses.Replace(string(Must(n8n.Workflow(name)))))
+		ids = append(ids, "semel-"+name)
 	}
 	for path, parameters := range mistaken {
-		workflows, ids = append(workflows, mistakenWorkflow(path, parameters)), append(ids, path)
+		workflows = append(workflows, mistakenWorkflow(path, parameters))
+		ids = append(ids, path)
 	}
 	c.n8n.load("workflow", workflows...)
 	for _, id := range ids {
@@ -131,7 +136,10 @@ func TestN8N(t *testing.T) {
 
 	t.Run("n8n is killed after the ERP has acted", func(t *testing.T) {
 		killed := make(chan struct{})
-		c.afterERP.Store(new(func() { c.n8n.kill(); close(killed) }))
+		c.afterERP.Store(new(func() {
+			c.n8n.kill()
+			close(killed)
+		}))
 		key := c.checkOut()
 		<-killed
 		Equal(t, "documents at the kill", len(c.documents(t, key)), 1)
@@ -158,7 +166,8 @@ func TestN8N(t *testing.T) {
 			"/webhook/early": integration.AnswersEarly, "/webhook/silent": integration.NoAnswerNode, "/webhook/semel-orders": integration.WrongSecret,
 		} {
 			to := c.destination
-			to.URL, to.Secret = c.n8n.URL+path, access.NewSecret()
+			to.URL = c.n8n.URL + path
+			to.Secret = access.NewSecret()
 			result := send(t, to, "t", test)
 			Equal(t, fmt.Sprint(path, " answered ", result), integration.Diagnose(to.URL, result), want)
 		}

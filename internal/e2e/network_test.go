@@ -61,7 +61,10 @@ func newNetwork(t *testing.T, shopURL string) *network {
 	}
 	n.shop = proxy
 	server := httptest.NewServer(n)
-	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
 	n.URL = strings.Replace(server.URL, "127.0.0.1", plainHost, 1)
 	return n
 }

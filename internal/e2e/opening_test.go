@@ -78,7 +78,8 @@ func (b tab) tabTo(selector, keys string) {
 	b.t.Helper()
 	const mostStops = 40
 	for range mostStops {
-		if b.do(chromedp.KeyEvent(kb.Tab)); evaluate[bool](b, "document.activeElement.matches(`"+selector+"`)") {
+		b.do(chromedp.KeyEvent(kb.Tab))
+		if evaluate[bool](b, "document.activeElement.matches(`"+selector+"`)") {
 			Equal(b.t, "the outline of "+selector, evaluate[string](b, `getComputedStyle(document.activeElement).outlineStyle`), "solid")
 			b.do(chromedp.KeyEvent(keys))
 			return

@@ -43,7 +43,8 @@ func run(t testing.TB, args ...string) ending {
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := command(ctx, t, args)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		OK(t, err)
@@ -74,7 +75,8 @@ func start(t testing.TB, args ...string) process {
 	p.lines = bufio.NewScanner(Must(p.cmd.StdoutPipe()))
 	OK(t, p.cmd.Start())
 	t.Cleanup(func() { p.stop(os.Kill) })
-	if p.URL = p.nextLink(); p.URL == "" {
+	p.URL = p.nextLink()
+	if p.URL == "" {
 		t.Fatalf("the shop ended with status %d: %s", p.stop(os.Kill), Must(os.ReadFile(log.Name())))
 	}
 	return p

@@ -16,7 +16,8 @@ func TestTheDocsReceiverPassesTheDrill(t *testing.T) {
 	example := filepath.Join(folder, "receiver")
 	OK(t, exec.CommandContext(t.Context(), "go", "build", "-o", example, "semel/docs/receiver").Run())
 	address, receiver := FreeAddress(t), exec.CommandContext(t.Context(), example)
-	receiver.Dir, receiver.Env = folder, []string{"SECRET=" + secret, "LISTEN=" + address}
+	receiver.Dir = folder
+	receiver.Env = []string{"SECRET=" + secret, "LISTEN=" + address}
 	OK(t, receiver.Start())
 	t.Cleanup(func() { _ = receiver.Wait() }) // The test's end has killed it.
 	Await(t, "it listens", func() bool {

@@ -109,7 +109,8 @@ func (s *siege) callAPI(key string, random *rand.Rand) {
 	s.note(func() { s.told[key] = order.ID })
 	if random.IntN(2) == 0 {
 		s.post("/orders/"+order.ID+"/payments", fmt.Sprintf(`{"amount": %d}`, mugPrice), "pay-"+key)
-		if s.note(func() { s.paid += mugPrice }); random.IntN(2) == 0 {
+		s.note(func() { s.paid += mugPrice })
+		if random.IntN(2) == 0 {
 			s.refund(order.ID, random)
 		}
 	}
@@ -197,7 +198,8 @@ func TestSoak(t *testing.T) {
 		Await(t, "more orders are answered", func() bool { return s.answered() >= target })
 		time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
 		shop.stop(os.Kill)
-		if shop = s.startShop(); kill%100 == 0 {
+		shop = s.startShop()
+		if kill%100 == 0 {
 			t.Logf("%d kills, %d orders", kill, s.answered())
 		}
 	}
@@ -211,7 +213,10 @@ func TestSoak(t *testing.T) {
 	books := OpenBooks(t, s.folder)
 	for left := books.Count(`deliveries where state = 'pending'`); left > 0; {
 		before := left
-		Await(t, "deliveries drain", func() bool { left = books.Count(`deliveries where state = 'pending'`); return left != before })
+		Await(t, "deliveries drain", func() bool {
+			left = books.Count(`deliveries where state = 'pending'`)
+			return left != before
+		})
 	}
 	s.wantOrdersToAgree(books, erp)
 	s.wantMoneyToAgree(books)

@@ -44,7 +44,10 @@ func NewLink(t testing.TB, erpURL string) *Link {
 	l := &Link{erp: proxy}
 	l.Heal()
 	server := httptest.NewServer(l)
-	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
 	l.URL = server.URL
 	return l
 }

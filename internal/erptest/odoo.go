@@ -151,11 +151,13 @@ func (e *odoo) search(model string, call odooCall) (found []row) {
 		}
 		read := row{"id": record["id"]}
 		for _, field := range call.Fields {
-			if read[field] = e.value(model, record, field); odooFields[model][field] != "" && read[field] != false {
+			read[field] = e.value(model, record, field)
+			if odooFields[model][field] != "" && read[field] != false {
 				read[field] = []any{record[field], e.get(odooFields[model][field], record[field])["name"]}
 			}
 		}
-		if found = append(found, read); len(found) == call.Limit {
+		found = append(found, read)
+		if len(found) == call.Limit {
 			break
 		}
 	}

@@ -56,7 +56,8 @@ func (e *odoo) load(model string, call odooCall) row {
 func (e *odoo) convert(model string, values row, path, cell string) {
 	field, byID := strings.CutSuffix(path, "/.id")
 	linked, known := odooFields[model][field]
-	if values[field] = cell; byID {
+	values[field] = cell
+	if byID {
 		values[field] = number(cell)
 	}
 	if !known || byID != (linked != "") || (byID && e.get(linked, values[field]) == nil) {

@@ -42,7 +42,8 @@ func (e *tryton) signIn() {
 	var answer [2]json.RawMessage
 	testkit.OK(e.t, json.Unmarshal(e.post("common.db.login", fmt.Sprintf(`"admin", {"password": %q}`, Password)), &answer))
 	session := fmt.Appendf(nil, "admin:%s:%s", answer[0], strings.Trim(string(answer[1]), `"`))
-	e.authorization, e.context = "Session "+base64.StdEncoding.EncodeToString(session), `{"company": 1}`
+	e.authorization = "Session " + base64.StdEncoding.EncodeToString(session)
+	e.context = `{"company": 1}`
 }
 
 func (e *tryton) call(method, params string, args ...any) json.RawMessage {

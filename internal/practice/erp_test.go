@@ -30,7 +30,10 @@ func setup(t *testing.T, faults ...practice.Fault) *world {
 	w := &world{t: t, destination: integration.NewDestination("erp", time.Time{}), hurry: hurry}
 	w.ERP = Must(practice.Open(ctx, t.TempDir(), practice.Options{Secret: w.destination.Secret, Slowness: time.Hour}))
 	server := httptest.NewServer(w.ERP)
-	t.Cleanup(func() { server.Close(); OK(t, w.Close()) })
+	t.Cleanup(func() {
+		server.Close()
+		OK(t, w.Close())
+	})
 	w.destination.URL = server.URL
 	for _, fault := range faults {
 		OK(t, w.Switch(ctx, fault, true))

@@ -56,7 +56,8 @@ func (e *ERP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	c := &call{key: r.Header.Get("Idempotency-Key"), result: Working}
 	if e.verifier.Verify(body, r.Header) != nil {
-		c.key, c.result = "", BadSignature
+		c.key = ""
+		c.result = BadSignature
 	} else if json.Unmarshal(body, &c.event) != nil || c.key == "" {
 		http.Error(w, "Send an event as JSON, with an Idempotency-Key.", http.StatusBadRequest)
 		return

@@ -38,7 +38,8 @@ func NewPartners(version string, timeout time.Duration, stripeURL string) Partne
 		},
 	}
 	for kind, connector := range p.connectors {
-		p.senders[kind], p.Ledgers[kind] = connector, connector
+		p.senders[kind] = connector
+		p.Ledgers[kind] = connector
 	}
 	return p
 }

@@ -105,7 +105,8 @@ func (s *Server) claimAddress(ctx context.Context) (err error) {
 	if domain := s.config.HTTPS.Domain; domain != "" {
 		s.LocalURL, err = secureURL(domain, s.listener.Addr()), s.secure(ctx)
 	}
-	if s.URL = cmp.Or(s.config.BaseURL, s.LocalURL); err != nil {
+	s.URL = cmp.Or(s.config.BaseURL, s.LocalURL)
+	if err != nil {
 		return err
 	}
 	return s.Store.NoteAddress(ctx, s.URL)
@@ -151,7 +152,10 @@ func (s *Server) Run(ctx context.Context) error {
 		func(ctx context.Context) { s.cashier.Run(ctx, log) },
 		s.Store.RunChores, s.Store.RunBackups,
 	} {
-		group.Go(func() error { worker(ctx); return nil })
+		group.Go(func() error {
+			worker(ctx)
+			return nil
+		})
 	}
 	<-ctx.Done()
 	log.InfoContext(ctx, "stopping; finishing what is under way")

@@ -48,7 +48,10 @@ func (c Client) ConnectPracticeERP(t testing.TB, members ...string) (*practice.E
 	erp := testkit.Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: destination.Secret}))
 	mux.Handle("/orders", erp)
 	mux.HandleFunc("/documents", erp.ServeLedger)
-	t.Cleanup(func() { site.Close(); testkit.OK(t, erp.Close()) })
+	t.Cleanup(func() {
+		site.Close()
+		testkit.OK(t, erp.Close())
+	})
 	return erp, destination
 }
 

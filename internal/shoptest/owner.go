@@ -58,7 +58,10 @@ func (o Owner) checked(r Response) Response {
 }
 
 // Open loads a page.
-func (o Owner) Open(path string) Response { o.t.Helper(); return o.checked(o.Visitor.Open(path)) }
+func (o Owner) Open(path string) Response {
+	o.t.Helper()
+	return o.checked(o.Visitor.Open(path))
+}
 
 // Submit opens a page, fills in one of its forms as [Response.Fill] does, and sends it.
 func (o Owner) Submit(path, action string, fields ...string) Response {

@@ -88,7 +88,8 @@ func Demo(t *testing.T) *Shop {
 	t.Helper()
 	s := prepare(t)
 	d := testkit.Must(demo.Open(t.Context(), s.config))
-	s.Server, s.ERP = d.Server, d.ERP
+	s.Server = d.Server
+	s.ERP = d.ERP
 	s.run(d.Close)
 	Change(s, settingsdb.SaveShippingMethod(testkit.Post(0)))
 	s.Stock(testkit.Product("MUG", 10_00, 10))
@@ -142,7 +143,10 @@ func (s *Shop) start(closeShop func() error) {
 	ctx, stop := context.WithCancel(s.t.Context())
 	running := s.Server
 	stopped := testkit.Background(func() error { return errors.Join(running.Run(ctx), closeShop()) })
-	s.stop = func() { stop(); testkit.OK(s.t, stopped()) }
+	s.stop = func() {
+		stop()
+		testkit.OK(s.t, stopped())
+	}
 }
 
 // Restart stops a shop that is no demo, and starts it again at another address.

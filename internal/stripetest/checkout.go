@@ -48,7 +48,8 @@ func (s *Stripe) createSession(r *http.Request) answer {
 func (s *Stripe) expireOld() {
 	for _, session := range s.sessions {
 		if session.Status == "open" && session.ExpiresAt <= s.now().Unix() {
-			session.Status, session.URL = "expired", ""
+			session.Status = "expired"
+			session.URL = ""
 		}
 	}
 }
@@ -73,7 +74,8 @@ func (s *Stripe) expireSession(r *http.Request) answer {
 	if session == nil || session.Status != "open" {
 		return invalid("Only an open session can be expired.")
 	}
-	session.Status, session.URL = "expired", ""
+	session.Status = "expired"
+	session.URL = ""
 	return reply(session)
 }
 
@@ -111,7 +113,10 @@ func (s *Stripe) Pay(id string) (now Session) {
 		s.expireOld()
 		session := s.session(id)
 		if session.Status == "open" {
-			session.Status, session.PaymentStatus, session.Payment, session.URL = "complete", "paid", "pi_"+id, ""
+			session.Status = "complete"
+			session.PaymentStatus = "paid"
+			session.Payment = "pi_" + id
+			session.URL = ""
 		}
 		now = *session
 	})

@@ -106,7 +106,8 @@ func (s *Stripe) serve(w http.ResponseWriter, r *http.Request, operation func(*h
 		w.Header().Set("Idempotent-Replayed", "true")
 	default:
 		s.expireOld()
-		if a = operation(r); key != "" {
+		a = operation(r)
+		if key != "" {
 			if s.fault == StoreError {
 				a = refuse(http.StatusInternalServerError, "api_error", "An unknown error occurred")
 			}

@@ -110,7 +110,10 @@ func AtOnce[T any](count int, call func(i int) T) []T {
 	start := make(chan struct{})
 	waits := make([]func() T, count)
 	for i := range waits {
-		waits[i] = Background(func() T { <-start; return call(i) })
+		waits[i] = Background(func() T {
+			<-start
+			return call(i)
+		})
 	}
 	close(start)
 	results := make([]T, count)

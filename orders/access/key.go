@@ -19,7 +19,8 @@ var (
 
 // ParseKey reads an idempotency key, either bare or as the quoted string of RFC 8941.
 func ParseKey(text string) (key string, ok bool) {
-	if key = text; strings.HasPrefix(text, `"`) {
+	key = text
+	if strings.HasPrefix(text, `"`) {
 		if !quotedKey.MatchString(text) {
 			return "", false
 		}

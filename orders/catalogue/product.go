@@ -104,8 +104,11 @@ type ProductEdit struct {
 
 // Apply returns the product's own fields as the edit leaves them.
 func (e ProductEdit) Apply(p Product) Product {
-	p.Slug, p.Name, p.Description = e.Slug, e.Name.Or(p.Name), e.Description.Or(p.Description)
-	p.VATRate, p.Published = e.VATRate.Or(p.VATRate), e.Published.Or(p.Published)
+	p.Slug = e.Slug
+	p.Name = e.Name.Or(p.Name)
+	p.Description = e.Description.Or(p.Description)
+	p.VATRate = e.VATRate.Or(p.VATRate)
+	p.Published = e.Published.Or(p.Published)
 	return p
 }
 
@@ -160,7 +163,8 @@ func IsSlug(text string) bool {
 // Slugify makes an address's last part of a name. It is never empty, and leaves room for a number behind it.
 func Slugify(name string) string {
 	slug := notInSlugs.ReplaceAllString(fold.Text(name), "-")
-	if slug = strings.Trim(slug[:min(len(slug), check.MaxCodeLength-20)], "-"); slug != "" {
+	slug = strings.Trim(slug[:min(len(slug), check.MaxCodeLength-20)], "-")
+	if slug != "" {
 		return slug
 	}
 	// The name is in another alphabet.

@@ -66,7 +66,8 @@ func (e StockEntry) Apply(v Variant) (Variant, error) {
 	case Lost:
 		units = v.Units() - e.Quantity
 	}
-	switch v.Stock = &units; {
+	v.Stock = &units
+	switch {
 	case units < 0:
 		return v, &check.Refusal{Code: check.StockTooLow, SKU: e.SKU, Detail: fmt.Sprintf("There are fewer than %d in stock.", e.Quantity)}
 	case units > check.MaxStock:

@@ -75,8 +75,13 @@ type VariantEdit struct {
 
 // Apply returns the variant as the edit leaves it.
 func (e VariantEdit) Apply(v Variant) Variant {
-	v.SKU, v.Price, v.Sale, v.Stock = e.SKU, e.Price.Or(v.Price), e.Sale.Or(v.Sale), e.Stock.Or(v.Stock)
-	v.Weight, v.Barcode, v.Options = e.Weight.Or(v.Weight), e.Barcode.Or(v.Barcode), e.Options.Or(v.Options)
+	v.SKU = e.SKU
+	v.Price = e.Price.Or(v.Price)
+	v.Sale = e.Sale.Or(v.Sale)
+	v.Stock = e.Stock.Or(v.Stock)
+	v.Weight = e.Weight.Or(v.Weight)
+	v.Barcode = e.Barcode.Or(v.Barcode)
+	v.Options = e.Options.Or(v.Options)
 	return v
 }
 

@@ -33,9 +33,12 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 	shown := review(func(*shop) {}).Digest()
 
 	for name, change := range map[string]func(*shop){
-		"quantity":                        func(s *shop) { s.cart.Items[0].Quantity = 1 },
-		"price":                           func(s *shop) { s.mug.Price++ },
-		"the same total":                  func(s *shop) { s.cart.Items[0].Quantity, s.mug.Price = 1, 980 },
+		"quantity": func(s *shop) { s.cart.Items[0].Quantity = 1 },
+		"price":    func(s *shop) { s.mug.Price++ },
+		"the same total": func(s *shop) {
+			s.cart.Items[0].Quantity = 1
+			s.mug.Price = 980
+		},
 		"name":                            func(s *shop) { s.mug.ProductName = "Cup" },
 		"VAT rate":                        func(s *shop) { s.mug.VATRate = 10_00 },
 		"off sale":                        func(s *shop) { s.mug.SKU = "OTHER" },
@@ -46,10 +49,13 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 		"the country is no longer served": func(s *shop) { s.post.Countries = []string{"DE"} },
 		"another payment":                 func(s *shop) { s.cart.PaymentMethod = orders.OnDelivery },
 		"the payment is withdrawn":        func(s *shop) { s.settings.Payments.IBAN = "" },
-		"the coupon is used up":           func(s *shop) { s.coupon.MaxUses, s.coupon.Uses = 1, 1 },
-		"an invoice":                      func(s *shop) { s.cart.Details.Billing.Name = "Esempio" },
-		"terms":                           func(s *shop) { s.terms.Text += "." },
-		"another cart":                    func(s *shop) { s.cart.ID = "other" },
+		"the coupon is used up": func(s *shop) {
+			s.coupon.MaxUses = 1
+			s.coupon.Uses = 1
+		},
+		"an invoice":   func(s *shop) { s.cart.Details.Billing.Name = "Esempio" },
+		"terms":        func(s *shop) { s.terms.Text += "." },
+		"another cart": func(s *shop) { s.cart.ID = "other" },
 	} {
 		_, err := review(change).Confirm(shown)
 		Equal(t, name, CodeOf(err), check.ReviewChanged)

@@ -34,15 +34,19 @@ func (c Cart) Review(tariff orders.PricingFacts, terms legal.Page, language stri
 	draft := orders.Draft{Items: c.Items, Choices: orders.Choices{Coupon: c.Coupon}}
 	r.Bill, err = tariff.PriceDraft(draft)
 	if refusal, refused := errors.AsType[*check.Refusal](err); refused && refusal.Code != check.TotalTooLarge {
-		r.CouponRefusal, draft.Coupon = refusal.Code, ""
+		r.CouponRefusal = refusal.Code
+		draft.Coupon = ""
 		r.Bill, err = tariff.PriceDraft(draft)
 	}
 	if err != nil || c.Details == nil || c.ShippingMethod == "" || c.PaymentMethod == "" || !r.Open() {
 		return r, err
 	}
-	draft.Details, draft.ShippingMethod, draft.PaymentMethod = *c.Details, c.ShippingMethod, c.PaymentMethod
+	draft.Details = *c.Details
+	draft.ShippingMethod = c.ShippingMethod
+	draft.PaymentMethod = c.PaymentMethod
 	if whole, err := tariff.PriceDraft(draft); err == nil {
-		r.Bill, r.Arranged = whole, true
+		r.Bill = whole
+		r.Arranged = true
 	}
 	return r, nil
 }

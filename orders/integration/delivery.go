@@ -117,7 +117,8 @@ func (d *Delivery) Conclude(attempt Attempt, schedule Schedule) {
 		d.MissingReceipts = 0
 	}
 
-	d.DueAt, d.HeldUntil = time.Time{}, time.Time{}
+	d.DueAt = time.Time{}
+	d.HeldUntil = time.Time{}
 	hold := schedule.Hold(attempt.Result)
 	if hold > 0 {
 		d.HeldUntil = attempt.FinishedAt.Add(hold)
@@ -154,7 +155,8 @@ func (d *Delivery) Retry(to Destination, now time.Time) error {
 	}
 	if d.ParkReason == ParkedKeyForgotten {
 		// The person was shown this very doubt, and has settled it.
-		if d.LookFirst = false; d.keyForgotten(to, now) {
+		d.LookFirst = false
+		if d.keyForgotten(to, now) {
 			d.ReachedAt = time.Time{}
 		}
 	}
@@ -165,7 +167,10 @@ func (d *Delivery) Retry(to Destination, now time.Time) error {
 	if !d.State.Unfinished() {
 		d.QueuedAt = now
 	}
-	d.State, d.ParkReason, d.MissingReceipts, d.DueAt = Pending, "", 0, d.HeldUntil
+	d.State = Pending
+	d.ParkReason = ""
+	d.MissingReceipts = 0
+	d.DueAt = d.HeldUntil
 	return nil
 }
 
@@ -175,7 +180,8 @@ func (d *Delivery) Resend(to Destination, now time.Time) error {
 	if d.State.Unfinished() {
 		return nil
 	}
-	d.LookFirst, d.Document = true, ""
+	d.LookFirst = true
+	d.Document = ""
 	return d.Retry(to, now)
 }
 
@@ -193,7 +199,9 @@ func (d *Delivery) Skip() error {
 	if !d.State.Unfinished() {
 		return &check.Refusal{Code: check.DeliveryFinished, OrderID: d.OrderID, Detail: "This delivery is " + string(d.State) + " already."}
 	}
-	d.State, d.ParkReason, d.DueAt = Skipped, "", time.Time{}
+	d.State = Skipped
+	d.ParkReason = ""
+	d.DueAt = time.Time{}
 	return nil
 }
 
@@ -235,12 +243,19 @@ func (d *Delivery) keyForgotten(to Destination, now time.Time) bool {
 }
 
 func (d *Delivery) accept(state DeliveryState, document string, at time.Time) {
-	d.State, d.Document, d.AcceptedAt = state, document, at
-	d.ParkReason, d.LookFirst, d.DueAt, d.HeldUntil = "", false, time.Time{}, time.Time{}
+	d.State = state
+	d.Document = document
+	d.AcceptedAt = at
+	d.ParkReason = ""
+	d.LookFirst = false
+	d.DueAt = time.Time{}
+	d.HeldUntil = time.Time{}
 }
 
 func (d *Delivery) park(reason ParkReason) {
-	d.State, d.ParkReason, d.DueAt = Parked, reason, time.Time{}
+	d.State = Parked
+	d.ParkReason = reason
+	d.DueAt = time.Time{}
 }
 
 // DeliveryStates returns them all.

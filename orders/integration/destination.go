@@ -84,7 +84,8 @@ type DestinationEdit struct {
 func (e DestinationEdit) Apply(d Destination) Destination {
 	if d.Kind == "" && e.Kind.Value.IsERP() {
 		// An ERP's own calls queue behind each other's locks.
-		d.Events, d.Concurrency = erpEvents(), 1
+		d.Events = erpEvents()
+		d.Concurrency = 1
 	}
 	if e.ERP != nil {
 		d.ERP = e.ERP.apply(d.ERP)
@@ -160,7 +161,8 @@ func (e DestinationEdit) CheckFits(d Destination) error {
 }
 
 func (e DestinationEdit) misfits(d Destination) (invalid check.Invalid) {
-	if d = e.Apply(d); !d.Kind.IsERP() {
+	d = e.Apply(d)
+	if !d.Kind.IsERP() {
 		if e.ERP != nil {
 			invalid.Add("erp", "is not for webhooks")
 		}

@@ -57,11 +57,14 @@ func (d *Delivery) ConcludeLookUp(look LookUp, lastAttemptEnded time.Time, sched
 	case d.State != Pending:
 		// A person skipped it meanwhile.
 	case look.Result == LookUpNotFound:
-		d.ReachedAt, d.LookFirst, d.DueAt = time.Time{}, false, time.Time{}
+		d.ReachedAt = time.Time{}
+		d.LookFirst = false
+		d.DueAt = time.Time{}
 	case look.Result == LookUpNoIDs:
 		d.park(ParkedKeyForgotten)
 	case look.Result == LookUpTooEarly:
-		d.DueAt, d.HeldUntil = settled, settled
+		d.DueAt = settled
+		d.HeldUntil = settled
 	default:
 		d.DueAt = now.Add(schedule.Backoff(d.LookUps))
 	}

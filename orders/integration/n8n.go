@@ -20,7 +20,8 @@ func N8NDestination(address string) DestinationEdit {
 		for _, page := range []string{"/home", "/workflow", "/projects"} {
 			parsed.Path, _, _ = strings.Cut(parsed.Path, page)
 		}
-		parsed.RawQuery, parsed.Fragment = "", ""
+		parsed.RawQuery = ""
+		parsed.Fragment = ""
 		address = parsed.JoinPath(n8nOrdersPath).String()
 	}
 	return DestinationEdit{Name: check.Some("n8n"), Kind: check.Some(Webhook), URL: check.Some(address), ExpectsReceipt: check.Some(true), Concurrency: check.Some[int64](1)}

@@ -22,7 +22,9 @@ func WithChargesAsLines(b orders.Bill) orders.Bill {
 	b.Lines = slices.Clone(b.Lines)
 	for _, vat := range b.VAT {
 		for _, line := range []orders.Line{{SKU: ShippingSKU, UnitPrice: vat.Shipping}, {SKU: DiscountSKU, UnitPrice: -vat.Discount}} {
-			if line.Quantity, line.VATRate = 1, vat.Rate; line.UnitPrice != 0 {
+			line.Quantity = 1
+			line.VATRate = vat.Rate
+			if line.UnitPrice != 0 {
 				b.Lines = append(b.Lines, line)
 			}
 		}
@@ -45,7 +47,8 @@ func ERPPrices(b orders.Bill, taxes map[tax.Rate]ERPTax, decimals int) []string 
 		var amounts []*big.Rat
 		for i, line := range b.Lines {
 			if line.VATRate == vat.Rate {
-				positions, amounts = append(positions, i), append(amounts, amountForERP(b, line, taxes[vat.Rate]))
+				positions = append(positions, i)
+				amounts = append(amounts, amountForERP(b, line, taxes[vat.Rate]))
 			}
 		}
 		if !taxes[vat.Rate].Included {
@@ -91,7 +94,8 @@ func roundTowards(target int64, amounts []*big.Rat) {
 		s.rest = new(big.Rat).Sub(amount, big.NewRat(s.whole, 1))
 		// The last decimal of a price, or another rule for halves, could tip such a line over.
 		nearTie = nearTie || new(big.Rat).Abs(s.rest).Cmp(big.NewRat(2, 5)) > 0
-		shares, gap = append(shares, s), gap-s.whole
+		shares = append(shares, s)
+		gap = gap - s.whole
 		allRests.Add(allRests, amount)
 	}
 	if gap == 0 && !nearTie {
@@ -102,7 +106,8 @@ func roundTowards(target int64, amounts []*big.Rat) {
 	evenRest := allRests.Quo(allRests, big.NewRat(int64(len(shares)), 1))
 	for _, s := range shares {
 		if gap != 0 {
-			s.whole, gap = s.whole+step, gap-step
+			s.whole = s.whole + step
+			gap = gap - step
 		}
 		if sign := s.amount.Sign(); s.amount.Add(big.NewRat(s.whole, 1), evenRest).Sign() != sign {
 			s.amount.SetInt64(0)

@@ -43,7 +43,8 @@ func TestERPPricesReachTheBillsTotal(t *testing.T) {
 		purchase := orders.Purchase{Lines: lines, Country: "IT", Shipping: new(Post(random.Int64N(2) * 6_90)), Coupon: &catalogue.Coupon{Percent: tax.Rate(random.Int64N(2) * 15_00)}}
 		bill := integration.WithChargesAsLines(Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}, purchase)))
 		gap := erpTotal(bill, integration.ERPPrices(bill, nil, integration.EnoughDecimals)) - bill.Total
-		if Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= integration.Tryton.Tolerance(int64(len(bill.Lines))), true); gap == 0 {
+		Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= integration.Tryton.Tolerance(int64(len(bill.Lines))), true)
+		if gap == 0 {
 			exact++
 		}
 	}

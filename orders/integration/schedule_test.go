@@ -17,7 +17,8 @@ func TestBackoffDoublesWithJitterUpToItsCap(t *testing.T) {
 		seen := map[time.Duration]bool{}
 		for range 100 {
 			pause := schedule.Backoff(attempts)
-			if seen[pause] = true; pause.Seconds() < seconds[0] || pause.Seconds() > seconds[1] {
+			seen[pause] = true
+			if pause.Seconds() < seconds[0] || pause.Seconds() > seconds[1] {
 				t.Fatalf("after %d attempts the pause is %s", attempts, pause)
 			}
 		}

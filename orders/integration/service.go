@@ -86,11 +86,13 @@ func (a MailAccount) Check() (invalid check.Invalid) {
 
 // Replacing returns the account as it replaces another. It keeps the password if it has none, but not for another server.
 func (a MailAccount) Replacing(old MailAccount) (MailAccount, error) {
-	if a.IDDomain = old.IDDomain; a.IDDomain == "" {
+	a.IDDomain = old.IDDomain
+	if a.IDDomain == "" {
 		a.IDDomain = a.From[strings.LastIndex(a.From, "@")+1:]
 	}
 	if a.Password == "" && a.User != "" {
-		if a.Password = old.Password; a.Host != old.Host || a.Port != old.Port || a.Password == "" {
+		a.Password = old.Password
+		if a.Host != old.Host || a.Port != old.Port || a.Password == "" {
 			return a, &check.Refusal{Code: check.PasswordNeeded, Detail: "The stored password is not sent to a new address."}
 		}
 	}

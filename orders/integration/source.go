@@ -25,7 +25,8 @@ func NewSource(name, destinationID string) (Source, error) {
 	invalid.Line("name", name, check.MaxNameLength)
 	if destinationID != "" {
 		var ok bool
-		if destinationID, ok = orders.ParseID(destinationID); !ok {
+		destinationID, ok = orders.ParseID(destinationID)
+		if !ok {
 			invalid.Add("destination_id", "must be a destination's id")
 		}
 	}

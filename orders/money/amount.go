@@ -50,7 +50,8 @@ func NewTypedAmount(text, currencyCode string) TypedAmount {
 	text = strings.Replace(strings.Replace(text, currencyCode, "", 1), symbol, "", 1)
 	for _, minus := range [][2]string{{"-", ""}, {"", "-"}, {"(", ")"}} {
 		if rest, ok := strings.CutPrefix(text, minus[0]); ok {
-			if rest, ok = strings.CutSuffix(rest, minus[1]); ok {
+			rest, ok = strings.CutSuffix(rest, minus[1])
+			if ok {
 				return TypedAmount{number: rest, sign: "-", currency: currencyCode}
 			}
 		}

@@ -24,11 +24,14 @@ func Spread(amount int64, weights []int64) []int64 {
 	for i, weight := range weights {
 		var share, rest big.Int // The product of two amounts can overflow.
 		share.QuoRem(share.Mul(big.NewInt(amount), big.NewInt(weight)), big.NewInt(whole), &rest)
-		shares[i], rests[i], left = share.Int64(), rest.Int64(), left-share.Int64()
+		shares[i] = share.Int64()
+		rests[i] = rest.Int64()
+		left = left - share.Int64()
 	}
 	for range left {
 		largest := slices.Index(rests, slices.Max(rests))
-		shares[largest], rests[largest] = shares[largest]+1, -1
+		shares[largest] = shares[largest] + 1
+		rests[largest] = -1
 	}
 	return shares
 }

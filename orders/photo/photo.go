@@ -56,7 +56,8 @@ func Prepare(content []byte) (catalogue.Photo, error) {
 	large := imaging.Fit(original, largeSide, largeSide, imaging.CatmullRom)
 	photo, encoding := catalogue.Photo{MediaType: "image/jpeg"}, imaging.JPEG
 	if !large.Opaque() {
-		photo.MediaType, encoding = "image/png", imaging.PNG
+		photo.MediaType = "image/png"
+		encoding = imaging.PNG
 	}
 	var largeFile, smallFile bytes.Buffer
 	err = errors.Join(
@@ -65,6 +66,7 @@ func Prepare(content []byte) (catalogue.Photo, error) {
 	if err != nil {
 		return catalogue.Photo{}, ErrNotAPhoto // It is so narrow that nothing is left of it.
 	}
-	photo.Large, photo.Small = largeFile.Bytes(), smallFile.Bytes()
+	photo.Large = largeFile.Bytes()
+	photo.Small = smallFile.Bytes()
 	return photo, nil
 }

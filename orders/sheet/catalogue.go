@@ -129,7 +129,8 @@ func (c *Catalogue) load(content []byte) error {
 		return err
 	}
 	first := readers[0]
-	c.Format, c.Header = first.format, first.header
+	c.Format = first.format
+	c.Header = first.header
 	for field := range first.at {
 		c.Columns[field] = first.title(field)
 	}
@@ -141,7 +142,8 @@ func (c *Catalogue) load(content []byte) error {
 			problem.Sheet = r.sheet
 			c.Problems.add(problem)
 		}
-		if r.zone = zone; len(r.unclear) == 0 && r.holdsGoods {
+		r.zone = zone
+		if len(r.unclear) == 0 && r.holdsGoods {
 			r.read(r)
 		}
 	}
@@ -154,8 +156,11 @@ func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 	for i, t := range file.tables {
 		rows, _ := head(t)
 		best := c.bestReader(rows)
-		if best.table, best.file = t, file; best.inWorkbook() {
-			best.name, best.sheet = file.sheets[i], file.sheets[i]
+		best.table = t
+		best.file = file
+		if best.inWorkbook() {
+			best.name = file.sheets[i]
+			best.sheet = file.sheets[i]
 		}
 		if best.holdsGoods {
 			readers = append(readers, best)
@@ -171,7 +176,8 @@ func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 	if len(readers) > 0 {
 		return readers, nil
 	}
-	if c.remarks = (Problems{}); likeliest == nil {
+	c.remarks = (Problems{})
+	if likeliest == nil {
 		header, _, err := file.Preview()
 		if err != nil {
 			return nil, err
@@ -206,7 +212,8 @@ func (c *Catalogue) newReader(header, below Row) *reader {
 	}
 	for _, r.dialect = range dialects {
 		r.columns, r.unclear = findColumns(header, r.namings, c.answers.Columns)
-		if r.holdsGoods = r.fits(r.columns, below); r.holdsGoods {
+		r.holdsGoods = r.fits(r.columns, below)
+		if r.holdsGoods {
 			break
 		}
 	}

@@ -38,7 +38,8 @@ func openText(content []byte, encoding string) (*File, error) {
 	}
 	row := 0
 	for line := range strings.Lines(text) {
-		if row++; len(line) > maxLineBytes {
+		row++
+		if len(line) > maxLineBytes {
 			return nil, &Problem{Cause: LineTooLong, Row: row}
 		}
 	}
@@ -53,7 +54,8 @@ func separatorOf(text string) rune {
 		rows, _ := head(csvTable(text, separator))
 		_, split := commonest(rows, func(r Row) int { return min(len(r.Cells), 2) })
 		if split > bestCount {
-			best, bestCount = separator, split
+			best = separator
+			bestCount = split
 		}
 	}
 	return best
@@ -61,7 +63,9 @@ func separatorOf(text string) rune {
 
 func csvReader(text string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = separator != '\t'
 	return reader
 }
 
@@ -83,7 +87,8 @@ func csvTable(text string, separator rune) table {
 			case errors.Is(err, csv.ErrBareQuote) && bad.StartLine == bad.Line:
 				// One such as that of 24" is harmless, unlike an open one, which would swallow the rows after it.
 				lenient := csvReader(text[start:reader.InputOffset()], separator)
-				lenient.LazyQuotes, line = true, bad.Line
+				lenient.LazyQuotes = true
+				line = bad.Line
 				cells, err = lenient.Read()
 			default:
 				err = &Problem{Cause: BadQuotes, Row: bad.StartLine - withinCells}
@@ -94,7 +99,8 @@ func csvTable(text string, separator rune) table {
 			}
 			number := line - withinCells
 			for i, cell := range cells {
-				cells[i], withinCells = unguard(cell), withinCells+strings.Count(cell, "\n")
+				cells[i] = unguard(cell)
+				withinCells = withinCells + strings.Count(cell, "\n")
 			}
 			row := newRow(number, cells)
 			if separator == ',' {
@@ -115,7 +121,8 @@ var (
 
 // guard keeps a cell text in any spreadsheet.
 func guard(cell string) string {
-	if cell = strings.TrimSpace(cell); guardable.MatchString(cell) {
+	cell = strings.TrimSpace(cell)
+	if guardable.MatchString(cell) {
 		return "'" + cell
 	}
 	return cell
@@ -123,7 +130,8 @@ func guard(cell string) string {
 
 // unguard takes off what keeps a cell text: '=1, '017 or ="017". Other apostrophes belong to it, as in 'Nduja.
 func unguard(cell string) string {
-	switch cell = strings.TrimSpace(cell); {
+	cell = strings.TrimSpace(cell)
+	switch {
 	case strings.HasPrefix(cell, "'") && guarded.MatchString(cell):
 		return cell[1:]
 	case len(cell) > 2 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`):

@@ -30,7 +30,8 @@ func (l line) moment(field Field) time.Time {
 	}
 	layout := "2006-1-2"
 	if parts := yearLast.FindStringSubmatch(text); parts != nil {
-		if layout = cmp.Or(orderOf(parts), l.usualDateOrder()); layout == "" && strings.TrimLeft(parts[1], "0") != strings.TrimLeft(parts[2], "0") {
+		layout = cmp.Or(orderOf(parts), l.usualDateOrder())
+		if layout == "" && strings.TrimLeft(parts[1], "0") != strings.TrimLeft(parts[2], "0") {
 			l.fail(AmbiguousDate, field)
 			return time.Time{}
 		}
@@ -76,7 +77,8 @@ func (r *reader) usualDateOrder() string {
 				}
 			}
 		}
-		switch r.dateOrder = new(string); {
+		r.dateOrder = new(string)
+		switch {
 		case seen[dayFirst] && !seen[monthFirst]:
 			*r.dateOrder = dayFirst
 		case seen[monthFirst] && !seen[dayFirst]:

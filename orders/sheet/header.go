@@ -113,7 +113,8 @@ func findColumns(header Row, namings []naming, chosen map[Field]string) (c colum
 		if name := chosen[n.field]; name != "" && header.Column(name) < 0 {
 			problems = append(problems, &Problem{Cause: NoColumn, Column: name, Value: header.listed()})
 		} else if name != "" {
-			c.at[n.field], taken[header.Column(name)] = header.Column(name), true
+			c.at[n.field] = header.Column(name)
+			taken[header.Column(name)] = true
 		}
 	}
 	for _, n := range namings {
@@ -129,7 +130,8 @@ func findColumns(header Row, namings []naming, chosen map[Field]string) (c colum
 			problems = append(problems, problem)
 		}
 		if len(found) > 0 {
-			c.at[n.field], taken[found[0]] = found[0], true
+			c.at[n.field] = found[0]
+			taken[found[0]] = true
 		}
 	}
 	return c, problems

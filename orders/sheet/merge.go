@@ -33,11 +33,13 @@ func (m merger) edit() catalogue.ProductEdit {
 	for _, e := range m.target.entries {
 		for _, listed := range e.variants {
 			before, exists := known[listed.edit.SKU]
-			if m.check(listed, before); !exists {
+			m.check(listed, before)
+			if !exists {
 				if twin := labels[listed.edit.Apply(before).Label()]; twin != "" {
 					m.plan.Problems.add(listed.problem(SameOptions, SKU, twin))
 				}
-				if count++; count == check.MaxVariants+1 {
+				count++
+				if count == check.MaxVariants+1 {
 					m.plan.Problems.add(listed.problem(FullProduct, SKU, ""))
 				}
 			}
@@ -50,7 +52,8 @@ func (m merger) edit() catalogue.ProductEdit {
 func (m merger) productEdit() catalogue.ProductEdit {
 	first := m.target.entries[0]
 	edit, isNew := first.edit, m.before.Slug == ""
-	edit.Name, edit.Description = unlessSame(edit.Name, m.before.Name), unlessSame(edit.Description, m.before.Description)
+	edit.Name = unlessSame(edit.Name, m.before.Name)
+	edit.Description = unlessSame(edit.Description, m.before.Description)
 	said := edit
 	switch {
 	case first.loose && len(m.before.Variants) > 1:
@@ -63,7 +66,9 @@ func (m merger) productEdit() catalogue.ProductEdit {
 	if said.Name.Set != edit.Name.Set || said.Published.Or(m.before.Published) != edit.Published.Or(m.before.Published) {
 		m.plan.Remarks.add(first.problem(ProductKept, "", m.before.Name))
 	}
-	edit.Slug, edit.KeepOthers, edit.PhotoLinks = m.slug, !isNew, firstDistinct(edit.PhotoLinks, check.MaxPhotos)
+	edit.Slug = m.slug
+	edit.KeepOthers = !isNew
+	edit.PhotoLinks = firstDistinct(edit.PhotoLinks, check.MaxPhotos)
 	for _, e := range m.target.entries[1:] {
 		if rate := e.edit.VATRate; rate.Set && edit.VATRate.Set && rate != edit.VATRate {
 			problem := e.problem(Differs, VAT, rate.Value.String())
@@ -88,7 +93,8 @@ func (m merger) complete(edit *catalogue.ProductEdit, e *entry) {
 	case e.taxClass != "":
 		m.plan.Problems.addOnce(e.problem(NoClassRate, taxClass, e.taxClass))
 	case m.answers.VATRate.Set || m.settings.NoVATNote != "":
-		if edit.VATRate = check.Some(m.answers.VATRate.Value); e.source.has(VAT) {
+		edit.VATRate = check.Some(m.answers.VATRate.Value)
+		if e.source.has(VAT) {
 			m.plan.Remarks.add(e.problem(DefaultRate, VAT, edit.VATRate.Value.String()+"%"))
 		}
 	default:
@@ -160,7 +166,8 @@ func (m merger) inShopsPrices(v listedVariant, rate tax.Rate) catalogue.VariantE
 	if gross {
 		convert = m.settings.RateFor(rate, m.settings.Country).Gross
 	}
-	if edit.Price.Value = convert(edit.Price.Value); edit.Sale.Value != nil {
+	edit.Price.Value = convert(edit.Price.Value)
+	if edit.Sale.Value != nil {
 		edit.Sale.Value = &catalogue.SalePrice{Price: convert(edit.Sale.Value.Price)}
 	}
 	if len(edit.Check()) > 0 {

@@ -64,16 +64,19 @@ func (c *Catalogue) Plan(shelf Shelf) (Plan, error) {
 		edit := merger{c, t, &plan, shelf.Now()}.edit()
 		outcomes, changes := outcomesOf(t.before, edit)
 		for _, outcome := range outcomes {
-			if plan.Variants[outcome.Effect]++; outcome.Effect == Unchanged && len(unchanged) < previewLength {
+			plan.Variants[outcome.Effect]++
+			if outcome.Effect == Unchanged && len(unchanged) < previewLength {
 				unchanged = append(unchanged, outcome)
 			} else if outcome.Effect != Unchanged && len(plan.First) < previewLength {
 				plan.First = append(plan.First, outcome)
 			}
 		}
-		if plan.Products++; t.before.Slug == "" {
+		plan.Products++
+		if t.before.Slug == "" {
 			plan.NewProducts++
 		}
-		if plan.PhotoLinks += len(edit.PhotoLinks); changes || len(edit.PhotoLinks) > 0 {
+		plan.PhotoLinks += len(edit.PhotoLinks)
+		if changes || len(edit.PhotoLinks) > 0 {
 			plan.Edits = append(plan.Edits, edit)
 		}
 	}

@@ -77,11 +77,15 @@ func readPriceList(r *reader) {
 		e := products[product]
 		if e == nil || product == "" {
 			e = l.newEntry()
-			products[product], e.edit.Slug, e.loose = e, slug, product == ""
+			products[product] = e
+			e.edit.Slug = slug
+			e.loose = product == ""
 		}
 		l.describe(e)
 		variant := l.variant(l.text(SKU), options)
-		variant.Price, variant.Sale, variant.Stock = l.amount(Price), l.sale(), given(l, Stock, l.stock())
+		variant.Price = l.amount(Price)
+		variant.Sale = l.sale()
+		variant.Stock = given(l, Stock, l.stock())
 		if l.has(Price) && !variant.Price.Set {
 			l.fail(Empty, Price)
 		}
@@ -176,7 +180,8 @@ func equal[T comparable](a, b T) bool { return a == b }
 func agree[T any](l line, e *entry, field Field, known *check.Optional[T], here check.Optional[T], same func(a, b T) bool) {
 	switch first := e.rowOf[field]; {
 	case first == 0:
-		if *known = here; l.text(field) != "" {
+		*known = here
+		if l.text(field) != "" {
 			e.rowOf[field] = l.Number
 		}
 	case l.text(field) != "" && !same(known.Value, here.Value):

@@ -71,7 +71,9 @@ func TestWhatIsWrongOrUnclearIsNamedAndNothingImported(t *testing.T) {
 func TestTheOwnersAnswersSettleWhatIsUnclear(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.answers.Encoding, s.answers.Decimal, s.answers.PricesIncludeVAT = "windows-1252", ",", check.Some(false)
+	s.answers.Encoding = "windows-1252"
+	s.answers.Decimal = ","
+	s.answers.PricesIncludeVAT = check.Some(false)
 	s.answers.Columns = map[sheet.Field]string{sheet.SKU: "matricola", sheet.Name: "Cosa", sheet.Price: "Quanto", sheet.Weight: ""}
 	s.load("Matricola;Cosa;Quanto;Peso\nA;Caff\xe8;1.234;2")
 	Equal(t, "variants", s.variants(), []string{"A|Caffè|150548|22%|-"})

@@ -157,7 +157,8 @@ type Problems struct {
 }
 
 func (p *Problems) add(problem *Problem) {
-	if p.Count++; len(p.First) < maxProblems {
+	p.Count++
+	if len(p.First) < maxProblems {
 		p.First = append(p.First, problem)
 	}
 }

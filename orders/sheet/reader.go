@@ -49,7 +49,8 @@ func (r *reader) body(yield func(Row, error) bool) {
 
 func (r *reader) lines(yield func(line) bool) {
 	for row, err := range r.body {
-		if r.rows++; r.rows > MaxRows {
+		r.rows++
+		if r.rows > MaxRows {
 			err = &Problem{Cause: TooManyRows}
 		}
 		if problem, ok := errors.AsType[*Problem](err); ok {
@@ -157,7 +158,8 @@ func (l line) list(e *entry, variant catalogue.VariantEdit) {
 
 // checkProduct names what the rules have against a product's own fields.
 func (l line) checkProduct(edit catalogue.ProductEdit) {
-	edit.Slug, edit.KeepOthers = "any", true
+	edit.Slug = "any"
+	edit.KeepOthers = true
 	l.failEach(edit.Check())
 }
 

@@ -49,7 +49,8 @@ func (r Row) filled() (cells int) {
 func newRow(number int, cells []string) Row {
 	row := Row{Number: number}
 	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+		cells[i] = strings.TrimSpace(cell)
+		if cells[i] != "" {
 			row.Cells = cells[:i+1]
 		}
 	}
@@ -122,8 +123,10 @@ func commonest(rows []Row, measure func(Row) int) (value, count int) {
 	counts := map[int]int{}
 	for _, row := range rows {
 		if v := measure(row); v > 1 {
-			if counts[v]++; counts[v] > count || (counts[v] == count && v > value) {
-				value, count = v, counts[v]
+			counts[v]++
+			if counts[v] > count || (counts[v] == count && v > value) {
+				value = v
+				count = counts[v]
 			}
 		}
 	}
@@ -158,7 +161,8 @@ func (f *File) findTables(names []string) (found []headed, err error) {
 	for _, t := range f.tables {
 		rows, _ := head(t)
 		if i := slices.IndexFunc(rows, hasAll); i >= 0 {
-			found, err = append(found, headed{t, rows[i]}), cmp.Or(err, rows[i].checkUnique(names))
+			found = append(found, headed{t, rows[i]})
+			err = cmp.Or(err, rows[i].checkUnique(names))
 		}
 	}
 	if len(found) > 0 {

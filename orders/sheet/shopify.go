@@ -68,7 +68,8 @@ func readShopify(r *reader) {
 		if p.entry == nil {
 			continue
 		}
-		if p.edit.Slug = slugOf(handle); l.text(Name) != "" && !p.edit.Name.Set {
+		p.edit.Slug = slugOf(handle)
+		if l.text(Name) != "" && !p.edit.Name.Set {
 			l.describeShopify(p, pairs)
 		}
 		p.edit.PhotoLinks = append(append(p.edit.PhotoLinks, l.links(Images)...), l.links(variantImage)...)
@@ -82,7 +83,8 @@ func readShopify(r *reader) {
 }
 
 func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
-	p.edit.Name, p.edit.Description = check.Some(l.oneLine(Name)), given(l, Description, l.markdown(l.text(Description)))
+	p.edit.Name = check.Some(l.oneLine(Name))
+	p.edit.Description = given(l, Description, l.markdown(l.text(Description)))
 	p.edit.Categories = given(l, Categories, l.categories())
 	if listed, active := l.flag(Published), l.flag(status); listed.Set || active.Set {
 		p.edit.Published = check.Some(listed.Or(true) && active.Or(true))
@@ -98,7 +100,8 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 	options, words := map[string]string{}, []string{p.edit.Slug}
 	for i, pair := range pairs {
 		if value := l.Cell(pair.value); value != "" && !strings.EqualFold(value, "Default Title") {
-			options[optionNumber(i)], words = value, append(words, value)
+			options[optionNumber(i)] = value
+			words = append(words, value)
 		}
 	}
 	price := l.amount(Price)
@@ -110,11 +113,14 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 	}
 	variant := l.variant(cmp.Or(l.text(SKU), codeOf(strings.Join(words, " "))), check.Optional[map[string]string]{Set: len(pairs) > 0, Value: options})
 	// Shopify's price is what is charged, and the other one is crossed out.
-	variant.Price, variant.Sale.Set = price, l.has(comparedAt)
+	variant.Price = price
+	variant.Sale.Set = l.has(comparedAt)
 	if regular := l.amount(comparedAt); regular.Value > price.Value {
-		variant.Price, variant.Sale.Value = regular, &catalogue.SalePrice{Price: price.Value}
+		variant.Price = regular
+		variant.Sale.Value = &catalogue.SalePrice{Price: price.Value}
 	}
-	if variant.Stock.Set = l.has(tracker); !l.has(tracker) || l.text(tracker) != "" {
+	variant.Stock.Set = l.has(tracker)
+	if !l.has(tracker) || l.text(tracker) != "" {
 		variant.Stock = given(l, Stock, l.stock())
 	}
 	agree(l, p.entry, taxable, &p.isTaxed, l.flag(taxable), equal)

@@ -52,8 +52,10 @@ func (c *Catalogue) findTargets(shelf Shelf, problems *Problems) (targets []*tar
 		if err != nil {
 			return nil, err
 		}
-		if t.entries = append(t.entries, e); len(t.entries) == 1 {
-			bySlug[t.slug], targets = t, append(targets, t)
+		t.entries = append(t.entries, e)
+		if len(t.entries) == 1 {
+			bySlug[t.slug] = t
+			targets = append(targets, t)
 		}
 	}
 	return targets, nil

@@ -65,7 +65,8 @@ func readWooCommerce(r *reader) {
 			variations = append(variations, l)
 		case slices.Contains(kinds, "variable"):
 			p := wooParent{l.describeWoo(), l.grams()}
-			parents["id:"+l.text(wooID)], parents[l.text(SKU)] = p, p
+			parents["id:"+l.text(wooID)] = p
+			parents[l.text(SKU)] = p
 		case slices.Contains(kinds, "grouped") || slices.Contains(kinds, "external"):
 			l.remark(NotGoods, "", l.text(Name))
 		default:
@@ -111,7 +112,8 @@ func (l line) describeWoo() *entry {
 		Name: given(l, Name, html.UnescapeString(l.oneLine(Name))), Description: check.Optional[string]{Set: l.has(teaser) || l.has(Description), Value: description},
 		Categories: given(l, Categories, categories), Published: l.flag(Published), PhotoLinks: l.links(Images),
 	}
-	switch e.taxClass = l.taxClass(); {
+	e.taxClass = l.taxClass()
+	switch {
 	case strings.EqualFold(l.text(taxStatus), "none") || strings.EqualFold(l.text(taxStatus), "shipping"):
 		e.edit.VATRate = check.Some(tax.Rate(0))
 	case e.taxClass != "":
@@ -150,7 +152,9 @@ func (l line) listWoo(p wooParent, options check.Optional[map[string]string]) {
 		sku = codeOf(l.text(Name) + " " + catalogue.Variant{Options: options.Value}.Label())
 	}
 	variant := l.variant(sku, options)
-	variant.Price, variant.Sale, variant.Weight.Value = price, l.sale(), cmp.Or(variant.Weight.Value, p.grams)
+	variant.Price = price
+	variant.Sale = l.sale()
+	variant.Weight.Value = cmp.Or(variant.Weight.Value, p.grams)
 	switch {
 	case (l.text(Stock) == "" || l.text(Stock) == "parent") && l.text(inStock) == "0":
 		variant.Stock = check.Some(new(int64))

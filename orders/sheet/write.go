@@ -89,7 +89,8 @@ func writeWorkbook[T any](w io.Writer, book *excelize.File, title string, column
 		for i := 0; err == nil && i < len(columns); i++ {
 			cells[i], err = columns[i].of(record).styled(book, styles)
 		}
-		if number++; err == nil {
+		number++
+		if err == nil {
 			err = stream.SetRow("A"+strconv.Itoa(number), cells)
 		}
 		if err != nil {
@@ -116,7 +117,8 @@ func startSheet[T any](book *excelize.File, title string, columns []column[T]) (
 	}
 	header := make([]any, len(columns))
 	for i, c := range columns {
-		header[i], err = excelize.Cell{StyleID: bold, Value: c.header}, errors.Join(err, stream.SetColWidth(i+1, i+1, c.width))
+		header[i] = excelize.Cell{StyleID: bold, Value: c.header}
+		err = errors.Join(err, stream.SetColWidth(i+1, i+1, c.width))
 	}
 	return stream, errors.Join(err, stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}), stream.SetRow("A1", header))
 }
@@ -133,7 +135,8 @@ func (c cell) styled(book *excelize.File, styles map[string]int) (styled exceliz
 	case c.text == "":
 		return styled, nil
 	default:
-		format, styled.Value = textFormat, c.text
+		format = textFormat
+		styled.Value = c.text
 	}
 	if styles[format] == 0 {
 		styles[format], err = book.NewStyle(&excelize.Style{CustomNumFmt: &format})

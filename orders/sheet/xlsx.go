@@ -22,7 +22,8 @@ func openWorkbook(content []byte) (*File, error) {
 	file := &File{book: book}
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); visible {
-			file.tables, file.sheets = append(file.tables, file.sheetTable(name)), append(file.sheets, name)
+			file.tables = append(file.tables, file.sheetTable(name))
+			file.sheets = append(file.sheets, name)
 		}
 	}
 	return file, nil

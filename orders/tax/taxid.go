@@ -27,7 +27,8 @@ var (
 )
 
 func TidyVATID(id, country string) string {
-	if id = CompactCode(id); id == "" || vatIDPrefix.MatchString(id) {
+	id = CompactCode(id)
+	if id == "" || vatIDPrefix.MatchString(id) {
 		return id
 	}
 	return strings.Replace(country, "GR", "EL", 1) + id

@@ -26,7 +26,10 @@ func NewBill(b orders.Bill) Bill {
 
 // Bill converts it back.
 func (b Bill) Bill() orders.Bill {
-	rate := func(text string) tax.Rate { rate, _ := tax.ParseRate(text); return rate } // Semel spelled it.
+	rate := func(text string) tax.Rate {
+		rate, _ := tax.ParseRate(text)
+		return rate
+	} // Semel spelled it.
 	return orders.Bill{
 		Currency: b.Currency, PricesIncludeVAT: b.PricesIncludeVAT, ShippingChoice: orders.ShippingChoice{Name: b.ShippingName}, Shipping: b.Shipping,
 		Coupon: b.Coupon, Discount: b.Discount, NoVATNote: b.NoVATNote, Total: b.Total,

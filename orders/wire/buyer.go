@@ -37,7 +37,10 @@ func WriteBuyerFile(w io.Writer, f checkout.BuyerFile) error {
 	return file.Encode(BuyerFile{
 		Email: f.Email,
 		Orders: each(f.Orders, func(o checkout.OrderFile) OrderFile {
-			return OrderFile{NewOrder(o.Order), each(o.Timeline, func(e orders.Entry) Entry { e.Actor.Name = ""; return NewEntry(e) }), each(o.Invoices, NewInvoice)}
+			return OrderFile{NewOrder(o.Order), each(o.Timeline, func(e orders.Entry) Entry {
+				e.Actor.Name = ""
+				return NewEntry(e)
+			}), each(o.Invoices, NewInvoice)}
 		}),
 		Carts: each(f.Carts, func(c checkout.Cart) Cart {
 			return Cart{Customer(c.Details.Customer), Address(c.Details.ShippingAddress), NewBilling(c.Details.Billing), each(c.Items, func(i orders.Item) LineInput { return LineInput(i) })}

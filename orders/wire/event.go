@@ -50,7 +50,10 @@ func newEventDetails(e orders.Entry) EventDetails {
 
 // AddTo converts them back into an entry.
 func (p EventDetails) AddTo(e orders.Entry) orders.Entry {
-	e.Payment, e.Refund, e.Invoice, e.Note = ifAny(p.Payment, Payment.Payment), ifAny(p.Refund, Refund.Refund), (*orders.InvoiceRef)(p.Invoice), p.Note
+	e.Payment = ifAny(p.Payment, Payment.Payment)
+	e.Refund = ifAny(p.Refund, Refund.Refund)
+	e.Invoice = (*orders.InvoiceRef)(p.Invoice)
+	e.Note = p.Note
 	e.Withdrawal = ifAny(p.Withdrawal, func(w Withdrawal) orders.Withdrawal {
 		return orders.Withdrawal{ID: w.ID, Name: w.Name, ReceiptTo: w.ReceiptTo, Goods: w.Goods, CreatedAt: w.CreatedAt}
 	})

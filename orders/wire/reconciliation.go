@@ -61,7 +61,8 @@ func NewFinding(f integration.Finding) Finding {
 		}),
 	}
 	if f.Kind != integration.FoundUnknown {
-		finding.OrderNumber, finding.Total = &f.OrderNumber, &f.OrderTotal
+		finding.OrderNumber = &f.OrderNumber
+		finding.Total = &f.OrderTotal
 	}
 	return finding
 }

@@ -106,7 +106,8 @@ func destinationRates(spelled map[string]map[string]string) (rates map[string]ma
 		for _, text := range slices.Sorted(maps.Keys(spelled[country])) {
 			home, isHome := tax.ParseRate(text)
 			there, isThere := tax.ParseRate(spelled[country][text])
-			if rates[country][home] = there; !isHome || !isThere {
+			rates[country][home] = there
+			if !isHome || !isThere {
 				invalid.Add("destination_rates."+country+"."+text, notARate)
 			}
 		}
@@ -155,7 +156,8 @@ func (in SettingsPatch) Edit() (edit orders.SettingsEdit, err error) {
 		edit.Seller.Value.Address = orders.Address(in.Seller.Address)
 	}
 	var invalid check.Invalid
-	if edit.DestinationRates.Set = in.DestinationRates != nil; edit.DestinationRates.Set {
+	edit.DestinationRates.Set = in.DestinationRates != nil
+	if edit.DestinationRates.Set {
 		edit.DestinationRates.Value, invalid = destinationRates(*in.DestinationRates)
 	}
 	return edit, append(invalid, edit.Check()...).Err()

@@ -57,7 +57,8 @@ func copyShop(ctx context.Context, from, settings, folder string, change func(*s
 	if err != nil {
 		return "", err
 	}
-	path, err = file.Name(), file.Close()
+	path = file.Name()
+	err = file.Close()
 	if err == nil {
 		err = sqlite.WithFile(ctx, from, settings, func(c *sqlite.Conn) error { return c.Exec(`vacuum into ?`, path) })
 	}

@@ -47,7 +47,9 @@ func SaveCoupon(coupon catalogue.Coupon) shopdb.Change[shopdb.Saved[catalogue.Co
 		if err != nil {
 			return saved, err
 		}
-		if saved.Record, saved.Created = coupon, before == nil; before != nil {
+		saved.Record = coupon
+		saved.Created = before == nil
+		if before != nil {
 			saved.Record.Uses = before.Uses
 		}
 		return saved, tx.Exec(`

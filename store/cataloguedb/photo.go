@@ -58,7 +58,8 @@ func SetLogo(logo *catalogue.Photo) shopdb.Change[orders.Settings] {
 		if err == nil {
 			err = tx.Exec(`delete from photos where id = ?`, settings.LogoID)
 		}
-		if settings.LogoID = ""; err == nil && logo != nil {
+		settings.LogoID = ""
+		if err == nil && logo != nil {
 			settings.LogoID = orders.NewID()
 			err = tx.Exec(`insert into photos (id, position, media_type, small, large) values (?1, 0, ?2, ?3, ?3)`, settings.LogoID, logo.MediaType, logo.Small)
 		}

@@ -59,11 +59,13 @@ func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, pa
 	from, id := `products`, `id`
 	switch {
 	case filter.Search != "":
-		from, id = `product_words w cross join products on id = w.rowid`, `w.rowid`
+		from = `product_words w cross join products on id = w.rowid`
+		id = `w.rowid`
 		where.AddIf(true, `product_words match ?`, prefixQuery(filter.Search))
 		where.AddIf(filter.Category != "", `exists (select 1 from product_categories where product_id = w.rowid and `+inCategory+`)`, filter.Category)
 	case filter.Category != "":
-		from, id = `product_categories cross join products on id = product_id`, `product_id`
+		from = `product_categories cross join products on id = product_id`
+		id = `product_id`
 		where.AddIf(true, inCategory, filter.Category)
 	}
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[catalogue.Product], error) {

@@ -39,7 +39,8 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 		if destination.Paused || !delivery.Due(tx.Now) {
 			return ErrNotDue
 		}
-		switch task.Step = delivery.Begin(destination, tx.Clock.Read().Latest); task.Step {
+		task.Step = delivery.Begin(destination, tx.Clock.Read().Latest)
+		switch task.Step {
 		case integration.StepSend:
 			task.Message, err = insertAttempt(tx, row, destination)
 		case integration.StepLookUp:
@@ -66,8 +67,11 @@ func insertAttempt(tx *shopdb.Tx, row sqlite.Numbered[integration.Delivery], des
 	}
 	message, err := shopdb.Get(tx.Conn, "event", func(m *integration.Message) []any { return []any{&m.EventID, &m.Key, &m.Body} },
 		`select id, outward_key, body from events where id = ?`, delivery.EventID)
-	message.DeliveryID, message.OrderID, message.Destination = delivery.ID, delivery.OrderID, destination
-	message.Attempt, message.StartedAt = delivery.Attempts, tx.Now
+	message.DeliveryID = delivery.ID
+	message.OrderID = delivery.OrderID
+	message.Destination = destination
+	message.Attempt = delivery.Attempts
+	message.StartedAt = tx.Now
 	switch {
 	case err != nil:
 	case destination.Kind.IsERP():
@@ -99,7 +103,8 @@ func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, 
 		}
 		if destination.Revision != message.Destination.Revision {
 			// A person stepped in meanwhile, so this failure says nothing about the next attempt.
-			schedule.RetryMin, schedule.RetryMax = 0, 0
+			schedule.RetryMin = 0
+			schedule.RetryMax = 0
 		} else if result.Outcome == integration.OutcomeGone {
 			if err := tx.Exec(`update destinations set paused = true where id = ?`, message.Destination.ID); err != nil {
 				return err

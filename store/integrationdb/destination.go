@@ -137,7 +137,9 @@ func TestDestination(id string) shopdb.Change[integration.Delivery] {
 
 // queueWithoutOrder records an event for one destination, ahead of any backlog, and returns its delivery's id.
 func queueWithoutOrder(tx *shopdb.Tx, destinationID string, entry orders.Entry) (string, error) {
-	entry.ID, entry.At, entry.Actor = orders.NewID(), tx.Now, tx.Actor
+	entry.ID = orders.NewID()
+	entry.At = tx.Now
+	entry.Actor = tx.Actor
 	body, err := json.Marshal(wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.EventDetails{Note: entry.Note}})
 	if err != nil {
 		return "", err

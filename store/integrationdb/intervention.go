@@ -103,7 +103,10 @@ func ReissueDelivery(id string) shopdb.Change[integration.Delivery] {
 		if err := queued.Append(tx); err != nil {
 			return old, err
 		}
-		return intervene(tx, newID, func(d *integration.Delivery, to integration.Destination) error { d.InheritDoubt(old, to); return nil })
+		return intervene(tx, newID, func(d *integration.Delivery, to integration.Destination) error {
+			d.InheritDoubt(old, to)
+			return nil
+		})
 	}
 }
 
@@ -172,7 +175,8 @@ func Backfill(destinationID string, since time.Time) shopdb.Change[Batch] {
 			period.First, sqlite.Millis(since), sqlite.AsJSON(&destination.Record.Events), destination.Number, maxQueuedAtOnce+1)
 		missed, batch := batchOf(missed)
 		for i := 0; err == nil && i < len(missed); i++ {
-			missed[i].ID, missed[i].Destination = orders.NewID(), destination.Number
+			missed[i].ID = orders.NewID()
+			missed[i].Destination = destination.Number
 			err = missed[i].InsertLate(tx)
 		}
 		return batch, err

@@ -65,7 +65,8 @@ func editService(tx *shopdb.Tx, kind integration.DestinationKind, name string, e
 	if d.ID == "" {
 		d = integration.Destination{ID: kind.ServiceID(), Kind: kind, Concurrency: 2, CreatedAt: tx.Now}
 	}
-	d.Name, d.Revision = name, d.Revision+1
+	d.Name = name
+	d.Revision = d.Revision + 1
 	if err := edit(&d); err != nil {
 		return err
 	}
@@ -105,7 +106,8 @@ func SaveStripeAccount(account integration.StripeAccount, offered bool) shopdb.C
 			return done, err
 		}
 		settings, err := settingsdb.GetSettings(tx.Conn)
-		if settings.Cards = offered; err != nil {
+		settings.Cards = offered
+		if err != nil {
 			return done, err
 		}
 		return done, settingsdb.SaveSettings(tx, settings)

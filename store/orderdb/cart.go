@@ -162,7 +162,9 @@ func SetCartCoupon(visitor, cartID, code string) shopdb.Change[checkout.Cart] {
 // SetCartDetails records whom a cart is for, and how it is to be shipped and paid.
 func SetCartDetails(visitor, cartID string, details orders.Details, choices orders.Choices) shopdb.Change[checkout.Cart] {
 	return editCart(visitor, cartID, func(_ *shopdb.Tx, cart *checkout.Cart) error {
-		cart.Details, cart.ShippingMethod, cart.PaymentMethod = &details, choices.ShippingMethod, choices.PaymentMethod
+		cart.Details = &details
+		cart.ShippingMethod = choices.ShippingMethod
+		cart.PaymentMethod = choices.PaymentMethod
 		return nil
 	})
 }

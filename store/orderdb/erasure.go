@@ -48,7 +48,8 @@ func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile
 			err = errors.Join(timelineErr, invoicesErr, loadParts(c, &found[i]))
 			file.Orders = append(file.Orders, checkout.OrderFile{Order: found[i], Timeline: timeline.Items, Invoices: invoices})
 		}
-		if file.Email = email; err == nil {
+		file.Email = email
+		if err == nil {
 			file.Carts, err = cartsOfBuyer(c, email)
 		}
 		return file, err

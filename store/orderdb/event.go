@@ -14,7 +14,10 @@ import (
 // appendEvent records what happened to an order, and queues it for every
 // destination that subscribes to it, in the transaction of its cause.
 func appendEvent(tx *shopdb.Tx, entry orders.Entry, order orders.Order) (event orders.Event, err error) {
-	entry.ID, entry.Sequence, entry.At, entry.Actor = orders.NewID(), 1, tx.Now, tx.Actor
+	entry.ID = orders.NewID()
+	entry.Sequence = 1
+	entry.At = tx.Now
+	entry.Actor = tx.Actor
 	if entry.Type != orders.OrderCreated {
 		entry.Sequence, err = shopdb.Get(tx.Conn, "event", sqlite.Single[int64], `select max(sequence) + 1 from events where order_number = ?`, order.Number)
 		if err != nil {
@@ -44,7 +47,10 @@ func ReissueEvent(tx *shopdb.Tx, eventID, orderID string) (int64, error) {
 		return 0, err
 	}
 	event := orders.Event{Entry: row.Record.Whole(), Order: order}
-	event.ID, event.Reissue, event.At, event.Actor = orders.NewID(), true, tx.Now, tx.Actor
+	event.ID = orders.NewID()
+	event.Reissue = true
+	event.At = tx.Now
+	event.Actor = tx.Actor
 	reissue, err := shopdb.Get(tx.Conn, "event", sqlite.Single[int64],
 		`select max(reissue) + 1 from events where order_number = ? and sequence = ?`, order.Number, event.Sequence)
 	if err != nil {
@@ -63,7 +69,8 @@ func insertOrderEvent(tx *shopdb.Tx, event *orders.Event, reissue int64, recipie
 
 // InsertEvent reserves the event's outward key. The unique constraint decides which.
 func InsertEvent(tx *shopdb.Tx, event *orders.Event, reissue int64, recipients int, body []byte) (int64, error) {
-	tx.OrderID, tx.EventID = event.Order.ID, event.ID
+	tx.OrderID = event.Order.ID
+	tx.EventID = event.ID
 	for _, key := range event.OutwardKeys() {
 		number, err := tx.Insert(`
 			insert into events (id, order_number, sequence, reissue, type, actor_kind, actor_name, recipients, outward_key, body, created_at)

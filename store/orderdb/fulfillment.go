@@ -12,7 +12,8 @@ func Ship(shipment orders.Shipment) shopdb.Change[orders.Event] {
 	return func(tx *shopdb.Tx) (orders.Event, error) {
 		return changeOrder(tx, shipment.OrderID, func(order *orders.Order) (orders.Entry, error) {
 			made := shipment
-			made.ID, made.CreatedAt = orders.NewID(), tx.Now
+			made.ID = orders.NewID()
+			made.CreatedAt = tx.Now
 			if order.Erasure == orders.ErasureDone {
 				made.Tracking = "" // It leads to the buyer's door, and nothing would erase it later.
 			}

@@ -102,7 +102,8 @@ func IssueInvoice(orderID string) shopdb.Change[orders.Invoice] {
 			if err != nil {
 				return entry, err
 			}
-			entry.Type, order.InvoiceID = orders.OrderInvoiced, invoice.ID
+			entry.Type = orders.OrderInvoiced
+			order.InvoiceID = invoice.ID
 			return entry, order.NoteInvoice(invoice.Number())
 		})
 		return invoice, err

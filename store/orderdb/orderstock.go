@@ -48,7 +48,8 @@ func restock(tx *shopdb.Tx, orderNumber int64, item orders.Item, reason catalogu
 	left := item.Quantity
 	for i := 0; err == nil && i < len(lines); i++ {
 		units := min(left, lines[i].held)
-		left, err = left-units, tx.Exec(`update order_lines set restocked = restocked + ? where order_number = ? and position = ?`, units, orderNumber, lines[i].position)
+		left = left - units
+		err = tx.Exec(`update order_lines set restocked = restocked + ? where order_number = ? and position = ?`, units, orderNumber, lines[i].position)
 	}
 	switch {
 	case err != nil:

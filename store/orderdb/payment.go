@@ -27,7 +27,8 @@ func pay(tx *shopdb.Tx, order *orders.Order, payment orders.Payment) (orders.Ent
 	if err != nil {
 		return orders.Entry{}, err
 	}
-	payment.ID, payment.CreatedAt = orders.NewID(), tx.Now
+	payment.ID = orders.NewID()
+	payment.CreatedAt = tx.Now
 	tx.Counts.Takings += payment.Amount
 	return orders.Entry{Type: eventType, Payment: &payment},
 		tx.Exec(`insert into payments (id, order_number, amount, reference, by_card, created_at) values (?, ?, ?, ?, ?, ?)`,

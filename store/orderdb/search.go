@@ -76,7 +76,8 @@ func findOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, m
 		return recent, err
 	}
 	if len(terms) > 0 {
-		from, number = `order_words w cross join orders on number = w.rowid`, `w.rowid`
+		from = `order_words w cross join orders on number = w.rowid`
+		number = `w.rowid`
 		query, err := trigramQuery(c, terms)
 		if err != nil {
 			return nil, err

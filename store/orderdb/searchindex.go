@@ -57,7 +57,8 @@ func hoursOf(period calendar.Period) (from, until int64) {
 // RangesOf returns where a period's orders can lie: among those that are indexed, and among the newer ones.
 func RangesOf(c *sqlite.Conn, period calendar.Period) (indexed, unindexed numberRange, err error) {
 	last, err := shopdb.Get(c, "settings", sqlite.Single[int64], `select last_indexed from settings`)
-	indexed, unindexed = numberRange{1, last}, numberRange{last + 1, math.MaxInt64}
+	indexed = numberRange{1, last}
+	unindexed = numberRange{last + 1, math.MaxInt64}
 	if err == nil && period != (calendar.Period{}) {
 		from, until := hoursOf(period)
 		indexed, err = shopdb.Get(c, "orders", func(r *numberRange) []any { return []any{&r.First, &r.last} },
@@ -96,7 +97,8 @@ func trigramQuery(c *sqlite.Conn, terms []string) (string, error) {
 	asked := map[int]bool{}
 	for rank, t := range trigrams {
 		if rank < rarestKept || !asked[t.term] {
-			query, asked[t.term] = append(query, t.quoted), true
+			query = append(query, t.quoted)
+			asked[t.term] = true
 		}
 	}
 	return strings.Join(query, " "), nil

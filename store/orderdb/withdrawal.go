@@ -46,13 +46,16 @@ func Withdraw(request orders.WithdrawalRequest) shopdb.Change[orders.Withdrawal]
 			return w, err
 		}
 		earlier, err := sqlite.All(tx.Conn, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number`, order.Number)
-		if w = request.Repeats(sqlite.Records(earlier)); err != nil || w.ID != "" {
+		w = request.Repeats(sqlite.Records(earlier))
+		if err != nil || w.ID != "" {
 			tx.OrderID = order.ID
 			tx.Counts.DuplicatesBlocked++
 			return w, err
 		}
 		w = request.Withdrawal
-		w.ID, w.OrderID, w.CreatedAt = orders.NewID(), order.ID, tx.Now
+		w.ID = orders.NewID()
+		w.OrderID = order.ID
+		w.CreatedAt = tx.Now
 		_, err = changeOrder(tx, order.ID, func(*orders.Order) (orders.Entry, error) {
 			return orders.Entry{Type: orders.OrderWithdrawn, Withdrawal: &w},
 				tx.Exec(`insert into withdrawals (id, order_number, name, receipt_to, goods, created_at) values (?, ?, ?, ?, ?, ?)`,

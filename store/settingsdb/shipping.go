@@ -38,7 +38,9 @@ func SaveShippingMethod(method catalogue.ShippingMethod) shopdb.Change[shopdb.Sa
 	return func(tx *shopdb.Tx) (saved shopdb.Saved[catalogue.ShippingMethod], err error) {
 		document := sqlite.AsJSON(new(wire.NewShippingMethod(method)))
 		replaced, err := tx.Change(`update shipping_methods set document = ? where code = ?`, document, method.Code)
-		if saved.Record, saved.Created = method, replaced == 0; err != nil || !saved.Created {
+		saved.Record = method
+		saved.Created = replaced == 0
+		if err != nil || !saved.Created {
 			return saved, err
 		}
 		added, err := tx.Insert(`insert into shipping_methods (code, document) select ?, ? where (select count(*) from shipping_methods) < ?`, method.Code, document, maxShippingMethods)

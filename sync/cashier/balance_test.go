@@ -38,7 +38,8 @@ func (tr *trader) post(path, body string) Response {
 }
 
 func (tr *trader) maybeNotify(event string) {
-	if tr.sent = append(tr.sent, func() { tr.Notify(event) }); tr.random.IntN(3) > 0 {
+	tr.sent = append(tr.sent, func() { tr.Notify(event) })
+	if tr.random.IntN(3) > 0 {
 		tr.Notify(event)
 	}
 }

@@ -37,7 +37,10 @@ func wantPaidOnce(t *testing.T, s *Shop, id string) {
 
 func TestTenPressesOpenOnePage(t *testing.T) {
 	s, id := cardShop(t)
-	pages := AtOnce(10, func(int) string { page, _ := s.PressPay(id); return page })
+	pages := AtOnce(10, func(int) string {
+		page, _ := s.PressPay(id)
+		return page
+	})
 	Equal(t, "pages that buyers were sent to", slices.Compact(pages), []string{"cs_000000"})
 	Equal(t, "pages at Stripe", len(s.Stripe.Sessions()), 1)
 	Equal(t, "its amount", s.Stripe.Sessions()[0].Amount, 50_00)
@@ -135,7 +138,8 @@ func TestOnlyStripesOwnWordMarksAnOrderPaid(t *testing.T) {
 	s, id := cardShop(t)
 	s.PressPay(id)
 	claimed := s.Stripe.Sessions()[0]
-	claimed.PaymentStatus, claimed.Payment = "paid", "pi_made_up"
+	claimed.PaymentStatus = "paid"
+	claimed.Payment = "pi_made_up"
 	Equal(t, "a signed event that the query does not bear out", s.Notify(completed(s, claimed)), http.StatusOK)
 
 	event := completed(s, s.Stripe.Pay(claimed.ID))

@@ -27,7 +27,9 @@ func (c *Cashier) Run(ctx context.Context, log *slog.Logger) {
 		err := errors.Join(c.refreshDue(ctx), c.store.ReleaseHolds(ctx))
 		if now := c.store.Now(); now.Sub(sweptAt).Abs() >= sweepEvery {
 			failed := c.sweepRefunds(ctx)
-			if sweptAt, err = now, errors.Join(err, failed); failed != nil {
+			sweptAt = now
+			err = errors.Join(err, failed)
+			if failed != nil {
 				sweptAt = now.Add(orders.CardCheckEvery - sweepEvery)
 			}
 		}

@@ -75,7 +75,8 @@ func (c *Connector) Documents(ctx context.Context, to integration.Destination, _
 			}
 			for _, sale := range sales {
 				document := integration.Document{Reference: remote.Excerpt(integration.OrderIDOfSale(sale.Reference)), Name: sale.name(), Total: sale.Total}
-				if after = sale.ID; sale.Stage != Cancelled && !yield(document, nil) {
+				after = sale.ID
+				if sale.Stage != Cancelled && !yield(document, nil) {
 					return
 				}
 			}

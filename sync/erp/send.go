@@ -146,7 +146,8 @@ func (j job) lines(ctx context.Context) ([]Line, error) {
 	taxes := map[tax.Rate]integration.ERPTax{}
 	for _, vat := range bill.VAT {
 		var known bool
-		if taxes[vat.Rate], known = terms.Tax(j.settings.Taxes[vat.Rate]); !known {
+		taxes[vat.Rate], known = terms.Tax(j.settings.Taxes[vat.Rate])
+		if !known {
 			return nil, integration.Obstacle{Kind: integration.RateUnmapped, Subject: vat.Rate.String()}
 		}
 	}

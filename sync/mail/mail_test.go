@@ -118,7 +118,8 @@ func TestAnOutageOfDaysLosesNothingAndAlertsOnce(t *testing.T) {
 	}
 	Await(t, "the buyers have their mail", func() bool { return s.Books.Count(`deliveries where state = 'pending'`) == 20 })
 	for hour := range 72 {
-		if s.Skip(time.Hour); hour == 30 {
+		s.Skip(time.Hour)
+		if hour == 30 {
 			s.Restart()
 		}
 		OK(t, s.Store.RaiseAlerts(t.Context()))

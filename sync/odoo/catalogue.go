@@ -20,7 +20,8 @@ func (b books) Terms(ctx context.Context) (terms integration.ERPTerms, err error
 		return terms, err
 	}
 	var digits []int
-	if terms.Decimals = unroundedDecimals; json.Unmarshal(fields["price_unit"].Digits, &digits) == nil && len(digits) == 2 {
+	terms.Decimals = unroundedDecimals
+	if json.Unmarshal(fields["price_unit"].Digits, &digits) == nil && len(digits) == 2 {
 		terms.Decimals = digits[1]
 	}
 	taxes, err := search[struct {

@@ -74,7 +74,8 @@ func (b books) Create(ctx context.Context, draft erp.Draft) (erp.SalesOrder, err
 	head := []string{"semel_order_" + draft.OrderID, draft.Reference, draft.PlacedAt.UTC().Format(time.DateTime), cell(draft.Customer), cell(draft.Address)}
 	fields := saleFields
 	if draft.Note != "" { // An empty one would take the place of the company's own terms.
-		fields, head = slices.Insert(slices.Clone(fields), len(head), "note"), append(head, html.EscapeString(draft.Note))
+		fields = slices.Insert(slices.Clone(fields), len(head), "note")
+		head = append(head, html.EscapeString(draft.Note))
 	}
 	rows := make([][]string, len(draft.Lines))
 	for i, line := range draft.Lines {

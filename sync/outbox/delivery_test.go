@@ -215,9 +215,15 @@ func TestAShutdownWaitsForTheAnswerAndStartsNothingNew(t *testing.T) {
 	w := setup(t)
 	gate := NewGate()
 	gate.Arm()
-	erp := w.connect(func(w http.ResponseWriter, call Call) { gate.Pass(); Receipt(w, call) }, integration.DestinationEdit{Concurrency: check.Some[int64](1)})
+	erp := w.connect(func(w http.ResponseWriter, call Call) {
+		gate.Pass()
+		Receipt(w, call)
+	}, integration.DestinationEdit{Concurrency: check.Some[int64](1)})
 	ctx, stop := context.WithCancel(t.Context())
-	stopped := Background(func() bool { w.Run(ctx); return true })
+	stopped := Background(func() bool {
+		w.Run(ctx)
+		return true
+	})
 	w.sell(2)
 	gate.AwaitArrival(t)
 	stop()

@@ -77,7 +77,8 @@ func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
 	pause := pollInterval
 	for _, destination := range destinations {
 		wait, laneErr := d.fill(ctx, destination)
-		pause, err = min(pause, wait), errors.Join(err, laneErr)
+		pause = min(pause, wait)
+		err = errors.Join(err, laneErr)
 	}
 	return pause, err
 }

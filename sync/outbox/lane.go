@@ -32,7 +32,8 @@ func (l *lane) down() bool { return l.strikes >= strikesToGoDown }
 // again. A destination that is down gets one probe at a time.
 func (l *lane) room(destination integration.Destination, now time.Time) (attempts int, wait time.Duration) {
 	if destination.Revision != l.revision {
-		l.revision, l.strikes = destination.Revision, 0
+		l.revision = destination.Revision
+		l.strikes = 0
 		clear(l.failing)
 	}
 	limit := int(destination.Concurrency)
@@ -61,6 +62,7 @@ func (l *lane) note(orderID string, result integration.Result, now time.Time, sc
 			l.failing[orderID] = true
 			l.strikes++
 		}
-		l.failedAt, l.nextProbe = now, now.Add(max(schedule.RetryMin, schedule.Hold(result)))
+		l.failedAt = now
+		l.nextProbe = now.Add(max(schedule.RetryMin, schedule.Hold(result)))
 	}
 }

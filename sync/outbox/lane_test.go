@@ -18,7 +18,10 @@ func TestAnOutageOfThreeDaysLosesAndDoublesNothing(t *testing.T) {
 	secret := must(w, integrationdb.AddDestination("erp", Webhook("http://localhost/"))).Secret
 	erp := Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: secret}))
 	server := httptest.NewServer(erp)
-	t.Cleanup(func() { server.Close(); OK(t, erp.Close()) })
+	t.Cleanup(func() {
+		server.Close()
+		OK(t, erp.Close())
+	})
 	must(w, integrationdb.EditDestination("erp", integration.DestinationEdit{URL: check.Some(server.URL), ExpectsReceipt: check.Some(true)}))
 
 	OK(t, erp.Switch(t.Context(), practice.Down, true))
@@ -86,7 +89,10 @@ func TestOrdersThatAlwaysFailDoNotMakeADestinationLookDead(t *testing.T) {
 func TestAStalledDestinationKeepsItsLimitAndHoldsUpNoOther(t *testing.T) {
 	w := setup(t)
 	release := make(chan struct{})
-	stalled := w.connect(func(w http.ResponseWriter, call Call) { <-release; Receipt(w, call) }, integration.DestinationEdit{Concurrency: check.Some[int64](3)})
+	stalled := w.connect(func(w http.ResponseWriter, call Call) {
+		<-release
+		Receipt(w, call)
+	}, integration.DestinationEdit{Concurrency: check.Some[int64](3)})
 	must(w, integrationdb.AddDestination("other", Webhook(NewReceiver(t, Receipt).URL)))
 	w.sell(8)
 

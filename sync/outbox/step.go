@@ -68,7 +68,8 @@ func (d *Dispatcher) finish(ctx context.Context, log *slog.Logger, message integ
 			return
 		}
 		log.ErrorContext(ctx, "an attempt's outcome could not be recorded", "error", err)
-		if rest(ctx); ctx.Err() != nil {
+		rest(ctx)
+		if ctx.Err() != nil {
 			return
 		}
 	}

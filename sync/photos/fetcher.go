@@ -85,7 +85,8 @@ func (f *Fetcher) FetchWanted(ctx context.Context, progress func()) error {
 		if ctx.Err() != nil {
 			return ctx.Err() // The link stays wanted.
 		}
-		if link.Failure = ""; err != nil {
+		link.Failure = ""
+		if err != nil {
 			link.Failure = err.Error()
 		}
 		if err := f.store.FinishPhotoLink(ctx, link, picture); err != nil {

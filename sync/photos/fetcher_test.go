@@ -31,7 +31,8 @@ func TestLinksAreFetchedOnceAndOnlyWhenWantedAndAllowed(t *testing.T) {
 	t.Parallel()
 	var calls atomic.Int64
 	oldShop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch calls.Add(1); r.URL.Path {
+		calls.Add(1)
+		switch r.URL.Path {
 		case "/mug.png":
 			Must(w.Write(PNG(10, 10, color.White)))
 		case "/page":

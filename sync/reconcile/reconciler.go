@@ -98,7 +98,8 @@ func (r *Reconciler) copyLedger(ctx context.Context, run integrationdb.Run) erro
 		if err != nil {
 			return err
 		}
-		if batch = append(batch, document); len(batch) == copyBatch {
+		batch = append(batch, document)
+		if len(batch) == copyBatch {
 			if err := r.store.CopyLedger(ctx, run, batch); err != nil {
 				return err
 			}

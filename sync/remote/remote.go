@@ -129,7 +129,8 @@ func (c *Caller) request(ctx context.Context, call Call) (*http.Request, error) 
 		request.Header.Set("Content-Type", "application/json")
 		// Go silently repeats a call that has an Idempotency-Key and a body that it
 		// can rewind. Every attempt must be one that the shop has recorded.
-		request.Method, request.GetBody = http.MethodPost, nil
+		request.Method = http.MethodPost
+		request.GetBody = nil
 	}
 	request.Header.Set("User-Agent", c.userAgent)
 	for _, headers := range []map[string]string{call.To.Headers, call.Header} {

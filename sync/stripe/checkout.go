@@ -81,7 +81,9 @@ func reportOf(session *api.CheckoutSession) orders.CardReport {
 	report := orders.CardReport{State: orders.CardLive, SessionID: session.ID}
 	switch {
 	case session.PaymentStatus == api.CheckoutSessionPaymentStatusPaid && session.PaymentIntent != nil:
-		report.State, report.PaymentID, report.Amount = orders.CardPaid, session.PaymentIntent.ID, session.AmountTotal
+		report.State = orders.CardPaid
+		report.PaymentID = session.PaymentIntent.ID
+		report.Amount = session.AmountTotal
 	case session.Status == api.CheckoutSessionStatusExpired:
 		report.State = orders.CardClosed
 	case session.Status == api.CheckoutSessionStatusOpen:

@@ -39,7 +39,8 @@ func ReadNotice(account integration.StripeAccount, body []byte, signature string
 	notice := Notice{ID: event.ID, Type: event.Type}
 	switch subject.Kind {
 	case "checkout.session":
-		notice.SessionID, notice.AttemptID = subject.ID, subject.Metadata[attemptTag]
+		notice.SessionID = subject.ID
+		notice.AttemptID = subject.Metadata[attemptTag]
 	case "refund", "charge":
 		notice.PaymentID = subject.PaymentIntent
 	}

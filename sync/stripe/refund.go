@@ -87,7 +87,8 @@ func refundReportOf(refund *api.Refund) orders.RefundReport {
 	case api.RefundStatusSucceeded:
 		report.State = orders.RefundSucceeded
 	case api.RefundStatusFailed, api.RefundStatusCanceled:
-		report.State, report.Failure = orders.RefundFailed, string(refund.FailureReason)
+		report.State = orders.RefundFailed
+		report.Failure = string(refund.FailureReason)
 	}
 	return report
 }

@@ -25,7 +25,8 @@ func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 	made := client.Refresh(ctx, account, attempt, now)
 	Equal(t, "making a page", made.Failure, "")
 	unwanted := attempt
-	unwanted.SessionID, unwanted.Wanted = made.SessionID, false
+	unwanted.SessionID = made.SessionID
+	unwanted.Wanted = false
 	Equal(t, "closing it", client.Refresh(ctx, account, unwanted, now).Failure, "")
 	Must(client.Page(ctx, account, made.SessionID))
 	_, _, err := client.PageOfPayment(ctx, account, "pi_1")

@@ -106,7 +106,8 @@ func (b books) addressOf(ctx context.Context, buyer orders.Details) (record, err
 	address := record{"party_name": buyer.Customer.Name, "street": to.Line1, "postal_code": to.PostalCode, "city": town + ", " + to.Country}
 	country, err := b.findID(ctx, "country.country", clause{"code", "=", to.Country})
 	if country != 0 {
-		address["country"], address["city"] = country, town
+		address["country"] = country
+		address["city"] = town
 	}
 	return address, err
 }

@@ -46,7 +46,8 @@ func (s *Sessions) Open(wire erp.Wire) erp.Books {
 	defer s.mutex.Unlock()
 	current := s.byID[wire.To.ID]
 	if current == nil || current.revision != wire.To.Revision || wire.To.ID == "" {
-		if current = (&session{revision: wire.To.Revision}); s.byID == nil {
+		current = (&session{revision: wire.To.Revision})
+		if s.byID == nil {
 			s.byID = map[string]*session{}
 		}
 		s.byID[wire.To.ID] = current
@@ -107,7 +108,8 @@ func (b books) signIn(ctx context.Context, expired login) (login, error) {
 	if s.login.authorization != "" && s.login.authorization != expired.authorization {
 		return s.login, nil
 	}
-	if s.login = (login{}); time.Since(s.rejectedAt) < signInPause {
+	s.login = (login{})
+	if time.Since(s.rejectedAt) < signInPause {
 		return login{}, errSignedOut
 	}
 	var answer [2]json.RawMessage
@@ -127,7 +129,8 @@ func (b books) signIn(ctx context.Context, expired login) (login, error) {
 	if err := b.post(ctx, fresh, &preferences, "model.res.user.get_preferences", true, record{}); err != nil {
 		return login{}, err
 	}
-	if fresh.company = preferences.Company; fresh.company == nil {
+	fresh.company = preferences.Company
+	if fresh.company == nil {
 		return login{}, integration.Obstacle{Kind: integration.NoRights, Subject: "Current Company"}
 	}
 	s.login = fresh

@@ -21,7 +21,8 @@ func interpret(message integration.Message, answer remote.Answer) integration.Re
 		return result
 	}
 	if document, ok := readReceipt(answer.Body, message.EventID); ok {
-		result.Outcome, result.Document = integration.OutcomeConfirmed, remote.Excerpt(document)
+		result.Outcome = integration.OutcomeConfirmed
+		result.Document = remote.Excerpt(document)
 	} else if message.Destination.ExpectsReceipt {
 		result.Outcome = integration.OutcomeNoReceipt
 	}

@@ -44,13 +44,15 @@ func (l Ledger) Documents(ctx context.Context, destination integration.Destinati
 			}
 			for _, document := range documents {
 				_, isID := orders.ParseID(document.Reference)
-				anyRow, anyID = true, anyID || isID
+				anyRow = true
+				anyID = anyID || isID
 				// A row without a reference is one of the receiver's other sales.
 				if document.Reference != "" && !yield(document, nil) {
 					return
 				}
 			}
-			if cursor = next; cursor == "" {
+			cursor = next
+			if cursor == "" {
 				break
 			}
 		}

@@ -119,7 +119,10 @@ func TestHalfAReceiptIsUnknown(t *testing.T) {
 func TestGivingUpOnAReceiverAtWorkIsATimeout(t *testing.T) {
 	t.Parallel()
 	ctx, giveUp := context.WithCancel(t.Context())
-	receiver := NewReceiver(t, func(http.ResponseWriter, Call) { giveUp(); <-t.Context().Done() })
+	receiver := NewReceiver(t, func(http.ResponseWriter, Call) {
+		giveUp()
+		<-t.Context().Done()
+	})
 	Equal(t, "outcome", NewSender("test").Send(ctx, messageTo(receiver.URL)).Outcome, integration.OutcomeTimedOut)
 }
 

@@ -72,7 +72,8 @@ func TestFatturaPAPassesBothCheckers(t *testing.T) {
 		"flat rate":   {sample(func(s *orders.Settings, _ *orders.Details, _ *orders.Purchase) { s.NoVATNote = "Regime forfettario" }), "<RegimeFiscale>RF19<"},
 		"exempt":      {sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) { p.Lines[1].VATRate = 0 }), "<ImportoBollo>2.00<"},
 		"abroad": {sample(func(_ *orders.Settings, d *orders.Details, _ *orders.Purchase) {
-			d.Billing, d.ShippingAddress = orders.Billing{}, orders.Address{Line1: "Dam 1", PostalCode: "1012 JS", City: "Amsterdam", Country: "NL"}
+			d.Billing = orders.Billing{}
+			d.ShippingAddress = orders.Address{Line1: "Dam 1", PostalCode: "1012 JS", City: "Amsterdam", Country: "NL"}
 		}), "<CodiceDestinatario>XXXXXXX<"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -152,7 +153,8 @@ func TestOnlyAnotherCountrysVATRulesFatturaPAOut(t *testing.T) {
 	t.Parallel()
 	for rate, want := range map[tax.Rate]bool{0: true, 19_00: false} {
 		Equal(t, "electronic at "+rate.String(), sample(func(s *orders.Settings, _ *orders.Details, p *orders.Purchase) {
-			s.DestinationRates, p.Country = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: rate}}, "DE"
+			s.DestinationRates = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: rate}}
+			p.Country = "DE"
 		}).Electronic, want)
 	}
 }
@@ -161,7 +163,9 @@ func FuzzInvoice(f *testing.F) {
 	SeedFuzz(f, 40, "Łódź & <Figli> (\\) d’Italia")
 	f.Fuzz(func(t *testing.T, name string) {
 		i := ordinary()
-		if i.Buyer.Name, i.Lines[0].Name = name, name; Details().WithBilling(i.Buyer).Check() != nil {
+		i.Buyer.Name = name
+		i.Lines[0].Name = name
+		if Details().WithBilling(i.Buyer).Check() != nil {
 			return
 		}
 		OK(t, invoice.PDF(io.Discard, i))

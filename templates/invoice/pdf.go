@@ -151,7 +151,8 @@ func (s sheet) row(st style, widths []float64, cells ...string) {
 	top, left := s.pdf.GetY()+1.5, margin
 	s.use(st)
 	for i, width := range widths {
-		if s.pdf.SetXY(left, top); i > 0 {
+		s.pdf.SetXY(left, top)
+		if i > 0 {
 			s.pdf.CellFormat(width, lineHeight, printable(cells[i]), "", 0, "R", false, 0, "")
 		}
 		left += width
@@ -180,7 +181,8 @@ func (s sheet) goods() {
 		if line.SKU != "" {
 			name += " (" + printable(line.SKU) + ")"
 		}
-		if s.use(plain); s.makeRoom(len(s.pdf.SplitText(name, lineColumns[0]))) || n == 0 {
+		s.use(plain)
+		if s.makeRoom(len(s.pdf.SplitText(name, lineColumns[0]))) || n == 0 {
 			s.row(caption, lineColumns, s.T("invoice.goods"), s.T("product.quantity"), s.T("invoice.price"), s.T("invoice.vat"), s.T("order.amount"))
 			s.rule(0)
 		}

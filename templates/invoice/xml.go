@@ -46,13 +46,17 @@ func XML(w io.Writer, i orders.Invoice) error {
 		},
 	}
 	if !i.Buyer.HasSDICode() && (i.Buyer.Address.Country == tax.Italy || strings.HasPrefix(i.Buyer.VATID, tax.Italy)) {
-		file.Transmission.Recipient, file.Transmission.PEC = "0000000", i.Buyer.PEC
+		file.Transmission.Recipient = "0000000"
+		file.Transmission.PEC = i.Buyer.PEC
 	}
-	if file.Seller.Regime = "RF01"; i.IsFlatRate() {
-		file.Seller.Regime, file.Document.Reasons = "RF19", append(file.Document.Reasons, latin(i.NoVATNote, 200))
+	file.Seller.Regime = "RF01"
+	if i.IsFlatRate() {
+		file.Seller.Regime = "RF19"
+		file.Document.Reasons = append(file.Document.Reasons, latin(i.NoVATNote, 200))
 	}
 	if i.Kind == orders.KindCreditNote {
-		file.Document.Kind, file.Corrects = "TD04", &reference{i.CorrectsNumber, i.CorrectsDate}
+		file.Document.Kind = "TD04"
+		file.Corrects = &reference{i.CorrectsNumber, i.CorrectsDate}
 	}
 	if i.BearsStampDuty() {
 		file.Document.StampDuty = &stampDuty{"SI", "2.00"}
@@ -97,10 +101,13 @@ func partyOf(name, vatID, taxCode string, at orders.Address) party {
 	}
 	if at.Country != tax.Italy {
 		// The format wants an id even of a private buyer abroad, and has no room for their postal code.
-		p.VATID, p.City = cmp.Or(p.VATID, &taxID{at.Country, "0000000"}), latin(at.PostalCode+" "+at.City, 60)
+		p.VATID = cmp.Or(p.VATID, &taxID{at.Country, "0000000"})
+		p.City = latin(at.PostalCode+" "+at.City, 60)
 		return p
 	}
-	p.TaxCode, p.PostalCode, p.Province = taxCode, at.PostalCode, provincePattern.FindString(strings.ToUpper(at.Province))
+	p.TaxCode = taxCode
+	p.PostalCode = at.PostalCode
+	p.Province = provincePattern.FindString(strings.ToUpper(at.Province))
 	return p
 }
 
@@ -113,7 +120,8 @@ func latin(text string, most int) string {
 		if letter <= unicode.MaxLatin1 {
 			continue
 		}
-		if letters[i] = []rune(norm.NFKD.String(string(letter)))[0]; letters[i] > unicode.MaxLatin1 {
+		letters[i] = []rune(norm.NFKD.String(string(letter)))[0]
+		if letters[i] > unicode.MaxLatin1 {
 			letters[i] = '?'
 		}
 	}

@@ -60,13 +60,16 @@ func Write(ctx context.Context, letter integration.MailFacts, to integration.Des
 	if err == nil {
 		err = page(d).Render(ctx, &html)
 	}
-	written.Subject, written.Text, written.HTML = d.subject, d.text(), html.String()
+	written.Subject = d.subject
+	written.Text = d.text()
+	written.HTML = html.String()
 	return written, err
 }
 
 // say takes the subject and the opening from the messages of the event's type.
 func (d *draft) say(group string, args locale.Args) {
-	args["Order"], args["Shop"] = d.OrderName(d.Order.Number), d.Settings.Name
+	args["Order"] = d.OrderName(d.Order.Number)
+	args["Shop"] = d.Settings.Name
 	id := group + "." + strings.ReplaceAll(string(d.Type), ".", "_")
 	d.subject, d.opening = d.With(id, args), d.With(id+"_text", args)
 }

@@ -20,9 +20,11 @@ func (d *draft) particulars() locale.Args {
 	case d.Payment != nil:
 		args["Amount"] = d.money(d.Payment.Amount)
 	case d.Refund != nil:
-		args["Amount"], args["Note"] = d.money(d.Refund.Amount), d.Refund.Failure
+		args["Amount"] = d.money(d.Refund.Amount)
+		args["Note"] = d.Refund.Failure
 	case d.Entry.Invoice != nil:
-		args["Amount"], args["Number"] = d.money(d.Entry.Invoice.Total), d.Entry.Invoice.Number
+		args["Amount"] = d.money(d.Entry.Invoice.Total)
+		args["Number"] = d.Entry.Invoice.Number
 	}
 	return args
 }
@@ -55,7 +57,8 @@ func (d *draft) toBuyer(written *Written) error {
 	d.opening += " " + d.T("mail.attached")
 	var pdf bytes.Buffer
 	err := invoice.PDF(&pdf, d.Invoice)
-	written.PDFName, written.PDF = invoice.PDFName(d.Invoice), pdf.Bytes()
+	written.PDFName = invoice.PDFName(d.Invoice)
+	written.PDF = pdf.Bytes()
 	return err
 }
 
@@ -98,7 +101,9 @@ func (d *draft) addOrder() {
 	}
 	total, label := []row{{d.T("bill.total"), d.money(order.Total), true}}, "bill.vat_added"
 	if order.PricesIncludeVAT {
-		goods.rows, total, label = append(goods.rows, total...), nil, "bill.vat_included"
+		goods.rows = append(goods.rows, total...)
+		total = nil
+		label = "bill.vat_included"
 	}
 	for i := 0; order.NoVATNote == "" && i < len(order.VAT); i++ {
 		add(d.With(label, locale.Args{"Rate": d.Percent(order.VAT[i].Rate)}), order.VAT[i].Tax)

@@ -171,7 +171,8 @@ func (l *Locale) Countries(codes []string) string {
 	var names []string
 	union := tax.EUCountries()
 	if missing := slices.DeleteFunc(slices.Clone(union), func(code string) bool { return slices.Contains(codes, code) }); len(missing) <= 1 {
-		names, codes = []string{l.T("frame.union")}, slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return slices.Contains(union, code) })
+		names = []string{l.T("frame.union")}
+		codes = slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return slices.Contains(union, code) })
 		if len(missing) == 1 {
 			names[0] = l.With("frame.union_but", Args{"Country": l.Country(missing[0])})
 		}

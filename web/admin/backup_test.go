@@ -104,7 +104,10 @@ func TestAShopResumesOnlyAfterAComparison(t *testing.T) {
 	s := Serve(t)
 	ledger, owner := NewLedgerServer(t), s.SetUp()
 	answer := make(chan struct{})
-	ledger.AnswerWith(func(w http.ResponseWriter, r *http.Request) { <-answer; Pages()(w, r) })
+	ledger.AnswerWith(func(w http.ResponseWriter, r *http.Request) {
+		<-answer
+		Pages()(w, r)
+	})
 	id := s.API.Connect(t, ledger.URL, fmt.Sprintf(`"reconcile_url": %q`, ledger.URL)).ID
 	owner.Submit("/admin/backups", "/admin/restored").WantText(t, "After a restore")
 	owner.Submit("/admin/restored", "/admin/restored/resume").WantText(t, "first compare")
@@ -133,7 +136,10 @@ func TestARestoredRefundIsNotMadeAgain(t *testing.T) {
 }
 
 func TestTheDashboardMissesItsBackups(t *testing.T) {
-	s := Serve(t, func(c *server.Config) { c.Store.BackupEvery, c.Store.BackupKeep = 24*time.Hour, 7 })
+	s := Serve(t, func(c *server.Config) {
+		c.Store.BackupEvery = 24 * time.Hour
+		c.Store.BackupKeep = 7
+	})
 	s.API.Place(t)
 	s.Skip(49 * time.Hour)
 	owner := s.SetUp()

@@ -12,7 +12,10 @@ import (
 	"semel/orders/integration"
 )
 
-func pathOf(r Response) string { path, _, _ := strings.Cut(r.URL, "?"); return path }
+func pathOf(r Response) string {
+	path, _, _ := strings.Cut(r.URL, "?")
+	return path
+}
 
 func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	s := Serve(t)
@@ -30,7 +33,8 @@ func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	}
 
 	owner.Submit(page, page+"/settings", "name", "Gestionale").WantText(t, "saved")
-	destination.Name, destination.Revision = "Gestionale", destination.Revision+1
+	destination.Name = "Gestionale"
+	destination.Revision = destination.Revision + 1
 	Equal(t, "all else is as it was", Must(s.Store.Destination(t.Context(), destination.ID)), destination)
 
 	test := pathOf(owner.Submit(page, page+"/test"))

@@ -27,7 +27,8 @@ func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
 	signIn := func(password, code string) bool {
 		browser := s.Stranger()
 		form := browser.Open("/admin/sign-in").Fill("/admin/sign-in", "email", OwnerEmail, "password", password, "one_time_password", code)
-		if browser.Send("/admin/sign-in", form); browser.SignedIn() {
+		browser.Send("/admin/sign-in", form)
+		if browser.SignedIn() {
 			Equal(t, "the second half of a double click", browser.Send("/admin/sign-in", form).URL, "/admin")
 		}
 		return browser.SignedIn()

@@ -95,7 +95,8 @@ func (a *api) checkShape(op *huma.Operation, body any) error {
 	var result huma.ValidateResult
 	path := huma.NewPathBuffer(nil, 0)
 	path.Push("body")
-	if huma.Validate(a.huma.OpenAPI().Components.Schemas, op.RequestBody.Content[jsonType].Schema, path, huma.ModeWriteToServer, body, &result); result.Errors != nil {
+	huma.Validate(a.huma.OpenAPI().Components.Schemas, op.RequestBody.Content[jsonType].Schema, path, huma.ModeWriteToServer, body, &result)
+	if result.Errors != nil {
 		return problemFromHuma(http.StatusBadRequest, "", result.Errors...)
 	}
 	return nil
@@ -106,7 +107,8 @@ func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) (parsed any
 	switch values := r.Header.Values(keyHeader); {
 	case len(values) > 0:
 		var ok bool
-		if key.Value, ok = access.ParseKey(values[0]); !ok || len(values) > 1 {
+		key.Value, ok = access.ParseKey(values[0])
+		if !ok || len(values) > 1 {
 			return nil, newProblem(http.StatusBadRequest, "idempotency_key_invalid",
 				fmt.Sprintf("Send one %s of 1 to %d printable ASCII characters, bare or in double quotes.", keyHeader, access.MaxKeyLength))
 		}

@@ -158,7 +158,10 @@ func TestAnOrderThatArrivesAsItIsSkippedKeepsItsLaterEvents(t *testing.T) {
 	s := Serve(t)
 	gate := NewGate()
 	gate.Arm()
-	s.API.Connect(t, NewReceiver(t, func(w http.ResponseWriter, call Call) { gate.Pass(); Receipt(w, call) }).URL, createdAndNoted)
+	s.API.Connect(t, NewReceiver(t, func(w http.ResponseWriter, call Call) {
+		gate.Pass()
+		Receipt(w, call)
+	}).URL, createdAndNoted)
 	note(s, s.API.Place(t))
 	gate.AwaitArrival(t)
 	s.API.Post("/deliveries/"+s.AwaitStates("pending", "pending")[0]+"/skip", "{}")

@@ -34,7 +34,8 @@ func TestEveryStepFromEveryStateIsTakenOrRefusedWithItsReason(t *testing.T) {
 		path, events := "/orders/"+s.API.Place(t).ID, 1
 		var last Response
 		for step := range strings.FieldsSeq(story) {
-			if last = steps[step](path); last.Status < 300 {
+			last = steps[step](path)
+			if last.Status < 300 {
 				events++
 			}
 		}

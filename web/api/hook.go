@@ -104,7 +104,8 @@ func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	p := h.problemOf(r.Context(), err)
 	if p.Status != http.StatusConflict {
-		arrival.Code, arrival.Detail = p.Code, p.Detail
+		arrival.Code = p.Code
+		arrival.Detail = p.Detail
 		h.store.NoteRejection(source.ID, arrival)
 	}
 	writeProblem(w, p)

@@ -71,7 +71,8 @@ func TestAWebhookThatIsNotTheSourcesOrIsMalformedLeavesNothing(t *testing.T) {
 	source, keys := s.API.AddSource(t, ""), s.Books.Count("keys")
 	const body = `{"type": "stock.set", "timestamp": "2026-01-01T00:00:00Z", "data": {"sku": "MUG", "stock": 3}}`
 	forger, unknown := source, source
-	forger.Secret, unknown.ID = access.NewSecret(), orders.NewID()
+	forger.Secret = access.NewSecret()
+	unknown.ID = orders.NewID()
 	WantProblem(t, forger.Post("e", time.Now(), body), 401, "unauthorized")
 	WantProblem(t, source.Post("e", time.Now().Add(-6*time.Minute), body), 401, "unauthorized")
 	WantProblem(t, source.Post("e", time.Now().Add(6*time.Minute), body), 401, "unauthorized")

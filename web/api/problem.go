@@ -82,8 +82,12 @@ func problemOfRefusal(refusal *check.Refusal) *problem {
 		status = http.StatusNotFound
 	}
 	p := newProblem(status, string(refusal.Code), refusal.Detail)
-	p.SKU, p.Available, p.OrderID, p.PaymentID = refusal.SKU, refusal.Available, refusal.OrderID, refusal.PaymentID
-	p.RefundID, p.InvoiceID = refusal.RefundID, refusal.InvoiceID
+	p.SKU = refusal.SKU
+	p.Available = refusal.Available
+	p.OrderID = refusal.OrderID
+	p.PaymentID = refusal.PaymentID
+	p.RefundID = refusal.RefundID
+	p.InvoiceID = refusal.InvoiceID
 	return p
 }
 
@@ -112,7 +116,8 @@ func describeMistake(detail *huma.ErrorDetail) (field, message string) {
 	location, message := detail.Location, "is not valid: "+detail.Message
 	var missing string
 	if _, err := fmt.Sscanf(detail.Message, validation.MsgExpectedRequiredProperty, &missing); err == nil {
-		location, message = location+"."+missing, "is required"
+		location = location + "." + missing
+		message = "is required"
 	} else if detail.Message == validation.MsgUnexpectedProperty {
 		message = "is not a known member"
 	}

@@ -60,7 +60,8 @@ func TestFindingsStayOpenUntilResolvedOrDismissed(t *testing.T) {
 	b := sellToERP(t, 5)
 	b.API.Post("/orders/"+b.rows[4].OrderID+"/cancel", "{}")
 	twin, wrong := b.rows[2], b.rows[3]
-	twin.Document, wrong.Total = "SO-99", 999
+	twin.Document = "SO-99"
+	wrong.Total = 999
 	rows := []wire.LedgerRow{b.rows[0], b.rows[2], b.rows[0], twin, {OrderID: "stranger"}, {Document: "walk-in"}, wrong}
 	b.ledger.Hold(rows...)
 	all := []string{"duplicate 3", "mismatch 4", "missing 2", "unknown stranger"}
@@ -117,7 +118,11 @@ func TestALedgerThatIsNotReadWholeConcludesNothing(t *testing.T) {
 func TestAnOrderAcceptedDuringTheRunIsNotMissing(t *testing.T) {
 	b := sellToERP(t, 0)
 	asked, answer := make(chan *http.Request), make(chan struct{})
-	b.ledger.AnswerWith(func(w http.ResponseWriter, r *http.Request) { asked <- r; <-answer; Pages()(w, r) })
+	b.ledger.AnswerWith(func(w http.ResponseWriter, r *http.Request) {
+		asked <- r
+		<-answer
+		Pages()(w, r)
+	})
 	run := Background(func() wire.Reconciliation { return b.API.Reconcile(t, b.destination) })
 	request := <-asked
 	b.API.Place(t)

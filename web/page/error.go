@@ -13,7 +13,8 @@ import (
 
 // Fail is the one place where a page's errors become statuses. It logs those that it does not expect.
 func Fail(c echo.Context, log *slog.Logger, err error) (status int) {
-	switch status = statusOf(err); status {
+	status = statusOf(err)
+	switch status {
 	case http.StatusInternalServerError:
 		// The route, unlike the path, holds no token.
 		log.Error("page failed", "route", c.Path(), "error", err)

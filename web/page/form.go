@@ -97,7 +97,8 @@ func Once[T any](c echo.Context, db *store.Store, caller Caller, change store.Ch
 	}
 	if text := Field(c, templates.KeyField); text != "" {
 		var ok bool
-		if key.Value, ok = access.ParseKey(text); !ok {
+		key.Value, ok = access.ParseKey(text)
+		if !ok {
 			return store.Answer{}, echo.ErrBadRequest
 		}
 	}

@@ -19,7 +19,8 @@ type File struct {
 func InvoiceFile(i orders.Invoice, form string) (File, error) {
 	file, write := File{Name: invoice.PDFName(i), MediaType: "application/pdf"}, invoice.PDF
 	if form == "xml" && i.Electronic {
-		file, write = File{Name: invoice.XMLName(i), MediaType: "application/xml"}, invoice.XML
+		file = File{Name: invoice.XMLName(i), MediaType: "application/xml"}
+		write = invoice.XML
 	} else if form != "pdf" {
 		return File{}, check.Missing("form of this invoice")
 	}

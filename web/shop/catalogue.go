@@ -35,7 +35,8 @@ func (s *shop) showCatalogue(c echo.Context) error {
 		}
 		shelf.Category = frame.Categories[i]
 	}
-	if frame.Search = strings.TrimSpace(c.QueryParam("q")); frame.Search != "" {
+	frame.Search = strings.TrimSpace(c.QueryParam("q"))
+	if frame.Search != "" {
 		c.Response().Header().Set("X-Robots-Tag", "noindex")
 	}
 	filter := catalogue.ProductFilter{Search: frame.Search, Category: shelf.Category.Slug, Published: check.Some(true)}
@@ -43,7 +44,8 @@ func (s *shop) showCatalogue(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	shelf.Products, shelf.NextCursor = products.Items, products.NextCursor
+	shelf.Products = products.Items
+	shelf.NextCursor = products.NextCursor
 	return page.Render(c, http.StatusOK, templates.CataloguePage(frame, shelf))
 }
 

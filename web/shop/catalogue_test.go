@@ -19,7 +19,8 @@ func TestADraftIsNowhereToBeFound(t *testing.T) {
 	s := Serve(t)
 	for sku, published := range map[string]bool{"CUP": true, "SECRET": false} {
 		product := Product(sku, 1_00, 1)
-		product.Published, product.Categories = check.Some(published), check.Some([]string{"Tavola", "Only " + sku})
+		product.Published = check.Some(published)
+		product.Categories = check.Some([]string{"Tavola", "Only " + sku})
 		s.Stock(product)
 	}
 	v := NewVisitor(s.URL)

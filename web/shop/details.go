@@ -84,7 +84,8 @@ func (s *shop) saveDetails(c echo.Context) error {
 	details, form := page.Details(c), templates.DetailsForm{Review: review, Values: c.Request().PostForm}
 	wanted := orders.Choices{ShippingMethod: page.Field(c, "shipping_method"), PaymentMethod: orders.PaymentMethod(page.Field(c, "payment_method"))}
 	choices, refused := review.Choose(wanted, details.ShippingAddress.Country)
-	if form.Mistakes = append(page.CheckDetails(details), refused...); form.Mistakes != nil {
+	form.Mistakes = append(page.CheckDetails(details), refused...)
+	if form.Mistakes != nil {
 		return page.Render(c, http.StatusBadRequest, templates.DetailsPage(frame, form))
 	}
 	location, err := page.Submit(c, s.store, s.buyer(c, visitor), orderdb.SetCartDetails(visitor, cart.ID, details, choices), onwardTo(reviewPath))

@@ -52,7 +52,8 @@ func TestUsersTextStaysTextAndOutOfCachesAndLogs(t *testing.T) {
 	s := Demo(t)
 	const markup = `<b>"D'Amico" & {{.Figli}}</b>`
 	product := Product("MUG", 10_00, 10)
-	product.Name, product.Description = check.Some(markup), check.Some(markup)
+	product.Name = check.Some(markup)
+	product.Description = check.Some(markup)
 	s.Stock(product)
 
 	v := NewVisitor(s.URL)

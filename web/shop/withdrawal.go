@@ -38,7 +38,9 @@ func (s *shop) withWithdrawal(c echo.Context, next func(templates.Frame, orders.
 	}
 	request := orders.WithdrawalRequest{Email: page.Typed(c, "email")}
 	request.OrderNumber, _ = orders.ParseNumber(page.Typed(c, "order")) // The check names what is no number.
-	request.Name, request.Goods, request.ReceiptTo = page.Typed(c, "name"), page.Typed(c, "goods"), cmp.Or(page.Typed(c, "receipt_to"), request.Email)
+	request.Name = page.Typed(c, "name")
+	request.Goods = page.Typed(c, "goods")
+	request.ReceiptTo = cmp.Or(page.Typed(c, "receipt_to"), request.Email)
 	form := templates.DetailsForm{Values: c.Request().PostForm, Mistakes: request.Check()}
 	if form.Mistakes == nil {
 		// A guess at an order's email counts as a write, whether or not it is right.

@@ -48,7 +48,9 @@ func (c *clock) Read() Span {
 	counted := c.start.Add(elapsed)
 	switch {
 	case shown.Sub(counted).Abs() < longestStep || (c.doubtUntil > 0 && elapsed > c.doubtUntil):
-		c.start, c.doubtUntil, counted = shown.Add(-elapsed), 0, shown
+		c.start = shown.Add(-elapsed)
+		c.doubtUntil = 0
+		counted = shown
 	case c.doubtUntil == 0:
 		c.doubtUntil = elapsed + DoubtTime
 	}

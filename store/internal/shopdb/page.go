@@ -65,7 +65,8 @@ func Every[T any](list func(Paging) (Page[T], error)) iter.Seq2[T, error] {
 					return
 				}
 			}
-			if paging.Cursor = found.NextCursor; paging.Cursor == "" {
+			paging.Cursor = found.NextCursor
+			if paging.Cursor == "" {
 				return
 			}
 		}

@@ -88,7 +88,9 @@ func (f Form) attributes(in Field) templ.Attributes {
 		attributes["inputmode"] = in.InputMode
 	}
 	if f.Mistake(in) != "" {
-		attributes["aria-invalid"], attributes["aria-describedby"], attributes["autofocus"] = "true", id+"-mistake", true
+		attributes["aria-invalid"] = "true"
+		attributes["aria-describedby"] = id + "-mistake"
+		attributes["autofocus"] = true
 	} else if f.Has(Prefix + in.message() + "_hint") {
 		attributes["aria-describedby"] = id + "-hint"
 	}

@@ -29,7 +29,8 @@ func ShowSetUp(r *kit.Request) error {
 	r.Frame.Here.Path = r.Request().URL.Path
 	email, err := r.Store.LinkOwner(r.Ctx(), r.Param("token"))
 	if isSpent(err) {
-		r.Status, r.Frame.Problem = http.StatusNotFound, ""
+		r.Status = http.StatusNotFound
+		r.Frame.Problem = ""
 		return r.Show(view.SpentLinkPage(r.Frame))
 	}
 	if err != nil {

@@ -45,7 +45,8 @@ func SignedIn(handle kit.Handler) kit.Handler {
 		if err != nil {
 			return err
 		}
-		r.SignIn, r.Frame.User = signIn, signIn.User.Email
+		r.SignIn = signIn
+		r.Frame.User = signIn.User.Email
 		return handle(r)
 	}
 }
@@ -72,7 +73,8 @@ func SignIn(r *kit.Request) error {
 	change, isCodeRight := accessdb.SignIn(user, browser), true
 	if user.TOTPSecret != "" {
 		step := stepOfCode(r, user.TOTPSecret)
-		change, isCodeRight = store.Then(accessdb.SpendCode(user.ID, step), change), step > 0
+		change = store.Then(accessdb.SpendCode(user.ID, step), change)
+		isCodeRight = step > 0
 	}
 	right, wait, err := tryPassword(r, email, r.Field("password"), user.PasswordHash, isCodeRight)
 	switch {
@@ -98,11 +100,13 @@ func SignIn(r *kit.Request) error {
 // counts as wrong before it is checked, so that tries made at once cannot pass the limit.
 func tryPassword(r *kit.Request, email, password, hash string, isCodeRight bool) (right bool, wait time.Duration, err error) {
 	limits := limitsFor(page.Network(r), email)
-	if wait = r.Throttle.Charge(limits); wait > 0 {
+	wait = r.Throttle.Charge(limits)
+	if wait > 0 {
 		return false, wait, nil
 	}
 	right, err = passwordMatches(r.Ctx(), password, hash)
-	if right = right && isCodeRight; right {
+	right = right && isCodeRight
+	if right {
 		r.Throttle.Refund(limits)
 	}
 	return right, 0, err
@@ -137,7 +141,8 @@ func admit(r *kit.Request, browser accessdb.Browser) func(string, bool) error {
 func signOut(r *kit.Request) error {
 	id, next := r.Field("sign_in"), kit.Done(ui.Base+"/account", "signed_out_there")
 	if id == "" || id == r.SignIn.ID {
-		id, next = r.SignIn.ID, kit.Done(ui.SignInPath, "signed_out")
+		id = r.SignIn.ID
+		next = kit.Done(ui.SignInPath, "signed_out")
 	}
 	return kit.Submit(r, kit.Submission[struct{}]{Page: showAccount, Change: accessdb.SignOut(r.SignIn.User.ID, id), Next: func(struct{}) string { return next }})
 }

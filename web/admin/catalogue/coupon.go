@@ -33,7 +33,7 @@ func coupon(r *kit.Request, code string) (catalogue.Coupon, check.Invalid) {
 	percent, isShare := catalogue.ParseShare(tax.PlainPercent(r.Field("percent")))
 	e.CheckRead("percent", isShare)
 	coupon := catalogue.Coupon{
-		Code: catalogue.CouponCode(code), Amount: e.Amount("amount"), Percent: percent, Minimum: e.Amount("minimum"), Valid: e.Period(), MaxUses: e.Count("max_uses"),
+		Code: catalogue.CouponCode(code), Amount: e.Amount("amount"), Percent: percent, Minimum: e.Amount("minimum"), Valid: e.Period(), MaxUses: e.Integer("max_uses"),
 	}
 	// An empty field is no limit. A 0 may be meant as none.
 	e.CheckRead("max_uses", coupon.MaxUses > 0)

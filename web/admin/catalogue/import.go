@@ -46,7 +46,8 @@ func answers(r *kit.Request) (answers sheet.Answers, mistakes check.Invalid, err
 	if !slices.Contains([]string{",", "."}, answers.Decimal) {
 		answers.Decimal = ""
 	}
-	answers.TaxClasses, answers.Columns = map[string]tax.Rate{}, map[sheet.Field]string{}
+	answers.TaxClasses = map[string]tax.Rate{}
+	answers.Columns = map[sheet.Field]string{}
 	for name := range r.PostedFields() {
 		if class, ok := strings.CutPrefix(name, view.TaxClassField); ok && r.Typed(name) != "" {
 			answers.TaxClasses[class] = e.Rate(name)
@@ -67,7 +68,9 @@ func previewImport(r *kit.Request) (p view.ImportPreview, err error) {
 		return p, err
 	}
 	// It prints maps in the order of their keys, and a nil one like an empty one.
-	p.ID, p.Name, p.Seen = file.ID, file.Name, fmt.Sprint(p.Answers)
+	p.ID = file.ID
+	p.Name = file.Name
+	p.Seen = fmt.Sprint(p.Answers)
 	if p.Catalogue, err = sheet.ReadCatalogue(file.Content, p.Answers, r.Frame.Shop); err == nil {
 		p.Plan, err = r.Store.PlanImport(r.Ctx(), p.Catalogue)
 	}

@@ -43,7 +43,8 @@ func showVariant(r *kit.Request) (err error) {
 	if err != nil {
 		return err
 	}
-	v.Movements, v.NextCursor = movements.Items, movements.NextCursor
+	v.Movements = movements.Items
+	v.NextCursor = movements.NextCursor
 	return r.Show(view.VariantPage(r.Frame, v))
 }
 
@@ -68,7 +69,7 @@ func variant(e *kit.Reader, sku string) catalogue.VariantEdit {
 func newVariant(e *kit.Reader) catalogue.VariantEdit {
 	edit := variant(e, cmp.Or(e.Typed("sku"), anySKU))
 	if e.Typed("stock") != "" {
-		edit.Stock = check.Some(new(e.Count("stock")))
+		edit.Stock = check.Some(new(e.Integer("stock")))
 	}
 	e.Mistakes, edit.SKU = e.With(edit.Check()), e.Typed("sku")
 	return edit
@@ -86,7 +87,9 @@ func addVariant(r *kit.Request) error {
 func editVariant(r *kit.Request) error {
 	e := r.Reader()
 	edit := variant(e, sku(r))
-	if edit.Barcode, edit.Sale.Set = check.Some(r.Typed("barcode")), true; r.Typed("sale_price") != "" {
+	edit.Barcode = check.Some(r.Typed("barcode"))
+	edit.Sale.Set = true
+	if r.Typed("sale_price") != "" {
 		edit.Sale.Value = &catalogue.SalePrice{Price: e.Amount("sale_price"), During: e.Period()}
 		if edit.Sale.Value.Price >= edit.Price.Value {
 			e.Mistakes.Add("sale_price", "must be below the price")
@@ -104,7 +107,7 @@ func removeVariant(r *kit.Request) error {
 
 func enterStock(r *kit.Request) error {
 	e := r.Reader()
-	stock := catalogue.StockEntry{SKU: sku(r), Reason: catalogue.StockReason(r.Field("reason")), Quantity: e.Count("units"), Note: r.Typed("note")}
+	stock := catalogue.StockEntry{SKU: sku(r), Reason: catalogue.StockReason(r.Field("reason")), Quantity: e.Integer("units"), Note: r.Typed("note")}
 	if stock.Reason != catalogue.Untracked {
 		e.Require("units")
 	}
@@ -122,5 +125,5 @@ func showLowStock(r *kit.Request) error {
 
 func setLowStock(r *kit.Request) error {
 	e := r.Reader()
-	return kit.SaveSettings(e, showLowStock, ui.StockPath, orders.SettingsEdit{LowStock: check.Some(e.Count("low_stock"))})
+	return kit.SaveSettings(e, showLowStock, ui.StockPath, orders.SettingsEdit{LowStock: check.Some(e.Integer("low_stock"))})
 }

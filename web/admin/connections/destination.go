@@ -67,7 +67,8 @@ func destinationEdit(r *kit.Request) (edit integration.DestinationEdit, mistakes
 	}
 	for line := range strings.Lines(r.Field("headers")) {
 		name, value, _ := strings.Cut(line, ":")
-		if name = strings.TrimSpace(name); edit.Headers.Value[name] != "" {
+		name = strings.TrimSpace(name)
+		if edit.Headers.Value[name] != "" {
 			mistakes.Add("headers", "names one twice")
 		}
 		if strings.TrimSpace(line) != "" {
@@ -118,7 +119,8 @@ func editDestination(r *kit.Request) error {
 	}
 	for name, value := range edit.Headers.Value {
 		if value == view.Withheld {
-			if edit.Headers.Value[name] = stored.Headers[name]; stored.Headers[name] == "" {
+			edit.Headers.Value[name] = stored.Headers[name]
+			if stored.Headers[name] == "" {
 				mistakes.Add("headers", "lacks a value")
 			}
 		}

@@ -56,7 +56,8 @@ func connectionEdit(r *kit.Request) integration.DestinationEdit {
 // connectERP stores only a connection that works, so that no order queues behind a typing mistake.
 func connectERP(r *kit.Request) error {
 	edit := connectionEdit(r)
-	if edit.Kind = check.Some(integration.DestinationKind(r.ID())); !edit.Kind.Value.IsERP() {
+	edit.Kind = check.Some(integration.DestinationKind(r.ID()))
+	if !edit.Kind.Value.IsERP() {
 		return echo.ErrNotFound
 	}
 	mistakes := edit.CheckNew()
@@ -118,7 +119,8 @@ func editTranslation(r *kit.Request) error {
 	for line := range strings.Lines(r.Field("codes")) {
 		// A tab is what a paste from a spreadsheet has between two columns.
 		sku, code, _ := strings.Cut(strings.Replace(strings.TrimSpace(line), "\t", "=", 1), "=")
-		if sku = strings.TrimSpace(sku); sku != "" || code != "" {
+		sku = strings.TrimSpace(sku)
+		if sku != "" || code != "" {
 			twice = twice || erp.Codes.Value[sku] != ""
 			erp.Codes.Value[sku] = strings.Trim(code, " \t=")
 		}

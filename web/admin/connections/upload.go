@@ -44,7 +44,8 @@ func readPreview(content []byte, preview *view.Preview) error {
 		return err
 	}
 	header, rows, err := file.Preview()
-	preview.Header, preview.Rows = header, rows[:min(len(rows), previewRows)]
+	preview.Header = header
+	preview.Rows = rows[:min(len(rows), previewRows)]
 	return errors.Join(err, file.Close())
 }
 

@@ -75,7 +75,8 @@ func (r *Request) Caller() page.Caller {
 
 // ShowAgain shows the page of the form that was posted, with what was typed.
 func (r *Request) ShowAgain(show Handler, status int, problem string) error {
-	r.Status, r.Frame.Problem = status, problem
+	r.Status = status
+	r.Frame.Problem = problem
 	r.Frame.Posted.Action, r.Frame.Posted.Values = r.Request().URL.Path, page.WithoutPasswords(r.PostedFields())
 	return show(r)
 }
@@ -110,7 +111,8 @@ func Reveal[T any](r *Request, s Submission[T], show Handler, secretOf func(T) (
 		if !first {
 			return r.SeeOther(location)
 		}
-		r.madeID, r.Frame.Secret = id, secret
+		r.madeID = id
+		r.Frame.Secret = secret
 		return show(r)
 	}
 	return Submit(r, s)

@@ -49,7 +49,7 @@ func (e *Reader) Amount(name string) int64 {
 	return amount
 }
 
-func (e *Reader) Count(name string) int64 {
+func (e *Reader) Integer(name string) int64 {
 	count, err := strconv.ParseInt(e.Typed(name), 10, 64)
 	e.CheckRead(name, err == nil)
 	return count
@@ -59,7 +59,8 @@ func (e *Reader) Count(name string) int64 {
 func (e *Reader) Grams(name string) int64 {
 	kilograms, err := strconv.ParseFloat(strings.Replace(e.Typed(name), ",", ".", 1), 64)
 	isWeight := err == nil && kilograms >= 0 && kilograms*1000 <= check.MaxWeight
-	if e.CheckRead(name, isWeight); !isWeight {
+	e.CheckRead(name, isWeight)
+	if !isWeight {
 		return 0
 	}
 	return int64(math.Round(kilograms * 1000))

@@ -59,8 +59,9 @@ func refund(r *kit.Request) error {
 	refund := orders.Refund{OrderID: r.ID(), Amount: e.Amount("amount"), Reference: r.Typed("reference")}
 	refund.ToCard = check.Optional[bool]{Set: r.Field("way") != "", Value: r.Field("way") == "card"}
 	for row := range e.Rows("sku") {
-		units := e.Count("units" + row)
-		if e.CheckRead("units"+row, units >= 0 && units <= check.MaxQuantity); units > 0 {
+		units := e.Integer("units" + row)
+		e.CheckRead("units"+row, units >= 0 && units <= check.MaxQuantity)
+		if units > 0 {
 			refund.Restock = append(refund.Restock, orders.Item{SKU: r.Field("sku" + row), Quantity: units})
 		}
 	}
@@ -88,7 +89,8 @@ func cancelOrder(r *kit.Request) error {
 func correctOrder(r *kit.Request) error {
 	details := page.Details(r)
 	correction := orders.Correction{Customer: check.Some(details.Customer), ShippingAddress: check.Some(details.ShippingAddress)}
-	if correction.Billing.Set = true; details.Billing.Wanted() {
+	correction.Billing.Set = true
+	if details.Billing.Wanted() {
 		correction.Billing.Value = &details.Billing
 	}
 	return actOnOrder(r, "corrected", orderdb.CorrectOrder(r.ID(), correction), page.CheckDetails(details))

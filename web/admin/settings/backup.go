@@ -31,7 +31,10 @@ func downloadBackup(r *kit.Request) error {
 			return err
 		}
 		defer file.Close() //nolint:errcheck // It was only read.
-		return r.SendFile("semel", "db", "application/vnd.sqlite3", func() error { _, err := io.Copy(r.Response(), file); return err })
+		return r.SendFile("semel", "db", "application/vnd.sqlite3", func() error {
+			_, err := io.Copy(r.Response(), file)
+			return err
+		})
 	})
 }
 
@@ -55,7 +58,7 @@ func moveNumbers(r *kit.Request) error {
 	e := r.Reader()
 	var targets []orders.NextNumber
 	for _, series := range orders.SeriesOf(r.Frame.Now.In(r.Frame.Zone).Year()) {
-		targets = append(targets, orders.NextNumber{Series: series, Number: e.Count("next_" + series.Name)})
+		targets = append(targets, orders.NextNumber{Series: series, Number: e.Integer("next_" + series.Name)})
 	}
 	return kit.Save(r, showRestored, e.Mistakes, orderdb.MoveNumbers(targets), ui.RestoredPath, "stored")
 }

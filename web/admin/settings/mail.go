@@ -27,7 +27,7 @@ func showMail(r *kit.Request) error {
 func editMail(r *kit.Request) error {
 	e := r.Reader()
 	account := integration.MailAccount{
-		Host: r.Typed("host"), Port: e.Count("port"), Security: integration.MailSecurity(r.Field("security")), User: r.Typed("user"), Password: r.Field("password"),
+		Host: r.Typed("host"), Port: e.Integer("port"), Security: integration.MailSecurity(r.Field("security")), User: r.Typed("user"), Password: r.Field("password"),
 		From: r.Typed("from"), Owner: r.Typed("owner"), ToBuyers: r.IsChecked("to_buyers"), NewOrders: r.IsChecked("new_orders"),
 	}
 	names := map[integration.DestinationKind]string{integration.BuyerMail: r.Frame.T("mail.to_buyer"), integration.OwnerMail: r.Frame.T("mail.to_owner")}

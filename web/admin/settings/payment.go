@@ -26,7 +26,7 @@ func editPayments(r *kit.Request) error {
 
 func editHolds(r *kit.Request) error {
 	e := r.Reader()
-	holds := orders.Holds{BankTransfer: e.Count("bank_transfer"), Card: e.Count("card"), OnDelivery: e.Count("on_delivery")}
+	holds := orders.Holds{BankTransfer: e.Integer("bank_transfer"), Card: e.Integer("card"), OnDelivery: e.Integer("on_delivery")}
 	return kit.SaveSettings(e, showPayments, ui.PaymentPath, orders.SettingsEdit{Holds: check.Some(holds)})
 }
 
