@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -42,9 +43,10 @@ type CardAttempt struct {
 	SessionID string // empty until Stripe's answer is stored
 	URL       string
 	State     CardState
-	Failure   string // the last, in Stripe's words
+	Failure   string    // the last, in Stripe's words
+	CheckAt   time.Time // when Stripe is asked about it next; zero is at once
 
-	// Wanted says that its order still waits for just this amount.
+	// Wanted is what [Order.Wants] said when the attempt was read.
 	Wanted bool
 }
 
@@ -71,31 +73,118 @@ type CardReport struct {
 	Failure   string
 }
 
+// Wants reports whether the order still waits for just the amount that an attempt asks for.
+func (o Order) Wants(attempt CardAttempt) bool {
+	return o.Status != Cancelled && o.Due() == attempt.Amount
+}
+
+// LastCardAttempt returns the order's, or the zero attempt. If one is live, it is the last.
+func (f Facts) LastCardAttempt() CardAttempt { return lastOf(f.CardAttempts) }
+
 // CheckCardPayable refuses an order that waits for no card.
 func (o Order) CheckCardPayable(settings Settings, now time.Time) error {
 	switch {
 	case o.Status == Cancelled:
-		return o.CheckUnshipped()
-	case o.Due() == 0 || (!o.HoldUntil.IsZero() && !now.Before(o.HoldUntil)):
-		return &check.Refusal{Code: check.NothingDue, OrderID: o.ID, Detail: "This order waits for no payment."}
+		return o.cancelled()
+	case o.Due() <= 0 || (!o.HoldUntil.IsZero() && !now.Before(o.HoldUntil)):
+		return o.refusal(check.NothingDue, "This order waits for no payment.")
 	case o.PaymentMethod != Card:
-		return &check.Refusal{Code: check.PaymentMethodUnavailable, OrderID: o.ID, Detail: "This order is not paid by card."}
+		return o.refusal(check.PaymentMethodUnavailable, "This order is not paid by card.")
 	case o.CreatedAt.Before(settings.RestoredAt):
-		return o.PaymentInDoubt()
+		return o.paymentInDoubt()
 	default:
 		return settings.checkOffers(Card)
 	}
 }
 
-// PaymentInDoubt refuses a payment that may be a second one.
-func (o Order) PaymentInDoubt() error {
-	return &check.Refusal{Code: check.NotReconciled, OrderID: o.ID, Detail: "This order may have been paid already."}
+// paymentInDoubt refuses a payment that may be a second one.
+func (o Order) paymentInDoubt() error {
+	return o.refusal(check.NotReconciled, "This order may have been paid already.")
 }
 
-// NewCardAttempt asks for all that is due.
-func (o Order) NewCardAttempt(title, returnURL string, now time.Time) CardAttempt {
-	return CardAttempt{
-		ID: NewID(), OrderID: o.ID, Title: title, Amount: o.Due(), Currency: o.Currency, Email: o.Customer.Email, Language: o.Language,
-		ReturnURL: returnURL, ExpiresAt: now.Add(cardPageLife), State: CardLive, Wanted: true,
+// BeginCardPayment records the call that makes a Checkout page for all that is due, unless the order has a live one.
+type BeginCardPayment struct {
+	Title      string
+	ReturnPath string // of the shop's page to which the buyer comes back
+}
+
+func (b BeginCardPayment) apply(c *change) error {
+	o, facts := c.Order, c.facts
+	if err := o.CheckCardPayable(facts.Settings, facts.Now); err != nil {
+		return err
+	}
+	if facts.StripeDiffers {
+		return o.paymentInDoubt()
+	}
+	if facts.LastCardAttempt().State == CardLive {
+		return nil
+	}
+	c.CardAttempts = append(c.CardAttempts, CardAttempt{
+		ID: NewID(), OrderID: o.ID, Title: b.Title, Amount: o.Due(), Currency: o.Currency, Email: o.Customer.Email, Language: o.Language,
+		ReturnURL: facts.Settings.Address + b.ReturnPath, ExpiresAt: facts.Now.Add(cardPageLife),
+		State: CardLive, CheckAt: facts.Now.Add(CardCheckEvery),
+	})
+	return nil
+}
+
+// NoteCardReport books what Stripe has said of an attempt. Money is booked once, and no later report undoes it.
+type NoteCardReport struct {
+	AttemptID string
+	Report    CardReport
+}
+
+func (n NoteCardReport) apply(c *change) error {
+	i := slices.IndexFunc(c.facts.CardAttempts, func(a CardAttempt) bool { return a.ID == n.AttemptID })
+	if i < 0 {
+		return check.Missing("card attempt")
+	}
+	attempt, report := c.facts.CardAttempts[i], n.Report
+	if !attempt.heeds(report) {
+		return nil
+	}
+	if report.SessionID != "" || report.State != CardLive {
+		attempt.URL = report.URL
+	}
+	attempt.State = report.State
+	attempt.SessionID = cmp.Or(report.SessionID, attempt.SessionID)
+	attempt.Failure = report.Failure
+	attempt.CheckAt = c.facts.Now.Add(CardCheckEvery)
+	c.CardAttempts = append(c.CardAttempts, attempt)
+	if report.State == CardPaid {
+		c.payByCard(report)
+	}
+	return nil
+}
+
+func (a CardAttempt) heeds(report CardReport) bool {
+	switch a.State {
+	case CardPaid:
+		return false
+	case CardClosed:
+		return report.State == CardPaid
+	default:
+		// A page is given up if nobody knows its address. Meanwhile a buyer may have been sent there.
+		isGivenUp := report.State == CardClosed && report.SessionID == ""
+		return !isGivenUp || a.SessionID == ""
+	}
+}
+
+// payByCard books the money even beyond what is due: it has been taken.
+func (c *change) payByCard(report CardReport) {
+	// Somebody may have recorded it by hand, under Stripe's reference.
+	if i := c.Order.paymentWithReference(report.PaymentID); i >= 0 {
+		c.Order.Payments[i].ByCard = true
+		return
+	}
+	c.addPayment(Payment{Amount: report.Amount, Reference: report.PaymentID, ByCard: true})
+}
+
+// recheckCardPage has a live page looked at now, and so closed, if it asks for money that is no longer due.
+func (c *change) recheckCardPage() {
+	attempt := c.facts.LastCardAttempt()
+	isSettled := slices.ContainsFunc(c.CardAttempts, func(a CardAttempt) bool { return a.ID == attempt.ID })
+	if attempt.State == CardLive && !isSettled && !c.Order.Wants(attempt) {
+		attempt.CheckAt = time.Time{}
+		c.CardAttempts = append(c.CardAttempts, attempt)
 	}
 }

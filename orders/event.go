@@ -78,12 +78,6 @@ type Event struct {
 	Order Order
 }
 
-// CheckNote lists what is wrong with a note's text.
-func CheckNote(text string) (invalid check.Invalid) {
-	invalid.Line("text", check.SpaceForLineBreaks.Replace(text), check.MaxNoteLength)
-	return invalid
-}
-
 // OutwardKeys returns the idempotency keys under which the event may leave the
 // shop, best first. It takes the first that no other event holds; the last is
 // a new id, and so always free.
@@ -103,4 +97,21 @@ func (e Event) OutwardKeys() []string {
 // could turn it into another order's key.
 func survivesBare(key string) bool {
 	return key != "" && key == strings.TrimSpace(key) && !strings.HasPrefix(key, `"`)
+}
+
+// AddNote adds a note to the order's timeline.
+type AddNote struct{ Text string }
+
+// Check lists the malformed fields.
+func (n AddNote) Check() (invalid check.Invalid) {
+	invalid.Line("text", check.SpaceForLineBreaks.Replace(n.Text), check.MaxNoteLength)
+	return invalid
+}
+
+func (n AddNote) apply(c *change) error {
+	if c.Order.Erasure == ErasureDone {
+		return BuyerErased(c.Order.ID)
+	}
+	c.emit(Entry{Type: OrderNoted, Note: n.Text})
+	return nil
 }

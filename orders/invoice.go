@@ -1,7 +1,6 @@
 package orders
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -80,22 +79,38 @@ func (i Invoice) BearsStampDuty() bool {
 	return !strings.HasPrefix(i.ZeroVAT, "N3") && slices.ContainsFunc(i.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 && vat.Net > threshold })
 }
 
-func (i *Invoice) stamp(settings Settings, now time.Time) error {
-	zone, err := settings.Zone()
-	if err == nil {
-		i.ID = NewID()
-		i.IssuedAt = now
-		i.Year = now.In(zone).Year()
-		i.Date = now.In(zone).Format(time.DateOnly)
-	}
-	return err
+// flatRateReason is FatturaPA's for a seller who charges no VAT.
+const flatRateReason = "N2.2"
+
+func (o Order) invoiced() *check.Refusal {
+	return &check.Refusal{Code: check.AlreadyInvoiced, OrderID: o.ID, InvoiceID: o.InvoiceID, Detail: fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber)}
 }
 
-// DraftInvoice returns the order's invoice without its sequence, or refuses to make one.
-func (o Order) DraftInvoice(settings Settings, now time.Time) (Invoice, error) {
-	refuse := func(code check.Code, detail string) (Invoice, error) {
-		return Invoice{}, &check.Refusal{Code: code, OrderID: o.ID, Detail: detail}
+func (o Order) invoicedTwice() *check.Refusal {
+	refusal := o.invoiced()
+	refusal.Duplicate = true
+	return refusal
+}
+
+// IssueInvoice issues the order's one invoice.
+type IssueInvoice struct{}
+
+func (IssueInvoice) apply(c *change) error {
+	o, settings := &c.Order, c.facts.Settings
+	invoice := o.draftInvoice(settings)
+	if err := o.checkInvoiceable(invoice, settings); err != nil {
+		return err
 	}
+	invoice, err := c.issue(invoice, c.facts.NextInvoice)
+	if err != nil {
+		return err
+	}
+	o.InvoiceID = invoice.ID
+	c.noteInvoice(invoice.Number(), invoice.ref())
+	return nil
+}
+
+func (o Order) draftInvoice(settings Settings) Invoice {
 	invoice := Invoice{
 		Bill: o.Bill, Kind: KindInvoice, OrderID: o.ID, OrderNumber: o.Number, Language: o.Language,
 		Seller: settings.Seller, Buyer: o.Billing, ZeroVAT: settings.Invoicing.ZeroVAT,
@@ -112,87 +127,97 @@ func (o Order) DraftInvoice(settings Settings, now time.Time) (Invoice, error) {
 	}
 	// FatturaPA has no place for another country's VAT.
 	invoice.Electronic = settings.Seller.Address.Country == tax.Italy && o.Currency == "EUR" && !o.TaxedAbroad
+	return invoice
+}
 
-	switch buyer := invoice.Buyer; {
+func (o Order) checkInvoiceable(draft Invoice, settings Settings) error {
+	buyer := draft.Buyer
+	lacksItalianData := buyer.VATID+buyer.TaxCode == "" || buyer.Address.checkPostalCode() != nil
+	hasZeroRate := slices.ContainsFunc(o.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 })
+	switch {
 	case o.InvoiceNumber != "":
-		return Invoice{}, o.invoicedTwice()
+		return o.invoicedTwice()
 	case !settings.Invoicing.BySemel:
-		return refuse(check.InvoicedByERP, "The settings leave invoicing to the ERP.")
+		return o.refusal(check.InvoicedByERP, "The settings leave invoicing to the ERP.")
 	case !settings.RestoredAt.IsZero():
-		return refuse(check.RestoreUnconfirmed, "The shop was restored. Invoicing waits until its owner has resumed it in the admin.")
+		return o.refusal(check.RestoreUnconfirmed, "The shop was restored. Invoicing waits until its owner has resumed it in the admin.")
 	case o.Erasure == ErasureDone:
-		return Invoice{}, BuyerErased(o.ID)
+		return BuyerErased(o.ID)
 	case o.Status == Cancelled:
-		return Invoice{}, o.CheckUnshipped()
+		return o.cancelled()
 	case settings.Seller.Name == "":
-		return refuse(check.SellerMissing, "The settings name no seller.")
-	case invoice.Electronic && buyer.Address.Country == tax.Italy && (buyer.VATID+buyer.TaxCode == "" || buyer.Address.checkPostalCode() != nil):
-		return refuse(check.BillingMissing, "An Italian buyer's invoice needs billing with a vat_id or a tax_code, and a postal code of five digits.")
-	case invoice.Electronic && invoice.ZeroVAT == "" && slices.ContainsFunc(o.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 }):
-		return refuse(check.ZeroVATUnexplained, "The order has goods without VAT. Give the reason in the settings, as invoicing.zero_vat.")
+		return o.refusal(check.SellerMissing, "The settings name no seller.")
+	case draft.Electronic && buyer.Address.Country == tax.Italy && lacksItalianData:
+		return o.refusal(check.BillingMissing,
+			"An Italian buyer's invoice needs billing with a vat_id or a tax_code, and a postal code of five digits.")
+	case draft.Electronic && hasZeroRate && draft.ZeroVAT == "":
+		return o.refusal(check.ZeroVATUnexplained, "The order has goods without VAT. Give the reason in the settings, as invoicing.zero_vat.")
+	default:
+		return nil
 	}
-	return invoice, invoice.stamp(settings, now)
 }
 
-// InvoiceRefusal says why an invoice could not be issued now, or is nil.
-func (o Order) InvoiceRefusal(settings Settings, now time.Time) *check.Refusal {
-	_, err := o.DraftInvoice(settings, now)
-	refusal, _ := errors.AsType[*check.Refusal](err)
-	return refusal
+// issue gives a document its number and today's date.
+func (c *change) issue(document Invoice, sequence int64) (Invoice, error) {
+	zone, err := c.facts.Settings.Zone()
+	if err != nil {
+		return Invoice{}, err
+	}
+	today := c.facts.Now.In(zone)
+	document.ID = NewID()
+	document.Sequence = sequence
+	document.Year = today.Year()
+	document.Date = today.Format(time.DateOnly)
+	document.IssuedAt = c.facts.Now
+	c.Invoices = append(c.Invoices, document)
+	return document, nil
 }
 
-// flatRateReason is FatturaPA's for a seller who charges no VAT.
-const flatRateReason = "N2.2"
+func (i Invoice) ref() *InvoiceRef { return &InvoiceRef{ID: i.ID, Number: i.Number(), Total: i.Total} }
 
-// ToCredit is how much of its invoice an order no longer stands for. Returning an overpayment takes nothing off.
-func (o Order) ToCredit() int64 {
-	if o.Status == Cancelled {
-		return o.Total
-	}
-	return max(o.Refunded-max(o.Paid-o.Total, 0), 0)
+// noteInvoice ends the order's hold: an invoice is not taken back unasked.
+func (c *change) noteInvoice(number string, own *InvoiceRef) {
+	c.Order.InvoiceNumber = number
+	c.Order.HoldUntil = time.Time{}
+	c.emit(Entry{Type: OrderInvoiced, Invoice: own})
 }
 
-// DraftCreditNote returns, without its sequence, the note that takes an amount off what earlier ones have left of an invoice.
-func (i Invoice) DraftCreditNote(amount int64, earlier []Invoice, settings Settings, now time.Time) (Invoice, error) {
-	left := tax.Split(slices.Clone(i.VAT))
-	for _, note := range earlier {
-		left.Add(note.VAT, -1)
-	}
-	note := i
-	note.Kind = KindCreditNote
-	note.IBAN = ""
-	note.CorrectsNumber = i.Number()
-	note.CorrectsDate = i.Date
-	note.Seller = cmp.Or(settings.Seller, i.Seller)
-	note.Bill = Bill{Currency: i.Currency, NoVATNote: i.NoVATNote, Total: amount, VAT: left.Share(amount)}
-	for _, vat := range note.VAT {
-		note.Lines = append(note.Lines, Line{Quantity: 1, UnitPrice: vat.Net, VATRate: vat.Rate})
-	}
-	return note, note.stamp(settings, now)
-}
+// RecordInvoice notes the number of an ERP's own invoice. That is a fact, so it is noted for a cancelled order too.
+type RecordInvoice struct{ Number string }
 
-// CheckInvoiceNumber lists what is wrong with the number of an ERP's invoice.
-func CheckInvoiceNumber(number string) (invalid check.Invalid) {
-	invalid.Line("number", number, check.MaxReferenceLength)
+// Check lists the malformed fields.
+func (r RecordInvoice) Check() (invalid check.Invalid) {
+	invalid.Line("number", r.Number, check.MaxReferenceLength)
 	return invalid
 }
 
-// NoteInvoice notes the order's one invoice. Its hold ends: an invoice is not taken back unasked.
-func (o *Order) NoteInvoice(number string) error {
-	if o.InvoiceNumber != "" {
-		return o.invoicedTwice()
+func (r RecordInvoice) apply(c *change) error {
+	if c.Order.InvoiceNumber != "" {
+		return c.Order.invoicedTwice()
 	}
-	o.InvoiceNumber = number
-	o.HoldUntil = time.Time{}
+	c.noteInvoice(r.Number, nil)
 	return nil
 }
 
-func (o Order) invoiced() *check.Refusal {
-	return &check.Refusal{Code: check.AlreadyInvoiced, OrderID: o.ID, InvoiceID: o.InvoiceID, Detail: fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber)}
+// invoiceOnPayment never fails the payment for a refusal. The order's page says why it has no invoice.
+func (c *change) invoiceOnPayment() error {
+	// An order from before a restore may have had its invoice in the time that is forgotten.
+	if !c.facts.Settings.Invoicing.OnPayment || !c.Order.Billing.Wanted() || c.Order.CreatedAt.Before(c.facts.LastRestore) {
+		return nil
+	}
+	err := IssueInvoice{}.apply(c)
+	if _, refused := errors.AsType[*check.Refusal](err); refused {
+		return nil
+	}
+	return err
 }
 
-func (o Order) invoicedTwice() *check.Refusal {
-	refusal := o.invoiced()
-	refusal.Duplicate = true
-	return refusal
+// ResumeInvoicing issues the documents that have waited while the shop was held after a restore.
+type ResumeInvoicing struct{ Invoice, CreditNote bool }
+
+func (r ResumeInvoicing) apply(c *change) error {
+	if r.Invoice {
+		return c.invoiceOnPayment()
+	}
+	return c.issueCreditNote()
 }

@@ -3,8 +3,11 @@ package orders
 import (
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/google/uuid"
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
@@ -75,14 +78,15 @@ func (d Draft) Check() check.Invalid {
 	return invalid
 }
 
-// Order is a sale. It keeps its own copy of names, prices and addresses.
+// Order is what a buyer has bought. It keeps its own copy of names, prices and addresses, and its sums follow from its records.
 type Order struct {
 	Details
 	Origin
 	Bill
 
 	ID                string
-	Number            int64  // given when the order is stored
+	Number            int64
+	Version           int64  // the sequence of its last event
 	Key               string // the idempotency key of the click or API call
 	PageToken         string // whoever knows it may see the order's page
 	PaymentMethod     PaymentMethod
@@ -93,54 +97,11 @@ type Order struct {
 	Shipment          *Shipment // nil until it is shipped
 	InvoiceNumber     string    // empty until it is invoiced
 	InvoiceID         string    // if the invoice is Semel's own
-	Paid              int64
-	Refunded          int64
-	Refunding         int64     // on its way back to a card
+	Payments          []Payment // oldest first, like all its records
+	Refunds           []Refund
 	HoldUntil         time.Time // when it is cancelled unless something is paid; zero is never
 	Erasure           Erasure
 	CreatedAt         time.Time
-}
-
-// Dossier is what an order's pages show beside the order.
-type Dossier struct {
-	Invoices    []Invoice // its own invoice, and then its credit notes
-	Withdrawal  Withdrawal
-	Restockable []Item
-	Cards       []CardBalance
-	Attempt     CardAttempt // the last
-}
-
-// Place makes an order of a draft, or refuses it.
-func Place(draft Draft, tariff PricingFacts, key string) (Order, error) {
-	wanted := map[string]int64{} // a SKU may stand on several lines
-	for _, item := range draft.Items {
-		offer, onSale := tariff.Offers[item.SKU]
-		if !onSale {
-			return Order{}, catalogue.SKUNotOnSale(item.SKU)
-		}
-		wanted[item.SKU] += item.Quantity
-		if !offer.Covers(wanted[item.SKU]) {
-			return Order{}, &check.Refusal{
-				Code: check.OutOfStock, SKU: item.SKU, Available: offer.Stock,
-				Detail: fmt.Sprintf("The order asks for more of %q than the %d in stock.", item.SKU, *offer.Stock),
-			}
-		}
-	}
-	bill, err := tariff.PriceDraft(draft)
-	if err != nil {
-		return Order{}, err
-	}
-	var holdUntil time.Time
-	if bill.Total > 0 && draft.PaymentMethod != "" {
-		holdUntil = tariff.Settings.Holds.until(draft.PaymentMethod, tariff.At)
-	}
-	id := NewID()
-	return Order{
-		Details: draft.Details, Origin: draft.Origin, Bill: bill,
-		ID: id, Key: key, PageToken: newPageToken(id),
-		PaymentMethod: draft.PaymentMethod, TermsVersion: draft.Terms.Version(), Language: draft.Language,
-		Status: Open, FulfillmentStatus: Unfulfilled, HoldUntil: holdUntil, CreatedAt: tariff.At,
-	}, nil
 }
 
 // ExternalRefTaken refuses a second order under one client's reference.
@@ -167,3 +128,95 @@ func OrderIDOfPage(token string) string {
 
 // Statuses returns them all.
 func Statuses() []Status { return []Status{Open, Completed, Cancelled} }
+
+// NewID returns a UUID that starts with the time, so that an index of ids grows
+// at its end, and goes on at random, so that a restored backup cannot hand out
+// an id a second time.
+func NewID() string {
+	return uuid.Must(uuid.NewV7()).String()
+}
+
+// ParseID returns the canonical spelling of a hyphenated UUID.
+func ParseID(text string) (string, bool) {
+	const hyphenatedLength = 36
+	id, err := uuid.Parse(text)
+	return id.String(), err == nil && len(text) == hyphenatedLength
+}
+
+// PlacingFacts are all that placing an order needs to know beside the draft.
+type PlacingFacts struct {
+	PricingFacts
+
+	Number int64  // the next of the series
+	Key    string // of the click or API call
+	Actor  Actor
+}
+
+// Place makes an order of a draft, or refuses it.
+func Place(draft Draft, facts PlacingFacts) (Outcome, error) {
+	if err := facts.checkStock(draft.Items); err != nil {
+		return Outcome{}, err
+	}
+	bill, err := facts.PriceDraft(draft)
+	if err != nil {
+		return Outcome{}, err
+	}
+	id := NewID()
+	c := &change{facts: Facts{Settings: facts.Settings, Now: facts.At, Actor: facts.Actor}}
+	c.Order = Order{
+		Details: draft.Details, Origin: draft.Origin, Bill: bill,
+		ID: id, Number: facts.Number, Key: facts.Key, PageToken: newPageToken(id),
+		PaymentMethod: draft.PaymentMethod, TermsVersion: draft.Terms.Version(), Language: draft.Language,
+		Status: Open, FulfillmentStatus: Unfulfilled, CreatedAt: facts.At,
+	}
+	for i := range bill.Lines {
+		line := &c.Order.Lines[i]
+		line.TookStock = facts.Offers[line.SKU].Stock != nil
+		c.moveStock(*line, -line.Quantity, catalogue.Sold)
+	}
+	if bill.Coupon != "" {
+		c.CouponUses = 1
+	}
+	if bill.Total > 0 {
+		c.startHold()
+	}
+	c.emit(Entry{Type: OrderCreated})
+	return c.Outcome, nil
+}
+
+func (t PricingFacts) checkStock(items []Item) error {
+	wanted := map[string]int64{} // A SKU may stand on several lines.
+	for _, item := range items {
+		offer, onSale := t.Offers[item.SKU]
+		if !onSale {
+			return catalogue.SKUNotOnSale(item.SKU)
+		}
+		wanted[item.SKU] += item.Quantity
+		if !offer.Covers(wanted[item.SKU]) {
+			return outOfStock(item.SKU, *offer.Stock)
+		}
+	}
+	return nil
+}
+
+func outOfStock(sku string, available int64) *check.Refusal {
+	return &check.Refusal{
+		Code: check.OutOfStock, SKU: sku, Available: &available,
+		Detail: fmt.Sprintf("The order asks for more of %q than the %d in stock.", sku, available),
+	}
+}
+
+// clone returns a copy that shares no list which an action changes.
+func (o Order) clone() Order {
+	o.Lines = slices.Clone(o.Lines)
+	o.Payments = slices.Clone(o.Payments)
+	o.Refunds = slices.Clone(o.Refunds)
+	return o
+}
+
+// refreshStatus does not wait for "delivered", which many shops never learn.
+func (o *Order) refreshStatus() {
+	if o.Status == Open && o.Due() == 0 && o.FulfillmentStatus != Unfulfilled {
+		o.Status = Completed
+	}
+}

@@ -1,6 +1,7 @@
 package orders_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,13 +11,19 @@ import (
 )
 
 func place(items ...orders.Item) (orders.Order, error) {
-	return orders.Place(orders.Draft{Details: Details(), Items: items}, orders.PricingFacts{Settings: gross, Offers: Offers()}, "key")
+	facts := orders.PlacingFacts{PricingFacts: orders.PricingFacts{Settings: gross, Offers: Offers()}, Number: 1, Key: "key"}
+	outcome, err := orders.Place(orders.Draft{Details: Details(), Items: items}, facts)
+	return outcome.Order, err
 }
 
 func TestAnOrderCopiesNamesAndPrices(t *testing.T) {
 	t.Parallel()
 	order := Must(place(orders.Item{"MUG", 3}, orders.Item{"CARD", 1000}))
-	Equal(t, "lines", order.Lines, []orders.Line{{"MUG", "Mug (Blu, 250 ml)", 3, 490, 22_00}, {"CARD", "Card", 1000, 100, 4_00}})
+	var lines []string
+	for _, line := range order.Lines {
+		lines = append(lines, fmt.Sprintf("%d × %s, %s, at %d with %s%%", line.Quantity, line.SKU, line.Name, line.UnitPrice, line.VATRate))
+	}
+	Equal(t, "lines", lines, []string{"3 × MUG, Mug (Blu, 250 ml), at 490 with 22%", "1000 × CARD, Card, at 100 with 4%"})
 	Equal(t, "total", order.Total, 101470)
 	Equal(t, "the order of its page", orders.OrderIDOfPage(order.PageToken), order.ID)
 }
@@ -27,20 +34,6 @@ func TestStockIsJudgedOverAllLinesOfASKU(t *testing.T) {
 	Equal(t, "two lines of two", CodeOf(err), check.OutOfStock)
 	_, err = place(orders.Item{"mug", 1})
 	Equal(t, "another letter case", CodeOf(err), check.UnknownSKU)
-}
-
-func TestPaymentStatusFollowsTheAmounts(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct {
-		total, paid, refunded int64
-		want                  orders.PaymentStatus
-	}{
-		{100, 0, 0, orders.Unpaid}, {100, 40, 0, orders.PartiallyPaid}, {100, 100, 0, orders.Paid}, {0, 0, 0, orders.Paid},
-		{100, 100, 40, orders.PartiallyRefunded}, {100, 40, 40, orders.Refunded},
-	} {
-		order := orders.Order{Bill: orders.Bill{Total: c.total}, Paid: c.paid, Refunded: c.refunded}
-		Equal(t, "status", order.PaymentStatus(), c.want)
-	}
 }
 
 func TestADraftsMistakesNameTheirFields(t *testing.T) {

@@ -2,6 +2,7 @@ package orders
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"semel/orders/check"
@@ -22,13 +23,13 @@ const (
 // PaymentStatus follows from the amounts. An order of nothing is paid from the start.
 func (o Order) PaymentStatus() PaymentStatus {
 	switch {
-	case o.Refunded > 0 && o.Refunded >= o.Paid:
+	case o.Refunded() > 0 && o.Refunded() >= o.Paid():
 		return Refunded
-	case o.Refunded > 0:
+	case o.Refunded() > 0:
 		return PartiallyRefunded
-	case o.Paid >= o.Total:
+	case o.Paid() >= o.Total:
 		return Paid
-	case o.Paid > 0:
+	case o.Paid() > 0:
 		return PartiallyPaid
 	default:
 		return Unpaid
@@ -36,7 +37,7 @@ func (o Order) PaymentStatus() PaymentStatus {
 }
 
 // Due is what the buyer has yet to pay.
-func (o Order) Due() int64 { return max(o.Total-o.Paid, 0) }
+func (o Order) Due() int64 { return max(o.Total-o.Paid(), 0) }
 
 // OwedBack is money that was received for an order that is cancelled, or beyond its total.
 func (o Order) OwedBack() int64 {
@@ -56,40 +57,62 @@ type Payment struct {
 	CreatedAt time.Time
 }
 
-// Check lists the malformed fields.
-func (p Payment) Check() (invalid check.Invalid) {
-	invalid.Between("amount", p.Amount, 1, 2*check.MaxTotal) // VAT can nearly double a total.
-	invalid.OptionalLine("reference", p.Reference, check.MaxReferenceLength)
-	return invalid
-}
-
-// Pay books a payment, and returns the event that this is. Money that has
-// arrived is a fact, so it is booked for a cancelled order too, and from a card even beyond the total.
-func (o *Order) Pay(p Payment) (EventType, error) {
-	if p.Amount > o.Due() && !p.ByCard {
-		return "", &check.Refusal{
-			Code: check.PaymentExceedsTotal, OrderID: o.ID,
-			Detail: fmt.Sprintf("Only %d minor units of this order are still due.", o.Due()),
-		}
-	}
-	o.Paid = o.Paid + p.Amount
-	o.HoldUntil = time.Time{}
-	o.completeIfDone()
-	if o.Due() > 0 {
-		return OrderPartiallyPaid, nil
-	}
-	return OrderPaid, nil
-}
-
-// ReferenceTaken refuses to book a payment a second time.
-func ReferenceTaken(existing Payment) *check.Refusal {
-	return &check.Refusal{
-		Code: check.DuplicatePayment, Duplicate: true, OrderID: existing.OrderID, PaymentID: existing.ID,
-		Detail: fmt.Sprintf("This reference already belongs to the payment %s.", existing.ID),
-	}
-}
-
 // PaymentStatuses returns them all.
 func PaymentStatuses() []PaymentStatus {
 	return []PaymentStatus{Unpaid, PartiallyPaid, Paid, PartiallyRefunded, Refunded}
+}
+
+// Paid is the money that has come in.
+func (o Order) Paid() (sum int64) {
+	for _, payment := range o.Payments {
+		sum += payment.Amount
+	}
+	return sum
+}
+
+// RecordPayment books money that was received. That is a fact, so it is booked for a cancelled order too.
+type RecordPayment struct {
+	Amount    int64
+	Reference string
+}
+
+// Check lists the malformed fields.
+func (r RecordPayment) Check() (invalid check.Invalid) {
+	invalid.Between("amount", r.Amount, 1, check.MaxAmount)
+	invalid.OptionalLine("reference", r.Reference, check.MaxReferenceLength)
+	return invalid
+}
+
+func (r RecordPayment) apply(c *change) error {
+	o := c.Order
+	// The reference comes first: the repeat of a full payment is a duplicate, not an excess.
+	if i := o.paymentWithReference(r.Reference); i >= 0 {
+		refusal := o.refusal(check.DuplicatePayment, fmt.Sprintf("This reference already belongs to the payment %s.", o.Payments[i].ID))
+		refusal.PaymentID = o.Payments[i].ID
+		refusal.Duplicate = true
+		return refusal
+	}
+	if r.Amount > o.Due() {
+		return o.refusal(check.PaymentExceedsTotal, fmt.Sprintf("Only %d minor units of this order are still due.", o.Due()))
+	}
+	c.addPayment(Payment{Amount: r.Amount, Reference: r.Reference})
+	return nil
+}
+
+// paymentWithReference returns the payment's position, or -1.
+func (o Order) paymentWithReference(reference string) int {
+	return slices.IndexFunc(o.Payments, func(p Payment) bool { return reference != "" && p.Reference == reference })
+}
+
+func (c *change) addPayment(payment Payment) {
+	payment.ID = NewID()
+	payment.OrderID = c.Order.ID
+	payment.CreatedAt = c.facts.Now
+	c.Order.Payments = append(c.Order.Payments, payment)
+	c.Order.HoldUntil = time.Time{}
+	if c.Order.Due() > 0 {
+		c.emit(Entry{Type: OrderPartiallyPaid, Payment: &payment})
+	} else {
+		c.emit(Entry{Type: OrderPaid, Payment: &payment})
+	}
 }

@@ -20,6 +20,10 @@ type Line struct {
 	Quantity  int64
 	UnitPrice int64
 	VATRate   tax.Rate
+
+	// Only the line of an order has these.
+	TookStock bool // its variant was tracked
+	Restocked int64
 }
 
 // Total includes VAT if the bill's prices do.

@@ -2,9 +2,9 @@ package orders
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
+	"semel/orders/catalogue"
 	"semel/orders/check"
 )
 
@@ -18,26 +18,52 @@ const (
 	RefundFailed    RefundState = "failed"
 )
 
+// Refundable is what was paid, and is neither back nor on its way.
+func (o Order) Refundable() int64 { return max(o.Paid()-o.Refunded()-o.Refunding(), 0) }
+
 // Refund is money that goes back to a buyer.
 type Refund struct {
-	ID        string
-	OrderID   string
-	Amount    int64
-	Reference string // it makes one refund per order for good
-	Restock   []Item
-	ToCard    check.Optional[bool] // needed only if the order was paid in several ways
-	State     RefundState
-	Failure   string
-	CreatedAt time.Time
+	ID          string
+	OrderID     string
+	Amount      int64
+	Reference   string // it makes one refund per order for good
+	State       RefundState
+	Failure     string
+	CreatedAt   time.Time
+	ChangedAt   time.Time // when it reached its state
+	SucceededAt time.Time // it may have failed since
 
 	// Only a refund to a card has these: Stripe's names for its payment, and for itself.
 	CardPayment string
 	ProviderID  string
 }
 
+// Refunded is the money that has gone back.
+func (o Order) Refunded() int64 { return o.refundsIn(RefundSucceeded) }
+
+// Refunding is the money that is on its way back to a card.
+func (o Order) Refunding() int64 { return o.refundsIn(RefundPending) }
+
+func (o Order) refundsIn(state RefundState) (sum int64) {
+	for _, refund := range o.Refunds {
+		if refund.State == state {
+			sum += refund.Amount
+		}
+	}
+	return sum
+}
+
+// GiveRefund sends money back the way that it came. A card's goes through Stripe; the owner has returned any other.
+type GiveRefund struct {
+	Amount    int64
+	Reference string
+	Restock   []Item
+	ToCard    check.Optional[bool] // needed only if the order was paid in several ways
+}
+
 // Check lists the malformed fields.
-func (r Refund) Check() check.Invalid {
-	invalid := Payment{Amount: r.Amount, Reference: r.Reference}.Check()
+func (r GiveRefund) Check() check.Invalid {
+	invalid := RecordPayment{Amount: r.Amount, Reference: r.Reference}.Check()
 	invalid.Count("restock", len(r.Restock), 0, check.MaxLines)
 	for i, item := range r.Restock {
 		invalid.WithinItem("restock", i, item.Check())
@@ -45,77 +71,79 @@ func (r Refund) Check() check.Invalid {
 	return invalid
 }
 
-// Refundable is what was paid, and is neither back nor on its way.
-func (o Order) Refundable() int64 { return max(o.Paid-o.Refunded-o.Refunding, 0) }
-
-// CardBalance is what is left of one card payment.
-type CardBalance struct {
-	Payment string
-	Left    int64
-}
-
-// RequestRefund sends money back the way that it came. A card's goes through Stripe; the owner has returned any other.
-func (o *Order) RequestRefund(r *Refund, cards []CardBalance) (EventType, error) {
+func (r GiveRefund) apply(c *change) error {
+	o := &c.Order
+	// The reference comes first: the repeat of a full refund is a duplicate, not an excess.
+	if err := o.checkRefundReference(r.Reference); err != nil {
+		return err
+	}
 	if r.Amount > o.Refundable() {
-		return "", &check.Refusal{Code: check.RefundExceedsPayment, OrderID: o.ID, Detail: fmt.Sprintf("Only %d minor units of this order can still be refunded.", o.Refundable())}
+		return o.refusal(check.RefundExceedsPayment, fmt.Sprintf("Only %d minor units of this order can still be refunded.", o.Refundable()))
 	}
-	card := slices.IndexFunc(cards, func(card CardBalance) bool { return card.Left >= r.Amount })
-	switch toCard, byHand := card >= 0 && r.ToCard.Or(true), r.Amount <= o.RefundableByHand(cards) && !r.ToCard.Or(false); {
-	case toCard == byHand:
-		return "", &check.Refusal{Code: check.RefundSpansPayments, OrderID: o.ID, Detail: "Refund each way of paying by itself, and say with to_card which this is."}
-	case toCard:
-		r.CardPayment = cards[card].Payment
-		return o.MoveRefund(r, RefundPending), nil
-	default:
-		return o.MoveRefund(r, RefundSucceeded), nil
+	card, err := o.chooseWayBack(r.Amount, r.ToCard)
+	if err != nil {
+		return err
 	}
+	for _, item := range r.Restock {
+		if err := c.restock(item); err != nil {
+			return err
+		}
+	}
+	o.Refunds = append(o.Refunds, Refund{
+		ID: NewID(), OrderID: o.ID, Amount: r.Amount, Reference: r.Reference, CardPayment: card, CreatedAt: c.facts.Now,
+	})
+	if card != "" {
+		c.moveRefund(len(o.Refunds)-1, RefundPending)
+	} else {
+		c.moveRefund(len(o.Refunds)-1, RefundSucceeded)
+	}
+	return nil
 }
 
-// RefundableByHand is what did not come by card.
-func (o Order) RefundableByHand(cards []CardBalance) int64 {
-	amount := o.Refundable()
-	for _, card := range cards {
-		amount -= card.Left
+func (c *change) restock(item Item) error {
+	left := item.Quantity
+	for i, line := range c.Order.Lines {
+		if line.SKU == item.SKU {
+			units := min(left, line.Quantity-line.Restocked)
+			c.Order.Lines[i].Restocked += units
+			c.moveStock(line, units, catalogue.Returned)
+			left -= units
+		}
 	}
-	return amount
-}
-
-// MoveRefund changes a refund's state, and the order's sums with it. It returns the event that this is.
-func (o *Order) MoveRefund(r *Refund, to RefundState) EventType {
-	sums := map[RefundState]*int64{"": new(int64), RefundFailed: new(int64), RefundPending: &o.Refunding, RefundSucceeded: &o.Refunded}
-	*sums[r.State] -= r.Amount
-	*sums[to] += r.Amount
-	r.State = to
-	return map[RefundState]EventType{RefundPending: OrderRefundRequested, RefundSucceeded: OrderRefunded, RefundFailed: OrderRefundFailed}[to]
-}
-
-// RefundReport is Stripe's word on a refund.
-type RefundReport struct {
-	RefundID    string // empty if it was not made by Semel
-	ProviderID  string // empty if Stripe has refused to make it
-	CardPayment string
-	Amount      int64
-	State       RefundState
-	Failure     string
-}
-
-// Follows reports whether a report is news rather than an old word that came late. A refund can fail after it has
-// succeeded, but not the other way, unless it was only given up here.
-func (r Refund) Follows(report RefundReport) bool {
-	switch r.State {
-	case RefundSucceeded:
-		return report.State == RefundFailed && report.ProviderID != ""
-	case RefundFailed:
-		return r.ProviderID == "" && report.State != RefundFailed
-	default:
-		return report.State != r.State
+	if left > 0 {
+		return &check.Refusal{
+			Code: check.RestockExceedsOrder, SKU: item.SKU,
+			Detail: fmt.Sprintf("The order does not hold %d of %q that could go back.", item.Quantity, item.SKU),
+		}
 	}
+	return nil
 }
 
-// RefundReferenceTaken refuses to refund a second time.
-func RefundReferenceTaken(orderID, refundID string) *check.Refusal {
-	return &check.Refusal{
-		Code: check.DuplicateRefund, Duplicate: true, OrderID: orderID, RefundID: refundID,
-		Detail: fmt.Sprintf("This reference already belongs to the refund %s.", refundID),
+func (o Order) checkRefundReference(reference string) error {
+	for _, refund := range o.Refunds {
+		if reference != "" && (reference == refund.Reference || reference == refund.ProviderID) {
+			refusal := o.refusal(check.DuplicateRefund, fmt.Sprintf("This reference already belongs to the refund %s.", refund.ID))
+			refusal.RefundID = refund.ID
+			refusal.Duplicate = true
+			return refusal
+		}
 	}
+	return nil
+}
+
+var refundEvents = map[RefundState]EventType{
+	RefundPending:   OrderRefundRequested,
+	RefundSucceeded: OrderRefunded,
+	RefundFailed:    OrderRefundFailed,
+}
+
+// moveRefund takes the refund at a position to a new state.
+func (c *change) moveRefund(position int, to RefundState) {
+	refund := &c.Order.Refunds[position]
+	refund.State = to
+	refund.ChangedAt = c.facts.Now
+	if to == RefundSucceeded && refund.SucceededAt.IsZero() {
+		refund.SucceededAt = c.facts.Now
+	}
+	c.emit(Entry{Type: refundEvents[to], Refund: new(*refund)})
 }

@@ -20,7 +20,7 @@ type Withdrawal struct {
 	HandledAt   time.Time
 }
 
-// WithdrawalRequest names its order as a guest can: by its number and email.
+// WithdrawalRequest is the action that records a withdrawal. It names its order as a guest can: by its number and email.
 type WithdrawalRequest struct {
 	Withdrawal
 
@@ -47,12 +47,37 @@ func (r WithdrawalRequest) Names(o Order) bool {
 // maxWithdrawals keeps the form from being a way to mail strangers without end.
 const maxWithdrawals = 10
 
-// Repeats returns the one of an order's withdrawals that covers the request's goods already, or the zero withdrawal.
-func (r WithdrawalRequest) Repeats(earlier []Withdrawal) Withdrawal {
+// repeats returns the one of an order's withdrawals that covers the request's goods already, or the zero withdrawal.
+func (r WithdrawalRequest) repeats(earlier []Withdrawal) Withdrawal {
 	for i, w := range earlier {
 		if w.Goods == "" || fold.Text(w.Goods) == fold.Text(r.Goods) || (i == maxWithdrawals-1 && r.Goods != "") {
 			return w
 		}
 	}
 	return Withdrawal{}
+}
+
+func (r WithdrawalRequest) apply(c *change) error {
+	if earlier := r.repeats(c.facts.Withdrawals); earlier.ID != "" {
+		c.Withdrawals = append(c.Withdrawals, earlier)
+		c.IsRepeat = true
+		return nil
+	}
+	withdrawal := r.Withdrawal
+	withdrawal.ID = NewID()
+	withdrawal.OrderID = c.Order.ID
+	withdrawal.CreatedAt = c.facts.Now
+	c.Withdrawals = append(c.Withdrawals, withdrawal)
+	c.emit(Entry{Type: OrderWithdrawn, Withdrawal: &withdrawal})
+	return nil
+}
+
+// LastWithdrawal returns the order's, or the zero withdrawal.
+func (f Facts) LastWithdrawal() Withdrawal { return lastOf(f.Withdrawals) }
+
+func lastOf[T any](records []T) (last T) {
+	if len(records) > 0 {
+		last = records[len(records)-1]
+	}
+	return last
 }

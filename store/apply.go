@@ -43,7 +43,7 @@ func Apply[T any](ctx context.Context, s *Store, change Change[T]) (value T, err
 }
 
 // AsHook turns a change of an order into an incoming webhook's.
-func AsHook(change Change[orders.Event]) Change[integration.HookResult] {
+func AsHook(change Change[orders.Outcome]) Change[integration.HookResult] {
 	return func(tx *shopdb.Tx) (integration.HookResult, error) {
 		_, err := change(tx)
 		return integration.HookApplied, err

@@ -62,8 +62,7 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 
 func TestScheduledBackupsRotateAndAreMissed(t *testing.T) {
 	s := setup(t)
-	s.options.BackupEvery = 24 * time.Hour
-	s.options.BackupKeep = 3
+	s.backupStore = backup.New(s.db, 24*time.Hour, 3)
 	s.buy(key("k"))
 	overdue := func() bool { return Must(s.Backups(t.Context())).Overdue }
 	Equal(t, "overdue in a new shop", overdue(), false)

@@ -95,7 +95,7 @@ func TestACouponsLimitHoldsInARace(t *testing.T) {
 	s.books.WantOrders(3)
 	Equal(t, "the file refuses a fourth use too", s.books.Exec(`update coupons set uses = uses + 1`) != nil, true)
 
-	must(s, orderdb.CancelOrder(s.books.Column(`select id from orders`)[0]))
+	must(s, orderdb.Act(s.books.Column(`select id from orders`)[0], orders.Cancel{}))
 	Equal(t, "after a cancellation", must(s, orderdb.PlaceOrder(draft)).Total, 390)
 }
 

@@ -42,8 +42,8 @@ func tell(t *testing.T, reaction Reaction) story {
 	Must(store.Apply(ctx, s.db, integrationdb.AddDestination("erp", destination)))
 	Must(store.Apply(ctx, s.db, cataloguedb.SaveProduct(Product("MUG", 490, 10))))
 	first := Must(store.Apply(ctx, s.db, orderdb.PlaceOrder(Draft("MUG", 1))))
-	Must(store.Apply(ctx, s.db, orderdb.RecordPayment(orders.Payment{OrderID: first.ID, Amount: 490})))
-	Must(store.Apply(ctx, s.db, orderdb.Ship(orders.Shipment{OrderID: first.ID})))
+	Must(store.Apply(ctx, s.db, orderdb.Act(first.ID, orders.RecordPayment{Amount: 490})))
+	Must(store.Apply(ctx, s.db, orderdb.Act(first.ID, orders.Ship{})))
 	Must(store.Apply(ctx, s.db, orderdb.PlaceOrder(Draft("MUG", 1))))
 
 	schedule := integration.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}

@@ -85,10 +85,14 @@ func Resume(issueCredits bool) Change[struct{}] {
 		if err := errors.Join(paidErr, creditedErr, allowForForgottenWork(tx, settings.RestoredAt)); err != nil {
 			return done, err
 		}
-		if !issueCredits {
-			credited = nil
+		for _, id := range paid {
+			if _, err := orderdb.Act(id, orders.ResumeInvoicing{Invoice: true})(tx); err != nil {
+				return done, err
+			}
 		}
-		err = errors.Join(forEachOrder(tx, paid, orderdb.InvoiceOnPayment), forEachOrder(tx, credited, orderdb.Credit))
+		for i := 0; issueCredits && err == nil && i < len(credited); i++ {
+			_, err = orderdb.Act(credited[i], orders.ResumeInvoicing{CreditNote: true})(tx)
+		}
 		tx.OrderID = ""
 		tx.WakeOutbox = true
 		return done, err
@@ -101,17 +105,4 @@ func allowForForgottenWork(tx *shopdb.Tx, restoredAt time.Time) error {
 		tx.Exec(`update deliveries set reached_at = created_at where state in ('pending', 'parked') and reached_at = 0 and created_at < ?`, sqlite.Millis(restoredAt)),
 		tx.Exec(`update orders set hold_until = 0 where hold_until > 0 and +created_at < ?`, sqlite.Millis(restoredAt)),
 		tx.Exec(`update settings set waits_since = 0`))
-}
-
-func forEachOrder(tx *shopdb.Tx, ids []string, work func(*shopdb.Tx, orders.Order) error) error {
-	for _, id := range ids {
-		order, err := orderdb.GetOrder(tx.Conn, id)
-		if err == nil {
-			err = work(tx, order)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -48,11 +48,11 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 		ids = append(ids, must(s, orderdb.PlaceOrder(draft)).ID)
 		switch id := pick(ids...); random.IntN(6) {
 		case 0:
-			refusalOf(s, orderdb.CancelOrder(id))
+			refusalOf(s, orderdb.Act(id, orders.Cancel{}))
 		case 1:
-			refusalOf(s, orderdb.RecordPayment(orders.Payment{OrderID: id, Amount: 4_90}))
+			refusalOf(s, orderdb.Act(id, orders.RecordPayment{Amount: 4_90}))
 		case 2:
-			refusalOf(s, orderdb.CorrectOrder(id, orders.Correction{Customer: check.Some(customer())}))
+			refusalOf(s, orderdb.Act(id, orders.Correction{Customer: check.Some(customer())}))
 		}
 		s.clock.Advance(time.Duration(random.IntN(100)-35) * time.Minute)
 		if i%25 == 0 {

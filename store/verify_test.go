@@ -25,9 +25,9 @@ func (s *shop) trade() {
 		draft := Draft("MUG", 2)
 		draft.Details = draft.WithBilling(orders.Billing{Name: "Cliente Srl", VATID: "01234567897"})
 		id := must(s, orderdb.PlaceOrder(draft)).ID
-		must(s, orderdb.RecordPayment(orders.Payment{OrderID: id, Amount: 9_80}))
+		must(s, orderdb.Act(id, orders.RecordPayment{Amount: 9_80}))
 		if i == 0 {
-			must(s, orderdb.Refund(orders.Refund{OrderID: id, Amount: 1_00}))
+			must(s, orderdb.Act(id, orders.GiveRefund{Amount: 1_00}))
 		}
 	}
 }

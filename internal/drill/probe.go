@@ -89,10 +89,15 @@ func (r *probeRun) event(number int64) (orders.Event, error) {
 		Items: []orders.Item{{SKU: r.SKU, Quantity: 1}},
 	}
 	offers := map[string]catalogue.Offer{r.SKU: {Variant: catalogue.Variant{SKU: r.SKU, Prices: catalogue.Prices{Price: 1_00}}, ProductName: "Semel drill", VATRate: 22_00}}
-	order, err := orders.Place(draft, orders.PricingFacts{Settings: drillSettings, Offers: offers, At: time.Now().UTC()}, orders.NewID())
-	// A number that no real order has, and no earlier probe had.
-	order.Number = r.startedAt.UnixMilli()*10 + number
-	return orders.Event{Entry: orders.Entry{ID: orders.NewID(), Type: orders.OrderCreated, Sequence: 1, At: order.CreatedAt}, Order: order}, err
+	outcome, err := orders.Place(draft, orders.PlacingFacts{
+		PricingFacts: orders.PricingFacts{Settings: drillSettings, Offers: offers, At: time.Now().UTC()},
+		Number:       r.startedAt.UnixMilli()*10 + number, // No real order has it, and no earlier probe had.
+		Key:          orders.NewID(),
+	})
+	if err != nil {
+		return orders.Event{}, err
+	}
+	return outcome.Events[0], nil
 }
 
 var drillSettings = orders.Settings{Currency: "EUR", PricesIncludeVAT: true}

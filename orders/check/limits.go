@@ -7,6 +7,7 @@ const (
 	MaxQuantity = 100_000
 	MaxPrice    = 10_000_000_000
 	MaxTotal    = 10_000_000_000_000
+	MaxAmount   = 2 * MaxTotal // VAT can nearly double a total.
 	MaxStock    = 1_000_000_000
 
 	MaxWeight       = 1_000_000_000 // grams

@@ -74,6 +74,7 @@ const (
 	NumberUsed           Code = "number_used"
 	Erased               Code = "erased"
 	WrongCode            Code = "wrong_code"
+	ChangedMeanwhile     Code = "changed_meanwhile"
 	StockTooLow          Code = "stock_too_low"
 )
 

@@ -106,6 +106,12 @@ type NoteInput struct {
 	Text string `json:"text" maxLength:"2000" example:"Call before delivery." doc:"The buyer never sees it."`
 }
 
+// Action checks the input and converts it.
+func (in NoteInput) Action() (orders.Action, error) {
+	action := orders.AddNote{Text: in.Text}
+	return action, action.Check().Err()
+}
+
 // Receipt is a receiver's proof that it has dealt with an event.
 type Receipt struct {
 	EventID  string `json:"event_id" format:"uuid"`

@@ -26,8 +26,8 @@ type ShipmentInput struct {
 	Tracking string `json:"tracking,omitempty" maxLength:"255" doc:"The buyer sees it on the order's page."`
 }
 
-// Shipment checks the input and converts it.
-func (in ShipmentInput) Shipment(orderID string) (orders.Shipment, error) {
-	shipment := orders.Shipment{OrderID: orderID, Carrier: in.Carrier, Tracking: in.Tracking}
-	return shipment, shipment.Check().Err()
+// Action checks the input and converts it.
+func (in ShipmentInput) Action() (orders.Action, error) {
+	action := orders.Ship{Carrier: in.Carrier, Tracking: in.Tracking}
+	return action, action.Check().Err()
 }

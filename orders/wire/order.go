@@ -93,8 +93,8 @@ func NewOrder(o orders.Order) Order {
 		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT,
 		Customer: Customer(o.Customer), ShippingAddress: Address(o.ShippingAddress), Shipment: ifAny(o.Shipment, NewShipment),
 		Lines: each(o.Lines, newLine), Shipping: o.Shipping, Discount: o.Discount, VAT: each(o.VAT, newVAT),
-		InvoiceID: o.InvoiceID, Refunding: o.Refunding, HoldUntil: o.HoldUntil, Erased: o.Erasure == orders.ErasureDone,
-		InvoiceNumber: o.InvoiceNumber, Total: o.Total, Paid: o.Paid, Refunded: o.Refunded, CreatedAt: o.CreatedAt,
+		InvoiceID: o.InvoiceID, Refunding: o.Refunding(), HoldUntil: o.HoldUntil, Erased: o.Erasure == orders.ErasureDone,
+		InvoiceNumber: o.InvoiceNumber, Total: o.Total, Paid: o.Paid(), Refunded: o.Refunded(), CreatedAt: o.CreatedAt,
 	}
 }
 
@@ -142,12 +142,14 @@ type LineInput struct {
 	Quantity int64  `json:"quantity" minimum:"1" maximum:"100000" example:"4"`
 }
 
+func (in LineInput) item() orders.Item { return orders.Item(in) }
+
 // Draft checks the input and converts it.
 func (in OrderInput) Draft(clientID string) (orders.Draft, error) {
 	draft := orders.Draft{
 		Details: orders.Details{Customer: orders.Customer(in.Customer), ShippingAddress: orders.Address(in.ShippingAddress)},
 		Origin:  orders.Origin{ClientID: clientID, ExternalRef: in.ExternalRef},
-		Items:   each(in.Lines, func(line LineInput) orders.Item { return orders.Item(line) }),
+		Items:   each(in.Lines, LineInput.item),
 		Choices: orders.Choices{ShippingMethod: in.ShippingMethod, PaymentMethod: orders.PaymentMethod(in.PaymentMethod), Coupon: catalogue.CouponCode(in.Coupon)},
 	}
 	if in.Billing != nil {
@@ -163,11 +165,11 @@ type OrderPatch struct {
 	Billing         Nullable[BillingInput] `json:"billing,omitzero" doc:"Replaces them as a whole. Null asks for no invoice."`
 }
 
-// Correction converts the patch.
-func (in OrderPatch) Correction() orders.Correction {
+// Action converts the patch. Its fields can be checked only against the order.
+func (in OrderPatch) Action() (orders.Action, error) {
 	return orders.Correction{
 		Customer:        editOf((*orders.Customer)(in.Customer)),
 		ShippingAddress: editOf((*orders.Address)(in.ShippingAddress)),
 		Billing:         check.Optional[*orders.Billing]{Set: in.Billing.present, Value: ifAny(in.Billing.value, BillingInput.billing)},
-	}
+	}, nil
 }

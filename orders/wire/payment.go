@@ -26,13 +26,13 @@ type PaymentInput struct {
 	Reference string `json:"reference,omitempty" maxLength:"255" doc:"Such as a bank transfer's. It makes one payment per order for good, even after the key has expired."`
 }
 
-// Payment checks the input and converts it.
-func (in PaymentInput) Payment(orderID string) (orders.Payment, error) {
-	payment := orders.Payment{OrderID: orderID, Amount: in.Amount, Reference: in.Reference}
-	return payment, payment.Check().Err()
-}
-
 // Payment converts back.
 func (p Payment) Payment() orders.Payment {
 	return orders.Payment{ID: p.ID, OrderID: p.OrderID, Amount: p.Amount, Reference: editOf(p.Reference).Value, CreatedAt: p.CreatedAt}
+}
+
+// Action checks the input and converts it.
+func (in PaymentInput) Action() (orders.Action, error) {
+	action := orders.RecordPayment{Amount: in.Amount, Reference: in.Reference}
+	return action, action.Check().Err()
 }

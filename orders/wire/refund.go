@@ -39,8 +39,8 @@ type RefundInput struct {
 	Restock   []LineInput `json:"restock,omitempty" maxItems:"500" doc:"The goods that go back into stock."`
 }
 
-// Refund checks the input and converts it.
-func (in RefundInput) Refund(orderID string) (orders.Refund, error) {
-	refund := orders.Refund{OrderID: orderID, Amount: in.Amount, Reference: in.Reference, ToCard: editOf(in.ToCard), Restock: each(in.Restock, func(l LineInput) orders.Item { return orders.Item(l) })}
-	return refund, refund.Check().Err()
+// Action checks the input and converts it.
+func (in RefundInput) Action() (orders.Action, error) {
+	action := orders.GiveRefund{Amount: in.Amount, Reference: in.Reference, ToCard: editOf(in.ToCard), Restock: each(in.Restock, LineInput.item)}
+	return action, action.Check().Err()
 }

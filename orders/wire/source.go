@@ -65,7 +65,7 @@ type Incoming[Data any] struct {
 	Data      Data      `json:"data"`
 }
 
-// AboutOrder is the data of order.cancelled, and part of that of the other types about an order.
+// AboutOrder is part of the data of every type that is about an order.
 type AboutOrder struct {
 	OrderID string `json:"order_id"`
 }
@@ -94,6 +94,18 @@ type InvoicedData struct {
 
 	Number string `json:"number" maxLength:"255" example:"INV/2026/0017" doc:"Of the ERP's own invoice."`
 }
+
+// Action checks the data and converts it.
+func (in InvoicedData) Action() (orders.Action, error) {
+	action := orders.RecordInvoice{Number: in.Number}
+	return action, action.Check().Err()
+}
+
+// CancelledData is the data of order.cancelled.
+type CancelledData struct{ AboutOrder }
+
+// Action converts the data.
+func (CancelledData) Action() (orders.Action, error) { return orders.Cancel{}, nil }
 
 // StockData is the data of stock.set.
 type StockData struct {

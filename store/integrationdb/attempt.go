@@ -111,7 +111,7 @@ func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, 
 			}
 		}
 		tx.Actor = orders.Actor{Kind: orders.ByStripe}
-		if err := orderdb.ApplyRefundReports(tx, result.Refunds); err != nil {
+		if _, err := orderdb.NoteRefunds(result.Refunds)(tx); err != nil {
 			return err
 		}
 		attempt := integration.Attempt{Result: result, Number: message.Attempt, StartedAt: message.StartedAt, FinishedAt: tx.Now}

@@ -197,5 +197,7 @@ func giveRefundUp(tx *shopdb.Tx, d *integration.Delivery) error {
 		return err
 	}
 	refund := row.Record.Whole().Refund
-	return orderdb.NoteRefund(tx, orders.RefundReport{RefundID: refund.ID, CardPayment: refund.CardPayment, State: orders.RefundFailed, Failure: "It was given up."})
+	report := orders.RefundReport{RefundID: refund.ID, CardPayment: refund.CardPayment, State: orders.RefundFailed, Failure: "It was given up."}
+	_, err = orderdb.NoteRefunds([]orders.RefundReport{report})(tx)
+	return err
 }

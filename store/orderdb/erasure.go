@@ -45,7 +45,7 @@ func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile
 		for i := 0; err == nil && i < len(found); i++ {
 			timeline, timelineErr := ListEntries(c, found[i].Number, shopdb.Paging{Limit: math.MaxInt32})
 			invoices, invoicesErr := invoicesOf(c, found[i].Number)
-			err = errors.Join(timelineErr, invoicesErr, loadParts(c, &found[i]))
+			err = errors.Join(timelineErr, invoicesErr, loadRecords(c, &found[i]))
 			file.Orders = append(file.Orders, checkout.OrderFile{Order: found[i], Timeline: timeline.Items, Invoices: invoices})
 		}
 		file.Email = email

@@ -11,31 +11,6 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// appendEvent records what happened to an order, and queues it for every
-// destination that subscribes to it, in the transaction of its cause.
-func appendEvent(tx *shopdb.Tx, entry orders.Entry, order orders.Order) (event orders.Event, err error) {
-	entry.ID = orders.NewID()
-	entry.Sequence = 1
-	entry.At = tx.Now
-	entry.Actor = tx.Actor
-	if entry.Type != orders.OrderCreated {
-		entry.Sequence, err = shopdb.Get(tx.Conn, "event", sqlite.Single[int64], `select max(sequence) + 1 from events where order_number = ?`, order.Number)
-		if err != nil {
-			return event, err
-		}
-	}
-	event = orders.Event{Entry: entry, Order: order}
-	subscribers, err := subscribersOf(tx.Conn, &event)
-	if err != nil {
-		return event, err
-	}
-	eventNumber, err := insertOrderEvent(tx, &event, 0, len(subscribers))
-	if err != nil {
-		return event, err
-	}
-	return event, queueFor(tx, subscribers, &event, eventNumber)
-}
-
 // ReissueEvent records an event that stands in for another, with the order as it is now. It returns its row's number.
 func ReissueEvent(tx *shopdb.Tx, eventID, orderID string) (int64, error) {
 	order, err := GetOrder(tx.Conn, orderID)
@@ -122,14 +97,16 @@ func (s *Store) Timeline(ctx context.Context, orderID string, paging shopdb.Pagi
 	})
 }
 
-// AddNote adds a note to an order's timeline.
-func AddNote(orderID, text string) shopdb.Change[orders.Event] {
-	return func(tx *shopdb.Tx) (orders.Event, error) {
-		return changeOrder(tx, orderID, func(order *orders.Order) (orders.Entry, error) {
-			if order.Erasure == orders.ErasureDone {
-				return orders.Entry{}, orders.BuyerErased(orderID)
-			}
-			return orders.Entry{Type: orders.OrderNoted, Note: text}, nil
-		})
+// appendEvent records what happened to an order, and queues it for every
+// destination that subscribes to it, in the transaction of its cause.
+func appendEvent(tx *shopdb.Tx, _ int64, event orders.Event) error {
+	subscribers, err := subscribersOf(tx.Conn, &event)
+	if err != nil {
+		return err
 	}
+	eventNumber, err := insertOrderEvent(tx, &event, 0, len(subscribers))
+	if err != nil {
+		return err
+	}
+	return queueFor(tx, subscribers, &event, eventNumber)
 }

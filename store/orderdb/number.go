@@ -6,9 +6,6 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// orderNumberAfterJump is null, which takes the next number, unless the series has just been moved.
-const orderNumberAfterJump = `(select max(first) from number_jumps where series = 'order' and year = 0 and first > (select coalesce(max(number), 0) from orders))`
-
 func nextNumber(c *sqlite.Conn, series orders.Series) (int64, error) {
 	return shopdb.Get(c, "number", sqlite.Single[int64], `
 		select max(

@@ -6,31 +6,22 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// RecordPayment books money that was received for an order.
-func RecordPayment(payment orders.Payment) shopdb.Change[orders.Event] {
-	return func(tx *shopdb.Tx) (orders.Event, error) {
-		return changeOrder(tx, payment.OrderID, func(order *orders.Order) (orders.Entry, error) { return pay(tx, order, payment) })
-	}
+const selectPayment = `
+	select p.number, p.id, o.id, p.amount, coalesce(p.reference, ''), p.by_card, p.created_at
+	from payments p join orders o on o.number = p.order_number where p.order_number = ? `
+
+var paymentColumns = sqlite.WithNumber(func(p *orders.Payment) []any {
+	return []any{&p.ID, &p.OrderID, &p.Amount, &p.Reference, &p.ByCard, sqlite.Time(&p.CreatedAt)}
+})
+
+func paymentsOf(c *sqlite.Conn, orderNumber int64) ([]orders.Payment, error) {
+	rows, err := sqlite.All(c, paymentColumns, selectPayment+`order by +p.number`, orderNumber)
+	return sqlite.Records(rows), err
 }
 
-func pay(tx *shopdb.Tx, order *orders.Order, payment orders.Payment) (orders.Entry, error) {
-	// The reference comes first: the repeat of a full payment is a duplicate, not an excess.
-	existing, taken, err := sqlite.Find(tx.Conn, sqlite.Single[string],
-		`select id from payments where order_number = ? and reference = ?`, order.Number, payment.Reference)
-	if err != nil {
-		return orders.Entry{}, err
-	}
-	if taken {
-		return orders.Entry{}, orders.ReferenceTaken(orders.Payment{ID: existing, OrderID: order.ID})
-	}
-	eventType, err := order.Pay(payment)
-	if err != nil {
-		return orders.Entry{}, err
-	}
-	payment.ID = orders.NewID()
-	payment.CreatedAt = tx.Now
-	tx.Counts.Takings += payment.Amount
-	return orders.Entry{Type: eventType, Payment: &payment},
-		tx.Exec(`insert into payments (id, order_number, amount, reference, by_card, created_at) values (?, ?, ?, ?, ?, ?)`,
-			payment.ID, order.Number, payment.Amount, sqlite.NullIfEmpty(payment.Reference), payment.ByCard, sqlite.Millis(tx.Now))
+func savePayment(tx *shopdb.Tx, orderNumber int64, p orders.Payment) error {
+	return tx.Exec(`
+		insert into payments (id, order_number, amount, reference, by_card, created_at) values (?, ?, ?, ?, ?, ?)
+		on conflict (id) do update set by_card = excluded.by_card`,
+		p.ID, orderNumber, p.Amount, sqlite.NullIfEmpty(p.Reference), p.ByCard, sqlite.Millis(p.CreatedAt))
 }

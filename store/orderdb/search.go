@@ -19,7 +19,7 @@ func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging sh
 			return searchOrders(c, filter, numberRange{1, before - 1}, most)
 		})
 		for i := 0; err == nil && i < len(found.Items); i++ {
-			err = loadParts(c, &found.Items[i])
+			err = loadRecords(c, &found.Items[i])
 		}
 		return found, err
 	})

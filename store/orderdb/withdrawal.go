@@ -17,12 +17,6 @@ var withdrawalColumns = sqlite.WithNumber(func(w *orders.Withdrawal) []any {
 	return []any{&w.ID, &w.OrderID, &w.OrderNumber, &w.Name, &w.ReceiptTo, &w.Goods, sqlite.Time(&w.CreatedAt), sqlite.Time(&w.HandledAt)}
 })
 
-// findWithdrawal returns an order's last, or the zero withdrawal.
-func findWithdrawal(c *sqlite.Conn, orderNumber int64) (orders.Withdrawal, error) {
-	row, _, err := sqlite.Find(c, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number desc limit 1`, orderNumber)
-	return row.Record, err
-}
-
 // orderToWithdrawFrom does not tell a wrong email from a number that no order has.
 func orderToWithdrawFrom(c *sqlite.Conn, request orders.WithdrawalRequest) (orders.Order, error) {
 	row, err := shopdb.Get(c, "order", orderColumns, selectOrder+`where number = ?`, request.OrderNumber)
@@ -36,33 +30,6 @@ func orderToWithdrawFrom(c *sqlite.Conn, request orders.WithdrawalRequest) (orde
 func (s *Store) CheckWithdrawal(ctx context.Context, request orders.WithdrawalRequest) error {
 	_, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Order, error) { return orderToWithdrawFrom(c, request) })
 	return err
-}
-
-// Withdraw records a withdrawal. One that says nothing new, under whatever key, gives the earlier one.
-func Withdraw(request orders.WithdrawalRequest) shopdb.Change[orders.Withdrawal] {
-	return func(tx *shopdb.Tx) (w orders.Withdrawal, _ error) {
-		order, err := orderToWithdrawFrom(tx.Conn, request)
-		if err != nil {
-			return w, err
-		}
-		earlier, err := sqlite.All(tx.Conn, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number`, order.Number)
-		w = request.Repeats(sqlite.Records(earlier))
-		if err != nil || w.ID != "" {
-			tx.OrderID = order.ID
-			tx.Counts.DuplicatesBlocked++
-			return w, err
-		}
-		w = request.Withdrawal
-		w.ID = orders.NewID()
-		w.OrderID = order.ID
-		w.CreatedAt = tx.Now
-		_, err = changeOrder(tx, order.ID, func(*orders.Order) (orders.Entry, error) {
-			return orders.Entry{Type: orders.OrderWithdrawn, Withdrawal: &w},
-				tx.Exec(`insert into withdrawals (id, order_number, name, receipt_to, goods, created_at) values (?, ?, ?, ?, ?, ?)`,
-					w.ID, order.Number, w.Name, w.ReceiptTo, w.Goods, sqlite.Millis(tx.Now))
-		})
-		return w, err
-	}
 }
 
 // Withdrawal returns one by its id.
@@ -91,5 +58,32 @@ func (s *Store) OpenWithdrawals(ctx context.Context) (int64, error) {
 func HandleWithdrawal(id string) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (struct{}, error) {
 		return struct{}{}, tx.Exec(`update withdrawals set handled_at = ? where id = ? and handled_at = 0`, sqlite.Millis(tx.Now), id)
+	}
+}
+
+func withdrawalsOf(c *sqlite.Conn, orderNumber int64) ([]orders.Withdrawal, error) {
+	rows, err := sqlite.All(c, withdrawalColumns, selectWithdrawal+`where w.order_number = ? order by w.number`, orderNumber)
+	return sqlite.Records(rows), err
+}
+
+func insertWithdrawal(tx *shopdb.Tx, orderNumber int64, w orders.Withdrawal) error {
+	return tx.Exec(`
+		insert into withdrawals (id, order_number, name, receipt_to, goods, created_at) values (?, ?, ?, ?, ?, ?)
+		on conflict (id) do nothing`,
+		w.ID, orderNumber, w.Name, w.ReceiptTo, w.Goods, sqlite.Millis(w.CreatedAt))
+}
+
+// Withdraw records a withdrawal. One that says nothing new, under whatever key, gives the earlier one.
+func Withdraw(request orders.WithdrawalRequest) shopdb.Change[orders.Withdrawal] {
+	return func(tx *shopdb.Tx) (orders.Withdrawal, error) {
+		order, err := orderToWithdrawFrom(tx.Conn, request)
+		if err != nil {
+			return orders.Withdrawal{}, err
+		}
+		outcome, err := Act(order.ID, request)(tx)
+		if err != nil {
+			return orders.Withdrawal{}, err
+		}
+		return outcome.Withdrawals[0], nil
 	}
 }

@@ -32,7 +32,7 @@ func completed(s *Shop, session stripetest.Session) string {
 func wantPaidOnce(t *testing.T, s *Shop, id string) {
 	t.Helper()
 	Equal(t, "events", s.Events(id), []string{"order.created", "order.paid"})
-	Equal(t, "paid", s.Order(id).Paid, s.Order(id).Total)
+	Equal(t, "paid", s.Order(id).Paid(), s.Order(id).Total)
 }
 
 func TestTenPressesOpenOnePage(t *testing.T) {
@@ -46,7 +46,7 @@ func TestTenPressesOpenOnePage(t *testing.T) {
 	Equal(t, "its amount", s.Stripe.Sessions()[0].Amount, 50_00)
 
 	NewVisitor(s.URL).Open(s.PagePath(id)+"/back").WantText(t, "Pay €50.00 by card")
-	Equal(t, "paid by merely coming back", s.Order(id).Paid, 0)
+	Equal(t, "paid by merely coming back", s.Order(id).Paid(), 0)
 }
 
 func TestALostAnswerIsAskedForAgainUnderTheSameKey(t *testing.T) {
@@ -146,7 +146,7 @@ func TestOnlyStripesOwnWordMarksAnOrderPaid(t *testing.T) {
 	statuses := []int{s.NotifyAs("whsec_other", time.Now(), event), s.NotifyAs("", time.Now(), event), s.NotifyAs(stripetest.WebhookSecret, time.Now().Add(-time.Hour), event)}
 	s.Stripe.Suffer(stripetest.Down)
 	Equal(t, "statuses", append(statuses, s.Notify(event)), []int{401, 401, 401, 503})
-	Equal(t, "paid", s.Order(id).Paid, 0)
+	Equal(t, "paid", s.Order(id).Paid(), 0)
 
 	s.Stripe.Suffer(stripetest.None)
 	s.Notify(event)

@@ -25,7 +25,7 @@ func paidShop(t *testing.T) (s *Shop, orderID, paymentID string) {
 
 func wantRefunded(t *testing.T, s *Shop, id string, amount int64) {
 	t.Helper()
-	Equal(t, "refunded, under way, and left at Stripe", []int64{s.Order(id).Refunded, s.Order(id).Refunding, s.Stripe.Balance()}, []int64{amount, 0, 50_00 - amount})
+	Equal(t, "refunded, under way, and left at Stripe", []int64{s.Order(id).Refunded(), s.Order(id).Refunding(), s.Stripe.Balance()}, []int64{amount, 0, 50_00 - amount})
 }
 
 func TestAResentRefundIsMadeOnceEvenIfItsNoticeComesFirst(t *testing.T) {
@@ -78,7 +78,7 @@ func TestADashboardRefundIsBookedOnce(t *testing.T) {
 
 	s.Stripe.RefundInDashboard(session.Payment, 1_00)
 	s.Skip(time.Hour)
-	Await(t, "one without a webhook is found", func() bool { return s.Order(id).Refunded > 7_00 })
+	Await(t, "one without a webhook is found", func() bool { return s.Order(id).Refunded() > 7_00 })
 	wantRefunded(t, s, id, 8_00)
 }
 
@@ -87,7 +87,7 @@ func TestARefundThatFailsFreesItsAmount(t *testing.T) {
 	s.Stripe.SetRefunds("pending")
 	s.API.Act(t, id, "refunds", `{"amount": 5000}`)
 	s.AwaitOutbox()
-	Equal(t, "under way", s.Order(id).Refunding, 50_00)
+	Equal(t, "under way", s.Order(id).Refunding(), 50_00)
 	for _, step := range []struct {
 		status   string
 		refunded int64
@@ -111,7 +111,7 @@ func TestARefundThatStripeRefusesFailsInItsWords(t *testing.T) {
 	s.API.Act(t, id, "refunds", `{"amount": 1000}`)
 	s.AwaitOutbox()
 	s.SetUp().Open("/admin/orders/"+id).WantText(t, "Refund failed", "greater than the unrefunded amount")
-	Equal(t, "under way", s.Order(id).Refunding, 0)
+	Equal(t, "under way", s.Order(id).Refunding(), 0)
 }
 
 func TestSkippingARefundGivesItUpForGood(t *testing.T) {

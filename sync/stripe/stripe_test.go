@@ -20,8 +20,10 @@ func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 	StartServer(t, address, exec.CommandContext(ctx, Tool(t, "stripe-mock-*/stripe-mock"), "-http-addr", address, "-https-addr", FreeAddress(t)))
 	client, account := stripe.New("http://"+address, Patience), integration.StripeAccount{SecretKey: "sk_test_123"}
 
-	order := orders.Order{ID: orders.NewID(), Details: Details(), Bill: orders.Bill{Currency: "EUR", Total: 61_00}, Language: "it"}
-	attempt := order.NewCardAttempt("Order no. 1", "https://shop.example.com/back", now)
+	attempt := orders.CardAttempt{
+		ID: orders.NewID(), OrderID: orders.NewID(), Title: "Order no. 1", Amount: 61_00, Currency: "EUR", Email: "buyer@example.com",
+		Language: "it", ReturnURL: "https://shop.example.com/back", ExpiresAt: now.Add(time.Hour), State: orders.CardLive, Wanted: true,
+	}
 	made := client.Refresh(ctx, account, attempt, now)
 	Equal(t, "making a page", made.Failure, "")
 	unwanted := attempt
@@ -32,7 +34,7 @@ func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 	_, _, err := client.PageOfPayment(ctx, account, "pi_1")
 	OK(t, err)
 
-	body := Must(json.Marshal(wire.NewEvent(orders.Event{Entry: orders.Entry{Refund: &orders.Refund{ID: orders.NewID(), OrderID: order.ID, Amount: 10_00, CardPayment: "pi_1"}}})))
+	body := Must(json.Marshal(wire.NewEvent(orders.Event{Entry: orders.Entry{Refund: &orders.Refund{ID: orders.NewID(), OrderID: attempt.OrderID, Amount: 10_00, CardPayment: "pi_1"}}})))
 	to := integration.Destination{Stripe: account}
 	Equal(t, "refunding, after a look", client.Send(ctx, integration.Message{Body: body, Destination: to}).Outcome, integration.OutcomeConfirmed)
 	Must(client.RefundsSince(ctx, account, now))

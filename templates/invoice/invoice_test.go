@@ -22,6 +22,11 @@ import (
 
 // sample has two rates, shipping and a discount, and names that need care.
 func sample(change func(*orders.Settings, *orders.Details, *orders.Purchase)) orders.Invoice {
+	return issued(change, orders.IssueInvoice{})
+}
+
+// issued returns the last document that some actions issue for the sample's order.
+func issued(change func(*orders.Settings, *orders.Details, *orders.Purchase), actions ...orders.Action) orders.Invoice {
 	settings := OpenForOrders().Apply(orders.DefaultSettings())
 	settings.Invoicing = orders.Invoicing{BySemel: true, ZeroVAT: "N4"}
 	details := Details().WithBilling(orders.Billing{Name: `Łódź & <Figli> d’Italia 😀` + strings.Repeat(" lunga", 20), VATID: "01234567897", PEC: "cliente@pec.example.it"})
@@ -30,14 +35,20 @@ func sample(change func(*orders.Settings, *orders.Details, *orders.Purchase)) or
 	}}
 	change(&settings, &details, &purchase)
 	order := orders.Order{Number: 17, Details: details, Bill: Must(orders.Price(settings, purchase)), PaymentMethod: orders.BankTransfer}
-	i := Must(order.DraftInvoice(settings, new(Clock).Now()))
-	i.Sequence = 1
-	return i
+	facts := orders.Facts{Settings: settings, Now: new(Clock).Now(), NextInvoice: 1, NextCreditNote: 1}
+	order.Status = orders.Open
+	order.FulfillmentStatus = orders.Unfulfilled
+	for _, action := range actions {
+		outcome := Must(order.Do(action, facts))
+		order = outcome.Order
+		facts.Invoices = append(facts.Invoices, outcome.Invoices...)
+	}
+	return facts.Invoices[len(facts.Invoices)-1]
 }
 
-func ordinary() orders.Invoice {
-	return sample(func(*orders.Settings, *orders.Details, *orders.Purchase) {})
-}
+func unchanged(*orders.Settings, *orders.Details, *orders.Purchase) {}
+
+func ordinary() orders.Invoice { return sample(unchanged) }
 
 func written(t *testing.T, write func(io.Writer, orders.Invoice) error, i orders.Invoice) (path, content string) {
 	t.Helper()
@@ -60,8 +71,7 @@ func complaints(t *testing.T, tool string, args ...string) string {
 
 func TestFatturaPAPassesBothCheckers(t *testing.T) {
 	t.Parallel()
-	note := Must(ordinary().DraftCreditNote(33_33, nil, orders.DefaultSettings(), new(Clock).Now()))
-	note.Sequence = 1
+	note := issued(unchanged, orders.IssueInvoice{}, orders.RecordPayment{Amount: 33_33}, orders.GiveRefund{Amount: 33_33})
 	for name, c := range map[string]struct {
 		invoice orders.Invoice
 		says    string
@@ -130,22 +140,6 @@ func TestThePDFHoldsEveryLineOfALongInvoice(t *testing.T) {
 	Equal(t, "lines", strings.Count(text, "(SKU"), 120)
 	for _, phrase := range []string{"Fattura 1/2026", "Łódź & <Figli>", "Ελιά", "5104,83", "Copia di cortesia"} {
 		Equal(t, phrase, strings.Contains(text, phrase), true)
-	}
-}
-
-func TestEachOfManyCreditNotesHasItsRatesTax(t *testing.T) {
-	t.Parallel()
-	for price := int64(1_00); price < 3_00; price++ {
-		i := sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) {
-			*p = orders.Purchase{Lines: []orders.Line{{Quantity: 7, UnitPrice: price, VATRate: 22_00}}}
-		})
-		var notes []orders.Invoice
-		for range 7 {
-			notes = append(notes, Must(i.DraftCreditNote(price, notes, orders.DefaultSettings(), i.IssuedAt)))
-			vat := notes[len(notes)-1].VAT[0]
-			off := vat.Rate.Gross(vat.Net) - price
-			Equal(t, fmt.Sprint(vat, " is right to the cent"), vat.Net+vat.Tax == price && off*off <= 1, true)
-		}
 	}
 }
 

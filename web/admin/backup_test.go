@@ -132,7 +132,7 @@ func TestARestoredRefundIsNotMadeAgain(t *testing.T) {
 	Change(s, store.Resume(true))
 	OK(t, s.Books.Exec(`update destinations set paused = false`))
 	s.AwaitOutbox()
-	Equal(t, "left at Stripe, and refunded", []int64{s.Stripe.Balance(), s.Order(id).Refunded}, []int64{7_00, 3_00})
+	Equal(t, "left at Stripe, and refunded", []int64{s.Stripe.Balance(), s.Order(id).Refunded()}, []int64{7_00, 3_00})
 }
 
 func TestTheDashboardMissesItsBackups(t *testing.T) {

@@ -64,7 +64,7 @@ func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
 	mails := len(mail.To("Qwxyz@example.org"))
 	s.API.Act(t, id, "refunds", `{"amount": 100}`)
 	s.AwaitOutbox()
-	Equal(t, "refunded, parked, and new mails", []int64{s.Order(id).Refunded, s.Books.Count(`deliveries where state = 'parked'`), int64(len(mail.To("Qwxyz@example.org")) - mails)}, []int64{100, 0, 0})
+	Equal(t, "refunded, parked, and new mails", []int64{s.Order(id).Refunded(), s.Books.Count(`deliveries where state = 'parked'`), int64(len(mail.To("Qwxyz@example.org")) - mails)}, []int64{100, 0, 0})
 	signInAgain(s).Open("/admin/orders/"+id).WantText(t, "Buyer erased")
 	s.WantVerified()
 }

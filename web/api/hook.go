@@ -41,25 +41,28 @@ func NewHooks(db *store.Store, log *slog.Logger) http.Handler {
 	configureHuma()
 	type fate = store.Change[integration.HookResult]
 	return &hooks{api: api{store: db, log: log}, types: map[string]hookType{
-		"order.paid": typed(func(_ integration.Source, in wire.Incoming[wire.PaidData]) (fate, error) {
-			payment, err := in.Data.Payment(in.Data.ID())
-			return store.AsHook(orderdb.RecordPayment(payment)), err
-		}),
-		"order.shipped": typed(func(_ integration.Source, in wire.Incoming[wire.ShippedData]) (fate, error) {
-			shipment, err := in.Data.Shipment(in.Data.ID())
-			return store.AsHook(orderdb.Ship(shipment)), err
-		}),
-		"order.cancelled": typed(func(_ integration.Source, in wire.Incoming[wire.AboutOrder]) (fate, error) {
-			return store.AsHook(orderdb.CancelOrder(in.Data.ID())), nil
-		}),
-		"order.invoiced": typed(func(_ integration.Source, in wire.Incoming[wire.InvoicedData]) (fate, error) {
-			return store.AsHook(orderdb.RecordInvoice(in.Data.ID(), in.Data.Number)), orders.CheckInvoiceNumber(in.Data.Number).Err()
-		}),
+		"order.paid":      aboutOrder[wire.PaidData](),
+		"order.shipped":   aboutOrder[wire.ShippedData](),
+		"order.cancelled": aboutOrder[wire.CancelledData](),
+		"order.invoiced":  aboutOrder[wire.InvoicedData](),
 		"stock.set": typed(func(source integration.Source, in wire.Incoming[wire.StockData]) (fate, error) {
 			count := integration.StockCount{SKU: in.Data.SKU, Stock: in.Data.Stock, At: in.Timestamp}
 			return integrationdb.CountStock(source, count), count.Check().Err()
 		}),
 	}}
+}
+
+// orderData is the data of an event that asks for an action on an order.
+type orderData interface {
+	actionInput
+	ID() string
+}
+
+func aboutOrder[Data orderData]() hookType {
+	return typed(func(_ integration.Source, in wire.Incoming[Data]) (store.Change[integration.HookResult], error) {
+		action, err := in.Data.Action()
+		return store.AsHook(orderdb.Act(in.Data.ID(), action)), err
+	})
 }
 
 // typed checks an event's shape as huma checks the API's requests, before it prepares the change.

@@ -11,8 +11,6 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/check"
 	"semel/orders/wire"
-	"semel/store"
-	"semel/store/orderdb"
 	"semel/web/page"
 )
 
@@ -23,10 +21,7 @@ func (a *api) refundRoutes() {
 		description: "A card's refund is pending until Stripe has made it. Any other records money that you have returned. An order with Semel's own invoice gets a credit note.",
 		statuses:    []int{http.StatusCreated},
 		refusals:    []check.Code{check.RefundExceedsPayment, check.DuplicateRefund, check.RefundSpansPayments, check.RestockExceedsOrder},
-	}, func(_ call, in *withBody[wire.RefundInput]) (store.Change[orders.Event], error) {
-		refund, err := in.Body.Refund(in.id())
-		return orderdb.Refund(refund), err
-	}, as(http.StatusCreated, func(event orders.Event) wire.Refund { return wire.NewRefund(*event.Refund) }))
+	}, acting[wire.RefundInput], as(http.StatusCreated, func(o orders.Outcome) wire.Refund { return wire.NewRefund(*o.Events[0].Refund) }))
 
 	view(a, route{id: "list-refunds", pattern: "GET /orders/{id}/refunds", tag: tag, summary: "List an order's refunds"},
 		func(ctx context.Context, in *pagedByID) (wire.List[wire.Refund], error) {
@@ -44,7 +39,7 @@ func (a *api) invoiceRoutes() {
 			check.AlreadyInvoiced, check.InvoicedByERP, check.AlreadyCancelled, check.SellerMissing, check.BillingMissing, check.ZeroVATUnexplained,
 			check.RestoreUnconfirmed, check.Erased,
 		},
-	}, on(orderdb.IssueInvoice), as(http.StatusCreated, wire.NewInvoice))
+	}, doing(orders.IssueInvoice{}), as(http.StatusCreated, func(o orders.Outcome) wire.Invoice { return wire.NewInvoice(o.Invoices[0]) }))
 
 	view(a, route{id: "list-invoices", pattern: "GET /invoices", tag: tag, summary: "List invoices and credit notes"},
 		func(ctx context.Context, in *Paged) (wire.List[wire.Invoice], error) {

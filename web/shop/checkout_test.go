@@ -125,6 +125,6 @@ func TestAnOrderOfNothingToPayCompletes(t *testing.T) {
 	page := v.Confirm(v.Review("MUG", 1))
 	page.WantText(t, "Total €0.00", "Paid in full")
 	Equal(t, "it asks for a transfer", strings.Contains(page.Text(), "IBAN"), false)
-	Change(s, orderdb.Ship(orders.Shipment{OrderID: s.Books.Column(`select id from orders`)[0]}))
+	Change(s, orderdb.Act(s.Books.Column(`select id from orders`)[0], orders.Ship{}))
 	Equal(t, "status", s.Books.Column(`select status from orders`), []string{"completed"})
 }

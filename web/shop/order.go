@@ -88,11 +88,11 @@ func (s *shop) ofOrder(handle func(echo.Context, templates.Frame, orders.Order) 
 }
 
 func (s *shop) showOrder(c echo.Context, frame templates.Frame, order orders.Order) error {
-	dossier, err := s.store.Dossier(c.Request().Context(), order)
+	facts, err := s.store.Facts(c.Request().Context(), order)
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, templates.OrderPage(frame, order, dossier))
+	return page.Render(c, http.StatusOK, templates.OrderPage(frame, order, facts))
 }
 
 func (s *shop) downloadInvoice(c echo.Context, _ templates.Frame, order orders.Order) error {

@@ -33,8 +33,9 @@ func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Ord
 	}
 	path := templates.OrderPath(order.PageToken)
 	title := frame.Shop.Name + " · " + locale.Of(order.Language, frame.Shop).OrderName(order.Number)
-	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), orderdb.BeginCardPayment(order.ID, title, path+"/back"), page.Destinations[orders.CardAttempt]{
-		Done: func(orders.CardAttempt) string { return path + "/card" },
+	change := orderdb.Act(order.ID, orders.BeginCardPayment{Title: title, ReturnPath: path + "/back"})
+	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), change, page.Destinations[orders.Outcome]{
+		Done: func(orders.Outcome) string { return path + "/card" },
 		Refused: func(refusal *check.Refusal) string {
 			if refusal.Code == check.NotReconciled {
 				return withNotice(path, templates.CardUnconfirmed)

@@ -13,9 +13,9 @@ func WithNumber[T any](into Columns[T]) Columns[Numbered[T]] {
 
 // Records drops the row numbers.
 func Records[T any](rows []Numbered[T]) []T {
-	found := make([]T, len(rows))
-	for i, row := range rows {
-		found[i] = row.Record
+	var found []T
+	for _, row := range rows {
+		found = append(found, row.Record)
 	}
 	return found
 }

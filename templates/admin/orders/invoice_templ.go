@@ -367,7 +367,7 @@ func invoiceRows(f ui.Frame, invoices []orders.Invoice) templ.Component {
 }
 
 // orderInvoices says why an order has no invoice, if Semel is to issue one and cannot.
-func orderInvoices(f ui.Frame, order orders.Order, invoices []orders.Invoice) templ.Component {
+func orderInvoices(f ui.Frame, order orders.Order, facts orders.Facts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -384,7 +384,7 @@ func orderInvoices(f ui.Frame, order orders.Order, invoices []orders.Invoice) te
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		refusal := order.InvoiceRefusal(f.Shop, f.Now)
+		invoices, refusal := facts.Invoices, order.RefusalOf(orders.IssueInvoice{}, facts)
 		if order.InvoiceNumber != "" || (f.Shop.Invoicing.BySemel && order.Status != orders.Cancelled) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<section class=\"card\"><h2>")
 			if templ_7745c5c3_Err != nil {

@@ -21,7 +21,7 @@ import (
 )
 
 // OrderPage shows an order, what can be done with it, and what became of it.
-func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) templ.Component {
+func OrderPage(f ui.Frame, trace integration.Trace, facts orders.Facts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -96,7 +96,7 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if w := dossier.Withdrawal; w.ID != "" && w.HandledAt.IsZero() {
+			if w := facts.LastWithdrawal(); w.ID != "" && w.HandledAt.IsZero() {
 				templ_7745c5c3_Err = ui.Alert(f, f.T("order.withdrawn"), ui.WithdrawalsPath).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -106,7 +106,7 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if a := dossier.Attempt; a.Failure != "" && order.Due() > 0 {
+			if a := facts.LastCardAttempt(); a.Failure != "" && order.Due() > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<p class=\"notice\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -210,15 +210,15 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 					return templ_7745c5c3_Err
 				}
 			}
-			if order.Paid > 0 {
+			if order.Paid() > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"hint\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var11 string
-				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(f.Priced("order.received", order.Paid))
+				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(f.Priced("order.received", order.Paid()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/orders/order.templ`, Line: 42, Col: 62}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/orders/order.templ`, Line: 42, Col: 64}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -229,15 +229,15 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 					return templ_7745c5c3_Err
 				}
 			}
-			if order.Refunded > 0 {
+			if order.Refunded() > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"hint\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(f.Priced("order.refunded", order.Refunded))
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(f.Priced("order.refunded", order.Refunded()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/orders/order.templ`, Line: 45, Col: 66}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/orders/order.templ`, Line: 45, Col: 68}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 				if templ_7745c5c3_Err != nil {
@@ -248,15 +248,15 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 					return templ_7745c5c3_Err
 				}
 			}
-			if order.Refunding > 0 {
+			if order.Refunding() > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<p class=\"hint\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var13 string
-				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(f.Priced("order.refunding", order.Refunding))
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(f.Priced("order.refunding", order.Refunding()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/orders/order.templ`, Line: 48, Col: 68}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/orders/order.templ`, Line: 48, Col: 70}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -407,7 +407,7 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = orderActions(f, order, dossier).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = orderActions(f, order, facts).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -415,7 +415,7 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = orderInvoices(f, order, dossier.Invoices).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = orderInvoices(f, order, facts).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -528,7 +528,7 @@ func OrderPage(f ui.Frame, trace integration.Trace, dossier orders.Dossier) temp
 	})
 }
 
-func orderActions(f ui.Frame, order orders.Order, dossier orders.Dossier) templ.Component {
+func orderActions(f ui.Frame, order orders.Order, facts orders.Facts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -575,7 +575,7 @@ func orderActions(f ui.Frame, order orders.Order, dossier orders.Dossier) templ.
 				return templ_7745c5c3_Err
 			}
 		}
-		if order.CheckUnshipped() == nil {
+		if order.Allows(orders.Ship{}, facts) {
 			templ_7745c5c3_Var29 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -603,7 +603,7 @@ func orderActions(f ui.Frame, order orders.Order, dossier orders.Dossier) templ.
 				return templ_7745c5c3_Err
 			}
 		}
-		if order.CheckCorrectable() == nil {
+		if order.Allows(orders.Correction{}, facts) {
 			templ_7745c5c3_Var30 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -634,7 +634,7 @@ func orderActions(f ui.Frame, order orders.Order, dossier orders.Dossier) templ.
 			}
 		}
 		if order.Refundable() > 0 {
-			templ_7745c5c3_Err = refundForm(f.Form(path+"/refunds"), order, dossier).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = refundForm(f.Form(path+"/refunds"), order, facts).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -661,7 +661,7 @@ func orderActions(f ui.Frame, order orders.Order, dossier orders.Dossier) templ.
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if order.CheckUnshipped() == nil {
+		if order.Allows(orders.Cancel{}, facts) {
 			templ_7745c5c3_Err = ui.Drawer(f.Form(path+"/cancel"), "order.cancel", "danger").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -671,7 +671,7 @@ func orderActions(f ui.Frame, order orders.Order, dossier orders.Dossier) templ.
 	})
 }
 
-func refundForm(f ui.Form, order orders.Order, dossier orders.Dossier) templ.Component {
+func refundForm(f ui.Form, order orders.Order, facts orders.Facts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -708,25 +708,25 @@ func refundForm(f ui.Form, order orders.Order, dossier orders.Dossier) templ.Com
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(dossier.Cards) > 0 && order.RefundableByHand(dossier.Cards) > 0 {
+			if order.RefundableToCards() > 0 && order.RefundableByHand() > 0 {
 				templ_7745c5c3_Err = ui.Choice(f, ui.Field{Name: "way"}, ui.OrNone("", ui.OptionsOf(f.Frame, "way", "card", "hand"))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			for row, item := range dossier.Restockable {
+			for row, item := range order.Lines {
 				templ_7745c5c3_Err = ui.Hidden("sku"+ui.RowSuffix(row), item.SKU).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Input(f, ui.Field{Name: "units" + ui.RowSuffix(row), Title: f.With("order.restock", locale.Args{"SKU": item.SKU, "Most": f.Number(item.Quantity)}), InputMode: "numeric", Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Input(f, ui.Field{Name: "units" + ui.RowSuffix(row), Title: f.With("order.restock", locale.Args{"SKU": item.SKU, "Most": f.Number(item.Quantity - item.Restocked)}), InputMode: "numeric", Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Drawer(f, map[bool]string{true: "order.refund_card", false: "order.refund"}[len(dossier.Cards) > 0], "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Drawer(f, map[bool]string{true: "order.refund_card", false: "order.refund"}[order.RefundableToCards() > 0], "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -4,17 +4,12 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/check"
 	"semel/orders/sheet"
-	"semel/store/orderdb"
 	view "semel/templates/admin/orders"
 	"semel/templates/admin/ui"
 	"semel/templates/invoice"
 	"semel/web/admin/kit"
 	"semel/web/page"
 )
-
-func issueInvoice(r *kit.Request) error {
-	return kit.Save(r, showOrder, nil, orderdb.IssueInvoice(r.ID()), ui.OrderPath(r.ID()), "invoiced")
-}
 
 // period reads a page's filter, and has the page show it.
 func period(r *kit.Request) (calendar.Period, check.Invalid) {

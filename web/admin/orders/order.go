@@ -5,7 +5,6 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/check"
 	"semel/orders/sheet"
-	"semel/store"
 	"semel/store/orderdb"
 	view "semel/templates/admin/orders"
 	"semel/templates/admin/ui"
@@ -37,53 +36,11 @@ func showOrder(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	dossier, err := r.Store.Dossier(r.Ctx(), *trace.Order)
+	facts, err := r.Store.Facts(r.Ctx(), *trace.Order)
 	if err != nil {
 		return err
 	}
-	return r.Show(view.OrderPage(r.Frame, trace, dossier))
-}
-
-func actOnOrder(r *kit.Request, what string, change store.Change[orders.Event], mistakes check.Invalid) error {
-	return kit.Submit(r, kit.Submission[orders.Event]{Page: showOrder, Mistakes: mistakes, Change: change, Next: kit.DoneTo[orders.Event](ui.OrderPath(r.ID()), what)})
-}
-
-func recordPayment(r *kit.Request) error {
-	e := r.Reader()
-	payment := orders.Payment{OrderID: r.ID(), Amount: e.Amount("amount"), Reference: r.Typed("reference")}
-	return actOnOrder(r, "paid", orderdb.RecordPayment(payment), e.With(payment.Check()))
-}
-
-func refund(r *kit.Request) error {
-	e := r.Reader()
-	refund := orders.Refund{OrderID: r.ID(), Amount: e.Amount("amount"), Reference: r.Typed("reference")}
-	refund.ToCard = check.Optional[bool]{Set: r.Field("way") != "", Value: r.Field("way") == "card"}
-	for row := range e.Rows("sku") {
-		units := e.Integer("units" + row)
-		e.CheckRead("units"+row, units >= 0 && units <= check.MaxQuantity)
-		if units > 0 {
-			refund.Restock = append(refund.Restock, orders.Item{SKU: r.Field("sku" + row), Quantity: units})
-		}
-	}
-	return kit.Submit(r, kit.Submission[orders.Event]{
-		Page: showOrder, Mistakes: e.With(refund.Check()), Change: orderdb.Refund(refund),
-		Next: func(event orders.Event) string {
-			return kit.Done(ui.OrderPath(r.ID()), "refund_"+string(event.Refund.State))
-		},
-	})
-}
-
-func ship(r *kit.Request) error {
-	shipment := orders.Shipment{OrderID: r.ID(), Carrier: r.Typed("carrier"), Tracking: r.Typed("tracking")}
-	return actOnOrder(r, "shipped", orderdb.Ship(shipment), shipment.Check())
-}
-
-func markDelivered(r *kit.Request) error {
-	return actOnOrder(r, "delivered", orderdb.MarkDelivered(r.ID()), nil)
-}
-
-func cancelOrder(r *kit.Request) error {
-	return actOnOrder(r, "cancelled", orderdb.CancelOrder(r.ID()), nil)
+	return r.Show(view.OrderPage(r.Frame, trace, facts))
 }
 
 func correctOrder(r *kit.Request) error {
@@ -93,12 +50,7 @@ func correctOrder(r *kit.Request) error {
 	if details.Billing.Wanted() {
 		correction.Billing.Value = &details.Billing
 	}
-	return actOnOrder(r, "corrected", orderdb.CorrectOrder(r.ID(), correction), page.CheckDetails(details))
-}
-
-func addNote(r *kit.Request) error {
-	text := r.Paragraphs("text")
-	return actOnOrder(r, "noted", orderdb.AddNote(r.ID(), text), orders.CheckNote(text))
+	return act(r, correction, page.CheckDetails(details), "corrected")
 }
 
 func exportOrders(r *kit.Request) error {
@@ -118,4 +70,50 @@ func showTrace(r *kit.Request) error {
 		return err
 	}
 	return r.Show(view.TracePage(r.Frame, query, traces))
+}
+
+// act carries out the form of an action, and leads back to the order.
+func act(r *kit.Request, action orders.Action, mistakes check.Invalid, done string) error {
+	return kit.Save(r, showOrder, mistakes, orderdb.Act(r.ID(), action), ui.OrderPath(r.ID()), done)
+}
+
+func recordPayment(r *kit.Request) error {
+	e := r.Reader()
+	action := orders.RecordPayment{Amount: e.Amount("amount"), Reference: r.Typed("reference")}
+	return act(r, action, e.With(action.Check()), "paid")
+}
+
+func refund(r *kit.Request) error {
+	e := r.Reader()
+	action := orders.GiveRefund{Amount: e.Amount("amount"), Reference: r.Typed("reference")}
+	action.ToCard = check.Optional[bool]{Set: r.Field("way") != "", Value: r.Field("way") == "card"}
+	for row := range e.Rows("sku") {
+		units := e.Integer("units" + row)
+		e.CheckRead("units"+row, units >= 0 && units <= check.MaxQuantity)
+		if units > 0 {
+			action.Restock = append(action.Restock, orders.Item{SKU: r.Field("sku" + row), Quantity: units})
+		}
+	}
+	return kit.Submit(r, kit.Submission[orders.Outcome]{
+		Page: showOrder, Mistakes: e.With(action.Check()), Change: orderdb.Act(r.ID(), action),
+		Next: func(outcome orders.Outcome) string {
+			return kit.Done(ui.OrderPath(r.ID()), "refund_"+string(outcome.Events[0].Refund.State))
+		},
+	})
+}
+
+func ship(r *kit.Request) error {
+	action := orders.Ship{Carrier: r.Typed("carrier"), Tracking: r.Typed("tracking")}
+	return act(r, action, action.Check(), "shipped")
+}
+
+func markDelivered(r *kit.Request) error { return act(r, orders.MarkDelivered{}, nil, "delivered") }
+
+func cancelOrder(r *kit.Request) error { return act(r, orders.Cancel{}, nil, "cancelled") }
+
+func issueInvoice(r *kit.Request) error { return act(r, orders.IssueInvoice{}, nil, "invoiced") }
+
+func addNote(r *kit.Request) error {
+	action := orders.AddNote{Text: r.Paragraphs("text")}
+	return act(r, action, action.Check(), "noted")
 }

@@ -1,0 +1,127 @@
+package orders
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"semel/orders/catalogue"
+	"semel/orders/check"
+)
+
+// Action is something that can be done to an order. Its fields are the request, and its apply method is the rule.
+type Action interface {
+	apply(*change) error
+}
+
+// Facts are all that an action needs to know beside the order.
+type Facts struct {
+	Settings    Settings
+	Now         time.Time
+	Actor       Actor
+	LastRestore time.Time // zero if the shop was never restored
+
+	// The order's own, oldest first.
+	Invoices     []Invoice // its invoice, and then its credit notes
+	CardAttempts []CardAttempt
+	Withdrawals  []Withdrawal
+
+	NextInvoice    int64 // in this year's series
+	NextCreditNote int64
+	StripeDiffers  bool // reconciliation has found that Stripe holds other money for the order
+}
+
+// Outcome is all that follows from an action. The store writes it as it is.
+type Outcome struct {
+	Order      Order // as it is afterwards, with its records
+	Events     []Event
+	StockMoves []StockMove
+	CouponUses int64 // 1 if the order takes a use of its coupon, -1 if it gives one back
+
+	// Those that are new or changed.
+	Invoices     []Invoice
+	CardAttempts []CardAttempt
+	Withdrawals  []Withdrawal
+
+	// IsRepeat says that the action was done before, so that nothing follows.
+	IsRepeat bool
+}
+
+// StockMove takes units from a variant's stock, or gives them back.
+type StockMove struct {
+	SKU    string
+	Change int64
+	Reason catalogue.StockReason
+}
+
+// Do returns what follows from an action, or refuses it. It changes nothing, so it also serves to preview an action.
+func (o Order) Do(action Action, facts Facts) (Outcome, error) {
+	c := &change{Outcome: Outcome{Order: o.clone()}, before: o, facts: facts}
+	if err := action.apply(c); err != nil {
+		return Outcome{}, err
+	}
+	if err := c.followUp(); err != nil {
+		return Outcome{}, err
+	}
+	return c.Outcome, nil
+}
+
+// RefusalOf returns why an action would be refused now, or nil.
+func (o Order) RefusalOf(action Action, facts Facts) *check.Refusal {
+	_, err := o.Do(action, facts)
+	refusal, _ := errors.AsType[*check.Refusal](err)
+	return refusal
+}
+
+// Allows reports whether no rule refuses an action now.
+func (o Order) Allows(action Action, facts Facts) bool { return o.RefusalOf(action, facts) == nil }
+
+// change is an outcome in the making.
+type change struct {
+	Outcome
+
+	before Order
+	facts  Facts
+}
+
+// emit records an event, with the order as it is now.
+func (c *change) emit(entry Entry) {
+	c.Order.refreshStatus()
+	c.Order.Version++
+	entry.ID = NewID()
+	entry.Sequence = c.Order.Version
+	entry.At = c.facts.Now
+	entry.Actor = c.facts.Actor
+	c.Events = append(c.Events, Event{Entry: entry, Order: c.Order.clone()})
+}
+
+func (c *change) hasEmitted(types ...EventType) bool {
+	return slices.ContainsFunc(c.Events, func(e Event) bool { return slices.Contains(types, e.Type) })
+}
+
+// followUp does what has to follow, whatever the action was.
+func (c *change) followUp() error {
+	if c.hasEmitted(OrderPartiallyPaid, OrderPaid, OrderCancelled) {
+		c.recheckCardPage()
+	}
+	if c.hasEmitted(OrderPaid) {
+		if err := c.invoiceOnPayment(); err != nil {
+			return err
+		}
+	}
+	if c.hasEmitted(OrderCancelled, OrderRefunded, OrderInvoiced) {
+		return c.issueCreditNote()
+	}
+	return nil
+}
+
+func (c *change) moveStock(line Line, units int64, reason catalogue.StockReason) {
+	if line.TookStock && units != 0 {
+		c.StockMoves = append(c.StockMoves, StockMove{SKU: line.SKU, Change: units, Reason: reason})
+	}
+}
+
+// refusal is a "no" about the order.
+func (o Order) refusal(code check.Code, detail string) *check.Refusal {
+	return &check.Refusal{Code: code, OrderID: o.ID, Detail: detail}
+}

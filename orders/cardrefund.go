@@ -1,0 +1,114 @@
+package orders
+
+import (
+	"cmp"
+	"slices"
+
+	"semel/orders/check"
+)
+
+// RefundReport is Stripe's word on a refund.
+type RefundReport struct {
+	RefundID    string // empty if it was not made by Semel
+	ProviderID  string // empty if Stripe has refused to make it
+	CardPayment string
+	Amount      int64
+	State       RefundState
+	Failure     string
+}
+
+// follows reports whether a report is news rather than an old word that came late. A refund can fail after it has
+// succeeded, but not the other way, unless it was only given up here.
+func (r Refund) follows(report RefundReport) bool {
+	switch r.State {
+	case RefundSucceeded:
+		return report.State == RefundFailed && report.ProviderID != ""
+	case RefundFailed:
+		return r.ProviderID == "" && report.State != RefundFailed
+	default:
+		return report.State != r.State
+	}
+}
+
+// leftOnCard is what can still go back to a card payment.
+func (o Order) leftOnCard(payment Payment) int64 {
+	left := payment.Amount
+	for _, refund := range o.Refunds {
+		if refund.CardPayment == payment.Reference && refund.State != RefundFailed {
+			left -= refund.Amount
+		}
+	}
+	return left
+}
+
+// RefundableToCards is what came by card, and can still go back.
+func (o Order) RefundableToCards() (sum int64) {
+	for _, payment := range o.Payments {
+		if payment.ByCard {
+			sum += o.leftOnCard(payment)
+		}
+	}
+	return sum
+}
+
+// RefundableByHand is what did not come by card, and can still go back.
+func (o Order) RefundableByHand() int64 { return o.Refundable() - o.RefundableToCards() }
+
+// chooseWayBack returns the card payment to which an amount goes, or "" if the owner returns it.
+func (o Order) chooseWayBack(amount int64, toCard check.Optional[bool]) (string, error) {
+	card := slices.IndexFunc(o.Payments, func(p Payment) bool { return p.ByCard && o.leftOnCard(p) >= amount })
+	mayGoToCard := card >= 0 && toCard.Or(true)
+	mayGoByHand := amount <= o.RefundableByHand() && !toCard.Or(false)
+	switch {
+	case mayGoToCard == mayGoByHand:
+		return "", o.refusal(check.RefundSpansPayments, "Refund each way of paying by itself, and say with to_card which this is.")
+	case mayGoToCard:
+		return o.Payments[card].Reference, nil
+	default:
+		return "", nil
+	}
+}
+
+// NoteRefundReports books what Stripe has said of some of the order's refunds. Hearing it again changes nothing.
+type NoteRefundReports struct{ Reports []RefundReport }
+
+func (n NoteRefundReports) apply(c *change) error {
+	// Failures come first, as each makes room for the refund that was made in its place.
+	for _, failed := range []bool{true, false} {
+		for _, report := range n.Reports {
+			if (report.State == RefundFailed) == failed {
+				c.noteRefundReport(report)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *change) noteRefundReport(report RefundReport) {
+	o := &c.Order
+	i := slices.IndexFunc(o.Refunds, report.isAbout)
+	if i < 0 && report.State == RefundFailed {
+		return
+	}
+	if i < 0 {
+		// It was made in Stripe's dashboard, or a restore has forgotten it.
+		i = len(o.Refunds)
+		o.Refunds = append(o.Refunds, Refund{
+			ID: NewID(), OrderID: o.ID, Amount: report.Amount, CardPayment: report.CardPayment, CreatedAt: c.facts.Now,
+		})
+	}
+	refund := &o.Refunds[i]
+	isNews := refund.follows(report)
+	refund.ProviderID = cmp.Or(refund.ProviderID, report.ProviderID)
+	if isNews {
+		refund.Failure = report.Failure
+		c.moveRefund(i, report.State)
+	}
+}
+
+func (r RefundReport) isAbout(refund Refund) bool {
+	if refund.ProviderID != "" {
+		return refund.ProviderID == r.ProviderID
+	}
+	return refund.ID == r.RefundID
+}

@@ -1,0 +1,74 @@
+package orderdb
+
+import (
+	"cmp"
+	"reflect"
+
+	"semel/orders"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// saveOutcome writes any outcome. A new order was the zero order before.
+//
+// The engine refuses every statement after a write's first error, so the steps can be joined.
+func saveOutcome(tx *shopdb.Tx, before orders.Order, outcome orders.Outcome) error {
+	order := outcome.Order
+	err := cmp.Or(
+		saveOrder(tx, before, order),
+		saveEach(tx, order, changed(before.Payments, order.Payments), savePayment),
+		saveEach(tx, order, changed(before.Refunds, order.Refunds), saveRefund),
+		saveEach(tx, order, outcome.Invoices, insertInvoice),
+		saveEach(tx, order, outcome.CardAttempts, saveCardAttempt),
+		saveEach(tx, order, outcome.Withdrawals, insertWithdrawal),
+		saveEach(tx, order, outcome.StockMoves, moveStock),
+		saveEach(tx, order, outcome.Events, appendEvent),
+		countCouponUses(tx, order.Coupon, outcome.CouponUses),
+	)
+	tx.OrderID = order.ID
+	tx.Counts.Takings += order.Paid() - before.Paid()
+	if len(outcome.Events) > 0 {
+		tx.EventID = outcome.Events[0].ID
+	}
+	if outcome.IsRepeat {
+		tx.Counts.DuplicatesBlocked++
+	}
+	return err
+}
+
+func saveEach[T any](tx *shopdb.Tx, order orders.Order, records []T, save func(tx *shopdb.Tx, orderNumber int64, record T) error) error {
+	for _, record := range records {
+		if err := save(tx, order.Number, record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// changed returns the records that are new or differ. A record keeps its place in its list.
+func changed[T any](before, after []T) (records []T) {
+	for i, record := range after {
+		if i >= len(before) || !reflect.DeepEqual(before[i], record) {
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+// moveStock skips a variant that is no longer tracked. The rules have judged the stock, and a constraint stands behind them.
+func moveStock(tx *shopdb.Tx, orderNumber int64, move orders.StockMove) error {
+	tracked, err := tx.Change(`update variants set stock = stock + ? where sku = ? and stock is not null`, move.Change, move.SKU)
+	if err != nil || tracked == 0 {
+		return err
+	}
+	return tx.Exec(`insert into stock_movements (sku, change, reason, order_number, created_at) values (?, ?, ?, ?, ?)`,
+		move.SKU, move.Change, string(move.Reason), orderNumber, sqlite.Millis(tx.Now))
+}
+
+func countCouponUses(tx *shopdb.Tx, code string, uses int64) error {
+	if uses == 0 {
+		return nil
+	}
+	// The code may have been removed and made anew since the order took its use.
+	return tx.Exec(`update coupons set uses = max(uses + ?, 0) where code = ?`, uses, code)
+}

@@ -1,0 +1,63 @@
+package orderdb
+
+import (
+	"time"
+
+	"semel/orders"
+	"semel/store/cataloguedb"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/settingsdb"
+)
+
+// getPricingFacts reads only what a draft or a cart needs: this is on every order's way.
+func getPricingFacts(c *sqlite.Conn, items []orders.Item, coupon string, withMethods bool, now time.Time) (tariff orders.PricingFacts, err error) {
+	tariff.At = now
+	if tariff.Settings, err = settingsdb.GetSettings(c); err == nil {
+		tariff.Offers, err = cataloguedb.FindOffers(c, items)
+	}
+	if err == nil && coupon != "" {
+		tariff.Coupon, err = cataloguedb.FindCoupon(c, coupon)
+	}
+	if err == nil && withMethods {
+		tariff.Methods, err = settingsdb.ListShippingMethods(c)
+	}
+	return tariff, err
+}
+
+// PlaceOrder places an order that has no cart: an API client's, or one taken by hand.
+func PlaceOrder(draft orders.Draft) shopdb.Change[orders.Order] {
+	return func(tx *shopdb.Tx) (orders.Order, error) {
+		if draft.ExternalRef != "" {
+			existing, taken, err := sqlite.Find(tx.Conn, sqlite.Single[string],
+				`select id from orders where client_id = ? and external_ref = ?`, draft.ClientID, draft.ExternalRef)
+			if err != nil {
+				return orders.Order{}, err
+			}
+			if taken {
+				return orders.Order{}, orders.ExternalRefTaken(existing)
+			}
+		}
+		return placeOrder(tx, draft)
+	}
+}
+
+// placeOrder takes the next number in the transaction that uses it, so a refusal or a crash leaves no gap.
+func placeOrder(tx *shopdb.Tx, draft orders.Draft) (_ orders.Order, err error) {
+	facts := orders.PlacingFacts{Key: tx.Key, Actor: tx.Actor}
+	if facts.PricingFacts, err = getPricingFacts(tx.Conn, draft.Items, draft.Coupon, draft.ShippingMethod != "", tx.Now); err != nil {
+		return orders.Order{}, err
+	}
+	if facts.Number, err = nextNumber(tx.Conn, orders.OrderSeries); err != nil {
+		return orders.Order{}, err
+	}
+	outcome, err := orders.Place(draft, facts)
+	if err != nil {
+		return orders.Order{}, err
+	}
+	if err := settingsdb.KeepTerms(tx, draft.Terms); err != nil {
+		return orders.Order{}, err
+	}
+	tx.Counts.Orders++
+	return outcome.Order, saveOutcome(tx, orders.Order{}, outcome)
+}
