@@ -1,5 +1,5 @@
-// Package cashier keeps the shop's books in step with Stripe. Whatever prompts it, be it a buyer,
-// a webhook or the clock, it asks Stripe and books the answer.
+// Package cashier keeps the shop's books in step with Stripe. A buyer's return, a webhook and the clock
+// all have the same effect: the cashier asks Stripe, and books the answer.
 package cashier
 
 import (
@@ -42,20 +42,33 @@ func (c *Cashier) Refresh(ctx context.Context, attempt orders.CardAttempt) (orde
 	return store.Apply(ctx, c.store, store.As(orders.ByStripe, orderdb.NoteCardReport(attempt.ID, report)))
 }
 
-// HandleWebhook acts on a webhook, once per event. After an error, Stripe is to send it again.
+// HandleWebhook acts on a webhook, once per event. An error asks Stripe to send the webhook again.
 func (c *Cashier) HandleWebhook(ctx context.Context, body []byte, signature string) error {
 	account, err := c.account(ctx)
 	if err != nil {
 		return err
 	}
 	notice, err := stripe.ReadNotice(account, body, signature)
-	if err != nil || notice.AttemptID+notice.PaymentID == "" {
+	if err != nil {
 		return err
 	}
-	change, isOurs, err := c.askAbout(ctx, account, notice)
-	if err != nil || !isOurs {
+	if notice.AttemptID == "" && notice.PaymentID == "" {
+		return nil
+	}
+	status, err := c.fetchStatus(ctx, account, notice)
+	if err != nil {
+		return fmt.Errorf("%w: %w", orders.ErrStripeSilent, err)
+	}
+	_, err = c.store.CardAttempt(ctx, status.attemptID)
+	if check.IsMissing(err) {
+		return nil // The account may serve other shops too.
+	}
+	if err != nil {
 		return err
 	}
+
+	// The payment is booked first, as a refund's webhook can overtake the payment's.
+	change := store.Then(orderdb.NoteCardReport(status.attemptID, status.page), orderdb.NoteRefunds(status.refunds))
 	key := store.Key{
 		Scope: "stripe", Value: notice.ID, Fingerprint: store.Fingerprint(http.MethodPost, notice.Type, nil),
 		Actor: orders.Actor{Kind: orders.ByStripe}, Request: notice.Type, Wait: true,
@@ -67,20 +80,22 @@ func (c *Cashier) HandleWebhook(ctx context.Context, body []byte, signature stri
 	return err
 }
 
-// askAbout books a payment before its refunds, as the notice of a refund can overtake that of the payment.
-func (c *Cashier) askAbout(ctx context.Context, account integration.StripeAccount, notice stripe.Notice) (change store.Change[struct{}], isOurs bool, err error) {
-	var page orders.CardReport
-	var refunds []orders.RefundReport
+// paymentStatus is what Stripe says now about the subject of a webhook.
+type paymentStatus struct {
+	attemptID string
+	page      orders.CardReport
+	refunds   []orders.RefundReport
+}
+
+func (c *Cashier) fetchStatus(ctx context.Context, account integration.StripeAccount, notice stripe.Notice) (paymentStatus, error) {
 	if notice.PaymentID == "" {
-		page, err = c.stripe.Page(ctx, account, notice.SessionID)
-	} else if notice.AttemptID, page, err = c.stripe.PageOfPayment(ctx, account, notice.PaymentID); err == nil {
-		refunds, err = c.stripe.RefundsOf(ctx, account, notice.PaymentID)
+		page, err := c.stripe.Page(ctx, account, notice.SessionID)
+		return paymentStatus{attemptID: notice.AttemptID, page: page}, err
 	}
+	attemptID, page, err := c.stripe.PageOfPayment(ctx, account, notice.PaymentID)
 	if err != nil {
-		return change, false, fmt.Errorf("%w: %w", orders.ErrStripeSilent, err)
+		return paymentStatus{}, err
 	}
-	if _, err = c.store.CardAttempt(ctx, notice.AttemptID); check.IsMissing(err) {
-		return change, false, nil // The account may serve other shops too.
-	}
-	return store.Then(orderdb.NoteCardReport(notice.AttemptID, page), orderdb.NoteRefunds(refunds)), true, err
+	refunds, err := c.stripe.RefundsOf(ctx, account, notice.PaymentID)
+	return paymentStatus{attemptID: attemptID, page: page, refunds: refunds}, err
 }

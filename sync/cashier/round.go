@@ -15,9 +15,9 @@ const (
 	roundEvery = time.Second
 	roundSize  = 20
 
-	// Refunds whose webhook never came are found this late, if they are this young. Reconciliation finds older ones.
-	sweepEvery = time.Hour
-	sweepReach = 30 * 24 * time.Hour
+	// A sweep finds recent refunds whose webhook never came. Reconciliation finds older ones.
+	sweepEvery  = time.Hour
+	sweepMaxAge = 30 * 24 * time.Hour
 )
 
 // Run asks Stripe about what no webhook has settled, and ends holds, until the context ends.
@@ -26,12 +26,13 @@ func (c *Cashier) Run(ctx context.Context, log *slog.Logger) {
 	for ctx.Err() == nil {
 		err := errors.Join(c.refreshDue(ctx), c.store.ReleaseHolds(ctx))
 		if now := c.store.Now(); now.Sub(sweptAt).Abs() >= sweepEvery {
-			failed := c.sweepRefunds(ctx)
+			sweepErr := c.sweepRefunds(ctx)
 			sweptAt = now
-			err = errors.Join(err, failed)
-			if failed != nil {
+			if sweepErr != nil {
+				// Backdating a failed sweep makes the next one due after CardCheckEvery.
 				sweptAt = now.Add(orders.CardCheckEvery - sweepEvery)
 			}
+			err = errors.Join(err, sweepErr)
 		}
 		if err != nil && ctx.Err() == nil {
 			log.ErrorContext(ctx, "payments could not be followed up", "error", err)
@@ -46,8 +47,8 @@ func (c *Cashier) Run(ctx context.Context, log *slog.Logger) {
 func (c *Cashier) refreshDue(ctx context.Context) error {
 	due, err := c.store.DueCardAttempts(ctx, roundSize)
 	for _, attempt := range due {
-		_, failed := c.Refresh(ctx, attempt)
-		err = errors.Join(err, failed)
+		_, refreshErr := c.Refresh(ctx, attempt)
+		err = errors.Join(err, refreshErr)
 	}
 	return err
 }
@@ -57,9 +58,9 @@ func (c *Cashier) sweepRefunds(ctx context.Context) error {
 	if err != nil || account.SecretKey == "" {
 		return err
 	}
-	recent, err := c.stripe.RefundsSince(ctx, account, c.store.Now().Add(-sweepReach))
+	recent, err := c.stripe.RefundsSince(ctx, account, c.store.Now().Add(-sweepMaxAge))
 	if err != nil {
-		return orders.ErrStripeSilent // Its words may quote a part of the key.
+		return orders.ErrStripeSilent // Stripe's own message may quote a part of the secret key.
 	}
 	byPayment := map[string][]orders.RefundReport{}
 	for _, report := range recent {
@@ -67,13 +68,13 @@ func (c *Cashier) sweepRefunds(ctx context.Context) error {
 	}
 	waiting, err := c.store.PaymentsWithPendingRefunds(ctx)
 	for _, payment := range waiting {
-		if all, failed := c.stripe.RefundsOf(ctx, account, payment); failed == nil {
+		if all, err := c.stripe.RefundsOf(ctx, account, payment); err == nil {
 			byPayment[payment] = all
 		}
 	}
 	for _, reports := range byPayment {
-		_, failed := store.Apply(ctx, c.store, store.As(orders.ByStripe, orderdb.NoteRefunds(reports)))
-		err = errors.Join(err, failed)
+		_, applyErr := store.Apply(ctx, c.store, store.As(orders.ByStripe, orderdb.NoteRefunds(reports)))
+		err = errors.Join(err, applyErr)
 	}
 	return err
 }
