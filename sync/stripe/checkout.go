@@ -12,50 +12,48 @@ import (
 	"semel/orders/integration"
 )
 
-// Refresh takes an attempt as far as it goes: it makes its page, closes one that is no longer wanted, and
-// reports what became of it. While Stripe cannot say, the attempt stays live.
-func (c *Client) Refresh(ctx context.Context, account integration.StripeAccount, attempt orders.CardAttempt, now time.Time) orders.CardReport {
+// Refresh creates an attempt's Checkout page if it has none, closes a page that is no longer wanted, and
+// reports the page's state. While Stripe gives no answer, the attempt stays live.
+func (c *Client) Refresh(
+	ctx context.Context, account integration.StripeAccount, attempt orders.CardAttempt, now time.Time,
+) orders.CardReport {
 	sessions, id := c.as(account).V1CheckoutSessions, attempt.SessionID
-	isOver := !now.Before(attempt.ExpiresAt)
+	isExpired := !now.Before(attempt.ExpiresAt)
 	if id == "" {
 		session, err := sessions.Create(ctx, pageOf(attempt))
-		switch {
-		case err != nil:
-			// Nobody was given the page's address, if there is a page, so giving it up risks nothing.
-			t := troubleOf(err)
-			return unanswered("", t, t.isRefusal() || t.replayed || isOver)
-		case attempt.Wanted && !isOver:
+		if err != nil {
+			failure := failureOf(err)
+			if failure.isRefusal() || failure.replayed || isExpired {
+				// Even if the page exists, nobody has its address, so giving it up risks nothing.
+				return orders.CardReport{State: orders.CardClosed, Failure: failure.message}
+			}
+			return orders.CardReport{State: orders.CardLive, Failure: failure.message}
+		}
+		if attempt.Wanted && !isExpired {
 			return reportOf(session)
 		}
 		id = session.ID
 	}
 	if !attempt.Wanted {
-		// This fails if the page was paid or has expired, which the query then tells.
+		// Closing fails if the page was paid or has expired. The query below then tells which.
 		if session, err := sessions.Expire(ctx, id, &api.CheckoutSessionExpireParams{}); err == nil {
 			return reportOf(session)
 		}
 	}
 	session, err := sessions.Retrieve(ctx, id, nil)
 	if err != nil {
-		t := troubleOf(err)
-		if t.status == http.StatusNotFound && isOver {
-			return unanswered(id, t, true) // The keys are another account's now.
+		failure := failureOf(err)
+		if failure.status == http.StatusNotFound && isExpired {
+			// The shop has switched to another Stripe account, which does not know the page.
+			return orders.CardReport{State: orders.CardClosed, SessionID: id, Failure: failure.message}
 		}
-		return unanswered("", t, false)
+		return orders.CardReport{State: orders.CardLive, Failure: failure.message}
 	}
 	return reportOf(session)
 }
 
-func unanswered(sessionID string, t trouble, isFinal bool) orders.CardReport {
-	report := orders.CardReport{State: orders.CardLive, SessionID: sessionID, Failure: t.words}
-	if isFinal {
-		report.State = orders.CardClosed
-	}
-	return report
-}
-
-// pageOf has one line, so that Stripe's total cannot differ from the order's. It takes cards
-// only: the money of other methods may come days after the page has closed.
+// pageOf describes a Checkout page. The page has one line, so that Stripe's total cannot differ from the order's.
+// It takes cards only: the money of other methods may come days after the page has closed.
 func pageOf(a orders.CardAttempt) *api.CheckoutSessionCreateParams {
 	tags := map[string]string{orderTag: a.OrderID, attemptTag: a.ID}
 	page := &api.CheckoutSessionCreateParams{
@@ -101,11 +99,14 @@ func (c *Client) Page(ctx context.Context, account integration.StripeAccount, se
 	return reportOf(session), nil
 }
 
-// PageOfPayment is [Client.Page] by the payment that was made there. It names no attempt if the page is not the shop's.
-func (c *Client) PageOfPayment(ctx context.Context, account integration.StripeAccount, paymentID string) (attemptID string, _ orders.CardReport, _ error) {
+// PageOfPayment is [Client.Page] for the page on which a payment was made. The attempt's id is empty if the page is not the shop's.
+func (c *Client) PageOfPayment(
+	ctx context.Context, account integration.StripeAccount, paymentID string,
+) (attemptID string, _ orders.CardReport, _ error) {
 	pages := c.as(account).V1CheckoutSessions.List(ctx, &api.CheckoutSessionListParams{PaymentIntent: &paymentID})
 	if pages.Err() != nil || len(pages.Data()) == 0 {
 		return "", orders.CardReport{}, pages.Err()
 	}
-	return pages.Data()[0].Metadata[attemptTag], reportOf(pages.Data()[0]), nil
+	page := pages.Data()[0]
+	return page.Metadata[attemptTag], reportOf(page), nil
 }

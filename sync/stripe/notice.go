@@ -9,7 +9,8 @@ import (
 	"semel/orders/integration"
 )
 
-// Notice is a webhook. It says only what to ask about: its content may be old, and its shape is that of any API version.
+// Notice names what a webhook is about. The rest of a webhook is ignored: it may be out of date,
+// and its shape depends on the API version.
 type Notice struct {
 	ID, Type             string
 	SessionID, AttemptID string // if it is about one of the shop's Checkout pages
@@ -18,6 +19,10 @@ type Notice struct {
 
 // ReadNotice verifies a webhook.
 func ReadNotice(account integration.StripeAccount, body []byte, signature string) (Notice, error) {
+	// The library would accept a signature made with an empty secret.
+	if account.WebhookSecret == "" || webhook.ValidatePayload(body, signature, account.WebhookSecret) != nil {
+		return Notice{}, orders.ErrNotFromStripe
+	}
 	var event struct {
 		ID   string `json:"id"`
 		Type string `json:"type"`
@@ -25,8 +30,7 @@ func ReadNotice(account integration.StripeAccount, body []byte, signature string
 			Object json.RawMessage `json:"object"`
 		} `json:"data"`
 	}
-	// The library would take an empty secret for one.
-	if account.WebhookSecret == "" || webhook.ValidatePayload(body, signature, account.WebhookSecret) != nil || json.Unmarshal(body, &event) != nil {
+	if json.Unmarshal(body, &event) != nil {
 		return Notice{}, orders.ErrNotFromStripe
 	}
 	var subject struct {
@@ -35,7 +39,7 @@ func ReadNotice(account integration.StripeAccount, body []byte, signature string
 		PaymentIntent string            `json:"payment_intent"`
 		Metadata      map[string]string `json:"metadata"`
 	}
-	_ = json.Unmarshal(event.Data.Object, &subject) // What has another shape is of no interest.
+	_ = json.Unmarshal(event.Data.Object, &subject) // An object of another shape is of no interest.
 	notice := Notice{ID: event.ID, Type: event.Type}
 	switch subject.Kind {
 	case "checkout.session":

@@ -21,12 +21,12 @@ func (c *Client) Send(ctx context.Context, message integration.Message) integrat
 		return integration.Result{Outcome: integration.OutcomeRefused, Answer: "This event asks for no refund."}
 	}
 	refund, account := event.Data.Refund, message.Destination.Stripe
-	// Stripe forgets a key after a day, and under it repeats an error even if it has made the refund since.
-	// A first attempt looks too, as a restore can have forgotten the earlier ones.
+	// Look for the refund before making it. Stripe forgets an idempotency key after a day, and replays an error under it
+	// even if the refund has been made since. A first attempt looks too, as a restored shop may have forgotten earlier ones.
 	earlier, err := c.RefundsOf(ctx, account, refund.CardPayment)
 	if err != nil {
-		t := troubleOf(err)
-		return integration.Result{Outcome: integration.OutcomeFailed, Status: t.status, Answer: t.words}
+		failure := failureOf(err)
+		return integration.Result{Outcome: integration.OutcomeFailed, Status: failure.status, Answer: failure.message}
 	}
 	if i := slices.IndexFunc(earlier, func(r orders.RefundReport) bool { return r.RefundID == refund.ID }); i >= 0 {
 		return confirmed(earlier[i])
@@ -35,40 +35,47 @@ func (c *Client) Send(ctx context.Context, message integration.Message) integrat
 		Params: api.Params{IdempotencyKey: &refund.ID}, PaymentIntent: &refund.CardPayment, Amount: &refund.Amount,
 		Metadata: map[string]string{orderTag: refund.OrderID, refundTag: refund.ID},
 	})
-	if err == nil {
-		return confirmed(refundReportOf(made))
+	if err != nil {
+		return notRefunded(refund.ID, refund.CardPayment, failureOf(err))
 	}
-	t := troubleOf(err)
-	result := integration.Result{Outcome: integration.OutcomeUnknown, Status: t.status, Answer: t.words}
+	return confirmed(refundReportOf(made))
+}
+
+func notRefunded(refundID, paymentID string, failure callFailure) integration.Result {
+	result := integration.Result{Outcome: integration.OutcomeUnknown, Status: failure.status, Answer: failure.message}
 	switch {
-	case t.isRefusal():
-		// The delivery has done its work: it is the refund that has failed, and the owner is told so.
+	case failure.isRefusal():
+		// The delivery has done its work. It is the refund that has failed, and the owner is told so.
 		result.Outcome = integration.OutcomeDelivered
-		result.Refunds = []orders.RefundReport{{RefundID: refund.ID, CardPayment: refund.CardPayment, State: orders.RefundFailed, Failure: t.words}}
-	case slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, t.status):
+		result.Refunds = []orders.RefundReport{{RefundID: refundID, CardPayment: paymentID, State: orders.RefundFailed, Failure: failure.message}}
+	case slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, failure.status):
 		result.Outcome = integration.OutcomeFailed
 	}
 	return result
 }
 
 func confirmed(report orders.RefundReport) integration.Result {
-	return integration.Result{Outcome: integration.OutcomeConfirmed, Status: http.StatusOK, Document: report.ProviderID, Refunds: []orders.RefundReport{report}}
+	return integration.Result{
+		Outcome: integration.OutcomeConfirmed, Status: http.StatusOK,
+		Document: report.ProviderID, Refunds: []orders.RefundReport{report},
+	}
 }
 
 // RefundsOf returns a payment's refunds, whoever made them.
 func (c *Client) RefundsOf(ctx context.Context, account integration.StripeAccount, paymentID string) ([]orders.RefundReport, error) {
-	return c.refunds(ctx, account, &api.RefundListParams{PaymentIntent: &paymentID})
+	return listRefunds(ctx, c.as(account), &api.RefundListParams{PaymentIntent: &paymentID})
 }
 
 // RefundsSince returns the account's refunds from some time on.
 func (c *Client) RefundsSince(ctx context.Context, account integration.StripeAccount, since time.Time) ([]orders.RefundReport, error) {
-	return c.refunds(ctx, account, &api.RefundListParams{CreatedRange: &api.RangeQueryParams{GreaterThanOrEqual: since.Unix()}})
+	return listRefunds(ctx, c.as(account), &api.RefundListParams{CreatedRange: &api.RangeQueryParams{GreaterThanOrEqual: since.Unix()}})
 }
 
-// refunds returns the oldest first.
-func (c *Client) refunds(ctx context.Context, account integration.StripeAccount, filter *api.RefundListParams) (reports []orders.RefundReport, _ error) {
-	filter.Limit = new(int64(longestPage))
-	for refund, err := range c.as(account).V1Refunds.List(ctx, filter).All(ctx) {
+// listRefunds returns the refunds that match a filter, oldest first.
+func listRefunds(ctx context.Context, client *api.Client, filter *api.RefundListParams) ([]orders.RefundReport, error) {
+	filter.Limit = new(int64(maxPageLength))
+	var reports []orders.RefundReport
+	for refund, err := range client.V1Refunds.List(ctx, filter).All(ctx) {
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +86,9 @@ func (c *Client) refunds(ctx context.Context, account integration.StripeAccount,
 }
 
 func refundReportOf(refund *api.Refund) orders.RefundReport {
-	report := orders.RefundReport{RefundID: refund.Metadata[refundTag], ProviderID: refund.ID, Amount: refund.Amount, State: orders.RefundPending}
+	report := orders.RefundReport{
+		RefundID: refund.Metadata[refundTag], ProviderID: refund.ID, Amount: refund.Amount, State: orders.RefundPending,
+	}
 	if refund.PaymentIntent != nil {
 		report.CardPayment = refund.PaymentIntent.ID
 	}

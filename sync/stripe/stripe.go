@@ -19,7 +19,7 @@ const (
 	refundTag  = "semel_refund"
 )
 
-const longestPage = 100
+const maxPageLength = 100
 
 // Client calls Stripe.
 type Client struct{ backends *api.Backends }
@@ -41,25 +41,27 @@ func (c *Client) as(account integration.StripeAccount) *api.Client {
 	return api.NewClient(account.SecretKey, api.WithBackends(c.backends))
 }
 
-// trouble is a call's error.
-type trouble struct {
+// callFailure is what is known of a call that failed.
+type callFailure struct {
 	status   int // 0 if there was no answer
-	words    string
-	replayed bool // Stripe has stored this answer, and will give no other under the key
+	message  string
+	replayed bool // Stripe has stored this answer, and will give no other under the idempotency key
 }
 
-func troubleOf(err error) trouble {
+func failureOf(err error) callFailure {
 	answer, answered := errors.AsType[*api.Error](err)
 	if !answered {
-		return trouble{words: remote.Excerpt(err.Error())}
+		return callFailure{message: remote.Excerpt(err.Error())}
 	}
-	return trouble{
-		status: answer.HTTPStatusCode, words: remote.Excerpt(answer.Msg),
+	return callFailure{
+		status:   answer.HTTPStatusCode,
+		message:  remote.Excerpt(answer.Msg),
 		replayed: answer.LastResponse != nil && answer.LastResponse.Header.Get("Idempotent-Replayed") == "true",
 	}
 }
 
-// isRefusal tells a "no" to the request itself from wrong keys, a clash with a running call, or a rate limit.
-func (t trouble) isRefusal() bool {
-	return t.status == http.StatusBadRequest || t.status == http.StatusPaymentRequired || t.status == http.StatusNotFound
+// isRefusal reports whether Stripe rejected the request itself.
+// Wrong API keys, a clash with a running call and a rate limit are not refusals.
+func (f callFailure) isRefusal() bool {
+	return f.status == http.StatusBadRequest || f.status == http.StatusPaymentRequired || f.status == http.StatusNotFound
 }

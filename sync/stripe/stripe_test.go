@@ -17,7 +17,8 @@ import (
 func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 	t.Parallel()
 	ctx, address, now := t.Context(), FreeAddress(t), time.Now()
-	StartServer(t, address, exec.CommandContext(ctx, Tool(t, "stripe-mock-*/stripe-mock"), "-http-addr", address, "-https-addr", FreeAddress(t)))
+	mock := Tool(t, "stripe-mock-*/stripe-mock")
+	StartServer(t, address, exec.CommandContext(ctx, mock, "-http-addr", address, "-https-addr", FreeAddress(t)))
 	client, account := stripe.New("http://"+address, Patience), integration.StripeAccount{SecretKey: "sk_test_123"}
 
 	attempt := orders.CardAttempt{
@@ -34,9 +35,11 @@ func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 	_, _, err := client.PageOfPayment(ctx, account, "pi_1")
 	OK(t, err)
 
-	body := Must(json.Marshal(wire.NewEvent(orders.Event{Entry: orders.Entry{Refund: &orders.Refund{ID: orders.NewID(), OrderID: attempt.OrderID, Amount: 10_00, CardPayment: "pi_1"}}})))
+	refund := orders.Refund{ID: orders.NewID(), OrderID: attempt.OrderID, Amount: 10_00, CardPayment: "pi_1"}
+	body := Must(json.Marshal(wire.NewEvent(orders.Event{Entry: orders.Entry{Refund: &refund}})))
 	to := integration.Destination{Stripe: account}
-	Equal(t, "refunding, after a look", client.Send(ctx, integration.Message{Body: body, Destination: to}).Outcome, integration.OutcomeConfirmed)
+	result := client.Send(ctx, integration.Message{Body: body, Destination: to})
+	Equal(t, "refunding, after a look", result.Outcome, integration.OutcomeConfirmed)
 	Must(client.RefundsSince(ctx, account, now))
 	for _, err := range client.Documents(ctx, to, now) {
 		OK(t, err)
