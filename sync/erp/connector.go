@@ -27,22 +27,30 @@ func (c *Connector) books(to integration.Destination) Books {
 	return c.open(Wire{To: to, caller: c.caller, timeout: c.timeout})
 }
 
-// Inspect tests the connection, and looks for some SKUs. It changes nothing in the ERP.
-func (c *Connector) Inspect(ctx context.Context, to integration.Destination, skus []string) (inspection integration.Inspection) {
-	books := c.books(to)
-	var products map[string][]Product
-	var err error
-	if inspection.ERPTerms, err = books.Terms(ctx); err == nil {
-		_, err = books.Sales(ctx, integration.SaleReferencePrefix)
-	}
-	if err == nil {
-		products, err = productsBySKU(ctx, books, to.ERP, skus)
-	}
+// Inspect tests the connection, and reports which of the SKUs the ERP lacks. It changes nothing in the ERP.
+func (c *Connector) Inspect(ctx context.Context, to integration.Destination, skus []string) integration.Inspection {
+	inspection, err := inspect(ctx, c.books(to), to.ERP, skus)
 	if err != nil {
 		return integration.Inspection{Failure: remote.ResultOf(err)}
 	}
-	inspection.UnknownSKUs = slices.DeleteFunc(slices.Clone(skus), func(sku string) bool { return len(products[sku]) > 0 })
 	return inspection
+}
+
+func inspect(ctx context.Context, books Books, settings integration.ERPSettings, skus []string) (integration.Inspection, error) {
+	terms, err := books.Terms(ctx)
+	if err != nil {
+		return integration.Inspection{}, err
+	}
+	// This search only proves that the user may read sales orders.
+	if _, err := books.Sales(ctx, integration.SaleReferencePrefix); err != nil {
+		return integration.Inspection{}, err
+	}
+	products, err := productsBySKU(ctx, books, settings, skus)
+	if err != nil {
+		return integration.Inspection{}, err
+	}
+	unknown := slices.DeleteFunc(slices.Clone(skus), func(sku string) bool { return len(products[sku]) > 0 })
+	return integration.Inspection{ERPTerms: terms, UnknownSKUs: unknown}, nil
 }
 
 func productsBySKU(ctx context.Context, books Books, settings integration.ERPSettings, skus []string) (map[string][]Product, error) {
@@ -51,6 +59,9 @@ func productsBySKU(ctx context.Context, books Books, settings integration.ERPSet
 		codes[i] = settings.CodeOf(sku)
 	}
 	products, err := books.Products(ctx, codes)
+	if err != nil {
+		return nil, err
+	}
 	byCode, bySKU := map[string][]Product{}, map[string][]Product{}
 	for _, product := range products {
 		byCode[product.Code] = append(byCode[product.Code], product)
@@ -58,30 +69,37 @@ func productsBySKU(ctx context.Context, books Books, settings integration.ERPSet
 	for i, sku := range skus {
 		bySKU[sku] = byCode[codes[i]]
 	}
-	return bySKU, err
+	return bySKU, nil
 }
 
-// Documents lists the sales that stand. It takes no notice of the time: an earlier destination may have made some.
+// Documents lists the sales orders that are not cancelled.
+// It ignores the start time, as an earlier destination may have made some of them.
 func (c *Connector) Documents(ctx context.Context, to integration.Destination, _ time.Time) iter.Seq2[integration.Document, error] {
 	return func(yield func(integration.Document, error) bool) {
 		books := c.books(to)
-		for after := int64(0); ; {
-			sales, err := books.Page(ctx, after)
+		var lastID int64
+		for {
+			page, err := books.Page(ctx, lastID)
 			if err != nil {
 				yield(integration.Document{}, err)
-			}
-			if err != nil || len(sales) == 0 {
 				return
 			}
-			for _, sale := range sales {
-				document := integration.Document{Reference: remote.Excerpt(integration.OrderIDOfSale(sale.Reference)), Name: sale.name(), Total: sale.Total}
-				after = sale.ID
-				if sale.Stage != Cancelled && !yield(document, nil) {
+			if len(page) == 0 {
+				return
+			}
+			for _, salesOrder := range page {
+				lastID = salesOrder.ID
+				if salesOrder.Stage != Cancelled && !yield(salesOrder.document(), nil) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func (s SalesOrder) document() integration.Document {
+	orderID := integration.OrderIDOfSale(s.Reference)
+	return integration.Document{Reference: remote.Excerpt(orderID), Name: s.name(), Total: s.Total}
 }
 
 func (s SalesOrder) name() string {

@@ -40,7 +40,8 @@ func Strange(answer remote.Answer) error {
 	if answer.Status < http.StatusInternalServerError && answer.Status != http.StatusTooManyRequests {
 		return integration.Obstacle{Kind: integration.BadAddress, Subject: fmt.Sprint("HTTP ", answer.Status)}
 	}
-	return remote.Failure{Result: integration.Result{Outcome: integration.OutcomeUnknown, Status: answer.Status, Answer: remote.Excerpt(string(answer.Body))}}
+	result := integration.Result{Outcome: integration.OutcomeUnknown, Status: answer.Status, Answer: remote.Excerpt(string(answer.Body))}
+	return remote.Failure{Result: result}
 }
 
 // MinorUnits converts an ERP's total.

@@ -27,11 +27,13 @@ func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error
 	if err != nil {
 		return 0, err
 	}
-	return b.loadOnce(ctx, "res.partner", slices.Concat([]string{"id", "email", "vat"}, addressFields),
-		slices.Concat([]string{"semel_customer_" + erp.Mark(cmp.Or(vatID, email)), email, vatID}, address))
+	externalID := "semel_customer_" + erp.Mark(cmp.Or(vatID, email))
+	fields := slices.Concat([]string{"id", "email", "vat"}, addressFields)
+	cells := slices.Concat([]string{externalID, email, vatID}, address)
+	return b.loadOnce(ctx, "res.partner", fields, cells)
 }
 
-// Address implements [erp.Books]. In Odoo it is the customer itself, or a contact below it.
+// Address implements [erp.Books]. In Odoo an address is the customer itself, or one of its contacts.
 func (b books) Address(ctx context.Context, customer int64, buyer orders.Details) (int64, error) {
 	address, err := b.addressOf(ctx, buyer)
 	if err != nil {
@@ -44,20 +46,28 @@ func (b books) Address(ctx context.Context, customer int64, buyer orders.Details
 	if id, err := b.findID(ctx, "res.partner", same...); id != 0 || err != nil {
 		return id, err
 	}
-	return b.loadOnce(ctx, "res.partner", slices.Concat([]string{"id", "parent_id/.id", "type"}, addressFields),
-		slices.Concat([]string{"semel_address_" + cell(customer) + "_" + erp.Mark(address...), cell(customer), "delivery"}, address))
+	externalID := "semel_address_" + cell(customer) + "_" + erp.Mark(address...)
+	fields := slices.Concat([]string{"id", "parent_id/.id", "type"}, addressFields)
+	cells := slices.Concat([]string{externalID, cell(customer), "delivery"}, address)
+	return b.loadOnce(ctx, "res.partner", fields, cells)
 }
 
-// addressOf returns the cells of addressFields. A province that Odoo does not know goes behind the town.
+// addressOf returns the cells of addressFields. A province that Odoo does not know is appended to the city.
 func (b books) addressOf(ctx context.Context, buyer orders.Details) ([]string, error) {
 	to := buyer.ShippingAddress
 	country, err := b.findID(ctx, "res.country", clause{"code", "=", to.Country})
+	if err != nil {
+		return nil, err
+	}
 	var province int64
-	if err == nil && to.Province != "" {
+	if to.Province != "" {
 		province, err = b.findID(ctx, "res.country.state", clause{"country_id", "=", country}, clause{"code", "=", strings.ToUpper(to.Province)})
+		if err != nil {
+			return nil, err
+		}
 	}
 	if province == 0 {
 		to.City = strings.TrimSpace(to.City + " " + to.Province)
 	}
-	return []string{buyer.Customer.Name, to.Line1, to.PostalCode, to.City, cell(province), cell(country)}, err
+	return []string{buyer.Customer.Name, to.Line1, to.PostalCode, to.City, cell(province), cell(country)}, nil
 }

@@ -1,4 +1,4 @@
-// Package odoo keeps sales in Odoo 19 and later, through its JSON-2 API.
+// Package odoo keeps sales orders in Odoo 19 and later, through its JSON-2 API.
 package odoo
 
 import (
@@ -20,14 +20,14 @@ func Open(wire erp.Wire) erp.Books { return books{wire} }
 type books struct{ wire erp.Wire }
 
 type (
-	// arguments are those of a method, by name.
+	// arguments are a method's named arguments.
 	arguments map[string]any
 	// clause is a field, an operator and a value.
 	clause [3]any
 
-	// text is a field's text. An empty one comes as false.
+	// text is a text field. Odoo sends false for an empty one.
 	text string
-	// link is a field that names another record. An empty one comes as false.
+	// link is a field that names another record. Odoo sends false for an empty one.
 	link struct {
 		id   int64
 		name string
@@ -58,16 +58,16 @@ func (b books) call(ctx context.Context, result any, model, method string, named
 		header["X-Odoo-Database"] = database
 	}
 	answer, err := b.wire.Post(ctx, address, header, named)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case answer.Status != http.StatusOK || !json.Valid(answer.Body):
-		return errorOf(answer)
-	case result == nil:
-		return nil
-	default:
-		return json.Unmarshal(answer.Body, result)
 	}
+	if answer.Status != http.StatusOK || !json.Valid(answer.Body) {
+		return errorOf(answer)
+	}
+	if result == nil {
+		return nil
+	}
+	return json.Unmarshal(answer.Body, result)
 }
 
 func errorOf(answer remote.Answer) error {
@@ -76,8 +76,10 @@ func errorOf(answer remote.Answer) error {
 		return erp.Strange(answer)
 	}
 	kinds := map[int]integration.ObstacleKind{
-		http.StatusUnauthorized: integration.BadSignIn, http.StatusForbidden: integration.NoRights,
-		http.StatusNotFound: integration.BadAddress, http.StatusUnprocessableEntity: integration.ERPRefused,
+		http.StatusUnauthorized:        integration.BadSignIn,
+		http.StatusForbidden:           integration.NoRights,
+		http.StatusNotFound:            integration.BadAddress,
+		http.StatusUnprocessableEntity: integration.ERPRefused,
 	}
 	if kind, known := kinds[answer.Status]; known {
 		return integration.Obstacle{Kind: kind, Subject: remote.Excerpt(failure.Message)}
@@ -85,7 +87,7 @@ func errorOf(answer remote.Answer) error {
 	return fmt.Errorf("%s: %s", failure.Name, failure.Message)
 }
 
-// search reads some fields of the records that match, by id, up to a limit if it is not 0.
+// search reads the given fields of the matching records, ordered by id. A limit of 0 means all records.
 func search[Row any](ctx context.Context, b books, model string, domain []clause, limit int, fields ...string) (rows []Row, err error) {
 	named := arguments{"domain": domain, "fields": fields, "order": "id"}
 	if limit > 0 {
@@ -104,14 +106,14 @@ func (b books) findID(ctx context.Context, model string, domain ...clause) (int6
 	return rows[0].ID, err
 }
 
-// loadOnce creates a record unless one has its external id, which is the first cell, and returns its id either way.
+// loadOnce creates a record unless its external id, the first cell, is taken. Either way it returns the record's id.
 //
 // Odoo's import is its only call that stores a record and a unique name in one
 // transaction. With this context, it leaves a record that it finds unchanged.
 func (b books) loadOnce(ctx context.Context, model string, fields []string, rows ...[]string) (int64, error) {
 	named := arguments{"fields": fields, "data": rows, "context": arguments{"mode": "update", "noupdate": true, "tz": "UTC"}}
 	refusal := integration.Obstacle{Kind: integration.ERPRefused}
-	// Of two calls at once, the database fails one. Its repeat finds the other's record.
+	// When two imports race, Odoo's database fails one. The second try then finds the winner's record.
 	for range 2 {
 		var reply struct {
 			IDs      json.RawMessage // false if it failed
@@ -133,7 +135,7 @@ func (b books) loadOnce(ctx context.Context, model string, fields []string, rows
 	return 0, refusal
 }
 
-// cell spells a record's id for an import.
+// cell formats a record's id for an import. No record is an empty cell.
 func cell(id int64) string {
 	if id == 0 {
 		return ""

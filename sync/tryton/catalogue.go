@@ -20,12 +20,14 @@ func (b books) Terms(ctx context.Context) (terms integration.ERPTerms, err error
 	if terms.Decimals, err = b.priceDecimals(ctx); err != nil {
 		return terms, err
 	}
-	taxes, err := search[struct {
+	type taxRow struct {
 		ID    int64
 		Name  string
 		Rate  decimal
 		Group struct{ Kind string } `json:"group."`
-	}](ctx, b, "account.tax", []clause{{"company", "=", current.company}, {"parent", "=", nil}, {"type", "=", "percentage"}}, 0, "name", "rate", "group.kind")
+	}
+	domain := []clause{{"company", "=", current.company}, {"parent", "=", nil}, {"type", "=", "percentage"}}
+	taxes, err := search[taxRow](ctx, b, "account.tax", domain, 0, "name", "rate", "group.kind")
 	for _, row := range taxes {
 		if share, err := strconv.ParseFloat(string(row.Rate), 64); err == nil && row.Group.Kind != "purchase" {
 			terms.Taxes = append(terms.Taxes, integration.ERPTax{ID: row.ID, Name: row.Name, Rate: tax.Rate(math.Round(share * 100_00))})
@@ -34,7 +36,7 @@ func (b books) Terms(ctx context.Context) (terms integration.ERPTerms, err error
 	return terms, err
 }
 
-// describe returns those of some fields that a model has.
+// describe returns the definitions of the named fields, leaving out those that the model lacks.
 func (b books) describe(ctx context.Context, model string, names ...string) (fields map[string]struct{ Digits string }, err error) {
 	err = b.call(ctx, &fields, model+".fields_get", names)
 	return fields, err
@@ -52,11 +54,13 @@ func (b books) priceDecimals(ctx context.Context) (int, error) {
 
 // Products implements [erp.Books].
 func (b books) Products(ctx context.Context, codes []string) (products []erp.Product, err error) {
-	rows, err := search[struct {
+	type productRow struct {
 		ID   int64
 		Code string
 		Unit int64 `json:"sale_uom"`
-	}](ctx, b, "product.product", []clause{{"code", "in", codes}, {"salable", "=", true}}, 0, "code", "sale_uom")
+	}
+	domain := []clause{{"code", "in", codes}, {"salable", "=", true}}
+	rows, err := search[productRow](ctx, b, "product.product", domain, 0, "code", "sale_uom")
 	for _, row := range rows {
 		products = append(products, erp.Product(row))
 	}

@@ -10,7 +10,7 @@ import (
 	"semel/sync/erp"
 )
 
-// Customer implements [erp.Books]. A party's code is unique, so one that is made of the VAT number or the email is its fence.
+// Customer implements [erp.Books]. The fence is the party's unique code, which is made from the VAT number or the email.
 func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error) {
 	if id, err := b.findCustomer(ctx, buyer); id != 0 || err != nil {
 		return id, err
@@ -20,40 +20,51 @@ func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error
 	if err != nil {
 		return 0, err
 	}
-	party := record{"name": payer.Customer.Name, "addresses": nested(address), "contact_mechanisms": nested(record{"type": "email", "value": buyer.Customer.Email})}
+	party := record{
+		"name":               payer.Customer.Name,
+		"addresses":          nested(address),
+		"contact_mechanisms": nested(record{"type": "email", "value": buyer.Customer.Email}),
+	}
 	if buyer.Billing.VATID != "" {
 		party["identifiers"] = nested(record{"type": "eu_vat", "code": buyer.Billing.VATID})
 	}
 	// A party that was archived or erased keeps its code, and must not be brought back.
 	code := "S-" + erp.Mark(cmp.Or(buyer.Billing.VATID, buyer.Customer.Email))
 	var archived int
-	if err := b.call(ctx, &archived, "party.party.search_count", []clause{{"code", "like", code + "%"}, {"active", "=", false}}); err != nil {
+	domain := []clause{{"code", "like", code + "%"}, {"active", "=", false}}
+	if err := b.call(ctx, &archived, "party.party.search_count", domain); err != nil {
 		return 0, err
 	}
-	party["code"] = strings.TrimSuffix(fmt.Sprint(code, "-", archived), "-0")
+	if archived != 0 {
+		code = fmt.Sprint(code, "-", archived)
+	}
+	party["code"] = code
 	id, err := b.create(ctx, "party.party", party)
 	if err != nil {
-		if existing, err := b.findID(ctx, "party.party", clause{"code", "=", party["code"]}); existing != 0 || err != nil {
+		// An overlapping call may have created the party first.
+		if existing, err := b.findID(ctx, "party.party", clause{"code", "=", code}); existing != 0 || err != nil {
 			return existing, err
 		}
 	}
 	return id, err
 }
 
-// findCustomer does not take a private buyer for the business that shares their email.
+// findCustomer returns the buyer's party, or 0. A private buyer never matches a business that shares their email.
 func (b books) findCustomer(ctx context.Context, buyer orders.Details) (int64, error) {
 	if buyer.Billing.VATID != "" {
 		return b.findID(ctx, "party.party", clause{"identifiers.code", "=", buyer.Billing.VATID})
 	}
-	contacts, err := search[struct {
+	type contactRow struct {
 		Party int64
 		Value string
-	}](ctx, b, "party.contact_mechanism", []clause{
+	}
+	domain := []clause{
 		{"type", "=", "email"}, {"value", "ilike", buyer.Customer.Email}, {"party.active", "=", true},
 		{"party.identifiers", "not where", []clause{{"type", "=", "eu_vat"}}},
-	}, 0, "party", "value")
+	}
+	contacts, err := search[contactRow](ctx, b, "party.contact_mechanism", domain, 0, "party", "value")
 	for _, contact := range contacts {
-		// An underscore in the address has matched any letter.
+		// To ilike, an underscore in the email matches any character, so each hit is compared again.
 		if strings.EqualFold(contact.Value, buyer.Customer.Email) {
 			return contact.Party, nil
 		}
@@ -61,25 +72,30 @@ func (b books) findCustomer(ctx context.Context, buyer orders.Details) (int64, e
 	return 0, err
 }
 
-// arrangementsFor returns a sale's addresses and payment term. Tryton fills them in only for a person who picks the party.
+// arrangementsFor returns a sales order's addresses and payment term.
+// Tryton fills them in only when a person picks the party in its form.
 func (b books) arrangementsFor(ctx context.Context, customer int64, buyer orders.Details) (record, error) {
-	delivery, err := b.Address(ctx, customer, buyer)
+	shipping, err := b.Address(ctx, customer, buyer)
 	if err != nil {
 		return nil, err
 	}
 	invoice, err := b.findID(ctx, "party.address", clause{"party", "=", customer}, clause{"invoice", "=", true})
-	if err == nil && buyer.Billing.Wanted() {
-		buyer.Customer.Name, buyer.ShippingAddress = buyer.Billing.Name, buyer.BillingAddress()
-		invoice, err = b.Address(ctx, customer, buyer)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if buyer.Billing.Wanted() {
+		billed := buyer
+		billed.Customer.Name = buyer.Billing.Name
+		billed.ShippingAddress = buyer.BillingAddress()
+		if invoice, err = b.Address(ctx, customer, billed); err != nil {
+			return nil, err
+		}
 	}
 	var parties [1]struct {
 		Term *int64 `json:"customer_payment_term"`
 	}
 	err = b.call(ctx, &parties, "party.party.read", []int64{customer}, []string{"customer_payment_term"})
-	return record{"shipment_address": delivery, "invoice_address": cmp.Or(invoice, delivery), "payment_term": parties[0].Term}, err
+	return record{"shipment_address": shipping, "invoice_address": cmp.Or(invoice, shipping), "payment_term": parties[0].Term}, err
 }
 
 // Address implements [erp.Books].
@@ -99,7 +115,7 @@ func (b books) Address(ctx context.Context, customer int64, buyer orders.Details
 	return b.create(ctx, "party.address", address)
 }
 
-// addressOf puts the province behind the town, as the post does. So goes the country, if none were loaded into Tryton.
+// addressOf appends the province to the city, as on an envelope. It appends the country too if Tryton's list of countries lacks it.
 func (b books) addressOf(ctx context.Context, buyer orders.Details) (record, error) {
 	to := buyer.ShippingAddress
 	town := strings.TrimSpace(to.City + " " + to.Province)

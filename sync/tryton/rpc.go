@@ -1,4 +1,4 @@
-// Package tryton keeps sales in Tryton, through its JSON-RPC.
+// Package tryton keeps sales orders in Tryton, through its JSON-RPC.
 package tryton
 
 import (
@@ -28,7 +28,7 @@ type Sessions struct {
 }
 
 type session struct {
-	revision int64 // of the destination: whenever a person steps in, it signs in anew
+	revision int64 // of the destination, so that any edit by a person leads to a new sign-in
 
 	mutex      sync.Mutex
 	login      login
@@ -46,7 +46,7 @@ func (s *Sessions) Open(wire erp.Wire) erp.Books {
 	defer s.mutex.Unlock()
 	current := s.byID[wire.To.ID]
 	if current == nil || current.revision != wire.To.Revision || wire.To.ID == "" {
-		current = (&session{revision: wire.To.Revision})
+		current = &session{revision: wire.To.Revision}
 		if s.byID == nil {
 			s.byID = map[string]*session{}
 		}
@@ -85,22 +85,26 @@ func nested(records ...record) [][]any { return [][]any{{"create", records}} }
 
 var errSignedOut = integration.Obstacle{Kind: integration.BadSignIn}
 
-// call runs a model's method as the user, in the user's current company.
+// call runs a model's method as the user, in the user's current company. If the session has expired, it signs in again once.
 func (b books) call(ctx context.Context, result any, method string, arguments ...any) error {
-	var expired login
-	for {
-		current, err := b.signIn(ctx, expired)
-		if err != nil {
-			return err
-		}
-		err = b.post(ctx, current, result, "model."+method, append(arguments, record{"company": current.company})...)
-		if !errors.Is(err, errSignedOut) || expired.authorization != "" {
-			return err
-		}
-		expired = current
+	callAs := func(user login) error {
+		return b.post(ctx, user, result, "model."+method, append(arguments, record{"company": user.company})...)
 	}
+	current, err := b.signIn(ctx, login{})
+	if err != nil {
+		return err
+	}
+	if err := callAs(current); !errors.Is(err, errSignedOut) {
+		return err
+	}
+	renewed, err := b.signIn(ctx, current)
+	if err != nil {
+		return err
+	}
+	return callAs(renewed)
 }
 
+// signIn returns the session's login, unless there is none or it is the expired one. Then it signs in anew.
 func (b books) signIn(ctx context.Context, expired login) (login, error) {
 	s, settings := b.session, b.wire.To.ERP
 	s.mutex.Lock()
@@ -108,23 +112,24 @@ func (b books) signIn(ctx context.Context, expired login) (login, error) {
 	if s.login.authorization != "" && s.login.authorization != expired.authorization {
 		return s.login, nil
 	}
-	s.login = (login{})
+	s.login = login{}
 	if time.Since(s.rejectedAt) < signInPause {
 		return login{}, errSignedOut
 	}
-	var answer [2]json.RawMessage
-	var token string
+	var answer [2]json.RawMessage // the user's id and the session's token
 	err := b.post(ctx, login{}, &answer, "common.db.login", settings.User, record{"password": settings.Password})
 	if errors.Is(err, errSignedOut) {
 		s.rejectedAt = time.Now()
 	}
-	if err == nil {
-		err = json.Unmarshal(answer[1], &token)
-	}
 	if err != nil {
 		return login{}, err
 	}
-	fresh := login{authorization: "Session " + base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s:%s:%s", settings.User, answer[0], token))}
+	var token string
+	if err := json.Unmarshal(answer[1], &token); err != nil {
+		return login{}, err
+	}
+	credentials := fmt.Appendf(nil, "%s:%s:%s", settings.User, answer[0], token)
+	fresh := login{authorization: "Session " + base64.StdEncoding.EncodeToString(credentials)}
 	var preferences struct{ Company *int64 }
 	if err := b.post(ctx, fresh, &preferences, "model.res.user.get_preferences", true, record{}); err != nil {
 		return login{}, err
@@ -146,58 +151,68 @@ func (b books) post(ctx context.Context, as login, result any, method string, pa
 	if as.authorization != "" {
 		header["Authorization"] = as.authorization
 	}
-	// With any other member, Tryton would speak another dialect.
+	// Any further member in the request would make Tryton answer in another dialect of JSON-RPC.
 	answer, err := b.wire.Post(ctx, address, header, record{"id": 1, "method": method, "params": params})
+	if err != nil {
+		return err
+	}
+	isLockedOut := answer.Status == http.StatusTooManyRequests && as.authorization == ""
+	if answer.Status == http.StatusUnauthorized || isLockedOut {
+		return errSignedOut
+	}
 	var reply struct {
 		ID     *int
 		Result json.RawMessage
 		Error  []json.RawMessage
 	}
-	switch {
-	case err != nil:
-		return err
-	case answer.Status == http.StatusUnauthorized || (answer.Status == http.StatusTooManyRequests && as.authorization == ""):
-		return errSignedOut
-	case answer.Status != http.StatusOK || json.Unmarshal(answer.Body, &reply) != nil || reply.ID == nil:
+	if answer.Status != http.StatusOK || json.Unmarshal(answer.Body, &reply) != nil || reply.ID == nil {
 		return erp.Strange(answer)
-	case len(reply.Error) > 0:
-		return errorOf(reply.Error, method)
-	case result == nil:
-		return nil
-	default:
-		return json.Unmarshal(reply.Result, result)
 	}
+	if len(reply.Error) > 0 {
+		return errorOf(reply.Error, method)
+	}
+	if result == nil {
+		return nil
+	}
+	return json.Unmarshal(reply.Result, result)
 }
 
-// errorOf reads an error inside a 200: a class and its words, or a crash's text and traceback.
+// errorOf reads an error that came with status 200. Its parts are a class and its messages, or a crash's text and traceback.
 func errorOf(parts []json.RawMessage, method string) error {
 	var class string
-	var words []json.RawMessage
-	// What has another shape stays empty.
-	_, _ = json.Unmarshal(parts[0], &class), json.Unmarshal(parts[len(parts)-1], &words)
+	var messages []json.RawMessage
+	// A part of another shape leaves its variable empty.
+	_ = json.Unmarshal(parts[0], &class)
+	_ = json.Unmarshal(parts[len(parts)-1], &messages)
 	switch {
-	case class == "UserWarning" && len(words) > 1:
-		words = words[1:] // The first is its name.
+	case class == "UserWarning" && len(messages) > 1:
+		return refusal(messages[1:]) // The first is the warning's name.
 	case class == "UserError":
+		return refusal(messages)
 	case strings.HasPrefix(class, "'") && strings.Contains(method, strings.Trim(class, "'")):
+		// Tryton crashes with the quoted name of a model that it does not have.
 		return integration.Obstacle{Kind: integration.BadAddress, Subject: remote.Excerpt(class)}
 	default:
 		return fmt.Errorf("%s failed: %s", method, class)
 	}
+}
+
+// refusal quotes the first two messages of an error that Tryton words for its users.
+func refusal(messages []json.RawMessage) error {
 	var sentences [2]string
-	for i := range min(len(words), len(sentences)) {
-		_ = json.Unmarshal(words[i], &sentences[i])
+	for i := range min(len(messages), len(sentences)) {
+		_ = json.Unmarshal(messages[i], &sentences[i])
 	}
 	return integration.Obstacle{Kind: integration.ERPRefused, Subject: remote.Excerpt(strings.TrimSpace(sentences[0] + " " + sentences[1]))}
 }
 
-// search reads some fields of the records that match, by id, up to a limit if it is not 0.
+// search reads the given fields of the matching records, ordered by id. A limit of 0 means all records.
 func search[Row any](ctx context.Context, b books, model string, domain []clause, limit int, fields ...string) (rows []Row, err error) {
-	var most *int
+	var limitOrNull *int
 	if limit > 0 {
-		most = &limit
+		limitOrNull = &limit
 	}
-	err = b.call(ctx, &rows, model+".search_read", domain, 0, most, [][2]string{{"id", "ASC"}}, fields)
+	err = b.call(ctx, &rows, model+".search_read", domain, 0, limitOrNull, [][2]string{{"id", "ASC"}}, fields)
 	return rows, err
 }
 
