@@ -23,33 +23,36 @@ type Sender struct {
 	Timeout time.Duration // for a connection and its sign-in
 }
 
-// Send makes one attempt. Trouble with the account is retried, as it is not this mail's fault.
+// Send makes one attempt. A failure to connect or sign in is retried, as it is not this mail's fault.
 func (s Sender) Send(ctx context.Context, message integration.Message) integration.Result {
 	mail, err := compose(ctx, message)
 	if err != nil {
 		return resultOf(integration.OutcomeRefused, err)
 	}
 	account := message.Destination.Mail
-	var hangUp func() error
-	client, err := gomail.NewClient(account.Host, append(s.options(ctx, account),
-		gomail.WithDialContextFunc(func(dialing context.Context, network, address string) (net.Conn, error) {
-			conn, err := dial(dialing, account, network, address)
-			if err == nil {
-				hangUp = conn.Close
-				// The library heeds the context only until it is connected.
-				context.AfterFunc(ctx, func() { _ = conn.Close() })
-			}
-			return conn, err
-		}))...)
-	if err == nil {
-		greeting, cancel := context.WithTimeout(ctx, s.Timeout)
-		defer cancel()
-		err = client.DialWithContext(greeting)
-	}
-	if hangUp != nil {
-		defer hangUp() //nolint:errcheck // The outcome is known by then.
-	}
+	var conn net.Conn
+	defer func() {
+		if conn != nil {
+			_ = conn.Close() // The outcome is known by now.
+		}
+	}()
+	dialer := gomail.WithDialContextFunc(func(dialCtx context.Context, network, address string) (net.Conn, error) {
+		dialed, err := dial(dialCtx, account, network, address)
+		if err != nil {
+			return nil, err
+		}
+		conn = dialed
+		// The library heeds the context only until it is connected.
+		context.AfterFunc(ctx, func() { _ = dialed.Close() })
+		return dialed, nil
+	})
+	client, err := gomail.NewClient(account.Host, append(s.options(ctx, account), dialer)...)
 	if err != nil {
+		return resultOf(integration.OutcomeFailed, err)
+	}
+	signInCtx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	if err := client.DialWithContext(signInCtx); err != nil {
 		return resultOf(integration.OutcomeFailed, err)
 	}
 	err = client.Send(mail)
@@ -68,16 +71,21 @@ func dial(ctx context.Context, account integration.MailAccount, network, address
 }
 
 func (s Sender) options(ctx context.Context, account integration.MailAccount) []gomail.Option {
-	patience := s.Timeout
-	if deadline, has := ctx.Deadline(); has {
-		patience = max(patience, time.Until(deadline))
+	timeout := s.Timeout
+	if deadline, ok := ctx.Deadline(); ok {
+		timeout = max(timeout, time.Until(deadline))
 	}
-	options := []gomail.Option{gomail.WithPort(int(account.Port)), gomail.WithTimeout(patience), gomail.WithHELO(account.IDDomain), gomail.WithoutNoop()}
+	options := []gomail.Option{
+		gomail.WithPort(int(account.Port)),
+		gomail.WithTimeout(timeout),
+		gomail.WithHELO(account.IDDomain),
+		gomail.WithoutNoop(),
+	}
 	if account.Security != integration.StartTLS {
 		options = append(options, gomail.WithTLSPolicy(gomail.NoTLS)) // With TLS, the connection is encrypted from the start.
 	}
 	if account.User != "" {
-		// Both refuse to send a password in the clear, but to this machine.
+		// PLAIN and LOGIN both refuse to send a password unencrypted, except to localhost.
 		options = append(options, gomail.WithUsername(account.User), gomail.WithPassword(account.Password),
 			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin))
 	}
@@ -90,7 +98,8 @@ func outcomeOf(err error) integration.Outcome {
 		return integration.OutcomeUnknown
 	}
 	const permanent, signInNeeded = 500, 530
-	code, isAboutMail := failure.ErrorCode(), failure.Reason == gomail.ErrSMTPRcptTo || failure.Reason == gomail.ErrSMTPDataClose
+	code := failure.ErrorCode()
+	isAboutMail := failure.Reason == gomail.ErrSMTPRcptTo || failure.Reason == gomail.ErrSMTPDataClose
 	switch {
 	case code >= permanent && code != signInNeeded && isAboutMail:
 		return integration.OutcomeRefused
@@ -105,7 +114,7 @@ func resultOf(outcome integration.Outcome, err error) integration.Result {
 	return integration.Result{Outcome: outcome, Answer: remote.Excerpt(err.Error())}
 }
 
-// compose makes the Message-ID of what was stored when the mail was queued.
+// compose builds the mail. Its Message-ID comes from what was stored with the event, so every attempt has the same one.
 func compose(ctx context.Context, message integration.Message) (*gomail.Msg, error) {
 	account, kind := message.Destination.Mail, message.Destination.Kind
 	written, err := letter.Write(ctx, *message.Mail, kind)
