@@ -13,9 +13,8 @@ import (
 	"semel/sync/reconcile"
 )
 
-// pollInterval bounds the delay for work that no commit of this process
-// announces: another command's, or work that a jump of the clock made due.
-// It is also the pause after the store has failed.
+// pollInterval bounds the delay of work that no commit of this process announces: work queued by
+// another command, or made due by a jump of the clock. It is also the pause after the store has failed.
 const pollInterval = time.Second
 
 // Sender talks to one kind of destination.
@@ -46,12 +45,18 @@ type report struct {
 }
 
 // New returns a dispatcher for a store that was opened for serving.
-func New(db *store.Store, senders map[integration.DestinationKind]Sender, ledgers reconcile.Ledgers, schedule integration.Schedule, log *slog.Logger) *Dispatcher {
-	return &Dispatcher{store: db, senders: senders, ledgers: ledgers, schedule: schedule, log: log, lanes: map[string]*lane{}, reports: make(chan report)}
+func New(
+	db *store.Store, senders map[integration.DestinationKind]Sender, ledgers reconcile.Ledgers,
+	schedule integration.Schedule, log *slog.Logger,
+) *Dispatcher {
+	return &Dispatcher{
+		store: db, senders: senders, ledgers: ledgers, schedule: schedule, log: log,
+		lanes: map[string]*lane{}, reports: make(chan report),
+	}
 }
 
-// Run dispatches until the context ends. It then lets the attempts under way
-// finish, which their timeouts bound, so that none is left unknown.
+// Run dispatches until the context ends. It then waits for the attempts under way,
+// so that no outcome is left unknown. Their timeouts bound that wait.
 func (d *Dispatcher) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		pause, err := d.pass(ctx)
@@ -60,14 +65,14 @@ func (d *Dispatcher) Run(ctx context.Context) {
 		}
 		select {
 		case r := <-d.reports:
-			d.take(ctx, r)
+			d.collect(ctx, r)
 		case <-d.store.OutboxWake():
 		case <-time.After(pause):
 		case <-ctx.Done():
 		}
 	}
 	for d.underWay > 0 {
-		d.take(ctx, <-d.reports)
+		d.collect(ctx, <-d.reports)
 	}
 }
 
@@ -76,15 +81,15 @@ func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
 	destinations, err := d.store.ActiveDestinations(ctx)
 	pause := pollInterval
 	for _, destination := range destinations {
-		wait, laneErr := d.fill(ctx, destination)
+		wait, laneErr := d.fillLane(ctx, destination)
 		pause = min(pause, wait)
 		err = errors.Join(err, laneErr)
 	}
 	return pause, err
 }
 
-// fill is pass for one destination.
-func (d *Dispatcher) fill(ctx context.Context, destination integration.Destination) (time.Duration, error) {
+// fillLane starts the due attempts of one destination, and returns the time until its next.
+func (d *Dispatcher) fillLane(ctx context.Context, destination integration.Destination) (time.Duration, error) {
 	lane := d.lanes[destination.ID]
 	if lane == nil {
 		lane = newLane()
@@ -98,24 +103,25 @@ func (d *Dispatcher) fill(ctx context.Context, destination integration.Destinati
 	// Deliveries stay in the queue while they are being sent.
 	queue, err := d.store.Queue(ctx, destination.ID, len(lane.sending)+room)
 	for _, next := range queue {
-		switch {
-		case room == 0:
+		if room == 0 {
 			return pollInterval, nil
-		case lane.sending[next.OrderID]:
-		case next.DueAt.After(now):
-			return next.DueAt.Sub(now), nil
-		default:
-			room--
-			lane.sending[next.OrderID] = true
-			d.underWay++
-			go func() { d.reports <- report{destination, next.OrderID, d.step(ctx, next)} }()
 		}
+		if lane.sending[next.OrderID] {
+			continue
+		}
+		if next.DueAt.After(now) {
+			return next.DueAt.Sub(now), nil
+		}
+		room--
+		lane.sending[next.OrderID] = true
+		d.underWay++
+		go func() { d.reports <- report{destination, next.OrderID, d.step(ctx, next)} }()
 	}
 	return pollInterval, err
 }
 
-// take notes a report, and any others that are ready.
-func (d *Dispatcher) take(ctx context.Context, r report) {
+// collect notes a report, and any others that are ready.
+func (d *Dispatcher) collect(ctx context.Context, r report) {
 	for {
 		d.underWay--
 		d.note(ctx, r)

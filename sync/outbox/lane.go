@@ -6,8 +6,7 @@ import (
 	"semel/orders/integration"
 )
 
-// strikesToGoDown is how many different orders must fail in a row before their
-// destination, rather than they, counts as the cause.
+// strikesToGoDown is how many different orders must fail in a row before the destination gets the blame.
 const strikesToGoDown = 5
 
 // lane is what the dispatcher knows about one destination. None of it is
@@ -47,22 +46,22 @@ func (l *lane) room(destination integration.Destination, now time.Time) (attempt
 	return max(limit-len(l.sending), 0), pollInterval
 }
 
-// note learns from an attempt. An order that keeps failing is one strike, and
-// none at all once others have got through since, so that a few bad orders
-// cannot make a working destination look dead.
+// note updates the lane after an attempt. An order counts as one strike however often it fails,
+// and any sign of life clears the strikes. So a few bad orders cannot make a working destination look dead.
 func (l *lane) note(orderID string, result integration.Result, now time.Time, schedule integration.Schedule) {
 	delete(l.sending, orderID)
-	switch {
-	case result.Outcome == "":
-	case result.Outcome.ReceiverIsUp():
+	if result.Outcome == "" {
+		return // Nothing was sent.
+	}
+	if result.Outcome.ReceiverIsUp() {
 		delete(l.failing, orderID)
 		l.strikes = 0
-	default:
-		if !l.failing[orderID] {
-			l.failing[orderID] = true
-			l.strikes++
-		}
-		l.failedAt = now
-		l.nextProbe = now.Add(max(schedule.RetryMin, schedule.Hold(result)))
+		return
 	}
+	if !l.failing[orderID] {
+		l.failing[orderID] = true
+		l.strikes++
+	}
+	l.failedAt = now
+	l.nextProbe = now.Add(max(schedule.RetryMin, schedule.Hold(result)))
 }

@@ -96,9 +96,7 @@ func TestAStalledDestinationKeepsItsLimitAndHoldsUpNoOther(t *testing.T) {
 	must(w, integrationdb.AddDestination("other", Webhook(NewReceiver(t, Receipt).URL)))
 	w.sell(8)
 
-	for Must(w.pass(t.Context())); w.underWay > 3; Must(w.pass(t.Context())) {
-		w.take(t.Context(), <-w.reports)
-	}
+	w.dispatchUntil(3)
 	Equal(t, "confirmed by the other", w.confirmed(), 8)
 	Await(t, "three calls are stalled", func() bool { return len(stalled.Calls()) == 3 })
 	Equal(t, "attempts under way", w.books.Count(`attempts where outcome = ''`), 3)

@@ -14,18 +14,20 @@ import (
 	"semel/store/integrationdb"
 )
 
-// inDoubt sells one order to a receiver that knows no keys, and loses its answer.
+// inDoubt sends one order to a receiver that knows no keys, and loses the answer.
 func inDoubt(t *testing.T) (*world, *Receiver, *LedgerServer) {
 	t.Helper()
 	w, ledger := setup(t), NewLedgerServer(t)
-	receiver := w.connect(HangUp, integration.DestinationEdit{KeyRetention: check.Some(new(time.Duration(0))), ReconcileURL: check.Some(ledger.URL)})
+	settings := retention(0)
+	settings.ReconcileURL = check.Some(ledger.URL)
+	receiver := w.connect(HangUp, settings)
 	w.sell(1)
 	w.after(0)
 	receiver.AnswerWith(Receipt)
 	return w, receiver, ledger
 }
 
-func (w *world) sightings() []string {
+func (w *world) lookUpResults() []string {
 	return w.books.Column(`select sighting from look_ups order by number`)
 }
 
@@ -35,7 +37,7 @@ func TestAnOrderThatTurnsUpAfterTheFirstLookIsNotSentAgain(t *testing.T) {
 	other := wire.LedgerRow{OrderID: orders.NewID()}
 	ledger.Hold(other, other, wire.LedgerRow{OrderID: strings.ToUpper(w.delivery().OrderID), Document: "SO-9", Total: 490})
 	w.after(8 * time.Second)
-	Equal(t, "sightings", w.sightings(), []string{"too_early", "found"})
+	Equal(t, "look-ups", w.lookUpResults(), []string{"too_early", "found"})
 	w.wantDelivery(integration.Confirmed, 1)
 	Equal(t, "the document", w.delivery().Document, "SO-9")
 	Equal(t, "calls", len(receiver.Calls()), 1)
@@ -51,7 +53,7 @@ func TestAnOrderIsSentAgainOnlyOnceAWholeLedgerLacksIt(t *testing.T) {
 
 	ledger.Hold()
 	w.after(time.Hour)
-	Equal(t, "sightings", w.sightings(), []string{"unreadable", "unreadable", "not_found"})
+	Equal(t, "look-ups", w.lookUpResults(), []string{"unreadable", "unreadable", "not_found"})
 	w.wantDelivery(integration.Confirmed, 2)
 	calls := receiver.Calls()
 	Equal(t, "the key", calls[1].Key(), calls[0].Key())

@@ -41,7 +41,8 @@ func (w *world) open() {
 	schedule := integration.Schedule{RetryMin: 5 * time.Second, RetryMax: 15 * time.Minute, Timeout: 15 * time.Second}
 	sender := webhook.NewSender("test")
 	ledgers := reconcile.Ledgers{integration.Webhook: sender.Ledger(Patience)}
-	w.Dispatcher = New(db, map[integration.DestinationKind]Sender{integration.Webhook: sender}, ledgers, schedule, slog.New(slog.DiscardHandler))
+	senders := map[integration.DestinationKind]Sender{integration.Webhook: sender}
+	w.Dispatcher = New(db, senders, ledgers, schedule, slog.New(slog.DiscardHandler))
 }
 
 func (w *world) restart() {
@@ -73,8 +74,17 @@ func (w *world) sell(count int) {
 // after moves the clock, and then makes every attempt that is due.
 func (w *world) after(pause time.Duration) {
 	w.clock.Advance(pause)
-	for Must(w.pass(w.t.Context())); w.underWay > 0; Must(w.pass(w.t.Context())) {
-		w.take(w.t.Context(), <-w.reports)
+	w.dispatchUntil(0)
+}
+
+// dispatchUntil makes the attempts that are due, until no more than a number of them are under way.
+func (w *world) dispatchUntil(underWay int) {
+	for {
+		Must(w.pass(w.t.Context()))
+		if w.underWay <= underWay {
+			return
+		}
+		w.collect(w.t.Context(), <-w.reports)
 	}
 }
 

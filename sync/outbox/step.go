@@ -12,46 +12,53 @@ import (
 )
 
 // step takes a delivery one step further. Its result has an outcome only if something was sent.
-func (d *Dispatcher) step(ctx context.Context, queued integrationdb.Queued) (result integration.Result) {
+func (d *Dispatcher) step(ctx context.Context, queued integrationdb.Queued) integration.Result {
 	log := d.log.With("delivery_id", queued.DeliveryID, "order_id", queued.OrderID)
 	task, err := d.store.BeginStep(ctx, queued.DeliveryID)
-	switch {
-	case errors.Is(err, integrationdb.ErrNotDue) || (err != nil && ctx.Err() != nil):
-	case err != nil:
-		log.ErrorContext(ctx, "an attempt could not be recorded, so it was not made", "error", err)
-		rest(ctx)
-	case task.Step == integration.StepPark:
-		log.WarnContext(ctx, "delivery parked", "reason", integration.ParkedKeyForgotten)
-	case task.Step == integration.StepLookUp:
-		d.lookUp(ctx, log, task.LookUp)
-	default:
-		result = d.send(ctx, task.Message)
-		d.finish(ctx, log, task.Message, result)
+	if err != nil {
+		if !errors.Is(err, integrationdb.ErrNotDue) && ctx.Err() == nil {
+			log.ErrorContext(ctx, "an attempt could not be recorded, so it was not made", "error", err)
+			backOff(ctx)
+		}
+		return integration.Result{}
 	}
-	return result
+	switch task.Step {
+	case integration.StepPark:
+		log.WarnContext(ctx, "delivery parked", "reason", integration.ParkedKeyForgotten)
+		return integration.Result{}
+	case integration.StepLookUp:
+		d.lookUp(ctx, log, task.LookUp)
+		return integration.Result{}
+	default:
+		result := d.send(ctx, task.Message)
+		d.finish(ctx, log, task.Message, result)
+		return result
+	}
 }
 
-// lookUp changes nothing on the far side, so one that is cut short or not recorded is simply made again.
-func (d *Dispatcher) lookUp(ctx context.Context, log *slog.Logger, question integration.LookUpRequest) {
-	look := d.ledgers.LookUp(ctx, question)
+// lookUp asks a destination whether it holds an order. Asking changes nothing there,
+// so a look-up that is cut short or not recorded is simply made again.
+func (d *Dispatcher) lookUp(ctx context.Context, log *slog.Logger, request integration.LookUpRequest) {
+	lookUp := d.ledgers.LookUp(ctx, request)
 	if ctx.Err() != nil {
 		return
 	}
-	look, err := d.store.FinishLookUp(ctx, question.DeliveryID, look, d.schedule)
+	lookUp, err := d.store.FinishLookUp(ctx, request.DeliveryID, lookUp, d.schedule)
 	if err != nil {
 		log.ErrorContext(ctx, "a look-up could not be recorded", "error", err)
-		rest(ctx)
+		backOff(ctx)
 		return
 	}
-	log.InfoContext(ctx, "order looked up", "destination_id", question.Destination.ID, "sighting", look.Result)
+	log.InfoContext(ctx, "order looked up", "destination_id", request.Destination.ID, "sighting", lookUp.Result)
 }
 
 func (d *Dispatcher) send(ctx context.Context, message integration.Message) integration.Result {
-	sender, known := d.senders[message.Destination.Kind]
+	kind := message.Destination.Kind
+	sender, known := d.senders[kind]
 	if !known {
-		return integration.Result{Outcome: integration.OutcomeFailed, Answer: fmt.Sprintf("This version cannot send to the kind %q.", message.Destination.Kind)}
+		return integration.Result{Outcome: integration.OutcomeFailed, Answer: fmt.Sprintf("This version cannot send to the kind %q.", kind)}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.schedule.AttemptTime(message.Destination.Kind))
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.schedule.AttemptTime(kind))
 	defer cancel()
 	return sender.Send(ctx, message)
 }
@@ -68,15 +75,15 @@ func (d *Dispatcher) finish(ctx context.Context, log *slog.Logger, message integ
 			return
 		}
 		log.ErrorContext(ctx, "an attempt's outcome could not be recorded", "error", err)
-		rest(ctx)
+		backOff(ctx)
 		if ctx.Err() != nil {
 			return
 		}
 	}
 }
 
-// rest keeps a failing store from being hammered.
-func rest(ctx context.Context) {
+// backOff keeps a failing store from being hammered.
+func backOff(ctx context.Context) {
 	select {
 	case <-time.After(pollInterval):
 	case <-ctx.Done():
