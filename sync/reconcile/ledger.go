@@ -13,19 +13,19 @@ import (
 
 // Ledger lists what one kind of destination holds.
 type Ledger interface {
-	// Documents lists those made from some time on. An error ends the sequence, and means that it is not whole.
+	// Documents lists the documents made since a time. An error ends the sequence, and means that the list is incomplete.
 	Documents(ctx context.Context, destination integration.Destination, since time.Time) iter.Seq2[integration.Document, error]
 }
 
 // Ledgers holds a ledger for each kind of destination.
 type Ledgers map[integration.DestinationKind]Ledger
 
-func (l Ledgers) documents(ctx context.Context, destination integration.Destination, since time.Time) iter.Seq2[integration.Document, error] {
-	ledger, known := l[destination.Kind]
+func (l Ledgers) documents(ctx context.Context, to integration.Destination, since time.Time) iter.Seq2[integration.Document, error] {
+	ledger, known := l[to.Kind]
 	if !known {
-		return failing(fmt.Errorf("this version cannot read the kind %q", destination.Kind))
+		return failing(fmt.Errorf("this version cannot read the kind %q", to.Kind))
 	}
-	return ledger.Documents(ctx, destination, since)
+	return ledger.Documents(ctx, to, since)
 }
 
 func failing(err error) iter.Seq2[integration.Document, error] {
@@ -33,19 +33,19 @@ func failing(err error) iter.Seq2[integration.Document, error] {
 }
 
 // LookUp asks whether a destination holds an order. Only a ledger that was read to its end can say no.
-func (l Ledgers) LookUp(ctx context.Context, question integration.LookUpRequest) integration.LookUp {
+func (l Ledgers) LookUp(ctx context.Context, request integration.LookUpRequest) integration.LookUp {
 	ctx, cancel := context.WithTimeout(ctx, integration.MaxRunTime)
 	defer cancel()
-	for document, err := range l.documents(ctx, question.Destination, question.Since) {
+	for document, err := range l.documents(ctx, request.Destination, request.Since) {
 		if errors.Is(err, integration.ErrNoIDs) {
-			return integration.LookUp{StartedAt: question.StartedAt, Result: integration.LookUpNoIDs}
+			return integration.LookUp{StartedAt: request.StartedAt, Result: integration.LookUpNoIDs}
 		}
 		if err != nil {
-			return integration.LookUp{StartedAt: question.StartedAt, Result: integration.LookUpUnreadable, Answer: err.Error()}
+			return integration.LookUp{StartedAt: request.StartedAt, Result: integration.LookUpUnreadable, Answer: err.Error()}
 		}
-		if question.IsAnsweredBy(document) {
-			return integration.LookUp{StartedAt: question.StartedAt, Result: integration.LookUpFound, Answer: document.Name}
+		if request.IsAnsweredBy(document) {
+			return integration.LookUp{StartedAt: request.StartedAt, Result: integration.LookUpFound, Answer: document.Name}
 		}
 	}
-	return integration.LookUp{StartedAt: question.StartedAt, Result: integration.LookUpNotFound}
+	return integration.LookUp{StartedAt: request.StartedAt, Result: integration.LookUpNotFound}
 }

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// pollInterval bounds how late a daily run starts, or one that waited behind a command's.
+	// pollInterval bounds the delay of a daily run, and of a run that had to wait for one started by a command.
 	pollInterval = time.Minute
-	// copyBatch keeps a long ledger out of memory, and from holding up orders.
+	// copyBatch is how many documents one write copies, so that a long ledger neither fills memory nor holds up orders.
 	copyBatch = 250
 )
 
@@ -34,7 +34,7 @@ func New(db *store.Store, ledgers Ledgers, log *slog.Logger) *Reconciler {
 	return &Reconciler{store: db, ledgers: ledgers, log: log}
 }
 
-// Run starts the daily runs, and carries out those and the ones that people ask for, until the context ends.
+// Run carries out the daily runs and those that people ask for, until the context ends.
 func (r *Reconciler) Run(ctx context.Context) {
 	var underWay sync.WaitGroup
 	defer underWay.Wait()
@@ -65,31 +65,41 @@ func (r *Reconciler) Run(ctx context.Context) {
 	}
 }
 
-// CarryOut takes a claimed run to its end. A ledger that cannot be read whole makes a failed run, not an error.
+// CarryOut takes a claimed run to its end. A ledger that cannot be read to its end fails the run, but is no error.
 func (r *Reconciler) CarryOut(ctx context.Context, run integrationdb.Run) (integration.Reconciliation, error) {
+	failure := r.tryCompare(ctx, run)
+	finished, err := r.store.FinishRun(context.WithoutCancel(ctx), run, failure)
+	if err != nil {
+		return finished, err
+	}
+	// The reason for a failure is not logged: it may quote the far side's answer.
+	r.log.InfoContext(ctx, "reconciliation ended", "reconciliation_id", run.ID, "destination_id", run.DestinationID,
+		"state", finished.State, "documents", finished.Documents, "differences", finished.Differences)
+	return finished, nil
+}
+
+// tryCompare compares within the time limit. It returns the reason for a failure, or "".
+func (r *Reconciler) tryCompare(ctx context.Context, run integrationdb.Run) (failure string) {
 	bounded, cancel := context.WithTimeout(ctx, integration.MaxRunTime)
 	defer cancel()
-	err := r.copyLedger(bounded, run)
+	err := r.compare(bounded, run)
 	if err == nil {
-		err = r.store.Compare(bounded, run)
+		return ""
 	}
-	var failure string
-	switch {
-	case err == nil:
-	case ctx.Err() != nil:
-		failure = "Semel stopped before the comparison was finished."
-	case bounded.Err() != nil:
-		failure = fmt.Sprintf("The comparison was not finished after %s.", integration.MaxRunTime)
-	default:
-		failure = err.Error()
+	if ctx.Err() != nil {
+		return "Semel stopped before the comparison was finished."
 	}
-	finished, err := r.store.FinishRun(context.WithoutCancel(ctx), run, failure)
-	if err == nil {
-		// The reason for a failure is not logged: it may quote the far side's answer.
-		r.log.InfoContext(ctx, "reconciliation ended", "reconciliation_id", run.ID, "destination_id", run.DestinationID,
-			"state", finished.State, "documents", finished.Documents, "differences", finished.Differences)
+	if bounded.Err() != nil {
+		return fmt.Sprintf("The comparison was not finished after %s.", integration.MaxRunTime)
 	}
-	return finished, err
+	return err.Error()
+}
+
+func (r *Reconciler) compare(ctx context.Context, run integrationdb.Run) error {
+	if err := r.copyLedger(ctx, run); err != nil {
+		return err
+	}
+	return r.store.Compare(ctx, run)
 }
 
 func (r *Reconciler) copyLedger(ctx context.Context, run integrationdb.Run) error {
