@@ -34,11 +34,14 @@ var reserved = []string{
 	"2001::/23", "2001:db8::/32", "2002::/16",
 }
 
-// IsPublic reports whether an address is one of the Internet at large. A file must not make the shop call its own network.
+// IsPublic reports whether an address is on the public Internet. An imported file must not make the shop call its own network.
 func IsPublic(address netip.Addr) bool {
 	address = address.Unmap()
 	within := func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(address) }
-	return address.IsGlobalUnicast() && !address.IsPrivate() && (address.Is4() || within("2000::/3")) && !slices.ContainsFunc(reserved, within)
+	if !address.IsGlobalUnicast() || address.IsPrivate() || slices.ContainsFunc(reserved, within) {
+		return false
+	}
+	return address.Is4() || within("2000::/3")
 }
 
 // Fetcher fetches photos.
@@ -74,7 +77,7 @@ func (f *Fetcher) Run(ctx context.Context, log *slog.Logger) {
 	}
 }
 
-// FetchWanted fetches one link after the other, so that a product's photos keep their order. Progress is told of each.
+// FetchWanted fetches one link at a time, so that a product's photos keep their order. It calls progress after each.
 func (f *Fetcher) FetchWanted(ctx context.Context, progress func()) error {
 	for {
 		link, found, err := f.store.NextPhotoLink(ctx)

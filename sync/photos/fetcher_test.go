@@ -17,10 +17,10 @@ import (
 
 func TestOnlyTheInternetAtLargeIsPublic(t *testing.T) {
 	t.Parallel()
-	for want, addresses := range map[bool]string{
-		true:  "93.184.216.34 2a00:1450::1 ::ffff:93.184.216.34",
-		false: "127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.0.1 100.64.0.1 224.0.0.1 255.255.255.255 ::1 :: fe80::1 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::",
-	} {
+	const public = "93.184.216.34 2a00:1450::1 ::ffff:93.184.216.34"
+	const private = `127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.0.1 100.64.0.1 224.0.0.1 255.255.255.255
+		::1 :: fe80::1 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::`
+	for want, addresses := range map[bool]string{true: public, false: private} {
 		for address := range strings.FieldsSeq(addresses) {
 			Equal(t, address, photos.IsPublic(netip.MustParseAddr(address)), want)
 		}
@@ -59,8 +59,9 @@ func TestLinksAreFetchedOnceAndOnlyWhenWantedAndAllowed(t *testing.T) {
 	Equal(t, "unasked", fetch(false, netip.Addr.IsLoopback)[1], "listed ")
 	Equal(t, "at a private address", fetch(true, photos.IsPublic)[1], "failed it is not at a public ad")
 	Equal(t, "calls so far", calls.Load(), 0)
+	want := []string{"failed its server answered 404", "fetched ", "failed it is not a JPEG, PNG, W"}
 	for range 2 {
-		Equal(t, "links", fetch(true, netip.Addr.IsLoopback), []string{"failed its server answered 404", "fetched ", "failed it is not a JPEG, PNG, W"})
+		Equal(t, "links", fetch(true, netip.Addr.IsLoopback), want)
 		Equal(t, "photos", books.Count("photos"), 1)
 	}
 }

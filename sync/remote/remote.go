@@ -52,21 +52,24 @@ func NewCaller(version string) *Caller {
 	}
 }
 
-// Dialer returns one that connects only where a destination may be.
+// Dialer returns a dialler that refuses the addresses which a destination may not have.
 func Dialer() *net.Dialer { return &net.Dialer{Control: checkAddress} }
 
 // checkAddress sees the address that a name has resolved to, just before it is dialled.
 func checkAddress(_, address string, _ syscall.RawConn) error {
 	target, err := netip.ParseAddrPort(address)
-	if err == nil && !integration.MayDial(target.Addr()) {
+	if err != nil {
+		return err
+	}
+	if !integration.MayDial(target.Addr()) {
 		return errors.New("link-local and multicast addresses are refused")
 	}
-	return err
+	return nil
 }
 
 // Call is one request: a POST of JSON if it has a body, else a GET.
 type Call struct {
-	To             integration.Destination // whose headers go along
+	To             integration.Destination // its own headers are sent too
 	URL            string
 	Header         map[string]string
 	Body           []byte
@@ -85,7 +88,7 @@ type Failure struct{ integration.Result }
 
 func (f Failure) Error() string { return f.Answer }
 
-// ResultOf returns the end of an attempt that met an error.
+// ResultOf turns an error into the result of an attempt.
 func ResultOf(err error) integration.Result {
 	if failure, ok := errors.AsType[Failure](err); ok {
 		return failure.Result
@@ -96,7 +99,7 @@ func ResultOf(err error) integration.Result {
 	return integration.Result{Outcome: integration.OutcomeUnknown, Answer: Excerpt(err.Error())}
 }
 
-// Do makes a call. Its error is a [Failure], beside the start of the answer if that broke off.
+// Do makes a call. Its error is a [Failure]. If the answer broke off, the part that arrived is returned too.
 func (c *Caller) Do(ctx context.Context, call Call) (Answer, error) {
 	var connected atomic.Bool
 	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
@@ -126,10 +129,10 @@ func (c *Caller) request(ctx context.Context, call Call) (*http.Request, error) 
 	if call.Body == nil {
 		request.Header.Set("Accept", "application/json")
 	} else {
+		request.Method = http.MethodPost
 		request.Header.Set("Content-Type", "application/json")
 		// Go silently repeats a call that has an Idempotency-Key and a body that it
 		// can rewind. Every attempt must be one that the shop has recorded.
-		request.Method = http.MethodPost
 		request.GetBody = nil
 	}
 	request.Header.Set("User-Agent", c.userAgent)
@@ -141,8 +144,7 @@ func (c *Caller) request(ctx context.Context, call Call) (*http.Request, error) 
 	return request, nil
 }
 
-// unanswered judges a call that got no answer. Only one that never had a
-// connection is known to have had no effect.
+// unanswered classifies a call that got no answer. A call is known to have had no effect only if it never connected.
 func unanswered(ctx context.Context, err error, connected bool) Failure {
 	// The URL may hold a secret.
 	if withURL, ok := errors.AsType[*url.Error](err); ok {

@@ -11,7 +11,7 @@ import (
 	"semel/sync/remote"
 )
 
-// interpret judges an answer.
+// interpret turns a receiver's answer into the result of the attempt.
 func interpret(message integration.Message, answer remote.Answer) integration.Result {
 	result := integration.Result{
 		Outcome: outcomeOfStatus(answer.Status), Status: answer.Status, Answer: remote.Excerpt(string(answer.Body)),
@@ -38,7 +38,7 @@ func outcomeOfStatus(status int) integration.Outcome {
 	case http.StatusNotImplemented, http.StatusServiceUnavailable:
 		return integration.OutcomeFailed
 	case http.StatusSeeOther, http.StatusConflict:
-		// One is how a form's handler says "done", the other how an API says "I have it already".
+		// A form's handler says "done" with 303, and an API says "I have it already" with 409.
 		return integration.OutcomeUnknown
 	}
 	switch status / 100 {
@@ -64,7 +64,7 @@ func readReceipt(body []byte, eventID string) (document string, ok bool) {
 	return document, true
 }
 
-// textOf also takes a number, since many ERPs name their documents so. Null is "".
+// textOf reads a JSON string or number, as many ERPs number their documents. Null is "".
 func textOf(value json.RawMessage) (text string, ok bool) {
 	if json.Unmarshal(value, &text) == nil {
 		return text, true

@@ -27,14 +27,15 @@ type Ledger struct {
 // Ledger returns a ledger that calls as the sender does, and waits up to a timeout for each page.
 func (s *Sender) Ledger(timeout time.Duration) Ledger { return Ledger{s, timeout} }
 
-// Documents lists the documents that a destination has made from some time on. An error ends the sequence.
-func (l Ledger) Documents(ctx context.Context, destination integration.Destination, since time.Time) iter.Seq2[integration.Document, error] {
+// Documents lists the documents that a destination has made since a time. An error ends the sequence.
+func (l Ledger) Documents(ctx context.Context, to integration.Destination, since time.Time) iter.Seq2[integration.Document, error] {
 	return func(yield func(integration.Document, error) bool) {
 		asked := map[string]bool{}
 		var anyRow, anyID bool
-		for cursor := ""; ; {
+		var cursor string
+		for {
 			asked[cursor] = true
-			documents, next, err := l.page(ctx, destination, since, cursor)
+			documents, next, err := l.page(ctx, to, since, cursor)
 			if err == nil && next != "" && asked[next] {
 				err = errors.New("its next_cursor leads back to an earlier page")
 			}
@@ -46,7 +47,7 @@ func (l Ledger) Documents(ctx context.Context, destination integration.Destinati
 				_, isID := orders.ParseID(document.Reference)
 				anyRow = true
 				anyID = anyID || isID
-				// A row without a reference is one of the receiver's other sales.
+				// A row without a reference is a document that did not come from this shop.
 				if document.Reference != "" && !yield(document, nil) {
 					return
 				}
@@ -62,10 +63,12 @@ func (l Ledger) Documents(ctx context.Context, destination integration.Destinati
 	}
 }
 
-func (l Ledger) page(ctx context.Context, destination integration.Destination, since time.Time, cursor string) ([]integration.Document, string, error) {
+func (l Ledger) page(
+	ctx context.Context, to integration.Destination, since time.Time, cursor string,
+) (documents []integration.Document, next string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, l.timeout)
 	defer cancel()
-	address, err := url.Parse(destination.ReconcileURL)
+	address, err := url.Parse(to.ReconcileURL)
 	if err != nil {
 		return nil, "", errors.New("it is not a URL")
 	}
@@ -73,35 +76,36 @@ func (l Ledger) page(ctx context.Context, destination integration.Destination, s
 	if cursor != "" {
 		query.Set("cursor", cursor)
 	}
-	// The URL's own query may be signed, so it is not spelled anew.
+	// The URL's own query may be signed, so it is kept byte for byte.
 	if address.RawQuery != "" {
 		address.RawQuery += "&"
 	}
 	address.RawQuery += query.Encode()
 
-	answer, err := l.sender.caller.Do(ctx, remote.Call{To: destination, URL: address.String(), MaxAnswerBytes: maxPageBytes + 1})
-	switch {
-	case err != nil:
+	answer, err := l.sender.caller.Do(ctx, remote.Call{To: to, URL: address.String(), MaxAnswerBytes: maxPageBytes + 1})
+	if err != nil {
 		return nil, "", err
-	case answer.Status != http.StatusOK:
+	}
+	if answer.Status != http.StatusOK {
 		return nil, "", fmt.Errorf("it answered %d: %s", answer.Status, remote.Excerpt(string(answer.Body)))
-	case len(answer.Body) > maxPageBytes:
+	}
+	if len(answer.Body) > maxPageBytes {
 		return nil, "", fmt.Errorf("the answer is longer than %d MiB; split it with next_cursor", maxPageBytes>>20)
 	}
 	return readPage(answer.Body)
 }
 
-// readPage is strict, as whatever it overlooked would be reported as missing, and then sent again.
+// readPage is strict: an order that it overlooked would be reported as missing, and then sent again.
 func readPage(body []byte) (documents []integration.Document, next string, err error) {
 	var members map[string]json.RawMessage
 	var rows []map[string]json.RawMessage
 	if json.Unmarshal(body, &members) != nil || json.Unmarshal(members["data"], &rows) != nil || rows == nil {
 		return nil, "", fmt.Errorf(`the answer is not {"data": [...], "next_cursor": ...}: %s`, remote.Excerpt(string(body)))
 	}
-	cursor, paged := members["next_cursor"]
-	next, ok := textOf(cursor)
-	if paged && !ok || !paged && len(members) > 1 {
-		// The other members may be another way to say that there is more.
+	cursor, hasCursor := members["next_cursor"]
+	next, isText := textOf(cursor)
+	// Without a next_cursor, any member beside data may be another way to say that more pages follow.
+	if (hasCursor && !isText) || (!hasCursor && len(members) > 1) {
 		return nil, "", errors.New("the answer needs a next_cursor: text, or null on the last page")
 	}
 	for i, row := range rows {
@@ -114,7 +118,7 @@ func readPage(body []byte) (documents []integration.Document, next string, err e
 			continue
 		}
 		var number json.Number
-		_ = json.Unmarshal(row["total"], &number) // What is no number stays empty, and fails next.
+		_ = json.Unmarshal(row["total"], &number) // Anything but a number leaves it empty, which Int64 rejects.
 		total, err := number.Int64()
 		if err != nil {
 			return nil, "", fmt.Errorf("data[%d] needs a total that is a whole number of minor units, such as 1960 for 19.60", i)

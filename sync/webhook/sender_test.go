@@ -78,7 +78,8 @@ func TestOnlyAReceiptForThisEventConfirms(t *testing.T) {
 		`{"event_id": "event-1", "document": "SO-17"}`: "SO-17", `{"event_id": "event-1", "document": 17}`: "17",
 		`{"event_id": "event-1"}`: "", `{"event_id": "event-1", "document": null, "more": 1}`: "",
 	} {
-		Equal(t, text, sendTo(t, body(text), false), integration.Result{Outcome: integration.OutcomeConfirmed, Status: 200, Answer: text, Document: document})
+		want := integration.Result{Outcome: integration.OutcomeConfirmed, Status: 200, Answer: text, Document: document}
+		Equal(t, text, sendTo(t, body(text), false), want)
 	}
 	for _, text := range []string{``, `OK`, `{"message": "Workflow was started"}`, `{"event_id": "event-2", "document": "SO-17"}`} {
 		Equal(t, text, sendTo(t, body(text), false).Outcome, integration.OutcomeDelivered)
@@ -151,5 +152,3 @@ func TestRetryAfterHasTwoForms(t *testing.T) {
 	}
 	Equal(t, "a huge number is long", retryAfter(strings.Repeat("9", 30), now) > time.Hour, true)
 }
-
-// The dialler's check is called directly: nothing is dialled.
