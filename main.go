@@ -22,7 +22,7 @@ func main() {
 // release is set by "make dist".
 var release string
 
-// version is the package's, or else the tag or commit that the Go toolchain stamped on the build.
+// version returns the release, or else the tag or commit that the Go toolchain stamped on the build.
 func version() string {
 	if release != "" {
 		return release

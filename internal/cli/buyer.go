@@ -52,9 +52,11 @@ func (c exportBuyerCommand) Run(ctx context.Context, process Process) error {
 func (c eraseBuyerCommand) Run(ctx context.Context, process Process) error {
 	return c.withFile(ctx, func(db *store.Store, file checkout.BuyerFile) error {
 		waiting, err := store.Apply(ctx, db, orderdb.EraseBuyer(file))
-		if err == nil {
-			fmt.Fprintf(process.Stdout, "Orders: %d, carts: %d. Orders that the shop erases once their deliveries have finished: %d.\n", len(file.Orders), len(file.Carts), waiting)
+		if err != nil {
+			return err
 		}
-		return err
+		fmt.Fprintf(process.Stdout, "Orders: %d, carts: %d. Orders that the shop erases once their deliveries have finished: %d.\n",
+			len(file.Orders), len(file.Carts), waiting)
+		return nil
 	})
 }

@@ -56,7 +56,7 @@ type dataFlag struct {
 	Data string `default:"semel-data" placeholder:"FOLDER" help:"Folder that holds semel.db (default: ${default})."`
 }
 
-// withShop opens the shop beside any server, for the length of some work.
+// withShop opens the shop for some work, and closes it again. A server may be running beside it.
 func (f dataFlag) withShop(ctx context.Context, work func(*store.Store) error) error {
 	db, err := store.Open(ctx, f.Data, store.Options{})
 	if err != nil {
@@ -65,7 +65,7 @@ func (f dataFlag) withShop(ctx context.Context, work func(*store.Store) error) e
 	return errors.Join(work(db), db.Close())
 }
 
-// withExistingShop is withShop for work that makes no sense in an empty one.
+// withExistingShop is withShop for work that makes no sense in a new, empty shop.
 func (f dataFlag) withExistingShop(ctx context.Context, work func(*store.Store) error) error {
 	if err := f.checkShopExists(); err != nil {
 		return err
@@ -82,7 +82,7 @@ func (f dataFlag) checkShopExists() error {
 	return err
 }
 
-// exit ends a command with a status of its own. It has no cause if the command has said all there is to say.
+// exit is the error that ends a command with a given status. Its cause is nil if the command has printed its own message.
 type exit struct {
 	status int
 	cause  error
@@ -105,22 +105,27 @@ func Run(ctx context.Context, args []string, process Process) int {
 	if helped {
 		return exitOK
 	}
-	if err == nil {
-		err = command.Run()
+	if err != nil {
+		return reportError(process, err)
 	}
-	if err == nil {
-		return exitOK
+	if err := command.Run(); err != nil {
+		return reportError(process, err)
 	}
-	if _, misused := errors.AsType[*kong.ParseError](err); misused {
+	return exitOK
+}
+
+// reportError prints an error, and returns the exit status for it.
+func reportError(process Process, err error) int {
+	if _, ok := errors.AsType[*kong.ParseError](err); ok {
 		fmt.Fprintf(process.Stderr, "semel: %v\nTry \"semel --help\".\n", err)
 		return exitUsage
 	}
-	ending, own := errors.AsType[exit](err)
-	if !own {
-		ending = exit{status: exitFailed, cause: err}
+	failure, ok := errors.AsType[exit](err)
+	if !ok {
+		failure = exit{status: exitFailed, cause: err}
 	}
-	if ending.cause != nil {
-		fmt.Fprintf(process.Stderr, "semel: %v\n", ending.cause)
+	if failure.cause != nil {
+		fmt.Fprintf(process.Stderr, "semel: %v\n", failure.cause)
 	}
-	return ending.status
+	return failure.status
 }

@@ -44,12 +44,13 @@ Examples:
 }
 
 func (c drillCommand) Validate() error {
-	switch {
-	case c.URL == "" && (c.Secret != "" || c.ReconcileURL != "" || len(c.Header) > 0):
-		return errors.New("the flags that describe a receiver need --url")
-	case c.URL == "":
+	if c.URL == "" {
+		if c.Secret != "" || c.ReconcileURL != "" || len(c.Header) > 0 {
+			return errors.New("the flags that describe a receiver need --url")
+		}
 		return nil
-	case c.ERPIgnoresKeys:
+	}
+	if c.ERPIgnoresKeys {
 		return errors.New("--erp-ignores-keys is about the practice ERP, which --url does not use")
 	}
 	_, err := c.destination()
@@ -57,11 +58,12 @@ func (c drillCommand) Validate() error {
 }
 
 func (c drillCommand) destination() (integration.Destination, error) {
-	edit := integration.DestinationEdit{URL: check.Some(c.URL), ReconcileURL: check.Some(c.ReconcileURL), Headers: check.Some(map[string]string{})}
+	headers := map[string]string{}
 	for _, header := range c.Header {
 		name, value, _ := strings.Cut(header, ":")
-		edit.Headers.Value[strings.TrimSpace(name)] = strings.TrimSpace(value)
+		headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
+	edit := integration.DestinationEdit{URL: check.Some(c.URL), ReconcileURL: check.Some(c.ReconcileURL), Headers: check.Some(headers)}
 	destination := edit.Apply(integration.NewDestination("", time.Now()))
 	if c.Secret != "" {
 		destination.Secret = c.Secret
@@ -79,13 +81,16 @@ func (c drillCommand) Run(ctx context.Context, process Process) error {
 		run = c.probe
 	}
 	report, err := run(ctx, process, onStep)
-	if err == nil {
-		err = c.write(ctx, process, report)
+	if err != nil {
+		return err
 	}
-	if err == nil && report.Verdict != drill.Safe {
+	if err := c.write(ctx, process, report); err != nil {
+		return err
+	}
+	if report.Verdict != drill.Safe {
 		return exit{status: exitFailed}
 	}
-	return err
+	return nil
 }
 
 func (c drillCommand) drill(ctx context.Context, process Process, onStep func(drill.Step)) (drill.Report, error) {
@@ -103,17 +108,18 @@ func (c drillCommand) probe(ctx context.Context, process Process, onStep func(dr
 	}
 	probe := drill.Probe{Destination: destination, SKU: c.SKU, Timeout: c.DeliveryTimeout, Version: process.Version, OnStep: onStep}
 	fmt.Fprintf(process.Stderr, "%s\n\n", probe.Warning())
-	if !c.Yes && isatty.IsTerminal(process.Stdin.Fd()) && !agreed(ctx, process) {
+	if !c.Yes && isatty.IsTerminal(process.Stdin.Fd()) && !confirm(ctx, process) {
 		return drill.Report{}, errors.New("nothing was sent")
 	}
 	return probe.Run(ctx)
 }
 
-func agreed(ctx context.Context, process Process) bool {
+// confirm asks the person at the terminal whether to go on.
+func confirm(ctx context.Context, process Process) bool {
 	fmt.Fprint(process.Stderr, "Go on? [y/N] ")
 	typed := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(process.Stdin).ReadString('\n') // No line is no.
+		line, _ := bufio.NewReader(process.Stdin).ReadString('\n') // An empty input means no.
 		typed <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {
@@ -164,7 +170,7 @@ func (c drillShopCommand) Run(ctx context.Context, process Process) (err error) 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
-		_, _ = io.Copy(io.Discard, process.Stdin) // However it ends, the drill is gone.
+		_, _ = io.Copy(io.Discard, process.Stdin) // The drill holds this pipe open, so any end of it means that the drill is gone.
 		stop()
 	}()
 	fmt.Fprintln(process.Stdout, shop.URL)

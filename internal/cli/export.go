@@ -7,7 +7,6 @@ import (
 	"iter"
 
 	"semel/orders"
-	"semel/orders/calendar"
 	"semel/orders/sheet"
 	"semel/store"
 )
@@ -47,35 +46,34 @@ func (c exportCommand) Run(ctx context.Context, process Process) error {
 			return err
 		}
 		period, err := parsePeriod(c.From, c.To, settings)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case c.What == "orders":
-			return c.writeOrders(ctx, db, settings, period, process)
-		case c.What == "takings":
+		}
+		switch c.What {
+		case "orders":
+			count, err := db.CountOrders(ctx, period)
+			if err != nil {
+				return err
+			}
+			rows := db.EveryOrder(ctx, orders.OrderFilter{Period: period})
+			return sheet.WriteOrders(process.Stdout, c.Format, settings, withProgress(process, count, rows))
+		case "takings":
 			rows, err := db.Takings(ctx, period)
 			if err != nil {
 				return err
 			}
 			return sheet.WriteTakings(process.Stdout, c.Format, settings, rows)
+		default:
+			count, err := db.CountProducts(ctx)
+			if err != nil {
+				return err
+			}
+			return sheet.WriteProducts(process.Stdout, c.Format, settings, withProgress(process, count, db.EveryProduct(ctx)))
 		}
-		count, err := db.CountProducts(ctx)
-		if err != nil {
-			return err
-		}
-		return sheet.WriteProducts(process.Stdout, c.Format, settings, withProgress(process, count, db.EveryProduct(ctx)))
 	})
 }
 
-func (c exportCommand) writeOrders(ctx context.Context, db *store.Store, settings orders.Settings, period calendar.Period, process Process) error {
-	count, err := db.CountOrders(ctx, period)
-	if err != nil {
-		return err
-	}
-	return sheet.WriteOrders(process.Stdout, c.Format, settings, withProgress(process, count, db.EveryOrder(ctx, orders.OrderFilter{Period: period})))
-}
-
-// withProgress shows no bar among the rows themselves.
+// withProgress advances a bar as the records are read. It shows none if the rows themselves go to the terminal.
 func withProgress[T any](process Process, count int64, records iter.Seq2[T, error]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		step, end := process.progress("Exporting", count, count >= longWork && !isTerminal(process.Stdout))

@@ -12,7 +12,7 @@ import (
 	"semel/orders/sheet"
 )
 
-// readSheet reads a byte more than a table may have, so that one that is too large is refused without being read whole.
+// readSheet reads at most one byte over the size limit, so that a file which is too large is refused without being read whole.
 func readSheet(path string) ([]byte, error) {
 	file, err := os.Open(path) //nolint:gosec // The user names their own file.
 	if err != nil {

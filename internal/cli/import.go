@@ -11,7 +11,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/money"
 	"semel/orders/sheet"
@@ -21,7 +20,7 @@ import (
 	"semel/sync/photos"
 )
 
-// shownFailures are enough to tell why photos do not come.
+// shownFailures is how many failed photo links are listed. That is enough to see the cause.
 const shownFailures = 20
 
 type importCommand struct {
@@ -97,14 +96,17 @@ func (c importCommand) Run(ctx context.Context, process Process) error {
 		if err != nil {
 			return err
 		}
-		if err := c.load(ctx, db, parsed, settings, process); err != nil || c.DryRun {
+		if err := c.load(ctx, db, parsed, settings.Currency, process); err != nil {
 			return err
+		}
+		if c.DryRun {
+			return nil
 		}
 		return c.fetchPhotos(ctx, db, process)
 	})
 }
 
-func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.Catalogue, settings orders.Settings, process Process) error {
+func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.Catalogue, currency string, process Process) error {
 	plan, err := db.PlanImport(ctx, parsed)
 	if err != nil {
 		return err
@@ -115,19 +117,23 @@ func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.
 	if plan.Remarks.Count > 0 {
 		fmt.Fprint(process.Stderr, "Please note:\n", plan.Remarks)
 	}
-	verb := "Imported"
 	if c.DryRun {
-		verb = "Would import"
-		err = printPreview(process.Stdout, plan, settings.Currency, db.Now())
-	} else {
-		step, end := process.progress("Importing", int64(len(plan.Edits)), len(plan.Edits) >= longWork)
-		plan, err = store.Apply(ctx, db, cataloguedb.Import(parsed, step))
-		end()
+		if err := printPreview(process.Stdout, plan, currency, db.Now()); err != nil {
+			return err
+		}
+		return printSummary(process.Stdout, "Would import", plan)
 	}
+	step, end := process.progress("Importing", int64(len(plan.Edits)), len(plan.Edits) >= longWork)
+	plan, err = store.Apply(ctx, db, cataloguedb.Import(parsed, step))
+	end()
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(process.Stdout, "%s %d products (%d new). Variants: %d added, %d changed, %d unchanged.\n",
+	return printSummary(process.Stdout, "Imported", plan)
+}
+
+func printSummary(w io.Writer, verb string, plan sheet.Plan) error {
+	_, err := fmt.Fprintf(w, "%s %d products (%d new). Variants: %d added, %d changed, %d unchanged.\n",
 		verb, plan.Products, plan.NewProducts, plan.Variants[sheet.Added], plan.Variants[sheet.Changed], plan.Variants[sheet.Unchanged])
 	return err
 }
@@ -135,13 +141,13 @@ func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.
 func printPreview(w io.Writer, plan sheet.Plan, currency string, now time.Time) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\tSKU\tName\tPrice\tVAT\tStock")
-	for _, outcome := range plan.First {
-		price, _ := money.PlainAmount(outcome.Charged(now), currency, ".") // The shop's currency is a known one.
+	for _, row := range plan.First {
+		price, _ := money.PlainAmount(row.Charged(now), currency, ".") // Only an unknown currency fails, and the shop's is known.
 		stock := "untracked"
-		if outcome.Stock != nil {
-			stock = strconv.FormatInt(*outcome.Stock, 10)
+		if row.Stock != nil {
+			stock = strconv.FormatInt(*row.Stock, 10)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s%%\t%s\n", outcome.Effect, outcome.SKU, outcome.Name(), price, outcome.VATRate, stock)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s%%\t%s\n", row.Effect, row.SKU, row.Name(), price, row.VATRate, stock)
 	}
 	return table.Flush()
 }
@@ -161,7 +167,8 @@ func (c importCommand) fetchPhotos(ctx context.Context, db *store.Store, process
 	}
 	links, err := db.PhotoLinks(ctx, shownFailures)
 	if links.Listed > 0 {
-		fmt.Fprintf(process.Stderr, "Photos that are linked but not fetched: %d. Fetch them with --fetch-photos, or in the admin.\n", links.Listed)
+		fmt.Fprintf(process.Stderr, "Photos that are linked but not fetched: %d. Fetch them with --fetch-photos, or in the admin.\n",
+			links.Listed)
 	}
 	if links.Failed > 0 && c.FetchPhotos {
 		fmt.Fprintf(process.Stderr, "Photos that could not be fetched: %d\n", links.Failed)

@@ -17,7 +17,7 @@ func isTerminal(w io.Writer) bool {
 	return ok && isatty.IsTerminal(file.Fd())
 }
 
-// progress shows a bar to a person at a terminal, and nothing to a program. It returns a step, and the end.
+// progress shows a bar if the work is long and standard error is a terminal. Call step after each step, and end at the end.
 func (p Process) progress(label string, steps int64, isLong bool) (step, end func()) {
 	if !isLong || !isTerminal(p.Stderr) {
 		return func() {}, func() {}

@@ -70,14 +70,13 @@ func (c reconcileCommand) Run(ctx context.Context, process Process) error {
 		status, err = c.compareAll(ctx, db, process)
 		return err
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return exit{status: exitNotCompared, cause: err}
-	case status != exitOK:
-		return exit{status: status}
-	default:
-		return nil
 	}
+	if status != exitOK {
+		return exit{status: status}
+	}
+	return nil
 }
 
 func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, process Process) (status int, err error) {
@@ -95,7 +94,8 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 			return status, fmt.Errorf("%s: %w", c.File, err)
 		}
 	}
-	reconciler := reconcile.New(db, server.NewPartners(process.Version, c.DeliveryTimeout, c.StripeURL).Ledgers, slog.New(slog.DiscardHandler))
+	partners := server.NewPartners(process.Version, c.DeliveryTimeout, c.StripeURL)
+	reconciler := reconcile.New(db, partners.Ledgers, slog.New(slog.DiscardHandler))
 	for _, destination := range destinations {
 		request.DestinationID = destination.ID
 		run, err := store.Apply(ctx, db, integrationdb.StartRun(request))
@@ -114,33 +114,35 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 	return status, nil
 }
 
-// choose never returns none: having compared nothing is not agreement.
+// choose returns the destinations to compare with. Finding none is an error, as comparing nothing would look like agreement.
 func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process Process) (chosen []integration.Destination, err error) {
 	destinations, err := db.ComparableDestinations(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range destinations {
-		switch {
-		case c.Destination != "" && d.ID != c.Destination && !strings.EqualFold(d.Name, c.Destination):
-		case c.File != "" && d.Kind.IsService():
-		case c.File == "" && !d.HasLedger():
-			fmt.Fprintf(process.Stderr, "%s: left out, as it has no reconcile_url\n", d.Name)
-		default:
-			chosen = append(chosen, d)
+		if c.Destination != "" && d.ID != c.Destination && !strings.EqualFold(d.Name, c.Destination) {
+			continue
 		}
+		if c.File != "" && d.Kind.IsService() {
+			continue
+		}
+		if c.File == "" && !d.HasLedger() {
+			fmt.Fprintf(process.Stderr, "%s: left out, as it has no reconcile_url\n", d.Name)
+			continue
+		}
+		chosen = append(chosen, d)
 	}
-	switch {
-	case len(chosen) == 0:
+	if len(chosen) == 0 {
 		return nil, errors.New("there is no destination to compare with: check --destination, set a reconcile_url, or give an export with --file")
-	case len(chosen) > 1 && c.File != "":
-		return nil, errors.New("say with --destination whose export this is")
-	default:
-		return chosen, nil
 	}
+	if len(chosen) > 1 && c.File != "" {
+		return nil, errors.New("say with --destination whose export this is")
+	}
+	return chosen, nil
 }
 
-// upload reads the export once before it is stored, so that a mistyped flag leaves no failed run behind.
+// upload checks the export before storing it, so that a mistyped flag leaves no failed run behind.
 func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings orders.Settings, request *integrationdb.RunRequest) error {
 	period, err := parsePeriod(c.From, c.To, settings)
 	if err != nil {
@@ -161,7 +163,7 @@ func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings 
 	return err
 }
 
-// printRun returns the run's exit status. The far side's words are quoted, so that they cannot steer the terminal.
+// printRun prints a run and returns its exit status. Text from the far side is quoted, so that it cannot control the terminal.
 func printRun(w io.Writer, run integration.Reconciliation, findings []integration.Finding, currency string) int {
 	if run.State != integration.RunDone {
 		fmt.Fprintf(w, "%s: could not compare: %q\n", run.DestinationName, run.Failure)
@@ -169,7 +171,7 @@ func printRun(w io.Writer, run integration.Reconciliation, findings []integratio
 	}
 	fmt.Fprintf(w, "%s: documents compared: %d, differences: %d\n", run.DestinationName, run.Documents, run.Differences)
 	money := func(minorUnits int64) string {
-		text, _ := locale.All()[0].Money(minorUnits, currency) // The shop's currency is a known one.
+		text, _ := locale.All()[0].Money(minorUnits, currency) // Only an unknown currency fails, and the shop's is known.
 		return text
 	}
 	for _, finding := range findings {

@@ -73,8 +73,7 @@ func (f serveFlags) Validate() error {
 	if (f.BackupEvery != 0 && f.BackupEvery < time.Second) || f.BackupKeep < 1 {
 		return errors.New("--backup-every must be 0 or at least 1s, and --backup-keep at least 1")
 	}
-	if base, err := url.Parse(f.BaseURL); f.BaseURL != "" &&
-		(err != nil || !slices.Contains([]string{"http", "https"}, base.Scheme) || base.Host == "" || f.baseURL() != base.Scheme+"://"+base.Host) {
+	if f.BaseURL != "" && !isOrigin(f.baseURL()) {
 		return fmt.Errorf("--base-url must be a scheme and a host with nothing behind it, such as https://shop.example.com, not %q", f.BaseURL)
 	}
 	if _, _, err := net.SplitHostPort(f.Listen); err != nil {
@@ -85,6 +84,15 @@ func (f serveFlags) Validate() error {
 
 func (f serveFlags) baseURL() string { return strings.TrimSuffix(f.BaseURL, "/") }
 
+// isOrigin reports whether an address is an HTTP or HTTPS scheme and a host, with nothing behind it.
+func isOrigin(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	return slices.Contains([]string{"http", "https"}, parsed.Scheme) && parsed.Host != "" && address == parsed.Scheme+"://"+parsed.Host
+}
+
 func (f serveFlags) config(folder string, process Process) server.Config {
 	var proxies []netip.Prefix
 	for _, proxy := range f.TrustedProxies {
@@ -94,7 +102,8 @@ func (f serveFlags) config(folder string, process Process) server.Config {
 		Folder: folder, Listen: f.Listen, Version: process.Version, StripeURL: f.StripeURL,
 		BaseURL: f.baseURL(), TrustedProxies: proxies, RateLimit: int(f.RateLimit),
 		Store: store.Options{
-			KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, StuckAfter: f.StuckAfter, BackupEvery: f.BackupEvery, BackupKeep: f.BackupKeep, Log: process.logger(),
+			KeyTTL: f.KeyTTL, KeyLease: f.KeyLease, StuckAfter: f.StuckAfter,
+			BackupEvery: f.BackupEvery, BackupKeep: f.BackupKeep, Log: process.logger(),
 		},
 		Schedule: integration.Schedule{RetryMin: f.RetryMin, RetryMax: f.RetryMax, Timeout: f.DeliveryTimeout},
 	}
@@ -143,26 +152,29 @@ func (c serveCommand) Run(ctx context.Context, process Process) (err error) {
 	if err != nil {
 		return err
 	}
-	greeting := fmt.Sprintln("Semel is serving at", shop.LocalURL)
-	switch {
-	case link == "":
-	case os.Getenv("JOURNAL_STREAM") != "" && !isTerminal(process.Stdout):
-		// Under systemd this is the log, which must hold no way in.
-		greeting += "To set up the admin, run: semel user add EMAIL\n"
-	default:
-		greeting += fmt.Sprintf("\nSet up the admin at this link. It works once, within 24 hours:\n\n  %s\n\n", link)
-	}
-	fmt.Fprint(process.Stdout, greeting)
+	fmt.Fprint(process.Stdout, fmt.Sprintln("Semel is serving at", shop.LocalURL)+setUpHint(link, process))
 	tuneCollector()
 	return shop.Run(ctx)
 }
 
-// tuneCollector spends some memory on fewer collections, which the writer would wait for. Go's own variables overrule it.
+// setUpHint tells the owner how to make the first user. The link is empty if a user exists.
+func setUpHint(link string, process Process) string {
+	if link == "" {
+		return ""
+	}
+	if os.Getenv("JOURNAL_STREAM") != "" && !isTerminal(process.Stdout) {
+		// Under systemd, standard output is the log, and a log must not hold a link that signs in.
+		return "To set up the admin, run: semel user add EMAIL\n"
+	}
+	return fmt.Sprintf("\nSet up the admin at this link. It works once, within 24 hours:\n\n  %s\n\n", link)
+}
+
+// tuneCollector trades memory for fewer garbage collections, which hold up the writer. GOGC and GOMEMLIMIT override it.
 func tuneCollector() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(200)
-		debug.SetMemoryLimit(256 << 20) // A large photo or file is not tripled.
+		debug.SetMemoryLimit(256 << 20) // Without a limit, a large photo or file would take three times its size.
 	}
-	// Otherwise a quiet shop would keep its start's garbage for minutes.
+	// Without this, a quiet shop would keep the garbage of its start for minutes.
 	time.AfterFunc(time.Second, debug.FreeOSMemory)
 }

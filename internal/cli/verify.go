@@ -13,14 +13,14 @@ func (verifyCommand) Help() string { return "Exits with 0 only if everything hol
 
 func (c verifyCommand) Run(ctx context.Context, process Process) error {
 	return c.withExistingShop(ctx, func(db *store.Store) (err error) {
-		for verdict := range db.Verify(ctx) {
-			if len(verdict.Faults) == 0 {
-				fmt.Fprintln(process.Stdout, "ok     ", verdict.Claim)
+		for result := range db.Verify(ctx) {
+			if len(result.Faults) == 0 {
+				fmt.Fprintln(process.Stdout, "ok     ", result.Claim)
 				continue
 			}
 			err = exit{status: exitFailed}
-			fmt.Fprintln(process.Stdout, "FAILED ", verdict.Claim)
-			for _, fault := range verdict.Faults {
+			fmt.Fprintln(process.Stdout, "FAILED ", result.Claim)
+			for _, fault := range result.Faults {
 				fmt.Fprintln(process.Stdout, "         ", fault)
 			}
 		}
