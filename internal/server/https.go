@@ -19,8 +19,8 @@ type HTTPS struct {
 	ListenHTTP string // where plain HTTP is sent on to HTTPS; empty is nowhere
 }
 
-// secure has the server speak TLS. Its certificate is fetched at the first visit, and renewed in time.
-func (s *Server) secure(ctx context.Context) (err error) {
+// enableTLS makes the server speak TLS. The certificate is fetched at the first visit, and renewed before it expires.
+func (s *Server) enableTLS(ctx context.Context) (err error) {
 	https := s.config.HTTPS
 	manager := &autocert.Manager{
 		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(https.Domain),
@@ -31,7 +31,8 @@ func (s *Server) secure(ctx context.Context) (err error) {
 		return nil
 	}
 	s.plainRoutes = manager.HTTPHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		http.Redirect(w, r, s.URL+"/"+strings.TrimPrefix(r.URL.RequestURI(), "/"), http.StatusMovedPermanently) //nolint:gosec // The host is the shop's own.
+		target := s.URL + "/" + strings.TrimPrefix(r.URL.RequestURI(), "/")
+		http.Redirect(w, r, target, http.StatusMovedPermanently) //nolint:gosec // The host is the shop's own.
 	}))
 	s.plainListener, err = listen(ctx, https.ListenHTTP, "--listen-http")
 	return err

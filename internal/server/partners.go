@@ -26,12 +26,18 @@ type Partners struct {
 
 // NewPartners returns adapters that wait up to a timeout for each answer.
 func NewPartners(version string, timeout time.Duration, stripeURL string) Partners {
-	cards, post := stripe.New(stripeURL, timeout), mail.Sender{Timeout: timeout}
-	hooks := webhook.NewSender(version)
+	stripeClient := stripe.New(stripeURL, timeout)
+	mailer := mail.Sender{Timeout: timeout}
+	webhooks := webhook.NewSender(version)
 	p := Partners{
-		Ledgers: reconcile.Ledgers{integration.Webhook: hooks.Ledger(timeout), integration.Stripe: cards},
-		senders: map[integration.DestinationKind]outbox.Sender{integration.Webhook: hooks, integration.Stripe: cards, integration.BuyerMail: post, integration.OwnerMail: post},
-		stripe:  cards,
+		Ledgers: reconcile.Ledgers{integration.Webhook: webhooks.Ledger(timeout), integration.Stripe: stripeClient},
+		stripe:  stripeClient,
+		senders: map[integration.DestinationKind]outbox.Sender{
+			integration.Webhook:   webhooks,
+			integration.Stripe:    stripeClient,
+			integration.BuyerMail: mailer,
+			integration.OwnerMail: mailer,
+		},
 		connectors: map[integration.DestinationKind]*erp.Connector{
 			integration.Tryton: erp.NewConnector(new(tryton.Sessions).Open, version, timeout),
 			integration.Odoo:   erp.NewConnector(odoo.Open, version, timeout),

@@ -33,12 +33,12 @@ import (
 )
 
 const (
-	// The timeouts leave room for a poor mobile link, and free what a dead one holds.
+	// The timeouts are long enough for a poor mobile link, and still free the connections of dead ones.
 	headerTimeout  = 10 * time.Second
 	requestTimeout = time.Minute
 	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 32 << 10
-	// maxConnections bounds memory. Further ones wait in the system's queue.
+	// maxConnections bounds memory. Further connections wait in the operating system's queue.
 	maxConnections = 4096
 
 	// drainTimeout cuts off callers that stall a shutdown. Their keys make a retry safe.
@@ -103,12 +103,12 @@ func (s *Server) claimAddress(ctx context.Context) (err error) {
 	}
 	s.LocalURL = urlOf(s.listener.Addr())
 	if domain := s.config.HTTPS.Domain; domain != "" {
-		s.LocalURL, err = secureURL(domain, s.listener.Addr()), s.secure(ctx)
+		s.LocalURL = secureURL(domain, s.listener.Addr())
+		if err := s.enableTLS(ctx); err != nil {
+			return err
+		}
 	}
 	s.URL = cmp.Or(s.config.BaseURL, s.LocalURL)
-	if err != nil {
-		return err
-	}
 	return s.Store.NoteAddress(ctx, s.URL)
 }
 
@@ -128,7 +128,7 @@ func urlOf(address net.Addr) string {
 	return "http://" + address.String()
 }
 
-// SetUpLink returns a new link at which the first user is made, or "" if there is one.
+// SetUpLink returns a new link at which the first user is made, or "" if a user exists.
 func (s *Server) SetUpLink(ctx context.Context) (string, error) {
 	token := rand.Text()
 	if offered, err := store.Apply(ctx, s.Store, accessdb.OfferSetUp(token)); err != nil || !offered {
@@ -182,7 +182,7 @@ func serve(ctx context.Context, listener net.Listener, routes http.Handler, log 
 	return nil
 }
 
-// withoutAddresses logs the HTTP server's own complaints, which name visitors' addresses.
+// withoutAddresses logs the HTTP server's own errors, with the visitors' addresses taken out.
 type withoutAddresses struct{ log *slog.Logger }
 
 var addressPattern = regexp.MustCompile(`(\[[0-9a-f:.]+\]|\d+(\.\d+){3}):\d+`)
