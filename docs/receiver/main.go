@@ -15,10 +15,12 @@ import (
 	_ "modernc.org/sqlite"
 )
 
+const schema = `create table if not exists sales (number integer primary key, key text not null unique, order_id text, total integer)`
+
 func main() {
 	verifier := must(standardwebhooks.NewWebhook(os.Getenv("SECRET")))
 	db := must(sql.Open("sqlite", "receiver.db?_busy_timeout=5000"))
-	must(db.Exec(`create table if not exists sales (number integer primary key, key text not null unique, order_id text, total integer)`)) //nolint:noctx // Nothing could cancel it.
+	must(db.Exec(schema)) //nolint:noctx // Nothing could cancel it.
 
 	http.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 4<<20))
@@ -41,12 +43,13 @@ func main() {
 		}
 		receipt := map[string]string{"event_id": event.ID}
 		if event.Type == "order.created" {
-			// One statement makes the sale with its key, or finds the sale that has the key.
+			// One statement stores the sales order with its key, or finds the one that has the key already.
 			var number int64
-			if db.QueryRowContext(r.Context(), `
+			err := db.QueryRowContext(r.Context(), `
 				insert into sales (key, order_id, total) values (?, ?, ?)
 				on conflict (key) do update set key = key returning number`,
-				r.Header.Get("Idempotency-Key"), event.Data.Order.ID, event.Data.Order.Total).Scan(&number) != nil {
+				r.Header.Get("Idempotency-Key"), event.Data.Order.ID, event.Data.Order.Total).Scan(&number)
+			if err != nil {
 				http.Error(w, "Try again.", http.StatusInternalServerError)
 				return
 			}

@@ -71,8 +71,8 @@ var samples = []sample{
 	},
 }
 
-// stockShelves leaves the samples that exist alone, so that a restart refills no stock.
-func stockShelves(ctx context.Context, db *store.Store) error {
+// addSamples adds the sample products that are missing. It leaves the others alone, so that a restart refills no stock.
+func addSamples(ctx context.Context, db *store.Store) error {
 	// The catalogue shows the newest product first.
 	for _, s := range slices.Backward(samples) {
 		_, err := db.Product(ctx, s.slug)

@@ -39,7 +39,7 @@ func Open(ctx context.Context, config server.Config) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	erp, err := furnish(ctx, shop, config)
+	erp, err := setUp(ctx, shop, config)
 	if err != nil {
 		return nil, errors.Join(err, shop.Close())
 	}
@@ -54,15 +54,16 @@ func (d *Demo) Close() error { return errors.Join(d.Server.Close(), d.ERP.Close(
 // ErrRealShop keeps sample goods out of a real shop, and its orders out of the practice ERP.
 var ErrRealShop = errors.New("this folder holds a shop that is not a demo; choose another folder with --data")
 
-func furnish(ctx context.Context, shop *server.Server, config server.Config) (*practice.ERP, error) {
+// setUp connects the shop to the practice ERP, adds the samples, and opens the ERP.
+func setUp(ctx context.Context, shop *server.Server, config server.Config) (*practice.ERP, error) {
 	destination, err := connect(ctx, shop)
 	if err != nil {
 		return nil, err
 	}
-	if err := stockShelves(ctx, shop.Store); err != nil {
+	if err := addSamples(ctx, shop.Store); err != nil {
 		return nil, err
 	}
-	// Slow means too late for one timeout, yet done before the next attempt.
+	// A slow ERP answers after the delivery has timed out, but before the next attempt.
 	timeout := config.Schedule.Timeout
 	return practice.Open(ctx, config.Folder, practice.Options{Secret: destination.Secret, Slowness: timeout + timeout/4})
 }

@@ -15,7 +15,8 @@ import (
 func TestTheSamplesAreMarkedAndHavePictures(t *testing.T) {
 	s := Demo(t)
 	Equal(t, "slugs and SKUs that are not marked", s.Books.Column(`
-		select slug from products where slug not like 'demo-%' union select sku from variants where sku not like 'demo-%'`), []string{"MUG", "mug"})
+		select slug from products where slug not like 'demo-%'
+		union select sku from variants where sku not like 'demo-%'`), []string{"MUG", "mug"})
 	v := NewVisitor(s.URL)
 	v.Open("/").WantText(t, "This is a demo", "Moka from €24.00", "Spaghettoni €3.20")
 	for _, product := range Must(s.Store.Products(t.Context(), catalogue.ProductFilter{}, store.Paging{Limit: 50})).Items[1:] {

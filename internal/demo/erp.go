@@ -60,11 +60,10 @@ type fileView struct {
 	delivery integration.Delivery // zero if the shop knows no such order
 }
 
-// resendKey names the wish for one more attempt. Unlike a random key, it stays
-// the same while the page refreshes itself.
+// resendKey is the key of the "send again" form. Unlike a random key, it stays the same while the page refreshes itself.
 func (f fileView) resendKey() string { return fmt.Sprintf("%s/%d", f.delivery.ID, f.delivery.Attempts) }
 
-// progress says what the shop makes of a delivery.
+// progress describes a delivery's state in the shop.
 func (v erpView) progress(delivery integration.Delivery) string {
 	switch seconds := math.Ceil(delivery.DueAt.Sub(v.now).Seconds()); {
 	case delivery.State == integration.Parked:
@@ -127,7 +126,7 @@ func (d *Demo) newestFiles(ctx context.Context) ([]fileView, error) {
 	return views, nil
 }
 
-// switchFault changes the ERP, not the shop, and says on or off rather than "toggle". So it needs no key.
+// switchFault needs no key: it changes the ERP, not the shop, and a repeat sets the same value again.
 func (d *Demo) switchFault(c echo.Context) error {
 	fault := practice.Fault(page.Field(c, "fault"))
 	if !slices.Contains(practice.Faults(), fault) {
@@ -140,7 +139,9 @@ func (d *Demo) switchFault(c echo.Context) error {
 }
 
 func (d *Demo) resend(c echo.Context) error {
-	location, err := page.Submit(c, d.Store, page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}, integrationdb.RetryDelivery(page.Field(c, "delivery")), page.Destinations[integration.Delivery]{
+	caller := page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}
+	retry := integrationdb.RetryDelivery(page.Field(c, "delivery"))
+	location, err := page.Submit(c, d.Store, caller, retry, page.Destinations[integration.Delivery]{
 		Done:    func(integration.Delivery) string { return ERPPath },
 		Refused: func(*check.Refusal) string { return ERPPath },
 	})

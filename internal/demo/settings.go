@@ -25,9 +25,13 @@ var settings = orders.SettingsEdit{
 }
 
 var shippingMethods = []catalogue.ShippingMethod{
-	{Code: "demo-italia", Name: "Corriere Italia", Description: "2–3 giorni lavorativi", Countries: []string{tax.Italy}, Price: 5_90, FreeFrom: 60_00},
 	{
-		Code: "demo-europa", Name: "Corriere Europa", Description: "4–6 giorni lavorativi", Price: 12_90, WeightPrices: []catalogue.WeightPrice{{Over: 5000, Price: 19_90}},
+		Code: "demo-italia", Name: "Corriere Italia", Description: "2–3 giorni lavorativi",
+		Price: 5_90, FreeFrom: 60_00, Countries: []string{tax.Italy},
+	},
+	{
+		Code: "demo-europa", Name: "Corriere Europa", Description: "4–6 giorni lavorativi",
+		Price: 12_90, WeightPrices: []catalogue.WeightPrice{{Over: 5000, Price: 19_90}},
 		Countries: slices.DeleteFunc(tax.EUCountries(), func(code string) bool { return code == tax.Italy }),
 	},
 	{Code: "demo-ritiro", Name: "Ritiro in bottega", Description: "Via dell’Esempio 1, Roma", Countries: []string{tax.Italy}, Pickup: true},
@@ -35,12 +39,14 @@ var shippingMethods = []catalogue.ShippingMethod{
 
 // openCheckout gives a new demo its seller, shipping and payment, and a coupon.
 func openCheckout(ctx context.Context, db *store.Store) error {
-	_, err := store.Apply(ctx, db, settingsdb.EditSettings(settings))
-	for i := 0; err == nil && i < len(shippingMethods); i++ {
-		_, err = store.Apply(ctx, db, settingsdb.SaveShippingMethod(shippingMethods[i]))
+	if _, err := store.Apply(ctx, db, settingsdb.EditSettings(settings)); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = store.Apply(ctx, db, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "DEMO10", Percent: 10_00}))
+	for _, method := range shippingMethods {
+		if _, err := store.Apply(ctx, db, settingsdb.SaveShippingMethod(method)); err != nil {
+			return err
+		}
 	}
+	_, err := store.Apply(ctx, db, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "DEMO10", Percent: 10_00}))
 	return err
 }

@@ -74,15 +74,21 @@ func (e *ERP) calls(ctx context.Context, orderID string) ([]Call, error) {
 	}, `select key, result, answer_lost, received_at from calls where order_id = ? order by number`, orderID)
 }
 
-// NewestFiles returns the files of the orders that were heard of last.
+// NewestFiles returns the files of the newest orders, by their first call.
 func (e *ERP) NewestFiles(ctx context.Context, limit int) ([]File, error) {
 	files, err := list(ctx, e.db, func(rows *sql.Rows, f *File) error { return rows.Scan(&f.OrderID, &f.OrderNumber) },
 		`select order_id, order_number from calls group by order_id order by min(number) desc limit ?`, limit)
-	for i := 0; err == nil && i < len(files); i++ {
+	if err != nil {
+		return nil, err
+	}
+	for i := range files {
 		file := &files[i]
-		if file.Calls, err = e.calls(ctx, file.OrderID); err == nil {
-			file.Documents, err = e.documents(ctx, `where order_id = ? order by number`, file.OrderID)
+		if file.Calls, err = e.calls(ctx, file.OrderID); err != nil {
+			return nil, err
+		}
+		if file.Documents, err = e.documents(ctx, `where order_id = ? order by number`, file.OrderID); err != nil {
+			return nil, err
 		}
 	}
-	return files, err
+	return files, nil
 }

@@ -1,4 +1,4 @@
-// Package practice is a small ERP to try the promise on: a webhook receiver
+// Package practice is a small ERP to try Semel against: a webhook receiver
 // with a database of its own, and faults that can be switched on.
 package practice
 
@@ -18,7 +18,7 @@ import (
 // FileName is the ERP's database in its folder.
 const FileName = "practice-erp.db"
 
-// Only the table keys keeps documents from doubling, so that ignoring it shows what keys are for.
+// The schema has no unique rule on documents. Only the table keys prevents duplicates, so [IgnoreKeys] shows what keys are for.
 const schema = `
 create table if not exists faults (name text primary key) strict;
 
@@ -63,8 +63,7 @@ type ERP struct {
 	stopping <-chan struct{}
 }
 
-// Open opens the ERP in a folder. Once the context ends, it is no longer slow,
-// so that it holds up no shutdown.
+// Open opens the ERP in a folder. The fault [Slow] ends with the context, so that it holds up no shutdown.
 func Open(ctx context.Context, folder string, options Options) (*ERP, error) {
 	verifier, err := standardwebhooks.NewWebhook(options.Secret)
 	if err != nil {

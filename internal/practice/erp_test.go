@@ -42,7 +42,8 @@ func setup(t *testing.T, faults ...practice.Fault) *world {
 }
 
 func (w *world) send(ctx context.Context, eventType orders.EventType, eventID string) integration.Result {
-	event := orders.Event{Entry: orders.Entry{ID: eventID, Type: eventType}, Order: orders.Order{ID: "order", Bill: orders.Bill{Total: 1960, Currency: "EUR"}}}
+	order := orders.Order{ID: "order", Bill: orders.Bill{Total: 1960, Currency: "EUR"}}
+	event := orders.Event{Entry: orders.Entry{ID: eventID, Type: eventType}, Order: order}
 	return webhook.NewSender("test").Send(ctx, integration.Message{
 		EventID: eventID, Key: "k", Body: Must(json.Marshal(wire.NewEvent(event))), Destination: w.destination,
 	})
@@ -65,7 +66,8 @@ func TestCallsUnderOneKeyMakeOneDocument(t *testing.T) {
 	Equal(t, "another event under the key", w.send(t.Context(), orders.OrderCreated, "other").Status, 422)
 	Equal(t, "an event that makes no document", w.send(t.Context(), orders.OrderPaid, "paid").Outcome, integration.OutcomeConfirmed)
 	w.wantTotals(practice.Totals{Calls: 12, Documents: 1})
-	Equal(t, "documents", Must(w.Documents(t.Context())), []practice.Document{{Name: "SO-1", Key: "k", OrderID: "order", Total: 1960, Currency: "EUR"}})
+	want := practice.Document{Name: "SO-1", Key: "k", OrderID: "order", Total: 1960, Currency: "EUR"}
+	Equal(t, "documents", Must(w.Documents(t.Context())), []practice.Document{want})
 }
 
 func TestAnotherSecretMakesNothing(t *testing.T) {

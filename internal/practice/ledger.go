@@ -27,7 +27,8 @@ func (e *ERP) ServeLedger(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The practice ERP is down.", http.StatusServiceUnavailable)
 		return
 	}
-	documents, err := e.documents(r.Context(), `where created_at >= ? and number > ? order by number limit ?`, since.UnixMilli(), after, ledgerPageLength)
+	const nextPage = `where created_at >= ? and number > ? order by number limit ?`
+	documents, err := e.documents(r.Context(), nextPage, since.UnixMilli(), after, ledgerPageLength)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return

@@ -31,7 +31,7 @@ const (
 	KeyReused    Result = "key_reused"
 )
 
-// call is a call that is being dealt with.
+// call is a webhook that is being processed.
 type call struct {
 	number int64
 	key    string
@@ -42,7 +42,7 @@ type call struct {
 	document int64
 }
 
-// answerLost spares a call that is turned away, as there is no work whose answer could be lost.
+// answerLost reports whether the ERP hangs up on the call. A rejected call is always answered, as it did no work.
 func (c *call) answerLost() bool {
 	return c.faults[LoseAnswer] && (c.result == Created || c.result == Repeated || c.result == Noted)
 }
@@ -62,7 +62,7 @@ func (e *ERP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Send an event as JSON, with an Idempotency-Key.", http.StatusBadRequest)
 		return
 	}
-	// Like a real ERP, it finishes its work even if the caller has given up.
+	// Like a real ERP, this one finishes its work even if the caller has given up.
 	if err := e.process(context.WithoutCancel(r.Context()), c); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -90,13 +90,13 @@ func answer(w http.ResponseWriter, c *call) {
 	}
 }
 
-// process lists the call first, so that a slow one can be watched.
+// process records the call before working on it, so that the ERP's page shows a slow call under way.
 func (e *ERP) process(ctx context.Context, c *call) (err error) {
 	if c.faults, err = e.FaultsOn(ctx); err != nil {
 		return err
 	}
 	switch {
-	case c.result != Working:
+	case c.result != Working: // The signature was bad.
 	case c.faults[Down]:
 		c.result = WasDown
 	case c.event.Type != string(orders.OrderCreated):
@@ -123,7 +123,7 @@ func (e *ERP) process(ctx context.Context, c *call) (err error) {
 }
 
 // book looks the key up, and stores it with the new document, in one
-// transaction. That is all that a receiver has to do to keep the promise.
+// transaction. That is all that a receiver has to do to be safe against repeats.
 func (e *ERP) book(ctx context.Context, c *call) error {
 	tx, err := e.db.BeginTx(ctx, nil)
 	if err != nil {
@@ -131,28 +131,35 @@ func (e *ERP) book(ctx context.Context, c *call) error {
 	}
 	defer tx.Rollback() //nolint:errcheck // It fails only after a commit.
 
-	var firstEventID string
-	err = tx.QueryRowContext(ctx, `select event_id, document from keys where key = ?`, c.key).Scan(&firstEventID, &c.document)
-	switch {
-	case errors.Is(err, sql.ErrNoRows) || c.faults[IgnoreKeys]:
-		c.result, err = Created, createDocument(ctx, tx, c)
-	case firstEventID == c.event.ID:
-		c.result = Repeated
-	default:
-		c.result = KeyReused
-	}
-	if err != nil {
+	if c.result, err = findOrCreateDocument(ctx, tx, c); err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, `update calls set result = ?, answer_lost = ? where number = ?`, c.result, c.answerLost(), c.number); err != nil {
+	_, err = tx.ExecContext(ctx, `update calls set result = ?, answer_lost = ? where number = ?`, c.result, c.answerLost(), c.number)
+	if err != nil {
 		return err
 	}
 	return tx.Commit()
 }
 
+func findOrCreateDocument(ctx context.Context, tx *sql.Tx, c *call) (Result, error) {
+	var firstEventID string
+	err := tx.QueryRowContext(ctx, `select event_id, document from keys where key = ?`, c.key).Scan(&firstEventID, &c.document)
+	if errors.Is(err, sql.ErrNoRows) || c.faults[IgnoreKeys] {
+		return Created, createDocument(ctx, tx, c)
+	}
+	if err != nil {
+		return "", err
+	}
+	if firstEventID != c.event.ID {
+		return KeyReused, nil
+	}
+	return Repeated, nil
+}
+
 func createDocument(ctx context.Context, tx *sql.Tx, c *call) error {
 	order := &c.event.Data.Order
-	err := tx.QueryRowContext(ctx, `insert into documents (key, order_id, total, currency, created_at) values (?, ?, ?, ?, ?) returning number`,
+	err := tx.QueryRowContext(ctx, `
+		insert into documents (key, order_id, total, currency, created_at) values (?, ?, ?, ?, ?) returning number`,
 		c.key, order.ID, order.Total, order.Currency, time.Now().UnixMilli()).Scan(&c.document)
 	if err != nil {
 		return err
