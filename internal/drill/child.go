@@ -53,18 +53,19 @@ type child struct {
 }
 
 // command prepares the program, without the settings of the user's real shop.
-func (b *bench) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, b.program, append(args, "--data", b.folder)...) //nolint:gosec // It is this very program.
+func (h *harness) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, h.program, append(args, "--data", h.folder)...) //nolint:gosec // It is this very program.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SEMEL_") })
-	cmd.Stderr = b.log
+	cmd.Stderr = h.log
 	return cmd
 }
 
 // restart replaces the shop's process, if there is one, by killing it.
-func (b *bench) restart(ctx context.Context, trap Trap, flags ...string) error {
-	b.kill()
-	cmd := b.command(ctx, append([]string{
-		"drill-shop", "--trap", string(trap), "--listen", "127.0.0.1:0", "--retry-min", "50ms", "--retry-max", "200ms", "--delivery-timeout", "2s",
+func (h *harness) restart(ctx context.Context, trap Trap, flags ...string) error {
+	h.kill()
+	cmd := h.command(ctx, append([]string{
+		"drill-shop", "--trap", string(trap), "--listen", "127.0.0.1:0",
+		"--retry-min", "50ms", "--retry-max", "200ms", "--delivery-timeout", "2s",
 	}, flags...)...)
 	// The shop ends when this pipe does, so it cannot outlive a drill that is killed.
 	_, inErr := cmd.StdinPipe()
@@ -75,31 +76,32 @@ func (b *bench) restart(ctx context.Context, trap Trap, flags ...string) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	b.shop = child{cmd: cmd}
+	h.shop = child{cmd: cmd}
 	url, err := bufio.NewReader(stdout).ReadString('\n')
 	if errors.Is(err, io.EOF) {
-		lines := b.logLines()
+		lines := h.logLines()
 		return fmt.Errorf("the shop did not start: %s", strings.Join(lines[max(len(lines)-2, 0):], " "))
 	}
-	b.shop.url = strings.TrimSpace(url)
+	h.shop.url = strings.TrimSpace(url)
 	return err
 }
 
-func (b *bench) kill() {
-	if b.shop.cmd != nil {
-		_ = b.shop.cmd.Process.Kill() // It may have ended already.
-		b.deaths()
+func (h *harness) kill() {
+	if h.shop.cmd != nil {
+		_ = h.shop.cmd.Process.Kill() // It may have ended already.
+		h.awaitExit()
 	}
 }
 
-// deaths waits for the shop's process, and returns 1 if a signal ended it.
-func (b *bench) deaths() int64 {
-	cmd := b.shop.cmd
-	b.shop.cmd = nil
-	// One that lives on is stopped in good order, which does not count.
-	defer time.AfterFunc(patience, func() { _ = cmd.Process.Signal(os.Interrupt) }).Stop()
-	_ = cmd.Wait() // Its state says how it ended.
-	return oneIf(!cmd.ProcessState.Exited())
+// awaitExit waits for the shop's process to end, and reports whether it was killed.
+func (h *harness) awaitExit() (killed bool) {
+	cmd := h.shop.cmd
+	h.shop.cmd = nil
+	// A shop that is still running by then is asked to stop, which does not count as a kill.
+	interrupt := time.AfterFunc(waitTimeout, func() { _ = cmd.Process.Signal(os.Interrupt) })
+	defer interrupt.Stop()
+	_ = cmd.Wait() // The process's state says how it ended.
+	return !cmd.ProcessState.Exited()
 }
 
 func oneIf(holds bool) int64 {

@@ -23,12 +23,12 @@ type Options struct {
 	Program        string // the binary to run as the shop
 	Version        string
 	ERPIgnoresKeys bool       // shows what failure looks like
-	OnStep         func(Step) // is told of each step as it ends
+	OnStep         func(Step) // is called as each step ends
 }
 
 // trial is a step under way. Its key is also the SKU that it orders, so that each step has a stock of its own.
 type trial struct {
-	*bench
+	*harness
 	*Step
 
 	key string
@@ -54,22 +54,22 @@ var trials = []struct {
 	{"7", "dropped", "A closing reconciliation, after the ERP has dropped an order", trial.reconciliation},
 }
 
-// Run carries out every step. It returns an error only if it could not set the stage.
+// Run carries out every step. It returns an error only if the drill could not be set up, or was interrupted.
 func Run(ctx context.Context, options Options) (report Report, err error) {
 	report = Report{Version: options.Version, StartedAt: time.Now()}
-	b := &bench{program: options.Program}
-	if b.folder, err = os.MkdirTemp("", "semel-drill-"); err != nil {
+	h := &harness{program: options.Program}
+	if h.folder, err = os.MkdirTemp("", "semel-drill-"); err != nil {
 		return report, err
 	}
-	defer func() { err = errors.Join(err, b.close()) }()
-	if b.folder, err = filepath.Abs(b.folder); err != nil {
+	defer func() { err = errors.Join(err, h.close()) }()
+	if h.folder, err = filepath.Abs(h.folder); err != nil {
 		return report, err
 	}
-	if err := b.open(ctx); err != nil {
+	if err := h.open(ctx); err != nil {
 		return report, err
 	}
 	for _, spec := range trials {
-		t := trial{b, &Step{Number: spec.number, Name: spec.name, Checks: []Check{}}, spec.key}
+		t := trial{h, &Step{Number: spec.number, Name: spec.name, Checks: []Check{}}, spec.key}
 		err := t.prepare(ctx, options.ERPIgnoresKeys)
 		if err == nil {
 			err = spec.run(t, ctx)
@@ -77,7 +77,7 @@ func Run(ctx context.Context, options Options) (report Report, err error) {
 		if ctx.Err() != nil {
 			return report, errors.New("the drill was interrupted")
 		}
-		t.conclude(cmp.Or(b.miscount, err))
+		t.conclude(cmp.Or(h.countErr, err))
 		report.Steps = append(report.Steps, *t.Step)
 		options.OnStep(*t.Step)
 	}
@@ -89,9 +89,9 @@ func Run(ctx context.Context, options Options) (report Report, err error) {
 	return report, nil
 }
 
-// prepare takes away whatever fault the step before has left, and stocks this one's goods.
+// prepare clears the faults of the previous step, and stocks this step's product.
 func (t trial) prepare(ctx context.Context, ignoreKeys bool) error {
-	t.miscount = nil
+	t.countErr = nil
 	t.holdAnswers.Store(false)
 	for _, fault := range practice.Faults() {
 		if err := t.erp.Load().Switch(ctx, fault, ignoreKeys && fault == practice.IgnoreKeys); err != nil {
@@ -101,7 +101,7 @@ func (t trial) prepare(ctx context.Context, ignoreKeys bool) error {
 	if err := t.restart(ctx, NoTrap); err != nil {
 		return err
 	}
-	_, err := ask[wire.Product](ctx, t.bench, "PUT /products/"+t.key,
+	_, err := callAPI[wire.Product](ctx, t.harness, "PUT /products/"+t.key,
 		fmt.Sprintf(`{"name": "Mug", "vat_rate": "22", "variants": [{"sku": %q, "price": 490, "stock": %d}]}`, t.key, fullStock))
 	return err
 }
@@ -127,7 +127,7 @@ func (t trial) awaitDeliveries(ctx context.Context) error {
 	})
 }
 
-// consequences counts, in all four places, what the step's requests came to.
+// consequences counts the orders that the step's requests made: in the answers, the database, the stock and the ERP.
 func (t trial) consequences(ctx context.Context, want int64, answers []answer) error {
 	err := t.awaitDeliveries(ctx)
 	successes := make([]answer, 0, len(answers))
@@ -136,7 +136,7 @@ func (t trial) consequences(ctx context.Context, want int64, answers []answer) e
 			successes = append(successes, a)
 		}
 	}
-	t.exactly(Answers, fmt.Sprintf("different orders named by the successes (%d)", len(successes)), want, distinct(successes, func(a answer) string { return a.ID }))
+	t.exactly(Answers, fmt.Sprintf("different orders named by the successes (%d)", len(successes)), want, distinct(successes, answer.id))
 	t.exactly(Database, "orders", want, t.orders(ctx))
 	t.exactly(Database, "units taken from stock", want, fullStock-t.count(ctx, `select stock from variants where sku = ?`, t.key))
 	_, documents := t.inERP(ctx, t.key)
@@ -144,6 +144,13 @@ func (t trial) consequences(ctx context.Context, want int64, answers []answer) e
 	return err
 }
 
+// killedBeforeAnswering waits for a shop with a trap to die, and checks that its answer never came.
+func (t trial) killedBeforeAnswering(first answer) {
+	killed := t.awaitExit()
+	t.exactly(Fault, "shops killed before they answered", 1, oneIf(killed && first.lost()))
+}
+
+// loggedRuns checks how often the log says that the step's request was carried out.
 func (t trial) loggedRuns(want int64) {
 	t.exactly(Log, "times that the request was carried out", want, t.logged(t.key, "state=completed", "replayed=false"))
 }

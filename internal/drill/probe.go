@@ -16,8 +16,8 @@ import (
 	"semel/sync/webhook"
 )
 
-// settling lets a receiver that answers before its work is done catch up, before its ledger is read.
-const settling = time.Second
+// settleTime is the pause before a ledger is read, as a receiver may answer before its work is done.
+const settleTime = time.Second
 
 // Probe tries a user's own receiver.
 type Probe struct {
@@ -73,8 +73,9 @@ func (p Probe) Run(ctx context.Context) (Report, error) {
 		p.OnStep(step)
 	}
 	report.conclude(map[Verdict]string{
-		Safe:       "This receiver is safe to retry against: each order made one document.",
-		Unsafe:     `This receiver is not safe to retry against. Have it store each key with its document, or set the destination's key_retention to "0s".`,
+		Safe: "This receiver is safe to retry against: each order made one document.",
+		Unsafe: "This receiver is not safe to retry against. " +
+			`Have it store each key with its document, or set the destination's key_retention to "0s".`,
 		CannotTell: "Whether this receiver is safe to retry against could not be told.",
 	})
 	return report, nil
@@ -88,10 +89,11 @@ func (r *probeRun) event(number int64) (orders.Event, error) {
 		},
 		Items: []orders.Item{{SKU: r.SKU, Quantity: 1}},
 	}
-	offers := map[string]catalogue.Offer{r.SKU: {Variant: catalogue.Variant{SKU: r.SKU, Prices: catalogue.Prices{Price: 1_00}}, ProductName: "Semel drill", VATRate: 22_00}}
+	variant := catalogue.Variant{SKU: r.SKU, Prices: catalogue.Prices{Price: 1_00}}
+	offers := map[string]catalogue.Offer{r.SKU: {Variant: variant, ProductName: "Semel drill", VATRate: 22_00}}
 	outcome, err := orders.Place(draft, orders.PlacingFacts{
 		PricingFacts: orders.PricingFacts{Settings: drillSettings, Offers: offers, At: time.Now().UTC()},
-		Number:       r.startedAt.UnixMilli()*10 + number, // No real order has it, and no earlier probe had.
+		Number:       r.startedAt.UnixMilli()*10 + number, // No real order and no earlier probe has this number.
 		Key:          orders.NewID(),
 	})
 	if err != nil {
@@ -106,15 +108,16 @@ func (r *probeRun) send(ctx context.Context, event orders.Event) integration.Res
 	body, _ := json.Marshal(wire.NewEvent(event)) // An event holds only text, numbers and times.
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	return r.sender.Send(ctx, integration.Message{EventID: event.ID, Key: event.Order.Key, Body: body, Destination: r.Destination, StartedAt: time.Now()})
+	message := integration.Message{EventID: event.ID, Key: event.Order.Key, Body: body, Destination: r.Destination, StartedAt: time.Now()}
+	return r.sender.Send(ctx, message)
 }
 
 func accepted(result integration.Result) bool {
 	return result.Outcome == integration.OutcomeConfirmed || result.Outcome == integration.OutcomeDelivered
 }
 
-// sendFirst makes a step's first call, without which its repeats would show nothing.
-func (r *probeRun) sendFirst(ctx context.Context, event orders.Event) (integration.Result, error) {
+// sendAccepted makes a call that the receiver must accept. Unless one is accepted, a step's repeats prove nothing.
+func (r *probeRun) sendAccepted(ctx context.Context, event orders.Event) (integration.Result, error) {
 	result := r.send(ctx, event)
 	if !accepted(result) {
 		return result, fmt.Errorf("the receiver did not accept the order (status %d): %q", result.Status, result.Answer)
@@ -123,7 +126,7 @@ func (r *probeRun) sendFirst(ctx context.Context, event orders.Event) (integrati
 }
 
 func (r *probeRun) inTurn(ctx context.Context, step *Step, event orders.Event) ([]integration.Result, error) {
-	first, err := r.sendFirst(ctx, event)
+	first, err := r.sendAccepted(ctx, event)
 	if err != nil {
 		return nil, err
 	}
@@ -134,14 +137,14 @@ func (r *probeRun) inTurn(ctx context.Context, step *Step, event orders.Event) (
 }
 
 func (r *probeRun) atOnce(ctx context.Context, _ *Step, event orders.Event) ([]integration.Result, error) {
-	// Calls that meet may be turned away, as long as a later one is accepted.
+	// Overlapping calls may be turned away, as long as a later one is accepted.
 	results := atOnce(attempts, func() integration.Result { return r.send(ctx, event) })
-	last, err := r.sendFirst(ctx, event)
+	last, err := r.sendAccepted(ctx, event)
 	return append(results, last), err
 }
 
 func (r *probeRun) altered(ctx context.Context, step *Step, event orders.Event) ([]integration.Result, error) {
-	first, err := r.sendFirst(ctx, event)
+	first, err := r.sendAccepted(ctx, event)
 	if err != nil {
 		return nil, err
 	}
@@ -155,19 +158,21 @@ func (r *probeRun) altered(ctx context.Context, step *Step, event orders.Event) 
 	return results, nil
 }
 
-// countDocuments goes by the ledger if there is one, and else by receipts. A 2xx alone shows nothing.
+// countDocuments counts in the receiver's ledger if it has one, and else by its receipts. A 2xx alone proves nothing.
 func (r *probeRun) countDocuments(ctx context.Context, step *Step, event orders.Event, results []integration.Result) error {
 	if r.Destination.ReconcileURL != "" {
 		return r.countInLedger(ctx, step, event)
 	}
 	results = slices.DeleteFunc(results, func(result integration.Result) bool { return !accepted(result) })
 	names := distinct(results, func(result integration.Result) string { return result.Document })
-	switch {
-	case names > 1:
-	case slices.ContainsFunc(results, func(result integration.Result) bool { return result.Document == "" }):
-		return errors.New("not every answer is a receipt that names its document; answer with those, or give --reconcile-url")
-	case slices.Contains(r.named, results[0].Document):
-		return fmt.Errorf("two orders got the same document, %q, so its receipts show nothing; give --reconcile-url", results[0].Document)
+	// Several names prove a duplicate. One name proves its absence only if every receipt gives it, and no other order had it.
+	if names <= 1 {
+		if slices.ContainsFunc(results, func(result integration.Result) bool { return result.Document == "" }) {
+			return errors.New("not every answer is a receipt that names its document; answer with those, or give --reconcile-url")
+		}
+		if slices.Contains(r.named, results[0].Document) {
+			return fmt.Errorf("two orders got the same document, %q, so its receipts show nothing; give --reconcile-url", results[0].Document)
+		}
 	}
 	r.named = append(r.named, results[0].Document)
 	step.exactly(Answers, "different documents named by the receipts", 1, names)
@@ -175,20 +180,21 @@ func (r *probeRun) countDocuments(ctx context.Context, step *Step, event orders.
 }
 
 func (r *probeRun) countInLedger(ctx context.Context, step *Step, event orders.Event) error {
-	time.Sleep(settling)
-	destination, question := r.Destination, integration.LookUpRequest{OrderID: event.Order.ID}
+	time.Sleep(settleTime)
+	destination, lookUp := r.Destination, integration.LookUpRequest{OrderID: event.Order.ID}
 	destination.CreatedAt = r.startedAt
 	var documents []integration.Document
 	for document, err := range r.sender.Ledger(r.Timeout).Documents(ctx, destination, destination.LedgerStart()) {
 		if err != nil {
 			return err
 		}
-		if question.IsAnsweredBy(document) {
+		if lookUp.IsAnsweredBy(document) {
 			document.Name = cmp.Or(document.Name, fmt.Sprint("unnamed ", len(documents)))
 			documents = append(documents, document)
 		}
 	}
 	step.exactly(ERP, "documents in its list", 1, distinct(documents, func(d integration.Document) string { return d.Name }))
-	step.exactly(ERP, "documents with another total", 0, countIf(documents, func(d integration.Document) bool { return d.Total != event.Order.Total }))
+	wrongTotals := countIf(documents, func(d integration.Document) bool { return d.Total != event.Order.Total })
+	step.exactly(ERP, "documents with another total", 0, wrongTotals)
 	return nil
 }

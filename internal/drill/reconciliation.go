@@ -10,7 +10,7 @@ import (
 	"semel/orders/wire"
 )
 
-// reconciliation first shows that a comparison can find something, so that its closing "all agree" means something.
+// reconciliation has the ERP drop an order. A comparison must find that first, or its closing agreement would prove nothing.
 func (t trial) reconciliation(ctx context.Context) error {
 	if err := t.erp.Load().Switch(ctx, practice.KeepNothing, true); err != nil {
 		return err
@@ -26,7 +26,7 @@ func (t trial) reconciliation(ctx context.Context) error {
 	var resent int64
 	for _, finding := range run.Findings {
 		if finding.Kind == string(integration.FoundMissing) && finding.OrderID == dropped.ID {
-			if _, err := ask[wire.Finding](ctx, t.bench, "POST /findings/"+finding.ID+"/resend", "{}"); err != nil {
+			if _, err := callAPI[wire.Finding](ctx, t.harness, "POST /findings/"+finding.ID+"/resend", "{}"); err != nil {
 				return err
 			}
 			resent++
@@ -46,12 +46,12 @@ func (t trial) reconciliation(ctx context.Context) error {
 }
 
 func (t trial) reconcile(ctx context.Context) (wire.Reconciliation, error) {
-	run, err := ask[wire.Reconciliation](ctx, t.bench, "POST /destinations/"+t.destinationID+"/reconciliations", "{}")
+	run, err := callAPI[wire.Reconciliation](ctx, t.harness, "POST /destinations/"+t.destinationID+"/reconciliations", "{}")
 	if err != nil {
 		return run, err
 	}
 	waitErr := await(ctx, "the comparison has ended", func() bool {
-		run, err = ask[wire.Reconciliation](ctx, t.bench, "GET /reconciliations/"+run.ID, "")
+		run, err = callAPI[wire.Reconciliation](ctx, t.harness, "GET /reconciliations/"+run.ID, "")
 		return err != nil || run.State != string(integration.RunRunning)
 	})
 	if run.Error != nil {

@@ -58,10 +58,10 @@ func (s *Step) conclude(err error) {
 	if err != nil {
 		s.Error = err.Error()
 	}
-	s.Holds = err == nil && len(s.Checks) > 0 && !s.miscounted()
+	s.Holds = err == nil && len(s.Checks) > 0 && !s.hasFailedCheck()
 }
 
-func (s Step) miscounted() bool {
+func (s Step) hasFailedCheck() bool {
 	return slices.ContainsFunc(s.Checks, func(c Check) bool { return !c.Holds })
 }
 
@@ -87,7 +87,7 @@ type Report struct {
 
 func (r *Report) conclude(summaries map[Verdict]string) {
 	switch {
-	case slices.ContainsFunc(r.Steps, Step.miscounted):
+	case slices.ContainsFunc(r.Steps, Step.hasFailedCheck):
 		r.Verdict = Unsafe
 	case slices.ContainsFunc(r.Steps, func(s Step) bool { return !s.Holds }):
 		r.Verdict = CannotTell

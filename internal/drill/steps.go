@@ -15,6 +15,10 @@ func replays(answers []answer) int64 {
 	return countIf(answers, func(a answer) bool { return a.replayed })
 }
 
+func refusedAs(code string, answers []answer) int64 {
+	return countIf(answers, func(a answer) bool { return a.Code == code })
+}
+
 func (t trial) inTurn(ctx context.Context) error {
 	answers := t.orderInTurn(ctx, attempts)
 	t.exactly(Fault, "repeats that the shop recognised", attempts-1, replays(answers))
@@ -29,10 +33,11 @@ func (t trial) atOnce(ctx context.Context) error {
 		return err
 	}
 	answers := atOnce(attempts, func() answer { return t.order(ctx) })
-	t.atLeast(Fault, "requests that met the first one still running", 1, countIf(answers, func(a answer) bool { return a.status == http.StatusConflict }))
+	conflicts := countIf(answers, func(a answer) bool { return a.status == http.StatusConflict })
+	t.atLeast(Fault, "requests that met the first one still running", 1, conflicts)
 	for i, a := range answers {
 		if a.status == http.StatusConflict {
-			answers[i] = t.order(ctx) // As a 409 asks.
+			answers[i] = t.order(ctx) // A 409 asks the caller to try again.
 		}
 	}
 	t.exactly(Answers, "callers who end with a success", attempts, countIf(answers, answer.created))
@@ -42,13 +47,13 @@ func (t trial) atOnce(ctx context.Context) error {
 
 func (t trial) otherData(ctx context.Context) error {
 	answers := []answer{t.order(ctx), t.send(ctx, orderBody(t.key, 5, "")), t.order(ctx)}
-	t.exactly(Fault, "requests refused as idempotency_key_reused", 1, countIf(answers, func(a answer) bool { return a.Code == "idempotency_key_reused" }))
+	t.exactly(Fault, "requests refused as idempotency_key_reused", 1, refusedAs("idempotency_key_reused", answers))
 	defer t.loggedRuns(1)
 	return t.consequences(ctx, 1, answers)
 }
 
 func (t trial) shopAnswerLost(ctx context.Context) error {
-	t.beyondNetwork.Store(new(t.shop.url))
+	t.networkTarget.Store(new(t.shop.url))
 	answers := inTurn(attempts-1, func() answer {
 		return t.call(ctx, t.networkURL, "POST /orders", t.key, orderBody(t.key, 1, ""))
 	})
@@ -91,8 +96,7 @@ func (t trial) killedBy(ctx context.Context, trap Trap, left access.KeyState, or
 	if err := t.restart(ctx, trap); err != nil {
 		return nil, err
 	}
-	first := t.order(ctx)
-	t.exactly(Fault, "shops killed before they answered", 1, t.deaths()*oneIf(first.lost()))
+	t.killedBeforeAnswering(t.order(ctx))
 	t.exactly(Fault, "keys left "+string(left), 1, t.count(ctx, `select count(*) from keys where key = ? and state = ?`, t.key, left))
 	t.exactly(Fault, "orders at that moment", ordersLeft, t.orders(ctx))
 	if err := t.restart(ctx, NoTrap); err != nil {
@@ -150,7 +154,7 @@ func (t trial) afterExpiry(ctx context.Context, externalRef string) ([]answer, e
 	body := orderBody(t.key, 1, externalRef)
 	first := t.send(ctx, body)
 	err := await(ctx, "the key has expired", func() bool {
-		record, err := ask[wire.Key](ctx, t.bench, "GET /keys/"+t.key, "")
+		record, err := callAPI[wire.Key](ctx, t.harness, "GET /keys/"+t.key, "")
 		return err == nil && record.State == string(access.KeyExpired)
 	})
 	second := t.send(ctx, body)
@@ -163,7 +167,7 @@ func (t trial) expiredWithRef(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.exactly(Answers, "refused as duplicate_external_ref", 1, countIf(answers, func(a answer) bool { return a.Code == string(check.DuplicateExternalRef) }))
+	t.exactly(Answers, "refused as duplicate_external_ref", 1, refusedAs(string(check.DuplicateExternalRef), answers))
 	defer t.loggedRuns(1)
 	return t.consequences(ctx, 1, answers)
 }
