@@ -8,27 +8,27 @@ import (
 	"semel/orders/integration"
 )
 
-// Password is that of the user whom Semel signs in as.
+// Password is the password of the ERP user that Semel signs in as.
 const Password = "Quick-Fox-9"
 
-// Codes are those of the products that each ERP sells.
+// Codes are the product codes that each ERP sells.
 var Codes = []string{"MUG", "PEN", "OIL", "BOOK"}
 
-// allCodes has those for shipping and discounts too.
+// allCodes adds the codes for shipping and discounts.
 var allCodes = append([]string{integration.ShippingSKU, integration.DiscountSKU}, Codes...)
 
 // ERP sells the [Codes] in euros, and has taxes of 22, 10 and 4 per cent.
 type ERP interface {
 	Connection() Connection
-	// Sales returns all of them, oldest first.
+	// Sales returns every sales order, oldest first.
 	Sales() []Sale
-	// Customers counts those with an email address, in any letter case.
+	// Customers counts the customers with an email address, in any letter case.
 	Customers(email string) int
-	// Delete removes a sale, as a person would.
+	// Delete removes a sales order, as a person would.
 	Delete(number string)
-	// Refer overwrites a sale's reference, as a person would.
+	// Refer overwrites a sales order's reference, as a person would.
 	Refer(number, reference string)
-	// RefuseSales makes the ERP answer a new sale with 200 and a refusal, or stop doing so.
+	// RefuseSales makes the ERP answer a new sales order with 200 and a refusal, or stop doing so.
 	RefuseSales(refuse bool)
 }
 
@@ -40,7 +40,7 @@ type Connection struct {
 	CreateSale, CreateCustomer string
 }
 
-// State is how far a sale has come.
+// State is how far a sales order has come.
 type State string
 
 // The states.
@@ -50,7 +50,7 @@ const (
 	Cancelled State = "cancelled"
 )
 
-// Sale is a sale as a person sees it in the ERP.
+// Sale is a sales order as a person sees it in the ERP.
 type Sale struct {
 	Number, Reference string
 	State             State

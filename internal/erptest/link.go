@@ -19,9 +19,9 @@ import (
 // Call is a request on its way to an ERP.
 type Call struct {
 	Name string
-	// Deliver hands it to the ERP, whether or not its caller still waits.
+	// Deliver hands the call to the ERP, whether or not its caller still waits.
 	Deliver func() *httptest.ResponseRecorder
-	// Abandoned is closed once its caller has given up.
+	// Abandoned is closed once the caller has given up.
 	Abandoned <-chan struct{}
 }
 
@@ -69,12 +69,14 @@ func (l *Link) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	detached, cancel := context.WithTimeout(context.Background(), testkit.Patience)
 	request := r.Clone(detached)
 	request.Body = io.NopCloser(bytes.NewReader(body))
-	answer := (*l.fault.Load())(Call{Name: named.Method, Abandoned: r.Context().Done(), Deliver: func() *httptest.ResponseRecorder {
+	deliver := func() *httptest.ResponseRecorder {
 		defer cancel()
 		answer := httptest.NewRecorder()
 		l.erp.ServeHTTP(answer, request)
 		return answer
-	}})
+	}
+	fault := *l.fault.Load()
+	answer := fault(Call{Name: named.Method, Abandoned: r.Context().Done(), Deliver: deliver})
 	if answer == nil {
 		panic(http.ErrAbortHandler)
 	}

@@ -15,7 +15,7 @@ import (
 // row is a record's values as JSON has them: a number is a float64, and an empty field is missing.
 type row map[string]any
 
-// odooFields are those that the fake knows of each model, with the model that a link names.
+// odooFields lists the fields that the fake knows of each model. A link's value is the model that it points to.
 var odooFields = map[string]map[string]string{
 	"res.currency":      {"name": ""},
 	"res.country":       {"name": "", "code": ""},
@@ -43,7 +43,7 @@ type odoo struct {
 	refuseSales bool
 }
 
-// Odoo runs the fake until the test ends. Its taxes are added to prices, or taken out of them.
+// Odoo runs the fake until the test ends. Its taxes are either included in prices or added to them.
 func Odoo(t testing.TB, taxesIncluded bool) ERP {
 	t.Helper()
 	e := &odoo{rows: map[string][]row{}, externalIDs: map[string]float64{}}
@@ -51,7 +51,10 @@ func Odoo(t testing.TB, taxesIncluded bool) ERP {
 	e.add("res.country.state", row{"name": "Roma", "code": "RM", "country_id": e.add("res.country", row{"name": "Italy", "code": "IT"})})
 	for _, use := range []string{"sale", "purchase"} {
 		for _, rate := range []float64{22, 10, 4} {
-			e.add("account.tax", row{"name": fmt.Sprintf("IVA %v%%", rate), "amount": rate, "amount_type": "percent", "type_tax_use": use, "price_include": taxesIncluded})
+			e.add("account.tax", row{
+				"name": fmt.Sprintf("IVA %v%%", rate), "amount": rate, "amount_type": "percent",
+				"type_tax_use": use, "price_include": taxesIncluded,
+			})
 		}
 	}
 	for _, code := range allCodes {
@@ -113,30 +116,36 @@ func (e *odoo) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (e *odoo) answer(r *http.Request) any {
+	if r.Header.Get("Authorization") != "bearer "+Password {
+		return odooError{http.StatusUnauthorized, "werkzeug.exceptions.Unauthorized", "Invalid apikey"}
+	}
 	var call odooCall
 	decoder := json.NewDecoder(r.Body)
 	decoder.DisallowUnknownFields()
-	switch model, method, err := r.PathValue("model"), r.PathValue("method"), decoder.Decode(&call); {
-	case r.Header.Get("Authorization") != "bearer "+Password:
-		return odooError{http.StatusUnauthorized, "werkzeug.exceptions.Unauthorized", "Invalid apikey"}
-	case err != nil:
+	if err := decoder.Decode(&call); err != nil {
 		return odooError{http.StatusUnprocessableEntity, "werkzeug.exceptions.UnprocessableEntity", err.Error()}
-	case odooFields[model] == nil:
+	}
+	model, method := r.PathValue("model"), r.PathValue("method")
+	if odooFields[model] == nil {
 		return odooError{http.StatusNotFound, "werkzeug.exceptions.NotFound", "no model " + model}
-	case method == "search_read":
+	}
+	switch method {
+	case "search_read":
 		return e.search(model, call)
-	case method == "fields_get":
+	case "fields_get":
 		return map[string]row{"price_unit": {"digits": []int{16, odooPriceDecimals}}}
-	case method == "load":
+	case "load":
 		return e.load(model, call)
-	case method == "write":
+	case "write":
 		maps.Copy(e.get(model, call.IDs[0]), call.Vals)
-	case method == "action_cancel":
+	case "action_cancel":
 		e.get(model, call.IDs[0])["state"] = "cancel"
-	case method == "action_confirm" && e.get(model, call.IDs[0])["state"] != "draft":
-		return odooError{http.StatusUnprocessableEntity, "odoo.exceptions.UserError", "This order cannot be confirmed now."}
-	case method == "action_confirm":
-		e.get(model, call.IDs[0])["state"] = "sale"
+	case "action_confirm":
+		record := e.get(model, call.IDs[0])
+		if record["state"] != "draft" {
+			return odooError{http.StatusUnprocessableEntity, "odoo.exceptions.UserError", "This order cannot be confirmed now."}
+		}
+		record["state"] = "sale"
 	default:
 		return odooError{http.StatusNotFound, "werkzeug.exceptions.NotFound", "no method " + method}
 	}
@@ -164,7 +173,7 @@ func (e *odoo) search(model string, call odooCall) (found []row) {
 	return found
 }
 
-// value follows a path of fields. One that the model lacks is a fault in the connector.
+// value follows a path of fields. It panics at a field that the model lacks, as that is a fault in the connector.
 func (e *odoo) value(model string, record row, path string) any {
 	field, rest, follows := strings.Cut(path, ".")
 	linked, known := odooFields[model][field]
@@ -181,7 +190,8 @@ func (e *odoo) value(model string, record row, path string) any {
 }
 
 func (e *odoo) meets(model string, record row, clause [3]any) bool {
-	switch value, operand := e.value(model, record, clause[0].(string)), clause[2]; clause[1] {
+	value, operator, operand := e.value(model, record, clause[0].(string)), clause[1], clause[2]
+	switch operator {
 	case "=":
 		return value == operand
 	case "in":
@@ -193,7 +203,7 @@ func (e *odoo) meets(model string, record row, clause [3]any) bool {
 	case "child_of":
 		return value == operand || record["parent_id"] == operand
 	default:
-		panic(fmt.Sprint("no operator ", clause[1]))
+		panic(fmt.Sprint("no operator ", operator))
 	}
 }
 
@@ -208,12 +218,19 @@ func (e *odoo) Sales() (sales []Sale) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	states := map[any]State{"draft": Quotation, "sale": Confirmed, "cancel": Cancelled}
-	for _, sale := range e.rows["sale.order"] {
-		if sale != nil {
-			note, _ := sale["note"].(string)
-			street := e.value("sale.order", sale, "partner_shipping_id.street")
-			sales = append(sales, Sale{sale["name"].(string), sale["client_order_ref"].(string), states[sale["state"]], street.(string), cents(sale["amount_total"].(float64)), note})
+	for _, record := range e.rows["sale.order"] {
+		if record == nil {
+			continue
 		}
+		note, _ := record["note"].(string)
+		sales = append(sales, Sale{
+			Number:    record["name"].(string),
+			Reference: record["client_order_ref"].(string),
+			State:     states[record["state"]],
+			Street:    e.value("sale.order", record, "partner_shipping_id.street").(string),
+			Total:     cents(record["amount_total"].(float64)),
+			Note:      note,
+		})
 	}
 	return sales
 }

@@ -33,7 +33,7 @@ func (e *odoo) load(model string, call odooCall) row {
 	}
 	externalID := call.Data[0][0]
 	switch existing := e.get(model, e.externalIDs[externalID]); {
-	case existing != nil && call.Context.Mode == "update" && call.Context.Noupdate:
+	case existing != nil && call.Context.Mode == "update" && call.Context.Noupdate: // The record stays as it is.
 	case existing != nil:
 		maps.Copy(existing, values)
 		if model == "sale.order" { // An update adds the lines again.
@@ -42,7 +42,8 @@ func (e *odoo) load(model string, call odooCall) row {
 	case model == "sale.order" && e.refuseSales:
 		return row{"ids": false, "messages": []row{{"type": "error", "message": "Closed for stocktaking"}}, "nextrow": 0}
 	case model == "sale.order":
-		maps.Copy(values, row{"name": fmt.Sprintf("S%05d", len(e.rows[model])+1), "state": "draft", "currency_id": 1.0, "amount_total": e.total(lines)})
+		name := fmt.Sprintf("S%05d", len(e.rows[model])+1)
+		maps.Copy(values, row{"name": name, "state": "draft", "currency_id": 1.0, "amount_total": e.total(lines)})
 		e.externalIDs[externalID] = e.add(model, values)
 	default:
 		if email, has := values["email"].(string); has {

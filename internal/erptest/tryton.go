@@ -51,15 +51,15 @@ func (e *tryton) call(method, params string, args ...any) json.RawMessage {
 	return e.post("model."+method, fmt.Sprintf(params, args...)+", "+e.context)
 }
 
-// ids calls a method that returns some.
+// ids calls a method that returns ids.
 func (e *tryton) ids(method, params string, args ...any) (ids []int64) {
 	e.t.Helper()
 	testkit.OK(e.t, json.Unmarshal(e.call(method, params, args...), &ids))
 	return ids
 }
 
-// foundCompany gives Semel a user who has only the rights that the docs ask for.
-func (e *tryton) foundCompany() {
+// createCompany sets up the seller, its taxes and its products. Semel's user gets only the rights that the docs ask for.
+func (e *tryton) createCompany() {
 	e.context = "{}"
 	e.call("currency.currency.create", `[{"name": "Euro", "code": "EUR", "symbol": "€"}]`)
 	e.call("party.party.create", `[{"name": "Seller"}]`)
@@ -67,11 +67,13 @@ func (e *tryton) foundCompany() {
 	e.call("res.user.write", `[1], {"companies": [["add", [1]]], "company": 1}`)
 	e.context = `{"company": 1}`
 	sales := e.ids("res.group.search", `[["name", "=", "Sales"]], 0, null, null`)
-	e.call("res.user.create", `[{"name": "Semel", "login": "semel", "password": %q, "groups": [["add", %v]], "companies": [["add", [1]]], "company": 1}]`, Password, sales)
+	e.call("res.user.create", `[{"name": "Semel", "login": "semel", "password": %q,
+		"groups": [["add", %v]], "companies": [["add", [1]]], "company": 1}]`, Password, sales)
 	e.call("account.account.type.create", `[{"name": "Taxes", "statement": "balance", "company": 1}]`)
 	e.call("account.account.create", `[{"name": "VAT", "type": 1, "company": 1}]`)
 	for _, rate := range []int{22, 10, 4} {
-		e.call("account.tax.create", `[{"name": "IVA %[1]d%%", "description": "IVA", "type": "percentage", "company": 1, "invoice_account": 1, "credit_note_account": 1,
+		e.call("account.tax.create", `[{"name": "IVA %[1]d%%", "description": "IVA", "type": "percentage",
+			"company": 1, "invoice_account": 1, "credit_note_account": 1,
 			"rate": {"__class__": "Decimal", "decimal": "0.%02[1]d"}}]`, rate)
 	}
 	for _, code := range allCodes {
@@ -95,10 +97,12 @@ func (e *tryton) Sales() (sales []Sale) {
 		Address                    struct{ Street string }  `json:"shipment_address."`
 		Total                      struct{ Decimal string } `json:"total_amount"`
 	}
-	answer := e.call("sale.sale.search_read", `[], 0, null, [["id", "ASC"]], ["number", "reference", "state", "shipment_address.street", "total_amount", "comment"]`)
+	const fields = `["number", "reference", "state", "shipment_address.street", "total_amount", "comment"]`
+	answer := e.call("sale.sale.search_read", `[], 0, null, [["id", "ASC"]], %s`, fields)
 	testkit.OK(e.t, json.Unmarshal(answer, &rows))
 	for _, row := range rows {
-		sales = append(sales, Sale{row.Number, row.Reference, row.State, row.Address.Street, cents(testkit.Must(strconv.ParseFloat(row.Total.Decimal, 64))), row.Comment})
+		total := cents(testkit.Must(strconv.ParseFloat(row.Total.Decimal, 64)))
+		sales = append(sales, Sale{row.Number, row.Reference, row.State, row.Address.Street, total, row.Comment})
 	}
 	return sales
 }
@@ -126,7 +130,8 @@ func (e *tryton) Refer(number, reference string) {
 func (e *tryton) RefuseSales(refuse bool) {
 	lines := e.ids("ir.model.search", `[["model", "=", "sale.line"]], 0, null, null`)
 	if refuse {
-		e.call("ir.rule.group.create", `[{"name": "Closed for stocktaking", "model": %d, "global_p": true, "perm_read": false, "perm_write": false, "perm_delete": false,
+		e.call("ir.rule.group.create", `[{"name": "Closed for stocktaking", "model": %d,
+			"global_p": true, "perm_read": false, "perm_write": false, "perm_delete": false,
 			"rules": [["create", [{"domain": "[[\"quantity\", \"<\", 0]]"}]]]}]`, lines[0])
 	} else {
 		e.call("ir.rule.group.delete", `%v`, e.ids("ir.rule.group.search", `[["name", "=", "Closed for stocktaking"]], 0, null, null`))

@@ -13,7 +13,7 @@ import (
 	"semel/internal/testkit"
 )
 
-// Trytons starts real Tryton servers. Filling a database takes long, so each gets a copy of one that is filled once.
+// Trytons starts real Tryton servers. Filling a database is slow, so each server gets a copy of a database that is filled once.
 type Trytons struct {
 	Folder string // for the filled databases
 
@@ -46,14 +46,15 @@ func (s *Trytons) filled(t testing.TB, module string) []byte {
 	password := filepath.Join(folder, "password")
 	testkit.OK(t, os.WriteFile(databaseIn(folder), nil, 0o600))
 	testkit.OK(t, os.WriteFile(password, []byte(Password), 0o600))
-	admin := trytond(t.Context(), folder, "trytond-admin", "--update", "sale", module, "--activate-dependencies", "--email", "admin@example.com", "--password")
+	admin := trytond(t.Context(), folder, "trytond-admin",
+		"--update", "sale", module, "--activate-dependencies", "--email", "admin@example.com", "--password")
 	admin.Env = append(admin.Env, "TRYTONPASSFILE="+password)
 	if output, err := admin.CombinedOutput(); err != nil {
 		t.Fatalf("trytond-admin: %v\n%s", err, output)
 	}
 	erp, stop := serveTryton(t, folder)
 	defer stop()
-	erp.foundCompany()
+	erp.createCompany()
 	database := testkit.Must(os.ReadFile(databaseIn(folder)))
 	testkit.OK(t, os.WriteFile(kept, database, 0o600))
 	return database
@@ -72,7 +73,10 @@ func serveTryton(t testing.TB, folder string) (erp *tryton, stop func()) {
 	server := trytond(context.WithoutCancel(t.Context()), folder, "trytond")
 	server.Env = append(server.Env, "TRYTOND_WEB__LISTEN="+address)
 	testkit.OK(t, server.Start())
-	stop = func() { _, _ = server.Process.Kill(), server.Wait() } // The kill is Wait's error.
+	stop = func() {
+		_ = server.Process.Kill() // It may have been stopped already.
+		_ = server.Wait()         // Its error is the kill.
+	}
 	t.Cleanup(stop)
 	testkit.Await(t, "Tryton listens", func() bool {
 		connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)

@@ -28,7 +28,7 @@ type Response struct {
 // Replayed reports whether the answer is a stored one.
 func (r Response) Replayed() bool { return r.Header.Get("Idempotent-Replayed") == "true" }
 
-// Decode reads a JSON answer that must have a status.
+// Decode demands a status, and decodes the answer's JSON.
 func Decode[T any](t testing.TB, r Response, status int) (value T) {
 	t.Helper()
 	if r.Status != status {

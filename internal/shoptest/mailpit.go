@@ -13,7 +13,7 @@ import (
 	"semel/store/integrationdb"
 )
 
-// MailPassword is the one that Mailpit takes.
+// MailPassword is the password that Mailpit accepts.
 const MailPassword = "a-relay-secret"
 
 // Mailpit is a real mail server.
@@ -24,7 +24,7 @@ type Mailpit struct {
 	url string
 }
 
-// Mail is one that has arrived.
+// Mail is a mail that Mailpit has received.
 type Mail struct {
 	ID, MessageID, Subject, Text, HTML string
 	To                                 []struct{ Address string }
@@ -51,16 +51,19 @@ func (m *Mailpit) call(method, path, body string) Response {
 	return testkit.Must(exchange(&http.Client{Transport: transport}, method, m.url+path, http.Header{}, body))
 }
 
-// Refuse answers every recipient with a code, or with 0 takes them again.
+// Refuse makes Mailpit reject every recipient with an SMTP code. The code 0 makes it accept them again.
 func (m *Mailpit) Refuse(code int) {
 	m.t.Helper()
-	Decode[struct{}](m.t, m.call(http.MethodPut, "/chaos", fmt.Sprintf(`{"Recipient": {"ErrorCode": %d, "Probability": %d}}`, max(code, 451), min(code, 100))), http.StatusOK)
+	// Mailpit wants a valid code even where the probability is 0.
+	chaos := fmt.Sprintf(`{"Recipient": {"ErrorCode": %d, "Probability": %d}}`, max(code, 451), min(code, 100))
+	Decode[struct{}](m.t, m.call(http.MethodPut, "/chaos", chaos), http.StatusOK)
 }
 
 // To returns the mail that an address has got, oldest first.
 func (m *Mailpit) To(address string) (mails []Mail) {
 	m.t.Helper()
-	for _, listed := range slices.Backward(Decode[struct{ Messages []struct{ ID string } }](m.t, m.call(http.MethodGet, "/messages?limit=500", ""), http.StatusOK).Messages) {
+	list := Decode[struct{ Messages []struct{ ID string } }](m.t, m.call(http.MethodGet, "/messages?limit=500", ""), http.StatusOK)
+	for _, listed := range slices.Backward(list.Messages) {
 		if mail := Decode[Mail](m.t, m.call(http.MethodGet, "/message/"+listed.ID, ""), http.StatusOK); mail.To[0].Address == address {
 			mails = append(mails, mail)
 		}
@@ -68,7 +71,7 @@ func (m *Mailpit) To(address string) (mails []Mail) {
 	return mails
 }
 
-// Subjects returns those of an address's mail.
+// Subjects returns the subjects of the mail that an address has got.
 func (m *Mailpit) Subjects(address string) (subjects []string) {
 	m.t.Helper()
 	for _, mail := range m.To(address) {
@@ -77,7 +80,7 @@ func (m *Mailpit) Subjects(address string) (subjects []string) {
 	return subjects
 }
 
-// Attachment returns a mail's first.
+// Attachment returns a mail's first attachment.
 func (m *Mailpit) Attachment(mail Mail) string {
 	return m.call(http.MethodGet, "/message/"+mail.ID+"/part/"+mail.Attachments[0].PartID, "").Body
 }

@@ -44,7 +44,7 @@ type Shop struct {
 
 	API    Client
 	Books  testkit.Books
-	Gate   *testkit.Gate // stands behind each key's claim
+	Gate   *testkit.Gate // can stop a request just after it has claimed its key
 	ERP    *practice.ERP // only in a demo
 	Stripe *stripetest.Stripe
 
@@ -126,10 +126,10 @@ func (s *Shop) run(closeShop func() error) {
 	s.API = s.NewClient(access.MayAdminister)
 }
 
-// plansRead spares later tests the statements that an earlier one has run too.
+// plansRead holds the statements whose plans a test has checked, so that later tests skip them.
 var plansRead sync.Map
 
-// wantNoScans holds every statement that a test has made the shop run to its plan.
+// wantNoScans demands that no statement which the shop has run scans a whole table.
 func (s *Shop) wantNoScans() {
 	for key := range s.statements.Range {
 		statement, _ := key.(string)
@@ -149,10 +149,10 @@ func (s *Shop) start(closeShop func() error) {
 	}
 }
 
-// Restart stops a shop that is no demo, and starts it again at another address.
+// Restart stops the shop and starts it again at another address. It does not work for a demo.
 func (s *Shop) Restart() { s.restartAfter(func() {}) }
 
-// Restore is [Shop.Restart] from a backup. The data that was there is lost, unless it is to be kept.
+// Restore is [Shop.Restart] from a backup. Unless keep is set, the shop's data is deleted first.
 func (s *Shop) Restore(file string, keep bool) {
 	s.restartAfter(func() {
 		if !keep {
@@ -170,15 +170,16 @@ func (s *Shop) Become(folder string) {
 // CopyTo writes the shop's file, as a stop leaves it, into another folder.
 func (s *Shop) CopyTo(folder string) {
 	s.restartAfter(func() {
-		testkit.OK(s.t, os.WriteFile(filepath.Join(folder, store.FileName), testkit.Must(os.ReadFile(filepath.Join(s.folder, store.FileName))), 0o600))
+		content := testkit.Must(os.ReadFile(filepath.Join(s.folder, store.FileName)))
+		testkit.OK(s.t, os.WriteFile(filepath.Join(folder, store.FileName), content, 0o600))
 	})
 }
 
 // WantVerified demands that every check of "semel verify" holds.
 func (s *Shop) WantVerified() {
 	s.t.Helper()
-	for verdict := range s.Store.Verify(s.t.Context()) {
-		testkit.Equal(s.t, verdict.Claim, verdict.Faults, nil)
+	for result := range s.Store.Verify(s.t.Context()) {
+		testkit.Equal(s.t, result.Claim, result.Faults, nil)
 	}
 }
 
@@ -225,7 +226,7 @@ func (s *Shop) WantOneConsequence(key string) {
 		[]practice.Document{{Name: "SO-1", Key: key, OrderID: order.ID, Total: order.Total, Currency: "EUR"}})
 }
 
-// AwaitStates returns once the deliveries, oldest first, are in some states.
+// AwaitStates waits until the deliveries, oldest first, are in the given states. It returns their ids.
 func (s *Shop) AwaitStates(states ...string) (ids []string) {
 	s.t.Helper()
 	testkit.Await(s.t, "the deliveries are "+strings.Join(states, ", "), func() bool {
@@ -234,13 +235,14 @@ func (s *Shop) AwaitStates(states ...string) (ids []string) {
 	return s.Books.Column(`select id from deliveries order by number`)
 }
 
-// WantNotStored demands that none of some secrets is anywhere in the shop's files or its log.
+// WantNotStored demands that none of the secrets is anywhere in the shop's files or its log.
 func (s *Shop) WantNotStored(secrets ...string) {
 	s.t.Helper()
-	// A child reads them: closing one of SQLite's files here would drop this process's locks on it.
+	// A child process reads the files: closing one of SQLite's files here would drop this process's locks on it.
 	for _, secret := range secrets {
 		found, _ := exec.CommandContext(s.t.Context(), "grep", "-rlF", "-e", secret, s.folder).Output() // Finding nothing is its error.
 		testkit.Equal(s.t, "files that hold "+secret, string(found), "")
 	}
+	// Finding the product proves that grep can see into the database.
 	testkit.OK(s.t, exec.CommandContext(s.t.Context(), "grep", "-rqF", "Product MUG", s.folder).Run())
 }

@@ -92,8 +92,12 @@ func (r Response) Form(action string) url.Values {
 		}
 		fields := url.Values{}
 		for input := range form.Descendants() {
-			switch name := attribute(input, "name"); {
-			case name == "", slices.Contains([]string{"checkbox", "radio"}, attribute(input, "type")) && !has(input, "checked"):
+			name := attribute(input, "name")
+			isUnchecked := slices.Contains([]string{"checkbox", "radio"}, attribute(input, "type")) && !has(input, "checked")
+			if name == "" || isUnchecked {
+				continue
+			}
+			switch {
 			case input.Data == "input":
 				fields.Add(name, attribute(input, "value"))
 			case input.Data == "select":

@@ -25,7 +25,7 @@ type Session struct {
 }
 
 func number(r *http.Request, field string) int64 {
-	value, _ := strconv.ParseInt(r.Form.Get(field), 10, 64) // Zero is refused.
+	value, _ := strconv.ParseInt(r.Form.Get(field), 10, 64) // A malformed number is 0, which every caller refuses.
 	return value
 }
 
@@ -41,7 +41,8 @@ func (s *Stripe) createSession(r *http.Request) answer {
 	if session.Amount < 50 {
 		return invalid("The total must be at least €0.50.")
 	}
-	session.URL, s.sessions = s.URL+"/pay/"+session.ID, append(s.sessions, session)
+	session.URL = s.URL + "/pay/" + session.ID
+	s.sessions = append(s.sessions, session)
 	return reply(session)
 }
 
@@ -54,7 +55,7 @@ func (s *Stripe) expireOld() {
 	}
 }
 
-// session finds one by its own id, or its payment's.
+// session finds a session by its own id, or its payment's.
 func (s *Stripe) session(id string) *Session {
 	if i := slices.IndexFunc(s.sessions, func(c *Session) bool { return id != "" && (c.ID == id || c.Payment == id) }); i >= 0 {
 		return s.sessions[i]

@@ -47,7 +47,7 @@ func (s *Stripe) listRefunds(r *http.Request) answer {
 	return pageOf(r, found, func(refund *Refund) string { return refund.ID })
 }
 
-// RefundInDashboard returns the zero refund if there is not so much left.
+// RefundInDashboard refunds as the owner would at Stripe. It returns the zero refund if less than the amount is left.
 func (s *Stripe) RefundInDashboard(payment string, amount int64) (made Refund) {
 	s.locked(func() {
 		if refund := s.refund(payment, amount, nil); refund != nil {
@@ -57,7 +57,7 @@ func (s *Stripe) RefundInDashboard(payment string, amount int64) (made Refund) {
 	return made
 }
 
-// SetRefunds gives all refunds a status, also those to come.
+// SetRefunds sets the status of all refunds, future ones included.
 func (s *Stripe) SetRefunds(status string) {
 	s.locked(func() {
 		s.refundStatus = status
@@ -67,7 +67,7 @@ func (s *Stripe) SetRefunds(status string) {
 	})
 }
 
-// Refunds returns them all, oldest first.
+// Refunds returns every refund, oldest first.
 func (s *Stripe) Refunds() (refunds []Refund) {
 	s.locked(func() {
 		for _, refund := range s.refunds {
@@ -82,7 +82,8 @@ func Event[T Session | Refund](s *Stripe, kind string, subject T) (body string) 
 	object, _ := json.Marshal(subject) // Its shapes hold only text and numbers.
 	s.locked(func() {
 		s.events++
-		body = fmt.Sprintf(`{"id": "evt_%d", "object": "event", "api_version": "2020-08-27", "type": %q, "data": {"object": %s}}`, s.events, kind, object)
+		body = fmt.Sprintf(`{"id": "evt_%d", "object": "event", "api_version": "2020-08-27", "type": %q, "data": {"object": %s}}`,
+			s.events, kind, object)
 	})
 	return body
 }

@@ -65,15 +65,19 @@ func invalid(message string) answer {
 	return refuse(http.StatusBadRequest, "invalid_request_error", message)
 }
 
-// New starts it on loopback.
+// New starts the stand-in on loopback.
 func New(t testing.TB, now func() time.Time) *Stripe {
 	t.Helper()
 	s := &Stripe{now: now, refundStatus: "succeeded", answers: map[string]answer{}}
 	mux := http.NewServeMux()
 	for pattern, operation := range map[string]func(*http.Request) answer{
-		"POST /v1/checkout/sessions": s.createSession, "GET /v1/checkout/sessions": s.listSessions,
-		"GET /v1/checkout/sessions/{id}": s.getSession, "POST /v1/checkout/sessions/{id}/expire": s.expireSession,
-		"POST /v1/refunds": s.createRefund, "GET /v1/refunds": s.listRefunds, "GET /v1/payment_intents": s.listPayments,
+		"POST /v1/checkout/sessions":             s.createSession,
+		"GET /v1/checkout/sessions":              s.listSessions,
+		"GET /v1/checkout/sessions/{id}":         s.getSession,
+		"POST /v1/checkout/sessions/{id}/expire": s.expireSession,
+		"POST /v1/refunds":                       s.createRefund,
+		"GET /v1/refunds":                        s.listRefunds,
+		"GET /v1/payment_intents":                s.listPayments,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, operation) })
 	}
@@ -131,10 +135,10 @@ func (s *Stripe) locked(work func()) {
 // Suffer sets the fault of the calls that follow.
 func (s *Stripe) Suffer(fault Fault) { s.locked(func() { s.fault = fault }) }
 
-// ForgetKeys is what a day does.
+// ForgetKeys drops the stored answers, as Stripe does after a day.
 func (s *Stripe) ForgetKeys() { s.locked(func() { clear(s.answers) }) }
 
-// Keys returns those of all calls that asked for a page or a refund.
+// Keys returns the idempotency keys of all calls that asked for a page or a refund.
 func (s *Stripe) Keys() (keys []string) {
 	s.locked(func() { keys = append(keys, s.keys...) })
 	return keys
@@ -150,7 +154,7 @@ func pageOf[T any](r *http.Request, oldestFirst []T, id func(T) string) answer {
 	page, after := list[T]{Data: []T{}}, r.Form.Get("starting_after")
 	for _, record := range slices.Backward(oldestFirst) {
 		switch {
-		case after != "":
+		case after != "": // Records are skipped up to and including the one that it names.
 			after = strings.TrimPrefix(after, id(record))
 		case len(page.Data) == 3:
 			page.HasMore = true

@@ -57,7 +57,7 @@ func OpenForOrders() orders.SettingsEdit {
 	return orders.SettingsEdit{Seller: check.Some(Seller()), Payments: check.Some(orders.Payments{IBAN: IBAN, AccountHolder: "Esempio Srl"})}
 }
 
-// Post goes to the whole European Union.
+// Post is a shipping method for the whole European Union.
 func Post(price int64) catalogue.ShippingMethod {
 	return catalogue.ShippingMethod{Code: "post", Name: "Post", Price: price, Countries: tax.EUCountries()}
 }
@@ -80,7 +80,10 @@ func Line(quantity, price int64, rate tax.Rate) orders.Line {
 func Offers() map[string]catalogue.Offer {
 	return map[string]catalogue.Offer{
 		"MUG": {
-			Variant:     catalogue.Variant{SKU: "MUG", Prices: catalogue.Prices{Price: 490}, Stock: new(int64(3)), Options: map[string]string{"Size": "250 ml", "Colour": "Blu"}},
+			Variant: catalogue.Variant{
+				SKU: "MUG", Prices: catalogue.Prices{Price: 490}, Stock: new(int64(3)),
+				Options: map[string]string{"Size": "250 ml", "Colour": "Blu"},
+			},
 			ProductName: "Mug", VATRate: 22_00,
 		},
 		"CARD": {Variant: catalogue.Variant{SKU: "CARD", Prices: catalogue.Prices{Price: 100}}, ProductName: "Card", VATRate: 4_00},

@@ -17,9 +17,10 @@ func Tool(t testing.TB, pattern string) string {
 		return found[len(found)-1]
 	}
 	path, err := exec.LookPath(pattern)
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatalf("CI needs %s", pattern)
-	} else if err != nil {
+	if err != nil {
+		if os.Getenv("CI") != "" {
+			t.Fatalf("CI needs %s", pattern)
+		}
 		t.Skipf("%s is missing; run make tools", pattern)
 	}
 	return path
@@ -30,7 +31,7 @@ func StartServer(t testing.TB, address string, cmd *exec.Cmd) {
 	t.Helper()
 	OK(t, cmd.Start())
 	t.Cleanup(func() {
-		// Both fail only if it has ended already, or by this signal.
+		// Both errors only say that the program has ended, by itself or by this kill.
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	})
