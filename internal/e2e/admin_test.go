@@ -71,7 +71,8 @@ func TestUsersAreAddedAndResetFromAShell(t *testing.T) {
 		t.Helper()
 		path, ok := strings.CutPrefix(strings.TrimSpace(end.Stdout), shop.URL)
 		Equal(t, "the link leads to the shop", ok, true)
-		browser.Send(path, browser.Open(path).Fill(path, "password", "a long password", "password_again", "a long password")).WantText(t, "Welcome")
+		form := browser.Open(path).Fill(path, "password", "a long password", "password_again", "a long password")
+		browser.Send(path, form).WantText(t, "Welcome")
 	}
 	Equal(t, "resetting nobody", user("reset").Status, 1)
 	follow(user("add"))

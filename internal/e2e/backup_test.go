@@ -53,9 +53,10 @@ func TestBackupsBesideALoadedShopFailNoOrder(t *testing.T) {
 	load()
 	wantSuccess(t, "verify", "--data", folder)
 	OpenBooks(t, folder).WantOrders(1001)
-	Await(t, "the schedule has made one", func() bool { return len(Must(filepath.Glob(folder+"/backups/semel-*.db"))) > 0 })
+	Await(t, "a scheduled backup exists", func() bool { return len(Must(filepath.Glob(folder+"/backups/semel-*.db"))) > 0 })
 
-	Equal(t, "restoring under a running shop", run(t, "restore", backup, "--data", folder), ending{1, "", "semel: nothing was restored: the shop is running; stop it first\n"})
+	refused := ending{Status: 1, Stderr: "semel: nothing was restored: the shop is running; stop it first\n"}
+	Equal(t, "restoring under a running shop", run(t, "restore", backup, "--data", folder), refused)
 	shop.stop(os.Kill)
 	wantSuccess(t, "restore", backup, "--data", folder)
 	wantSuccess(t, "verify", "--data", folder)
@@ -88,7 +89,8 @@ func TestLitestreamsCopyRestoresWithTheSameSteps(t *testing.T) {
 	copied := filepath.Join(t.TempDir(), "copy.db")
 	Await(t, "the order is replicated", func() bool {
 		_ = os.Remove(copied) // At first there is none.
-		return exec.CommandContext(t.Context(), litestream, "restore", "-o", copied, replica).Run() == nil && bytes.Contains(Must(os.ReadFile(copied)), []byte(first.Body))
+		restore := exec.CommandContext(t.Context(), litestream, "restore", "-o", copied, replica)
+		return restore.Run() == nil && bytes.Contains(Must(os.ReadFile(copied)), []byte(first.Body))
 	})
 	OK(t, replicator.Process.Kill())
 	_ = replicator.Wait() // It was killed.
@@ -112,8 +114,10 @@ func TestABuyerIsExportedAndErasedBesideTheShop(t *testing.T) {
 	folder := t.TempDir()
 	_, api := openShop(t, folder)
 	api.Order("k")
-	Equal(t, "the export has the address", strings.Contains(wantSuccess(t, "buyer", "export", "Buyer@example.com", "--data", folder), "Via Roma 1"), true)
+	export := wantSuccess(t, "buyer", "export", "Buyer@example.com", "--data", folder)
+	Equal(t, "the export has the address", strings.Contains(export, "Via Roma 1"), true)
 	wantSuccess(t, "buyer", "erase", "buyer@example.com", "--data", folder)
 	WantProblem(t, api.Order("k"), 410, "erased")
-	Equal(t, "a second time", run(t, "buyer", "erase", "buyer@example.com", "--data", folder).Stderr, "semel: the shop holds nothing under this address\n")
+	again := run(t, "buyer", "erase", "buyer@example.com", "--data", folder)
+	Equal(t, "a second time", again.Stderr, "semel: the shop holds nothing under this address\n")
 }

@@ -59,10 +59,10 @@ func BenchmarkLoad(b *testing.B) {
 	s.placeOrders(warmUp)
 	rate := s.placeOrders(sample)
 	figure("API orders", "%.0f a second", rate)
-	replays := s.load("replays", 3*sample, func(l *line, i int) { s.placeOrder(l, i%s.placed, true) })
+	replays := s.load("replays", 3*sample, func(c *rawClient, i int) { s.placeOrder(c, i%s.placed, true) })
 	figure("Replays of finished keys", "%.0f a second, %.1f times the orders' rate", replays, replays/rate)
 	const buyers = 6000
-	checkouts := s.load("checkouts", buyers, func(l *line, i int) { s.checkOut(l, i) })
+	checkouts := s.load("checkouts", buyers, func(c *rawClient, i int) { s.checkOut(c, i) })
 	figure("Whole checkouts, of seven requests each", "%.0f a second, %.2f of the orders' rate", checkouts, checkouts/rate)
 	s.placeOrders(backlog - s.placed - buyers)
 	figure("Memory", "%d MiB idle, at most %d MiB under all of that", idle, s.mebibytes("VmHWM"))
@@ -76,16 +76,19 @@ func BenchmarkLoad(b *testing.B) {
 		s.erp.await(backlog)
 	})
 	drained := backlog / draining.Seconds()
-	figure("Draining 100,000 deliveries, four at a time", "%.0f a second, %.2f of the orders' rate; %d MiB after a fifth, %d MiB at the end", drained, drained/rate, early, s.mebibytes("VmHWM"))
+	figure("Draining 100,000 deliveries, four at a time",
+		"%.0f a second, %.2f of the orders' rate; %d MiB after a fifth, %d MiB at the end",
+		drained, drained/rate, early, s.mebibytes("VmHWM"))
 
-	l, delays := s.dial(), make([]time.Duration, 500)
+	c, delays := s.dial(), make([]time.Duration, 500)
 	for i := range delays {
 		time.Sleep(20 * time.Millisecond)
-		s.placeOrder(l, s.placed+i, false)
+		s.placeOrder(c, s.placed+i, false)
 		answered := time.Now()
 		delays[i] = s.erp.await(backlog + i + 1).Sub(answered)
 	}
-	figure("From an order's answer to its webhook, in an idle shop", "median %.1f ms, p99 %.1f ms", milliseconds(percentile(delays, 50)), milliseconds(percentile(delays, 99)))
+	median, p99 := milliseconds(percentile(delays, 50)), milliseconds(percentile(delays, 99))
+	figure("From an order's answer to its webhook, in an idle shop", "median %.1f ms, p99 %.1f ms", median, p99)
 	s.wantOrders(backlog + len(delays))
-	OK(b, l.Close())
+	OK(b, c.Close())
 }

@@ -21,15 +21,15 @@ import (
 	"semel/orders/wire"
 )
 
-// line is one kept connection. Go's own client would take a good part of the cores that it shares with the shop.
-type line struct {
+// rawClient speaks HTTP on one kept connection. Go's own client would take much of the processor time that the shop needs.
+type rawClient struct {
 	net.Conn
 	answers *bufio.Reader
 }
 
-func (s *benchShop) dial() *line {
+func (s *benchShop) dial() *rawClient {
 	conn := Must(new(net.Dialer).DialContext(s.b.Context(), "tcp", strings.TrimPrefix(s.URL, "http://")))
-	return &line{conn, bufio.NewReader(conn)}
+	return &rawClient{conn, bufio.NewReader(conn)}
 }
 
 type answer struct {
@@ -38,9 +38,9 @@ type answer struct {
 }
 
 // want sends a request, and ends the benchmark if it gets another status.
-func (l *line) want(status int, route, header, body string) *answer {
-	Must(fmt.Fprintf(l, "%s HTTP/1.1\r\nHost: shop\r\n%s\r\nContent-Length: %d\r\n\r\n%s", route, header, len(body), body))
-	response, err := http.ReadResponse(l.answers, nil)
+func (c *rawClient) want(status int, route, header, body string) *answer {
+	Must(fmt.Fprintf(c, "%s HTTP/1.1\r\nHost: shop\r\n%s\r\nContent-Length: %d\r\n\r\n%s", route, header, len(body), body))
+	response, err := http.ReadResponse(c.answers, nil)
 	if err != nil {
 		panic(err)
 	}
@@ -52,7 +52,7 @@ func (l *line) want(status int, route, header, body string) *answer {
 	return a
 }
 
-// hiddenFields adds those of a page's one form.
+// hiddenFields adds the hidden fields of a page that has one form.
 func (a *answer) hiddenFields(fields url.Values) url.Values {
 	for _, input := range strings.Split(a.body, `<input type="hidden" name="`)[1:] {
 		parts := strings.SplitN(input, `"`, 4)
@@ -110,10 +110,10 @@ func (e *quickERP) list(w http.ResponseWriter, r *http.Request) {
 	if until < len(e.documents) {
 		page.NextCursor = new(strconv.Itoa(until))
 	}
-	_ = json.NewEncoder(w).Encode(page) // The shop says if it did not arrive.
+	_ = json.NewEncoder(w).Encode(page) // The shop reports a page that did not arrive.
 }
 
-// await returns when the last document came, once there are enough.
+// await waits until the ERP holds a number of documents, and returns when the last one came.
 func (e *quickERP) await(documents int) time.Time {
 	var bar *progressbar.ProgressBar
 	for began := time.Now(); ; time.Sleep(5 * time.Millisecond) {

@@ -61,16 +61,17 @@ func (s *benchShop) restart() time.Duration {
 	})
 }
 
-// pause has deliveries written, but not sent.
+// pause pauses or resumes the destination. While it is paused, deliveries are written but not sent.
 func (s *benchShop) pause(paused bool) {
 	Equal(s.b, "status", s.api.Do("PATCH /destinations/"+s.destination, fmt.Sprintf(`{"paused": %t}`, paused)).Status, http.StatusOK)
 }
 
 func (s *benchShop) wantOrders(count int) {
-	Equal(s.b, "the newest order", Decode[wire.List[wire.Order]](s.b, s.api.Get("/orders?limit=1"), http.StatusOK).Data[0].Number, int64(count))
+	newest := Decode[wire.List[wire.Order]](s.b, s.api.Get("/orders?limit=1"), http.StatusOK).Data[0]
+	Equal(s.b, "the newest order", newest.Number, int64(count))
 }
 
-// mebibytes reads one of Linux's measures of a process's memory. One that has ended has none.
+// mebibytes reads one of Linux's measures of a process's memory. It returns 0 once the process has ended.
 func (p process) mebibytes(measure string) int {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	if match := regexp.MustCompile(measure + `:\s+(\d+) kB`).FindSubmatch(status); match != nil {
@@ -85,25 +86,25 @@ func newBar(label string, steps int) *progressbar.ProgressBar {
 }
 
 // load spreads some work over all connections, and returns how much was done in a second.
-func (s *benchShop) load(label string, count int, work func(l *line, i int)) float64 {
+func (s *benchShop) load(label string, count int, work func(c *rawClient, i int)) float64 {
 	bar := newBar(label, count)
 	var next atomic.Int64
 	return float64(count) / timed(func() {
 		AtOnce(connections, func(int) error {
-			l := s.dial()
+			c := s.dial()
 			for i := int(next.Add(1)); i <= count; i = int(next.Add(1)) {
-				work(l, i-1)
+				work(c, i-1)
 				if i%100 == 0 {
 					_ = bar.Add(100) // A terminal that fails spoils no figure.
 				}
 			}
-			return l.Close()
+			return c.Close()
 		})
 	}).Seconds()
 }
 
 func (s *benchShop) placeOrders(count int) float64 {
-	rate := s.load("orders", count, func(l *line, i int) { s.placeOrder(l, s.placed+i, false) })
+	rate := s.load("orders", count, func(c *rawClient, i int) { s.placeOrder(c, s.placed+i, false) })
 	s.placed += count
 	return rate
 }
@@ -114,23 +115,28 @@ var (
 	towns      = strings.Fields("Roma Milano Napoli Torino Palermo Genova Bologna Firenze Bari Forlì")
 )
 
-// buyer is made up from a number, so that a request can be repeated. Keys are as random as a browser's.
+// buyer makes up a buyer from a number, so that a request can be repeated. The keys are as random as a browser's.
 func buyer(i int) (name, email, town, key string) {
 	random := rand.New(rand.NewPCG(uint64(i), 8))
 	pick := func(from []string) string { return from[random.IntN(len(from))] }
 	surname := pick(syllables) + pick(syllables) + pick(syllables)
-	return pick(givenNames) + " " + surname, fmt.Sprintf("%s%d@example.com", surname, i), pick(towns), fmt.Sprintf("%016x-%016x", random.Uint64(), random.Uint64())
+	name = pick(givenNames) + " " + surname
+	email = fmt.Sprintf("%s%d@example.com", surname, i)
+	town = pick(towns)
+	key = fmt.Sprintf("%016x-%016x", random.Uint64(), random.Uint64())
+	return name, email, town, key
 }
 
-func (s *benchShop) call(l *line, route, key, body string) *answer {
-	return l.want(http.StatusCreated, route, "Authorization: Bearer "+s.api.Token+"\r\nIdempotency-Key: "+key, body)
+func (s *benchShop) call(c *rawClient, route, key, body string) *answer {
+	return c.want(http.StatusCreated, route, "Authorization: Bearer "+s.api.Token+"\r\nIdempotency-Key: "+key, body)
 }
 
 // placeOrder orders two lines.
-func (s *benchShop) placeOrder(l *line, i int, isReplay bool) *answer {
+func (s *benchShop) placeOrder(c *rawClient, i int, isReplay bool) *answer {
 	name, email, town, key := buyer(i)
-	a := s.call(l, "POST /api/v1/orders", key, fmt.Sprintf(`{"customer":{"name":%q,"email":%q},"lines":[{"sku":"MUG","quantity":2},{"sku":"OIL","quantity":1}],`+
-		`"shipping_address":{"line1":"Via Roma 1","postal_code":"00184","city":%q,"province":"RM","country":"IT"}}`, name, email, town))
+	const body = `{"customer":{"name":%q,"email":%q},"lines":[{"sku":"MUG","quantity":2},{"sku":"OIL","quantity":1}],` +
+		`"shipping_address":{"line1":"Via Roma 1","postal_code":"00184","city":%q,"province":"RM","country":"IT"}}`
+	a := s.call(c, "POST /api/v1/orders", key, fmt.Sprintf(body, name, email, town))
 	if replayed := a.Header.Get("Idempotent-Replayed") != ""; replayed != isReplay {
 		panic(fmt.Sprint("order ", i, " was replayed: ", replayed))
 	}
@@ -138,17 +144,17 @@ func (s *benchShop) placeOrder(l *line, i int, isReplay bool) *answer {
 }
 
 // checkOut does what a new visitor's browser does, from "Add to cart" to the order's page.
-func (s *benchShop) checkOut(l *line, i int) {
+func (s *benchShop) checkOut(c *rawClient, i int) {
 	header := "Content-Type: application/x-www-form-urlencoded"
 	submit := func(action string, fields url.Values) *answer {
-		sent := l.want(http.StatusSeeOther, "POST "+action, header, fields.Encode())
+		sent := c.want(http.StatusSeeOther, "POST "+action, header, fields.Encode())
 		for _, cookie := range sent.Cookies() {
 			header += "\r\nCookie: " + cookie.Name + "=" + cookie.Value
 		}
-		return l.want(http.StatusOK, "GET "+sent.Header.Get("Location"), header, "")
+		return c.want(http.StatusOK, "GET "+sent.Header.Get("Location"), header, "")
 	}
 	submit("/cart/items", url.Values{"sku": {"MUG"}, "quantity": {"2"}, "idempotency_key": {uuid.NewString()}})
-	details := l.want(http.StatusOK, "GET /checkout", header, "").hiddenFields(DetailsFields())
+	details := c.want(http.StatusOK, "GET /checkout", header, "").hiddenFields(DetailsFields())
 	name, email, _, _ := buyer(i)
 	details.Set("name", name)
 	details.Set("email", email)

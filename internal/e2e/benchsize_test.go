@@ -59,15 +59,15 @@ func slowest(b *testing.B, visitor *Visitor, paths ...string) (worst float64) {
 func (s *benchShop) growTo(size int) {
 	s.pause(false)
 	count := size - s.placed - s.checkedOut
-	s.load("growing", count, func(l *line, i int) {
-		if order := s.placeOrder(l, s.placed+i, false); i%10 == 0 {
+	s.load("growing", count, func(c *rawClient, i int) {
+		if order := s.placeOrder(c, s.placed+i, false); i%10 == 0 {
 			id := strings.Split(order.body, `"`)[3]
-			s.call(l, "POST /api/v1/orders/"+id+"/payments", id, `{"amount": 2270}`)
+			s.call(c, "POST /api/v1/orders/"+id+"/payments", id, `{"amount": 2270}`)
 		}
 	})
 	s.placed += count
 	s.erp.await(size)
-	time.Sleep(6 * time.Second) // The last orders are indexed.
+	time.Sleep(6 * time.Second) // The shop needs this long to index the last orders.
 }
 
 func BenchmarkManyOrders(b *testing.B) {
@@ -86,8 +86,10 @@ func BenchmarkManyOrders(b *testing.B) {
 			measured.note(work, "%.0f ms", slowest(b, owner, queries...))
 		}
 		pages("Dashboard, stuck things, a destination", "/admin", "", "/stuck", "/destinations/"+s.destination)
-		pages("Order list, filtered or not", "/admin/orders", "", "?cursor=900", "?status=cancelled", "?payment=paid", "?fulfillment=unfulfilled", "?to=2020-01-01", "?from=2020-01-01")
-		pages("Search", "/admin/orders?q=", "17", key, url.QueryEscape(email), "maria", "rossidi", "niccolo+verdini+forli", "nobody", "zq", "bianchi&payment=paid")
+		pages("Order list, filtered or not", "/admin/orders",
+			"", "?cursor=900", "?status=cancelled", "?payment=paid", "?fulfillment=unfulfilled", "?to=2020-01-01", "?from=2020-01-01")
+		pages("Search", "/admin/orders?q=",
+			"17", key, url.QueryEscape(email), "maria", "rossidi", "niccolo+verdini+forli", "nobody", "zq", "bianchi&payment=paid")
 		pages("Trace", "/admin/trace?q=", "17", key, "nothing")
 		s.pause(true)
 		measured.note("API orders a second", "%.0f", s.placeOrders(*largeShop*3/100))
@@ -95,9 +97,11 @@ func BenchmarkManyOrders(b *testing.B) {
 	jobs := sizes{values: map[string][]string{}}
 	measureJobs := func() {
 		backup := filepath.Join(b.TempDir(), "backup")
-		for _, job := range []string{"export orders", "export orders --format xlsx", "export takings", "backup " + backup, "verify", "reconcile"} {
+		commands := []string{"export orders", "export orders --format xlsx", "export takings", "backup " + backup, "verify", "reconcile"}
+		for _, job := range commands {
 			took, memory, checkout := s.runBeside(strings.Fields(job))
-			jobs.note("`"+strings.TrimSuffix(job, " "+backup)+"`", "%.1f s, %d MiB, slowest checkout %.0f ms", took.Seconds(), memory, milliseconds(checkout))
+			label := "`" + strings.TrimSuffix(job, " "+backup) + "`"
+			jobs.note(label, "%.1f s, %d MiB, slowest checkout %.0f ms", took.Seconds(), memory, milliseconds(checkout))
 		}
 		OK(b, os.Remove(backup))
 	}
@@ -118,7 +122,7 @@ func BenchmarkManyOrders(b *testing.B) {
 
 // runBeside runs a command while one buyer after another checks out.
 func (s *benchShop) runBeside(args []string) (took time.Duration, mebibytes int, slowestCheckout time.Duration) {
-	job, l := process{cmd: command(s.b.Context(), s.b, append(args, "--data", s.folder))}, s.dial()
+	job, c := process{cmd: command(s.b.Context(), s.b, append(args, "--data", s.folder))}, s.dial()
 	job.cmd.Stderr = os.Stderr
 	OK(s.b, job.cmd.Start())
 	var ended atomic.Bool
@@ -128,7 +132,7 @@ func (s *benchShop) runBeside(args []string) (took time.Duration, mebibytes int,
 	})
 	checkouts := Background(func() (times []time.Duration) {
 		for ; len(times) == 0 || !ended.Load(); time.Sleep(250 * time.Millisecond) {
-			times = append(times, timed(func() { s.checkOut(l, s.checkedOut) }))
+			times = append(times, timed(func() { s.checkOut(c, s.checkedOut) }))
 			s.checkedOut++
 		}
 		return times
@@ -137,7 +141,7 @@ func (s *benchShop) runBeside(args []string) (took time.Duration, mebibytes int,
 		mebibytes = max(mebibytes, job.mebibytes("VmHWM"))
 	}
 	slowestCheckout = slices.Max(checkouts())
-	OK(s.b, l.Close())
+	OK(s.b, c.Close())
 	return wait(), mebibytes, slowestCheckout
 }
 
@@ -155,7 +159,8 @@ func BenchmarkManyVariants(b *testing.B) {
 		measured.note("Import", "%.1f s", timed(func() { OK(b, job.Run()) }).Seconds())
 		Equal(b, "the last variant", s.api.Get(fmt.Sprintf("/variants/ART-%06d", variants-1)).Status, http.StatusOK)
 		measured.note("Slowest storefront page", "%.0f ms", slowest(b, NewVisitor(s.URL),
-			"/", "/?cursor=900", "/categories/reparto-1", "/products/mug", "/search?q=articolo", "/search?q=a", "/search?q=maria+rossi", "/search?q=ART-000017", "/search?q=nothing"))
+			"/", "/?cursor=900", "/categories/reparto-1", "/products/mug",
+			"/search?q=articolo", "/search?q=a", "/search?q=maria+rossi", "/search?q=ART-000017", "/search?q=nothing"))
 		s.stop(os.Kill)
 	}
 	measured.report("at 10,000 → 100,000 variants")

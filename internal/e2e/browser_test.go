@@ -118,8 +118,9 @@ func evaluate[T any](b tab, expression string) (value T) {
 // awaitText returns once a page that says the phrase has loaded, and gives that page's path.
 func (b tab) awaitText(phrase string) (path string) {
 	b.t.Helper()
+	const pathIfLoaded = `document.readyState === "complete" && document.body.innerText.includes(%q) ? location.pathname : ""`
 	Await(b.t, "the page says "+phrase, func() bool {
-		path = evaluate[string](b, fmt.Sprintf(`document.readyState === "complete" && document.body.innerText.includes(%q) ? location.pathname : ""`, phrase))
+		path = evaluate[string](b, fmt.Sprintf(pathIfLoaded, phrase))
 		return path != ""
 	})
 	return path
@@ -166,7 +167,8 @@ func (b tab) fill(fields ...string) {
 	b.t.Helper()
 	for pair := range slices.Chunk(fields, 2) {
 		selector := `[name="` + pair[0] + `"]`
-		b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`document.querySelector(%q).value = ""`, selector)), chromedp.SendKeys(chromedp.CSS(selector), pair[1]))
+		empty := chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`document.querySelector(%q).value = ""`, selector))
+		b.do(empty, chromedp.SendKeys(chromedp.CSS(selector), pair[1]))
 	}
 }
 

@@ -32,8 +32,9 @@ func TestAKillBetweenStripesWorkAndItsAnswerChargesOnce(t *testing.T) {
 	t.Parallel()
 	folder, stripe := t.TempDir(), stripetest.New(t, time.Now)
 	db := Must(store.Open(t.Context(), folder, store.Options{}))
-	Must(store.Apply(t.Context(), db, store.Then(cataloguedb.SaveProduct(Product("MUG", 61_00, 1)),
-		integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))))
+	account := integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}
+	setUp := store.Then(cataloguedb.SaveProduct(Product("MUG", 61_00, 1)), integrationdb.SaveStripeAccount(account, true))
+	Must(store.Apply(t.Context(), db, setUp))
 	OK(t, db.Close())
 	shop, books := start(t, "serve", "--data", folder, "--stripe-url", stripe.URL), OpenBooks(t, folder)
 	shoptest.Client{URL: shop.URL, Token: addClient(t, folder)}.PlaceWith(t, 1, `"payment_method": "card"`)
@@ -54,6 +55,8 @@ func TestAKillBetweenStripesWorkAndItsAnswerChargesOnce(t *testing.T) {
 	shoptest.NewVisitor(shop.URL).Open(page + "/back")
 	Equal(t, "keys", len(slices.Compact(stripe.Keys())), 1)
 	Equal(t, "at Stripe, and booked", []int64{stripe.Balance(), books.Number(`select paid from orders`)}, []int64{61_00, 61_00})
-	Equal(t, "reconcile", run(t, "reconcile", "--data", folder, "--stripe-url", stripe.URL).Stdout, "Stripe: documents compared: 1, differences: 0\n")
-	Equal(t, "takings", strings.HasSuffix(run(t, "export", "takings", "--data", folder).Stdout, ",no,22,EUR,61.00,0.00,50.00,11.00,61.00\n"), true)
+	compared := run(t, "reconcile", "--data", folder, "--stripe-url", stripe.URL).Stdout
+	Equal(t, "reconcile", compared, "Stripe: documents compared: 1, differences: 0\n")
+	takings := run(t, "export", "takings", "--data", folder).Stdout
+	Equal(t, "takings", strings.HasSuffix(takings, ",no,22,EUR,61.00,0.00,50.00,11.00,61.00\n"), true)
 }

@@ -209,7 +209,8 @@ func TestThePageRetriesByItself(t *testing.T) {
 
 func TestAChangedReviewIsANewIntention(t *testing.T) {
 	c := startCheckout(t)
-	Must(store.Apply(t.Context(), c.shop.Store, cataloguedb.EditVariant(catalogue.VariantEdit{SKU: "demo-moka-3", Price: check.Some[int64](25_00)})))
+	newPrice := catalogue.VariantEdit{SKU: "demo-moka-3", Price: check.Some[int64](25_00)}
+	Must(store.Apply(t.Context(), c.shop.Store, cataloguedb.EditVariant(newPrice)))
 	c.click(confirmButton)
 	c.awaitText("Nothing has been ordered")
 	c.awaitText("€25.00")

@@ -22,10 +22,11 @@ func wantRefusal(t *testing.T, got ending, status int, reason string) {
 	}
 }
 
-// stockAndConnect puts mugs on sale, and sends orders to a URL.
+// stockAndConnect stocks mugs, opens the checkout, and sends orders to a URL.
 func stockAndConnect(t *testing.T, api Client, stock int, url string) {
 	t.Helper()
-	Equal(t, "status", api.Do("PUT /products/mug", fmt.Sprintf(`{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490, "stock": %d}]}`, stock)).Status, 201)
+	mug := fmt.Sprintf(`{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490, "stock": %d}]}`, stock)
+	Equal(t, "status", api.Do("PUT /products/mug", mug).Status, 201)
 	api.OpenCheckout(t)
 	Decode[wire.DestinationWithSecret](t,
 		api.Do("POST /destinations", fmt.Sprintf(`{"name": "ERP", "kind": "webhook", "url": %q, "expects_receipt": true}`, url), "erp"), 201)
@@ -36,7 +37,8 @@ func TestVersionAndHelp(t *testing.T) {
 	Equal(t, "the version is one line", regexp.MustCompile(`^semel \S+\n$`).MatchString(run(t, "version").Stdout), true)
 	help := strings.Join(strings.Fields(run(t, "serve", "--help").Stdout), " ")
 	for _, flag := range []string{
-		"(default: semel-data) ($SEMEL_DATA)", `--listen="127.0.0.1:8080"`, "--key-ttl=720h", "--key-lease=30s", "--retry-min=5s", "--retry-max=15m", "--delivery-timeout=15s",
+		"(default: semel-data) ($SEMEL_DATA)", `--listen="127.0.0.1:8080"`,
+		"--key-ttl=720h", "--key-lease=30s", "--retry-min=5s", "--retry-max=15m", "--delivery-timeout=15s",
 	} {
 		Equal(t, "help shows "+flag, strings.Contains(help, flag), true)
 	}
@@ -45,9 +47,15 @@ func TestVersionAndHelp(t *testing.T) {
 func TestAWrongCommandLineSaysWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	for line, reason := range map[string]string{
-		"sreve": `did you mean "serve"`, "client add": "<name>", "serve --key-ttl 30d": "--key-ttl", "serve --key-lease 0s": "--key-lease must be at least 1ms",
-		"serve SEMEL_RETRY_MIN=1h": "must not be longer than --retry-max", "serve --listen 8080": "a host and a port",
-		"demo --listen :8080": "loopback", "demo --listen 192.0.2.1:8080": "loopback", "demo --retry-min 0s": "at least 1ms",
+		"sreve":                        `did you mean "serve"`,
+		"client add":                   "<name>",
+		"serve --key-ttl 30d":          "--key-ttl",
+		"serve --key-lease 0s":         "--key-lease must be at least 1ms",
+		"serve SEMEL_RETRY_MIN=1h":     "must not be longer than --retry-max",
+		"serve --listen 8080":          "a host and a port",
+		"demo --listen :8080":          "loopback",
+		"demo --listen 192.0.2.1:8080": "loopback",
+		"demo --retry-min 0s":          "at least 1ms",
 	} {
 		wantRefusal(t, run(t, strings.Fields(line)...), 2, reason)
 	}

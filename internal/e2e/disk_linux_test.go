@@ -26,11 +26,14 @@ func TestAFullDiskLosesNothingAndHeals(t *testing.T) {
 	limit(3 << 20)
 	var answered int
 	refused := api.Order("0")
-	for ; refused.Status == http.StatusCreated; refused = api.Order(strconv.Itoa(answered)) {
+	for refused.Status == http.StatusCreated {
 		answered++
+		refused = api.Order(strconv.Itoa(answered))
 	}
 	Equal(t, "it names the disk", strings.Contains(WantProblem(t, refused, 503, "unavailable").Detail, "disk is full"), true)
-	Equal(t, "health, a page, and a replay", []int{health(), NewVisitor(shop.URL).Open("/").Status, api.Order("0").Status}, []int{503, 200, 201})
+	Equal(t, "health while the disk is full", health(), http.StatusServiceUnavailable)
+	Equal(t, "a page", NewVisitor(shop.URL).Open("/").Status, http.StatusOK)
+	Equal(t, "a replay", api.Order("0").Status, http.StatusCreated)
 
 	limit(unix.RLIM_INFINITY)
 	Await(t, "the retry is taken", func() bool { return api.Order(strconv.Itoa(answered)).Status == http.StatusCreated })

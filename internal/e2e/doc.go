@@ -1,2 +1,2 @@
-// Package e2e tests the promise from outside: in a real browser, and on the built program.
+// Package e2e tests Semel from outside: in a real browser, and on the built program.
 package e2e

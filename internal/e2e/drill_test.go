@@ -43,7 +43,8 @@ func TestTheDrillHoldsAndCountsEveryStepInEveryPlace(t *testing.T) {
 	Equal(t, "the end of "+end.Stdout, fmt.Sprint(end.Status, " ", report.Verdict, " ", len(report.Steps)), "0 safe 14")
 	for _, step := range report.Steps {
 		for _, place := range []drill.Place{drill.Fault, drill.Answers, drill.Database, drill.ERP, drill.Log} {
-			Equal(t, step.Number+" counts in "+string(place), slices.ContainsFunc(step.Checks, func(c drill.Check) bool { return c.Where == place }), true)
+			counts := slices.ContainsFunc(step.Checks, func(c drill.Check) bool { return c.Where == place })
+			Equal(t, step.Number+" counts in "+string(place), counts, true)
 		}
 	}
 	Equal(t, "the report", strings.Contains(string(Must(os.ReadFile(file))), "A kill after the ERP has acted"), true)

@@ -32,11 +32,13 @@ func startPebble(t *testing.T, tlsPort, httpPort string) pebble {
 	lender := httptest.NewTLSServer(nil)
 	t.Cleanup(lender.Close)
 	p := pebble{directory: FreeAddress(t), management: FreeAddress(t), certificateFile: folder + "/cert.pem", client: lender.Client()}
+	key := Must(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))
+	const config = `{"pebble": {"listenAddress": %q, "managementListenAddress": %q,
+		"certificate": "cert.pem", "privateKey": "key.pem", "tlsPort": %s, "httpPort": %s}}`
 	for name, content := range map[string][]byte{
-		"cert.pem": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
-		"key.pem":  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: Must(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))}),
-		"pebble.json": fmt.Appendf(nil, `{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": "cert.pem", "privateKey": "key.pem",
-			"tlsPort": %s, "httpPort": %s}}`, p.directory, p.management, tlsPort, httpPort),
+		"cert.pem":    pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
+		"key.pem":     pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
+		"pebble.json": fmt.Appendf(nil, config, p.directory, p.management, tlsPort, httpPort),
 	} {
 		OK(t, os.WriteFile(filepath.Join(folder, name), content, 0o600))
 	}
@@ -64,7 +66,8 @@ func TestADomainGetsItsCertificateAndKeepsIt(t *testing.T) {
 	port := func(address string) string { return strings.TrimPrefix(address, "127.0.0.1:") }
 	ca := startPebble(t, port(secure), port(plain))
 	serve := func(directory string) process {
-		return start(t, "serve", "--data", folder, "--domain", domain, "--listen", secure, "--listen-http", plain, "--acme-url", directory, "SSL_CERT_FILE="+ca.certificateFile)
+		return start(t, "serve", "--data", folder, "--domain", domain, "--listen", secure, "--listen-http", plain,
+			"--acme-url", directory, "SSL_CERT_FILE="+ca.certificateFile)
 	}
 	shop := serve("https://" + ca.directory + "/dir")
 
@@ -80,7 +83,8 @@ func TestADomainGetsItsCertificateAndKeepsIt(t *testing.T) {
 	visit := func() string {
 		page, _ := fetch(t, browser, "http://"+plain+"/admin/sign-in?lang=it") //nolint:bodyclose // It is closed.
 		Equal(t, "where plain HTTP leads", page.Request.URL.String(), "https://"+domain+":"+port(secure)+"/admin/sign-in?lang=it")
-		Equal(t, "a secure cookie, and HSTS", []bool{page.Cookies()[0].Secure, page.Header.Get("Strict-Transport-Security") != ""}, []bool{true, true})
+		Equal(t, "the cookie is secure", page.Cookies()[0].Secure, true)
+		Equal(t, "HSTS is on", page.Header.Get("Strict-Transport-Security") != "", true)
 		return page.TLS.PeerCertificates[0].SerialNumber.String()
 	}
 	first := visit()

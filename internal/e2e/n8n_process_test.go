@@ -39,7 +39,7 @@ func newN8N(t *testing.T) *realN8N {
 		"N8N_LISTEN_ADDRESS=127.0.0.1", "N8N_PORT=" + port, "N8N_RUNNERS_BROKER_PORT=" + brokerPort,
 		"N8N_DISABLED_MODULES=mcp-registry,community-packages,instance-ai,instance-reporting",
 	}
-	// These are all the ways in which it would call home.
+	// These are all the features through which n8n would call its makers' servers.
 	for feature := range strings.FieldsSeq(`DIAGNOSTICS VERSION_NOTIFICATIONS VERSION_NOTIFICATIONS_WHATS_NEW TEMPLATES DYNAMIC_BANNERS
 		LICENSE_AUTO_RENEW COMMUNITY_PACKAGES VERIFIED_PACKAGES`) {
 		n.env = append(n.env, "N8N_"+feature+"_ENABLED=false")
@@ -74,7 +74,7 @@ func credential(id, name, kind string, data map[string]string) string {
 	return fmt.Sprintf(`{"id": %q, "name": %q, "type": %q, "data": %s}`, id, name, kind, Must(json.Marshal(data)))
 }
 
-// start returns once the order workflow answers. n8n's own health check says yes seconds too early.
+// start returns once the order workflow answers. n8n's own health check passes seconds before that.
 func (n *realN8N) start() {
 	n.t.Helper()
 	n.cmd = n.command("start")

@@ -45,7 +45,8 @@ var mistaken = map[string]string{
 func newChain(t *testing.T) *chain {
 	t.Helper()
 	c := &chain{Shop: shoptest.Serve(t), n8n: newN8N(t)}
-	c.destination = Must(store.Apply(t.Context(), c.Store, integrationdb.AddDestination(orders.NewID(), integration.N8NDestination(c.n8n.URL))))
+	add := integrationdb.AddDestination(orders.NewID(), integration.N8NDestination(c.n8n.URL))
+	c.destination = Must(store.Apply(t.Context(), c.Store, add))
 	c.erp = Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: c.destination.Secret}))
 	erp := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c.erp.ServeHTTP(w, r)
@@ -58,9 +59,10 @@ func newChain(t *testing.T) *chain {
 		OK(t, c.erp.Close())
 	})
 
+	bearer := "Bearer " + c.NewClient(access.MayWrite).Token
 	c.n8n.load("credentials",
 		credential("semel-secret", "Semel secret", "crypto", map[string]string{"hmacSecret": integration.SecretText(c.destination.Signing)}),
-		credential("semel-token", "Semel token", "httpHeaderAuth", map[string]string{"name": "Authorization", "value": "Bearer " + c.NewClient(access.MayWrite).Token}),
+		credential("semel-token", "Semel token", "httpHeaderAuth", map[string]string{"name": "Authorization", "value": bearer}),
 		credential("erp-token", "ERP token", "httpHeaderAuth", map[string]string{"name": "X-Token", "value": "erp"}))
 	// A user changes the two addresses, and nothing else.
 	addresses := strings.NewReplacer("https://erp.example.com", erp.URL, "https://shop.example.com", c.URL)
@@ -84,12 +86,16 @@ func newChain(t *testing.T) *chain {
 func mistakenWorkflow(path, parameters string) string {
 	nodes, links := "", ""
 	if path == "silent" { // Its answer stands on the branch that is never taken.
-		nodes = `, {"name": "If", "type": "n8n-nodes-base.if", "typeVersion": 1, "position": [1, 0], "parameters": {"conditions": {"boolean": [{"value1": true}]}}},
+		nodes = `, {"name": "If", "type": "n8n-nodes-base.if", "typeVersion": 1, "position": [1, 0],
+				"parameters": {"conditions": {"boolean": [{"value1": true}]}}},
 			{"name": "Answer", "type": "n8n-nodes-base.respondToWebhook", "typeVersion": 1.1, "position": [2, 0], "parameters": {}}`
-		links = `"Hook": {"main": [[{"node": "If", "type": "main", "index": 0}]]}, "If": {"main": [[{"node": "Answer", "type": "main", "index": 0}]]}`
+		links = `"Hook": {"main": [[{"node": "If", "type": "main", "index": 0}]]},
+			"If": {"main": [[{"node": "Answer", "type": "main", "index": 0}]]}`
 	}
-	return fmt.Sprintf(`{"id": %[1]q, "name": %[1]q, "settings": {}, "connections": {%[4]s}, "nodes": [{"name": "Hook", "type": "n8n-nodes-base.webhook",
-		"typeVersion": 2.1, "position": [0, 0], "webhookId": %[1]q, "parameters": {"path": %[1]q, %[2]s}}%[3]s]}`, path, parameters, nodes, links)
+	const workflow = `{"id": %[1]q, "name": %[1]q, "settings": {}, "connections": {%[4]s},
+		"nodes": [{"name": "Hook", "type": "n8n-nodes-base.webhook", "typeVersion": 2.1, "position": [0, 0],
+			"webhookId": %[1]q, "parameters": {"path": %[1]q, %[2]s}}%[3]s]}`
+	return fmt.Sprintf(workflow, path, parameters, nodes, links)
 }
 
 // checkOut orders as a buyer, and returns the click's key.
@@ -120,7 +126,8 @@ func (c *chain) wantOneDocument(t *testing.T, key string, leastAttempts int64) {
 
 func send(t *testing.T, to integration.Destination, id, body string) integration.Result {
 	t.Helper()
-	return webhook.NewSender("test").Send(t.Context(), integration.Message{EventID: id, Key: id, Body: []byte(body), Destination: to, StartedAt: time.Now()})
+	message := integration.Message{EventID: id, Key: id, Body: []byte(body), Destination: to, StartedAt: time.Now()}
+	return webhook.NewSender("test").Send(t.Context(), message)
 }
 
 func TestN8N(t *testing.T) {
@@ -162,8 +169,12 @@ func TestN8N(t *testing.T) {
 		Equal(t, "a test", send(t, c.destination, "t", test).Outcome, integration.OutcomeConfirmed)
 		Equal(t, "another type", send(t, c.destination, "t", `{"id": "t", "type": "order.paid"}`).Outcome, integration.OutcomeRefused)
 		for path, want := range map[string]integration.SetUpMistake{
-			"/webhook-test/semel-orders": integration.TestURL, "/webhook/inactive": integration.NotPublished, "/webhook/get": integration.WrongMethod,
-			"/webhook/early": integration.AnswersEarly, "/webhook/silent": integration.NoAnswerNode, "/webhook/semel-orders": integration.WrongSecret,
+			"/webhook-test/semel-orders": integration.TestURL,
+			"/webhook/inactive":          integration.NotPublished,
+			"/webhook/get":               integration.WrongMethod,
+			"/webhook/early":             integration.AnswersEarly,
+			"/webhook/silent":            integration.NoAnswerNode,
+			"/webhook/semel-orders":      integration.WrongSecret,
 		} {
 			to := c.destination
 			to.URL = c.n8n.URL + path

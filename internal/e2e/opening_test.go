@@ -69,11 +69,12 @@ func TestAShopIsOpenedThroughTheAdminAloneAndSells(t *testing.T) {
 	buyer.see("Cantina Srl")
 	buyer.buyByKeyboard()
 	books := OpenBooks(t, folder)
-	Equal(t, "the order", books.Column(`select total || ' ' || payment_method || ' ' || (billing ->> 'tax_code') from orders`), []string{"1940 bank_transfer RSSMRA85T10A562S"})
+	order := books.Column(`select total || ' ' || payment_method || ' ' || (billing ->> 'tax_code') from orders`)
+	Equal(t, "the order", order, []string{"1940 bank_transfer RSSMRA85T10A562S"})
 	Equal(t, "stock", books.Stock("VINO-1"), 23)
 }
 
-// tabTo presses Tab until an element has the focus, which must be seen, and then presses some keys.
+// tabTo presses Tab until an element has the focus, demands a visible outline on it, and then presses the keys.
 func (b tab) tabTo(selector, keys string) {
 	b.t.Helper()
 	const mostStops = 40
@@ -113,13 +114,16 @@ func TestFilesComeAndGoBesideARunningShop(t *testing.T) {
 	api := shoptest.Client{Token: addClient(t, folder), URL: start(t, "serve", "--data", folder).URL}
 	semel := func(args ...string) ending { return run(t, append(args, "--data", folder)...) }
 
-	Equal(t, "the preview", strings.Fields(strings.Split(semel("import", file, "--dry-run").Stdout, "\n")[2]), strings.Fields("added RISO-1 Riso 1234.56 4% untracked"))
+	preview := strings.Split(semel("import", file, "--dry-run").Stdout, "\n")
+	Equal(t, "the preview", strings.Fields(preview[2]), strings.Fields("added RISO-1 Riso 1234.56 4% untracked"))
 	broken := semel("import", fileWith(t, priceList+"X;Ics;boh;22;1\r\n"))
-	Equal(t, "a bad row is named", broken.Status == 1 && strings.Contains(broken.Stderr, `row 5, column "Prezzo": "boh" is not an amount`), true)
+	Equal(t, "the status after a bad row", broken.Status, 1)
+	Equal(t, "the bad row is named", strings.Contains(broken.Stderr, `row 5, column "Prezzo": "boh" is not an amount`), true)
 	Equal(t, "a variant after both", api.Get("/variants/VINO-1").Status, 404)
 	Equal(t, "a wrong rate", semel("import", file, "--vat-rate", "x").Status, 2)
 
-	Equal(t, "the import", semel("import", file, "--vat-rate", "22"), ending{Stdout: "Imported 2 products (2 new). Variants: 2 added, 0 changed, 0 unchanged.\n"})
+	imported := semel("import", file, "--vat-rate", "22")
+	Equal(t, "the import", imported, ending{Stdout: "Imported 2 products (2 new). Variants: 2 added, 0 changed, 0 unchanged.\n"})
 	Equal(t, "an order", api.Post("/orders", shoptest.OrderBody("VINO-1", 2)).Status, 201)
 	for _, format := range []string{"csv", "xlsx"} {
 		again := semel("import", fileWith(t, semel("export", "products", "--format", format).Stdout))

@@ -92,7 +92,7 @@ func (p process) nextLink() (link string) {
 
 // stop sends a signal, and returns the exit status.
 func (p process) stop(signal os.Signal) int {
-	// Both fail only if the process has ended, or ends badly, which its status tells.
+	// Their errors only say that the process had ended or ends badly, and the exit status tells that too.
 	_ = p.cmd.Process.Signal(signal)
 	_ = p.cmd.Wait()
 	return p.cmd.ProcessState.ExitCode()

@@ -19,7 +19,7 @@ import (
 	"semel/orders/wire"
 )
 
-// weather spoils every third call that creates something, and one in fifty of the others.
+// weather is a random fault. It spoils a third of the calls that create something, and one in fifty of the others.
 type weather struct {
 	lost, late, underWay atomic.Int64
 
