@@ -12,17 +12,17 @@ import (
 	"semel/orders/tax"
 )
 
-// MaxRows bounds the one transaction of an import, behind which orders wait.
+// MaxRows bounds an import, because it is one transaction and orders wait behind it.
 const MaxRows = 100_000
 
-// Answers are what the owner says of a catalogue, where the file does not.
+// Answers are the owner's choices for what a catalogue file leaves open.
 type Answers struct {
 	Encoding         string
 	Decimal          string
-	VATRate          check.Optional[tax.Rate] // of new products that have none in the file
-	TaxClasses       map[string]tax.Rate      // WooCommerce's
-	PricesIncludeVAT check.Optional[bool]     // by default as the shop's do
-	Columns          map[Field]string         // of a price list, by their headers
+	VATRate          check.Optional[tax.Rate] // for new products that have none in the file
+	TaxClasses       map[string]tax.Rate      // the rate of each WooCommerce tax class
+	PricesIncludeVAT check.Optional[bool]     // the shop's setting by default
+	Columns          map[Field]string         // the header chosen for each field of a price list
 }
 
 // Format is the kind of a catalogue's file.
@@ -43,7 +43,7 @@ type dialect struct {
 	read    func(*reader)
 }
 
-// Catalogue is what a file says, before it is held against the shop.
+// Catalogue is what a file says, before it is compared with the shop.
 type Catalogue struct {
 	Format     Format
 	Header     Row
@@ -68,10 +68,11 @@ type entry struct {
 	taxClass string
 	rowOf    map[Field]int // where each of the product's own fields was first given
 
-	// loose says that the file does not tell which product this is a variant of.
+	// loose says that the file does not name the product that this variant belongs to.
 	loose bool
 }
 
+// listedVariant is a variant of the file.
 type listedVariant struct {
 	place
 
@@ -79,7 +80,7 @@ type listedVariant struct {
 	saleDays calendar.Period
 }
 
-// place is a row of a table, without its cells.
+// place is the position of a row, for reporting problems.
 type place struct {
 	source *source
 	row    int
@@ -96,7 +97,7 @@ func (p place) problem(cause Cause, field Field, value string) *Problem {
 	return &Problem{Cause: cause, Sheet: p.source.sheet, Row: p.row, Column: p.source.title(field), Field: field, Value: shorten(value)}
 }
 
-// ReadCatalogue reads a price list, or the export of another shop. What is wrong with it is among its problems.
+// ReadCatalogue reads a price list, or the export of another shop. Faults of the file are returned in Problems, not as an error.
 func ReadCatalogue(content []byte, answers Answers, settings orders.Settings) (*Catalogue, error) {
 	c := &Catalogue{answers: answers, settings: settings, skuRows: map[string]int{}, Columns: map[Field]string{}}
 	err := c.load(content)
@@ -123,7 +124,7 @@ func (c *Catalogue) load(content []byte) error {
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
 
-	file.heedsFormats = true
+	file.appliesFormats = true
 	readers, err := c.findReaders(file)
 	if err != nil {
 		return err
@@ -138,19 +139,20 @@ func (c *Catalogue) load(content []byte) error {
 		if len(readers) == 1 {
 			r.sheet = ""
 		}
-		for _, problem := range r.unclear {
+		for _, problem := range r.headerProblems {
 			problem.Sheet = r.sheet
 			c.Problems.add(problem)
 		}
 		r.zone = zone
-		if len(r.unclear) == 0 && r.holdsGoods {
+		if len(r.headerProblems) == 0 && r.hasProducts {
 			r.read(r)
 		}
 	}
 	return nil
 }
 
-// findReaders returns one for every table that holds goods. If none does, it returns the likeliest, so that the owner can choose its columns.
+// findReaders returns a reader for every table that holds goods.
+// If none does, it returns one for the likeliest table, so that the owner can choose its columns.
 func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 	var likeliest *reader
 	for i, t := range file.tables {
@@ -162,7 +164,7 @@ func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 			best.name = file.sheets[i]
 			best.sheet = file.sheets[i]
 		}
-		if best.holdsGoods {
+		if best.hasProducts {
 			readers = append(readers, best)
 			continue
 		}
@@ -176,7 +178,7 @@ func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 	if len(readers) > 0 {
 		return readers, nil
 	}
-	c.remarks = (Problems{})
+	c.remarks = Problems{}
 	if likeliest == nil {
 		header, _, err := file.Preview()
 		if err != nil {
@@ -186,13 +188,14 @@ func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 	}
 	for _, field := range []Field{SKU, Price} {
 		if !likeliest.has(field) {
-			likeliest.unclear = append(likeliest.unclear, &Problem{Cause: FieldMissing, Field: field, Value: likeliest.header.listed()})
+			missing := &Problem{Cause: FieldMissing, Field: field, Value: likeliest.header.listed()}
+			likeliest.headerProblems = append(likeliest.headerProblems, missing)
 		}
 	}
 	return []*reader{likeliest}, nil
 }
 
-// bestReader takes the row for the header in which it knows the most columns.
+// bestReader takes as the header the row in which the most columns are recognised.
 func (c *Catalogue) bestReader(rows []Row) *reader {
 	best := &reader{source: &source{}}
 	for i, row := range rows {
@@ -203,7 +206,7 @@ func (c *Catalogue) bestReader(rows []Row) *reader {
 	return best
 }
 
-// newReader takes a file for a price list if the owner has chosen its columns.
+// newReader finds the dialect that fits a header. A file whose columns the owner has chosen is always a price list.
 func (c *Catalogue) newReader(header, below Row) *reader {
 	r := &reader{Catalogue: c, source: &source{}, marks: map[Field]string{}}
 	dialects := []dialect{shopify, wooCommerce, priceList}
@@ -211,9 +214,9 @@ func (c *Catalogue) newReader(header, below Row) *reader {
 		dialects = []dialect{priceList}
 	}
 	for _, r.dialect = range dialects {
-		r.columns, r.unclear = findColumns(header, r.namings, c.answers.Columns)
-		r.holdsGoods = r.fits(r.columns, below)
-		if r.holdsGoods {
+		r.columns, r.headerProblems = findColumns(header, r.namings, c.answers.Columns)
+		r.hasProducts = r.fits(r.columns, below)
+		if r.hasProducts {
 			break
 		}
 	}

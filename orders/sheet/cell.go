@@ -17,28 +17,28 @@ import (
 	"semel/orders/tax"
 )
 
-// mark returns the decimal mark for a cell that does not show its own.
-func (r *reader) mark(field Field) string {
+// decimalMark returns the decimal mark for a cell that does not show its own.
+func (r *reader) decimalMark(field Field) string {
 	mark, known := r.marks[field]
 	if known {
 		return mark
 	}
 	switch {
 	case field == Weight && r.format != PriceList:
-		// The other shops spell only prices in the owner's way.
+		// Other shops export prices with the owner's decimal mark, but not weights.
 		mark = cmp.Or(usualMark(r.body, r.settings.Currency, r.column(field)), ".")
 	case r.answers.Decimal != "":
 		mark = r.answers.Decimal
 	case field == Price:
 		mark = r.shownMark(r.column(Price), r.column(SalePrice), r.column(comparedAt))
 	default:
-		mark = cmp.Or(r.shownMark(r.column(field)), r.mark(Price))
+		mark = cmp.Or(r.shownMark(r.column(field)), r.decimalMark(Price))
 	}
 	r.marks[field] = mark
 	return mark
 }
 
-// shownMark takes no point in a workbook for a clue: every number has one there, whatever its owner types.
+// shownMark returns the decimal mark that some columns show. A point in a workbook is no clue, as every number is stored with one.
 func (r *reader) shownMark(columns ...int) string {
 	if mark := usualMark(r.body, r.settings.Currency, columns...); mark != "." || !r.inWorkbook() {
 		return mark
@@ -46,18 +46,18 @@ func (r *reader) shownMark(columns ...int) string {
 	return ""
 }
 
-// markOf returns the decimal mark of a cell that is spelled like those of another field.
-func (l line) markOf(field, like Field) string {
+// decimalMarkOf returns the decimal mark of a cell that is spelled like those of another field.
+func (l line) decimalMarkOf(field, like Field) string {
 	if l.file.holdsNumber(l.name, l.Number, l.column(field)) {
 		return "."
 	}
-	return l.mark(like)
+	return l.decimalMark(like)
 }
 
 // noCents is how price lists write a round amount: "12,-".
 var noCents = regexp.MustCompile(`[.,][-–]+$`)
 
-// amount is unset for an empty cell.
+// amount reads money. The result is unset for an empty cell.
 func (l line) amount(field Field) check.Optional[int64] {
 	if l.text(field) == "" {
 		return check.Optional[int64]{}
@@ -65,22 +65,22 @@ func (l line) amount(field Field) check.Optional[int64] {
 	typed := typedNumber(noCents.ReplaceAllString(l.text(field), ""), l.settings.Currency)
 	amount, err := typed.MinorUnits("")
 	if errors.Is(err, money.ErrAmbiguousAmount) {
-		amount, err = typed.MinorUnits(l.markOf(field, Price))
+		amount, err = typed.MinorUnits(l.decimalMarkOf(field, Price))
 	}
 	if err != nil {
 		l.fail(causeOf(err, NotAnAmount), field)
 	} else if amount == 0 && strings.ContainsAny(l.text(field), "123456789") {
-		l.fail(NotAllowed, field) // Rounding would give it away.
+		l.fail(NotAllowed, field) // Rounding to zero would make the product free.
 	}
 	return check.Some(amount)
 }
 
-// number reads what is no money.
+// number reads a number that is not money, such as a count or a weight.
 func (l line) number(field Field, text string, otherwise Cause) (float64, bool) {
 	typed := typedNumber(text, l.settings.Currency)
 	decimal, err := typed.Decimal("")
 	if errors.Is(err, money.ErrAmbiguousAmount) {
-		decimal, err = typed.Decimal(l.markOf(field, field))
+		decimal, err = typed.Decimal(l.decimalMarkOf(field, field))
 	}
 	number, parseErr := strconv.ParseFloat(decimal, 64)
 	if err != nil || parseErr != nil {
@@ -106,7 +106,10 @@ func (l line) stock() *int64 {
 }
 
 var (
-	gramsIn  = map[string]float64{"g": 1, "gr": 1, "grams": 1, "grammi": 1, "kg": 1000, "lb": 453.59237, "lbs": 453.59237, "oz": 28.349523125}
+	gramsIn = map[string]float64{
+		"g": 1, "gr": 1, "grams": 1, "grammi": 1, "kg": 1000,
+		"lb": 453.59237, "lbs": 453.59237, "oz": 28.349523125,
+	}
 	withUnit = regexp.MustCompile(`^(.*?)\s*([a-z]*)\.?$`)
 )
 
@@ -135,7 +138,7 @@ func (l line) rate() check.Optional[tax.Rate] {
 	if text == "" {
 		return check.Optional[tax.Rate]{}
 	}
-	// A workbook holds 22% as 0.22. In text, that could be either.
+	// A workbook stores 22% as 0.22. In a text file, 0.22 could also mean 0.22%.
 	fraction, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	isFraction := err == nil && fraction > 0 && fraction < 1
 	if isFraction {
@@ -152,8 +155,8 @@ func (l line) rate() check.Optional[tax.Rate] {
 }
 
 var (
-	yeses = strings.Fields("1 yes y true x si s vero active attivo published pubblicato")
-	noes  = strings.Fields("0 no n false falso draft bozza archived unlisted private -1 2")
+	yesWords = strings.Fields("1 yes y true x si s vero active attivo published pubblicato")
+	noWords  = strings.Fields("0 no n false falso draft bozza archived unlisted private -1 2")
 )
 
 // flag is unset for an empty cell.
@@ -162,19 +165,19 @@ func (l line) flag(field Field) check.Optional[bool] {
 	if number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
 		text = strconv.FormatFloat(number, 'f', -1, 64) // A spreadsheet may have made 1.00 of it.
 	}
-	if text != "" && !slices.Contains(yeses, text) && !slices.Contains(noes, text) {
+	if text != "" && !slices.Contains(yesWords, text) && !slices.Contains(noWords, text) {
 		l.fail(NotYesOrNo, field)
 	}
-	return check.Optional[bool]{Set: text != "", Value: slices.Contains(yeses, text)}
+	return check.Optional[bool]{Set: text != "", Value: slices.Contains(yesWords, text)}
 }
 
-// sale is nil if the row has no sale price. Price lists write that as 0 too.
+// sale is nil if the row has no sale price. A price list may write 0 for that.
 func (l line) sale() check.Optional[*catalogue.SalePrice] {
 	var sale *catalogue.SalePrice
 	if price := l.amount(SalePrice); price.Value != 0 || (price.Set && l.has(Slug)) {
 		sale = &catalogue.SalePrice{Price: price.Value}
 	}
-	return given(l, SalePrice, sale)
+	return ifColumn(l, SalePrice, sale)
 }
 
 func (l line) saleDays() calendar.Period {

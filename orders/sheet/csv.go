@@ -16,7 +16,7 @@ const maxLineBytes = 1 << 20
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// bareFormula is how ERPs keep a code text, without the quotes that CSV would want around it: ="017".
+// bareFormula matches ="017", which ERPs write to keep a code as text, without the quotes that CSV requires around it.
 var bareFormula = regexp.MustCompile(`(?m)(^|[\t;|,])="([^"\n]+)"`)
 
 func openText(content []byte, encoding string) (*File, error) {
@@ -52,7 +52,7 @@ func separatorOf(text string) rune {
 	best, bestCount := ',', 0
 	for _, separator := range "\t;|," {
 		rows, _ := head(csvTable(text, separator))
-		_, split := commonest(rows, func(r Row) int { return min(len(r.Cells), 2) })
+		_, split := mostFrequent(rows, func(r Row) int { return min(len(r.Cells), 2) })
 		if split > bestCount {
 			best = separator
 			bestCount = split
@@ -72,7 +72,7 @@ func csvReader(text string, separator rune) *csv.Reader {
 func csvTable(text string, separator rune) table {
 	return func(yield func(Row, error) bool) {
 		reader := csvReader(text, separator)
-		withinCells := 0 // line ends, which a spreadsheet does not count as rows
+		withinCells := 0 // counts line ends inside cells, which start no row in a spreadsheet
 		for {
 			start := reader.InputOffset()
 			cells, err := reader.Read()
@@ -85,7 +85,7 @@ func csvTable(text string, separator rune) table {
 			case !isBad:
 				line, _ = reader.FieldPos(0)
 			case errors.Is(err, csv.ErrBareQuote) && bad.StartLine == bad.Line:
-				// One such as that of 24" is harmless, unlike an open one, which would swallow the rows after it.
+				// A bare quote, as in 24", is harmless. An unclosed one is refused, as it would swallow the rows after it.
 				lenient := csvReader(text[start:reader.InputOffset()], separator)
 				lenient.LazyQuotes = true
 				line = bad.Line
@@ -100,7 +100,7 @@ func csvTable(text string, separator rune) table {
 			number := line - withinCells
 			for i, cell := range cells {
 				cells[i] = unguard(cell)
-				withinCells = withinCells + strings.Count(cell, "\n")
+				withinCells += strings.Count(cell, "\n")
 			}
 			row := newRow(number, cells)
 			if separator == ',' {
@@ -119,7 +119,7 @@ var (
 	guarded   = regexp.MustCompile(`^'+[=+\-@\d]`)
 )
 
-// guard keeps a cell text in any spreadsheet.
+// guard adds an apostrophe where a spreadsheet would otherwise run the cell as a formula.
 func guard(cell string) string {
 	cell = strings.TrimSpace(cell)
 	if guardable.MatchString(cell) {
@@ -128,7 +128,7 @@ func guard(cell string) string {
 	return cell
 }
 
-// unguard takes off what keeps a cell text: '=1, '017 or ="017". Other apostrophes belong to it, as in 'Nduja.
+// unguard removes what marks a cell as text: '=1, '017 or ="017". Other apostrophes are part of the text, as in 'Nduja.
 func unguard(cell string) string {
 	cell = strings.TrimSpace(cell)
 	switch {

@@ -19,7 +19,7 @@ var (
 	yearLast  = regexp.MustCompile(`^(\d\d?)[/.-](\d\d?)[/.-]\d{4}\b`)
 )
 
-// moment reads when a sale starts or ends. A last day without a time belongs to it.
+// moment reads when a sale starts or ends. An end without a time includes that whole day.
 func (l line) moment(field Field) time.Time {
 	text := l.text(field)
 	if at, err := time.Parse(time.RFC3339, text); err == nil || text == "" {
@@ -36,14 +36,17 @@ func (l line) moment(field Field) time.Time {
 			return time.Time{}
 		}
 	}
+	layout = cmp.Or(layout, dayFirst)
+	text = dateMarks.Replace(strings.ReplaceAll(text, "T", " "))
 	for _, clock := range []string{"", " 15:04", " 15:04:05"} {
-		at, err := time.ParseInLocation(cmp.Or(layout, dayFirst)+clock, dateMarks.Replace(strings.ReplaceAll(text, "T", " ")), l.zone)
-		if err == nil && clock == "" && field == SaleEnds {
+		at, err := time.ParseInLocation(layout+clock, text, l.zone)
+		if err != nil {
+			continue
+		}
+		if clock == "" && field == SaleEnds {
 			return at.AddDate(0, 0, 1)
 		}
-		if err == nil {
-			return at
-		}
+		return at
 	}
 	l.fail(NotADate, field)
 	return time.Time{}
@@ -63,27 +66,32 @@ func orderOf(parts []string) string {
 	}
 }
 
-// usualDateOrder returns that of the table's dates that show theirs, or "" if none does or they disagree.
+// usualDateOrder returns the order of day and month in the table's unambiguous dates, or "" if it has none or they disagree.
 func (r *reader) usualDateOrder() string {
 	if r.dateOrder == nil {
-		seen := map[string]bool{}
-		for row, err := range r.body {
-			if err != nil {
-				break // Reading meets it too.
-			}
-			for _, field := range []Field{SaleStarts, SaleEnds} {
-				if parts := yearLast.FindStringSubmatch(row.Cell(r.column(field))); parts != nil {
-					seen[orderOf(parts)] = true
-				}
-			}
-		}
-		r.dateOrder = new(string)
-		switch {
-		case seen[dayFirst] && !seen[monthFirst]:
-			*r.dateOrder = dayFirst
-		case seen[monthFirst] && !seen[dayFirst]:
-			*r.dateOrder = monthFirst
-		}
+		r.dateOrder = new(r.findDateOrder())
 	}
 	return *r.dateOrder
+}
+
+func (r *reader) findDateOrder() string {
+	seen := map[string]bool{}
+	for row, err := range r.body {
+		if err != nil {
+			break // The error is reported when the rows are read.
+		}
+		for _, field := range []Field{SaleStarts, SaleEnds} {
+			if parts := yearLast.FindStringSubmatch(row.Cell(r.column(field))); parts != nil {
+				seen[orderOf(parts)] = true
+			}
+		}
+	}
+	switch {
+	case seen[dayFirst] == seen[monthFirst]:
+		return ""
+	case seen[dayFirst]:
+		return dayFirst
+	default:
+		return monthFirst
+	}
 }

@@ -24,7 +24,9 @@ func FuzzCatalogue(f *testing.F) {
 	SeedFuzz(f, 600,
 		"Listino\n\nCodice;Nome;Prezzo;IVA;Giacenza;Peso (kg)\nA1;Olio;12,50;4%;3;0,5\nB2;\"Vino; rosso\";1.234,56;22;;\n",
 		"SKU,Name,Options,Price,Sale price,Sale ends\nA,Shoe,Size: 42,50.00,40.00,31/12/2026\n",
-		"Type,SKU,Name,Published,Regular price,Parent,Attribute 1 name,Attribute 1 value(s),Description\nvariable,S,Shoe,1,,,Size,42,<p>a</p>\nvariation,S1,Shoe,1,5,S,Size,42,\n",
+		"Type,SKU,Name,Published,Regular price,Parent,Attribute 1 name,Attribute 1 value(s),Description\n"+
+			"variable,S,Shoe,1,,,Size,42,<p>a</p>\n"+
+			"variation,S1,Shoe,1,5,S,Size,42,\n",
 		"Handle,Title,Body (HTML),Option1 Name,Option1 Value,Variant SKU,Variant Price\nshoe,Shoe,<b>a</b>,Size,42,S1,5.00\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, err := sheet.ReadCatalogue([]byte(text), sheet.Answers{VATRate: check.Some[tax.Rate](22_00)}, orders.DefaultSettings())

@@ -36,21 +36,25 @@ const (
 	Slug        Field = "slug"
 )
 
-// Fields returns those of a price list, for which the owner may choose columns.
+// Fields returns the fields of a price list, for which the owner may choose columns.
 func Fields() []Field {
-	return []Field{SKU, Name, Price, VAT, Stock, Description, Categories, Options, Weight, Barcode, SalePrice, SaleStarts, SaleEnds, Published, Images, Slug}
+	return []Field{
+		SKU, Name, Price, VAT, Stock, Description, Categories, Options, Weight, Barcode,
+		SalePrice, SaleStarts, SaleEnds, Published, Images, Slug,
+	}
 }
 
-// naming is the headers under which a field stands. Each rank counts only if none before it is there, and its headers are rivals.
+// naming lists the headers that a field may have, in ranks of preference.
+// The first rank with a match wins. Two matches within one rank are ambiguous.
 type naming struct {
 	field Field
 	ranks [][]string
 }
 
-// named reads ranks that are separated by ">", and headers that are separated by "|".
-func named(field Field, headers string) naming {
+// named makes a naming from its ranks, best first. Headers within a rank are separated by "|".
+func named(field Field, ranks ...string) naming {
 	n := naming{field: field}
-	for rank := range strings.SplitSeq(headers, ">") {
+	for _, rank := range ranks {
 		keys := strings.Split(rank, "|")
 		for i, header := range keys {
 			keys[i] = headerKey(header)
@@ -63,7 +67,7 @@ func named(field Field, headers string) naming {
 var (
 	inBrackets = regexp.MustCompile(`\(.*?\)|\[.*?]`)
 	notAWord   = regexp.MustCompile(`[^a-z0-9]+`)
-	// fillers tell no header from another, unless it starts with one: "Prezzo in euro" and "Peso kg" are "Prezzo" and "Peso".
+	// fillers are words that a header's key leaves out, unless they come first: "Prezzo in euro" matches "Prezzo".
 	fillers = strings.Fields("di in del dell al of eur euro kg g gr grams grammi lb lbs oz")
 )
 
@@ -84,7 +88,7 @@ func headerKey(header string) string {
 
 var currencySign = regexp.MustCompile(`[€£$]|\b[A-Z]{3}\b|\b[Ee]uro?\b`)
 
-// currencyIn returns the code of the currency that a header names, or "". A dollar sign stays one, as many have it.
+// currencyIn returns the code of the currency that a header names, or "". It returns "$" as it is, as many currencies use it.
 func currencyIn(header string) string {
 	for _, sign := range currencySign.FindAllString(header, -1) {
 		code := strings.NewReplacer("€", "EUR", "EURO", "EUR", "£", "GBP").Replace(strings.ToUpper(sign))
@@ -102,7 +106,7 @@ type columns struct {
 	at     map[Field]int
 }
 
-// findColumns matches a header, after the columns that the owner has chosen. Choosing "" leaves a field out.
+// findColumns takes the columns that the owner has chosen, and matches the rest by header. Choosing "" leaves a field out.
 func findColumns(header Row, namings []naming, chosen map[Field]string) (c columns, problems []*Problem) {
 	c = columns{header: header, at: map[Field]int{}}
 	for _, cell := range header.Cells {
@@ -110,12 +114,17 @@ func findColumns(header Row, namings []naming, chosen map[Field]string) (c colum
 	}
 	taken := map[int]bool{}
 	for _, n := range namings {
-		if name := chosen[n.field]; name != "" && header.Column(name) < 0 {
-			problems = append(problems, &Problem{Cause: NoColumn, Column: name, Value: header.listed()})
-		} else if name != "" {
-			c.at[n.field] = header.Column(name)
-			taken[header.Column(name)] = true
+		name := chosen[n.field]
+		if name == "" {
+			continue
 		}
+		column := header.Column(name)
+		if column < 0 {
+			problems = append(problems, &Problem{Cause: NoColumn, Column: name, Value: header.listed()})
+			continue
+		}
+		c.at[n.field] = column
+		taken[column] = true
 	}
 	for _, n := range namings {
 		if _, isChosen := chosen[n.field]; isChosen {

@@ -15,7 +15,7 @@ var (
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)),
 		tables.NewTablePlugin(tables.WithHeaderPromotion(true), tables.WithCellPaddingBehavior(tables.CellPaddingBehaviorMinimal)),
 	))
-	// breakInText is one that WordPress shows, although HTML would not.
+	// breakInText matches a line break that WordPress shows, although HTML would not.
 	breakInText = regexp.MustCompile(`([^>\s]|</(?:a|b|i|em|strong|span)>)[ \t]*\n(\s*\n)?`)
 )
 
@@ -31,6 +31,6 @@ func (l line) markdown(html string) string {
 	if err != nil {
 		l.fail(NotAllowed, Description)
 	}
-	// Pages show every line end, so none needs its two spaces.
+	// Shop pages show every line end, so Markdown's two trailing spaces are not needed.
 	return strings.ReplaceAll(text, "  \n", "\n")
 }

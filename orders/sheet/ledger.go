@@ -15,19 +15,18 @@ import (
 // sumLabels stand in the row with which many exports end.
 var sumLabels = []string{"total", "totals", "grand total", "sum", "totale", "totali", "totale generale", "somma"}
 
-var (
-	// wholeWithDecimals is an order's number in a column that was formatted like the amounts.
-	wholeWithDecimals = regexp.MustCompile(`^(\d+)[.,]00?$`)
-)
+// wholeWithDecimals is an order's number in a column that was formatted like the amounts.
+var wholeWithDecimals = regexp.MustCompile(`^(\d+)[.,]00?$`)
 
 // errStopped says that no more documents are wanted.
 var errStopped = errors.New("stopped")
 
 // Ledger reads an ERP's export as its documents. A row without a reference is
-// one of the ERP's other sales, and is left out. An error ends the sequence.
+// a sales order that did not come from the shop, and is left out. An error ends the sequence.
 func Ledger(content []byte, layout integration.Layout, currency string) iter.Seq2[integration.Document, error] {
 	return func(yield func(integration.Document, error) bool) {
-		if err := readLedger(content, layout, currency, func(d integration.Document) bool { return yield(d, nil) }); err != nil && !errors.Is(err, errStopped) {
+		err := readLedger(content, layout, currency, func(d integration.Document) bool { return yield(d, nil) })
+		if err != nil && !errors.Is(err, errStopped) {
 			yield(integration.Document{}, err)
 		}
 	}
@@ -38,9 +37,9 @@ func CheckLedger(content []byte, layout integration.Layout, currency string) err
 	return readLedger(content, layout, currency, func(integration.Document) bool { return true })
 }
 
-// export is a table with the columns that matter.
-type export struct {
-	headed
+// ledgerTable is a table of an ERP's export, with the positions of the columns that matter.
+type ledgerTable struct {
+	headedTable
 
 	reference, total, document int
 	currency                   string
@@ -55,18 +54,28 @@ func readLedger(content []byte, layout integration.Layout, currency string, take
 
 	names := slices.DeleteFunc([]string{layout.Reference, layout.Total, layout.Document}, func(name string) bool { return name == "" })
 	tables, err := file.findTables(names)
-	for i := 0; err == nil && i < len(tables); i++ {
-		header := tables[i].header
-		e := export{headed: tables[i], reference: header.Column(layout.Reference), total: header.Column(layout.Total), document: -1, currency: currency}
-		if layout.Document != "" {
-			e.document = header.Column(layout.Document)
-		}
-		err = e.read(layout.Decimal, take)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, t := range tables {
+		e := ledgerTable{
+			headedTable: t,
+			reference:   t.header.Column(layout.Reference),
+			total:       t.header.Column(layout.Total),
+			document:    -1,
+			currency:    currency,
+		}
+		if layout.Document != "" {
+			e.document = t.header.Column(layout.Document)
+		}
+		if err := e.read(layout.Decimal, take); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (e export) read(mark string, take func(integration.Document) bool) error {
+func (e ledgerTable) read(mark string, take func(integration.Document) bool) error {
 	for row, err := range e.rows {
 		if err != nil {
 			return err
@@ -89,26 +98,31 @@ func (e export) read(mark string, take func(integration.Document) bool) error {
 }
 
 // rows yields the rows that are documents.
-func (e export) rows(yield func(Row, error) bool) {
-	// A row that starts with a sum's label is one only if it is the last: a customer may be called Total.
+func (e ledgerTable) rows(yield func(Row, error) bool) {
+	// A row that starts with "Total" is a sum only if it is the last row: a customer may be called Total.
 	var maybeSum *Row
 	for row, err := range e.table {
 		if maybeSum != nil && !yield(*maybeSum, nil) {
 			return
 		}
 		maybeSum = nil
+		if err != nil {
+			yield(row, err)
+			return
+		}
 		reference := row.Cell(e.reference)
-		switch {
-		case err != nil:
-		case row.Number <= e.header.Number, reference == "", isSumLabel(reference), slices.Equal(row.Cells, e.header.Cells):
+		if row.Number <= e.header.Number || reference == "" || isSumLabel(reference) || slices.Equal(row.Cells, e.header.Cells) {
 			continue
-		case len(row.Cells) > len(e.header.Cells):
-			err = &Problem{Cause: TooManyCells, Row: row.Number}
-		case isSumLabel(row.Cell(0)) && (e.document == 0 || row.filled() < e.header.filled()):
+		}
+		if len(row.Cells) > len(e.header.Cells) {
+			yield(row, &Problem{Cause: TooManyCells, Row: row.Number})
+			return
+		}
+		if isSumLabel(row.Cell(0)) && (e.document == 0 || row.filled() < e.header.filled()) {
 			maybeSum = &row
 			continue
 		}
-		if !yield(row, err) || err != nil {
+		if !yield(row, nil) {
 			return
 		}
 	}

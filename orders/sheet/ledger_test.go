@@ -47,13 +47,14 @@ func workbook(t *testing.T) string {
 
 func TestAFileAsPeopleSaveItGivesTheCleanResult(t *testing.T) {
 	t.Parallel()
+	pageBreak := ",,,\nNo,Your ref,Customer,Total\nA9,,Walk-in,n/a\n"
 	for name, content := range map[string]string{
 		"clean":                   clean,
 		"Italian Excel":           "\uFEFFNo;Your ref;Customer;Total\r\nA1;017;Forlì, srl;12,50\r\nA2;18;B, C;1.234\r\n;;;\r\n",
 		"tabs and old lines":      "No\tYour ref\tCustomer\tTotal\rA1\t017\t\t12,50 €\rA2\t18\t\t1 234,00 €",
 		"a separator hint":        "sep=;\nNo;Your ref;Total\nA1;017;12.5\nA2;18;1234\n",
 		"other headers":           " TOTAL , your_ref ,no\n12.50, \"017\",A1\n\"1,234.00\",18,A2\n",
-		"a report":                "Sales,March,,\n\n" + strings.Replace(clean, "A2", ",,,\nNo,Your ref,Customer,Total\nA9,,Walk-in,n/a\nA2", 1) + ",Total,,1246.50\n",
+		"a report":                "Sales,March,,\n\n" + strings.Replace(clean, "A2", pageBreak+"A2", 1) + ",Total,,1246.50\n",
 		"codes kept as text":      "No,Your ref,Total\nA1,\"=\"\"017\"\"\",12.50\nA2,'18,1234\n",
 		"a row of sums":           clean + "Total:,35,,1246.50\n",
 		"a customer called Total": "Customer,No,Your ref,Note,Total\nTotal,A1,017,,12.50\nTotal,A2,18,x,1234\n",

@@ -19,7 +19,7 @@ type merger struct {
 	*Catalogue
 	*target
 
-	plan *Plan // takes its problems and remarks
+	plan *Plan // collects the problems and remarks
 	now  time.Time
 }
 
@@ -54,16 +54,17 @@ func (m merger) productEdit() catalogue.ProductEdit {
 	edit, isNew := first.edit, m.before.Slug == ""
 	edit.Name = unlessSame(edit.Name, m.before.Name)
 	edit.Description = unlessSame(edit.Description, m.before.Description)
-	said := edit
+	inFile := edit
+	nameIsDescription := strings.Contains(headerKey(first.source.title(Name)), "descr")
 	switch {
 	case first.loose && len(m.before.Variants) > 1:
-		// The row names one variant of several, so its words are not the whole product's.
+		// The row describes one variant of several, so its texts must not replace the whole product's.
 		edit = catalogue.ProductEdit{VATRate: edit.VATRate}
-	case !isNew && strings.Contains(headerKey(first.source.title(Name)), "descr") && (m.before.Description != "" || !first.source.has(Price)):
-		// An ERP's words for an article stand in for a name, but do not replace one that was written for buyers.
+	case !isNew && nameIsDescription && (m.before.Description != "" || !first.source.has(Price)):
+		// An ERP's item description may name a new product, but does not replace a name that was written for buyers.
 		edit.Name.Set = false
 	}
-	if said.Name.Set != edit.Name.Set || said.Published.Or(m.before.Published) != edit.Published.Or(m.before.Published) {
+	if inFile.Name.Set != edit.Name.Set || inFile.Published.Or(m.before.Published) != edit.Published.Or(m.before.Published) {
 		m.plan.Remarks.add(first.problem(ProductKept, "", m.before.Name))
 	}
 	edit.Slug = m.slug
@@ -83,10 +84,10 @@ func (m merger) productEdit() catalogue.ProductEdit {
 	return edit
 }
 
-// complete sees to what a new product cannot be without.
+// complete fills in or reports what a new product needs: a name and a VAT rate.
 func (m merger) complete(edit *catalogue.ProductEdit, e *entry) {
 	if edit.Name.Value == "" {
-		m.absent(e.place, Name)
+		m.reportMissing(e.place, Name)
 	}
 	switch {
 	case edit.VATRate.Set:
@@ -102,12 +103,14 @@ func (m merger) complete(edit *catalogue.ProductEdit, e *entry) {
 	}
 }
 
-func (m merger) absent(at place, field Field) {
+// reportMissing reports an empty cell, or else that the file has no column for the field.
+func (m merger) reportMissing(at place, field Field) {
 	if at.source.has(field) {
 		m.plan.Problems.add(at.problem(Empty, field, ""))
-	} else {
-		m.plan.Problems.addOnce(&Problem{Cause: FieldMissing, Sheet: at.source.sheet, Row: at.row, Field: field, Value: at.source.header.listed()})
+		return
 	}
+	headers := at.source.header.listed()
+	m.plan.Problems.addOnce(&Problem{Cause: FieldMissing, Sheet: at.source.sheet, Row: at.row, Field: field, Value: headers})
 }
 
 // mangled is what a spreadsheet makes of a code that it takes for a long number or a date.
@@ -115,7 +118,7 @@ var mangled = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d{4}-\d\d-\d\d \d\d:
 
 func (m merger) check(v listedVariant, before catalogue.Variant) {
 	if before.SKU == "" && !v.source.has(Price) {
-		m.absent(v.place, Price)
+		m.reportMissing(v.place, Price)
 	}
 	if before.SKU == "" && mangled.MatchString(v.edit.SKU) {
 		m.plan.Problems.add(v.problem(MangledCode, SKU, v.edit.SKU))
@@ -156,7 +159,7 @@ func (m merger) variantEdit(v listedVariant, before catalogue.Variant, rate tax.
 	return edit
 }
 
-// inShopsPrices adds VAT or takes it out, if the file's prices are meant otherwise than the shop's.
+// inShopsPrices adds or removes VAT, if the file's prices are net and the shop's gross, or the reverse.
 func (m merger) inShopsPrices(v listedVariant, rate tax.Rate) catalogue.VariantEdit {
 	edit, gross := v.edit, m.settings.PricesIncludeVAT
 	if m.answers.PricesIncludeVAT.Or(gross) == gross || len(edit.Check()) > 0 {
@@ -176,7 +179,7 @@ func (m merger) inShopsPrices(v listedVariant, rate tax.Rate) catalogue.VariantE
 	return edit
 }
 
-// unlessSame leaves a text alone that differs only in what a file cannot keep.
+// unlessSame drops an edit that differs only in line ends or surrounding space, which a file cannot keep.
 func unlessSame(edit check.Optional[string], current string) check.Optional[string] {
 	edit.Set = edit.Set && lineEnds.Replace(edit.Value) != lineEnds.Replace(strings.TrimSpace(current))
 	return edit

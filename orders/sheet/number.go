@@ -20,11 +20,11 @@ func typedNumber(text, currency string) money.TypedAmount {
 	return money.NewTypedAmount(text, currency)
 }
 
-// usualMark returns the decimal mark of the numbers in some columns that show theirs, or "" if none does or they disagree.
+// usualMark returns the decimal mark of the unambiguous numbers in some columns, or "" if there are none or they disagree.
 func usualMark(rows table, currency string, columns ...int) (usual string) {
 	for row, err := range rows {
 		if err != nil {
-			break // Reading meets it too.
+			break // The error is reported when the rows are read.
 		}
 		for _, column := range columns {
 			switch mark := typedNumber(row.Cell(column), currency).DecimalMark(); {

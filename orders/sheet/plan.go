@@ -46,13 +46,13 @@ type Plan struct {
 	Products, NewProducts int
 	Variants              map[Effect]int
 	PhotoLinks            int
-	First                 []Outcome // a few, those that change before the others
+	First                 []Outcome // a preview, with added and changed variants first
 }
 
 // previewLength is as many rows as a person looks through.
 const previewLength = 50
 
-// Plan holds the catalogue against the shop.
+// Plan compares the file with the shop, and works out the edits.
 func (c *Catalogue) Plan(shelf Shelf) (Plan, error) {
 	plan := Plan{Problems: c.Problems.clone(), Remarks: c.remarks.clone(), Variants: map[Effect]int{}}
 	targets, err := c.findTargets(shelf, &plan.Problems)
@@ -107,7 +107,8 @@ func outcomesOf(before catalogue.Product, edit catalogue.ProductEdit) (outcomes 
 			effect = Changed
 		}
 		changes = changes || effect != Unchanged
-		outcomes = append(outcomes, Outcome{catalogue.Offer{Variant: is, ProductName: after.Name, VATRate: after.VATRate, Published: after.Published}, effect})
+		offer := catalogue.Offer{Variant: is, ProductName: after.Name, VATRate: after.VATRate, Published: after.Published}
+		outcomes = append(outcomes, Outcome{offer, effect})
 	}
 	return outcomes, changes
 }

@@ -19,29 +19,48 @@ var priceList = dialect{
 	},
 	read: readPriceList,
 	namings: []naming{
-		named(SKU, "SKU > Codice articolo|Cod. art.|Cod. articolo|Codice prodotto|Cod. prodotto|Product code|Item code|Article code|Item number|Item no.|Part number > "+
-			"Codice|Code|Cod. > Riferimento|Rif.|Reference|Ref. > Articolo|Art.|Item"),
-		named(Name, "Name|Nome|Product name|Item name|Nome prodotto|Nome articolo > Title|Titolo|Denominazione > Product|Prodotto > Articolo|Item > "+
+		named(SKU,
+			"SKU",
+			"Codice articolo|Cod. art.|Cod. articolo|Codice prodotto|Cod. prodotto|"+
+				"Product code|Item code|Article code|Item number|Item no.|Part number",
+			"Codice|Code|Cod.",
+			"Riferimento|Rif.|Reference|Ref.",
+			"Articolo|Art.|Item"),
+		named(Name,
+			"Name|Nome|Product name|Item name|Nome prodotto|Nome articolo",
+			"Title|Titolo|Denominazione",
+			"Product|Prodotto",
+			"Articolo|Item",
 			"Descrizione|Description|Descrizione articolo|Descrizione prodotto|Product description|Item description|Descr."),
-		named(Price, "Price|Prezzo|Unit price|Prezzo unitario|List price|Regular price|Prezzo listino|Selling price|Retail price|Prezzo vendita|Prezzo pubblico|"+
-			"Net price|Price net|Prezzo netto|Price excl. VAT|Price ex VAT|Price without VAT|Prezzo IVA esclusa|Prezzo IVA escl.|Prezzo senza IVA|"+
-			"Gross price|Price gross|Prezzo lordo|Price incl. VAT|Price inc. VAT|Price with VAT|Prezzo IVA inclusa|Prezzo IVA incl.|Prezzo IVA compresa|Prezzo con IVA|Prezzo ivato > Listino|Imponibile"),
-		named(VAT, "VAT rate|Tax rate|Aliquota|Aliquota IVA|Aliq. IVA > VAT|IVA > Tax|Cod. IVA|Codice IVA"),
-		named(Stock, "Stock|Giacenza|Giacenze|Inventory|Stock quantity|Stock qty|Stock level|In stock|On hand|Esistenza > Disponibilità|Quantità disponibile|Available > "+
-			"Quantity|Qty|Quantità|Q.tà > Scorte|Magazzino"),
-		named(Description, "Long description|Descrizione estesa|Descrizione lunga > Description|Descrizione"),
-		named(Categories, "Categories|Category|Categorie|Categoria > Reparto|Famiglia|Gruppo"),
+		named(Price, plainPriceHeaders+"|"+netPriceHeaders+"|"+grossPriceHeaders, "Listino|Imponibile"),
+		named(VAT, "VAT rate|Tax rate|Aliquota|Aliquota IVA|Aliq. IVA", "VAT|IVA", "Tax|Cod. IVA|Codice IVA"),
+		named(Stock,
+			"Stock|Giacenza|Giacenze|Inventory|Stock quantity|Stock qty|Stock level|In stock|On hand|Esistenza",
+			"Disponibilità|Quantità disponibile|Available",
+			"Quantity|Qty|Quantità|Q.tà",
+			"Scorte|Magazzino"),
+		named(Description, "Long description|Descrizione estesa|Descrizione lunga", "Description|Descrizione"),
+		named(Categories, "Categories|Category|Categorie|Categoria", "Reparto|Famiglia|Gruppo"),
 		named(Options, "Options|Opzioni"),
-		named(Weight, "Weight|Peso > Peso lordo|Gross weight > Peso netto|Net weight"),
-		named(Barcode, "Barcode|EAN|EAN13|GTIN|Codice a barre|Codice EAN > UPC|ISBN"),
+		named(Weight, "Weight|Peso", "Peso lordo|Gross weight", "Peso netto|Net weight"),
+		named(Barcode, "Barcode|EAN|EAN13|GTIN|Codice a barre|Codice EAN", "UPC|ISBN"),
 		named(SalePrice, "Sale price|Prezzo offerta|Prezzo scontato|Prezzo promo|Prezzo promozionale"),
 		named(SaleStarts, "Sale starts|Inizio offerta"),
 		named(SaleEnds, "Sale ends|Fine offerta"),
-		named(Published, "Published|Pubblicato > Active|Attivo"),
+		named(Published, "Published|Pubblicato", "Active|Attivo"),
 		named(Images, "Images|Image|Image URL|Immagini|Immagine|Photo|Photos|Foto"),
 		named(Slug, "Slug"),
 	},
 }
+
+const (
+	plainPriceHeaders = "Price|Unit price|List price|Regular price|Selling price|Retail price|" +
+		"Prezzo|Prezzo unitario|Prezzo listino|Prezzo vendita|Prezzo pubblico"
+	netPriceHeaders = "Net price|Price net|Price excl. VAT|Price ex VAT|Price without VAT|" +
+		"Prezzo netto|Prezzo IVA esclusa|Prezzo IVA escl.|Prezzo senza IVA"
+	grossPriceHeaders = "Gross price|Price gross|Price incl. VAT|Price inc. VAT|Price with VAT|" +
+		"Prezzo lordo|Prezzo IVA inclusa|Prezzo IVA incl.|Prezzo IVA compresa|Prezzo con IVA|Prezzo ivato"
+)
 
 var (
 	// optionHeaders name a column that tells the variants of one product apart.
@@ -68,7 +87,7 @@ func readPriceList(r *reader) {
 			continue
 		}
 		options := l.listedOptions(optionColumns)
-		// Rows are of one product if they share a slug, or else a name and have options.
+		// Rows belong to one product if they share a slug, or if they share a name and have options.
 		slug := slugOf(l.text(Slug))
 		product := slug
 		if slug == "" && len(options.Value) > 0 && l.text(Name) != "" {
@@ -85,7 +104,7 @@ func readPriceList(r *reader) {
 		variant := l.variant(l.text(SKU), options)
 		variant.Price = l.amount(Price)
 		variant.Sale = l.sale()
-		variant.Stock = given(l, Stock, l.stock())
+		variant.Stock = ifColumn(l, Stock, l.stock())
 		if l.has(Price) && !variant.Price.Set {
 			l.fail(Empty, Price)
 		}
@@ -93,8 +112,8 @@ func readPriceList(r *reader) {
 	}
 }
 
-// checkPriceBasis asks about a header that speaks of VAT, unless it plainly means prices as the shop does.
-// Even "Prezzo netto" may mean after a discount.
+// checkPriceBasis asks the owner whether prices include VAT, if their header mentions it and does not plainly agree with the shop.
+// It cannot assume: even "Prezzo netto" may mean the price after a discount.
 func (r *reader) checkPriceBasis() {
 	title := r.title(Price)
 	says := func(words []string) bool {
@@ -161,23 +180,26 @@ func (l line) listedOptions(optionColumns []int) check.Optional[map[string]strin
 // describe takes a product's own fields from one of its rows.
 func (l line) describe(e *entry) {
 	own := catalogue.ProductEdit{
-		Name:        check.Optional[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)},
-		Description: check.Optional[string]{Set: l.text(Description) != "", Value: l.text(Description)}, // An export has it in a product's first row only.
-		Categories:  given(l, Categories, l.categories()), VATRate: l.rate(), Published: l.flag(Published),
+		Name: check.Optional[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)},
+		// An empty cell does not clear the description, as an export has it only in a product's first row.
+		Description: check.Optional[string]{Set: l.text(Description) != "", Value: l.text(Description)},
+		Categories:  ifColumn(l, Categories, l.categories()),
+		VATRate:     l.rate(),
+		Published:   l.flag(Published),
 	}
 	l.checkProduct(own)
-	agree(l, e, Name, &e.edit.Name, own.Name, func(a, b string) bool { return fold.Text(a) == fold.Text(b) })
-	agree(l, e, Description, &e.edit.Description, own.Description, equal)
-	agree(l, e, Categories, &e.edit.Categories, own.Categories, slices.Equal)
-	agree(l, e, VAT, &e.edit.VATRate, own.VATRate, equal)
-	agree(l, e, Published, &e.edit.Published, own.Published, equal)
+	mergeField(l, e, Name, &e.edit.Name, own.Name, func(a, b string) bool { return fold.Text(a) == fold.Text(b) })
+	mergeField(l, e, Description, &e.edit.Description, own.Description, equal)
+	mergeField(l, e, Categories, &e.edit.Categories, own.Categories, slices.Equal)
+	mergeField(l, e, VAT, &e.edit.VATRate, own.VATRate, equal)
+	mergeField(l, e, Published, &e.edit.Published, own.Published, equal)
 	e.edit.PhotoLinks = append(e.edit.PhotoLinks, l.links(Images)...)
 }
 
 func equal[T comparable](a, b T) bool { return a == b }
 
-// agree lets any of a product's rows give one of its fields, as long as those that do say the same.
-func agree[T any](l line, e *entry, field Field, known *check.Optional[T], here check.Optional[T], same func(a, b T) bool) {
+// mergeField takes a product's field from any row that has it, and reports a later row that differs.
+func mergeField[T any](l line, e *entry, field Field, known *check.Optional[T], here check.Optional[T], same func(a, b T) bool) {
 	switch first := e.rowOf[field]; {
 	case first == 0:
 		*known = here

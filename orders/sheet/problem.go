@@ -65,7 +65,7 @@ const (
 	ProductKept   Cause = "product_kept"
 )
 
-// wordings are those of the command line.
+// wordings are the messages for the command line. Pages have their own, translated.
 var wordings = map[Cause]string{
 	TooLarge:        "the file is larger than 20 MB; split it",
 	LineTooLong:     "it is longer than 1 MB; this is no table",
@@ -130,7 +130,7 @@ type Problem struct {
 	OtherRow int
 }
 
-// Error quotes what comes from the file, so that it cannot steer a terminal.
+// Error quotes text from the file, so that its control characters cannot reach a terminal.
 func (p *Problem) Error() string {
 	var place string
 	if p.Sheet != "" {
@@ -147,10 +147,10 @@ func (p *Problem) Error() string {
 	).Replace(wordings[p.Cause])
 }
 
-// maxProblems is as many as a person mends at one go.
+// maxProblems is about as many as a person fixes in one go.
 const maxProblems = 20
 
-// Problems are the first of a file's, and how many there are.
+// Problems holds a file's first problems, and counts them all.
 type Problems struct {
 	First []*Problem
 	Count int
@@ -165,7 +165,7 @@ func (p *Problems) add(problem *Problem) {
 
 func (p Problems) clone() Problems { return Problems{slices.Clone(p.First), p.Count} }
 
-// addOnce adds a problem that one answer mends for every row.
+// addOnce adds a problem unless it is listed already. It is for those that one answer fixes for every row.
 func (p *Problems) addOnce(problem *Problem) {
 	for _, known := range p.First {
 		if known.Cause == problem.Cause && known.Value == problem.Value && known.Field == problem.Field {
@@ -175,7 +175,7 @@ func (p *Problems) addOnce(problem *Problem) {
 	p.add(problem)
 }
 
-// String has a line for each.
+// String lists the problems, one on each line.
 func (p Problems) String() string {
 	var lines strings.Builder
 	for _, problem := range p.First {

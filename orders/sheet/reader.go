@@ -17,14 +17,14 @@ type reader struct {
 	*source
 	dialect
 
-	table      table
-	file       *File
-	name       string // of its sheet
-	zone       *time.Location
-	holdsGoods bool
-	unclear    []*Problem // of its header
+	table          table
+	file           *File
+	name           string // the sheet's name
+	zone           *time.Location
+	hasProducts    bool
+	headerProblems []*Problem
 
-	// What the whole table tells about a cell that could be read in two ways. It is looked for once, when first needed.
+	// These settle a cell that can be read in two ways. Finding them reads the whole table, so it is done once, when first needed.
 	marks     map[Field]string
 	dateOrder *string
 }
@@ -57,7 +57,7 @@ func (r *reader) lines(yield func(line) bool) {
 			r.Problems.addOnce(problem)
 			return
 		}
-		if l := (line{r, row}); l.isOverfull() {
+		if l := (line{r, row}); l.hasTooManyCells() {
 			l.fail(TooManyCells, "")
 		} else if !yield(l) {
 			return
@@ -67,8 +67,9 @@ func (r *reader) lines(yield func(line) bool) {
 
 var splitAmount = regexp.MustCompile(`^\d+,\d\d$`)
 
-// isOverfull reports whether a value has been split at a separator: a decimal comma may have pushed only an empty cell out.
-func (l line) isOverfull() bool {
+// hasTooManyCells reports whether an unquoted separator has split a value. Counting cells
+// is not enough: a decimal comma may have pushed only an empty cell off the end.
+func (l line) hasTooManyCells() bool {
 	if l.commas > l.header.commas && splitAmount.MatchString(l.text(Price)+","+l.Cell(l.column(Price)+1)) {
 		return true
 	}
@@ -89,12 +90,12 @@ func (l line) remark(cause Cause, field Field, value string) {
 	l.remarks.add(l.place().problem(cause, field, value))
 }
 
-// given sets a value if the file has a column for it, so that an empty cell clears what a missing column leaves.
-func given[T any](l line, field Field, value T) check.Optional[T] {
+// ifColumn sets a value if the file has a column for it. An empty cell thus clears a field, while a missing column leaves it alone.
+func ifColumn[T any](l line, field Field, value T) check.Optional[T] {
 	return check.Optional[T]{Set: l.has(field), Value: value}
 }
 
-// oneLine is a cell that may have been wrapped by hand.
+// oneLine returns a cell's text without the line breaks that a person may have typed in it.
 func (l line) oneLine(field Field) string {
 	if text := l.text(field); !strings.ContainsAny(text, "\n\r\t") {
 		return text
@@ -138,9 +139,14 @@ func (l line) newEntry() *entry {
 	return e
 }
 
-// variant reads what every format says alike.
+// variant reads the fields that all formats have in common.
 func (l line) variant(sku string, options check.Optional[map[string]string]) catalogue.VariantEdit {
-	return catalogue.VariantEdit{SKU: sku, Options: options, Weight: given(l, Weight, l.grams()), Barcode: given(l, Barcode, l.text(Barcode))}
+	return catalogue.VariantEdit{
+		SKU:     sku,
+		Options: options,
+		Weight:  ifColumn(l, Weight, l.grams()),
+		Barcode: ifColumn(l, Barcode, l.text(Barcode)),
+	}
 }
 
 // list adds a variant to its product.
@@ -156,17 +162,24 @@ func (l line) list(e *entry, variant catalogue.VariantEdit) {
 	e.variants = append(e.variants, listedVariant{l.place(), variant, l.saleDays()})
 }
 
-// checkProduct names what the rules have against a product's own fields.
+// checkProduct reports the invalid fields of a product, leaving its slug and variants aside.
 func (l line) checkProduct(edit catalogue.ProductEdit) {
 	edit.Slug = "any"
 	edit.KeepOthers = true
 	l.failEach(edit.Check())
 }
 
-// failEach names the columns of the rules' mistakes.
+// saleFields turns the names that the rules give a sale's fields into those of columns.
+var saleFields = strings.NewReplacer(
+	"sale.price", string(SalePrice),
+	"sale.starts_at", string(SaleStarts),
+	"sale.ends_at", string(SaleEnds),
+)
+
+// failEach reports each invalid field as a problem of its column.
 func (l line) failEach(mistakes check.Invalid) {
 	for _, mistake := range mistakes {
-		name, _, _ := strings.Cut(strings.NewReplacer("sale.price", string(SalePrice), "sale.ends_at", string(SaleEnds), "sale.starts_at", string(SaleStarts)).Replace(mistake.Field), ".")
+		name, _, _ := strings.Cut(saleFields.Replace(mistake.Field), ".")
 		switch mistake.Fault {
 		case check.Required:
 			l.fail(Empty, Field(name))

@@ -26,7 +26,7 @@ type Row struct {
 	Number int
 	Cells  []string
 
-	commas int // between its cells, empty ones too, if commas separate them
+	commas int // the number of separators, counting those of empty cells; 0 unless the separator is a comma
 }
 
 // Cell returns a cell, or "" if the row has none there.
@@ -60,7 +60,7 @@ func newRow(number int, cells []string) Row {
 // table is a CSV file or one sheet of a workbook. It can be read several times, and is never held whole as rows.
 type table = iter.Seq2[Row, error]
 
-// head returns a table's first rows, up to any error: that is met again when the table is read.
+// head returns a table's first rows, up to any error. Callers may ignore the error, as reading the table reports it again.
 func head(t table) (rows []Row, err error) {
 	for row, err := range t {
 		if err != nil || len(rows) == headRows {
@@ -76,9 +76,9 @@ type File struct {
 	tables []table
 
 	// Only a workbook has these.
-	book         *excelize.File
-	sheets       []string // the tables' names
-	heedsFormats bool     // which takes a second reading
+	book           *excelize.File
+	sheets         []string // the tables' names
+	appliesFormats bool     // whether cell formats are applied, which reads each sheet twice
 }
 
 // Open opens a workbook, or else CSV text in an encoding; "" is UTF-8.
@@ -107,7 +107,7 @@ func (f *File) Preview() (header Row, rows []Row, err error) {
 	for _, t := range f.tables {
 		rows, headErr := head(t)
 		// A title above the header is narrower than the rows that make up the table.
-		usual, _ := commonest(rows, Row.filled)
+		usual, _ := mostFrequent(rows, Row.filled)
 		if i := slices.IndexFunc(rows, func(r Row) bool { return r.filled() >= max(usual, 2) }); i >= 0 {
 			return rows[i], rows[i+1:], nil
 		}
@@ -118,8 +118,8 @@ func (f *File) Preview() (header Row, rows []Row, err error) {
 	return Row{}, nil, err
 }
 
-// commonest returns the measure above 1 that most rows share, the larger of equals, and how many do.
-func commonest(rows []Row, measure func(Row) int) (value, count int) {
+// mostFrequent returns the most frequent measure above 1, and how many rows have it. The larger measure wins a tie.
+func mostFrequent(rows []Row, measure func(Row) int) (value, count int) {
 	counts := map[int]int{}
 	for _, row := range rows {
 		if v := measure(row); v > 1 {
@@ -134,9 +134,9 @@ func commonest(rows []Row, measure func(Row) int) (value, count int) {
 }
 
 // sameName compares headers without regard to case, accents, or what stands between their words.
-func sameName(a, b string) bool { return bare(a) == bare(b) }
+func sameName(a, b string) bool { return bareName(a) == bareName(b) }
 
-func bare(name string) string {
+func bareName(name string) string {
 	return strings.Join(strings.Fields(wordBreaks.Replace(fold.Text(name))), "")
 }
 
@@ -147,21 +147,21 @@ func (r Row) Column(name string) int {
 	return slices.IndexFunc(r.Cells, func(cell string) bool { return sameName(cell, name) })
 }
 
-// headed is a table and its header.
-type headed struct {
+// headedTable is a table and its header.
+type headedTable struct {
 	table  table
 	header Row
 }
 
 // findTables returns every table that has a row with all of the names: a workbook may have a sheet for each month.
-func (f *File) findTables(names []string) (found []headed, err error) {
+func (f *File) findTables(names []string) (found []headedTable, err error) {
 	hasAll := func(row Row) bool {
 		return !slices.ContainsFunc(names, func(name string) bool { return row.Column(name) < 0 })
 	}
 	for _, t := range f.tables {
 		rows, _ := head(t)
 		if i := slices.IndexFunc(rows, hasAll); i >= 0 {
-			found = append(found, headed{t, rows[i]})
+			found = append(found, headedTable{t, rows[i]})
 			err = cmp.Or(err, rows[i].checkUnique(names))
 		}
 	}
@@ -185,7 +185,7 @@ func (r Row) checkUnique(names []string) error {
 	return nil
 }
 
-// shorten keeps a cell that is a whole text out of messages and findings.
+// shorten cuts a long cell, so that it does not flood messages and findings.
 func shorten(text string) string {
 	const most = 300
 	return strings.ToValidUTF8(text[:min(len(text), most)], "")

@@ -30,7 +30,8 @@ type shop struct {
 func newShop(t testing.TB) *shop {
 	t.Helper()
 	folder := t.TempDir()
-	s := &shop{t: t, Store: Must(store.Open(t.Context(), folder, store.Options{Now: new(Clock).Now})), answers: sheet.Answers{VATRate: check.Some[tax.Rate](22_00)}}
+	s := &shop{t: t, answers: sheet.Answers{VATRate: check.Some[tax.Rate](22_00)}}
+	s.Store = Must(store.Open(t.Context(), folder, store.Options{Now: new(Clock).Now}))
 	t.Cleanup(func() { OK(t, s.Close()) })
 	s.books = OpenBooks(t, folder)
 	return s
@@ -50,7 +51,7 @@ func (s *shop) load(content string) sheet.Plan {
 	return plan
 }
 
-// problems returns those of a file, which must have changed nothing.
+// problems tries to import a file, checks that nothing changed, and returns the file's problems.
 func (s *shop) problems(content string) []string {
 	s.t.Helper()
 	before := s.export(sheet.CSV)
@@ -74,7 +75,7 @@ func (s *shop) products() (products []catalogue.Product) {
 	return products
 }
 
-// variants returns a line for each, in the shop's order.
+// variants returns a line for each variant, in the shop's order.
 func (s *shop) variants() (lines []string) {
 	for _, p := range s.products() {
 		for _, v := range p.Variants {
@@ -82,7 +83,8 @@ func (s *shop) variants() (lines []string) {
 			if v.Stock != nil {
 				stock = fmt.Sprint(*v.Stock)
 			}
-			lines = append(lines, fmt.Sprintf("%s|%s|%d|%s%%|%s", v.SKU, catalogue.Offer{Variant: v, ProductName: p.Name}.Name(), v.Charged(s.Now()), p.VATRate, stock))
+			name := catalogue.Offer{Variant: v, ProductName: p.Name}.Name()
+			lines = append(lines, fmt.Sprintf("%s|%s|%d|%s%%|%s", v.SKU, name, v.Charged(s.Now()), p.VATRate, stock))
 		}
 	}
 	return lines

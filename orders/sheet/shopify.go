@@ -31,12 +31,23 @@ var shopify = dialect{
 	},
 	read: readShopify,
 	namings: []naming{
-		named(Slug, "Handle|URL handle"), named(Name, "Title"), named(Description, "Body (HTML)|Description"), named(Categories, "Type"),
-		named(Published, "Published|Published on online store"), named(status, "Status"), named(giftCard, "Gift card"),
-		named(SKU, "Variant SKU|SKU"), named(Barcode, "Variant Barcode|Variant Barcodes|Barcode|Barcodes"),
-		named(Price, "Variant Price|Price"), named(comparedAt, "Variant Compare At Price|Compare-at price"), named(taxable, "Variant Taxable|Charge tax"),
-		named(tracker, "Variant Inventory Tracker|Inventory tracker"), named(Stock, "Variant Inventory Qty|Inventory quantity"),
-		named(Weight, "Variant Grams|Weight value (grams)"), named(Images, "Image Src|Product image URL"), named(variantImage, "Variant Image|Variant image URL"),
+		named(Slug, "Handle|URL handle"),
+		named(Name, "Title"),
+		named(Description, "Body (HTML)|Description"),
+		named(Categories, "Type"),
+		named(Published, "Published|Published on online store"),
+		named(status, "Status"),
+		named(giftCard, "Gift card"),
+		named(SKU, "Variant SKU|SKU"),
+		named(Barcode, "Variant Barcode|Variant Barcodes|Barcode|Barcodes"),
+		named(Price, "Variant Price|Price"),
+		named(comparedAt, "Variant Compare At Price|Compare-at price"),
+		named(taxable, "Variant Taxable|Charge tax"),
+		named(tracker, "Variant Inventory Tracker|Inventory tracker"),
+		named(Stock, "Variant Inventory Qty|Inventory quantity"),
+		named(Weight, "Variant Grams|Weight value (grams)"),
+		named(Images, "Image Src|Product image URL"),
+		named(variantImage, "Variant Image|Variant image URL"),
 	},
 }
 
@@ -84,8 +95,8 @@ func readShopify(r *reader) {
 
 func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
 	p.edit.Name = check.Some(l.oneLine(Name))
-	p.edit.Description = given(l, Description, l.markdown(l.text(Description)))
-	p.edit.Categories = given(l, Categories, l.categories())
+	p.edit.Description = ifColumn(l, Description, l.markdown(l.text(Description)))
+	p.edit.Categories = ifColumn(l, Categories, l.categories())
 	if listed, active := l.flag(Published), l.flag(status); listed.Set || active.Set {
 		p.edit.Published = check.Some(listed.Or(true) && active.Or(true))
 	}
@@ -95,7 +106,7 @@ func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
 	l.checkProduct(p.edit)
 }
 
-// addVariant leaves a row alone that only adds a photo. Until the product's rows are all read, its options go by their numbers.
+// addVariant skips a row that only adds a photo. Options are numbered until nameOptions runs, as their names may be in a later row.
 func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 	options, words := map[string]string{}, []string{p.edit.Slug}
 	for i, pair := range pairs {
@@ -111,7 +122,8 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 		}
 		return
 	}
-	variant := l.variant(cmp.Or(l.text(SKU), codeOf(strings.Join(words, " "))), check.Optional[map[string]string]{Set: len(pairs) > 0, Value: options})
+	sku := cmp.Or(l.text(SKU), codeOf(strings.Join(words, " ")))
+	variant := l.variant(sku, check.Optional[map[string]string]{Set: len(pairs) > 0, Value: options})
 	// Shopify's price is what is charged, and the other one is crossed out.
 	variant.Price = price
 	variant.Sale.Set = l.has(comparedAt)
@@ -121,9 +133,9 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 	}
 	variant.Stock.Set = l.has(tracker)
 	if !l.has(tracker) || l.text(tracker) != "" {
-		variant.Stock = given(l, Stock, l.stock())
+		variant.Stock = ifColumn(l, Stock, l.stock())
 	}
-	agree(l, p.entry, taxable, &p.isTaxed, l.flag(taxable), equal)
+	mergeField(l, p.entry, taxable, &p.isTaxed, l.flag(taxable), equal)
 	p.edit.VATRate.Set = !p.isTaxed.Or(true)
 	l.list(p.entry, variant)
 }

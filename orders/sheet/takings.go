@@ -7,7 +7,7 @@ import (
 	"semel/orders"
 )
 
-// WriteTakings writes a row for each day and VAT rate, and another for invoiced sales.
+// WriteTakings writes a row for each day and VAT rate, with invoiced orders in rows of their own.
 func WriteTakings(w io.Writer, fileType FileType, settings orders.Settings, rows []*orders.TakingsRow) error {
 	type row = *orders.TakingsRow
 	amount := func(header string, of func(row) int64) column[row] {
@@ -15,7 +15,7 @@ func WriteTakings(w io.Writer, fileType FileType, settings orders.Settings, rows
 	}
 	return write(w, fileType, "Takings", []column[row]{
 		{"Date", narrow, func(r row) cell {
-			day, _ := time.Parse(time.DateOnly, r.Date) // Semel spelled it.
+			day, _ := time.Parse(time.DateOnly, r.Date) // Semel formatted this date itself.
 			return cell{r.Date, timeCell(day).number, "yyyy-mm-dd"}
 		}},
 		{"Invoiced", narrow, func(r row) cell { return flagCell(r.Invoiced) }},
@@ -27,8 +27,10 @@ func WriteTakings(w io.Writer, fileType FileType, settings orders.Settings, rows
 		amount("VAT", func(r row) int64 { return r.Tax }),
 		amount("Total", func(r row) int64 { return r.Net + r.Tax }),
 	}, func(yield func(row, error) bool) {
-		for i := 0; i < len(rows) && yield(rows[i], nil); {
-			i++
+		for _, r := range rows {
+			if !yield(r, nil) {
+				return
+			}
 		}
 	})
 }

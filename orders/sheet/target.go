@@ -15,7 +15,7 @@ type target struct {
 	entries []*entry
 }
 
-// findTargets goes by SKU, and else by the slug that the file names.
+// findTargets matches the file's entries with the shop's products: by SKU, or else by the slug that the file names.
 func (c *Catalogue) findTargets(shelf Shelf, problems *Problems) (targets []*target, err error) {
 	bySlug := map[string]*target{}
 	newSlugs := newSlugMaker(shelf, c.entries)
@@ -36,18 +36,8 @@ func (c *Catalogue) findTargets(shelf Shelf, problems *Problems) (targets []*tar
 			}
 		}
 		t := bySlug[slug]
-		switch {
-		case slug == "":
-			t = &target{}
-			t.slug, err = newSlugs.free(e.edit.Name.Value)
-		case t == nil:
-			t = &target{slug: slug}
-			t.before, err = shelf.Product(slug)
-			// Other goods that happen to have a product's slug do not join it.
-			if name := e.edit.Name.Or(t.before.Name); err == nil && t.before.Slug != "" && cmp.Or(owners...) == "" && fold.Text(name) != fold.Text(t.before.Name) {
-				t = &target{}
-				t.slug, err = newSlugs.free(name)
-			}
+		if t == nil {
+			t, err = newTarget(e, slug, cmp.Or(owners...) != "", newSlugs)
 		}
 		if err != nil {
 			return nil, err
@@ -61,11 +51,29 @@ func (c *Catalogue) findTargets(shelf Shelf, problems *Problems) (targets []*tar
 	return targets, nil
 }
 
+// newTarget loads the product with a slug, or starts a new product if the entry has no slug or cannot use it.
+func newTarget(e *entry, slug string, hasKnownSKU bool, newSlugs slugMaker) (*target, error) {
+	name := e.edit.Name.Value
+	if slug != "" {
+		before, err := newSlugs.shelf.Product(slug)
+		if err != nil {
+			return nil, err
+		}
+		// Other goods that happen to have a product's slug do not join it.
+		name = e.edit.Name.Or(before.Name)
+		if before.Slug == "" || hasKnownSKU || fold.Text(name) == fold.Text(before.Name) {
+			return &target{before: before, slug: slug}, nil
+		}
+	}
+	freeSlug, err := newSlugs.free(name)
+	return &target{slug: freeSlug}, err
+}
+
 // slugMaker gives new products addresses that neither the shop nor the file uses.
 type slugMaker struct {
 	shelf Shelf
 	taken map[string]bool
-	tried map[string]int // for each name, so that a thousand namesakes do not try a million slugs
+	tried map[string]int // the last number tried for each name, so that a thousand equal names do not try a million slugs
 }
 
 func newSlugMaker(shelf Shelf, entries []*entry) slugMaker {
@@ -77,13 +85,20 @@ func newSlugMaker(shelf Shelf, entries []*entry) slugMaker {
 }
 
 func (m slugMaker) free(name string) (string, error) {
-	for base := catalogue.Slugify(name); ; {
+	base := catalogue.Slugify(name)
+	for {
 		m.tried[base]++
-		if slug := catalogue.NumberedSlug(base, m.tried[base]); !m.taken[slug] {
-			if existing, err := m.shelf.Product(slug); err != nil || existing.Slug == "" {
-				m.taken[slug] = true
-				return slug, err
-			}
+		slug := catalogue.NumberedSlug(base, m.tried[base])
+		if m.taken[slug] {
+			continue
+		}
+		existing, err := m.shelf.Product(slug)
+		if err != nil {
+			return "", err
+		}
+		if existing.Slug == "" {
+			m.taken[slug] = true
+			return slug, nil
 		}
 	}
 }

@@ -14,13 +14,13 @@ import (
 
 // The fields that only WooCommerce has.
 const (
-	wooID     Field = "id"
-	kind      Field = "type"
-	parent    Field = "parent"
-	teaser    Field = "teaser"
-	taxStatus Field = "tax_status"
-	taxClass  Field = "tax_class"
-	inStock   Field = "in_stock"
+	wooID            Field = "id"
+	kind             Field = "type"
+	parent           Field = "parent"
+	shortDescription Field = "teaser"
+	taxStatus        Field = "tax_status"
+	taxClass         Field = "tax_class"
+	inStock          Field = "in_stock"
 )
 
 // wooCommerce has its English headers and its Italian ones, older spellings too.
@@ -33,7 +33,7 @@ var wooCommerce = dialect{
 	namings: []naming{
 		named(wooID, "ID"), named(kind, "Type|Tipo"), named(SKU, "SKU|COD"), named(parent, "Parent|Genitore"),
 		named(Barcode, "GTIN, UPC, EAN, or ISBN|GTIN, UPC, EAN, o ISBN"), named(Name, "Name|Nome"), named(Published, "Published|Pubblicato"),
-		named(teaser, "Short description|Breve descrizione"), named(Description, "Description|Descrizione"),
+		named(shortDescription, "Short description|Breve descrizione"), named(Description, "Description|Descrizione"),
 		named(SaleStarts, "Date sale price starts|Data di partenza del prezzo in saldo"),
 		named(SaleEnds, "Date sale price ends|Data in cui termina l'offerta|Termine data del prezzo di vendita"),
 		named(taxStatus, "Tax status|Stato delle imposte"), named(taxClass, "Tax class|Aliquota di imposta"),
@@ -103,14 +103,19 @@ var wooLineEnds = strings.NewReplacer(`\\n`, `\n`, `\n`, "\n")
 
 func (l line) describeWoo() *entry {
 	e := l.newEntry()
-	description := strings.TrimSpace(l.markdown(wooLineEnds.Replace(l.text(teaser))) + "\n\n" + l.markdown(wooLineEnds.Replace(l.text(Description))))
+	short := l.markdown(wooLineEnds.Replace(l.text(shortDescription)))
+	long := l.markdown(wooLineEnds.Replace(l.text(Description)))
+	description := strings.TrimSpace(short + "\n\n" + long)
 	categories := slices.DeleteFunc(l.categories(), func(name string) bool { return name == "Uncategorized" || name == "Senza categoria" })
 	for i, name := range categories {
 		categories[i] = html.UnescapeString(name)
 	}
 	e.edit = catalogue.ProductEdit{
-		Name: given(l, Name, html.UnescapeString(l.oneLine(Name))), Description: check.Optional[string]{Set: l.has(teaser) || l.has(Description), Value: description},
-		Categories: given(l, Categories, categories), Published: l.flag(Published), PhotoLinks: l.links(Images),
+		Name:        ifColumn(l, Name, html.UnescapeString(l.oneLine(Name))),
+		Description: check.Optional[string]{Set: l.has(shortDescription) || l.has(Description), Value: description},
+		Categories:  ifColumn(l, Categories, categories),
+		Published:   l.flag(Published),
+		PhotoLinks:  l.links(Images),
 	}
 	e.taxClass = l.taxClass()
 	switch {
@@ -161,7 +166,7 @@ func (l line) listWoo(p wooParent, options check.Optional[map[string]string]) {
 	case l.text(Stock) == "parent":
 		l.remark(SharedStock, Stock, "")
 	default:
-		variant.Stock = given(l, Stock, l.stock())
+		variant.Stock = ifColumn(l, Stock, l.stock())
 	}
 	l.list(p.entry, variant)
 }

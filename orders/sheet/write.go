@@ -21,7 +21,7 @@ const (
 	XLSX FileType = "xlsx"
 )
 
-// cell is text, unless it has a format: then a workbook holds its number.
+// cell is a value to write. A workbook stores the number if the cell has a format, and the text otherwise.
 type cell struct {
 	text   string
 	number float64
@@ -40,7 +40,7 @@ func timeCell(at time.Time) cell {
 	return cell{at.Format(time.DateTime), float64(at.Unix()+int64(offset))/secondsADay + daysBeforeUnix, "yyyy-mm-dd hh:mm"}
 }
 
-// column is one of an export, whose rows are made from some T.
+// column is a column of an export whose rows are made from records of type T.
 type column[T any] struct {
 	header string
 	width  float64
@@ -64,7 +64,7 @@ func write[T any](w io.Writer, fileType FileType, title string, columns []column
 			return err
 		}
 		for i, c := range columns {
-			// A negative amount is no formula.
+			// Only text is guarded: a negative amount is not a formula.
 			if made := c.of(record); made.format == "" {
 				cells[i] = guard(made.text)
 			} else {
@@ -84,16 +84,20 @@ func writeWorkbook[T any](w io.Writer, book *excelize.File, title string, column
 	if err != nil {
 		return err
 	}
-	styles, cells, number := map[string]int{}, make([]any, len(columns)), 1
+	styles := map[string]int{}
+	cells := make([]any, len(columns))
+	number := 1
 	for record, err := range records {
-		for i := 0; err == nil && i < len(columns); i++ {
-			cells[i], err = columns[i].of(record).styled(book, styles)
+		if err != nil {
+			return err
+		}
+		for i, c := range columns {
+			if cells[i], err = c.of(record).styled(book, styles); err != nil {
+				return err
+			}
 		}
 		number++
-		if err == nil {
-			err = stream.SetRow("A"+strconv.Itoa(number), cells)
-		}
-		if err != nil {
+		if err := stream.SetRow("A"+strconv.Itoa(number), cells); err != nil {
 			return err
 		}
 	}
@@ -120,10 +124,11 @@ func startSheet[T any](book *excelize.File, title string, columns []column[T]) (
 		header[i] = excelize.Cell{StyleID: bold, Value: c.header}
 		err = errors.Join(err, stream.SetColWidth(i+1, i+1, c.width))
 	}
-	return stream, errors.Join(err, stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}), stream.SetRow("A1", header))
+	frozenHeader := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	return stream, errors.Join(err, stream.SetPanes(frozenHeader), stream.SetRow("A1", header))
 }
 
-// styled gives text the format that keeps it text when the owner edits it.
+// styled converts a cell for a workbook. Text gets the text format, so that it stays text when the owner edits it.
 func (c cell) styled(book *excelize.File, styles map[string]int) (styled excelize.Cell, err error) {
 	const textFormat, mostInTextFormat = "@", 255 // Excel shows longer text of that format as ####.
 	format := c.format

@@ -11,7 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// maxUnpackedBytes is what an honest workbook of [MaxBytes] comes to.
+// maxUnpackedBytes is about what a normal workbook of [MaxBytes] unpacks to.
 const maxUnpackedBytes = 10 * MaxBytes
 
 func openWorkbook(content []byte) (*File, error) {
@@ -37,27 +37,38 @@ func (f *File) sheetTable(name string) table {
 			yield(Row{}, &Problem{Cause: BadWorkbook})
 			return
 		}
-		wanted := true
-		for number := 1; err == nil && wanted && stored.Next(); number++ {
-			var cells []string
-			// A cell's format may round or abbreviate what it holds.
-			if cells, err = stored.Columns(excelize.Options{RawCellValue: true}); err == nil && f.heedsFormats && shown.Next() {
-				err = heedFormats(cells, shown)
-			}
-			if row := newRow(number, cells); err == nil && len(row.Cells) > 0 {
-				wanted = yield(row, nil)
-			}
-		}
-		if errors.Join(err, stored.Error(), stored.Close(), shown.Close()) != nil && wanted {
+		stopped, err := f.readRows(stored, shown, yield)
+		err = errors.Join(err, stored.Error(), stored.Close(), shown.Close())
+		if err != nil && !stopped {
 			yield(Row{}, &Problem{Cause: BadWorkbook})
 		}
 	}
 }
 
+// readRows yields a sheet's rows, and reports whether yield stopped it.
+// It reads the stored values, because a cell's format may round or abbreviate what is shown.
+func (f *File) readRows(stored, shown *excelize.Rows, yield func(Row, error) bool) (stopped bool, err error) {
+	for number := 1; stored.Next(); number++ {
+		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return false, err
+		}
+		if f.appliesFormats && shown.Next() {
+			if err := applyFormats(cells, shown); err != nil {
+				return false, err
+			}
+		}
+		if row := newRow(number, cells); len(row.Cells) > 0 && !yield(row, nil) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
 var shownAsDate = regexp.MustCompile(`^\w+[-/:]\w|^\d+\.\d+\.\d{2}(\d{2})?$|^\d+ \pL+ \d+$`)
 
-// heedFormats spells the numbers that are shown as something else: a code with zeros in front, or a date.
-func heedFormats(cells []string, rows *excelize.Rows) error {
+// applyFormats rewrites the numbers that are shown as something else: a code with leading zeros, or a date.
+func applyFormats(cells []string, rows *excelize.Rows) error {
 	shown, err := rows.Columns()
 	for i, text := range shown[:min(len(shown), len(cells))] {
 		serial, notANumber := strconv.ParseFloat(cells[i], 64)
@@ -74,7 +85,7 @@ func heedFormats(cells []string, rows *excelize.Rows) error {
 	return err
 }
 
-// holdsNumber tells the number 1.234 from that text. It loads the whole sheet, so it is asked only in doubt.
+// holdsNumber tells the number 1.234 from the text "1.234". It loads the whole sheet, so call it only for an ambiguous cell.
 func (f *File) holdsNumber(sheet string, row, column int) bool {
 	if f.book == nil {
 		return false
