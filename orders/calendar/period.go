@@ -15,10 +15,10 @@ func (p Period) Includes(at time.Time) bool {
 	return !at.Before(p.From) && (p.Until.IsZero() || at.Before(p.Until))
 }
 
-// The years beyond these stand for "always" and "never", and not every format can hold them.
+// Dates outside these years stand for "always" and "never", and some file formats cannot hold them.
 const firstYear, lastYear = 1971, 8999
 
-// Tidy opens an end that is only there to say that there is none, as 31 December 9999 is.
+// Tidy turns a placeholder for "always" or "never", such as 31 December 9999, into an open end.
 func (p Period) Tidy() Period {
 	if p.From.Year() < firstYear {
 		p.From = time.Time{}
@@ -31,23 +31,24 @@ func (p Period) Tidy() Period {
 
 // ParsePeriod reads a first and a last day, such as "2026-03-31", of a time zone's calendar. Either may be empty.
 func ParsePeriod(from, to string, zone *time.Location) (period Period, invalid check.Invalid) {
-	day := func(field, text string, later int) time.Time {
+	midnight := func(field, text string, daysLater int) time.Time {
 		date, err := time.ParseInLocation(time.DateOnly, text, zone)
 		if err == nil && date.Year() >= firstYear {
-			return date.AddDate(0, 0, later)
+			return date.AddDate(0, 0, daysLater)
 		}
 		if text != "" {
 			invalid.Add(field, "must be a date such as 2026-03-31")
 		}
 		return time.Time{}
 	}
-	period = Period{From: day("from", from, 0), Until: day("to", to, 1)}
+	period = Period{From: midnight("from", from, 0), Until: midnight("to", to, 1)}
 	if !period.Until.IsZero() && !period.From.Before(period.Until) {
 		invalid.Add("to", "must not be before the first day")
 	}
 	return period.Tidy(), invalid
 }
 
+// CheckPeriod reports a period that is empty or out of range, under the fields starts_at and ends_at.
 func CheckPeriod(v *check.Invalid, p Period) {
 	if !p.Until.IsZero() && (!p.From.Before(p.Until) || p.Until.Year() < firstYear) {
 		v.Add("ends_at", "must be after starts_at, and after 1970")

@@ -6,7 +6,7 @@ import "semel/orders"
 type BuyerFile struct {
 	Email  string
 	Orders []OrderFile
-	Carts  []Cart // that were never ordered
+	Carts  []Cart // only those that were never ordered
 }
 
 // OrderFile is an order with what happened to it.

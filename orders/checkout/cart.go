@@ -25,7 +25,7 @@ type Cart struct {
 // Ordered reports whether the cart has become an order.
 func (c Cart) Ordered() bool { return c.OrderPageToken != "" }
 
-// Units counts the things that are waiting to be ordered.
+// Units counts the units in the cart. A cart that has been ordered has none.
 func (c Cart) Units() (units int64) {
 	if c.Ordered() {
 		return 0

@@ -23,12 +23,26 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 		terms    legal.Page
 	}
 	review := func(change func(*shop)) checkout.Review {
-		cart := checkout.Cart{ID: "cart", Items: []orders.Item{{SKU: "MUG", Quantity: 2}}, Details: new(Details()), Choices: orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"}}
-		s := shop{cart, Offers()["MUG"], OpenForOrders().Apply(orders.DefaultSettings()), Post(5_00), catalogue.Coupon{Code: "TEN", Percent: 10_00}, legal.Page{Text: "Terms"}}
+		s := shop{
+			cart: checkout.Cart{
+				ID: "cart", Items: []orders.Item{{SKU: "MUG", Quantity: 2}}, Details: new(Details()),
+				Choices: orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"},
+			},
+			mug:      Offers()["MUG"],
+			settings: OpenForOrders().Apply(orders.DefaultSettings()),
+			post:     Post(5_00),
+			coupon:   catalogue.Coupon{Code: "TEN", Percent: 10_00},
+			terms:    legal.Page{Text: "Terms"},
+		}
 		s.settings.Payments.OnDelivery = true
 		change(&s)
-		tariff := orders.PricingFacts{Settings: s.settings, Offers: map[string]catalogue.Offer{s.mug.SKU: s.mug}, Methods: []catalogue.ShippingMethod{s.post}, Coupon: &s.coupon}
-		return Must(s.cart.Review(tariff, s.terms, "en"))
+		facts := orders.PricingFacts{
+			Settings: s.settings,
+			Offers:   map[string]catalogue.Offer{s.mug.SKU: s.mug},
+			Methods:  []catalogue.ShippingMethod{s.post},
+			Coupon:   &s.coupon,
+		}
+		return Must(s.cart.Review(facts, s.terms, "en"))
 	}
 	shown := review(func(*shop) {}).Digest()
 
@@ -41,7 +55,7 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 		},
 		"name":                            func(s *shop) { s.mug.ProductName = "Cup" },
 		"VAT rate":                        func(s *shop) { s.mug.VATRate = 10_00 },
-		"off sale":                        func(s *shop) { s.mug.SKU = "OTHER" },
+		"withdrawn":                       func(s *shop) { s.mug.SKU = "OTHER" },
 		"address":                         func(s *shop) { s.cart.Details.ShippingAddress.City = "Milano" },
 		"email":                           func(s *shop) { s.cart.Details.Customer.Email = "other@example.com" },
 		"net prices":                      func(s *shop) { s.settings.PricesIncludeVAT = false },

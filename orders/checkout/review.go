@@ -21,31 +21,35 @@ type Review struct {
 	Cart     Cart
 	Language string
 	Terms    legal.Page
-	Bill     orders.Bill // for what is still on sale
+	Bill     orders.Bill // covers only the items that are still offered
 
-	CouponRefusal check.Code // why the bill is without the cart's coupon, if it is
-	// Arranged says that the cart has its details, and that its shipping and payment are still offered. Otherwise the bill is without shipping.
+	CouponRefusal check.Code // why the cart's coupon was left off the bill, if it was
+	// Arranged says that the cart has the buyer's details, and that its shipping and payment methods are still offered.
+	// Otherwise the bill has no shipping.
 	Arranged bool
 }
 
 // Review prices the cart. If it cannot be priced, the review comes without its bill.
-func (c Cart) Review(tariff orders.PricingFacts, terms legal.Page, language string) (r Review, err error) {
-	r = Review{PricingFacts: tariff, Cart: c, Terms: terms, Language: language}
+func (c Cart) Review(facts orders.PricingFacts, terms legal.Page, language string) (r Review, err error) {
+	r = Review{PricingFacts: facts, Cart: c, Terms: terms, Language: language}
 	draft := orders.Draft{Items: c.Items, Choices: orders.Choices{Coupon: c.Coupon}}
-	r.Bill, err = tariff.PriceDraft(draft)
+	r.Bill, err = facts.PriceDraft(draft)
 	if refusal, refused := errors.AsType[*check.Refusal](err); refused && refusal.Code != check.TotalTooLarge {
 		r.CouponRefusal = refusal.Code
 		draft.Coupon = ""
-		r.Bill, err = tariff.PriceDraft(draft)
+		r.Bill, err = facts.PriceDraft(draft)
 	}
-	if err != nil || c.Details == nil || c.ShippingMethod == "" || c.PaymentMethod == "" || !r.Open() {
+	if err != nil {
 		return r, err
+	}
+	if c.Details == nil || c.ShippingMethod == "" || c.PaymentMethod == "" || !r.Open() {
+		return r, nil
 	}
 	draft.Details = *c.Details
 	draft.ShippingMethod = c.ShippingMethod
 	draft.PaymentMethod = c.PaymentMethod
-	if whole, err := tariff.PriceDraft(draft); err == nil {
-		r.Bill = whole
+	if withShipping, err := facts.PriceDraft(draft); err == nil {
+		r.Bill = withShipping
 		r.Arranged = true
 	}
 	return r, nil
@@ -61,7 +65,7 @@ type ShippingOffer struct {
 	Charge int64
 }
 
-// ShippingOffers returns the methods that carry the cart: deliveries before pickups, and the cheapest first.
+// ShippingOffers returns the methods that can carry the cart, cheapest first, with pickups last.
 func (r Review) ShippingOffers() (offers []ShippingOffer) {
 	grams := r.Purchase(r.Cart.Items, "").Grams
 	for _, method := range r.Methods {
@@ -79,14 +83,17 @@ func (r Review) ShippingOffers() (offers []ShippingOffer) {
 	return offers
 }
 
-// Choose fills in the choices that a buyer left open, and lists those that cannot be had.
+// Choose fills in the choices that a buyer left open, and reports those that are not available.
 func (r Review) Choose(wanted orders.Choices, country string) (_ orders.Choices, invalid check.Invalid) {
 	offers := slices.DeleteFunc(r.ShippingOffers(), func(offer ShippingOffer) bool { return !offer.Serves(country) })
+	refuseCountry := func(fault check.Fault, message string) {
+		invalid = append(invalid, check.FieldError{Field: "shipping_address.country", Fault: fault, Message: message})
+	}
 	switch {
 	case len(offers) == 0 && slices.Contains(catalogue.ServedCountries(r.Methods), country):
-		invalid = append(invalid, check.FieldError{Field: "shipping_address.country", Fault: check.Overweight, Message: "is not one that the shop delivers this weight to"})
+		refuseCountry(check.Overweight, "is not one that the shop delivers this weight to")
 	case len(offers) == 0:
-		invalid = append(invalid, check.FieldError{Field: "shipping_address.country", Fault: check.NotServed, Message: "is not one that the shop delivers this to"})
+		refuseCountry(check.NotServed, "is not one that the shop delivers this to")
 	case wanted.ShippingMethod == "":
 		wanted.ShippingMethod = offers[0].Code
 	case !slices.ContainsFunc(offers, func(offer ShippingOffer) bool { return offer.Code == wanted.ShippingMethod }):
@@ -100,11 +107,11 @@ func (r Review) Choose(wanted orders.Choices, country string) (_ orders.Choices,
 	return wanted, invalid
 }
 
-// Available reports whether every item is on sale and in stock.
+// Available reports whether every item is offered and in stock.
 func (r Review) Available() bool {
 	return !slices.ContainsFunc(r.Cart.Items, func(item orders.Item) bool {
-		offer, onSale := r.Offers[item.SKU]
-		return !onSale || !offer.Covers(item.Quantity)
+		offer, offered := r.Offers[item.SKU]
+		return !offered || !offer.Covers(item.Quantity)
 	})
 }
 
@@ -115,17 +122,28 @@ func (r Review) Digest() string {
 	if r.Cart.Details != nil {
 		details = *r.Cart.Details
 	}
-	// Go syntax quotes text and takes in every field, those added later too.
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q %#v %#v %#v %#v %q", r.Cart.ID, r.Cart.Items, details, r.Cart.Choices, r.Bill, r.Terms.Version()))
+	// %#v quotes text and includes every field, even one that is added later.
+	shown := fmt.Appendf(nil, "%q %#v %#v %#v %#v %q", r.Cart.ID, r.Cart.Items, details, r.Cart.Choices, r.Bill, r.Terms.Version())
+	digest := sha256.Sum256(shown)
 	return hex.EncodeToString(digest[:16])
 }
 
 // Confirm returns the draft of the order, if the review is the one that the buyer saw.
 func (r Review) Confirm(seenDigest string) (orders.Draft, error) {
 	if !r.Arranged || len(r.Cart.Items) == 0 || r.Digest() != seenDigest {
-		return orders.Draft{}, &check.Refusal{Code: check.ReviewChanged, Detail: "The cart, its prices, its details or the terms changed after the review."}
+		return orders.Draft{}, &check.Refusal{
+			Code:   check.ReviewChanged,
+			Detail: "The cart, its prices, its details or the terms changed after the review.",
+		}
 	}
-	draft := orders.Draft{Details: *r.Cart.Details, Origin: orders.Origin{CartID: r.Cart.ID}, Choices: r.Cart.Choices, Items: r.Cart.Items, Terms: r.Terms, Language: r.Language}
+	draft := orders.Draft{
+		Details:  *r.Cart.Details,
+		Origin:   orders.Origin{CartID: r.Cart.ID},
+		Choices:  r.Cart.Choices,
+		Items:    r.Cart.Items,
+		Terms:    r.Terms,
+		Language: r.Language,
+	}
 	draft.Coupon = r.Bill.Coupon
 	return draft, nil
 }

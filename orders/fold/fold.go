@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// Words folds text as [Text] does, and splits it at spaces and control characters.
 func Words(text string) []string {
 	return strings.FieldsFunc(Text(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 }

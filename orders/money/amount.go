@@ -32,7 +32,8 @@ type TypedAmount struct {
 	currency string
 }
 
-// NewTypedAmount drops what surrounds the number. Another currency's symbol stays, and so makes it no amount.
+// NewTypedAmount strips spaces, the sign and the currency from the number.
+// Another currency's symbol is left in, so that the amount is refused.
 func NewTypedAmount(text, currencyCode string) TypedAmount {
 	symbol, _ := currency.GetSymbol(currencyCode, currency.NewLocale("en"))
 	if badGrouping.MatchString(text) {
@@ -48,18 +49,17 @@ func NewTypedAmount(text, currencyCode string) TypedAmount {
 		return unicode.ToUpper(r)
 	}, text)
 	text = strings.Replace(strings.Replace(text, currencyCode, "", 1), symbol, "", 1)
-	for _, minus := range [][2]string{{"-", ""}, {"", "-"}, {"(", ")"}} {
-		if rest, ok := strings.CutPrefix(text, minus[0]); ok {
-			rest, ok = strings.CutSuffix(rest, minus[1])
-			if ok {
-				return TypedAmount{number: rest, sign: "-", currency: currencyCode}
-			}
+	for _, minus := range []struct{ before, after string }{{"-", ""}, {"", "-"}, {"(", ")"}} {
+		number, hasBefore := strings.CutPrefix(text, minus.before)
+		number, hasAfter := strings.CutSuffix(number, minus.after)
+		if hasBefore && hasAfter {
+			return TypedAmount{number: number, sign: "-", currency: currencyCode}
 		}
 	}
 	return TypedAmount{number: strings.TrimPrefix(text, "+"), currency: currencyCode}
 }
 
-// DecimalMark returns the one mark with which the amount can have been written, or "" if it does not tell.
+// DecimalMark returns the only decimal mark that fits the amount, or "" if both or neither do.
 func (a TypedAmount) DecimalMark() string {
 	switch point, comma := spellings["."].MatchString(a.number), spellings[","].MatchString(a.number); {
 	case point == comma:
@@ -71,8 +71,8 @@ func (a TypedAmount) DecimalMark() string {
 	}
 }
 
-// Decimal spells the amount as a program does. The usual mark, if one is
-// known, decides only an amount such as "1.234", which can be read both ways.
+// Decimal returns the amount as plain decimal text. usualMark may be empty;
+// it settles only an amount such as "1.234", which can be read both ways.
 func (a TypedAmount) Decimal(usualMark string) (string, error) {
 	mark := a.DecimalMark()
 	switch {
@@ -104,7 +104,7 @@ func (a TypedAmount) MinorUnits(usualMark string) (int64, error) {
 	return amount.Round().Int64()
 }
 
-// PlainAmount spells minor units as a field takes them: "1234,50".
+// PlainAmount formats minor units for a form field: "1234,50".
 func PlainAmount(minorUnits int64, currencyCode, mark string) (string, error) {
 	amount, err := currency.NewAmountFromInt64(minorUnits, currencyCode)
 	return strings.Replace(amount.Number(), ".", mark, 1), err

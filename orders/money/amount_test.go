@@ -25,7 +25,7 @@ func TestAmountsAreReadAsPeopleWriteThem(t *testing.T) {
 	}
 	both := money.NewTypedAmount("1.234", "EUR")
 	_, err := both.MinorUnits("")
-	Equal(t, "1.234 is questioned", errors.Is(err, money.ErrAmbiguousAmount), true)
+	Equal(t, "1.234 is ambiguous", errors.Is(err, money.ErrAmbiguousAmount), true)
 	Equal(t, "1.234, once the mark is known", []int64{Must(both.MinorUnits(",")), Must(both.MinorUnits("."))}, []int64{123400, 123})
 }
 
@@ -33,7 +33,8 @@ func FuzzAmountAndRate(f *testing.F) {
 	SeedFuzz(f, 500, "1.234,56", "€ 19.60", "(5.00)", "1'000", "5,5 %")
 	f.Fuzz(func(t *testing.T, text string) {
 		if amount, err := money.NewTypedAmount(text, "EUR").MinorUnits(","); err == nil && max(amount, -amount) <= check.MaxTotal {
-			Equal(t, "the amount, spelled and read again", Must(money.NewTypedAmount(Must(money.PlainAmount(amount, "EUR", ",")), "EUR").MinorUnits("")), amount)
+			spelled := Must(money.PlainAmount(amount, "EUR", ","))
+			Equal(t, "the amount, spelled and read again", Must(money.NewTypedAmount(spelled, "EUR").MinorUnits("")), amount)
 		}
 		if rate, ok := tax.ParseTypedRate(text); ok {
 			again, _ := tax.ParseRate(rate.String())

@@ -6,7 +6,7 @@ import (
 )
 
 // Spread shares an amount out in proportion, to the exact minor unit: what is
-// left over goes to the largest remainders. If nothing has weight, the first gets all.
+// left over goes to the largest remainders. If all weights are zero, the first share gets everything.
 func Spread(amount int64, weights []int64) []int64 {
 	shares := make([]int64, len(weights))
 	if amount == 0 || len(weights) == 0 {
@@ -20,22 +20,25 @@ func Spread(amount int64, weights []int64) []int64 {
 		shares[0] = amount
 		return shares
 	}
-	left, rests := amount, make([]int64, len(weights))
+	left := amount
+	remainders := make([]int64, len(weights))
 	for i, weight := range weights {
-		var share, rest big.Int // The product of two amounts can overflow.
-		share.QuoRem(share.Mul(big.NewInt(amount), big.NewInt(weight)), big.NewInt(whole), &rest)
+		var share, remainder big.Int // The product of two amounts can overflow.
+		share.Mul(big.NewInt(amount), big.NewInt(weight))
+		share.QuoRem(&share, big.NewInt(whole), &remainder)
 		shares[i] = share.Int64()
-		rests[i] = rest.Int64()
-		left = left - share.Int64()
+		remainders[i] = remainder.Int64()
+		left -= shares[i]
 	}
 	for range left {
-		largest := slices.Index(rests, slices.Max(rests))
-		shares[largest] = shares[largest] + 1
-		rests[largest] = -1
+		largest := slices.Index(remainders, slices.Max(remainders))
+		shares[largest]++
+		remainders[largest] = -1
 	}
 	return shares
 }
 
+// DivideHalfUp divides and rounds a half up. The dividend must not be negative, and the divisor must be positive.
 func DivideHalfUp(dividend, divisor int64) int64 {
 	return (2*dividend + divisor) / (2 * divisor)
 }

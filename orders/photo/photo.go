@@ -1,4 +1,4 @@
-// Package photo turns a picture as people have it into the two sizes that the shop serves.
+// Package photo turns an uploaded picture into the two sizes that the shop serves.
 package photo
 
 import (
@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// MaxBytes holds what a phone's camera saves.
+	// MaxBytes is enough for a photo from a phone's camera.
 	MaxBytes = 20 << 20
 	// MaxPixels bounds the memory that a small file can unpack into.
 	MaxPixels = 30_000_000
-	// maxSide does so too: resizing needs memory for every pixel along a side.
+	// maxSide also bounds memory: resizing needs some for every pixel along a side.
 	maxSide = 20_000
 
 	largeSide = 1600
@@ -33,8 +33,8 @@ var (
 	ErrTooLarge  = errors.New("it has more than 30 megapixels or 20 MB")
 )
 
-// turn lets one picture be unpacked at a time, as a small server has memory for one.
-var turn sync.Mutex
+// decoding lets one picture be unpacked at a time, as a small server has memory for only one.
+var decoding sync.Mutex
 
 // Prepare turns a picture upright and resizes it. Only its pixels are kept, so nothing tells where it was taken.
 func Prepare(content []byte) (catalogue.Photo, error) {
@@ -47,8 +47,8 @@ func Prepare(content []byte) (catalogue.Photo, error) {
 	case max(size.Width, size.Height) > maxSide || size.Width*size.Height > MaxPixels:
 		return catalogue.Photo{}, ErrTooLarge
 	}
-	turn.Lock()
-	defer turn.Unlock()
+	decoding.Lock()
+	defer decoding.Unlock()
 	original, err := imaging.Decode(bytes.NewReader(content), imaging.AutoOrientation(true))
 	if err != nil {
 		return catalogue.Photo{}, ErrNotAPhoto
@@ -64,7 +64,7 @@ func Prepare(content []byte) (catalogue.Photo, error) {
 		imaging.Encode(&largeFile, large, encoding, imaging.JPEGQuality(quality)),
 		imaging.Encode(&smallFile, imaging.Fit(large, smallSide, smallSide, imaging.CatmullRom), encoding, imaging.JPEGQuality(quality)))
 	if err != nil {
-		return catalogue.Photo{}, ErrNotAPhoto // It is so narrow that nothing is left of it.
+		return catalogue.Photo{}, ErrNotAPhoto // The picture is so narrow that resizing left no pixels.
 	}
 	photo.Large = largeFile.Bytes()
 	photo.Small = smallFile.Bytes()

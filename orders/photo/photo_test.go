@@ -21,11 +21,12 @@ func decode(content []byte) image.Image { return Must(imaging.Decode(bytes.NewRe
 
 func TestAPhotoIsTurnedResizedAndStripped(t *testing.T) {
 	t.Parallel()
-	// It lies on its side, with what should be its top at the left.
+	// The picture lies on its side, with its white top at the left.
 	var file bytes.Buffer
 	OK(t, jpeg.Encode(&file, imaging.Paste(imaging.New(2000, 1000, color.Black), imaging.New(1000, 1000, color.White), image.Point{}), nil))
 	exif := "Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00GPS 41.9N 12.5E"
-	content := slices.Concat(file.Bytes()[:2], binary.BigEndian.AppendUint16([]byte{0xff, 0xe1}, uint16(len(exif)+2)), []byte(exif), file.Bytes()[2:])
+	exifMarker := binary.BigEndian.AppendUint16([]byte{0xff, 0xe1}, uint16(len(exif)+2))
+	content := slices.Concat(file.Bytes()[:2], exifMarker, []byte(exif), file.Bytes()[2:])
 
 	prepared := Must(photo.Prepare(content))
 	large := decode(prepared.Large)
@@ -41,7 +42,7 @@ func TestASmallClearPictureStaysSo(t *testing.T) {
 	Equal(t, "size", decode(prepared.Large).Bounds().Size(), image.Pt(40, 20))
 }
 
-// claiming returns a small file whose header says that it is of some size.
+// claiming returns a tiny PNG whose header claims another size.
 func claiming(width, height uint32) []byte {
 	content := PNG(1, 1, color.White)
 	binary.BigEndian.PutUint32(content[16:], width)

@@ -8,7 +8,7 @@ import (
 	"semel/orders/check"
 )
 
-// CompactCode spells a code without what people put in to read it.
+// CompactCode puts a code in upper case, without spaces, dots and dashes.
 func CompactCode(code string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == '.' || r == '-' {
@@ -26,6 +26,7 @@ var (
 	personalCode = regexp.MustCompile(`^[A-Z]{6}[0-9L-NP-V]{2}[ABCDEHLMPRST][0-9L-NP-V]{2}[A-Z][0-9L-NP-V]{3}[A-Z]$`)
 )
 
+// TidyVATID compacts a VAT number, and adds the country's prefix if it has none. Greece's prefix is EL.
 func TidyVATID(id, country string) string {
 	id = CompactCode(id)
 	if id == "" || vatIDPrefix.MatchString(id) {
@@ -36,15 +37,23 @@ func TidyVATID(id, country string) string {
 
 // CheckIDs verifies the check digits of Italian ids, and only the form of others.
 func CheckIDs(v *check.Invalid, vatID, taxCode, country string) {
-	if number, italian := strings.CutPrefix(vatID, Italy); vatID != "" && (!vatIDPattern.MatchString(vatID) || (italian && !IsPartitaIVA(number))) {
+	if vatID != "" && !isVATID(vatID) {
 		v.Add("vat_id", "must be a VAT number; an Italian one has 11 digits, the last of which checks the others")
 	}
-	if v.OptionalLine("tax_code", taxCode, check.MaxTaxCodeLength) && taxCode != "" && country == Italy && !IsPartitaIVA(taxCode) && !isPersonalCode(taxCode) {
+	if !v.OptionalLine("tax_code", taxCode, check.MaxTaxCodeLength) || taxCode == "" || country != Italy {
+		return
+	}
+	if !IsPartitaIVA(taxCode) && !isPersonalCode(taxCode) {
 		v.Add("tax_code", "must be a codice fiscale of 16 characters or 11 digits, the last of which checks the others")
 	}
 }
 
-// IsPartitaIVA applies Luhn's check.
+func isVATID(id string) bool {
+	number, isItalian := strings.CutPrefix(id, Italy)
+	return vatIDPattern.MatchString(id) && (!isItalian || IsPartitaIVA(number))
+}
+
+// IsPartitaIVA reports whether a number is an Italian VAT number: 11 digits that pass Luhn's check.
 func IsPartitaIVA(number string) bool {
 	if !elevenDigits.MatchString(number) || strings.HasPrefix(number, "0000000") {
 		return false
@@ -57,7 +66,7 @@ func IsPartitaIVA(number string) bool {
 	return sum%10 == 0
 }
 
-// oddPlaceValues are what A to Z, and 0 to 9 like A to J, count in a codice fiscale's first, third and so on place.
+// oddPlaceValues are the values of A to Z in the odd places of a codice fiscale. The digits 0 to 9 count like A to J.
 var oddPlaceValues = [26]int{1, 0, 5, 7, 9, 13, 15, 17, 19, 21, 2, 4, 18, 20, 11, 3, 6, 8, 12, 14, 16, 10, 22, 25, 24, 23}
 
 func isPersonalCode(code string) bool {

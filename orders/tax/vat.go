@@ -13,6 +13,7 @@ import (
 // Rate is a VAT rate in hundredths of a percent: 2200 is 22%.
 type Rate int64
 
+// HundredPercent is the rate that stands for the whole amount.
 const HundredPercent Rate = 100_00
 
 var ratePattern = regexp.MustCompile(`^(\d{1,2})(?:\.(\d{1,2})0*)?$`)
@@ -30,7 +31,7 @@ func ParseRate(text string) (Rate, bool) {
 // ParseTypedRate is [ParseRate] for what people write: "5,5 %".
 func ParseTypedRate(text string) (Rate, bool) { return ParseRate(PlainPercent(text)) }
 
-// PlainPercent spells a typed percentage as a program does.
+// PlainPercent turns a typed percentage, such as "5,5 %", into plain decimal text.
 func PlainPercent(text string) string {
 	return strings.TrimSpace(strings.NewReplacer("%", "", ",", ".").Replace(text))
 }
@@ -52,7 +53,7 @@ type VAT struct {
 	Net  int64
 	Tax  int64
 
-	// The rate's shares of the bill's, which are part of the two above.
+	// This rate's shares of the bill's shipping and discount. Net and Tax already include them.
 	Shipping, Discount int64
 }
 
@@ -63,6 +64,7 @@ func (r Rate) OfGross(gross int64) VAT {
 	return VAT{Rate: r, Net: net, Tax: gross - net}
 }
 
+// OfNet adds the tax to a net amount, rounding half up.
 func (r Rate) OfNet(net int64) VAT {
 	return VAT{Rate: r, Net: net, Tax: money.DivideHalfUp(net*int64(r), int64(HundredPercent))}
 }

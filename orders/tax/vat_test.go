@@ -9,7 +9,8 @@ import (
 
 func TestRatesAreDecimalText(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]string{"22": "22", "5.5": "5.5", "5.50": "5.5", "22.000": "22", "0": "0", "10": "10", "2.05": "2.05", "04": "4"} {
+	shortest := map[string]string{"22": "22", "5.5": "5.5", "5.50": "5.5", "22.000": "22", "0": "0", "10": "10", "2.05": "2.05", "04": "4"}
+	for text, want := range shortest {
 		rate, ok := tax.ParseRate(text)
 		Equal(t, text+" is a rate", ok, true)
 		Equal(t, text, rate.String(), want)
