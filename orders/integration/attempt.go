@@ -44,12 +44,12 @@ type Message struct {
 	Attempt     int64
 	StartedAt   time.Time
 
-	// What only a connector is told.
-	Document string // the sale's number, if an earlier attempt has learnt it
+	// Only an ERP connector gets these.
+	Document string // the sales order's number, if an earlier attempt has learnt it
 	Outdated bool   // a later event of the order is queued
 	TimeZone string
 
-	Mail *MailFacts // what only mail is told
+	Mail *MailFacts // only for mail
 }
 
 // Result is what came back from a destination.

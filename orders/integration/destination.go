@@ -51,10 +51,16 @@ type Destination struct {
 
 // NewDestination returns a destination with the default settings and a new secret.
 func NewDestination(id string, now time.Time) Destination {
-	return Destination{Signing: access.Signing{Secret: access.NewSecret()}, ID: id, Events: []orders.EventType{orders.OrderCreated}, Concurrency: 4, CreatedAt: now}
+	return Destination{
+		Signing:     access.Signing{Secret: access.NewSecret()},
+		ID:          id,
+		Events:      []orders.EventType{orders.OrderCreated},
+		Concurrency: 4,
+		CreatedAt:   now,
+	}
 }
 
-// CheckTestable refuses a test that would only join the queue.
+// CheckTestable refuses to test a paused destination, where the test would only wait, or a built-in one other than the owner's mail.
 func (d Destination) CheckTestable() error {
 	if d.Kind != OwnerMail && d.Kind.IsService() {
 		return d.CheckOrdinary()
@@ -83,8 +89,8 @@ type DestinationEdit struct {
 // Apply returns the destination as the edit leaves it.
 func (e DestinationEdit) Apply(d Destination) Destination {
 	if d.Kind == "" && e.Kind.Value.IsERP() {
-		// An ERP's own calls queue behind each other's locks.
 		d.Events = erpEvents()
+		// Parallel calls to an ERP would only wait for each other's locks.
 		d.Concurrency = 1
 	}
 	if e.ERP != nil {
@@ -139,7 +145,7 @@ func (e DestinationEdit) CheckNew() check.Invalid {
 	if invalid := e.Check(); len(invalid) > 0 {
 		return invalid
 	}
-	return e.misfits(Destination{})
+	return e.checkAgainstKind(Destination{})
 }
 
 // CheckFits refuses an edit that does not suit a destination's kind.
@@ -147,12 +153,12 @@ func (e DestinationEdit) CheckFits(d Destination) error {
 	if err := d.CheckOrdinary(); err != nil {
 		return err
 	}
-	misfits := e.misfits(d)
+	invalid := e.checkAgainstKind(d)
 	if e.Kind.Or(d.Kind) != d.Kind {
-		misfits = check.Invalid{{Field: "kind", Message: "cannot be changed"}}
+		invalid = check.Invalid{{Field: "kind", Message: "cannot be changed"}}
 	}
-	if len(misfits) > 0 {
-		return &check.Refusal{Code: check.WrongKind, Detail: misfits.Error()}
+	if len(invalid) > 0 {
+		return &check.Refusal{Code: check.WrongKind, Detail: invalid.Error()}
 	}
 	if d.Kind.IsERP() && e.URL.Or(d.URL) != d.URL && (e.ERP == nil || !e.ERP.Password.Set) {
 		return &check.Refusal{Code: check.PasswordNeeded, Detail: "The stored password is not sent to a new address. Give erp.password again."}
@@ -160,7 +166,8 @@ func (e DestinationEdit) CheckFits(d Destination) error {
 	return nil
 }
 
-func (e DestinationEdit) misfits(d Destination) (invalid check.Invalid) {
+// checkAgainstKind lists the settings that the destination's kind lacks or cannot have.
+func (e DestinationEdit) checkAgainstKind(d Destination) (invalid check.Invalid) {
 	d = e.Apply(d)
 	if !d.Kind.IsERP() {
 		if e.ERP != nil {
@@ -172,7 +179,12 @@ func (e DestinationEdit) misfits(d Destination) (invalid check.Invalid) {
 	for _, setting := range []struct {
 		field string
 		set   bool
-	}{{"events", e.Events.Set}, {"expects_receipt", e.ExpectsReceipt.Set}, {"key_retention", e.KeyRetention.Set}, {"reconcile_url", e.ReconcileURL.Set}} {
+	}{
+		{"events", e.Events.Set},
+		{"expects_receipt", e.ExpectsReceipt.Set},
+		{"key_retention", e.KeyRetention.Set},
+		{"reconcile_url", e.ReconcileURL.Set},
+	} {
 		if setting.set {
 			invalid.Add(setting.field, "is only for webhooks")
 		}
@@ -221,7 +233,7 @@ func MayDial(address netip.Addr) bool {
 
 var headerNamePattern = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]{1,100}$")
 
-// reservedHeaders carry the promise or frame the request, so only Semel sets them.
+// reservedHeaders identify and sign an event, or frame the request, so only Semel sets them.
 var reservedHeaders = []string{
 	"idempotency-key", "webhook-id", "webhook-timestamp", "webhook-signature",
 	"content-type", "content-length", "content-encoding", "accept-encoding", "transfer-encoding",

@@ -19,7 +19,8 @@ func TestLinkLocalAddressesAreRefused(t *testing.T) {
 	t.Parallel()
 	for address, want := range map[string]bool{
 		"127.0.0.1": true, "::1": true, "10.0.0.5": true, "192.168.1.2": true, "fd12::1": true, "203.0.113.7": true,
-		"169.254.0.1": false, "169.254.255.254": false, "::ffff:169.254.0.1": false, "fe80::1": false, "fe80::1%eth0": false, "224.0.0.1": false,
+		"169.254.0.1": false, "169.254.255.254": false, "::ffff:169.254.0.1": false,
+		"fe80::1": false, "fe80::1%eth0": false, "224.0.0.1": false,
 	} {
 		Equal(t, "may dial "+address, integration.MayDial(netip.MustParseAddr(address)), want)
 	}
@@ -31,7 +32,9 @@ func TestLinkLocalAddressesAreRefused(t *testing.T) {
 func TestADestinationsMistakesNameTheirFields(t *testing.T) {
 	t.Parallel()
 	Equal(t, "loopback", Webhook("http://localhost:5678/webhook/order?x=1").Check(), nil)
-	for _, url := range []string{"", "erp.example.com", "ftp://erp.example.com", "http://", "http://a:b@erp.example.com", "http://erp.example.com:99999"} {
+	for _, url := range []string{
+		"", "erp.example.com", "ftp://erp.example.com", "http://", "http://a:b@erp.example.com", "http://erp.example.com:99999",
+	} {
 		Equal(t, url, FieldsOf(Webhook(url).Check()), []string{"url"})
 	}
 	headers := func(name, value string) integration.DestinationEdit {

@@ -7,13 +7,13 @@ import (
 	"semel/orders"
 )
 
-// ErrNoIDs ends a ledger that more likely lacks the ids than the orders.
+// ErrNoIDs refuses a ledger without any order's id. It more likely omits the ids than lacks every order.
 var ErrNoIDs = errors.New("it lists documents, but none has the id of an order as its order_id")
 
 // LookUpResult is what a look in a destination's ledger showed.
 type LookUpResult string
 
-// The sightings.
+// The results of a look-up.
 const (
 	LookUpFound      LookUpResult = "found"
 	LookUpNotFound   LookUpResult = "not_found"
@@ -38,15 +38,15 @@ type LookUpRequest struct {
 	StartedAt   time.Time
 }
 
-// NewLookUp returns the question to put before an order that was placed at some time is sent again.
+// NewLookUp returns the request that checks the destination's ledger before the order is sent again.
 func (d *Delivery) NewLookUp(to Destination, placedAt, now time.Time) LookUpRequest {
 	return LookUpRequest{DeliveryID: d.ID, OrderID: d.OrderID, Destination: to, Since: placedAt.Add(-clockSlack), StartedAt: now}
 }
 
-// ConcludeLookUp draws the consequences of a look-up, and returns it as it is to be recorded.
+// ConcludeLookUp updates the delivery after a look-up, and returns the look-up as it is to be recorded.
 func (d *Delivery) ConcludeLookUp(look LookUp, lastAttemptEnded time.Time, schedule Schedule, now time.Time) LookUp {
 	d.LookUps++
-	// Whatever became of the last call, the receiver may have gone on working after it.
+	// However the last call ended, the receiver may have gone on working after it.
 	settled := lastAttemptEnded.Add(schedule.Timeout)
 	if look.Result == LookUpNotFound && look.StartedAt.Before(settled) && !d.ReachedAt.IsZero() {
 		look.Result = LookUpTooEarly
@@ -72,7 +72,7 @@ func (d *Delivery) ConcludeLookUp(look LookUp, lastAttemptEnded time.Time, sched
 }
 
 // IsAnsweredBy reports whether a document is the order's, however its id is spelled.
-func (q LookUpRequest) IsAnsweredBy(document Document) bool {
+func (r LookUpRequest) IsAnsweredBy(document Document) bool {
 	id, _ := orders.ParseID(document.Reference)
-	return id == q.OrderID
+	return id == r.OrderID
 }

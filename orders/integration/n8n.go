@@ -13,10 +13,11 @@ import (
 const n8nOrdersPath = "/webhook/semel-orders"
 
 // N8NDestination returns the settings that suit n8n at an address, which may be that of n8n itself or of a webhook.
-// It answers 200 for work that it has not done, hence receipts; and its runs race each other, hence one call at a time.
+// It expects receipts, because n8n answers 200 for work that it has not done,
+// and makes one call at a time, because n8n's runs race each other.
 func N8NDestination(address string) DestinationEdit {
 	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" && !strings.Contains(parsed.Path, "/webhook") {
-		// A browser's address bar shows one of the editor's pages.
+		// An address copied from the browser may be that of one of the editor's pages.
 		for _, page := range []string{"/home", "/workflow", "/projects"} {
 			parsed.Path, _, _ = strings.Cut(parsed.Path, page)
 		}
@@ -24,12 +25,18 @@ func N8NDestination(address string) DestinationEdit {
 		parsed.Fragment = ""
 		address = parsed.JoinPath(n8nOrdersPath).String()
 	}
-	return DestinationEdit{Name: check.Some("n8n"), Kind: check.Some(Webhook), URL: check.Some(address), ExpectsReceipt: check.Some(true), Concurrency: check.Some[int64](1)}
+	return DestinationEdit{
+		Name:           check.Some("n8n"),
+		Kind:           check.Some(Webhook),
+		URL:            check.Some(address),
+		ExpectsReceipt: check.Some(true),
+		Concurrency:    check.Some[int64](1),
+	}
 }
 
 // SecretText returns the secret's key as the text that n8n's Crypto node takes.
 func SecretText(s access.Signing) string {
-	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(s.Secret, "whsec_")) // Semel made it.
+	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(s.Secret, "whsec_")) // Semel made the secret, so it decodes.
 	return string(key)
 }
 
@@ -53,7 +60,7 @@ func Diagnose(address string, result Result) SetUpMistake {
 	says := func(phrase string) bool { return strings.Contains(result.Answer, phrase) }
 	switch {
 	case strings.Contains(address, "/webhook-test/"):
-		// Even a success is a mistake: it works for one call, while the editor listens.
+		// Even a success is a mistake: a test URL works for one call, while the editor listens.
 		return TestURL
 	case says("not registered for POST"):
 		return WrongMethod
@@ -74,5 +81,5 @@ func Diagnose(address string, result Result) SetUpMistake {
 	}
 }
 
-// unauthorized is HTTP's status.
+// unauthorized is the HTTP status. The rules do not import net/http.
 const unauthorized = 401

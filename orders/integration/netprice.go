@@ -11,7 +11,7 @@ import (
 	"semel/orders/tax"
 )
 
-// The SKUs under which an ERP is given what is no product of the shop's.
+// The SKUs of the lines that stand for shipping and discounts in an ERP.
 const (
 	ShippingSKU = "SHIPPING"
 	DiscountSKU = "DISCOUNT"
@@ -75,7 +75,7 @@ func amountForERP(b orders.Bill, line orders.Line, erpTax ERPTax) *big.Rat {
 	}
 }
 
-// roundTowards moves amounts, keeping their sum, until their rounded values add up to a target, which is that sum rounded.
+// roundTowards adjusts amounts, keeping their sum, until their rounded values add up to the target. The target is their rounded sum.
 func roundTowards(target int64, amounts []*big.Rat) {
 	type share struct {
 		amount *big.Rat
@@ -95,7 +95,7 @@ func roundTowards(target int64, amounts []*big.Rat) {
 		// The last decimal of a price, or another rule for halves, could tip such a line over.
 		nearTie = nearTie || new(big.Rat).Abs(s.rest).Cmp(big.NewRat(2, 5)) > 0
 		shares = append(shares, s)
-		gap = gap - s.whole
+		gap -= s.whole
 		allRests.Add(allRests, amount)
 	}
 	if gap == 0 && !nearTie {
@@ -106,8 +106,8 @@ func roundTowards(target int64, amounts []*big.Rat) {
 	evenRest := allRests.Quo(allRests, big.NewRat(int64(len(shares)), 1))
 	for _, s := range shares {
 		if gap != 0 {
-			s.whole = s.whole + step
-			gap = gap - step
+			s.whole += step
+			gap -= step
 		}
 		if sign := s.amount.Sign(); s.amount.Add(big.NewRat(s.whole, 1), evenRest).Sign() != sign {
 			s.amount.SetInt64(0)

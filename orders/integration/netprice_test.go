@@ -33,15 +33,22 @@ func erpTotal(bill orders.Bill, prices []string) (total int64) {
 func TestERPPricesReachTheBillsTotal(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
+	rates := []tax.Rate{22_00, 10_00, 5_50, 0}
 	var exact int
 	const rounds = 2000
 	for range rounds {
 		lines := make([]orders.Line, 1+random.IntN(10))
 		for i := range lines {
-			lines[i] = orders.Line{UnitPrice: random.Int64N(50_00), Quantity: 1 + random.Int64N(10), VATRate: []tax.Rate{22_00, 10_00, 5_50, 0}[random.IntN(4)]}
+			lines[i] = orders.Line{UnitPrice: random.Int64N(50_00), Quantity: 1 + random.Int64N(10), VATRate: rates[random.IntN(len(rates))]}
 		}
-		purchase := orders.Purchase{Lines: lines, Country: "IT", Shipping: new(Post(random.Int64N(2) * 6_90)), Coupon: &catalogue.Coupon{Percent: tax.Rate(random.Int64N(2) * 15_00)}}
-		bill := integration.WithChargesAsLines(Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}, purchase)))
+		purchase := orders.Purchase{
+			Lines:    lines,
+			Country:  "IT",
+			Shipping: new(Post(random.Int64N(2) * 6_90)),
+			Coupon:   &catalogue.Coupon{Percent: tax.Rate(random.Int64N(2) * 15_00)},
+		}
+		settings := orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}
+		bill := integration.WithChargesAsLines(Must(orders.Price(settings, purchase)))
 		gap := erpTotal(bill, integration.ERPPrices(bill, nil, integration.EnoughDecimals)) - bill.Total
 		Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= integration.Tryton.Tolerance(int64(len(bill.Lines))), true)
 		if gap == 0 {
@@ -53,7 +60,8 @@ func TestERPPricesReachTheBillsTotal(t *testing.T) {
 
 func TestERPPricesAreNetUnlessTheTaxIsIncluded(t *testing.T) {
 	t.Parallel()
-	bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: true}, orders.Purchase{Lines: []orders.Line{Line(4, 4_90, 22_00), Line(1, 0, 22_00)}}))
+	purchase := orders.Purchase{Lines: []orders.Line{Line(4, 4_90, 22_00), Line(1, 0, 22_00)}}
+	bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: true}, purchase))
 	Equal(t, "net", integration.ERPPrices(bill, nil, 4), []string{"4.0164", "0.0000"})
 	Equal(t, "gross", integration.ERPPrices(bill, map[tax.Rate]integration.ERPTax{22_00: {Included: true}}, 2), []string{"4.90", "0.00"})
 }

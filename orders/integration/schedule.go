@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// maxRetryAfter keeps a receiver's typing mistake from silencing it for days.
+// maxRetryAfter keeps a mistaken Retry-After from stopping a destination's deliveries for days.
 const maxRetryAfter = time.Hour
 
 // Schedule sets the pace of delivery attempts.
@@ -38,11 +38,11 @@ func (s Schedule) Hold(result Result) time.Duration {
 	return min(result.RetryAfter, maxRetryAfter)
 }
 
-// AttemptTime bounds a whole attempt. A connector's takes a dozen calls, which are mostly quick.
+// AttemptTime bounds a whole attempt. A connector's attempt makes a dozen calls, most of them quick.
 func (s Schedule) AttemptTime(kind DestinationKind) time.Duration {
 	switch {
 	case kind.IsMail():
-		return 40 * s.Timeout // SMTP asks for ten minutes: giving up early is what makes copies.
+		return 40 * s.Timeout // SMTP asks for ten minutes, because giving up early causes duplicate mail.
 	case kind.IsERP() || kind == Stripe:
 		return 4 * s.Timeout
 	default:

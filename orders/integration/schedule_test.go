@@ -13,7 +13,8 @@ var schedule = integration.Schedule{RetryMin: 5 * time.Second, RetryMax: 15 * ti
 
 func TestBackoffDoublesWithJitterUpToItsCap(t *testing.T) {
 	t.Parallel()
-	for attempts, seconds := range map[int64][2]float64{1: {5, 6}, 2: {8, 12}, 3: {16, 24}, 8: {512, 768}, 9: {720, 900}, math.MaxInt64: {720, 900}} {
+	bounds := map[int64][2]float64{1: {5, 6}, 2: {8, 12}, 3: {16, 24}, 8: {512, 768}, 9: {720, 900}, math.MaxInt64: {720, 900}}
+	for attempts, seconds := range bounds {
 		seen := map[time.Duration]bool{}
 		for range 100 {
 			pause := schedule.Backoff(attempts)

@@ -30,10 +30,11 @@ func NewSource(name, destinationID string) (Source, error) {
 			invalid.Add("destination_id", "must be a destination's id")
 		}
 	}
-	return Source{Signing: access.Signing{Secret: access.NewSecret()}, ID: orders.NewID(), Name: name, DestinationID: destinationID}, invalid.Err()
+	source := Source{Signing: access.Signing{Secret: access.NewSecret()}, ID: orders.NewID(), Name: name, DestinationID: destinationID}
+	return source, invalid.Err()
 }
 
-// StockCount is a source's word on how many of a variant it had at some time.
+// StockCount is the stock of a variant as a source counted it at some time.
 type StockCount struct {
 	SKU   string
 	Stock int64
@@ -51,13 +52,13 @@ func (c StockCount) Less(unknownToSource int64) int64 { return max(c.Stock-unkno
 // HookResult is what became of an incoming webhook.
 type HookResult string
 
-// The fates.
+// The results of an incoming webhook.
 const (
 	HookApplied    HookResult = "applied"
 	HookIgnored    HookResult = "ignored"    // a stock count older than the last
-	HookRefused    HookResult = "refused"    // by a rule, for as long as its id is kept
-	HookUnfinished HookResult = "unfinished" // its sender has yet to ask again
-	HookRejected   HookResult = "rejected"   // for its signature or its form; its id is still free
+	HookRefused    HookResult = "refused"    // a rule refused it, and repeats get that answer while its id is kept
+	HookUnfinished HookResult = "unfinished" // it was cut off, and its sender has not repeated it yet
+	HookRejected   HookResult = "rejected"   // its signature or form was bad; its id can be used again
 )
 
 // IncomingHook is an incoming webhook in its source's log.
@@ -66,7 +67,7 @@ type IncomingHook struct {
 	Type    string
 	At      time.Time
 	Result  HookResult
-	Code    string // of the problem that it was answered with
+	Code    string // the code of the problem that it was answered with
 	Detail  string
 	OrderID string
 	Repeats int64

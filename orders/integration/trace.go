@@ -11,19 +11,19 @@ import (
 // RepeatResult is what a repeat of a request got.
 type RepeatResult string
 
-// The verdicts.
+// The results of a repeat.
 const (
 	Replayed   RepeatResult = "replayed"    // the stored answer
 	StillBusy  RepeatResult = "in_progress" // 409, as the first request was running
 	KeyMisused RepeatResult = "reused"      // 422, as it was another request
-	TookOver   RepeatResult = "took_over"   // the work, as the first request had stopped
+	TookOver   RepeatResult = "took_over"   // it did the work, as the first request had stopped
 )
 
 // Repeat is a request that came with a known key.
 type Repeat struct {
 	At     time.Time
 	Result RepeatResult
-	Status int // of the answer; 0 where the caller words it
+	Status int // the answer's HTTP status; 0 if the caller chose the answer
 }
 
 // Counts returns what the repeat adds to the signals.
@@ -38,7 +38,7 @@ func (r Repeat) Counts() Counts {
 type KeyHistory struct {
 	access.KeyRecord
 
-	Number      int64 // names the record while it lasts
+	Number      int64 // identifies the record until it is deleted
 	Actor       orders.Actor
 	Request     string // method and route
 	Status      int    // of the stored answer
@@ -52,11 +52,11 @@ type KeyHistory struct {
 type DeliveryHistory struct {
 	Delivery
 
-	Tries []Attempt // oldest first; the newest if there were very many
+	Tries []Attempt // oldest first; only the latest ones if there were very many
 	Looks []LookUp
 }
 
-// Trace is an order's whole way, or that of a key that made no order.
+// Trace is the full history of an order, or of a key that made no order.
 type Trace struct {
 	Keys       []KeyHistory
 	Order      *orders.Order
@@ -65,9 +65,9 @@ type Trace struct {
 }
 
 // LastResult is what the newest attempt has shown. It has no outcome if there is none yet.
-func (j DeliveryHistory) LastResult() Result {
-	if len(j.Tries) == 0 {
+func (h DeliveryHistory) LastResult() Result {
+	if len(h.Tries) == 0 {
 		return Result{}
 	}
-	return j.Tries[len(j.Tries)-1].Result
+	return h.Tries[len(h.Tries)-1].Result
 }

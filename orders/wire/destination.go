@@ -47,7 +47,8 @@ func NewDestination(d integration.Destination) Destination {
 		ID: d.ID, Name: d.Name, Kind: string(d.Kind), URL: d.URL, Events: d.Events,
 		HeaderNames: append([]string{}, slices.Sorted(maps.Keys(d.Headers))...),
 		Concurrency: d.Concurrency, ExpectsReceipt: d.ExpectsReceipt, KeyRetention: retention,
-		ReconcileURL: orNull(d.ReconcileURL), ERP: newERP(d), Paused: d.Paused, OldSecretUntil: timeOrNull(d.OverlapUntil), CreatedAt: d.CreatedAt,
+		ReconcileURL: orNull(d.ReconcileURL), ERP: newERP(d), Paused: d.Paused,
+		OldSecretUntil: timeOrNull(d.OverlapUntil), CreatedAt: d.CreatedAt,
 	}
 }
 

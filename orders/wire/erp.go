@@ -9,7 +9,7 @@ import (
 	"semel/orders/tax"
 )
 
-// ERP holds a connector's settings, but for its password.
+// ERP holds a connector's settings, except its password.
 type ERP struct {
 	Database string            `json:"database"`
 	User     string            `json:"user"`
@@ -41,7 +41,13 @@ type ERPInput struct {
 }
 
 func (in ERPInput) edit(invalid *check.Invalid) *integration.ERPEdit {
-	edit := integration.ERPEdit{Database: editOf(in.Database), User: editOf(in.User), Password: editOf(in.Password), Codes: editOf(in.Codes), Confirm: editOf(in.Confirm)}
+	edit := integration.ERPEdit{
+		Database: editOf(in.Database),
+		User:     editOf(in.User),
+		Password: editOf(in.Password),
+		Codes:    editOf(in.Codes),
+		Confirm:  editOf(in.Confirm),
+	}
 	if in.Taxes != nil {
 		edit.Taxes = check.Some(map[tax.Rate]int64{})
 		for _, text := range slices.Sorted(maps.Keys(*in.Taxes)) {

@@ -18,7 +18,7 @@ type Key struct {
 // NewKey converts a key's record.
 func NewKey(k access.KeyRecord) Key {
 	if k.State == access.KeyFailed {
-		k.OrderID = "" // It made no order, whichever one its refusal names.
+		k.OrderID = "" // A failed request made no order, even if its refusal names one.
 	}
 	return Key{Key: k.Key, State: string(k.State), CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt, OrderID: orNull(k.OrderID)}
 }

@@ -9,7 +9,7 @@ import (
 	"semel/orders/tax"
 )
 
-// Settings are the shop's.
+// Settings are the shop's settings.
 type Settings struct {
 	Name             string                       `json:"name" example:"Bottega"`
 	Tagline          string                       `json:"tagline"`
@@ -59,9 +59,10 @@ type Payments struct {
 // NewSettings converts the settings.
 func NewSettings(s orders.Settings) Settings {
 	out := Settings{
-		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent, Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
-		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: map[string]map[string]string{}, Payments: Payments(s.Payments),
-		Cards: s.Cards, HoldHours: HoldHours(s.Holds), Invoicing: newInvoicing(s.Invoicing),
+		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent,
+		Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
+		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: map[string]map[string]string{},
+		Payments: Payments(s.Payments), Cards: s.Cards, HoldHours: HoldHours(s.Holds), Invoicing: newInvoicing(s.Invoicing),
 	}
 	for country, rates := range s.DestinationRates {
 		out.DestinationRates[country] = map[string]string{}
@@ -77,11 +78,12 @@ func NewSettings(s orders.Settings) Settings {
 
 // Settings converts them back.
 func (s Settings) Settings() orders.Settings {
-	rates, _ := destinationRates(s.DestinationRates) // Semel spelled them.
+	rates, _ := destinationRates(s.DestinationRates) // Semel wrote these rates, so they parse.
 	out := orders.Settings{
-		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent, Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
-		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: rates, Payments: orders.Payments(s.Payments),
-		Cards: s.Cards, Holds: orders.Holds(s.HoldHours), Invoicing: s.Invoicing.invoicing(),
+		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent,
+		Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
+		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: rates,
+		Payments: orders.Payments(s.Payments), Cards: s.Cards, Holds: orders.Holds(s.HoldHours), Invoicing: s.Invoicing.invoicing(),
 	}
 	if s.Seller != nil {
 		out.Seller = s.Seller.Seller()
@@ -96,7 +98,10 @@ func NewSeller(s orders.Seller) Seller {
 
 // Seller converts it back.
 func (s Seller) Seller() orders.Seller {
-	return orders.Seller{Name: s.Name, Address: orders.Address(s.Address), Email: s.Email, Phone: s.Phone, VATID: s.VATID, TaxCode: s.TaxCode, Registration: s.Registration}
+	return orders.Seller{
+		Name: s.Name, Address: orders.Address(s.Address), Email: s.Email, Phone: s.Phone,
+		VATID: s.VATID, TaxCode: s.TaxCode, Registration: s.Registration,
+	}
 }
 
 func destinationRates(spelled map[string]map[string]string) (rates map[string]map[tax.Rate]tax.Rate, invalid check.Invalid) {
@@ -146,10 +151,18 @@ type SettingsPatch struct {
 // Edit checks the patch and converts it.
 func (in SettingsPatch) Edit() (edit orders.SettingsEdit, err error) {
 	edit = orders.SettingsEdit{
-		Name: editOf(in.Name), Tagline: editOf(in.Tagline), Accent: editOf(in.Accent), Currency: editOf(in.Currency), Country: editOf(in.Country),
-		TimeZone: editOf(in.TimeZone), LowStock: editOf(in.LowStock), PricesIncludeVAT: editOf(in.PricesIncludeVAT), NoVATNote: editOf(in.NoVATNote),
-		Payments: editOf((*orders.Payments)(in.Payments)), Holds: editOf((*orders.Holds)(in.HoldHours)),
-		Invoicing: editOf(ifAny((*Invoicing)(in.Invoicing), Invoicing.invoicing)),
+		Name:             editOf(in.Name),
+		Tagline:          editOf(in.Tagline),
+		Accent:           editOf(in.Accent),
+		Currency:         editOf(in.Currency),
+		Country:          editOf(in.Country),
+		TimeZone:         editOf(in.TimeZone),
+		LowStock:         editOf(in.LowStock),
+		PricesIncludeVAT: editOf(in.PricesIncludeVAT),
+		NoVATNote:        editOf(in.NoVATNote),
+		Payments:         editOf((*orders.Payments)(in.Payments)),
+		Holds:            editOf((*orders.Holds)(in.HoldHours)),
+		Invoicing:        editOf(ifAny((*Invoicing)(in.Invoicing), Invoicing.invoicing)),
 	}
 	if in.Seller != nil {
 		edit.Seller = check.Some(in.Seller.Seller.Seller())

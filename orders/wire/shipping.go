@@ -29,7 +29,8 @@ type ShippingMethod struct {
 // NewShippingMethod converts a shipping method.
 func NewShippingMethod(m catalogue.ShippingMethod) ShippingMethod {
 	return ShippingMethod{m.Code, ShippingMethodInput{
-		Name: m.Name, Description: m.Description, Price: m.Price, Countries: m.Countries, Pickup: m.Pickup, MaxWeight: m.MaxWeight, FreeFrom: m.FreeFrom,
+		Name: m.Name, Description: m.Description, Price: m.Price,
+		Countries: m.Countries, Pickup: m.Pickup, MaxWeight: m.MaxWeight, FreeFrom: m.FreeFrom,
 		WeightPrices: each(m.WeightPrices, func(p catalogue.WeightPrice) WeightPrice { return WeightPrice(p) }),
 	}}
 }
@@ -37,7 +38,8 @@ func NewShippingMethod(m catalogue.ShippingMethod) ShippingMethod {
 // Method converts the input.
 func (in ShippingMethodInput) Method(code string) catalogue.ShippingMethod {
 	return catalogue.ShippingMethod{
-		Code: code, Name: in.Name, Description: in.Description, Price: in.Price, Countries: in.Countries, Pickup: in.Pickup, MaxWeight: in.MaxWeight, FreeFrom: in.FreeFrom,
+		Code: code, Name: in.Name, Description: in.Description, Price: in.Price,
+		Countries: in.Countries, Pickup: in.Pickup, MaxWeight: in.MaxWeight, FreeFrom: in.FreeFrom,
 		WeightPrices: each(in.WeightPrices, func(p WeightPrice) catalogue.WeightPrice { return catalogue.WeightPrice(p) }),
 	}
 }

@@ -2,7 +2,7 @@ package wire
 
 import "semel/orders/integration"
 
-// Signals show the promise at work.
+// Signals count what keeps an order from being lost or doubled.
 type Signals struct {
 	Retries           int64 `json:"retries" doc:"Requests that came with a known key, and delivery attempts after the first. A total that survives a restart."`
 	DuplicatesBlocked int64 `json:"duplicates_blocked" doc:"Second effects prevented: replays, in-progress refusals, unique rules that fired. A total that survives a restart."`
