@@ -11,7 +11,8 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// stuckSubjects leaves out the owner's own mail: an alert about that would only queue behind it.
+// stuckSubjects returns the ids of the destinations that have something stuck, and "keys" if a key is stuck.
+// It leaves out the owner's own mail: an alert about that would only queue behind it.
 func (s *Store) stuckSubjects(c *sqlite.Conn) ([]string, error) {
 	return sqlite.All(c, sqlite.Single[string], `
 		select 'keys' where exists (select 1 from keys where `+stuckKeys+`)
@@ -21,7 +22,7 @@ func (s *Store) stuckSubjects(c *sqlite.Conn) ([]string, error) {
 		sqlite.Millis(s.db.Now()), sqlite.Millis(s.overdueSince()))
 }
 
-// RaiseAlerts mails the owner when a destination begins to have something stuck, and not again until it has had nothing.
+// RaiseAlerts mails the owner when something gets stuck at a destination, and not again until all there was cleared.
 func (s *Store) RaiseAlerts(ctx context.Context) error {
 	stuck, err := shopdb.Read(ctx, s.db, s.stuckSubjects)
 	if err != nil {
@@ -32,12 +33,21 @@ func (s *Store) RaiseAlerts(ctx context.Context) error {
 		if err != nil || mail.ID == "" {
 			return err
 		}
-		told, err := sqlite.All(tx.Conn, sqlite.Single[string], `delete from alerts returning subject`)
-		for i := 0; err == nil && i < len(stuck); i++ {
-			if err = tx.Exec(`insert into alerts (subject) values (?)`, stuck[i]); err == nil && !slices.Contains(told, stuck[i]) {
-				err = integrationdb.AlertOwner(tx, orders.ShopStuck, stuck[i])
+		alerted, err := sqlite.All(tx.Conn, sqlite.Single[string], `delete from alerts returning subject`)
+		if err != nil {
+			return err
+		}
+		for _, subject := range stuck {
+			if err := tx.Exec(`insert into alerts (subject) values (?)`, subject); err != nil {
+				return err
+			}
+			if slices.Contains(alerted, subject) {
+				continue
+			}
+			if err := integrationdb.AlertOwner(tx, orders.ShopStuck, subject); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 }

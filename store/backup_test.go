@@ -33,8 +33,13 @@ func TestARestoreRefusesWhatIsNoWholeBackupAndTouchesNothing(t *testing.T) {
 	folder := t.TempDir()
 	OK(t, os.WriteFile(filepath.Join(folder, FileName), []byte("what was there"), 0o600))
 	for name, content := range map[string][]byte{
-		"a changed letter": bytes.Replace(whole, []byte("Test Buyer"), []byte("Test Buyes"), 1), "cut short": whole[:len(whole)-7], "half its pages": bare[:len(bare)/8192*4096],
-		"a wiped page": slices.Concat(bare[:4096], make([]byte, 4096), bare[8192:]), "empty": nil, "text": []byte("hello"), "of a later version": newer,
+		"a changed letter":   bytes.Replace(whole, []byte("Test Buyer"), []byte("Test Buyes"), 1),
+		"cut short":          whole[:len(whole)-7],
+		"half its pages":     bare[:len(bare)/8192*4096],
+		"a wiped page":       slices.Concat(bare[:4096], make([]byte, 4096), bare[8192:]),
+		"empty":              nil,
+		"text":               []byte("hello"),
+		"of a later version": newer,
 	} {
 		path := filepath.Join(t.TempDir(), "file")
 		OK(t, os.WriteFile(path, content, 0o600))
@@ -72,7 +77,8 @@ func TestScheduledBackupsRotateAndAreMissed(t *testing.T) {
 		OK(t, s.BackUpIfDue(t.Context()))
 		s.clock.Advance(12 * time.Hour)
 	}
-	Equal(t, "kept", Must(fs.Glob(os.DirFS(s.BackupPath("")), "*")), []string{"semel-20260306T090000Z.db", "semel-20260307T090000Z.db", "semel-20260308T090000Z.db"})
+	kept := Must(fs.Glob(os.DirFS(s.BackupPath("")), "*"))
+	Equal(t, "kept", kept, []string{"semel-20260306T090000Z.db", "semel-20260307T090000Z.db", "semel-20260308T090000Z.db"})
 	Equal(t, "overdue", overdue(), false)
 
 	s.clock.Advance(24 * time.Hour)

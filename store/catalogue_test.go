@@ -14,7 +14,7 @@ import (
 	"semel/store/settingsdb"
 )
 
-func TestAVariantThatIsLeftOutGoesOffSaleAndCanMove(t *testing.T) {
+func TestAVariantThatIsLeftOutIsNoLongerOfferedAndCanMove(t *testing.T) {
 	s := setup(t)
 	must(s, orderdb.PlaceOrder(Draft("MUG", 3)))
 	replaced := Product("MUG", 490, 0)
@@ -23,8 +23,12 @@ func TestAVariantThatIsLeftOutGoesOffSaleAndCanMove(t *testing.T) {
 	Equal(t, "ordering the old variant", refusalOf(s, orderdb.PlaceOrder(Draft("MUG", 1))), check.UnknownSKU)
 	Equal(t, "editing it", refusalOf(s, cataloguedb.EditVariant(catalogue.VariantEdit{SKU: "MUG"})), check.NotFound)
 
-	moved := catalogue.ProductEdit{Slug: "cups", Name: check.Some("Cups"), Variants: []catalogue.VariantEdit{{SKU: "MUG", Price: check.Some[int64](500)}}}
-	Equal(t, "in its new product, without its old stock", must(s, cataloguedb.SaveProduct(moved)).Record.Variants, []catalogue.Variant{{SKU: "MUG", Prices: catalogue.Prices{Price: 500}}})
+	mug := catalogue.VariantEdit{SKU: "MUG", Price: check.Some[int64](500)}
+	cups := must(s, cataloguedb.SaveProduct(catalogue.ProductEdit{
+		Slug: "cups", Name: check.Some("Cups"), Variants: []catalogue.VariantEdit{mug},
+	})).Record
+	want := []catalogue.Variant{{SKU: "MUG", Prices: catalogue.Prices{Price: 500}}}
+	Equal(t, "in its new product, without its old stock", cups.Variants, want)
 }
 
 func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
@@ -38,11 +42,12 @@ func TestEveryChangeOfStockHasItsMovement(t *testing.T) {
 		[]string{"count 10", "count -6", "sale -1", "count -3"})
 }
 
-func TestAStockEntryLosesNoSale(t *testing.T) {
+func TestAStockEntryKeepsWhatOrdersHaveTaken(t *testing.T) {
 	s := setup(t)
 	must(s, orderdb.PlaceOrder(Draft("MUG", 3)))
 	must(s, cataloguedb.EnterStock(catalogue.StockEntry{SKU: "MUG", Reason: catalogue.Received, Quantity: 5}))
-	Equal(t, "losing too many", refusalOf(s, cataloguedb.EnterStock(catalogue.StockEntry{SKU: "MUG", Reason: catalogue.Lost, Quantity: 13})), check.StockTooLow)
+	loss := catalogue.StockEntry{SKU: "MUG", Reason: catalogue.Lost, Quantity: 13}
+	Equal(t, "losing too many", refusalOf(s, cataloguedb.EnterStock(loss)), check.StockTooLow)
 	Equal(t, "stock", s.books.Stock("MUG"), 12)
 	Equal(t, "low at 11", len(Must(s.LowStock(t.Context(), 11, 10))), 0)
 	Equal(t, "low at 12", len(Must(s.LowStock(t.Context(), 12, 10))), 1)
@@ -70,7 +75,10 @@ func TestProductsAreFoundByTheStartsOfTheirWords(t *testing.T) {
 	found := func(words string) int {
 		return len(Must(s.Products(t.Context(), catalogue.ProductFilter{Search: words}, Paging{Limit: 5})).Items)
 	}
-	for words, want := range map[string]int{"CAFFE": 1, "Κούπα чай": 1, "tost eritr": 1, "caf-250": 1, "dell'eritrea": 1, "caffè mug": 0, `" OR * NEAR(`: 0, "-": 0} {
+	for words, want := range map[string]int{
+		"CAFFE": 1, "Κούπα чай": 1, "tost eritr": 1, "caf-250": 1, "dell'eritrea": 1,
+		"caffè mug": 0, `" OR * NEAR(`: 0, "-": 0,
+	} {
 		Equal(t, words, found(words), want)
 	}
 	coffee.Name = check.Some("Orzo")

@@ -10,12 +10,19 @@ import (
 	"semel/store/internal/sqlite"
 )
 
+const (
+	flushInterval = 5 * time.Second
+	// sweepInterval can be long, because readers ignore what has expired even before it is swept.
+	sweepInterval = time.Minute
+)
+
 // RunChores stores the counts of repeats, indexes new orders and deletes what has expired, until the context ends.
 func (s *Store) RunChores(ctx context.Context) {
 	flush, sweep := time.NewTicker(flushInterval), time.NewTicker(sweepInterval)
 	defer flush.Stop()
 	defer sweep.Stop()
-	for chore := s.sweep; ; {
+	chore := s.sweep
+	for {
 		if err := chore(ctx); err != nil && ctx.Err() == nil {
 			s.db.Log.ErrorContext(ctx, "a chore failed", "error", err)
 		}
@@ -35,25 +42,32 @@ func (s *Store) flush(ctx context.Context) error {
 }
 
 func (s *Store) sweep(ctx context.Context) error {
-	return errors.Join(s.noteTime(ctx), s.IndexOrders(ctx), s.EraseWaiting(ctx), s.prune(ctx), s.sweepKeys(ctx), s.db.Write(ctx, accessdb.SweepSignIns), s.SweepRuns(ctx), s.sampleStuck(ctx), s.RaiseAlerts(ctx))
+	return errors.Join(
+		s.noteTime(ctx),
+		s.IndexOrders(ctx),
+		s.EraseWaiting(ctx),
+		s.prune(ctx),
+		s.sweepKeys(ctx),
+		s.db.Write(ctx, accessdb.SweepSignIns),
+		s.SweepRuns(ctx),
+		s.sampleStuck(ctx),
+		s.RaiseAlerts(ctx),
+	)
 }
 
-// noteTime also ends the pauses that only a clock which was ahead can have set.
+// noteTime stores the hour while the clock is trusted, so that the next start can notice a jump.
+// It also ends backoffs that reach so far ahead that only a wrong clock can have set them.
 func (s *Store) noteTime(ctx context.Context) error {
 	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
 		if now := s.db.Clock.Read(); now.Earliest.Equal(now.Latest) {
-			if err := tx.Exec(`update settings set seen_at = ?1 where seen_at != ?1`, sqlite.Millis(now.Earliest.Truncate(time.Hour))); err != nil {
+			hour := sqlite.Millis(now.Earliest.Truncate(time.Hour))
+			if err := tx.Exec(`update settings set seen_at = ?1 where seen_at != ?1`, hour); err != nil {
 				return err
 			}
 		}
 		return tx.Exec(`
 			update deliveries indexed by deliveries_by_due set due_at = 0, held_until = 0
-			where destination_number in (select number from destinations) and state = 'pending' and not waiting and due_at > ?`, sqlite.Millis(tx.Now.Add(shopdb.LongestStop)))
+			where destination_number in (select number from destinations) and state = 'pending' and not waiting and due_at > ?`,
+			sqlite.Millis(tx.Now.Add(shopdb.LongestStop)))
 	})
 }
-
-const (
-	flushInterval = 5 * time.Second
-	// sweepInterval can be long: what has expired counts as such from its time on, swept or not.
-	sweepInterval = time.Minute
-)

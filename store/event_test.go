@@ -21,19 +21,19 @@ import (
 	"semel/sync/webhook"
 )
 
-// story is a running outbox in which order 1 was created, paid and shipped, and then order 2 created.
-type story struct {
+// outboxShop is a running outbox in which order 1 was created, paid and shipped, and then order 2 created.
+type outboxShop struct {
 	db       *store.Store
 	clock    *Clock
 	books    Books
 	receiver *Receiver
 }
 
-func tell(t *testing.T, reaction Reaction) story {
+func startOutbox(t *testing.T, reaction Reaction) outboxShop {
 	t.Helper()
 	t.Parallel()
 	ctx, folder := t.Context(), t.TempDir()
-	s := story{clock: &Clock{}, receiver: NewReceiver(t, reaction)}
+	s := outboxShop{clock: &Clock{}, receiver: NewReceiver(t, reaction)}
 	s.db = Must(store.Open(ctx, folder, store.Options{Serving: true, Now: s.clock.Now}))
 	s.books = OpenBooks(t, folder)
 
@@ -47,7 +47,8 @@ func tell(t *testing.T, reaction Reaction) story {
 	Must(store.Apply(ctx, s.db, orderdb.PlaceOrder(Draft("MUG", 1))))
 
 	schedule := integration.Schedule{RetryMin: time.Millisecond, RetryMax: time.Millisecond, Timeout: Patience}
-	dispatcher := outbox.New(s.db, map[integration.DestinationKind]outbox.Sender{integration.Webhook: webhook.NewSender("test")}, nil, schedule, slog.New(slog.DiscardHandler))
+	senders := map[integration.DestinationKind]outbox.Sender{integration.Webhook: webhook.NewSender("test")}
+	dispatcher := outbox.New(s.db, senders, nil, schedule, slog.New(slog.DiscardHandler))
 	running, stop := context.WithCancel(ctx)
 	stopped := Background(func() error {
 		dispatcher.Run(running)
@@ -60,12 +61,14 @@ func tell(t *testing.T, reaction Reaction) story {
 	return s
 }
 
-func (s story) awaitConfirmed(t *testing.T, want int64) {
+func (s outboxShop) awaitConfirmed(t *testing.T, want int64) {
 	t.Helper()
-	Await(t, fmt.Sprint(want, " deliveries are confirmed"), func() bool { return s.books.Count(`deliveries where state = 'confirmed'`) == want })
+	Await(t, fmt.Sprint(want, " deliveries are confirmed"), func() bool {
+		return s.books.Count(`deliveries where state = 'confirmed'`) == want
+	})
 }
 
-func (s story) callsOfFirstOrder() (calls []string) {
+func (s outboxShop) callsOfFirstOrder() (calls []string) {
 	for _, call := range s.receiver.Calls() {
 		if call.Order().Number == 1 {
 			calls = append(calls, fmt.Sprint(call.Event.Sequence, " ", call.Event.Type, " ", call.Order().PaymentStatus, " ", call.Order().Status))
@@ -87,16 +90,18 @@ func failFirstOrder(times int64, status int) Reaction {
 }
 
 func TestOneOrdersEventsArriveInOrderAndHoldUpNoOther(t *testing.T) {
-	s := tell(t, failFirstOrder(2, http.StatusInternalServerError))
+	s := startOutbox(t, failFirstOrder(2, http.StatusInternalServerError))
 	s.awaitConfirmed(t, 1)
-	Equal(t, "confirmed while order 1 backs off", s.books.Column(`select order_number from deliveries where state = 'confirmed'`), []string{"2"})
+	confirmed := s.books.Column(`select order_number from deliveries where state = 'confirmed'`)
+	Equal(t, "confirmed while order 1 backs off", confirmed, []string{"2"})
 
 	Await(t, "all have arrived", func() bool {
 		s.clock.Advance(time.Second)
 		return s.books.Count(`deliveries where state != 'confirmed'`) == 0
 	})
 	Equal(t, "calls", s.callsOfFirstOrder(), []string{
-		"1 order.created unpaid open", "1 order.created unpaid open", "1 order.created unpaid open", "2 order.paid paid open", "3 order.shipped paid completed",
+		"1 order.created unpaid open", "1 order.created unpaid open", "1 order.created unpaid open",
+		"2 order.paid paid open", "3 order.shipped paid completed",
 	})
 	for _, call := range s.receiver.Calls() {
 		if call.Event.Sequence > 1 {
@@ -106,7 +111,7 @@ func TestOneOrdersEventsArriveInOrderAndHoldUpNoOther(t *testing.T) {
 }
 
 func TestLaterEventsWaitBehindAParkedOne(t *testing.T) {
-	s := tell(t, failFirstOrder(1, http.StatusUnprocessableEntity))
+	s := startOutbox(t, failFirstOrder(1, http.StatusUnprocessableEntity))
 	s.awaitConfirmed(t, 1)
 	Await(t, "the first is parked", func() bool { return s.books.Count(`deliveries where state = 'parked'`) == 1 })
 	ids := s.books.Column(`select id from deliveries order by number`)
@@ -115,5 +120,8 @@ func TestLaterEventsWaitBehindAParkedOne(t *testing.T) {
 	Equal(t, "a later event waits even when retried", overtaker.Waiting, true)
 	Must(store.Apply(t.Context(), s.db, integrationdb.RetryDelivery(ids[0])))
 	s.awaitConfirmed(t, 4)
-	Equal(t, "calls", s.callsOfFirstOrder(), []string{"1 order.created unpaid open", "1 order.created unpaid open", "2 order.paid paid open", "3 order.shipped paid completed"})
+	Equal(t, "calls", s.callsOfFirstOrder(), []string{
+		"1 order.created unpaid open", "1 order.created unpaid open",
+		"2 order.paid paid open", "3 order.shipped paid completed",
+	})
 }

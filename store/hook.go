@@ -20,21 +20,21 @@ type rejections struct {
 	bySource map[string][]integration.IncomingHook // newest first
 }
 
-// SourceScope is the scope of the keys that a source's webhook-ids are.
+// SourceScope is the scope in which a source's webhook-ids serve as keys.
 func SourceScope(sourceID string) string { return "source:" + sourceID }
 
 // NoteRejection remembers a webhook of a known source that left no key behind.
-func (s *Store) NoteRejection(sourceID string, arrival integration.IncomingHook) {
+func (s *Store) NoteRejection(sourceID string, hook integration.IncomingHook) {
 	r := &s.rejections
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.bySource == nil {
 		r.bySource = map[string][]integration.IncomingHook{}
 	}
-	arrival.At = s.db.Now()
-	arrival.Result = integration.HookRejected
+	hook.At = s.db.Now()
+	hook.Result = integration.HookRejected
 	older := r.bySource[sourceID]
-	r.bySource[sourceID] = append([]integration.IncomingHook{arrival}, older[:min(len(older), maxRejections-1)]...)
+	r.bySource[sourceID] = append([]integration.IncomingHook{hook}, older[:min(len(older), maxRejections-1)]...)
 }
 
 // IncomingHooks lists what came from a source: its keys, and on the first page also its latest rejections.
@@ -51,16 +51,17 @@ func (s *Store) IncomingHooks(ctx context.Context, sourceID string, paging Pagin
 				case state when 'in_progress' then 'unfinished' when 'failed' then 'refused' else cast(answer as text) ->> 'result' end,
 				refusal, coalesce(cast(answer as text) ->> 'detail', ''), coalesce(order_id, ''), repeats
 			from keys indexed by keys_of_sources where actor_kind = 'source' and scope = ? and id < ? order by id desc limit ?`, scope)
-		for i, arrival := range found.Items {
-			found.Items[i].Repeats += s.repeats.of(keyName{scope, arrival.ID}).since(arrival.At).count
+		for i, hook := range found.Items {
+			found.Items[i].Repeats += s.repeats.of(keyName{scope, hook.ID}).since(hook.At).count
 		}
 		return found, err
 	})
-	if err == nil && paging.Cursor == "" {
-		s.rejections.mutex.Lock()
-		defer s.rejections.mutex.Unlock()
-		found.Items = slices.Concat(s.rejections.bySource[sourceID], found.Items)
-		slices.SortStableFunc(found.Items, func(a, b integration.IncomingHook) int { return b.At.Compare(a.At) })
+	if err != nil || paging.Cursor != "" {
+		return found, err
 	}
-	return found, err
+	s.rejections.mutex.Lock()
+	defer s.rejections.mutex.Unlock()
+	found.Items = slices.Concat(s.rejections.bySource[sourceID], found.Items)
+	slices.SortStableFunc(found.Items, func(a, b integration.IncomingHook) int { return b.At.Compare(a.At) })
+	return found, nil
 }

@@ -17,7 +17,7 @@ type keyRow struct {
 	held        bool // under a lease that has not run out
 }
 
-// getKey reads a key. It does not expire under a holder whose lease still runs.
+// getKey reads a key. A key does not count as expired while its holder's lease runs.
 func getKey(c *sqlite.Conn, scope, key string, now shopdb.Span) (keyRow, error) {
 	row, err := shopdb.Get(c, "key", func(k *keyRow) []any {
 		return []any{
@@ -34,7 +34,7 @@ func getKey(c *sqlite.Conn, scope, key string, now shopdb.Span) (keyRow, error) 
 	return row, err
 }
 
-// finishKey is the fence: if the key has another holder, it fails, and takes the write's effect with it.
+// finishKey stores the answer. It is the fence: if the key has another holder by now, it fails, and the write is rolled back.
 func finishKey(tx *shopdb.Tx, key Key, holder string, result keyResult) error {
 	return fencedUnlessChanged(tx.Change(`
 		update keys set state = ?, status = ?, answer = ?, order_id = ?, placed = ?, refusal = ?, blocked = ?, holder = null, lease_until = null
@@ -43,6 +43,7 @@ func finishKey(tx *shopdb.Tx, key Key, holder string, result keyResult) error {
 		result.Counts.Orders > 0, string(result.refusal), result.Counts.DuplicatesBlocked > 0, key.Scope, key.Value, holder))
 }
 
+// fencedUnlessChanged turns a statement that changed no row into [errFenced].
 func fencedUnlessChanged(rows int64, err error) error {
 	if err == nil && rows == 0 {
 		return errFenced
@@ -100,7 +101,7 @@ func (s *Store) sweepKeys(ctx context.Context) error {
 }
 
 // claimKey is one statement, so the database picks the winner. It takes a key
-// that is new, expired, or left by a holder of the same request. Only the last keeps its history.
+// that is new, expired, or abandoned by a holder of the same request. Only an abandoned key keeps its history.
 func claimKey(tx *shopdb.Tx, key Key, holder string, options Options) error {
 	now := tx.Clock.Read()
 	return fencedUnlessChanged(tx.Change(`

@@ -41,7 +41,8 @@ func TestTheSweeperDeletesOnlyExpiredKeys(t *testing.T) {
 	s := setup(t)
 	OK(t, s.books.Exec(`
 		with recursive n (i) as (select 1 union all select i + 1 from n where i < 1100)
-		insert into keys (actor_kind, actor_name, request, scope, key, fingerprint, state, status, created_at, expires_at) select '', '', '', 'old', i, x'00', 'completed', 200, 1, 2 from n`))
+		insert into keys (actor_kind, actor_name, request, scope, key, fingerprint, state, status, created_at, expires_at)
+		select '', '', '', 'old', i, x'00', 'completed', 200, 1, 2 from n`))
 	s.buy(key("expired"))
 	s.clock.Advance(time.Millisecond)
 	s.buy(key("young"))

@@ -101,25 +101,26 @@ type request struct {
 	work func(*shopdb.Tx) (keyResult, error)
 
 	wasFirst bool // it claimed a key that nobody knew
-	tookOver bool // it claimed a key that another had left
+	tookOver bool // it claimed a key that its holder had abandoned
 }
 
 // answerRequest goes on until the key has an outcome, or the request is turned away.
 func (s *Store) answerRequest(ctx context.Context, r *request) (keyResult, error) {
 	for {
-		switch result, err := s.attemptOnce(ctx, r); {
-		case err == nil:
+		result, err := s.attemptOnce(ctx, r)
+		if err == nil {
 			return result, nil
-		case errors.Is(err, errFenced):
-			// Someone else holds the key or has finished it: look again.
-		case errors.Is(err, ErrKeyInProgress) && r.key.Wait:
-			select {
-			case <-time.After(waitStep):
-			case <-ctx.Done():
-				return keyResult{}, ctx.Err()
-			}
-		default:
+		}
+		if errors.Is(err, errFenced) {
+			continue // Someone else holds the key or has finished it: look again.
+		}
+		if !errors.Is(err, ErrKeyInProgress) || !r.key.Wait {
 			return keyResult{}, err
+		}
+		select {
+		case <-time.After(waitStep):
+		case <-ctx.Done():
+			return keyResult{}, ctx.Err()
 		}
 	}
 }
@@ -179,29 +180,32 @@ func runChange[T any](tx *shopdb.Tx, change Change[T], reply Reply[T]) (keyResul
 	return keyResult{Effects: tx.Effects, state: access.KeyCompleted, answer: answer}, err
 }
 
+// attemptOnce looks at the key, and then replays its answer, refuses the request, or claims the key and does the work.
 func (s *Store) attemptOnce(ctx context.Context, r *request) (keyResult, error) {
 	key, holder := r.key, rand.Text()
 	// Looking first keeps replays and refusals off the writer.
-	known, err := shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) { return getKey(c, key.Scope, key.Value, s.db.Clock.Read()) })
-	left := false
-	switch {
-	case check.IsMissing(err):
-	case err != nil:
+	stored, err := shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (keyRow, error) {
+		return getKey(c, key.Scope, key.Value, s.db.Clock.Read())
+	})
+	if err != nil && !check.IsMissing(err) {
 		return keyResult{}, err
-	case known.State == access.KeyExpired:
-	case !bytes.Equal(known.fingerprint, key.Fingerprint):
-		return keyResult{}, ErrKeyReused
-	case known.answer.Status == orderdb.StatusErased:
-		return keyResult{}, ErrKeyErased
-	case known.State != access.KeyInProgress:
-		known.answer.Replayed = true
-		return keyResult{Effects: shopdb.Effects{OrderID: known.OrderID}, state: known.State, answer: known.answer}, nil
-	case known.held:
-		return keyResult{}, ErrKeyInProgress
-	default:
-		left = true
 	}
-	if key.Admit != nil && !left {
+	isNew := check.IsMissing(err) || stored.State == access.KeyExpired
+	if !isNew {
+		switch {
+		case !bytes.Equal(stored.fingerprint, key.Fingerprint):
+			return keyResult{}, ErrKeyReused
+		case stored.answer.Status == orderdb.StatusErased:
+			return keyResult{}, ErrKeyErased
+		case stored.State != access.KeyInProgress:
+			stored.answer.Replayed = true
+			return keyResult{Effects: shopdb.Effects{OrderID: stored.OrderID}, state: stored.State, answer: stored.answer}, nil
+		case stored.held:
+			return keyResult{}, ErrKeyInProgress
+		}
+		// The holder's lease has run out, so this request takes the key over.
+	}
+	if isNew && key.Admit != nil {
 		if err := key.Admit(); err != nil {
 			return keyResult{}, err
 		}
@@ -209,8 +213,8 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (keyResult, error) 
 	if err := s.db.Admit(ctx, func(tx *shopdb.Tx) error { return claimKey(tx, key, holder, s.options) }); err != nil {
 		return keyResult{}, err
 	}
-	r.wasFirst = !left
-	r.tookOver = left
+	r.wasFirst = isNew
+	r.tookOver = !isNew
 	return s.workOnKey(ctx, r, holder)
 }
 
@@ -219,24 +223,24 @@ func (s *Store) workOnKey(ctx context.Context, r *request, holder string) (keyRe
 	if s.options.AfterClaim != nil {
 		s.options.AfterClaim(r.key)
 	}
-	// A caller that hangs up now would leave its own retry waiting for the lease.
-	result, err := s.workAsHolder(context.WithoutCancel(ctx), r.key, holder, r.work)
+	// The work ignores a caller that hangs up now, whose retry would otherwise have to wait for the lease.
+	result, err := s.workAsHolder(context.WithoutCancel(ctx), r, holder)
 	if err == nil && s.options.AfterCommit != nil {
 		s.options.AfterCommit(r.key)
 	}
 	return result, err
 }
 
-func (s *Store) workAsHolder(ctx context.Context, key Key, holder string, work func(*shopdb.Tx) (keyResult, error)) (result keyResult, err error) {
+func (s *Store) workAsHolder(ctx context.Context, r *request, holder string) (result keyResult, err error) {
 	err = s.db.Write(ctx, func(tx *shopdb.Tx) (err error) {
-		if result, err = work(tx); err != nil {
+		if result, err = r.work(tx); err != nil {
 			return err
 		}
-		return finishKey(tx, key, holder, result)
+		return finishKey(tx, r.key, holder, result)
 	})
 	if err != nil && !errors.Is(err, errFenced) {
-		// If this fails too, the lease frees the key.
-		err = errors.Join(err, s.db.Write(ctx, func(tx *shopdb.Tx) error { return releaseKey(tx, key, holder) }))
+		// If releasing fails too, the key is free once its lease runs out.
+		err = errors.Join(err, s.db.Write(ctx, func(tx *shopdb.Tx) error { return releaseKey(tx, r.key, holder) }))
 	}
 	return result, err
 }

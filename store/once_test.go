@@ -173,7 +173,8 @@ func TestARefusalTakesBackWhatCameBeforeIt(t *testing.T) {
 	s := setup(t)
 	second := Product("CUP", 300, 5)
 	second.Variants = append(second.Variants, catalogue.VariantEdit{SKU: "MUG"})
-	answer := Must(Once(t.Context(), s.Store, key("k"), cataloguedb.SaveProduct(second), Reply[Saved[catalogue.Product]]{Refused: reply.Refused}))
+	onlyRefused := Reply[Saved[catalogue.Product]]{Refused: reply.Refused}
+	answer := Must(Once(t.Context(), s.Store, key("k"), cataloguedb.SaveProduct(second), onlyRefused))
 	Equal(t, "refusal", string(answer.Body), string(check.SKUTaken))
 	Equal(t, "variants", s.books.Column(`select sku from variants`), []string{"MUG"})
 	Equal(t, "state", s.stateOf(key("k")), access.KeyFailed)

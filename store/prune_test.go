@@ -40,7 +40,8 @@ func TestOldCartsAndRecordsArePruned(t *testing.T) {
 	fill("browsing")
 
 	OK(t, s.sweep(t.Context()))
-	Equal(t, "carts, and whether each has details", s.books.Column(`select visitor || ' ' || (details is not null) from carts order by number`), []string{"old 0", "parked 0", "young 1", "browsing 1"})
+	carts := s.books.Column(`select visitor || ' ' || (details is not null) from carts order by number`)
+	Equal(t, "carts, and whether each has details", carts, []string{"old 0", "parked 0", "young 1", "browsing 1"})
 	Equal(t, "deliveries with attempts", s.books.Column(`select delivery_number from attempts`), []string{"2", "3"})
 	Equal(t, "a late click", must(s, orderdb.ConfirmCart("old", old.CartID, "", "en")).ID, old.ID)
 }

@@ -39,7 +39,10 @@ func TestARunThatWasCutOffFailsAndConcludesNothing(t *testing.T) {
 	s := setup(t)
 	s.addLedger()
 	s.buy(key("k"))
-	for name, cutOff := range map[string]func(){"a restart": s.restart, "a killed command": func() { s.clock.Advance(2 * integration.MaxRunTime) }} {
+	for name, cutOff := range map[string]func(){
+		"a restart":        s.restart,
+		"a killed command": func() { s.clock.Advance(2 * integration.MaxRunTime) },
+	} {
 		run := must(s, integrationdb.StartRun(integrationdb.RunRequest{DestinationID: "erp", Claimed: true}))
 		OK(t, s.CopyLedger(t.Context(), run, []integration.Document{{Reference: "stranger"}}))
 		cutOff()

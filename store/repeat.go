@@ -40,7 +40,7 @@ type pendingRepeats struct {
 	listed int
 }
 
-// add notes a repeat. A first request that ends as one, having been overtaken, was blocked but is no retry.
+// add notes a repeat. A first request that its own retry has overtaken also ends as a repeat: it counts as blocked, but not as a retry.
 func (b *repeatBuffer) add(key Key, repeat integration.Repeat, wasFirst bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
@@ -78,7 +78,7 @@ func (b *repeatBuffer) of(name keyName) repeatList {
 	return b.pending.byKey[name]
 }
 
-// readWithRepeats is read for queries that add the buffer to what is stored.
+// readWithRepeats is [shopdb.Read] for queries that add the buffered repeats to the stored ones.
 func readWithRepeats[T any](ctx context.Context, s *Store, queries func(*sqlite.Conn) (T, error)) (T, error) {
 	s.repeats.flushing.RLock()
 	defer s.repeats.flushing.RUnlock()
@@ -122,26 +122,28 @@ func saveRepeats(tx *shopdb.Tx, name keyName, list repeatList) error {
 	}
 	key, found, err := sqlite.Find(tx.Conn, func(r *row) []any { return []any{&r.id, &r.before, sqlite.Time(&r.createdAt)} },
 		`select id, repeats, created_at from keys where scope = ? and key = ?`, name.scope, name.key)
-	if !found {
+	if err != nil || !found {
 		return err
 	}
 	list = list.since(key.createdAt)
 	for i, repeat := range list.listed {
-		if position := key.before + int64(i); position < maxRepeatsListed {
-			if err := tx.Exec(`insert or replace into repeats (key_id, position, verdict, status, created_at) values (?, ?, ?, ?, ?)`,
-				key.id, position, repeat.Result, repeat.Status, sqlite.Millis(repeat.At)); err != nil {
-				return err
-			}
+		position := key.before + int64(i)
+		if position >= maxRepeatsListed {
+			break
+		}
+		if err := tx.Exec(`insert or replace into repeats (key_id, position, verdict, status, created_at) values (?, ?, ?, ?, ?)`,
+			key.id, position, repeat.Result, repeat.Status, sqlite.Millis(repeat.At)); err != nil {
+			return err
 		}
 	}
 	return tx.Exec(`update keys set repeats = repeats + ? where id = ?`, list.count, key.id)
 }
 
-// since drops the repeats of a key's earlier life, before it expired or was freed.
+// since drops the repeats from an earlier use of the key, before it expired or was freed.
 func (l repeatList) since(createdAt time.Time) repeatList {
 	for len(l.listed) > 0 && l.listed[0].At.Before(createdAt) {
 		l.listed = l.listed[1:]
-		l.count = l.count - 1
+		l.count--
 	}
 	return l
 }

@@ -38,8 +38,9 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 	s, random := setup(t), rand.New(rand.NewPCG(8, 8))
 	s.restock(1000)
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	const email = "a@example.com"
 	customer := func() orders.Customer {
-		return orders.Customer{Name: pick("Anna", "Li", "Niccolò", "李") + " " + pick("Rossi", "Rossini", `D"Or`, "Sirois"), Email: "a@example.com"}
+		return orders.Customer{Name: pick("Anna", "Li", "Niccolò", "李") + " " + pick("Rossi", "Rossini", `D"Or`, "Sirois"), Email: email}
 	}
 	var ids []string
 	for i := range 120 {
@@ -83,7 +84,8 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 		Equal(t, fmt.Sprintf("%+v", f), s.listed(f), want)
 		found += min(len(want), 1)
 	}
-	Equal(t, "many filters find something, and most orders are indexed", []bool{found > 100, s.books.Number(`select last_indexed from settings`) == 101}, []bool{true, true})
+	Equal(t, "many filters find something", found > 100, true)
+	Equal(t, "the last order that is indexed", s.books.Number(`select last_indexed from settings`), 101)
 }
 
 func TestInvoicesArePagedThroughTheirPeriod(t *testing.T) {

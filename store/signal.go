@@ -90,7 +90,7 @@ type StuckThings struct {
 	Keys    []integration.KeyHistory
 	Parked  []integration.Delivery
 	Overdue []integration.Delivery
-	Cards   []orders.CardAttempt // which the signal does not count
+	Cards   []orders.CardAttempt // listed, although the signal does not count them
 }
 
 // Stuck returns up to a number of stuck things of each kind.
@@ -105,11 +105,13 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 		if things.Cards, err = s.listUnansweredCards(c, limit); err != nil {
 			return things, err
 		}
-		parked, err := integrationdb.ListDeliveries(c, integrationdb.DeliveryFilter{State: integration.Parked}, Paging{Limit: limit})
+		paging := Paging{Limit: limit}
+		parked, err := integrationdb.ListDeliveries(c, integrationdb.DeliveryFilter{State: integration.Parked}, paging)
 		if err != nil {
 			return things, err
 		}
-		overdue, err := integrationdb.ListDeliveries(c, integrationdb.DeliveryFilter{State: integration.Pending, QueuedBy: s.overdueSince()}, Paging{Limit: limit})
+		overdueFilter := integrationdb.DeliveryFilter{State: integration.Pending, QueuedBy: s.overdueSince()}
+		overdue, err := integrationdb.ListDeliveries(c, overdueFilter, paging)
 		things.Parked = parked.Items
 		things.Overdue = overdue.Items
 		return things, err
@@ -139,5 +141,6 @@ func (s *Store) Backlogs(ctx context.Context) (map[string]integration.Backlog, e
 const unansweredCards = `a.state = 'live' and +a.expires_at <= ?2`
 
 func (s *Store) listUnansweredCards(c *sqlite.Conn, most int) ([]orders.CardAttempt, error) {
-	return sqlite.All(c, orderdb.CardAttemptColumns, orderdb.SelectCardAttempt+`where `+unansweredCards+` limit ?1`, most, sqlite.Millis(s.overdueSince()))
+	const query = orderdb.SelectCardAttempt + `where ` + unansweredCards + ` limit ?1`
+	return sqlite.All(c, orderdb.CardAttemptColumns, query, most, sqlite.Millis(s.overdueSince()))
 }

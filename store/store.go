@@ -67,7 +67,7 @@ type Store struct {
 	rejections rejections
 }
 
-// These give the parts different names.
+// These aliases let [Store] embed six types that are all called Store.
 type (
 	accessStore      = accessdb.Store
 	backupStore      = backup.Store
@@ -94,7 +94,7 @@ const FileName = shopdb.FileName
 
 // The reasons why a shop is not opened.
 var (
-	// An empty shop is not started, as its backups would push out those of the real one.
+	// Starting an empty shop would rotate the real shop's backups away.
 	ErrFileGone = errors.New(shopdb.FileName + ` is gone, but its backups are there; put one back with "semel restore", or move them away`)
 	// A second server would send every delivery again.
 	ErrAlreadyServed = errors.New("another Semel is already serving this folder; stop it first, or choose another folder with --data")
@@ -171,11 +171,12 @@ func (s *Store) open(ctx context.Context) (err error) {
 		return err
 	}
 	if !s.options.Serving {
-		return folder.AllowServers() // An upgrade has kept them out.
+		return folder.AllowServers() // An upgrade may have taken the server's lock.
 	}
 	return s.db.Write(ctx, recoverFromStop)
 }
 
+// prepareUpgrade keeps servers out during a migration, and backs the shop up first unless it is new.
 func (s *Store) prepareUpgrade(ctx context.Context, from, to int64) error {
 	if err := s.db.Folder.ExcludeServers(ErrOlderServer); err != nil || from == 0 {
 		return err

@@ -38,22 +38,29 @@ func (s *Store) keyHistories(c *sqlite.Conn, clauses string, args ...any) ([]int
 		select id, scope, key, state, coalesce(order_id, ''), created_at, expires_at,
 			actor_kind, actor_name, request, coalesce(status, 0), refusal, blocked, repeats
 		from keys `+clauses, args...)
+	if err != nil {
+		return nil, err
+	}
 	histories := make([]integration.KeyHistory, len(rows))
-	for i := 0; err == nil && i < len(rows); i++ {
-		history := rows[i].KeyHistory
+	for i, row := range rows {
+		history := row.KeyHistory
 		history.Repeats, err = sqlite.All(c, func(r *integration.Repeat) []any { return []any{sqlite.Time(&r.At), &r.Result, &r.Status} },
 			`select created_at, verdict, status from repeats where key_id = ? and position < ? and created_at >= ? order by position`,
 			history.Number, history.RepeatCount, sqlite.Millis(history.CreatedAt))
-		buffered := s.repeats.of(keyName{rows[i].scope, history.Key}).since(history.CreatedAt)
-		history.Repeats = append(history.Repeats, buffered.listed[:min(len(buffered.listed), maxRepeatsListed-len(history.Repeats))]...)
+		if err != nil {
+			return nil, err
+		}
+		buffered := s.repeats.of(keyName{row.scope, history.Key}).since(history.CreatedAt)
+		room := maxRepeatsListed - len(history.Repeats)
+		history.Repeats = append(history.Repeats, buffered.listed[:min(len(buffered.listed), room)]...)
 		history.RepeatCount += buffered.count
 		histories[i] = history
 	}
-	return histories, err
+	return histories, nil
 }
 
 // Trace finds what a key, an order's number or id, or an event's id stands for.
-// There may be several: a key is its caller's own, and may look like a number.
+// There may be several matches: different callers can use the same key, and a key may look like a number.
 func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, error) {
 	text = strings.TrimSpace(text)
 	if key, ok := access.ParseKey(text); ok {
@@ -95,7 +102,7 @@ func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, er
 	})
 }
 
-// TraceOrder returns an order's whole way.
+// TraceOrder returns an order's full history.
 func (s *Store) TraceOrder(ctx context.Context, id string) (integration.Trace, error) {
 	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (integration.Trace, error) { return s.traceOrder(c, id) })
 }
@@ -120,7 +127,8 @@ func (s *Store) traceOrder(c *sqlite.Conn, id string) (trace integration.Trace, 
 	}
 	trace.Timeline = timeline.Items
 	slices.Reverse(trace.Timeline)
-	trace.Deliveries, err = deliveryHistories(c, `where d.order_number = ? order by d.destination_number, d.sequence, d.number limit ?`, order.Number, maxTracedEvents)
+	trace.Deliveries, err = deliveryHistories(c, `
+		where d.order_number = ? order by d.destination_number, d.sequence, d.number limit ?`, order.Number, maxTracedEvents)
 	return trace, err
 }
 
@@ -137,11 +145,16 @@ func (s *Store) DeliveryHistory(ctx context.Context, deliveryID string) (integra
 
 func deliveryHistories(c *sqlite.Conn, clauses string, args ...any) ([]integration.DeliveryHistory, error) {
 	rows, err := sqlite.All(c, integrationdb.DeliveryColumns, integrationdb.SelectDelivery+clauses, args...)
-	found := make([]integration.DeliveryHistory, len(rows))
-	for i := 0; err == nil && i < len(rows); i++ {
-		found[i], err = deliveryHistoryOf(c, rows[i])
+	if err != nil {
+		return nil, err
 	}
-	return found, err
+	histories := make([]integration.DeliveryHistory, len(rows))
+	for i, row := range rows {
+		if histories[i], err = deliveryHistoryOf(c, row); err != nil {
+			return nil, err
+		}
+	}
+	return histories, nil
 }
 
 func deliveryHistoryOf(c *sqlite.Conn, row sqlite.Numbered[integration.Delivery]) (integration.DeliveryHistory, error) {

@@ -16,8 +16,8 @@ import (
 	"semel/store/settingsdb"
 )
 
-// A backup is a plain SQLite file with this mark and its SHA-256 behind it, where SQLite does not look.
-// SQLite's own check would miss a changed letter or digit.
+// A backup is a plain SQLite file with a seal at its end, where SQLite does not look: a mark, then the file's SHA-256.
+// The seal is needed because SQLite's own check would miss a changed letter or digit.
 const (
 	sealMark   = "SEMEL BACKUP 256"
 	SealLength = int64(len(sealMark) + sha256.Size)
@@ -26,18 +26,16 @@ const (
 // partialPattern names a copy until it is whole and checked.
 const partialPattern = ".semel-*.partial"
 
-// ErrDamaged refuses a file.
+// ErrDamaged refuses a file that fails its seal or an integrity check.
 var ErrDamaged = errors.New("it is damaged")
 
 // Backup writes the whole shop, as of one moment, to a file. It replaces only an earlier backup.
 func (s *Store) Backup(ctx context.Context, path string) error {
-	// The name comes first: closing the shop's own file would drop SQLite's locks on it.
-	if existing, err := os.Stat(path); err == nil {
-		if own, err := os.Stat(s.db.Folder.File()); err != nil || os.SameFile(existing, own) || !existing.Mode().IsRegular() || sealOf(path) == nil {
-			return fmt.Errorf("%s exists and is no backup; choose another name", path)
-		}
+	if !s.mayWriteTo(path) {
+		return fmt.Errorf("%s exists and is no backup; choose another name", path)
 	}
-	partial, err := copyShop(ctx, s.db.Folder.File(), sqlite.ReadOnly, filepath.Dir(path), func(c *sqlite.Conn) error { return settingsdb.MarkRestored(c, s.db.Now()) })
+	markRestored := func(c *sqlite.Conn) error { return settingsdb.MarkRestored(c, s.db.Now()) }
+	partial, err := copyShop(ctx, s.db.Folder.File(), sqlite.ReadOnly, filepath.Dir(path), markRestored)
 	if err != nil {
 		return err
 	}
@@ -48,8 +46,22 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	return moveDurably(partial, path)
 }
 
-// copyShop makes a checked copy in a folder, changes it, and returns its path.
-func copyShop(ctx context.Context, from, settings, folder string, change func(*sqlite.Conn) error) (path string, err error) {
+// mayWriteTo reports whether a path is free, or holds an earlier backup.
+func (s *Store) mayWriteTo(path string) bool {
+	existing, err := os.Stat(path)
+	if err != nil {
+		return true
+	}
+	// The shop's own file must be ruled out before any is opened: closing it would drop SQLite's locks on it.
+	own, err := os.Stat(s.db.Folder.File())
+	if err != nil || os.SameFile(existing, own) {
+		return false
+	}
+	return existing.Mode().IsRegular() && sealOf(path) != nil
+}
+
+// copyShop makes a checked copy in a folder, changes it, and returns its path. It leaves no file behind if it fails.
+func copyShop(ctx context.Context, from, settings, folder string, change func(*sqlite.Conn) error) (_ string, err error) {
 	if err := checkRoomFor(from, folder); err != nil {
 		return "", err
 	}
@@ -57,21 +69,26 @@ func copyShop(ctx context.Context, from, settings, folder string, change func(*s
 	if err != nil {
 		return "", err
 	}
-	path = file.Name()
-	err = file.Close()
-	if err == nil {
-		err = sqlite.WithFile(ctx, from, settings, func(c *sqlite.Conn) error { return c.Exec(`vacuum into ?`, path) })
+	path := file.Name()
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}()
+	if err := file.Close(); err != nil {
+		return "", err
 	}
-	if err == nil {
-		err = sqlite.WithFile(ctx, path, "_pragma=journal_mode(MEMORY)", func(c *sqlite.Conn) error {
-			if err := checkCopy(c); err != nil {
-				return err
-			}
-			return change(c)
-		})
+	if err := sqlite.WithFile(ctx, from, settings, func(c *sqlite.Conn) error { return c.Exec(`vacuum into ?`, path) }); err != nil {
+		return "", err
 	}
+	err = sqlite.WithFile(ctx, path, "_pragma=journal_mode(MEMORY)", func(c *sqlite.Conn) error {
+		if err := checkCopy(c); err != nil {
+			return err
+		}
+		return change(c)
+	})
 	if err != nil {
-		return "", errors.Join(err, os.Remove(path))
+		return "", err
 	}
 	return path, nil
 }
@@ -79,24 +96,33 @@ func copyShop(ctx context.Context, from, settings, folder string, change func(*s
 // checkRoomFor keeps a copy from filling the disk under the shop.
 func checkRoomFor(from, folder string) error {
 	source, err := os.Stat(from)
-	if err == nil && sqlite.FreeBytes(folder) < source.Size()+sqlite.LeastFreeBytes {
-		err = fmt.Errorf("%w: a copy needs %d MB in %s", sqlite.ErrDiskFull, (source.Size()+sqlite.LeastFreeBytes)>>20, folder)
+	if err != nil {
+		return err
 	}
-	return err
+	if needed := source.Size() + sqlite.LeastFreeBytes; sqlite.FreeBytes(folder) < needed {
+		return fmt.Errorf("%w: a copy needs %d MB in %s", sqlite.ErrDiskFull, needed>>20, folder)
+	}
+	return nil
 }
 
 func checkCopy(c *sqlite.Conn) error {
 	id, err := shopdb.Get(c, "file", sqlite.Single[int64], `pragma application_id`)
-	if err == nil && id != migrations.ApplicationID {
-		err = errors.New("it holds no Semel shop")
+	if err != nil {
+		return err
 	}
-	for i := 0; err == nil && i < len(FileInvariants); i++ {
-		var faults []string
-		if faults, err = FileInvariants[i].run(c); len(faults) > 0 {
-			err = fmt.Errorf("%w: %s", ErrDamaged, faults[0])
+	if id != migrations.ApplicationID {
+		return errors.New("it holds no Semel shop")
+	}
+	for _, invariant := range FileInvariants {
+		faults, err := invariant.run(c)
+		if len(faults) > 0 {
+			return fmt.Errorf("%w: %s", ErrDamaged, faults[0])
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func seal(path string) (err error) {
@@ -106,9 +132,10 @@ func seal(path string) (err error) {
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	hash := sha256.New()
-	if _, err = io.Copy(hash, file); err == nil {
-		_, err = file.Write(hash.Sum([]byte(sealMark)))
+	if _, err := io.Copy(hash, file); err != nil {
+		return err
 	}
+	_, err = file.Write(hash.Sum([]byte(sealMark)))
 	return err
 }
 
@@ -119,17 +146,21 @@ func sealOf(path string) []byte {
 		return nil
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
+	if _, err := file.Seek(-SealLength, io.SeekEnd); err != nil {
+		return nil
+	}
 	end := make([]byte, SealLength)
-	if _, err = file.Seek(-SealLength, io.SeekEnd); err == nil {
-		_, err = io.ReadFull(file, end)
+	if _, err := io.ReadFull(file, end); err != nil {
+		return nil
 	}
-	if hash, isSealed := bytes.CutPrefix(end, []byte(sealMark)); err == nil && isSealed {
-		return hash
+	hash, isSealed := bytes.CutPrefix(end, []byte(sealMark))
+	if !isSealed {
+		return nil
 	}
-	return nil
+	return hash
 }
 
-// checkSeal lets a bare database pass, such as Litestream restores: that is made of whole pages.
+// checkSeal verifies a backup's hash. A file of whole pages has no seal and passes: it is a bare database, such as Litestream restores.
 func checkSeal(path string) error {
 	const smallestPage = 512
 	file, err := os.Open(path) //nolint:gosec // The user names their own file.
@@ -142,13 +173,16 @@ func checkSeal(path string) error {
 		return err
 	}
 	hash := sha256.New()
-	if _, err = io.CopyN(hash, file, info.Size()-SealLength); err == nil && !bytes.Equal(hash.Sum(nil), sealOf(path)) {
-		err = fmt.Errorf("%w, cut short, or no backup", ErrDamaged)
+	if _, err := io.CopyN(hash, file, info.Size()-SealLength); err != nil {
+		return err
 	}
-	return err
+	if !bytes.Equal(hash.Sum(nil), sealOf(path)) {
+		return fmt.Errorf("%w, cut short, or no backup", ErrDamaged)
+	}
+	return nil
 }
 
-// moveDurably syncs a file before its new name, and the folder after.
+// moveDurably syncs a file, renames it, and syncs its folder, so that a power cut leaves all of the file or none.
 func moveDurably(from, to string) error {
 	if err := syncPath(from); err != nil {
 		return err

@@ -22,8 +22,8 @@ var ErrServed = errors.New("the shop is running; stop it first")
 
 // Restored says what became of the data that was there.
 type Restored struct {
-	SetAside    string // its folder; empty if there was none
-	NumbersKept bool   // it could still tell which numbers were used
+	SetAside    string // the folder that the old data was moved to; empty if there was none
+	NumbersKept bool   // the old data could still tell which order and invoice numbers were used
 }
 
 // Restore puts a backup, or any whole copy of the database, in a folder. Nothing there is touched before the copy is checked.
@@ -52,13 +52,13 @@ func Restore(ctx context.Context, file, path string, now time.Time) (restored Re
 		if err := migrations.Schema().CheckFormat(c); err != nil {
 			return err
 		}
-		used, areAll := usedNumbers(ctx, folder.File(), now)
+		used, complete := usedNumbers(ctx, folder.File(), now)
 		for _, next := range used {
 			if err := orderdb.SkipTo(c, next); err != nil {
 				return err
 			}
 		}
-		restored.NumbersKept = areAll
+		restored.NumbersKept = complete
 		return settingsdb.MarkRestored(c, now)
 	})
 	if err != nil {
@@ -71,27 +71,34 @@ func Restore(ctx context.Context, file, path string, now time.Time) (restored Re
 	return restored, moveDurably(partial, folder.File())
 }
 
-// usedNumbers asks the data that is being replaced, which may be gone or unreadable. One that has sold nothing cannot tell either,
-// and one that waits after a restore knows only some.
-func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []orders.NextNumber, areAll bool) {
-	if err := sqlite.WithFile(ctx, file, sqlite.ReadOnly, func(c *sqlite.Conn) (err error) {
-		areAll, err = shopdb.Get(c, "settings", sqlite.Single[bool], `select waits_since = 0 from settings`)
-		// The shop's own year may have turned a day earlier or later.
-		for year := now.Year() - 1; err == nil && year <= now.Year()+1; year++ {
-			var ofYear []orders.NextNumber
-			ofYear, err = orderdb.NextNumbers(c, year)
+// usedNumbers reads the next numbers from the data that is being replaced, which may be gone or unreadable.
+// An empty shop has used no numbers, so it proves nothing. A shop that still waits after an earlier restore knows only some.
+func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []orders.NextNumber, complete bool) {
+	err := sqlite.WithFile(ctx, file, sqlite.ReadOnly, func(c *sqlite.Conn) (err error) {
+		complete, err = shopdb.Get(c, "settings", sqlite.Single[bool], `select waits_since = 0 from settings`)
+		if err != nil {
+			return err
+		}
+		// Around New Year, the shop's time zone may be in another year.
+		for year := now.Year() - 1; year <= now.Year()+1; year++ {
+			ofYear, err := orderdb.NextNumbers(c, year)
+			if err != nil {
+				return err
+			}
 			numbers = append(numbers, ofYear...)
 		}
-		return err
-	}); err != nil || numbers[0].Number == 1 {
+		return nil
+	})
+	if err != nil || numbers[0].Number == 1 {
 		return nil, false
 	}
-	return numbers, areAll
+	return numbers, complete
 }
 
-// setAside moves Litestream's notes too: they describe the old file.
+// setAside moves the shop's files into a new folder. Litestream's metadata goes too, as it describes the old file.
 func setAside(data string, now time.Time) (folder string, err error) {
-	for _, name := range []string{shopdb.FileName + "-wal", shopdb.FileName + "-shm", shopdb.FileName, "." + shopdb.FileName + "-litestream"} {
+	const db = shopdb.FileName
+	for _, name := range []string{db + "-wal", db + "-shm", db, "." + db + "-litestream"} {
 		if _, err := os.Stat(filepath.Join(data, name)); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -15,16 +15,18 @@ import (
 )
 
 const (
+	// BackupFolder is the folder of the scheduled backups, inside the data folder.
 	BackupFolder = "backups"
+	// BackupLayout is the time layout that names a scheduled backup.
 	BackupLayout = "semel-20060102T150405Z.db"
 
-	// lookEvery is how late a backup may begin.
-	lookEvery = time.Minute
-	// backupPause follows a backup that failed, so that a full disk is not tried every minute.
-	backupPause = time.Hour
+	// checkInterval is how often the schedule is checked, and so how late a backup may begin.
+	checkInterval = time.Minute
+	// pauseAfterFailure keeps a full disk from being tried every minute.
+	pauseAfterFailure = time.Hour
 )
 
-// Backups are the scheduled ones. A file has its name only once it was checked.
+// Backups describes the scheduled backups. All of them were checked, as a file gets its name only after that.
 type Backups struct {
 	Folder  string
 	Every   time.Duration // 0 if there is no schedule
@@ -32,6 +34,7 @@ type Backups struct {
 	Overdue bool
 }
 
+// BackupPath returns the path of a file in the backup folder, or of the folder itself for an empty name.
 func (s *Store) BackupPath(name string) string {
 	return filepath.Join(s.db.Folder.Path, BackupFolder, name)
 }
@@ -49,49 +52,58 @@ func (s *Store) backupTimes() (times []time.Time, _ error) {
 	return times, err
 }
 
-// hasBackupWithin goes by distance, as a wrong clock can have dated one in the future.
+// hasBackupWithin looks both ways from now, as a wrong clock may have dated a backup in the future.
 func (s *Store) hasBackupWithin(times []time.Time, span time.Duration) bool {
 	return slices.ContainsFunc(times, func(at time.Time) bool { return s.db.Now().Sub(at).Abs() < span })
 }
 
-// Backups lists them. They are overdue once two were missed, unless the shop has sold nothing that old.
+// Backups lists the scheduled backups. They are overdue once two were missed, unless the shop has no order that old.
 func (s *Store) Backups(ctx context.Context) (Backups, error) {
 	b := Backups{Folder: s.BackupPath(""), Every: s.every}
 	b.Times, _ = s.backupTimes() // A folder that cannot be read holds no backup to count on.
-	firstSale, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (time.Time, error) {
-		return shopdb.Get(c, "order", sqlite.SingleTime, `select coalesce((select created_at from orders where number = (select min(number) from orders)), ?)`, sqlite.Millis(s.db.Now()))
+	firstOrderAt, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (time.Time, error) {
+		return shopdb.Get(c, "order", sqlite.SingleTime,
+			`select coalesce((select created_at from orders where number = (select min(number) from orders)), ?)`, sqlite.Millis(s.db.Now()))
 	})
-	b.Overdue = b.Every > 0 && !s.hasBackupWithin(append([]time.Time{firstSale}, b.Times...), 2*b.Every)
+	b.Overdue = b.Every > 0 && !s.hasBackupWithin(append([]time.Time{firstOrderAt}, b.Times...), 2*b.Every)
 	return b, err
 }
 
-// RunBackups keeps the schedule until the context ends. It leaves a start alone for its first moments.
+// RunBackups makes the scheduled backups until the context ends. It waits first, so that a backup does not slow the start.
 func (s *Store) RunBackups(ctx context.Context) {
-	for pause := min(lookEvery, s.every); s.every > 0; {
+	if s.every <= 0 {
+		return
+	}
+	pause := checkInterval
+	for {
 		select {
-		case <-time.After(pause):
+		case <-time.After(min(pause, s.every)):
 		case <-ctx.Done():
 			return
 		}
-		pause = min(lookEvery, s.every)
+		pause = checkInterval
 		if err := s.BackUpIfDue(ctx); err != nil && ctx.Err() == nil {
 			s.db.Log.ErrorContext(ctx, "the scheduled backup failed", "error", err)
-			pause = min(backupPause, s.every)
+			pause = pauseAfterFailure
 		}
 	}
 }
 
-// BackUpIfDue deletes old backups only once it has a new one.
+// BackUpIfDue makes a scheduled backup if one is due. It deletes old ones only after that has worked.
 func (s *Store) BackUpIfDue(ctx context.Context) error {
 	times, err := s.backupTimes()
 	if err != nil || s.hasBackupWithin(times, s.every) {
 		return err
 	}
-	err = s.backUpAs(ctx, s.db.Now().Format(BackupLayout), nil)
-	for i := s.keep - 1; err == nil && i < len(times); i++ {
-		err = os.Remove(s.BackupPath(times[i].Format(BackupLayout)))
+	if err := s.backUpAs(ctx, s.db.Now().Format(BackupLayout), nil); err != nil {
+		return err
 	}
-	return err
+	for i := s.keep - 1; i < len(times); i++ {
+		if err := os.Remove(s.BackupPath(times[i].Format(BackupLayout))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // WithBackup hands the path of a new backup to a function, and then deletes it.
@@ -102,16 +114,16 @@ func (s *Store) WithBackup(ctx context.Context, use func(path string) error) err
 	})
 }
 
-// backUpAs makes one backup at a time in the shop's folder, and so can clear away what a kill has left of another.
+// backUpAs writes a backup into the backup folder. Only one runs at a time, so any partial file there is a killed backup's leftover.
 func (s *Store) backUpAs(ctx context.Context, name string, use func(path string) error) error {
 	s.backingUp.Lock()
 	defer s.backingUp.Unlock()
 	if err := os.MkdirAll(s.BackupPath(""), 0o700); err != nil {
 		return err
 	}
-	leftovers, _ := fs.Glob(os.DirFS(s.BackupPath("")), partialPattern) // The pattern is sound.
+	leftovers, _ := fs.Glob(os.DirFS(s.BackupPath("")), partialPattern) // Glob fails only on a bad pattern.
 	for _, leftover := range leftovers {
-		_ = os.Remove(s.BackupPath(leftover)) // It only takes room.
+		_ = os.Remove(s.BackupPath(leftover)) // A leftover that stays only takes up room.
 	}
 	if err := s.Backup(ctx, s.BackupPath(name)); err != nil || use == nil {
 		return err
@@ -125,7 +137,7 @@ func (s *Store) HasBackups() bool {
 	return len(times) > 0
 }
 
-// BackUpBeforeUpgrade keeps the shop as it is before it is taken to a format.
+// BackUpBeforeUpgrade backs the shop up before it is migrated to a new format.
 func (s *Store) BackUpBeforeUpgrade(ctx context.Context, format int64) error {
 	return s.backUpAs(ctx, fmt.Sprintf("before-format-%d.db", format), nil)
 }

@@ -24,9 +24,9 @@ type storedDocument struct {
 	Total int64  `json:"total"`
 }
 
-// noteFinding opens a finding, or confirms the one that is there. A dismissed
-// one stays so, unless the documents are no longer those that the person saw.
-// One that was resent has evidently not been mended by that.
+// noteFinding opens a finding, or confirms an existing one. A dismissed finding stays
+// dismissed, unless the documents have changed since the person saw them.
+// A resent finding can be resent again, as resending has evidently not fixed it.
 func noteFinding(tx *shopdb.Tx, run Run, d difference) error {
 	documents := make([]storedDocument, len(d.documents))
 	for i, document := range d.documents {
@@ -52,7 +52,8 @@ func noteFinding(tx *shopdb.Tx, run Run, d difference) error {
 }
 
 func resolveFinding(tx *shopdb.Tx, destinationNumber, orderNumber int64, kind integration.FindingKind) error {
-	return tx.Exec(`update findings set state = 'resolved' where destination_number = ? and order_number = ? and kind = ? and state != 'resolved'`,
+	return tx.Exec(`
+		update findings set state = 'resolved' where destination_number = ? and order_number = ? and kind = ? and state != 'resolved'`,
 		destinationNumber, orderNumber, kind)
 }
 
@@ -71,7 +72,8 @@ type findingRow struct {
 }
 
 const selectFinding = `
-	select f.number, f.id, t.id, t.name, f.kind, f.state, f.reference, f.order_number, coalesce(o.total, 0), f.documents, f.opened_at, f.resent_at
+	select f.number, f.id, t.id, t.name, f.kind, f.state, f.reference, f.order_number, coalesce(o.total, 0),
+		f.documents, f.opened_at, f.resent_at
 	from findings f
 	join destinations t on t.number = f.destination_number
 	left join orders o on o.number = f.order_number `
@@ -104,9 +106,12 @@ func getFinding(c *sqlite.Conn, id string) (integration.Finding, error) {
 }
 
 // Findings lists the findings in one state.
-func (s *Store) Findings(ctx context.Context, state integration.FindingState, paging shopdb.Paging) (shopdb.Page[integration.Finding], error) {
+func (s *Store) Findings(
+	ctx context.Context, state integration.FindingState, paging shopdb.Paging,
+) (shopdb.Page[integration.Finding], error) {
 	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[findingRow], error) {
-		return shopdb.QueryPage(c, paging, findingColumns, selectFinding+`where f.state = ? and f.number < ? order by f.number desc limit ?`, state)
+		const query = selectFinding + `where f.state = ? and f.number < ? order by f.number desc limit ?`
+		return shopdb.QueryPage(c, paging, findingColumns, query, state)
 	})
 	return shopdb.Page[integration.Finding]{Items: findingsOf(rows.Items), NextCursor: rows.NextCursor}, err
 }
@@ -115,10 +120,10 @@ func (s *Store) Findings(ctx context.Context, state integration.FindingState, pa
 func DismissFinding(id string) shopdb.Change[integration.Finding] {
 	return func(tx *shopdb.Tx) (integration.Finding, error) {
 		finding, err := getFinding(tx.Conn, id)
-		if err == nil {
-			err = finding.CheckOpen()
-		}
 		if err != nil {
+			return finding, err
+		}
+		if err := finding.CheckOpen(); err != nil {
 			return finding, err
 		}
 		finding.State = integration.FindingDismissed
@@ -126,23 +131,24 @@ func DismissFinding(id string) shopdb.Change[integration.Finding] {
 	}
 }
 
-// ResendFinding has a missing order sent again under its original key, after one
-// more look, and its later events behind it. The finding stays open until a look shows the order there.
+// ResendFinding queues a missing order again under its original key, with its later events behind it.
+// The order is looked up once more before it is sent. The finding stays open until a look-up finds the order.
 func ResendFinding(id string) shopdb.Change[integration.Finding] {
 	return func(tx *shopdb.Tx) (integration.Finding, error) { return resend(tx, id) }
 }
 
 func resend(tx *shopdb.Tx, findingID string) (integration.Finding, error) {
 	finding, err := getFinding(tx.Conn, findingID)
-	if err == nil {
-		err = finding.CheckResendable()
-	}
 	if err != nil {
+		return finding, err
+	}
+	if err := finding.CheckResendable(); err != nil {
 		return finding, err
 	}
 	// Nobody wants a document for an order that was cancelled or erased since.
 	cancelled, err := tx.Change(`
-		update findings set state = 'resolved' where id = ? and (select status = 'cancelled' or erasure != '' from orders where number = order_number)`, findingID)
+		update findings set state = 'resolved'
+		where id = ? and (select status = 'cancelled' or erasure != '' from orders where number = order_number)`, findingID)
 	if err != nil || cancelled > 0 {
 		finding.State = integration.FindingResolved
 		return finding, err
@@ -157,7 +163,8 @@ func resend(tx *shopdb.Tx, findingID string) (integration.Finding, error) {
 	if err := orderdb.RequeueLaterEvents(tx, deliveryID, false); err != nil {
 		return finding, err
 	}
-	if _, err := intervene(tx, deliveryID, func(d *integration.Delivery, to integration.Destination) error { return d.Resend(to, tx.Now) }); err != nil {
+	sendAgain := func(d *integration.Delivery, to integration.Destination) error { return d.Resend(to, tx.Now) }
+	if _, err := intervene(tx, deliveryID, sendAgain); err != nil {
 		return finding, err
 	}
 	finding.ResentAt = tx.Now
@@ -167,23 +174,30 @@ func resend(tx *shopdb.Tx, findingID string) (integration.Finding, error) {
 // ResendAllMissing is [ResendFinding] for every open finding of a missing order that was not resent yet.
 func ResendAllMissing() shopdb.Change[Batch] {
 	return func(tx *shopdb.Tx) (Batch, error) {
-		ids, err := sqlite.All(tx.Conn, sqlite.Single[string],
-			`select id from findings where state = 'open' and kind = 'missing' and resent_at = 0
-				and destination_number in (select number from destinations where `+shopdb.IsOrdinary+`) order by number limit ?`, maxQueuedAtOnce+1)
+		ids, err := sqlite.All(tx.Conn, sqlite.Single[string], `
+			select id from findings where state = 'open' and kind = 'missing' and resent_at = 0
+				and destination_number in (select number from destinations where `+shopdb.IsOrdinary+`)
+			order by number limit ?`, maxQueuedAtOnce+1)
+		if err != nil {
+			return Batch{}, err
+		}
 		ids, batch := batchOf(ids)
-		for i := 0; err == nil && i < len(ids); i++ {
-			var finding integration.Finding
-			if finding, err = resend(tx, ids[i]); finding.State == integration.FindingResolved {
+		for _, id := range ids {
+			finding, err := resend(tx, id)
+			if err != nil {
+				return Batch{}, err
+			}
+			if finding.State == integration.FindingResolved {
 				batch.Deliveries--
 			}
 		}
-		tx.OrderID = ""
-		return batch, err
+		tx.OrderID = "" // The change is not about any one order.
+		return batch, nil
 	}
 }
 
-// DismissAllUnknown dismisses every open finding of a stranger's document, as an
-// export may hold all of an ERP's other sales. It returns how many there were.
+// DismissAllUnknown dismisses every open finding of a document that matches no order, as an
+// export may hold all of an ERP's other sales orders. It returns how many there were.
 func DismissAllUnknown() shopdb.Change[int64] {
 	return func(tx *shopdb.Tx) (int64, error) {
 		return tx.Change(`update findings set state = 'dismissed' where state = 'open' and kind = 'unknown'`)

@@ -40,8 +40,8 @@ func intervene(tx *shopdb.Tx, id string, decide func(*integration.Delivery, inte
 	return row.Record, err
 }
 
-// saveWithLaterEvents saves a delivery that was in some state. If it is an order.created
-// that was given up and no longer is, the order's later events return with it.
+// saveWithLaterEvents saves a delivery, given the state that it was in before.
+// If a skipped order.created is no longer skipped, the order's later events are queued again too.
 func saveWithLaterEvents(tx *shopdb.Tx, d *integration.Delivery, was integration.DeliveryState) error {
 	if d.EventType == orders.OrderCreated && was == integration.Skipped && d.State != integration.Skipped {
 		if err := orderdb.RequeueLaterEvents(tx, d.ID, true); err != nil {
@@ -58,23 +58,26 @@ func RetryDelivery(id string) shopdb.Change[integration.Delivery] {
 	}
 }
 
-// MarkArrived takes a person's word that a destination has a parked event.
+// MarkArrived records that a person has found a parked event at its destination.
 func MarkArrived(id string) shopdb.Change[integration.Delivery] {
 	return func(tx *shopdb.Tx) (integration.Delivery, error) {
 		return intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.MarkArrived(tx.Now) })
 	}
 }
 
-// SkipDelivery gives an event up. A destination that never gets an order has no use for its later events either,
-// but a buyer has for later mail.
+// SkipDelivery gives an event up. Skipping order.created skips the order's later events too,
+// as they are of no use without it. Mail is the exception: each message stands by itself.
 func SkipDelivery(id string) shopdb.Change[integration.Delivery] {
 	return func(tx *shopdb.Tx) (integration.Delivery, error) {
 		return intervene(tx, id, func(d *integration.Delivery, to integration.Destination) error {
-			switch err := d.Skip(); {
-			case err == nil && to.Kind == integration.Stripe:
-				return giveRefundUp(tx, d)
-			case err != nil || d.EventType != orders.OrderCreated || to.Kind.IsMail():
+			if err := d.Skip(); err != nil {
 				return err
+			}
+			if to.Kind == integration.Stripe {
+				return giveRefundUp(tx, d)
+			}
+			if d.EventType != orders.OrderCreated || to.Kind.IsMail() {
+				return nil
 			}
 			return tx.Exec(`
 				update deliveries set state = 'skipped', park_reason = '', due_at = 0
@@ -121,8 +124,8 @@ func batchOf[T any](rows []T) ([]T, Batch) {
 	return taken, Batch{Deliveries: int64(len(taken)), More: len(rows) > len(taken)}
 }
 
-// RetrySince has a destination's unfinished deliveries from some time on tried
-// now. It leaves those that may make a second document: each needs a person's look.
+// RetrySince retries a destination's unfinished deliveries that were created since a time.
+// It leaves out those that may make a second document, as a person has to check each of them.
 func RetrySince(destinationID string, since time.Time) shopdb.Change[Batch] {
 	return func(tx *shopdb.Tx) (Batch, error) {
 		destination, err := getNumberedDestination(tx.Conn, destinationID)
@@ -138,14 +141,17 @@ func RetrySince(destinationID string, since time.Time) shopdb.Change[Batch] {
 		parked, err := sqlite.All(tx.Conn, DeliveryColumns, SelectDelivery+`
 			where d.state = 'parked' and d.park_reason != ? and +d.destination_number = ? and d.created_at >= ? order by d.number limit ?`,
 			integration.ParkedKeyForgotten, destination.Number, sqlite.Millis(since), maxQueuedAtOnce+1)
-		parked, batch := batchOf(parked)
-		for i := 0; err == nil && i < len(parked); i++ {
-			if err = parked[i].Record.Retry(destination.Record, tx.Now); err == nil {
-				err = saveDelivery(tx, &parked[i].Record)
-			}
-		}
 		if err != nil {
 			return Batch{}, err
+		}
+		parked, batch := batchOf(parked)
+		for _, row := range parked {
+			if err := row.Record.Retry(destination.Record, tx.Now); err != nil {
+				return Batch{}, err
+			}
+			if err := saveDelivery(tx, &row.Record); err != nil {
+				return Batch{}, err
+			}
 		}
 		batch.Deliveries += pending
 		return batch, markIntervention(tx, destinationID)
@@ -157,10 +163,10 @@ func RetrySince(destinationID string, since time.Time) shopdb.Change[Batch] {
 func Backfill(destinationID string, since time.Time) shopdb.Change[Batch] {
 	return func(tx *shopdb.Tx) (Batch, error) {
 		destination, err := getNumberedDestination(tx.Conn, destinationID)
-		if err == nil {
-			err = destination.Record.CheckOrdinary()
-		}
 		if err != nil {
+			return Batch{}, err
+		}
+		if err := destination.Record.CheckOrdinary(); err != nil {
 			return Batch{}, err
 		}
 		period, _, err := orderdb.RangesOf(tx.Conn, calendar.Period{From: since})
@@ -169,35 +175,48 @@ func Backfill(destinationID string, since time.Time) shopdb.Change[Batch] {
 		}
 		missed, err := sqlite.All(tx.Conn, func(d *orderdb.QueuedDelivery) []any { return []any{&d.Order, &d.Event, &d.Sequence} }, `
 			select o.number, e.number, e.sequence from orders o cross join events e on e.order_number = o.number
-			where o.number >= ? and o.created_at >= ? and o.status != 'cancelled' and o.erasure = '' and e.reissue = 0 and instr(?, '"' || e.type || '"')
+			where o.number >= ? and o.created_at >= ? and o.status != 'cancelled' and o.erasure = ''
+				and e.reissue = 0 and instr(?, '"' || e.type || '"')
 				and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
 			order by o.number, e.sequence limit ?`,
 			period.First, sqlite.Millis(since), sqlite.AsJSON(&destination.Record.Events), destination.Number, maxQueuedAtOnce+1)
-		missed, batch := batchOf(missed)
-		for i := 0; err == nil && i < len(missed); i++ {
-			missed[i].ID = orders.NewID()
-			missed[i].Destination = destination.Number
-			err = missed[i].InsertLate(tx)
+		if err != nil {
+			return Batch{}, err
 		}
-		return batch, err
+		missed, batch := batchOf(missed)
+		for _, delivery := range missed {
+			delivery.ID = orders.NewID()
+			delivery.Destination = destination.Number
+			if err := delivery.InsertLate(tx); err != nil {
+				return Batch{}, err
+			}
+		}
+		return batch, nil
 	}
 }
 
 // giveRefundUp frees the amount of a refund that a person no longer wants sent, unless Stripe may have made it.
 func giveRefundUp(tx *shopdb.Tx, d *integration.Delivery) error {
-	isUnderWay, err := sqlite.Exists(tx.Conn, `select 1 from attempts where outcome = '' and delivery_number = (select number from deliveries where id = ?)`)(d.ID)
+	const openAttempt = `select 1 from attempts where outcome = '' and delivery_number = (select number from deliveries where id = ?)`
+	isUnderWay, err := sqlite.Exists(tx.Conn, openAttempt)(d.ID)
 	if err != nil {
 		return err
 	}
 	if isUnderWay || !d.ReachedAt.IsZero() {
-		return &check.Refusal{Code: check.RefundInDoubt, OrderID: d.OrderID, Detail: "Stripe may have made this refund. It is settled as soon as Stripe answers."}
+		return &check.Refusal{
+			Code: check.RefundInDoubt, OrderID: d.OrderID,
+			Detail: "Stripe may have made this refund. It is settled as soon as Stripe answers.",
+		}
 	}
 	row, err := shopdb.Get(tx.Conn, "event", orderdb.EntryColumns, orderdb.SelectEntry+`where id = ?`, d.EventID)
 	if err != nil {
 		return err
 	}
 	refund := row.Record.Whole().Refund
-	report := orders.RefundReport{RefundID: refund.ID, CardPayment: refund.CardPayment, State: orders.RefundFailed, Failure: "It was given up."}
+	report := orders.RefundReport{
+		RefundID: refund.ID, CardPayment: refund.CardPayment,
+		State: orders.RefundFailed, Failure: "It was given up.",
+	}
 	_, err = orderdb.NoteRefunds([]orders.RefundReport{report})(tx)
 	return err
 }

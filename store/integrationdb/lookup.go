@@ -14,7 +14,9 @@ func newLookUp(tx *shopdb.Tx, delivery *integration.Delivery, destination integr
 }
 
 // FinishLookUp records what a destination's ledger showed, and returns the look-up as the rules judge it.
-func (s *Store) FinishLookUp(ctx context.Context, deliveryID string, look integration.LookUp, schedule integration.Schedule) (judged integration.LookUp, err error) {
+func (s *Store) FinishLookUp(
+	ctx context.Context, deliveryID string, look integration.LookUp, schedule integration.Schedule,
+) (judged integration.LookUp, err error) {
 	err = s.db.Write(ctx, func(tx *shopdb.Tx) error {
 		row, err := GetDelivery(tx.Conn, deliveryID)
 		if err != nil {

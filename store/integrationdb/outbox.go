@@ -12,10 +12,11 @@ import (
 // OutboxWake signals after a commit that may have made a delivery due. It is for the one dispatcher.
 func (s *Store) OutboxWake() <-chan struct{} { return s.db.OutboxWake }
 
-// ActiveDestinations returns those that are not paused. After a restore, only the owner's mail goes.
+// ActiveDestinations returns the destinations that are not paused. While the shop waits after a restore, that is only the owner's mail.
 func (s *Store) ActiveDestinations(ctx context.Context) ([]integration.Destination, error) {
 	rows, err := shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
-		return sqlite.All(c, DestinationColumns, SelectDestination+`where not paused and (kind = 'owner_mail' or (select waits_since = 0 from settings))`)
+		return sqlite.All(c, DestinationColumns, SelectDestination+`
+			where not paused and (kind = 'owner_mail' or (select waits_since = 0 from settings))`)
 	})
 	return sqlite.Records(rows), err
 }
@@ -28,7 +29,7 @@ type Queued struct {
 }
 
 // Queue returns the head of a destination's queue: untried deliveries from the
-// oldest on, then the others by when they are due. One that fails goes to the back.
+// oldest on, then the others by when they are due. A delivery that fails thus goes to the back.
 func (s *Store) Queue(ctx context.Context, destinationID string, limit int) ([]Queued, error) {
 	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) ([]Queued, error) {
 		return sqlite.All(c, func(q *Queued) []any { return []any{&q.DeliveryID, &q.OrderID, sqlite.Time(&q.DueAt)} }, `
@@ -44,7 +45,7 @@ func (s *Store) EndBackoff(ctx context.Context, destinationID string) error {
 	return s.db.Write(ctx, func(tx *shopdb.Tx) error { return endBackoff(tx, destinationID) })
 }
 
-// endBackoff leaves the pauses that a receiver asked for, or may still need.
+// endBackoff keeps each delivery's hold: the pause that the receiver asked for, or needs to finish a call that timed out.
 func endBackoff(tx *shopdb.Tx, destinationID string) error {
 	tx.WakeOutbox = true
 	return tx.Exec(`
@@ -60,8 +61,13 @@ func ResumeDeliveries(tx *shopdb.Tx) error {
 		return err
 	}
 	destinations, err := sqlite.All(tx.Conn, sqlite.Single[string], `select id from destinations`)
-	for i := 0; err == nil && i < len(destinations); i++ {
-		err = endBackoff(tx, destinations[i])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, id := range destinations {
+		if err := endBackoff(tx, id); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -9,21 +9,23 @@ import (
 
 // alertToFindings mails the owner if a run has opened a finding.
 func alertToFindings(tx *shopdb.Tx, run Run) error {
-	isNews, err := shopdb.Get(tx.Conn, "finding", sqlite.Single[bool], `
+	shouldAlert, err := shopdb.Get(tx.Conn, "finding", sqlite.Single[bool], `
 		select exists (select 1 from destinations where kind = 'owner_mail')
-			and exists (select 1 from findings where state = 'open' and last_run_number = ? and opened_at >= ?)`, run.number, sqlite.Millis(run.StartedAt))
-	if err != nil || !isNews {
+			and exists (select 1 from findings where state = 'open' and last_run_number = ? and opened_at >= ?)`,
+		run.number, sqlite.Millis(run.StartedAt))
+	if err != nil || !shouldAlert {
 		return err
 	}
 	return AlertOwner(tx, orders.ShopDifferences, run.DestinationID)
 }
 
-// AlertOwner queues a mail whose note is the name of the destination that it is about, if any.
+// AlertOwner queues a mail to the owner. Its note is the name of the destination that it is about, if there is one.
 func AlertOwner(tx *shopdb.Tx, kind orders.EventType, destinationID string) error {
 	name, _, err := sqlite.Find(tx.Conn, sqlite.Single[string], `select name from destinations where id = ?`, destinationID)
-	if err == nil {
-		tx.Actor = orders.Actor{Kind: orders.ByShop}
-		_, err = queueWithoutOrder(tx, integration.OwnerMail.ServiceID(), orders.Entry{Type: kind, Note: name})
+	if err != nil {
+		return err
 	}
+	tx.Actor = orders.Actor{Kind: orders.ByShop}
+	_, err = queueWithoutOrder(tx, integration.OwnerMail.ServiceID(), orders.Entry{Type: kind, Note: name})
 	return err
 }

@@ -12,7 +12,7 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// uploadLifetime leaves time to choose the columns.
+// uploadLifetime leaves the owner time to choose the columns of an uploaded file.
 const uploadLifetime = 24 * time.Hour
 
 // Run is a reconciliation with what a worker needs to carry it out.
@@ -35,14 +35,18 @@ type storedLayout struct {
 	Decimal   string `json:"decimal"`
 }
 
+// SelectRun starts a query for runs, as r, with their destinations, as t.
 const SelectRun = `
-	select r.number, r.number, r.destination_number, t.kind, r.id, t.id, t.name, r.file_name, r.upload_id, r.layout, r.period_from, r.period_until,
+	select r.number, r.number, r.destination_number, t.kind, r.id, t.id, t.name,
+		r.file_name, r.upload_id, r.layout, r.period_from, r.period_until,
 		r.state, r.failure, r.documents, r.differences, r.started_at, r.finished_at
 	from reconciliations r join destinations t on t.number = r.destination_number `
 
+// RunColumns scans a row of [SelectRun].
 var RunColumns = sqlite.WithNumber(func(r *Run) []any {
 	return []any{
-		&r.number, &r.destinationNumber, &r.kind, &r.ID, &r.DestinationID, &r.DestinationName, &r.FileName, &r.UploadID, sqlite.AsJSON((*storedLayout)(&r.Layout)),
+		&r.number, &r.destinationNumber, &r.kind, &r.ID, &r.DestinationID, &r.DestinationName,
+		&r.FileName, &r.UploadID, sqlite.AsJSON((*storedLayout)(&r.Layout)),
 		sqlite.Time(&r.Period.From), sqlite.Time(&r.Period.Until), &r.State, &r.Failure, &r.Documents, &r.Differences,
 		sqlite.Time(&r.StartedAt), sqlite.Time(&r.FinishedAt),
 	}
@@ -72,18 +76,21 @@ func StartRun(request RunRequest) shopdb.Change[Run] {
 
 func startRun(tx *shopdb.Tx, r RunRequest) (Run, error) {
 	destination, err := getNumberedDestination(tx.Conn, r.DestinationID)
-	if err == nil && r.FileName == "" {
-		err = destination.Record.CheckReconcilable()
-	} else if err == nil {
-		err = destination.Record.CheckOrdinary()
-	}
 	if err != nil {
+		return Run{}, err
+	}
+	checkDestination := destination.Record.CheckReconcilable
+	if r.FileName != "" {
+		checkDestination = destination.Record.CheckOrdinary
+	}
+	if err := checkDestination(); err != nil {
 		return Run{}, err
 	}
 	id := orders.NewID()
 	tx.WakeReconciler = !r.Claimed
 	if err := tx.Exec(`
-		insert into reconciliations (id, destination_number, file_name, upload_id, layout, period_from, period_until, state, started_at, claimed_at)
+		insert into reconciliations (
+			id, destination_number, file_name, upload_id, layout, period_from, period_until, state, started_at, claimed_at)
 		values (?, ?, ?, ?, ?, ?, ?, 'running', ?8, iif(?9, ?8, 0))`,
 		id, destination.Number, r.FileName, r.UploadID, sqlite.AsJSON((*storedLayout)(&r.Layout)),
 		sqlite.Millis(r.Period.From), sqlite.Millis(r.Period.Until), sqlite.Millis(tx.Now), r.Claimed); err != nil {
@@ -96,13 +103,21 @@ func startRun(tx *shopdb.Tx, r RunRequest) (Run, error) {
 func (s *Store) StartDailyRuns(ctx context.Context) error {
 	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
 		due, err := sqlite.All(tx.Conn, sqlite.Single[string], `
-			select id from destinations t, settings where (reconcile_url != '' or kind in ('tryton', 'odoo', 'stripe')) and not paused and (created_at <= ?1 or waits_since > 0)
-				and not exists (select 1 from reconciliations where destination_number = t.number and started_at > max(?1, restored_at - 1) and file_name = '')`,
+			select id from destinations t, settings
+			where (reconcile_url != '' or kind in ('tryton', 'odoo', 'stripe')) and not paused and (created_at <= ?1 or waits_since > 0)
+				and not exists (
+					select 1 from reconciliations
+					where destination_number = t.number and started_at > max(?1, restored_at - 1) and file_name = '')`,
 			sqlite.Millis(tx.Now.Add(-integration.ReconcileEvery)))
-		for i := 0; err == nil && i < len(due); i++ {
-			_, err = startRun(tx, RunRequest{DestinationID: due[i]})
+		if err != nil {
+			return err
 		}
-		return err
+		for _, id := range due {
+			if _, err := startRun(tx, RunRequest{DestinationID: id}); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -116,11 +131,16 @@ func (s *Store) ClaimRuns(ctx context.Context) (runs []Run, err error) {
 			where r.number in (
 				select min(number) from reconciliations indexed by reconciliations_running
 				where state = 'running' group by destination_number having max(claimed_at) = 0)`)
-		runs = sqlite.Records(rows)
-		for i := 0; err == nil && i < len(runs); i++ {
-			err = tx.Exec(`update reconciliations set claimed_at = ? where number = ?`, sqlite.Millis(tx.Now), runs[i].number)
+		if err != nil {
+			return err
 		}
-		return err
+		runs = sqlite.Records(rows)
+		for _, run := range runs {
+			if err := tx.Exec(`update reconciliations set claimed_at = ? where number = ?`, sqlite.Millis(tx.Now), run.number); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -155,6 +175,7 @@ func (s *Store) FinishRun(ctx context.Context, run Run, failure string) (finishe
 	return finished, s.sweepLedgerRows(ctx)
 }
 
+// FailRunsClaimedBefore fails the unfinished runs that were claimed by a time, as whoever claimed them has stopped.
 func FailRunsClaimedBefore(tx *shopdb.Tx, at time.Time) error {
 	return tx.Exec(`
 		update reconciliations set state = 'failed', failure = 'Semel stopped before the comparison was finished.', finished_at = ?
@@ -176,7 +197,8 @@ func (s *Store) sweepLedgerRows(ctx context.Context) error {
 	return s.db.InBatches(ctx, func(tx *shopdb.Tx) (int64, error) {
 		return tx.Change(`
 			delete from ledger_rows where rowid in (
-				select l.rowid from reconciliations r cross join ledger_rows l on l.run_number = r.number where r.state != 'running' limit ?)`, shopdb.SweepBatch)
+				select l.rowid from reconciliations r cross join ledger_rows l on l.run_number = r.number
+				where r.state != 'running' limit ?)`, shopdb.SweepBatch)
 	})
 }
 
@@ -187,7 +209,8 @@ func (s *Store) Reconciliation(ctx context.Context, id string) (integration.Reco
 		if run, err = getRun(c, id); err != nil {
 			return nil, err
 		}
-		return sqlite.All(c, findingColumns, selectFinding+`join run_findings l on l.finding_number = f.number where l.run_number = ? order by f.number`, run.number)
+		return sqlite.All(c, findingColumns, selectFinding+`
+			join run_findings l on l.finding_number = f.number where l.run_number = ? order by f.number`, run.number)
 	})
 	return run.Reconciliation, findingsOf(sqlite.Records(findings)), err
 }
@@ -204,7 +227,9 @@ func (s *Store) FailedRuns(ctx context.Context) ([]Run, error) {
 	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[Run], error) {
 		return sqlite.All(c, RunColumns, SelectRun+`
 			where r.state = 'failed' and r.number in (
-				select (select number from reconciliations where destination_number = d.number and state != 'running' order by started_at desc, number desc limit 1)
+				select (
+					select number from reconciliations where destination_number = d.number and state != 'running'
+					order by started_at desc, number desc limit 1)
 				from destinations d where not d.paused)`)
 	})
 	return sqlite.Records(rows), err

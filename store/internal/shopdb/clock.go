@@ -9,19 +9,20 @@ import (
 )
 
 const (
-	// A step of the clock beyond this is a jump, and a longer stop than this may be one too.
-	longestStep = time.Minute
+	// maxDrift is how far the system's clock may differ from the elapsed time before that counts as a jump.
+	maxDrift = time.Minute
+	// LongestStop is the longest believable time between two runs. After a longer one, the clock may have jumped.
 	LongestStop = 7 * 24 * time.Hour
 	// DoubtTime is how long a clock that has jumped must run before it is believed.
 	DoubtTime = 24 * time.Hour
 )
 
-// Span holds the true time. It is one moment unless the clock has jumped. What expires is
-// dated from its latest end and judged by its earliest, so that no jump ends a key early.
+// Span is a range that contains the true time. It is a single moment unless the clock has jumped.
+// An expiry is set from Latest and checked against Earliest, so that no jump ends a key early.
 type Span struct{ Earliest, Latest time.Time }
 
-// clock checks the system's against the time that has passed since it was last believed.
-type clock struct {
+// Clock detects jumps of the system's clock, by comparing it with the time that has elapsed since it was last trusted.
+type Clock struct {
 	now     func() time.Time
 	elapsed func() time.Duration
 
@@ -30,10 +31,12 @@ type clock struct {
 	doubtUntil time.Duration
 }
 
+type clock = Clock
+
 // NewClock measures time by the system's monotonic clock, unless it is given another measure.
-func NewClock(now func() time.Time, elapsed func() time.Duration) *clock {
+func NewClock(now func() time.Time, elapsed func() time.Duration) *Clock {
 	started := now()
-	c := &clock{now: now, elapsed: elapsed, start: started.Round(0)}
+	c := &Clock{now: now, elapsed: elapsed, start: started.Round(0)}
 	if c.elapsed == nil {
 		c.elapsed = func() time.Duration { return now().Sub(started) }
 	}
@@ -41,13 +44,14 @@ func NewClock(now func() time.Time, elapsed func() time.Duration) *clock {
 	return c
 }
 
-func (c *clock) Read() Span {
+// Read returns the range between what the system's clock shows and what the elapsed time implies.
+func (c *Clock) Read() Span {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	shown, elapsed := c.now().Round(0), c.elapsed()
 	counted := c.start.Add(elapsed)
 	switch {
-	case shown.Sub(counted).Abs() < longestStep || (c.doubtUntil > 0 && elapsed > c.doubtUntil):
+	case shown.Sub(counted).Abs() < maxDrift || (c.doubtUntil > 0 && elapsed > c.doubtUntil):
 		c.start = shown.Add(-elapsed)
 		c.doubtUntil = 0
 		counted = shown
@@ -60,7 +64,7 @@ func (c *clock) Read() Span {
 	return Span{shown, counted}
 }
 
-// ResumeClock counts on from the last run, if the system's clock is before that or very long after.
+// ResumeClock continues from the time that the last run stored, if the system's clock is before that or very long after.
 func (db *DB) ResumeClock(ctx context.Context) error {
 	seenAt, err := ReadOne(ctx, db, func(c *sqlite.Conn) (time.Time, error) {
 		return sqlite.One(c, sqlite.SingleTime, `select seen_at from settings`)

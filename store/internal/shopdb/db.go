@@ -16,19 +16,19 @@ import (
 type DB struct {
 	Engine *sqlite.DB // nil until the file is open
 	Folder *Folder
-	Clock  *clock
+	Clock  *Clock
 	Log    *slog.Logger
 
-	// clients holds the API clients that have called, by their token's hash. No command ends a token, so this
-	// process sees every end. The map is then replaced, so that a look-up which was under way fills the old one.
+	// Clients caches the API clients that have called, by their token's hash. Only the server revokes tokens, so it
+	// sees every revocation. It then replaces the map, so that a look-up which was under way fills the old one.
 	Clients atomic.Pointer[sync.Map]
 
 	OutboxWake     chan struct{}
 	ReconcilerWake chan struct{}
 }
 
-// New returns one that is yet to be given its engine.
-func New(folder *Folder, clock *clock, log *slog.Logger) *DB {
+// New returns a DB without an engine. The caller sets that once the file is open.
+func New(folder *Folder, clock *Clock, log *slog.Logger) *DB {
 	db := &DB{
 		Folder:         folder,
 		Clock:          clock,
@@ -60,7 +60,7 @@ func (db *DB) Admit(ctx context.Context, work func(*Tx) error) error {
 	return db.Engine.Admit(ctx, db.asShopWrite(work))
 }
 
-// Write runs work that was admitted earlier, or that a worker rations itself. It waits for its turn.
+// Write waits for its turn, however long the queue is. It is for work that was admitted earlier, and for workers, which pace themselves.
 func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
 	return db.Engine.Write(ctx, db.asShopWrite(work))
 }
@@ -69,17 +69,21 @@ func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
 const SweepBatch = 500
 
 // InBatches repeats a write until it changes fewer than [SweepBatch] rows.
-func (db *DB) InBatches(ctx context.Context, batch func(*Tx) (int64, error)) (err error) {
-	for changed := int64(SweepBatch); changed == SweepBatch && err == nil && ctx.Err() == nil; {
-		err = db.Write(ctx, func(tx *Tx) (err error) {
+func (db *DB) InBatches(ctx context.Context, batch func(*Tx) (int64, error)) error {
+	for ctx.Err() == nil {
+		var changed int64
+		err := db.Write(ctx, func(tx *Tx) (err error) {
 			changed, err = batch(tx)
 			return err
 		})
+		if err != nil || changed != SweepBatch {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
-// Get returns a record that should exist. Its kind names it in the refusal.
+// Get returns a record that should exist. If it does not, the refusal calls it by its kind, such as "order".
 func Get[T any](c *sqlite.Conn, kind string, into sqlite.Columns[T], query string, args ...any) (T, error) {
 	record, found, err := sqlite.Find(c, into, query, args...)
 	if err == nil && !found {

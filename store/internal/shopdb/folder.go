@@ -34,7 +34,7 @@ func OpenFolder(path string) (*Folder, error) {
 	if err := sqlite.CheckNotRoot(path); err != nil {
 		return nil, err
 	}
-	// A folder that holds other things is not Semel's to close. Its files are private in any case.
+	// Only an empty folder is made private, as one with other things in it is not Semel's alone. Semel's files are private anyway.
 	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
 		_ = os.Chmod(path, 0o700) //nolint:gosec // A folder needs the right to search it.
 	}
@@ -44,7 +44,7 @@ func OpenFolder(path string) (*Folder, error) {
 // File is the database's path.
 func (f *Folder) File() string { return filepath.Join(f.Path, FileName) }
 
-// TakeTurn has commands that start together take turns, so that only one of them migrates or restores.
+// TakeTurn waits for a lock, so that of commands that start together only one migrates or restores.
 func (f *Folder) TakeTurn(ctx context.Context) (end func() error, _ error) {
 	turn := flock.New(filepath.Join(f.Path, "open.lock"))
 	_, err := turn.TryLockContext(ctx, 10*time.Millisecond)

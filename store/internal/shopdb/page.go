@@ -31,7 +31,7 @@ func QueryPage[T any](c *sqlite.Conn, paging Paging, into sqlite.Columns[sqlite.
 	})
 }
 
-// ListPage is page for a list that takes more than one query.
+// ListPage is [QueryPage] for a list that takes more than one query.
 func ListPage[T any](paging Paging, list func(before int64, most int) ([]sqlite.Numbered[T], error)) (Page[T], error) {
 	before := int64(math.MaxInt64)
 	if paging.Cursor != "" {
@@ -54,7 +54,8 @@ func ListPage[T any](paging Paging, list func(before int64, most int) ([]sqlite.
 func Every[T any](list func(Paging) (Page[T], error)) iter.Seq2[T, error] {
 	const length = 200
 	return func(yield func(T, error) bool) {
-		for paging := (Paging{Limit: length}); ; {
+		paging := Paging{Limit: length}
+		for {
 			found, err := list(paging)
 			if err != nil {
 				yield(*new(T), err)
@@ -73,5 +74,5 @@ func Every[T any](list func(Paging) (Page[T], error)) iter.Seq2[T, error] {
 	}
 }
 
-// UntilOf is a period's end as it is stored, also if it has none.
+// UntilOf returns a period's end in stored form. An open end is the largest number.
 func UntilOf(period calendar.Period) int64 { return cmp.Or(sqlite.Millis(period.Until), math.MaxInt64) }
