@@ -30,7 +30,7 @@ type (
 	}
 )
 
-// leastBodies are those of the calls about one record that cannot do with an empty one.
+// leastBodies are the smallest valid bodies of the calls that refuse an empty one.
 var leastBodies = map[string]string{
 	"POST /orders/{id}/refunds":        `{"amount": 1}`,
 	"POST /orders/{id}/payments":       `{"amount": 1}`,

@@ -39,21 +39,10 @@ func callOf(ctx context.Context) call {
 	return c
 }
 
-// admit runs before every operation: first the caller's rights, then the key, then the body.
+// admit runs before every operation, and answers with a problem if the request may not go on.
 func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 	r, w := humago.Unwrap(ctx)
-	op := ctx.Operation()
-	c, err := a.authenticate(r)
-	if needed := rightsFor(op.Method, op.Path); err == nil && !c.client.Rights.Include(needed) {
-		err = newProblem(http.StatusForbidden, "forbidden", fmt.Sprintf("This call needs the right to %s, and this client may only %s.", needed, c.client.Rights))
-	}
-	if err == nil && op.Method != http.MethodGet {
-		c.key.Request = r.Pattern
-		var body any
-		if body, err = readKey(w, r, &c.key); err == nil {
-			err = a.checkShape(op, body)
-		}
-	}
+	c, err := a.readCall(w, r, ctx.Operation())
 	if err != nil {
 		writeProblem(w, a.problemOf(r.Context(), err))
 		return
@@ -61,14 +50,39 @@ func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 	next(huma.WithValue(ctx, callContextKey{}, c))
 }
 
+// readCall checks first the caller's rights, then the key, then the body.
+func (a *api) readCall(w http.ResponseWriter, r *http.Request, op *huma.Operation) (call, error) {
+	c, err := a.authenticate(r)
+	if err != nil {
+		return call{}, err
+	}
+	if needed := rightsFor(op.Method, op.Path); !c.client.Rights.Include(needed) {
+		return call{}, newProblem(http.StatusForbidden, "forbidden",
+			fmt.Sprintf("This call needs the right to %s, and this client may only %s.", needed, c.client.Rights))
+	}
+	if op.Method == http.MethodGet {
+		return c, nil
+	}
+	c.key.Request = r.Pattern
+	body, err := readKey(w, r, &c.key)
+	if err != nil {
+		return call{}, err
+	}
+	return c, a.checkShape(op, body)
+}
+
 func (a *api) authenticate(r *http.Request) (call, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	client, err := a.store.ClientByToken(r.Context(), strings.TrimSpace(token))
 	if check.IsMissing(err) || !strings.EqualFold(scheme, "Bearer") {
-		err = newProblem(http.StatusUnauthorized, "unauthorized",
+		return call{}, newProblem(http.StatusUnauthorized, "unauthorized",
 			`Send the header "Authorization: Bearer TOKEN". The admin, or "semel client add NAME", makes a token.`)
 	}
-	return call{client: client, key: store.Key{Scope: "client:" + client.ID, Actor: orders.Actor{Kind: orders.ByClient, Name: client.Name}}}, err
+	if err != nil {
+		return call{}, err
+	}
+	key := store.Key{Scope: "client:" + client.ID, Actor: orders.Actor{Kind: orders.ByClient, Name: client.Name}}
+	return call{client: client, key: key}, nil
 }
 
 // administered are the paths that decide where customers' data goes and what the shop is. Reading
@@ -87,7 +101,7 @@ func rightsFor(method, path string) access.Rights {
 	}
 }
 
-// checkShape is huma's own check, which would parse the body a second time.
+// checkShape validates the parsed body against the operation's schema. Left to huma, that would parse the body a second time.
 func (a *api) checkShape(op *huma.Operation, body any) error {
 	if op.RequestBody == nil {
 		return nil
@@ -118,34 +132,40 @@ func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) (parsed any
 	}
 
 	body, err := readBody(w, r)
-	if err == nil {
-		body, parsed, err = canonical(body)
+	if err != nil {
+		return nil, err
+	}
+	body, parsed, err = canonical(body)
+	if err != nil {
+		return nil, err
 	}
 	key.Fingerprint = store.Fingerprint(r.Method, r.URL.Path, body)
 	// The operation reads the very bytes that were fingerprinted, so two requests
 	// that count as the same cannot mean different things.
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.Header.Set("Content-Type", jsonType)
-	return parsed, err
+	return parsed, nil
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, newProblem(http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("The body may have at most %d bytes.", maxBodyBytes))
+		return nil, newProblem(http.StatusRequestEntityTooLarge, "request_too_large",
+			fmt.Sprintf("The body may have at most %d bytes.", maxBodyBytes))
 	}
 	if errors.Is(err, store.ErrOverloaded) {
 		return nil, err
 	}
 	if err != nil {
-		return nil, newProblem(http.StatusRequestTimeout, "request_incomplete", "The body did not arrive whole. Send the request again with the same key.")
+		return nil, newProblem(http.StatusRequestTimeout, "request_incomplete",
+			"The body did not arrive whole. Send the request again with the same key.")
 	}
 	return body, nil
 }
 
 // canonical returns a body with its members sorted and no white space. It
 // knows no operation's shape, so a fingerprint stays the same when a later
-// version adds members. No body is an empty object.
+// version adds members. An empty body counts as an empty object.
 func canonical(body []byte) (_ []byte, parsed any, err error) {
 	if len(body) == 0 {
 		body = []byte("{}")

@@ -39,8 +39,10 @@ func (a *api) couponRoutes() {
 			return wire.NewList(page.Items, page.NextCursor, wire.NewCoupon), err
 		})
 
-	change(a, route{id: "remove-coupon", pattern: "DELETE /coupons/{code}", tag: tag, summary: "Remove a coupon", statuses: []int{http.StatusNoContent}},
-		func(_ call, in *ByCode) (store.Change[struct{}], error) {
-			return cataloguedb.RemoveCoupon(catalogue.CouponCode(in.Code)), nil
-		}, asRemoved)
+	change(a, route{
+		id: "remove-coupon", pattern: "DELETE /coupons/{code}", tag: tag, summary: "Remove a coupon",
+		statuses: []int{http.StatusNoContent},
+	}, func(_ call, in *ByCode) (store.Change[struct{}], error) {
+		return cataloguedb.RemoveCoupon(catalogue.CouponCode(in.Code)), nil
+	}, asRemoved)
 }

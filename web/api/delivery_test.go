@@ -21,7 +21,7 @@ const (
 
 func note(s *Shop, order wire.Order) { s.API.Post("/orders/"+order.ID+"/notes", `{"text": "x"}`) }
 
-func arrivals(calls []Call) (list []string) {
+func received(calls []Call) (list []string) {
 	for _, call := range calls {
 		list = append(list, fmt.Sprint(call.Event.Sequence, " ", call.Event.Type, " ", call.Order().Customer.Name))
 	}
@@ -43,7 +43,7 @@ func TestAReissueCarriesTheCorrectionUnderANewKeyAndKeepsItsPlace(t *testing.T) 
 	AtOnce(5, func(int) Response { return s.API.Post("/deliveries/"+ids[0]+"/reissue", "{}") })
 	s.AwaitStates("skipped", "confirmed", "confirmed", "confirmed")
 	calls := erp.Calls()
-	Equal(t, "arrivals", arrivals(calls), []string{"1 order.created Test Buyer", "1 order.created Mended", "2 order.noted Test Buyer"})
+	Equal(t, "events received", received(calls), []string{"1 order.created Test Buyer", "1 order.created Mended", "2 order.noted Test Buyer"})
 	Equal(t, "a new id and key", calls[1].Event.ID != calls[0].Event.ID && calls[1].Key() == calls[1].Event.ID, true)
 	Equal(t, "calls to the other destination", len(other.Calls()), 1)
 	WantProblem(t, s.API.Post("/deliveries/"+ids[0]+"/retry", "{}"), 422, "delivery_replaced")
@@ -65,7 +65,9 @@ func TestSkippingAnOrderSkipsItsLaterEventsUntilItIsRetried(t *testing.T) {
 	erp.AnswerWith(Receipt)
 	s.API.Post(first+"/retry", "{}")
 	s.AwaitDeliveries()
-	Equal(t, "arrivals", arrivals(erp.Calls()[1:]), []string{"1 order.created Test Buyer", "2 order.noted Test Buyer", "3 order.noted Test Buyer"})
+	Equal(t, "events received", received(erp.Calls()[1:]), []string{
+		"1 order.created Test Buyer", "2 order.noted Test Buyer", "3 order.noted Test Buyer",
+	})
 }
 
 func TestEarlierOrdersAreSentOnceAndInOrder(t *testing.T) {
@@ -82,7 +84,7 @@ func TestEarlierOrdersAreSentOnceAndInOrder(t *testing.T) {
 		Equal(t, "queued", Decode[wire.Queued](t, s.API.Post(path, since), 200), wire.Queued{Deliveries: want})
 	}
 	s.AwaitStates("confirmed", "confirmed")
-	Equal(t, "arrivals", arrivals(erp.Calls()), []string{"1 order.created Test Buyer", "2 order.noted Test Buyer"})
+	Equal(t, "events received", received(erp.Calls()), []string{"1 order.created Test Buyer", "2 order.noted Test Buyer"})
 	Equal(t, "the key", erp.Calls()[0].Key(), order.IdempotencyKey)
 }
 
@@ -150,7 +152,7 @@ func TestAReissueAfterAnAttemptThatMayHaveGotThroughIsNotSentBlindly(t *testing.
 
 	s.API.Post("/deliveries/"+ids[2]+"/arrived", "{}")
 	s.AwaitStates("skipped", "skipped", "delivered", "confirmed", "confirmed")
-	Equal(t, "after a person found it there", arrivals(receivers[0].Calls()[2:]), []string{"2 order.noted Test Buyer"})
+	Equal(t, "after a person found it there", received(receivers[0].Calls()[2:]), []string{"2 order.noted Test Buyer"})
 	WantProblem(t, s.API.Post("/deliveries/"+ids[2]+"/arrived", "{}"), 422, "delivery_not_parked")
 }
 
@@ -178,5 +180,5 @@ func TestAnEarlierOrderIsFollowedByTheEventsThatWentAheadOfIt(t *testing.T) {
 	s.AwaitStates("confirmed")
 	s.API.Post("/destinations/"+destination+"/backfill", longAgo)
 	s.AwaitStates("confirmed", "confirmed")
-	Equal(t, "arrivals", arrivals(erp.Calls()[1:]), []string{"1 order.created Test Buyer", "2 order.noted Test Buyer"})
+	Equal(t, "events received", received(erp.Calls()[1:]), []string{"1 order.created Test Buyer", "2 order.noted Test Buyer"})
 }

@@ -26,7 +26,8 @@ func TestADestinationsSettingsChangeOneByOne(t *testing.T) {
 	Equal(t, "the repeat", addDestination(t, s, "http://localhost/erp"), added)
 	path := "/destinations/" + added.ID
 	shown := fmt.Sprintf(oneLine(`{"id":%q,"name":"ERP","kind":"webhook","url":"http://localhost/erp","events":["order.created"],
-		"header_names":[],"concurrency":4,"expects_receipt":false,"key_retention":null,"reconcile_url":null,"paused":false,"old_secret_until":null,"created_at":%q}`),
+		"header_names":[],"concurrency":4,"expects_receipt":false,"key_retention":null,"reconcile_url":null,
+		"paused":false,"old_secret_until":null,"created_at":%q}`),
 		added.ID, added.CreatedAt.Format(time.RFC3339Nano))
 	Equal(t, "the defaults", s.API.Get("/destinations").Body, `{"data":[`+shown+`],"next_cursor":null}`)
 
@@ -88,7 +89,9 @@ func TestAParkedDeliveryCanBeFoundReadAndRetriedOnce(t *testing.T) {
 	list := func(query string) []wire.Delivery {
 		return Decode[wire.List[wire.Delivery]](t, s.API.Get("/deliveries?"+query), 200).Data
 	}
-	for query, want := range map[string]int{"": 2, "state=parked": 1, "order_id=" + order.ID: 1, "state=confirmed&order_id=" + order.ID: 0, "order_id=&state=": 2} {
+	for query, want := range map[string]int{
+		"": 2, "state=parked": 1, "order_id=" + order.ID: 1, "state=confirmed&order_id=" + order.ID: 0, "order_id=&state=": 2,
+	} {
 		Equal(t, "deliveries for "+query, len(list(query)), want)
 	}
 	wantMistake(t, s.API.Get("/deliveries?state=lost"), "state")
@@ -104,8 +107,10 @@ func TestAParkedDeliveryCanBeFoundReadAndRetriedOnce(t *testing.T) {
 		s.AwaitDeliveries()
 	}
 	Equal(t, "calls", len(receiver.Calls()), 3)
-	Equal(t, "the delivery", s.API.Get(path).Body, fmt.Sprintf(oneLine(`{"id":%q,"event_id":%q,"event_type":"order.created","order_id":%q,"destination_id":%q,
-		"state":"confirmed","park_reason":null,"waiting":false,"attempts":2,"next_attempt_at":null,"document":"SO-17","replaced_by":null,"created_at":%q}`),
+	Equal(t, "the delivery", s.API.Get(path).Body, fmt.Sprintf(oneLine(`{
+		"id":%q,"event_id":%q,"event_type":"order.created","order_id":%q,"destination_id":%q,
+		"state":"confirmed","park_reason":null,"waiting":false,"attempts":2,"next_attempt_at":null,
+		"document":"SO-17","replaced_by":null,"created_at":%q}`),
 		parked.ID, receiver.Calls()[2].Event.ID, order.ID, destination.ID, order.CreatedAt.Format(time.RFC3339Nano)))
 }
 

@@ -27,8 +27,10 @@ func TestEveryStepFromEveryStateIsTakenOrRefusedWithItsReason(t *testing.T) {
 		"pay": "open paid unfulfilled", "ship": "open unpaid shipped", "correct": "open unpaid unfulfilled",
 		"pay ship": "completed paid shipped", "ship deliver pay": "completed paid delivered",
 		"pay cancel": "cancelled paid unfulfilled", "cancel pay": "cancelled paid unfulfilled",
-		"pay pay": "payment_exceeds_total", "deliver": "not_shipped", "cancel deliver": "not_shipped", "ship deliver deliver": "already_delivered",
-		"ship ship": "already_shipped", "ship cancel": "already_shipped", "ship correct": "already_shipped", "ship deliver cancel": "already_shipped",
+		"pay pay": "payment_exceeds_total",
+		"deliver": "not_shipped", "cancel deliver": "not_shipped", "ship deliver deliver": "already_delivered",
+		"ship ship": "already_shipped", "ship cancel": "already_shipped",
+		"ship correct": "already_shipped", "ship deliver cancel": "already_shipped",
 		"cancel cancel": "already_cancelled", "cancel ship": "already_cancelled", "cancel correct": "already_cancelled",
 	} {
 		path, events := "/orders/"+s.API.Place(t).ID, 1
@@ -61,14 +63,16 @@ func TestAReferenceMakesOnePaymentWhateverTheKey(t *testing.T) {
 		if answer.Status == 201 {
 			paymentIDs = append(paymentIDs, Decode[wire.Payment](t, answer, 201).ID)
 		} else {
-			Equal(t, "the existing one", []string{WantProblem(t, answer, 422, "duplicate_payment").PaymentID}, s.Books.Column(`select id from payments`))
+			problem := WantProblem(t, answer, 422, "duplicate_payment")
+			Equal(t, "the existing one", []string{problem.PaymentID}, s.Books.Column(`select id from payments`))
 		}
 	}
 	Equal(t, "payments", s.Books.Column(`select id from payments`), paymentIDs)
 	s.AwaitStates("confirmed")
 	Equal(t, "the event's payment", erp.Calls()[0].Event.Data.Payment.Amount, 1000)
 	Equal(t, "signals", Decode[wire.Signals](t, s.API.Get("/signals"), 200), wire.Signals{DuplicatesBlocked: 9})
-	Equal(t, "who acted", Decode[wire.List[wire.Entry]](t, s.API.Get(path+"/events?limit=1"), 200).Data[0].Actor, wire.Actor{Kind: "client", Name: new("test")})
+	latest := Decode[wire.List[wire.Entry]](t, s.API.Get(path+"/events?limit=1"), 200).Data[0]
+	Equal(t, "who acted", latest.Actor, wire.Actor{Kind: "client", Name: new("test")})
 }
 
 func TestCancellingReturnsOnlyWhatWasTaken(t *testing.T) {

@@ -33,19 +33,21 @@ type hooks struct {
 	types map[string]hookType
 }
 
-// hookType checks an event of one type, which comes parsed and as text, and returns its change.
-type hookType func(source integration.Source, parsed map[string]any, body []byte) (store.Change[integration.HookResult], error)
+// hookChange is the change that an incoming webhook asks for.
+type hookChange = store.Change[integration.HookResult]
+
+// hookType checks an event of one type and returns its change. It gets the event both parsed and as text.
+type hookType func(source integration.Source, parsed map[string]any, body []byte) (hookChange, error)
 
 // NewHooks returns the handler of POST [HooksBase] and a source's id.
 func NewHooks(db *store.Store, log *slog.Logger) http.Handler {
 	configureHuma()
-	type fate = store.Change[integration.HookResult]
 	return &hooks{api: api{store: db, log: log}, types: map[string]hookType{
 		"order.paid":      aboutOrder[wire.PaidData](),
 		"order.shipped":   aboutOrder[wire.ShippedData](),
 		"order.cancelled": aboutOrder[wire.CancelledData](),
 		"order.invoiced":  aboutOrder[wire.InvoicedData](),
-		"stock.set": typed(func(source integration.Source, in wire.Incoming[wire.StockData]) (fate, error) {
+		"stock.set": typed(func(source integration.Source, in wire.Incoming[wire.StockData]) (hookChange, error) {
 			count := integration.StockCount{SKU: in.Data.SKU, Stock: in.Data.Stock, At: in.Timestamp}
 			return integrationdb.CountStock(source, count), count.Check().Err()
 		}),
@@ -59,26 +61,26 @@ type orderData interface {
 }
 
 func aboutOrder[Data orderData]() hookType {
-	return typed(func(_ integration.Source, in wire.Incoming[Data]) (store.Change[integration.HookResult], error) {
+	return typed(func(_ integration.Source, in wire.Incoming[Data]) (hookChange, error) {
 		action, err := in.Data.Action()
 		return store.AsHook(orderdb.Act(in.Data.ID(), action)), err
 	})
 }
 
 // typed checks an event's shape as huma checks the API's requests, before it prepares the change.
-func typed[Data any](prepare func(integration.Source, wire.Incoming[Data]) (store.Change[integration.HookResult], error)) hookType {
+func typed[Data any](prepare func(integration.Source, wire.Incoming[Data]) (hookChange, error)) hookType {
 	schemas := huma.NewMapRegistry("#/", huma.DefaultSchemaNamer)
 	schema := schemas.Schema(reflect.TypeFor[wire.Incoming[Data]](), false, "")
 	schema.AdditionalProperties = true // Senders add members of their own, such as an id.
-	return func(source integration.Source, parsed map[string]any, body []byte) (none store.Change[integration.HookResult], _ error) {
+	return func(source integration.Source, parsed map[string]any, body []byte) (hookChange, error) {
 		var result huma.ValidateResult
 		huma.Validate(schemas, schema, huma.NewPathBuffer([]byte("body"), len("body")), huma.ModeWriteToServer, parsed, &result)
 		if len(result.Errors) > 0 {
-			return none, problemFromHuma(http.StatusBadRequest, "", result.Errors...)
+			return nil, problemFromHuma(http.StatusBadRequest, "", result.Errors...)
 		}
 		var in wire.Incoming[Data]
 		if err := json.Unmarshal(body, &in); err != nil {
-			return none, malformed("body", "is not valid: "+err.Error())
+			return nil, malformed("body", "is not valid: "+err.Error())
 		}
 		change, err := prepare(source, in)
 		invalid, _ := errors.AsType[check.Invalid](err)
@@ -99,23 +101,26 @@ func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeProblem(w, h.problemOf(r.Context(), err))
 		return
 	}
-	var arrival integration.IncomingHook
-	answer, err := h.receive(w, r, source, &arrival)
+	var hook integration.IncomingHook
+	answer, err := h.receive(w, r, source, &hook)
 	if err == nil {
 		writeAnswer(w, answer)
 		return
 	}
 	p := h.problemOf(r.Context(), err)
 	if p.Status != http.StatusConflict {
-		arrival.Code = p.Code
-		arrival.Detail = p.Detail
-		h.store.NoteRejection(source.ID, arrival)
+		hook.Code = p.Code
+		hook.Detail = p.Detail
+		h.store.NoteRejection(source.ID, hook)
 	}
 	writeProblem(w, p)
 }
 
-// receive goes in the API's order: first the caller, then the key, then the body. It fills the arrival in as it learns.
-func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source integration.Source, arrival *integration.IncomingHook) (store.Answer, error) {
+// receive checks in the API's order: first the caller, then the key, then the body.
+// It fills in hook as it goes, so that a rejection is logged with as much as is known.
+func (h *hooks) receive(
+	w http.ResponseWriter, r *http.Request, source integration.Source, hook *integration.IncomingHook,
+) (store.Answer, error) {
 	signed, err := readBody(w, r)
 	if err != nil {
 		return store.Answer{}, err
@@ -128,19 +133,19 @@ func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source integrati
 		return store.Answer{}, newProblem(http.StatusBadRequest, "idempotency_key_invalid",
 			fmt.Sprintf("The webhook-id must be 1 to %d printable ASCII characters.", access.MaxKeyLength))
 	}
-	arrival.ID = id
+	hook.ID = id
 
 	body, value, err := canonical(signed)
 	if err != nil {
 		return store.Answer{}, err
 	}
-	parsed, _ := value.(map[string]any) // What is no object has no type.
+	parsed, _ := value.(map[string]any) // A body that is not an object has no type, and is refused for that.
 	name, _ := parsed["type"].(string)
 	prepare, known := h.types[name]
 	if !known {
 		return store.Answer{}, malformed("type", fmt.Sprintf("must be one of %v", slices.Sorted(maps.Keys(h.types))))
 	}
-	arrival.Type = name
+	hook.Type = name
 	change, err := prepare(source, parsed, body)
 	if err != nil {
 		return store.Answer{}, err
@@ -154,11 +159,11 @@ func (h *hooks) receive(w http.ResponseWriter, r *http.Request, source integrati
 		Scope: store.SourceScope(source.ID), Value: id, Fingerprint: store.Fingerprint(r.Method, name, data),
 		Actor: orders.Actor{Kind: orders.BySource, Name: source.Name}, Request: name,
 	}
-	return store.Once(r.Context(), h.store, key, change, replyWith(as(http.StatusOK, func(fate integration.HookResult) wire.Acknowledgement {
-		return wire.Acknowledgement{Result: fate}
-	})))
+	acknowledge := func(result integration.HookResult) wire.Acknowledgement { return wire.Acknowledgement{Result: result} }
+	return store.Once(r.Context(), h.store, key, change, replyWith(as(http.StatusOK, acknowledge)))
 }
 
+// verify accepts a webhook that is signed with any of the secrets.
 func verify(secrets []string, body []byte, header http.Header) (err error) {
 	for _, secret := range secrets {
 		var verifier *standardwebhooks.Webhook

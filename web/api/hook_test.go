@@ -12,7 +12,7 @@ import (
 	"semel/orders/wire"
 )
 
-func arrivalsOf(t *testing.T, s *Shop, source Source) (list []string) {
+func hookLogOf(t *testing.T, s *Shop, source Source) (list []string) {
 	t.Helper()
 	for _, a := range Decode[wire.List[wire.Arrival]](t, s.API.Get("/sources/"+source.ID+"/events"), 200).Data {
 		line := fmt.Sprint(a.Result, " ", a.Repeats)
@@ -31,10 +31,13 @@ func TestAnIncomingEventIsAppliedOnceHoweverItIsRepeated(t *testing.T) {
 	for _, answer := range AtOnce(10, func(int) Response { return source.Tell("evt_1", "order.paid", time.Now(), data) }) {
 		Equal(t, "applied or told to wait", answer.Status == 200 || answer.Status == 409, true)
 	}
-	again := source.Post("evt_1", time.Now(), fmt.Sprintf(`{"data": {"amount": 200.0, "order_id": %q}, "id": "x", "timestamp": "2020-01-01T00:00:00+01:00", "type": "order.paid"}`, order.ID))
-	Equal(t, "another spelling and timestamp", []any{again.Replayed(), again.Body}, []any{true, `{"result":"applied"}`})
-	Equal(t, "the log", arrivalsOf(t, s, source), []string{"applied 10"})
-	WantProblem(t, source.Tell("evt_1", "order.cancelled", time.Now(), fmt.Sprintf(`{"order_id": %q}`, order.ID)), 422, "idempotency_key_reused")
+	const respelled = `{"data": {"amount": 200.0, "order_id": %q}, "id": "x", "timestamp": "2020-01-01T00:00:00+01:00", "type": "order.paid"}`
+	again := source.Post("evt_1", time.Now(), fmt.Sprintf(respelled, order.ID))
+	Equal(t, "another spelling and timestamp is a replay", again.Replayed(), true)
+	Equal(t, "its answer", again.Body, `{"result":"applied"}`)
+	Equal(t, "the log", hookLogOf(t, s, source), []string{"applied 10"})
+	reused := source.Tell("evt_1", "order.cancelled", time.Now(), fmt.Sprintf(`{"order_id": %q}`, order.ID))
+	WantProblem(t, reused, 422, "idempotency_key_reused")
 	Equal(t, "payments", s.Books.Column(`select amount from payments`), []string{"200"})
 
 	s.API.AddSource(t, "").Tell("evt_1", "order.paid", time.Now(), data)
@@ -63,7 +66,8 @@ func TestEachTypeIsAppliedOrRefusedAsTheAPIWould(t *testing.T) {
 	Equal(t, "stock", s.Books.Stock("MUG"), 9)
 	Equal(t, "duplicates blocked", Decode[wire.Signals](t, s.API.Get("/signals"), 200).DuplicatesBlocked, 1)
 	s.AwaitStates("confirmed")
-	Equal(t, "the number", []string{erp.Calls()[0].Order().InvoiceNumber, Decode[wire.Order](t, s.API.Get("/orders/"+first), 200).InvoiceNumber}, []string{"INV/17", "INV/17"})
+	Equal(t, "the number in the webhook", erp.Calls()[0].Order().InvoiceNumber, "INV/17")
+	Equal(t, "the number in the API", Decode[wire.Order](t, s.API.Get("/orders/"+first), 200).InvoiceNumber, "INV/17")
 }
 
 func TestAWebhookThatIsNotTheSourcesOrIsMalformedLeavesNothing(t *testing.T) {
@@ -89,7 +93,7 @@ func TestAWebhookThatIsNotTheSourcesOrIsMalformedLeavesNothing(t *testing.T) {
 		Equal(t, "the field", WantProblem(t, answer, 400, "invalid_request").Errors[0].Field, field)
 	}
 	Equal(t, "keys and stock", []int64{s.Books.Count("keys"), s.Books.Stock("MUG")}, []int64{keys, 10})
-	log := arrivalsOf(t, s, source)
+	log := hookLogOf(t, s, source)
 	Equal(t, "the log's ends", []string{log[0], log[9]}, []string{"rejected 0 invalid_request", "rejected 0 unauthorized"})
 	Equal(t, "the id is still free", source.Post("e", time.Now(), body).Status, 200)
 }

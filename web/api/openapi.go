@@ -47,10 +47,12 @@ func describeWebhook(description *huma.OpenAPI) *huma.Operation {
 		Description: "Signed by Standard Webhooks. Delivery is at least once: body, webhook-id and key are the same on every attempt. " +
 			"A test has the type destination.test and empty data.",
 		Parameters: []*huma.Param{
-			header(keyHeader, true, "On order.created, the key of the click or API call, unless another order holds it; then the order's id. On other events, the event's id."),
+			header(keyHeader, true, "On order.created, the key of the click or API call, unless another order holds it; then the order's id. "+
+				"On other events, the event's id."),
 			header("webhook-id", true, "The event's id."),
 			header("webhook-timestamp", true, "When this attempt was sent, in Unix seconds."),
-			header("webhook-signature", true, "v1, and the base64 HMAC-SHA256 of id.timestamp.body. While a rotated secret overlaps there are two, separated by a space."),
+			header("webhook-signature", true, "v1, and the base64 HMAC-SHA256 of id.timestamp.body. "+
+				"While a rotated secret overlaps there are two, separated by a space."),
 		},
 		RequestBody: &huma.RequestBody{Required: true, Content: content[wire.Event](description, jsonType)},
 		Responses: map[string]*huma.Response{
@@ -86,8 +88,8 @@ func describe[Out any](description *huma.OpenAPI, r route) huma.Operation {
 		op.Responses[strconv.Itoa(status)] = response
 	}
 	if method != http.MethodGet {
-		op.Parameters = []*huma.Param{header(keyHeader, method == http.MethodPost,
-			fmt.Sprintf("Names this operation, so that its repeats have no further effect: 1 to %d printable ASCII characters, best a UUID.", access.MaxKeyLength))}
+		const purpose = "Names this operation, so that its repeats have no further effect: 1 to %d printable ASCII characters, best a UUID."
+		op.Parameters = []*huma.Param{header(keyHeader, method == http.MethodPost, fmt.Sprintf(purpose, access.MaxKeyLength))}
 	}
 	for status, text := range failures(method, path, r.refusals) {
 		op.Responses[status] = &huma.Response{Description: text, Content: content[problem](description, problemType)}
@@ -136,13 +138,13 @@ func content[T any](description *huma.OpenAPI, mediaType string) map[string]*hum
 // every shape, and a client generated from that would break on the next version.
 func openAnswers(description *huma.OpenAPI) {
 	schemas := description.Components.Schemas
-	taken := map[*huma.Schema]bool{}
+	inRequest := map[*huma.Schema]bool{}
 	var mark func(*huma.Schema)
 	mark = func(schema *huma.Schema) {
 		if schema == nil {
 			return
 		}
-		taken[schema] = true
+		inRequest[schema] = true
 		mark(schemas.SchemaFromRef(schema.Ref))
 		mark(schema.Items)
 		for _, property := range schema.Properties {
@@ -157,7 +159,7 @@ func openAnswers(description *huma.OpenAPI) {
 		}
 	}
 	for _, schema := range schemas.Map() {
-		if !taken[schema] {
+		if !inRequest[schema] {
 			schema.AdditionalProperties = nil
 		}
 	}

@@ -40,7 +40,8 @@ func TestAnOrderIsTheSameInItsAnswerItsRouteAndItsWebhook(t *testing.T) {
 		"shipping_address":{"line1":"Via Roma 1","postal_code":"00184","city":"Roma","province":"RM","country":"IT"},
 		"shipping_method":null,"payment_method":null,"coupon":null,
 		"lines":[{"sku":"CUP","name":"Product CUP","quantity":4,"unit_price":490,"vat_rate":"22","total":1960}],
-		"shipping":0,"discount":0,"vat":[{"rate":"22","net":1607,"tax":353}],"total":1960,"paid":0,"refunded":0,"created_at":%q}`), order.ID, createdAt))
+		"shipping":0,"discount":0,"vat":[{"rate":"22","net":1607,"tax":353}],
+		"total":1960,"paid":0,"refunded":0,"created_at":%q}`), order.ID, createdAt))
 	Equal(t, "read", s.API.Get("/orders/"+strings.ToUpper(order.ID)).Body, placed.Body)
 	Equal(t, "listed", s.API.Get("/orders").Body, `{"data":[`+placed.Body+`],"next_cursor":null}`)
 
@@ -121,7 +122,9 @@ func TestListsArePaged(t *testing.T) {
 	Equal(t, "keys", keys, "cba")
 	Equal(t, "the last cursor", second.NextCursor, nil)
 
-	for query, field := range map[string]string{"limit=201": "limit", "limit=0": "limit", "limit=all": "limit", "cursor=x": "cursor", "page=2": "page"} {
+	for query, field := range map[string]string{
+		"limit=201": "limit", "limit=0": "limit", "limit=all": "limit", "cursor=x": "cursor", "page=2": "page",
+	} {
 		wantMistake(t, s.API.Get("/orders?"+query), field)
 	}
 }

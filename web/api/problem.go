@@ -57,12 +57,14 @@ func (a *api) problemOf(ctx context.Context, err error) *problem {
 	case errors.Is(err, store.ErrKeyErased):
 		return newProblem(http.StatusGone, string(check.Erased), "This request was carried out. Its answer has been erased with its buyer.")
 	case errors.Is(err, store.ErrDiskFull):
-		return newProblem(http.StatusServiceUnavailable, "unavailable", "The shop's disk is full or failing. Send the request again with the same key.")
+		return newProblem(http.StatusServiceUnavailable, "unavailable",
+			"The shop's disk is full or failing. Send the request again with the same key.")
 	case errors.Is(err, store.ErrKeyInProgress):
 		return newProblem(http.StatusConflict, "idempotency_key_in_progress",
 			"The first request with this key is still running. Send this one again, with the same key, to get its answer.")
 	case errors.Is(err, orders.ErrNotFromStripe):
-		return newProblem(http.StatusUnauthorized, "unauthorized", "The signature does not match. Check the webhook's secret in the admin, and the server's clock.")
+		return newProblem(http.StatusUnauthorized, "unauthorized",
+			"The signature does not match. Check the webhook's secret in the admin, and the server's clock.")
 	case store.IsUnavailable(err), errors.Is(err, orders.ErrStripeSilent):
 		return newProblem(http.StatusServiceUnavailable, "unavailable",
 			"The shop cannot take this request now. Send it again with the same key.")
@@ -73,7 +75,8 @@ func (a *api) problemOf(ctx context.Context, err error) *problem {
 }
 
 func internalProblem() *problem {
-	return newProblem(http.StatusInternalServerError, "internal_error", "Something failed in the shop. Send the request again with the same key.")
+	return newProblem(http.StatusInternalServerError, "internal_error",
+		"Something failed in the shop. Send the request again with the same key.")
 }
 
 func problemOfRefusal(refusal *check.Refusal) *problem {
@@ -116,7 +119,7 @@ func describeMistake(detail *huma.ErrorDetail) (field, message string) {
 	location, message := detail.Location, "is not valid: "+detail.Message
 	var missing string
 	if _, err := fmt.Sscanf(detail.Message, validation.MsgExpectedRequiredProperty, &missing); err == nil {
-		location = location + "." + missing
+		location += "." + missing
 		message = "is required"
 	} else if detail.Message == validation.MsgUnexpectedProperty {
 		message = "is not a known member"

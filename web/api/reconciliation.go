@@ -26,16 +26,17 @@ func (a *api) reconciliationRoutes() {
 			return wire.NewSignals(signals), err
 		})
 
+	start := func(destinationID string) store.Change[integrationdb.Run] {
+		return integrationdb.StartRun(integrationdb.RunRequest{DestinationID: destinationID})
+	}
+	started := func(run integrationdb.Run) wire.Reconciliation {
+		return wire.NewReconciliation(run.Reconciliation, nil)
+	}
 	change(a, route{
 		id: "reconcile", pattern: "POST /destinations/{id}/reconciliations", tag: tag, summary: "Compare with what a destination holds",
 		description: "Read the reconciliation until its state is done or failed.",
 		statuses:    []int{http.StatusAccepted}, refusals: []check.Code{check.NoReconcileURL},
-	}, on(func(id string) store.Change[integrationdb.Run] {
-		return integrationdb.StartRun(integrationdb.RunRequest{DestinationID: id})
-	}),
-		as(http.StatusAccepted, func(run integrationdb.Run) wire.Reconciliation {
-			return wire.NewReconciliation(run.Reconciliation, nil)
-		}))
+	}, on(start), as(http.StatusAccepted, started))
 
 	view(a, route{id: "get-reconciliation", pattern: "GET /reconciliations/{id}", tag: tag, summary: "Read a reconciliation"},
 		func(ctx context.Context, in *ByID) (wire.Reconciliation, error) {

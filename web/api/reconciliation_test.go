@@ -131,8 +131,10 @@ func TestAnOrderAcceptedDuringTheRunIsNotMissing(t *testing.T) {
 	finished := run()
 	Equal(t, "the run", fmt.Sprint(finished.State, " ", finished.Differences), "done 0")
 
-	Equal(t, "the URL's own query and the header", []string{request.URL.Query().Get("own"), request.Header.Get("X-Token")}, []string{"a b", "t"})
-	Equal(t, "since is before any order", Must(time.Parse(time.RFC3339, request.URL.Query().Get("since"))).Before(time.Now().Add(-time.Hour)), true)
+	query := request.URL.Query()
+	Equal(t, "the URL's own query and the header", []string{query.Get("own"), request.Header.Get("X-Token")}, []string{"a b", "t"})
+	since := Must(time.Parse(time.RFC3339, query.Get("since")))
+	Equal(t, "since is before any order", since.Before(time.Now().Add(-time.Hour)), true)
 }
 
 func TestAResendLooksOnceMoreFirst(t *testing.T) {
@@ -159,5 +161,5 @@ func TestAResendBringsLaterEventsAlongAndNeverACancelledOrder(t *testing.T) {
 		Equal(t, "the finding", Decode[wire.Finding](t, b.API.Post("/findings/"+findings[i].ID+"/resend", "{}"), 200).State, want)
 	}
 	b.AwaitDeliveries()
-	Equal(t, "arrivals", arrivals(b.erp.Calls()[3:]), []string{"1 order.created Test Buyer", "2 order.noted Test Buyer"})
+	Equal(t, "events received", received(b.erp.Calls()[3:]), []string{"1 order.created Test Buyer", "2 order.noted Test Buyer"})
 }

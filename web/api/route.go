@@ -19,8 +19,8 @@ type route struct {
 	tag         string
 	summary     string
 	description string
-	statuses    []int        // of success; 200 if none is given
-	refusals    []check.Code // of the rules that can refuse it
+	statuses    []int        // the statuses of success; 200 if none is given
+	refusals    []check.Code // the codes with which the rules can refuse it
 }
 
 // view registers an operation that only reads.
@@ -89,11 +89,12 @@ func register[In, Out any](a *api, r route, answer func(context.Context, *In) (s
 // respond writes an operation's success, unless it has met an error.
 func (a *api) respond(ctx context.Context, err error, write func(http.ResponseWriter)) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(response huma.Context) {
-		if _, w := humago.Unwrap(response); err != nil {
+		_, w := humago.Unwrap(response)
+		if err != nil {
 			writeProblem(w, a.problemOf(ctx, err))
-		} else {
-			write(w)
+			return
 		}
+		write(w)
 	}}
 }
 
@@ -110,7 +111,7 @@ type ByID struct {
 	ID string `path:"id"`
 }
 
-// id forgives capitals, in which some systems keep UUIDs.
+// id accepts capitals too, as some systems keep UUIDs in them.
 func (b ByID) id() string {
 	id, _ := orders.ParseID(b.ID)
 	return id

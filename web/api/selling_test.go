@@ -14,20 +14,24 @@ func TestAnOrderIsPricedWithItsShippingAndCoupon(t *testing.T) {
 	receiver := NewReceiver(t, Receipt)
 	addDestination(t, s, receiver.URL)
 	const express = `{"name": "Express", "price": 999, "countries": ["IT"]}`
-	Equal(t, "statuses", []int{s.API.Do("PUT /shipping-methods/express", express).Status, s.API.Do("PUT /shipping-methods/express", express).Status}, []int{201, 200})
-	Equal(t, "the coupon", s.API.Do("PUT /coupons/ten", `{"percent": "10", "max_uses": 1}`).Body, `{"code":"TEN","percent":"10","max_uses":1,"uses":0}`)
+	Equal(t, "creating a method", s.API.Do("PUT /shipping-methods/express", express).Status, 201)
+	Equal(t, "replacing it", s.API.Do("PUT /shipping-methods/express", express).Status, 200)
+	coupon := s.API.Do("PUT /coupons/ten", `{"percent": "10", "max_uses": 1}`)
+	Equal(t, "the coupon", coupon.Body, `{"code":"TEN","percent":"10","max_uses":1,"uses":0}`)
 
 	body := OrderBodyWith("MUG", 2, `"shipping_method": "express", "coupon": "Ten", "payment_method": "bank_transfer",
 		"billing": {"name": "Esempio Srl", "vat_id": "it 12345678903", "pec": "e@pec.example.it"}`)
 	order := Decode[wire.Order](t, s.API.Post("/orders", body), 201)
 	Equal(t, "amounts", []int64{order.Shipping, order.Discount, order.Total}, []int64{9_99, 2_00, 27_99})
-	Equal(t, "billing", fmt.Sprint(order.Billing.VATID, " ", order.Billing.SDICode, " ", order.Billing.PEC), "IT12345678903 0000000 e@pec.example.it")
+	billing := order.Billing
+	Equal(t, "billing", []string{billing.VATID, billing.SDICode, billing.PEC}, []string{"IT12345678903", "0000000", "e@pec.example.it"})
 	s.AwaitDeliveries()
 	Equal(t, "the webhook's order", receiver.Calls()[0].Order(), order)
 	WantProblem(t, s.API.Post("/orders", body), 422, "coupon_used_up")
 	Equal(t, "uses", Decode[wire.Coupon](t, s.API.Get("/coupons/ten"), 200).Uses, 1)
 
-	Equal(t, "statuses", []int{s.API.Do("DELETE /coupons/TEN", "").Status, s.API.Do("DELETE /shipping-methods/express", "").Status}, []int{204, 204})
+	Equal(t, "removing the coupon", s.API.Do("DELETE /coupons/TEN", "").Status, 204)
+	Equal(t, "removing the method", s.API.Do("DELETE /shipping-methods/express", "").Status, 204)
 	Equal(t, "the order afterwards", Decode[wire.Order](t, s.API.Get("/orders/"+order.ID), 200), order)
 	Equal(t, "billing after null", Decode[wire.Order](t, s.API.Do("PATCH /orders/"+order.ID, `{"billing": null}`), 200).Billing, nil)
 }
@@ -83,5 +87,8 @@ func TestASaleSetsThePriceUntilItIsEnded(t *testing.T) {
 	price := func(body string) int64 {
 		return Decode[wire.Variant](t, s.API.Do("PATCH /variants/MUG", body), 200).Price
 	}
-	Equal(t, "prices", []int64{price(`{"sale": {"price": 800}}`), price(`{"stock": 3}`), s.API.Place(t).Total, price(`{"sale": null}`)}, []int64{800, 800, 800, 1000})
+	Equal(t, "the sale's price", price(`{"sale": {"price": 800}}`), 800)
+	Equal(t, "after another change", price(`{"stock": 3}`), 800)
+	Equal(t, "an order's total", s.API.Place(t).Total, 800)
+	Equal(t, "after the sale", price(`{"sale": null}`), 1000)
 }

@@ -41,7 +41,8 @@ func (a *api) shippingRoutes() {
 		})
 
 	change(a, route{
-		id: "remove-shipping-method", pattern: "DELETE /shipping-methods/{code}", tag: tag, summary: "Remove a shipping method", statuses: []int{http.StatusNoContent},
+		id: "remove-shipping-method", pattern: "DELETE /shipping-methods/{code}", tag: tag, summary: "Remove a shipping method",
+		statuses: []int{http.StatusNoContent},
 	}, func(_ call, in *ByCode) (store.Change[struct{}], error) {
 		return settingsdb.RemoveShippingMethod(in.Code), nil
 	}, asRemoved)

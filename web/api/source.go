@@ -48,9 +48,10 @@ func (a *api) sourceRoutes() {
 		return integrationdb.RotateSourceSecret(in.id(), overlap), err
 	}, as(http.StatusOK, wire.NewSourceWithSecret))
 
-	change(a, route{id: "remove-source", pattern: "DELETE /sources/{id}", tag: tag, summary: "Remove a source", statuses: []int{http.StatusNoContent}},
-		func(_ call, in *ByID) (store.Change[integration.Source], error) {
-			return integrationdb.RemoveSource(in.id()), nil
-		},
-		as(http.StatusNoContent, wire.NewSource))
+	change(a, route{
+		id: "remove-source", pattern: "DELETE /sources/{id}", tag: tag, summary: "Remove a source",
+		statuses: []int{http.StatusNoContent},
+	}, func(_ call, in *ByID) (store.Change[integration.Source], error) {
+		return integrationdb.RemoveSource(in.id()), nil
+	}, as(http.StatusNoContent, wire.NewSource))
 }
