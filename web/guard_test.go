@@ -37,8 +37,10 @@ func TestTheRateLimitStopsNewWritesButNoRetry(t *testing.T) {
 	}
 
 	refused := NewVisitor(s.URL).Add("MUG", 1)
-	Equal(t, "status and Retry-After", []bool{refused.Status == http.StatusTooManyRequests, refused.Header.Get("Retry-After") != ""}, []bool{true, true})
-	Equal(t, "a guess at a withdrawal", buyer.Send("/withdrawal", url.Values{"name": {"A"}, "order": {"1"}, "email": {"a@example.com"}}).Status, http.StatusTooManyRequests)
+	Equal(t, "status", refused.Status, http.StatusTooManyRequests)
+	Equal(t, "there is a Retry-After", refused.Header.Get("Retry-After") != "", true)
+	guess := url.Values{"name": {"A"}, "order": {"1"}, "email": {"a@example.com"}}
+	Equal(t, "a guess at a withdrawal", buyer.Send("/withdrawal", guess).Status, http.StatusTooManyRequests)
 	Equal(t, "carts", s.Books.Count("carts"), 1)
 	s.API.Place(t)
 
@@ -79,16 +81,19 @@ func TestLinksInMailComeFromTheBaseURL(t *testing.T) {
 	page := buyer.Confirm(buyer.Review("MUG", 1)).URL
 	s.AwaitOutbox()
 	text := mail.To("buyer@example.com")[0].Text
-	Equal(t, "the link, and another host", []bool{strings.Contains(text, base+page), strings.Contains(text, "127.0.0.1") || strings.Contains(text, "other.")}, []bool{true, false})
+	Equal(t, "the mail has the link", strings.Contains(text, base+page), true)
+	Equal(t, "it names another host", strings.Contains(text, "127.0.0.1") || strings.Contains(text, "other."), false)
 }
 
 func TestOverloadIsShedAndPasses(t *testing.T) {
 	s := Serve(t)
+	const withoutItsBody = "POST /cart/items HTTP/1.1\r\nHost: shop\r\n" +
+		"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 9\r\n\r\n"
 	var stalled []net.Conn
 	Await(t, "the shop is full", func() bool {
 		for range 100 {
 			conn := Must(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL, "http://")))
-			Must(io.WriteString(conn, "POST /cart/items HTTP/1.1\r\nHost: shop\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 9\r\n\r\n"))
+			Must(io.WriteString(conn, withoutItsBody))
 			stalled = append(stalled, conn)
 		}
 		return len(stalled) > 1500 || NewVisitor(s.URL).Open("/healthz").Status == http.StatusServiceUnavailable
@@ -116,13 +121,18 @@ func TestABuyersTextStaysTextEverywhere(t *testing.T) {
 	s.Invoice(true)
 	mail, owner := s.SendMail(), s.SetUp()
 	const name = `=1+1 <b>&amp;"'; -- %s {{.Name}} Bcc: x@example.com`
-	body := strings.ReplaceAll(OrderBodyWith("MUG", 1, `"billing": {"name": "Test Buyer", "vat_id": "01234567897"}`), `"Test Buyer"`, strconv.Quote(name))
+	body := OrderBodyWith("MUG", 1, `"billing": {"name": "Test Buyer", "vat_id": "01234567897"}`)
+	body = strings.ReplaceAll(body, `"Test Buyer"`, strconv.Quote(name))
 	id := Decode[wire.Order](t, s.API.Post("/orders", body), http.StatusCreated).ID
 	s.API.Act(t, id, "payments", `{"amount": 1000}`)
 	s.AwaitOutbox()
 	for _, page := range []Response{
-		owner.Open(s.PagePath(id)), owner.Open("/admin/orders?q=" + url.QueryEscape(name)), owner.Open("/admin/orders/" + id), owner.Open("/admin/invoices"),
-		{Body: mail.To("buyer@example.com")[0].HTML}, {Body: mail.To(OwnerEmail)[0].HTML},
+		owner.Open(s.PagePath(id)),
+		owner.Open("/admin/orders?q=" + url.QueryEscape(name)),
+		owner.Open("/admin/orders/" + id),
+		owner.Open("/admin/invoices"),
+		{Body: mail.To("buyer@example.com")[0].HTML},
+		{Body: mail.To(OwnerEmail)[0].HTML},
 	} {
 		page.WantText(t, name)
 	}
@@ -131,7 +141,8 @@ func TestABuyersTextStaysTextEverywhere(t *testing.T) {
 	}
 	OK(t, xml.Unmarshal([]byte(s.API.Get("/invoices/"+s.Order(id).InvoiceID+"/xml").Body), &invoice))
 	Equal(t, "in the XML", invoice.Name, name)
-	Equal(t, "in the export", Must(csv.NewReader(strings.NewReader(owner.Visitor.Open("/admin/export/orders?format=csv").Body)).ReadAll())[1][5], "'"+name)
+	export := owner.Visitor.Open("/admin/export/orders?format=csv").Body
+	Equal(t, "in the export", Must(csv.NewReader(strings.NewReader(export)).ReadAll())[1][5], "'"+name)
 	Equal(t, "in the log", strings.Contains(s.Log(), "Bcc"), false)
 	WantProblem(t, s.API.Post("/orders", strings.Replace(body, "Bcc", `\r\nBcc`, 1)), 400, "invalid_request")
 }

@@ -49,21 +49,22 @@ const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; 
 func New(options Options) *echo.Echo {
 	e := echo.New()
 	e.IPExtractor = clientAddress(options.TrustedProxies)
-	measures := metrics.New(options.Store, options.Log)
-	e.Use(measures.Time, middleware.RecoverWithConfig(middleware.RecoverConfig{
+	shopMetrics := metrics.New(options.Store, options.Log)
+	recoverPanics := middleware.RecoverWithConfig(middleware.RecoverConfig{
 		DisableStackAll: true,
 		LogErrorFunc: func(c echo.Context, err error, stack []byte) error {
 			// The route, unlike the path, holds no order's token.
 			options.Log.Error("handler panicked", "route", c.Path(), "stack", string(stack))
 			return err
 		},
-	}), safeHeaders, believeOnly(options.TrustedProxies), shed())
+	})
+	e.Use(shopMetrics.Time, recoverPanics, safeHeaders, dropUntrustedScheme(options.TrustedProxies), shed())
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))
 	e.POST(ui.StripeHookPath, echo.WrapHandler(api.NewStripeHook(options.Log, options.Cashier.HandleWebhook)))
 	e.POST(api.HooksBase+":source", echo.WrapHandler(api.NewHooks(options.Store, options.Log)))
-	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, measures)))
+	e.GET("/metrics", echo.WrapHandler(api.RequireToken(options.Store, options.Log, shopMetrics)))
 	e.GET(templates.StaticRoute, echo.WrapHandler(templates.StaticHandler()))
 	admin.Mount(e, options.Store, options.Log, options.Banner, options.Inspect)
 	shop.Mount(e, options.Store, options.Log, options.Banner, options.Cashier.Refresh, options.RateLimit)
@@ -88,14 +89,15 @@ func safeHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 
 func health(options Options) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if err := options.Store.Ping(c.Request().Context()); err != nil {
-			options.Log.Warn("health check failed", "error", err)
-			c.Response().Header().Set("Retry-After", "1")
-			if errors.Is(err, store.ErrDiskFull) {
-				return c.String(http.StatusServiceUnavailable, store.ErrDiskFull.Error()+"\n")
-			}
-			return c.String(http.StatusServiceUnavailable, "cannot take orders\n")
+		err := options.Store.Ping(c.Request().Context())
+		if err == nil {
+			return c.String(http.StatusOK, "ok\n")
 		}
-		return c.String(http.StatusOK, "ok\n")
+		options.Log.Warn("health check failed", "error", err)
+		c.Response().Header().Set("Retry-After", "1")
+		if errors.Is(err, store.ErrDiskFull) {
+			return c.String(http.StatusServiceUnavailable, store.ErrDiskFull.Error()+"\n")
+		}
+		return c.String(http.StatusServiceUnavailable, "cannot take orders\n")
 	}
 }

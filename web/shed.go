@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// maxRequests bounds memory, and the wait behind others to a fraction of a second.
+	// maxRequests bounds memory, and keeps the wait behind other requests to a fraction of a second.
 	maxRequests = 512
 
 	// A parsed body takes many times its size, so only a few large ones are read at a time.
@@ -22,7 +22,10 @@ const (
 	largeBodyWait  = 5 * time.Second
 )
 
-// shed turns away what the shop has no room for, at the cost of next to nothing.
+// busyText is in both languages and needs no template, so that sending it costs next to nothing.
+const busyText = "The shop is very busy. Please reload in a moment.\nIl negozio è molto occupato. Ricarica tra un attimo.\n"
+
+// shed turns requests away at once while the shop is handling too many.
 func shed() echo.MiddlewareFunc {
 	requests, largeBodies := make(chan struct{}, maxRequests), make(chan struct{}, maxLargeBodies)
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
@@ -49,10 +52,10 @@ func turnAway(c echo.Context) error {
 		return nil
 	}
 	c.Response().Header().Set("Retry-After", "1")
-	return c.String(http.StatusServiceUnavailable, "The shop is very busy. Please reload in a moment.\nIl negozio è molto occupato. Ricarica tra un attimo.\n")
+	return c.String(http.StatusServiceUnavailable, busyText)
 }
 
-// rationedBody waits for its turn once it has proved to be large.
+// rationedBody waits for a turn before it reads past [largeBodyBytes].
 type rationedBody struct {
 	io.ReadCloser
 

@@ -32,7 +32,8 @@ func New(db *store.Store, log *slog.Logger) *Metrics {
 		Buckets: []float64{.001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10},
 	}, []string{"method", "route", "status"})
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(latency, shopCollector{db}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(latency, shopCollector{db})
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return &Metrics{
 		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelError)}),
 		latency: latency,
@@ -62,14 +63,18 @@ func (m *Metrics) Time(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, labels, nil)
+}
+
 var (
-	ordersTotal = prometheus.NewDesc("semel_orders_total", "Orders placed.", nil, nil)
-	retries     = prometheus.NewDesc("semel_retries_total", "Requests with a known key, and delivery attempts after the first.", nil, nil)
-	duplicates  = prometheus.NewDesc("semel_duplicates_blocked_total", "Second effects prevented.", nil, nil)
-	stuck       = prometheus.NewDesc("semel_stuck", "Keys past their lease, parked deliveries, and overdue ones.", []string{"kind"}, nil)
-	findings    = prometheus.NewDesc("semel_open_findings", "Differences that a reconciliation found.", nil, nil)
-	backlog     = prometheus.NewDesc("semel_backlog", "Deliveries that a destination has yet to accept.", []string{"destination_id", "state"}, nil)
-	backlogAge  = prometheus.NewDesc("semel_backlog_age_seconds", "Age of the oldest of those.", []string{"destination_id"}, nil)
+	ordersTotal = describe("semel_orders_total", "Orders placed.")
+	retries     = describe("semel_retries_total", "Requests with a known key, and delivery attempts after the first.")
+	duplicates  = describe("semel_duplicates_blocked_total", "Second effects prevented.")
+	stuck       = describe("semel_stuck", "Keys past their lease, parked deliveries, and overdue ones.", "kind")
+	findings    = describe("semel_open_findings", "Differences that a reconciliation found.")
+	backlog     = describe("semel_backlog", "Deliveries that a destination has yet to accept.", "destination_id", "state")
+	backlogAge  = describe("semel_backlog_age_seconds", "Age of the oldest of those.", "destination_id")
 )
 
 type shopCollector struct{ store *store.Store }

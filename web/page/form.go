@@ -16,7 +16,7 @@ import (
 	"semel/templates"
 )
 
-// These are well above the largest honest forms.
+// These limits are well above the largest real forms.
 const (
 	maxFormBytes     = 64 << 10
 	maxLongFormBytes = 1 << 20
@@ -29,7 +29,7 @@ func Form(next echo.HandlerFunc) echo.HandlerFunc {
 	return parsed(next, maxFormBytes, (*http.Request).ParseForm)
 }
 
-// LongForm is [Form] for those who may write whole pages.
+// LongForm is [Form] with room for the text of a whole page.
 func LongForm(next echo.HandlerFunc) echo.HandlerFunc {
 	return parsed(next, maxLongFormBytes, (*http.Request).ParseForm)
 }
@@ -81,9 +81,9 @@ func WithoutPasswords(fields url.Values) url.Values {
 
 // Caller is who sends a form.
 type Caller struct {
-	Scope string // of their keys
+	Scope string // the scope of the caller's keys
 	Actor orders.Actor
-	Admit func() error // may turn away what is no repeat
+	Admit func() error // may turn away a request that is not a repeat
 }
 
 // Once makes a form's change once per key. A repeat waits for the original and gets its answer.

@@ -15,13 +15,13 @@ type File struct {
 	Content         []byte
 }
 
-// InvoiceFile sets an invoice as "pdf" or "xml".
-func InvoiceFile(i orders.Invoice, form string) (File, error) {
+// InvoiceFile renders an invoice as "pdf", or as "xml" if it is electronic.
+func InvoiceFile(i orders.Invoice, format string) (File, error) {
 	file, write := File{Name: invoice.PDFName(i), MediaType: "application/pdf"}, invoice.PDF
-	if form == "xml" && i.Electronic {
+	if format == "xml" && i.Electronic {
 		file = File{Name: invoice.XMLName(i), MediaType: "application/xml"}
 		write = invoice.XML
-	} else if form != "pdf" {
+	} else if format != "pdf" {
 		return File{}, check.Missing("form of this invoice")
 	}
 	var content bytes.Buffer
@@ -30,7 +30,7 @@ func InvoiceFile(i orders.Invoice, form string) (File, error) {
 	return file, err
 }
 
-// Offer sets the headers of a download. Its name is the shop's own making.
+// Offer sets the headers of a download. The file's name needs no escaping, as the shop has made it.
 func (f File) Offer(header http.Header) {
 	header.Set("Content-Type", f.MediaType)
 	header.Set("Content-Disposition", `attachment; filename="`+f.Name+`"`)

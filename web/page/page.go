@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	languageCookie = "semel_language"
-	languageMemory = 365 * 24 * time.Hour
+	languageCookie         = "semel_language"
+	languageCookieLifetime = 365 * 24 * time.Hour
 )
 
 // Locale returns the visitor's language: the one chosen with ?lang= now or
 // earlier, else the browser's, else that of the shop's country.
 func Locale(c echo.Context, shopCountry string) *locale.Locale {
 	if chosen, ok := locale.ByCode(c.QueryParam("lang")); ok {
-		SetCookie(c, languageCookie, chosen.Code, languageMemory)
+		SetCookie(c, languageCookie, chosen.Code, languageCookieLifetime)
 		return chosen
 	}
 	if cookie, err := c.Cookie(languageCookie); err == nil {
@@ -36,7 +36,7 @@ func Locale(c echo.Context, shopCountry string) *locale.Locale {
 
 // SetCookie sets a cookie that neither scripts nor other sites' forms get to use.
 func SetCookie(c echo.Context, name, value string, lifetime time.Duration) {
-	// Behind a proxy that is not trusted, only the browser's word tells that it speaks HTTPS.
+	// Behind a proxy that is not trusted, only the Origin header shows that the browser uses HTTPS.
 	secure := c.Scheme() == "https" || strings.HasPrefix(c.Request().Header.Get("Origin"), "https://")
 	c.SetCookie(&http.Cookie{ //nolint:gosec // A shop on plain HTTP could not set a Secure cookie.
 		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),

@@ -27,12 +27,12 @@ type Throttle[Who comparable] struct {
 	sweptAt time.Time
 }
 
-// NewThrottle returns one that has counted nothing.
+// NewThrottle returns a throttle whose counts each last for one window.
 func NewThrottle[Who comparable](now func() time.Time, window time.Duration) *Throttle[Who] {
 	return &Throttle[Who]{now: now, window: window, tallies: map[Who]tally{}}
 }
 
-// Charge counts one against each of some limits. If one has no room, it counts nothing, and returns how long to wait.
+// Charge counts one use against each of the limits. If any is used up, it counts nothing, and returns how long to wait.
 func (t *Throttle[Who]) Charge(limits map[Who]int) (wait time.Duration) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -79,7 +79,7 @@ func (t *Throttle[Who]) Refund(limits map[Who]int) {
 
 // Network is the visitor's address, or for IPv6 the /64 that one subscriber has.
 func Network(c echo.Context) netip.Prefix {
-	address, _ := netip.ParseAddr(c.RealIP()) // All that have none count as one.
+	address, _ := netip.ParseAddr(c.RealIP()) // All visitors without a valid address count as one.
 	address = address.Unmap()
 	network, _ := address.Prefix(min(address.BitLen(), 64))
 	return network

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	visitorCookie = "semel_visitor"
-	visitorMemory = 30 * 24 * time.Hour
+	visitorCookie         = "semel_visitor"
+	visitorCookieLifetime = 30 * 24 * time.Hour
 
 	// shortestSecret is the length of what rand.Text returns today.
 	shortestSecret = 26
@@ -27,13 +27,13 @@ func VisitorName(c echo.Context) string {
 	return ""
 }
 
-// WelcomeVisitor is [VisitorName] for a request that needs no earlier cookie.
+// WelcomeVisitor is [VisitorName], but gives a new visitor a cookie, and renews that of a known one.
 func WelcomeVisitor(c echo.Context) string {
 	secret := VisitorSecret(c)
 	if secret == "" {
 		secret = rand.Text()
 	}
-	SetCookie(c, visitorCookie, secret, visitorMemory)
+	SetCookie(c, visitorCookie, secret, visitorCookieLifetime)
 	return nameOf(secret)
 }
 

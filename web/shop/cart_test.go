@@ -66,7 +66,8 @@ func TestMistakenDetailsComeBackFilledIn(t *testing.T) {
 	Equal(t, "status", page.Status, http.StatusBadRequest)
 	page.WantText(t, "Enter an address such as", "In Italy it has five digits", "Please fill this in")
 	kept := page.Form("/checkout")
-	Equal(t, "kept", []string{kept.Get("name"), kept.Get("email"), kept.Get("line1")}, []string{"  Test \u00a0Buyer ", "buyer@gmail", "Via Roma 1"})
+	Equal(t, "kept", []string{kept.Get("name"), kept.Get("email"), kept.Get("line1")},
+		[]string{"  Test \u00a0Buyer ", "buyer@gmail", "Via Roma 1"})
 
 	corrected := with(with(with(with(kept, "email", "buyer@example.com"), "postal_code", "00184"), "city", "Roma"), "country", "it")
 	v.Send("/checkout", corrected).WantText(t, "Test Buyer Via Roma 1 00184 Roma (RM) Italy")

@@ -26,7 +26,8 @@ func TestADraftIsNowhereToBeFound(t *testing.T) {
 	v := NewVisitor(s.URL)
 	for _, path := range []string{"/", "/categories/tavola", "/search?q=prod", "/sitemap.xml"} {
 		body := strings.ToLower(v.Open(path).Body)
-		Equal(t, path+" has the cup, and the draft", []bool{strings.Contains(body, "/products/cup"), strings.Contains(body, "secret")}, []bool{true, false})
+		Equal(t, path+" has the cup", strings.Contains(body, "/products/cup"), true)
+		Equal(t, path+" has the draft", strings.Contains(body, "secret"), false)
 	}
 	Equal(t, "the category has the mug", strings.Contains(v.Open("/categories/tavola").Body, "/products/mug"), false)
 	Equal(t, "the draft's page", v.Open("/products/secret").Status, http.StatusNotFound)
@@ -44,8 +45,9 @@ func TestAReductionIsShownWithTheLowestPriceBefore(t *testing.T) {
 	}
 	edit(catalogue.VariantEdit{Price: check.Some[int64](15_00)})
 	edit(catalogue.VariantEdit{Sale: check.Some(&catalogue.SalePrice{Price: 12_00})})
-	page := v.Open("/products/mug")
-	Equal(t, "a reduction from a price that was raised for it", strings.Contains(page.Text(), "Lowest price") || strings.Contains(page.Text(), "15.00"), false)
+	text := v.Open("/products/mug").Text()
+	showsReduction := strings.Contains(text, "Lowest price") || strings.Contains(text, "15.00")
+	Equal(t, "a reduction from a price that was raised for it", showsReduction, false)
 	edit(catalogue.VariantEdit{Sale: check.Some(&catalogue.SalePrice{Price: 8_00})})
 	for _, path := range []string{"/", "/products/mug"} {
 		v.Open(path).WantText(t, "€8.00 Lowest price in the 30 days before: €10.00")
@@ -56,7 +58,8 @@ func TestAProductsPageHasItsMarkupAndLoadsNothingForeign(t *testing.T) {
 	s := Serve(t)
 	product := Product("MUG", 4_90, 0)
 	product.Name = check.Some("Mug </script>")
-	product.Description = check.Some("# Care\n**Wash** by hand &amp; dry\n![a mug](https://example.com/a.png) [click](javascript:alert(1)) <img src=x>")
+	product.Description = check.Some("# Care\n**Wash** by hand &amp; dry\n" +
+		"![a mug](https://example.com/a.png) [click](javascript:alert(1)) <img src=x>")
 	s.Stock(product)
 	page := NewVisitor(s.URL).Open("/products/mug")
 	page.WantText(t, "Care Wash by hand & dry a mug click <img src=x>", "Esempio Srl Via Po 2, 10124 Torino (TO), Italy VAT no. IT12345678903")
@@ -71,6 +74,7 @@ func TestAProductsPageHasItsMarkupAndLoadsNothingForeign(t *testing.T) {
 	OK(t, json.Unmarshal([]byte(regexp.MustCompile(`(?s)ld\+json">(.*?)</script>`).FindStringSubmatch(page.Body)[1]), &markup))
 	Equal(t, "texts", []string{markup.Name, markup.Description}, []string{"Mug </script>", "Care Wash by hand & dry a mug click <img src=x>"})
 	Equal(t, "offers", markup.Offers, []map[string]string{{
-		"@type": "Offer", "sku": "MUG", "url": s.URL + "/products/mug", "price": "4.90", "priceCurrency": "EUR", "availability": "https://schema.org/OutOfStock",
+		"@type": "Offer", "sku": "MUG", "url": s.URL + "/products/mug",
+		"price": "4.90", "priceCurrency": "EUR", "availability": "https://schema.org/OutOfStock",
 	}})
 }

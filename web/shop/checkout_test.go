@@ -24,7 +24,8 @@ func TestTheCheckoutWaitsForSellerShippingAndPayment(t *testing.T) {
 	s.Stock(Product("MUG", 10_00, 10))
 	v := NewVisitor(s.URL)
 	v.Add("MUG", 1).WantText(t, "not taking orders yet")
-	Equal(t, "where the checkout leads", []string{v.Open("/checkout").URL, v.Send("/checkout", DetailsFields()).URL}, []string{"/cart", "/cart"})
+	Equal(t, "where the checkout leads", v.Open("/checkout").URL, "/cart")
+	Equal(t, "where its form leads", v.Send("/checkout", DetailsFields()).URL, "/cart")
 	s.API.Place(t)
 
 	s.API.OpenCheckout(t)
@@ -41,7 +42,8 @@ func TestInvoiceDataIsCorrectedWithoutTypingItAgain(t *testing.T) {
 	Equal(t, "status", page.Status, http.StatusBadRequest)
 	page.WantText(t, "Codice fiscale An invoice needs a VAT number or a codice fiscale.")
 
-	page = v.Send("/checkout", page.Fill("/checkout", "vat_id", "it 123 456 789 04", "other_address", "true", "billing_line1", "Via Po 2", "billing_postal_code", "10124"))
+	page = v.Send("/checkout", page.Fill("/checkout",
+		"vat_id", "it 123 456 789 04", "other_address", "true", "billing_line1", "Via Po 2", "billing_postal_code", "10124"))
 	page.WantText(t, "VAT number Check the VAT number", "Town or city Please fill this in.")
 	Equal(t, "what was typed", page.Form("/checkout").Get("vat_id"), "it 123 456 789 04")
 	Equal(t, "fields that are marked", strings.Count(page.Body, "aria-invalid"), 2)
@@ -50,14 +52,16 @@ func TestInvoiceDataIsCorrectedWithoutTypingItAgain(t *testing.T) {
 	review.WantText(t, "Invoice to Esempio & C. Via Po 2 10124 Torino Italy VAT no. IT12345678903 PEC e@pec.example.it")
 	Equal(t, "the review after the form is sent again", v.Send("/checkout", v.Open("/checkout").Form("/checkout")).Text(), review.Text())
 	v.Confirm(review.Form("/checkout/confirm"))
-	Equal(t, "stored", s.Books.Column(`select billing ->> 'sdi_code' || ' ' || (billing ->> 'pec') from orders`), []string{"0000000 e@pec.example.it"})
+	stored := s.Books.Column(`select billing ->> 'sdi_code' || ' ' || (billing ->> 'pec') from orders`)
+	Equal(t, "stored", stored, []string{"0000000 e@pec.example.it"})
 }
 
 func TestACountryThatIsNotServedIsRefusedAtTheDetails(t *testing.T) {
 	s := Serve(t)
 	Change(s, settingsdb.SaveShippingMethod(catalogue.ShippingMethod{Code: "post", Name: "Post", Price: 5_00, Countries: []string{"IT"}}))
 	Change(s, settingsdb.SaveShippingMethod(catalogue.ShippingMethod{Code: "abroad", Name: "Abroad", Price: 12_00, Countries: []string{"DE"}}))
-	Change(s, settingsdb.EditSettings(orders.SettingsEdit{DestinationRates: check.Some(map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}})}))
+	germanRates := map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}}
+	Change(s, settingsdb.EditSettings(orders.SettingsEdit{DestinationRates: check.Some(germanRates)}))
 	v := NewVisitor(s.URL)
 	v.Add("MUG", 1).WantText(t, "Post · €5.00 Italy", "Abroad · €12.00 Germany", "Payment Bank transfer")
 	form := v.Open("/checkout")
@@ -93,7 +97,8 @@ func TestACouponThatRunsOutSendsTheBuyerToAFreshReview(t *testing.T) {
 		v.Send("/cart/coupon", cart.Fill("/cart/coupon", "coupon", " once ")).WantText(t, "Discount ONCE −€3.00", "Total €7.00")
 		reviews = append(reviews, v.Send("/checkout", DetailsFields()).Form("/checkout/confirm"))
 	}
-	visitors[0].Confirm(reviews[0]).WantText(t, "Please pay by bank transfer", "IT60 X054 2811 1010 0000 0123 456 Amount €7.00 Reference Order no. 1")
+	first := visitors[0].Confirm(reviews[0])
+	first.WantText(t, "Please pay by bank transfer", "IT60 X054 2811 1010 0000 0123 456 Amount €7.00 Reference Order no. 1")
 	again := visitors[1].Confirm(reviews[1])
 	again.WantText(t, "Nothing has been ordered", "has been used up", "Total €10.00")
 	visitors[1].Confirm(again.Form("/checkout/confirm"))

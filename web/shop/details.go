@@ -15,8 +15,8 @@ import (
 	"semel/web/page"
 )
 
-// checkout reviews a cart for one of the checkout's pages, or says where the visitor belongs instead.
-func (s *shop) checkout(c echo.Context, frame templates.Frame, cart checkout.Cart) (review checkout.Review, elsewhere string, err error) {
+// checkout reviews a cart for one of the checkout's pages. If the visitor cannot go on, it returns where to send them instead.
+func (s *shop) checkout(c echo.Context, frame templates.Frame, cart checkout.Cart) (review checkout.Review, redirect string, err error) {
 	switch {
 	case cart.Ordered():
 		return review, templates.OrderPath(cart.OrderPageToken), nil
@@ -29,10 +29,13 @@ func (s *shop) checkout(c echo.Context, frame templates.Frame, cart checkout.Car
 	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
 		return review, explainAt(cartPath)(refusal), nil
 	}
-	if err == nil && !review.Open() {
-		elsewhere = cartPath
+	if err != nil {
+		return review, "", err
 	}
-	return review, elsewhere, err
+	if !review.Open() {
+		return review, cartPath, nil
+	}
+	return review, "", nil
 }
 
 func (s *shop) showDetails(c echo.Context) error {
@@ -40,19 +43,19 @@ func (s *shop) showDetails(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	review, elsewhere, err := s.checkout(c, frame, cart)
+	review, redirect, err := s.checkout(c, frame, cart)
 	if err != nil {
 		return err
 	}
-	if elsewhere != "" {
-		return seeOther(c, elsewhere)
+	if redirect != "" {
+		return seeOther(c, redirect)
 	}
 	details := orders.Details{ShippingAddress: orders.Address{Country: frame.Shop.Country}}
 	if cart.Details != nil {
 		details = *cart.Details
 	}
 	form := templates.DetailsForm{Review: review, Values: templates.DetailsValues(details)}
-	choices, _ := review.Choose(cart.Choices, details.ShippingAddress.Country) // What cannot be had is not on the form.
+	choices, _ := review.Choose(cart.Choices, details.ShippingAddress.Country) // The form lists only what is available.
 	form.Values.Set("shipping_method", choices.ShippingMethod)
 	form.Values.Set("payment_method", string(choices.PaymentMethod))
 	return page.Render(c, http.StatusOK, templates.DetailsPage(frame, form))
@@ -66,29 +69,33 @@ func (s *shop) saveDetails(c echo.Context) error {
 	visitor := page.VisitorName(c)
 	if id := page.Field(c, "cart"); id != "" && id != cart.ID {
 		cart, err = s.store.Cart(c.Request().Context(), visitor, id)
+		if err != nil && !check.IsMissing(err) {
+			return err
+		}
 	}
-	if check.IsMissing(err) || (err == nil && cart.ID == "") {
+	if check.IsMissing(err) || cart.ID == "" {
 		return seeOther(c, withNotice(cartPath, templates.CartLost))
 	}
+	review, redirect, err := s.checkout(c, frame, cart)
 	if err != nil {
 		return err
 	}
-	review, elsewhere, err := s.checkout(c, frame, cart)
-	if err != nil {
-		return err
-	}
-	if elsewhere != "" {
-		return seeOther(c, elsewhere)
+	if redirect != "" {
+		return seeOther(c, redirect)
 	}
 
 	details, form := page.Details(c), templates.DetailsForm{Review: review, Values: c.Request().PostForm}
-	wanted := orders.Choices{ShippingMethod: page.Field(c, "shipping_method"), PaymentMethod: orders.PaymentMethod(page.Field(c, "payment_method"))}
+	wanted := orders.Choices{
+		ShippingMethod: page.Field(c, "shipping_method"),
+		PaymentMethod:  orders.PaymentMethod(page.Field(c, "payment_method")),
+	}
 	choices, refused := review.Choose(wanted, details.ShippingAddress.Country)
 	form.Mistakes = append(page.CheckDetails(details), refused...)
 	if form.Mistakes != nil {
 		return page.Render(c, http.StatusBadRequest, templates.DetailsPage(frame, form))
 	}
-	location, err := page.Submit(c, s.store, s.buyer(c, visitor), orderdb.SetCartDetails(visitor, cart.ID, details, choices), onwardTo(reviewPath))
+	change := orderdb.SetCartDetails(visitor, cart.ID, details, choices)
+	location, err := page.Submit(c, s.store, s.buyer(c, visitor), change, onwardTo(reviewPath))
 	if errors.Is(err, store.ErrKeyReused) {
 		frame.Notice = templates.FormSent
 		return page.Render(c, http.StatusUnprocessableEntity, templates.DetailsPage(frame, form))

@@ -14,10 +14,10 @@ func (s *shop) showError(err error, c echo.Context) {
 		return
 	}
 	status := page.Fail(c, s.log, err)
-	frame, _, _ := s.frame(c) // The store may be what failed.
+	frame, _, _ := s.frame(c) // The store may be what failed, and the frame can be rendered anyway.
 	content := templates.ErrorPage(frame, status)
 	if r := c.Request(); (status >= http.StatusInternalServerError || status == http.StatusTooManyRequests) && len(r.PostForm) > 0 {
-		// The same fields, and so the same key: the buyer can retry without JavaScript too.
+		// The page resends the same fields, and so the same key: the buyer can retry safely without JavaScript too.
 		content = templates.RetryPage(frame, status, r.URL.Path, r.PostForm)
 	}
 	_ = page.Render(c, status, content) // It fails only if the visitor has left.

@@ -15,11 +15,11 @@ func (s *shop) showLegalPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	legal, err := s.store.LegalPage(c.Request().Context(), legal.PageName(c.Param("name")), frame.Code)
+	legalPage, err := s.store.LegalPage(c.Request().Context(), legal.PageName(c.Param("name")), frame.Code)
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, templates.LegalPage(frame, legal))
+	return page.Render(c, http.StatusOK, templates.LegalPage(frame, legalPage))
 }
 
 func (s *shop) showAcceptedTerms(c echo.Context) error {

@@ -20,11 +20,15 @@ type limiter struct {
 
 	mutex  sync.Mutex
 	writes *page.Throttle[netip.Prefix]
-	keys   *page.Throttle[string] // those that were let in
+	keys   *page.Throttle[string] // the keys that were admitted in the last minute
 }
 
 func newLimiter(perMinute int, now func() time.Time) *limiter {
-	return &limiter{perMinute: perMinute, writes: page.NewThrottle[netip.Prefix](now, time.Minute), keys: page.NewThrottle[string](now, time.Minute)}
+	return &limiter{
+		perMinute: perMinute,
+		writes:    page.NewThrottle[netip.Prefix](now, time.Minute),
+		keys:      page.NewThrottle[string](now, time.Minute),
+	}
 }
 
 // admit counts a key once, so that copies which arrive together, or follow an error, cannot lock their sender out.
@@ -47,7 +51,7 @@ func (l *limiter) admit(c echo.Context, scopedKey string) error {
 	return echo.ErrTooManyRequests
 }
 
-// buyer is the caller whose keys have a scope.
+// buyer returns the caller of a storefront form, with its keys in a scope and its new requests under the rate limit.
 func (s *shop) buyer(c echo.Context, scope string) page.Caller {
 	key := page.Field(c, templates.KeyField)
 	if key != "" {

@@ -20,12 +20,12 @@ func (s *shop) showReview(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	review, elsewhere, err := s.checkout(c, frame, cart)
+	review, redirect, err := s.checkout(c, frame, cart)
 	switch {
 	case err != nil:
 		return err
-	case elsewhere != "":
-		return seeOther(c, elsewhere)
+	case redirect != "":
+		return seeOther(c, redirect)
 	case cart.Details == nil:
 		return seeOther(c, detailsPath)
 	case !review.Arranged:
@@ -34,7 +34,7 @@ func (s *shop) showReview(c echo.Context) error {
 	return page.Render(c, http.StatusOK, templates.ReviewPage(frame, review))
 }
 
-// confirm is the click that orders.
+// confirm places the order.
 func (s *shop) confirm(c echo.Context) error {
 	visitor, cartID := page.VisitorName(c), page.Field(c, "cart")
 	cart, err := s.store.Cart(c.Request().Context(), visitor, cartID)
@@ -58,7 +58,7 @@ func (s *shop) confirm(c echo.Context) error {
 	case errors.Is(err, store.ErrKeyErased):
 		return err
 	case cart.Ordered():
-		// Whatever this key met with, be it an old refusal or an error, the buyer has their order.
+		// The cart was ordered already, so the buyer goes to that order even if this key got an old refusal or an error.
 		return seeOther(c, templates.OrderPath(cart.OrderPageToken))
 	case errors.Is(err, store.ErrKeyReused):
 		return seeOther(c, withNotice(reviewPath, templates.Notice(check.ReviewChanged)))
@@ -104,8 +104,9 @@ func (s *shop) downloadInvoice(c echo.Context, _ templates.Frame, order orders.O
 		return echo.ErrNotFound
 	}
 	file, err := page.InvoiceFile(invoice, "pdf")
-	if err == nil {
-		file.Send(c.Response())
+	if err != nil {
+		return err
 	}
-	return err
+	file.Send(c.Response())
+	return nil
 }

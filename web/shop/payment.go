@@ -19,14 +19,18 @@ type CardRefresher func(context.Context, orders.CardAttempt) (orders.CardAttempt
 
 func (s *shop) refreshLastAttempt(c echo.Context, order orders.Order) (orders.CardAttempt, error) {
 	attempt, err := s.store.LastCardAttempt(c.Request().Context(), order.ID)
-	// Past the limit, the buyer goes by what the shop knows already.
-	if isLive := attempt.State == orders.CardLive; err != nil || !isLive || (attempt.SessionID != "" && s.limiter.admit(c, "") != nil) {
+	if err != nil || attempt.State != orders.CardLive {
 		return attempt, err
+	}
+	// Past the rate limit, Stripe is not asked again about a session, and the buyer sees what the shop knows already.
+	if attempt.SessionID != "" && s.limiter.admit(c, "") != nil {
+		return attempt, nil //nolint:nilerr // The limit only spares Stripe a call.
 	}
 	return s.refreshAttempt(c.Request().Context(), attempt)
 }
 
-// payByCard first learns whether an earlier page was paid or has expired. Its key is the order's, as a link in a mail brings no cookie.
+// payByCard first asks Stripe whether an earlier payment page was paid or has expired.
+// Its key is scoped to the order, as a buyer who follows a link in a mail may have no cookie.
 func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Order) error {
 	if _, err := s.refreshLastAttempt(c, order); err != nil {
 		return err
@@ -52,9 +56,11 @@ func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Ord
 // leaveForStripe is a page rather than a redirect, which the content policy forbids after a form.
 func (s *shop) leaveForStripe(c echo.Context, frame templates.Frame, order orders.Order) error {
 	attempt, err := s.refreshLastAttempt(c, order)
-	switch path := templates.OrderPath(order.PageToken); {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	path := templates.OrderPath(order.PageToken)
+	switch {
 	case attempt.Payable():
 		c.Response().Header().Set("Refresh", "0; url="+attempt.URL)
 		return page.Render(c, http.StatusOK, templates.LeavingPage(frame, attempt.URL))
@@ -65,7 +71,7 @@ func (s *shop) leaveForStripe(c echo.Context, frame templates.Frame, order order
 	}
 }
 
-// returnFromStripe believes nothing that the browser says.
+// returnFromStripe asks Stripe how the payment went, as the browser's word cannot be trusted.
 func (s *shop) returnFromStripe(c echo.Context, _ templates.Frame, order orders.Order) error {
 	attempt, err := s.refreshLastAttempt(c, order)
 	if err != nil {

@@ -32,8 +32,8 @@ type shop struct {
 }
 
 // Mount adds the storefront's routes, and makes its error pages the server's.
-func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, pursue CardRefresher, rateLimit int) {
-	s := &shop{store: db, log: log, banner: banner, refreshAttempt: pursue, limiter: newLimiter(rateLimit, db.Now)}
+func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, refresh CardRefresher, rateLimit int) {
+	s := &shop{store: db, log: log, banner: banner, refreshAttempt: refresh, limiter: newLimiter(rateLimit, db.Now)}
 	show := func(path string, handler echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
 	}

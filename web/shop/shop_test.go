@@ -24,7 +24,8 @@ func tour(v *Visitor, name string) (pages []Response) {
 
 func TestEveryPageSpeaksTheVisitorsLanguage(t *testing.T) {
 	s := Serve(t)
-	messageID := regexp.MustCompile(`\b(frame|catalogue|product|cart|bill|steps|details|mistake|review|order|error|notice|page|payment|ids)\.[a-z_]+|<no value>`)
+	const groups = `frame|catalogue|product|cart|bill|steps|details|mistake|review|order|error|notice|page|payment|ids`
+	messageID := regexp.MustCompile(`\b(` + groups + `)\.[a-z_]+|<no value>`)
 	for header, want := range map[string]struct{ code, button, total string }{
 		"en-GB,en;q=0.9": {"en", "Order with obligation to pay", "Total €10.00"},
 		"de,it;q=0.5":    {"it", "Ordine con obbligo di pagare", "Totale 10,00 €"},
@@ -87,7 +88,9 @@ func TestTheCatalogueIsPaged(t *testing.T) {
 func TestWhatIsNotThereIsNotFound(t *testing.T) {
 	s := Serve(t)
 	v := NewVisitor(s.URL)
-	for _, path := range []string{"/products/cup", "/images/x", "/orders/x", "/orders/" + strings.Repeat("a", 58), "/erp", "/erp/static/erp.js"} {
+	for _, path := range []string{
+		"/products/cup", "/images/x", "/orders/x", "/orders/" + strings.Repeat("a", 58), "/erp", "/erp/static/erp.js",
+	} {
 		page := v.Open(path)
 		Equal(t, path, page.Status, http.StatusNotFound)
 		page.WantText(t, "This page does not exist")

@@ -51,10 +51,11 @@ func (s *shop) showSitemap(c echo.Context) error {
 }
 
 func showRobots(c echo.Context) error {
-	return c.String(http.StatusOK, "User-agent: *\nDisallow: /cart\nDisallow: /checkout\nDisallow: /search\n\nSitemap: "+origin(c)+sitemapPath+"\n")
+	const rules = "User-agent: *\nDisallow: /cart\nDisallow: /checkout\nDisallow: /search\n"
+	return c.String(http.StatusOK, rules+"\nSitemap: "+origin(c)+sitemapPath+"\n")
 }
 
-// origin trusts the request, which is safe in an answer that nobody may cache.
+// origin trusts the request's Host header, which is safe in an answer that nobody may cache.
 func origin(c echo.Context) string {
 	if c.Scheme() == "https" {
 		return "https://" + c.Request().Host

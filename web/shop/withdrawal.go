@@ -37,25 +37,27 @@ func (s *shop) withWithdrawal(c echo.Context, next func(templates.Frame, orders.
 		return err
 	}
 	request := orders.WithdrawalRequest{Email: page.Typed(c, "email")}
-	request.OrderNumber, _ = orders.ParseNumber(page.Typed(c, "order")) // The check names what is no number.
+	request.OrderNumber, _ = orders.ParseNumber(page.Typed(c, "order")) // Check reports a number that did not parse.
 	request.Name = page.Typed(c, "name")
 	request.Goods = page.Typed(c, "goods")
 	request.ReceiptTo = cmp.Or(page.Typed(c, "receipt_to"), request.Email)
 	form := templates.DetailsForm{Values: c.Request().PostForm, Mistakes: request.Check()}
-	if form.Mistakes == nil {
-		// A guess at an order's email counts as a write, whether or not it is right.
-		if err := s.limiter.admit(c, fmt.Sprint("withdrawal ", request.OrderNumber, " ", request.Email)); err != nil {
-			return err
-		}
-		if err = s.store.CheckWithdrawal(c.Request().Context(), request); err == nil {
-			return next(frame, request)
-		}
-		if !check.IsMissing(err) {
-			return err
-		}
-		frame.Notice = templates.NoSuchOrder
+	if form.Mistakes != nil {
+		return page.Render(c, http.StatusBadRequest, templates.WithdrawalPage(frame, form))
 	}
-	return page.Render(c, http.StatusBadRequest, templates.WithdrawalPage(frame, form))
+	// A guess at an order's email counts against the rate limit, whether or not it is right.
+	if err := s.limiter.admit(c, fmt.Sprint("withdrawal ", request.OrderNumber, " ", request.Email)); err != nil {
+		return err
+	}
+	err = s.store.CheckWithdrawal(c.Request().Context(), request)
+	if check.IsMissing(err) {
+		frame.Notice = templates.NoSuchOrder
+		return page.Render(c, http.StatusBadRequest, templates.WithdrawalPage(frame, form))
+	}
+	if err != nil {
+		return err
+	}
+	return next(frame, request)
 }
 
 func (s *shop) reviewWithdrawal(c echo.Context) error {
@@ -66,7 +68,8 @@ func (s *shop) reviewWithdrawal(c echo.Context) error {
 
 func (s *shop) withdraw(c echo.Context) error {
 	return s.withWithdrawal(c, func(_ templates.Frame, request orders.WithdrawalRequest) error {
-		caller := s.buyer(c, "withdrawal:"+strconv.FormatInt(request.OrderNumber, 10)) // It needs no cookie.
+		// The key is scoped to the order, so that withdrawing needs no cookie.
+		caller := s.buyer(c, "withdrawal:"+strconv.FormatInt(request.OrderNumber, 10))
 		location, err := page.Submit(c, s.store, caller, orderdb.Withdraw(request), page.Destinations[orders.Withdrawal]{
 			Done:    func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
 			Refused: func(*check.Refusal) string { return withNotice(templates.WithdrawalPath, templates.NoSuchOrder) },
