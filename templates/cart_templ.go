@@ -459,7 +459,7 @@ func couponRefusal(f Frame, review checkout.Review) templ.Component {
 	})
 }
 
-// conditions names where the shop delivers and how it is paid, which the law wants said before the checkout starts.
+// conditions names the shipping and payment methods. The law requires showing them before the checkout starts.
 func conditions(f Frame, review checkout.Review) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -513,9 +513,9 @@ func conditions(f Frame, review checkout.Review) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var26 string
-			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(reach(f, offer.ShippingMethod))
+			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(servedArea(f, offer.ShippingMethod))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/cart.templ`, Line: 86, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/cart.templ`, Line: 86, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 			if templ_7745c5c3_Err != nil {
@@ -579,7 +579,7 @@ func conditions(f Frame, review checkout.Review) templ.Component {
 	})
 }
 
-func reach(f Frame, method catalogue.ShippingMethod) string {
+func servedArea(f Frame, method catalogue.ShippingMethod) string {
 	if method.Pickup {
 		return cmp.Or(method.Description, f.Country(f.Shop.Country))
 	}
@@ -611,7 +611,7 @@ func cartLine(f Frame, review checkout.Review, item orders.Item) templ.Component
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		offer, onSale := review.Offers[item.SKU]
+		offer, offered := review.Offers[item.SKU]
 		line := orders.LineOf(offer, item.Quantity, review.At)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 47, "<li class=\"pictured\">")
 		if templ_7745c5c3_Err != nil {
@@ -625,7 +625,7 @@ func cartLine(f Frame, review checkout.Review, item orders.Item) templ.Component
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if onSale {
+		if offered {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "<a class=\"name\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -696,7 +696,7 @@ func cartLine(f Frame, review checkout.Review, item orders.Item) templ.Component
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if onSale {
+		if offered {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 56, "<span class=\"amount\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -719,7 +719,7 @@ func cartLine(f Frame, review checkout.Review, item orders.Item) templ.Component
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if onSale {
+		if offered {
 			templ_7745c5c3_Var36 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -906,7 +906,7 @@ func quantityForm(cart checkout.Cart, item orders.Item) templ.Component {
 	})
 }
 
-// shortage says why an item cannot be had, if it cannot.
+// shortage says why an item is not available, if it is not.
 func shortage(f Frame, review checkout.Review, item orders.Item) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -924,7 +924,7 @@ func shortage(f Frame, review checkout.Review, item orders.Item) templ.Component
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if offer, onSale := review.Offers[item.SKU]; onSale {
+		if offer, offered := review.Offers[item.SKU]; offered {
 			templ_7745c5c3_Err = scarcity(f, offer.Variant, item.Quantity-1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

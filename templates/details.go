@@ -9,7 +9,7 @@ import (
 	"semel/orders/checkout"
 )
 
-// The checkboxes of a form of details, and what the names of an invoice's own address start with.
+// The names of the details form's checkboxes, and the prefix of its billing fields.
 const (
 	InvoiceField      = "invoice"
 	OtherAddressField = "other_address"
@@ -20,13 +20,20 @@ const (
 type DetailsForm struct {
 	Review   checkout.Review
 	Values   url.Values
-	Mistakes check.Invalid // by the form's names
+	Mistakes check.Invalid // by the names of the form's fields
 }
 
 // DetailsValues fills a form with details that were stored.
 func DetailsValues(d orders.Details) url.Values {
 	b := d.Billing
-	values := url.Values{"name": {d.Customer.Name}, "email": {d.Customer.Email}, BillingPrefix + "name": {b.Name}, "vat_id": {b.VATID}, "tax_code": {b.TaxCode}, "pec": {b.PEC}}
+	values := url.Values{
+		"name":                 {d.Customer.Name},
+		"email":                {d.Customer.Email},
+		BillingPrefix + "name": {b.Name},
+		"vat_id":               {b.VATID},
+		"tax_code":             {b.TaxCode},
+		"pec":                  {b.PEC},
+	}
 	if b.HasSDICode() {
 		values.Set("sdi_code", b.SDICode)
 	}
@@ -39,9 +46,11 @@ func DetailsValues(d orders.Details) url.Values {
 		b.Address.Country = d.ShippingAddress.Country
 	}
 	for prefix, a := range map[string]orders.Address{"": d.ShippingAddress, BillingPrefix: b.Address} {
-		for name, value := range map[string]string{"line1": a.Line1, "postal_code": a.PostalCode, "city": a.City, "province": a.Province, "country": a.Country} {
-			values.Set(prefix+name, value)
-		}
+		values.Set(prefix+"line1", a.Line1)
+		values.Set(prefix+"postal_code", a.PostalCode)
+		values.Set(prefix+"city", a.City)
+		values.Set(prefix+"province", a.Province)
+		values.Set(prefix+"country", a.Country)
 	}
 	return values
 }
@@ -51,7 +60,7 @@ type field struct {
 	name         string
 	inputType    string
 	autocomplete string
-	optional     bool // to the browser: one that may be folded away cannot be required
+	optional     bool // not marked as required, which a field that can be hidden must never be
 }
 
 // mistake words a field's first mistake, or returns "".

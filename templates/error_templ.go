@@ -33,22 +33,22 @@ func ErrorPage(f Frame, status int) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if status == http.StatusNotFound || status == http.StatusMethodNotAllowed {
-			templ_7745c5c3_Err = trouble(f, f.T("error.not_found"), f.T("error.not_found_help")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = errorFrame(f, f.T("error.not_found"), f.T("error.not_found_help")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if status == http.StatusGone {
-			templ_7745c5c3_Err = trouble(f, f.T("error.gone"), f.T("error.gone_help")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = errorFrame(f, f.T("error.gone"), f.T("error.gone_help")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if status < http.StatusInternalServerError {
-			templ_7745c5c3_Err = trouble(f, f.T("error.refused"), f.T("error.refused_help")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = errorFrame(f, f.T("error.refused"), f.T("error.refused_help")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = trouble(f, f.T("error.failed"), f.T("error.failed_help")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = errorFrame(f, f.T("error.failed"), f.T("error.failed_help")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -97,7 +97,7 @@ func RetryPage(f Frame, status int, action string, fields url.Values) templ.Comp
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = trouble(f, title, help).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = errorFrame(f, title, help).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -195,7 +195,7 @@ func RetryForm(f Frame, action string, fields url.Values) templ.Component {
 	})
 }
 
-func trouble(f Frame, title, help string) templ.Component {
+func errorFrame(f Frame, title, help string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -24,7 +24,8 @@ var prose = goldmark.New(
 			util.Prioritized(parser.NewBlockquoteParser(), 5), util.Prioritized(parser.NewParagraphParser(), 6),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2), util.Prioritized(parser.NewEmphasisParser(), 3),
+			util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2),
+			util.Prioritized(parser.NewEmphasisParser(), 3),
 		),
 		parser.WithASTTransformers(util.Prioritized(withinPage{}, 1)),
 	)),
@@ -46,7 +47,8 @@ func (w withinPage) adapt(parent ast.Node) {
 			found.Level = max(found.Level, 2)
 		case *ast.Image:
 			link := ast.NewLink()
-			for link.Destination = found.Destination; found.HasChildren(); {
+			link.Destination = found.Destination
+			for found.HasChildren() {
 				link.AppendChild(link, found.FirstChild())
 			}
 			if !link.HasChildren() {

@@ -23,7 +23,7 @@ import (
 const (
 	// fewLeft is the stock from which buyers are told how many are left.
 	fewLeft = 5
-	// mostRadios is as many variants as can be taken in at a glance. More go in a list.
+	// mostRadios is how many variants are shown as radio buttons. More go in a drop-down list.
 	mostRadios = 8
 )
 

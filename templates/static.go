@@ -34,7 +34,7 @@ var staticFolder = sync.OnceValue(func() string {
 // Static returns the address of a static file.
 func Static(name string) string { return staticFolder() + name }
 
-// StaticHandler serves [StaticRoute]. A page from before an upgrade gets today's files, but may not keep them.
+// StaticHandler serves [StaticRoute]. An address from before an upgrade gets the current file, which must then not be cached.
 func StaticHandler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		folder, name := path.Split(r.URL.Path)

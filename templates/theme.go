@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// ThemeRoute serves the stylesheet of an accent colour, which is all in its address.
+// ThemeRoute serves the stylesheet of an accent colour. The colour is in the address, so the answer can be cached for good.
 const ThemeRoute = "/theme/:colour"
 
 // maxLuminance gives text in the accent a contrast above 4.5 on the darkest of the pages' backgrounds.
@@ -29,7 +29,7 @@ func Theme(colour string) (css string, ok bool) {
 	return fmt.Sprintf(":root { --accent: #%x; }\n", rgb), true
 }
 
-// luminance is WCAG's.
+// luminance is the relative luminance that WCAG defines.
 func luminance(rgb []byte) (sum float64) {
 	for i, weight := range []float64{0.2126, 0.7152, 0.0722} {
 		if level := float64(rgb[i]) / 255; level <= 0.04045 {

@@ -20,7 +20,7 @@ import (
 // WithdrawalPath is the address of the withdrawal function.
 const WithdrawalPath = "/withdrawal"
 
-// WithdrawalPage is the first step. The law words its title, and the second step's button.
+// WithdrawalPage is the first step. The law prescribes the words of its title, and of the second step's button.
 func WithdrawalPage(f Frame, form DetailsForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -560,7 +560,7 @@ func WithdrawalReceiptPage(f Frame, w orders.Withdrawal, isMailed bool) templ.Co
 	})
 }
 
-// declaration has further facts as its children.
+// declaration shows what a buyer withdraws from. Its children are further rows of its list.
 func declaration(f Frame, w orders.Withdrawal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

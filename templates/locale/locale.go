@@ -49,15 +49,15 @@ func load() []*Locale {
 	for i, tag := range tags {
 		code := tag.String()
 		loaded[i] = &Locale{
-			Code: code, tag: tag, messages: whenNeeded(tag, fileNames(code)[0]), adminMessages: whenNeeded(tag, fileNames(code)[1]),
+			Code: code, tag: tag, messages: lazyMessages(tag, fileNames(code)[0]), adminMessages: lazyMessages(tag, fileNames(code)[1]),
 			amounts: currency.NewFormatter(currency.NewLocale(code)), regions: display.Regions(tag),
 		}
 	}
 	return loaded
 }
 
-// whenNeeded keeps the parsing of messages out of every start.
-func whenNeeded(tag language.Tag, file string) func() *i18n.Localizer {
+// lazyMessages parses a file of messages on first use, so that starting stays quick.
+func lazyMessages(tag language.Tag, file string) func() *i18n.Localizer {
 	return sync.OnceValue(func() *i18n.Localizer {
 		bundle := i18n.NewBundle(tag)
 		bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
@@ -94,7 +94,7 @@ func Negotiate(acceptLanguage, shopCountry string) *Locale {
 // Args fill a message's placeholders.
 type Args map[string]string
 
-// T returns a message. A test holds that none is missing.
+// T returns a message, or its id if there is none. A test checks that none is missing.
 func (l *Locale) T(id string) string { return l.With(id, nil) }
 
 // Has reports whether there is a message with an id.
@@ -131,7 +131,7 @@ func (l *Locale) Money(minorUnits int64, currencyCode string) (string, error) {
 // Number spells a count: "12,345", "12.345".
 func (l *Locale) Number(count int64) string { return message.NewPrinter(l.tag).Sprint(count) }
 
-// Name is the language's own.
+// Name is what the language calls itself.
 func (l *Locale) Name() string { return l.T("frame.language") }
 
 // DecimalMark is a comma or a point.
@@ -163,10 +163,11 @@ func (l *Locale) Country(code string) string {
 // SortCountries orders country codes by their names, each once.
 func (l *Locale) SortCountries(codes []string) []string {
 	alphabet := collate.New(l.tag)
-	return slices.Compact(slices.SortedFunc(slices.Values(codes), func(a, b string) int { return alphabet.CompareString(l.Country(a), l.Country(b)) }))
+	byName := func(a, b string) int { return alphabet.CompareString(l.Country(a), l.Country(b)) }
+	return slices.Compact(slices.SortedFunc(slices.Values(codes), byName))
 }
 
-// Countries names some countries in one line, and the European Union as one, even if a member is missing.
+// Countries names some countries in one line. All members of the European Union, or all but one, are named together.
 func (l *Locale) Countries(codes []string) string {
 	var names []string
 	union := tax.EUCountries()
@@ -200,6 +201,6 @@ func (l *Locale) ZeroVAT(reason string) string {
 
 // Day spells a date that the shop has stored, such as "2026-03-31".
 func (l *Locale) Day(date string) string {
-	day, _ := time.Parse(time.DateOnly, date) // Semel spelled it.
+	day, _ := time.Parse(time.DateOnly, date) // Semel formatted this date itself.
 	return day.Format(l.T("format.day"))
 }

@@ -53,9 +53,10 @@ func TestEveryMessageThatAPageNamesExists(t *testing.T) {
 	t.Parallel()
 	ids := slices.Collect(maps.Keys(placeholders("en")))
 	use := regexp.MustCompile(`(Locale)?\.(?:T|With|Count|priced|spelled)\("([a-z_.]+)"[,)]`)
+	hasPages := regexp.MustCompile(`^(templates|web|internal/demo)/`)
 	project, named := os.DirFS("../.."), 0
 	OK(t, fs.WalkDir(project, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || !regexp.MustCompile(`^(templates|web|internal/demo)/`).MatchString(path) {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || !hasPages.MatchString(path) {
 			return err
 		}
 		for _, match := range use.FindAllStringSubmatch(string(Must(fs.ReadFile(project, path))), -1) {
@@ -88,16 +89,20 @@ func TestEachLanguageHasItsSpelling(t *testing.T) {
 func TestEveryCountryHasAName(t *testing.T) {
 	t.Parallel()
 	for _, l := range All() {
-		Equal(t, "countries without a name", slices.DeleteFunc(slices.Clone(tax.Countries()), func(code string) bool { return l.Country(code) != "" }), []string{})
+		unnamed := slices.DeleteFunc(slices.Clone(tax.Countries()), func(code string) bool { return l.Country(code) != "" })
+		Equal(t, "countries without a name", unnamed, []string{})
 	}
-	Equal(t, "the Vatican, and the Soviet Union", []bool{slices.Contains(tax.Countries(), "VA"), slices.Contains(tax.Countries(), "SU")}, []bool{true, false})
+	Equal(t, "the Vatican is listed", slices.Contains(tax.Countries(), "VA"), true)
+	Equal(t, "the Soviet Union is listed", slices.Contains(tax.Countries(), "SU"), false)
 }
 
 func TestEveryCauseOfAFilesProblemHasItsWords(t *testing.T) {
 	t.Parallel()
 	causes := regexp.MustCompile(`Cause = "(\w+)"`).FindAllSubmatch(Must(os.ReadFile("../../orders/sheet/problem.go")), -1)
 	Equal(t, "the causes were found", len(causes) > 30, true)
-	for _, cause := range causes {
-		Equal(t, string(cause[1]), All()[0].Has("admin.file."+string(cause[1])) && (&sheet.Problem{Cause: sheet.Cause(cause[1])}).Error() != "", true)
+	for _, match := range causes {
+		cause := string(match[1])
+		Equal(t, cause+" in the admin", All()[0].Has("admin.file."+cause), true)
+		Equal(t, cause+" on the command line", (&sheet.Problem{Cause: sheet.Cause(cause)}).Error() != "", true)
 	}
 }
