@@ -33,6 +33,21 @@ func Then[A, B any](first Change[A], second Change[B]) Change[B] {
 	}
 }
 
+// IfUnchanged makes a change only if the record that it edits is still as its author saw it. Current reads that
+// record in the change's own transaction, so no other write can come between the comparison and the change.
+func IfUnchanged[R, T any](current Change[R], isUnchanged func(R) bool, change Change[T]) Change[T] {
+	return func(tx *shopdb.Tx) (none T, _ error) {
+		record, err := current(tx)
+		if err != nil {
+			return none, err
+		}
+		if !isUnchanged(record) {
+			return none, &check.Refusal{Code: check.ChangedMeanwhile, Detail: "The record was changed after it was read."}
+		}
+		return change(tx)
+	}
+}
+
 // Apply makes a change for a caller that shares this process, and so cannot lose the answer.
 func Apply[T any](ctx context.Context, s *Store, change Change[T]) (value T, err error) {
 	err = s.db.Admit(ctx, func(tx *shopdb.Tx) (err error) {

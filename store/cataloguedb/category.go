@@ -11,8 +11,10 @@ import (
 	"semel/store/internal/sqlite"
 )
 
+func categoryColumns(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} }
+
 func categoriesOf(c *sqlite.Conn, productID int64) ([]catalogue.Category, error) {
-	return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} },
+	return sqlite.All(c, categoryColumns,
 		`select slug, name from product_categories join categories on id = category_id where product_id = ? order by folded`, productID)
 }
 
@@ -27,11 +29,18 @@ func (s *Store) Categories(ctx context.Context) ([]catalogue.Category, error) {
 // StockedCategories returns those that have a published product, by name.
 func (s *Store) StockedCategories(ctx context.Context) ([]catalogue.Category, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Category, error) {
-		return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name} }, `
+		return sqlite.All(c, categoryColumns, `
 			select slug, name from categories c
 			where exists (select 1 from product_categories join products p on p.id = product_id where category_id = c.id and published)
 			order by folded`)
 	})
+}
+
+// CurrentCategory reads a category as part of a change.
+func CurrentCategory(slug string) shopdb.Change[catalogue.Category] {
+	return func(tx *shopdb.Tx) (catalogue.Category, error) {
+		return shopdb.Get(tx.Conn, "category", categoryColumns, `select slug, name from categories where slug = ?`, slug)
+	}
 }
 
 // categoryNamed returns a category's id, and makes it if it is new. Case and accents do not count.

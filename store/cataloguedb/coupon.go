@@ -27,10 +27,17 @@ func FindCoupon(c *sqlite.Conn, code string) (*catalogue.Coupon, error) {
 
 // Coupon returns a coupon by its code.
 func (s *Store) Coupon(ctx context.Context, code string) (catalogue.Coupon, error) {
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Coupon, error) {
-		row, err := shopdb.Get(c, "coupon", couponColumns, selectCoupon+`where code = ?`, code)
-		return row.Record, err
-	})
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Coupon, error) { return getCoupon(c, code) })
+}
+
+func getCoupon(c *sqlite.Conn, code string) (catalogue.Coupon, error) {
+	row, err := shopdb.Get(c, "coupon", couponColumns, selectCoupon+`where code = ?`, code)
+	return row.Record, err
+}
+
+// CurrentCoupon reads a coupon as part of a change.
+func CurrentCoupon(code string) shopdb.Change[catalogue.Coupon] {
+	return func(tx *shopdb.Tx) (catalogue.Coupon, error) { return getCoupon(tx.Conn, code) }
 }
 
 // Coupons lists the coupons.

@@ -50,6 +50,11 @@ func (s *Store) Product(ctx context.Context, slug string) (catalogue.Product, er
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Product, error) { return getProduct(c, slug) })
 }
 
+// CurrentProduct reads a product as part of a change.
+func CurrentProduct(slug string) shopdb.Change[catalogue.Product] {
+	return func(tx *shopdb.Tx) (catalogue.Product, error) { return getProduct(tx.Conn, slug) }
+}
+
 // Products lists the products that pass a filter.
 func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, paging shopdb.Paging) (shopdb.Page[catalogue.Product], error) {
 	var where sqlite.Conditions

@@ -62,6 +62,11 @@ func (s *Store) Offer(ctx context.Context, sku string) (catalogue.Offer, error) 
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Offer, error) { return GetOffer(c, sku) })
 }
 
+// CurrentOffer reads a variant as part of a change.
+func CurrentOffer(sku string) shopdb.Change[catalogue.Offer] {
+	return func(tx *shopdb.Tx) (catalogue.Offer, error) { return GetOffer(tx.Conn, sku) }
+}
+
 func saveVariants(tx *shopdb.Tx, productID int64, edit catalogue.ProductEdit, why catalogue.StockReason) error {
 	var own []string
 	if !edit.KeepOthers {

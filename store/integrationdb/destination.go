@@ -51,6 +51,11 @@ func (s *Store) Destination(ctx context.Context, id string) (integration.Destina
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.Destination, error) { return getDestination(c, id) })
 }
 
+// CurrentDestination reads a destination as part of a change.
+func CurrentDestination(id string) shopdb.Change[integration.Destination] {
+	return func(tx *shopdb.Tx) (integration.Destination, error) { return getDestination(tx.Conn, id) }
+}
+
 // AllDestinations returns every destination that is no service, oldest first.
 func (s *Store) AllDestinations(ctx context.Context) ([]integration.Destination, error) {
 	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {

@@ -56,6 +56,11 @@ func (s *Store) Service(ctx context.Context, kind integration.DestinationKind) (
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.Destination, error) { return FindService(c, kind) })
 }
 
+// CurrentService reads what [Store.Service] returns, as part of a change.
+func CurrentService(kind integration.DestinationKind) shopdb.Change[integration.Destination] {
+	return func(tx *shopdb.Tx) (integration.Destination, error) { return FindService(tx.Conn, kind) }
+}
+
 // editService sets a service up or changes it. As that may be the cure for its failures, its deliveries stop backing off.
 func editService(tx *shopdb.Tx, kind integration.DestinationKind, name string, edit func(*integration.Destination) error) error {
 	d, err := FindService(tx.Conn, kind)

@@ -23,6 +23,11 @@ func (s *Store) LegalPage(ctx context.Context, name legal.PageName, language str
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (legal.Page, error) { return GetPage(c, name, language) })
 }
 
+// CurrentLegalPage reads a page as part of a change.
+func CurrentLegalPage(name legal.PageName, language string) shopdb.Change[legal.Page] {
+	return func(tx *shopdb.Tx) (legal.Page, error) { return GetPage(tx.Conn, name, language) }
+}
+
 // SaveLegalPage stores the owner's text, or removes it if it is empty.
 func SaveLegalPage(page legal.Page) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (done struct{}, err error) {

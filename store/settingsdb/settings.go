@@ -29,6 +29,11 @@ func (s *Store) Settings(ctx context.Context) (orders.Settings, error) {
 	return shopdb.ReadOne(ctx, s.db, GetSettings)
 }
 
+// CurrentSettings reads the settings as part of a change.
+func CurrentSettings() shopdb.Change[orders.Settings] {
+	return func(tx *shopdb.Tx) (orders.Settings, error) { return GetSettings(tx.Conn) }
+}
+
 // EditSettings changes the settings. Orders keep what applied when they were placed.
 func EditSettings(edit orders.SettingsEdit) shopdb.Change[orders.Settings] {
 	return func(tx *shopdb.Tx) (orders.Settings, error) {

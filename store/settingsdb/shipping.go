@@ -33,6 +33,13 @@ func (s *Store) ShippingMethodPage(ctx context.Context, paging shopdb.Paging) (s
 	})
 }
 
+// CurrentShippingMethod reads a shipping method as part of a change.
+func CurrentShippingMethod(code string) shopdb.Change[catalogue.ShippingMethod] {
+	return func(tx *shopdb.Tx) (catalogue.ShippingMethod, error) {
+		return shopdb.Get(tx.Conn, "shipping method", shippingColumns, `select document from shipping_methods where code = ?`, code)
+	}
+}
+
 // SaveShippingMethod creates or replaces a shipping method.
 func SaveShippingMethod(method catalogue.ShippingMethod) shopdb.Change[shopdb.Saved[catalogue.ShippingMethod]] {
 	return func(tx *shopdb.Tx) (saved shopdb.Saved[catalogue.ShippingMethod], err error) {

@@ -80,7 +80,7 @@ func CategoriesPage(f ui.Frame, categories []catalogue.Category) templ.Component
 				return templ_7745c5c3_Err
 			}
 			for _, category := range categories {
-				rename := f.Form(ui.CategoriesPath + "/" + category.Slug)
+				rename := f.EditForm(ui.CategoriesPath+"/"+category.Slug, CategoryDigest(category))
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<section class=\"card\"><header class=\"spaced\"><h2>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

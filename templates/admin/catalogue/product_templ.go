@@ -225,7 +225,7 @@ func ProductPage(f ui.Frame, p catalogue.Product, categories []catalogue.Categor
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form := f.Form(ui.ProductPath(p.Slug))
+		form := f.EditForm(ui.ProductPath(p.Slug), ProductDigest(p))
 		templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -556,7 +556,24 @@ func variantsCard(f ui.Frame, p catalogue.Product) templ.Component {
 	})
 }
 
-// optionFields has a row for each name, and one for a new option.
+func optionNameField(row int, name string) ui.Field {
+	return ui.Field{Name: "option_name" + ui.RowSuffix(row), Label: "option_name", Value: name, Optional: true, Half: true}
+}
+
+func optionValueField(row int, value string) ui.Field {
+	return ui.Field{Name: "option_value" + ui.RowSuffix(row), Label: "option_value", Value: value, Optional: true, Half: true}
+}
+
+// optionRows returns the names and one empty row. Past the limit on options, only those with a value get a row.
+func optionRows(names []string, values map[string]string) (rows []string) {
+	for row, name := range append(names, "") {
+		if row < check.MaxOptions || values[name] != "" {
+			rows = append(rows, name)
+		}
+	}
+	return rows
+}
+
 func optionFields(f ui.Form, names []string, values map[string]string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -574,16 +591,14 @@ func optionFields(f ui.Form, names []string, values map[string]string) templ.Com
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		for row, name := range append(names, "") {
-			if row < check.MaxOptions || values[name] != "" {
-				templ_7745c5c3_Err = ui.Input(f, ui.Field{Name: "option_name" + ui.RowSuffix(row), Label: "option_name", Value: name, Optional: true, Half: true}).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				templ_7745c5c3_Err = ui.Input(f, ui.Field{Name: "option_value" + ui.RowSuffix(row), Label: "option_value", Value: values[name], Optional: true, Half: true}).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
+		for row, name := range ui.KeepRows(f, optionRows(names, values), optionNameField) {
+			templ_7745c5c3_Err = ui.Input(f, optionNameField(row, name)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Input(f, optionValueField(row, values[name])).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
 			}
 		}
 		return nil
@@ -615,7 +630,7 @@ func photosCard(f ui.Frame, p catalogue.Product) templ.Component {
 		var templ_7745c5c3_Var25 string
 		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(f.Locale.T("product.photos"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/catalogue/product.templ`, Line: 128, Col: 36}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/catalogue/product.templ`, Line: 143, Col: 36}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {

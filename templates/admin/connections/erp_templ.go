@@ -213,7 +213,7 @@ func ERPPage(f ui.Frame, d integration.Destination, inspection integration.Inspe
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		connection := f.Form(ui.DestinationPath(d.ID) + "/connection")
+		connection := f.EditForm(ui.DestinationPath(d.ID)+"/connection", ConnectionDigest(d))
 		templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -343,7 +343,7 @@ func ERPPage(f ui.Frame, d integration.Destination, inspection integration.Inspe
 				return templ_7745c5c3_Err
 			}
 			if inspection.Failure.Outcome == "" {
-				templ_7745c5c3_Err = translation(f.Form(ui.ERPPath(d.ID)), d, inspection.ERPTerms, rates).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = translation(f.EditForm(ui.ERPPath(d.ID), TranslationDigest(d)), d, inspection.ERPTerms, rates).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -200,7 +200,8 @@ func LegalPagePage(f ui.Frame, name legal.PageName, shown map[string]legal.Page)
 				return templ_7745c5c3_Err
 			}
 			for _, language := range locale.All() {
-				form, page := f.Form(ui.LegalPagePath(name)+"/"+language.Code), shown[language.Code]
+				page := shown[language.Code]
+				form := f.EditForm(ui.LegalPagePath(name)+"/"+language.Code, LegalPageDigest(page, language.Code))
 				templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

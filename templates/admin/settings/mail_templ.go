@@ -34,7 +34,7 @@ func MailPage(f ui.Frame, a integration.MailAccount, newest []integration.Delive
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form, isNew := f.Form(ui.MailPath), a.Host == ""
+		form, isNew := f.EditForm(ui.MailPath, MailDigest(a)), a.Host == ""
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -35,7 +35,7 @@ func PaymentsPage(f ui.Frame, stripe integration.StripeAccount) templ.Component 
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form, holds, p := f.Form(ui.PaymentPath), f.Form(ui.PaymentPath+"/holds"), f.Shop.Payments
+		form, holds, p := f.SettingsForm(ui.PaymentPath), f.SettingsForm(ui.PaymentPath+"/holds"), f.Shop.Payments
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -124,7 +124,7 @@ func PaymentsPage(f ui.Frame, stripe integration.StripeAccount) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = stripeForm(f.Form(ui.PaymentPath+"/stripe"), stripe).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stripeForm(f.SettingsForm(ui.PaymentPath+"/stripe"), stripe).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -193,6 +193,13 @@ func ShippingMethodsPage(f ui.Frame, methods []catalogue.ShippingMethod) templ.C
 	})
 }
 
+func shippingForm(f ui.Frame, m catalogue.ShippingMethod) ui.Form {
+	if m.Code == "" {
+		return f.Form(ui.ShippingMethodPath(""))
+	}
+	return f.EditForm(ui.ShippingMethodPath(m.Code), ShippingMethodDigest(m))
+}
+
 // ShippingMethodPage edits a shipping method. One without a code is new.
 func ShippingMethodPage(f ui.Frame, m catalogue.ShippingMethod) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -211,7 +218,7 @@ func ShippingMethodPage(f ui.Frame, m catalogue.ShippingMethod) templ.Component 
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form, title := f.Form(ui.ShippingMethodPath(m.Code)), cmp.Or(m.Name, f.T("shipping.add"))
+		form, title := shippingForm(f, m), cmp.Or(m.Name, f.T("shipping.add"))
 		templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -332,7 +339,7 @@ func countryFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("shipping.countries"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 65, Col: 37}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 72, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -370,6 +377,13 @@ func countryFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 	})
 }
 
+// anyCountryMarked reports whether one of some countries is ticked, or was changed meanwhile.
+func anyCountryMarked(f ui.Form, codes []string, served func(string) bool) bool {
+	return slices.ContainsFunc(codes, func(code string) bool {
+		return f.Checked("countries", code, served(code)) || f.ToggledMeanwhile("countries", code, served(code))
+	})
+}
+
 func countryDrawer(f ui.Form, id string, codes []string, served func(string) bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -392,7 +406,7 @@ func countryDrawer(f ui.Form, id string, codes []string, served func(string) boo
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if slices.ContainsFunc(codes, func(code string) bool { return f.Checked("countries", code, served(code)) }) {
+		if anyCountryMarked(f, codes, served) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, " open")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -405,7 +419,7 @@ func countryDrawer(f ui.Form, id string, codes []string, served func(string) boo
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(f.T(id))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 77, Col: 20}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 91, Col: 20}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {
@@ -423,7 +437,7 @@ func countryDrawer(f ui.Form, id string, codes []string, served func(string) boo
 			var templ_7745c5c3_Var18 string
 			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(f.T(id + "_help"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 79, Col: 38}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 93, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 			if templ_7745c5c3_Err != nil {
@@ -455,6 +469,16 @@ func countryDrawer(f ui.Form, id string, codes []string, served func(string) boo
 // spareSteps are the empty rows under a method's weight prices.
 const spareSteps = 3
 
+func overField(f ui.Form, row int, step catalogue.WeightPrice) ui.Field {
+	return f.WeightField("over"+ui.RowSuffix(row), step.Over).As("over")
+}
+
+func weightRows(f ui.Form, m catalogue.ShippingMethod) []catalogue.WeightPrice {
+	steps := slices.Concat(m.WeightPrices, make([]catalogue.WeightPrice, spareSteps))
+	steps = steps[:min(len(steps), check.MaxWeightPrices)]
+	return ui.KeepRows(f, steps, func(row int, step catalogue.WeightPrice) ui.Field { return overField(f, row, step) })
+}
+
 func weightFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -472,7 +496,6 @@ func weightFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		steps := append(m.WeightPrices, make([]catalogue.WeightPrice, spareSteps)...)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<details class=\"field drawer\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -490,7 +513,7 @@ func weightFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		var templ_7745c5c3_Var20 string
 		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("shipping.by_weight"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 95, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 118, Col: 38}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 		if templ_7745c5c3_Err != nil {
@@ -503,7 +526,7 @@ func weightFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		var templ_7745c5c3_Var21 string
 		templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("shipping.by_weight_help"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 96, Col: 50}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 119, Col: 50}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 		if templ_7745c5c3_Err != nil {
@@ -513,8 +536,8 @@ func weightFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for row, step := range steps[:min(len(steps), check.MaxWeightPrices)] {
-			templ_7745c5c3_Err = ui.Input(f, f.WeightField("over"+ui.RowSuffix(row), step.Over).As("over")).Render(ctx, templ_7745c5c3_Buffer)
+		for row, step := range weightRows(f, m) {
+			templ_7745c5c3_Err = ui.Input(f, overField(f, row, step)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -17,6 +17,7 @@ type Posted struct {
 	Action   string
 	Values   url.Values
 	Mistakes check.Invalid
+	Conflict bool // its record was changed after the form was opened
 }
 
 // Form is one form of a page.
@@ -24,9 +25,10 @@ type Form struct {
 	Frame
 
 	Action string
+	digest string // empty unless the form is guarded: see [Frame.EditForm]
 }
 
-func (f Frame) Form(action string) Form { return Form{f, action} }
+func (f Frame) Form(action string) Form { return Form{Frame: f, Action: action} }
 
 func (f Form) CameBack() bool { return f.Posted.Action == f.Action }
 
@@ -43,6 +45,8 @@ type Field struct {
 	Half         bool   // shares its row
 	Unit         string // stands behind the label
 	Rows         int    // of a text area
+
+	optionLabel string // of a choice's value
 }
 
 func (in Field) message() string { return "field." + cmp.Or(in.Label, in.Name) }
@@ -51,18 +55,29 @@ func (f Form) id(in Field) string {
 	return strings.ReplaceAll(strings.TrimPrefix(f.Action, Base+"/"), "/", "-") + "-" + in.Name
 }
 
+// Value returns what an input holds: what was posted if the form came back, and otherwise the field's own value.
+// After a conflict, a field that the user left alone takes the newer value.
 func (f Form) Value(in Field) string {
-	if f.CameBack() && f.Posted.Values.Has(in.Name) {
-		return f.Posted.Values.Get(in.Name)
+	if !f.CameBack() || !f.Posted.Values.Has(in.Name) {
+		return in.Value
 	}
-	return in.Value
+	posted := f.Posted.Values.Get(in.Name)
+	if f.inConflict() && f.wasShown(in, posted) {
+		return in.Value
+	}
+	return posted
 }
 
-func (f Form) Checked(name, value string, atFirst bool) bool {
-	if f.CameBack() {
-		return slices.Contains(f.Posted.Values[name], value)
+// Checked is [Form.Value] for a checkbox.
+func (f Form) Checked(name, value string, stored bool) bool {
+	if !f.CameBack() {
+		return stored
 	}
-	return atFirst
+	posted := slices.Contains(f.Posted.Values[name], value)
+	if f.inConflict() && posted == f.wasShown(Field{Name: name}, value) {
+		return stored
+	}
+	return posted
 }
 
 // Mistake words a field's first mistake, or returns "".
@@ -91,6 +106,8 @@ func (f Form) attributes(in Field) templ.Attributes {
 		attributes["aria-invalid"] = "true"
 		attributes["aria-describedby"] = id + "-mistake"
 		attributes["autofocus"] = true
+	} else if f.changedMeanwhile(in) {
+		attributes["aria-describedby"] = id + "-changed"
 	} else if f.Has(Prefix + in.message() + "_hint") {
 		attributes["aria-describedby"] = id + "-hint"
 	}
@@ -98,6 +115,18 @@ func (f Form) attributes(in Field) templ.Attributes {
 }
 
 type Option struct{ Value, Label string }
+
+// among gives a field the option that a browser selects: the one with its value, or else the first.
+func (in Field) among(options []Option) Field {
+	if len(options) == 0 {
+		return in
+	}
+	i := slices.IndexFunc(options, func(o Option) bool { return o.Value == in.Value })
+	selected := options[max(i, 0)]
+	in.Value = selected.Value
+	in.optionLabel = selected.Label
+	return in
+}
 
 // OptionsOf lists some values of a kind under their names.
 func OptionsOf[T ~string](f Frame, kind string, values ...T) []Option {

@@ -24,7 +24,8 @@ func addCategory(r *kit.Request) error {
 
 func renameCategory(r *kit.Request) error {
 	name := r.Typed("name")
-	return kit.Save(r, showCategories, catalogue.CheckCategoryName(name), cataloguedb.RenameCategory(r.ID(), name), ui.CategoriesPath, "stored")
+	change := kit.Guard(r, cataloguedb.CurrentCategory(r.ID()), view.CategoryDigest, cataloguedb.RenameCategory(r.ID(), name))
+	return kit.Save(r, showCategories, catalogue.CheckCategoryName(name), change, ui.CategoriesPath, "stored")
 }
 
 func removeCategory(r *kit.Request) error {

@@ -47,7 +47,8 @@ func addCoupon(r *kit.Request) error {
 
 func editCoupon(r *kit.Request) error {
 	coupon, mistakes := coupon(r, r.ID())
-	return kit.Save(r, showCoupon, mistakes, cataloguedb.SaveCoupon(coupon), ui.CouponsPath, "stored")
+	change := kit.Guard(r, cataloguedb.CurrentCoupon(coupon.Code), view.CouponDigest, cataloguedb.SaveCoupon(coupon))
+	return kit.Save(r, showCoupon, mistakes, change, ui.CouponsPath, "stored")
 }
 
 func removeCoupon(r *kit.Request) error {

@@ -98,7 +98,8 @@ func editProduct(r *kit.Request) error {
 	e := r.Reader()
 	edit := product(e, r.ID())
 	edit.KeepOthers = true
-	return kit.Save(r, showProduct, e.With(edit.Check()), cataloguedb.SaveProduct(edit), ui.ProductPath(r.ID()), "stored")
+	change := kit.Guard(r, cataloguedb.CurrentProduct(r.ID()), view.ProductDigest, cataloguedb.SaveProduct(edit))
+	return kit.Save(r, showProduct, e.With(edit.Check()), change, ui.ProductPath(r.ID()), "stored")
 }
 
 func removeProduct(r *kit.Request) error {

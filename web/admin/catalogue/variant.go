@@ -95,7 +95,8 @@ func editVariant(r *kit.Request) error {
 			e.Mistakes.Add("sale_price", "must be below the price")
 		}
 	}
-	return kit.Save(r, showVariant, e.With(edit.Check()), cataloguedb.EditVariant(edit), ui.VariantPath(sku(r)), "stored")
+	change := kit.Guard(r, cataloguedb.CurrentOffer(edit.SKU), view.VariantDigest, cataloguedb.EditVariant(edit))
+	return kit.Save(r, showVariant, e.With(edit.Check()), change, ui.VariantPath(sku(r)), "stored")
 }
 
 func removeVariant(r *kit.Request) error {

@@ -125,7 +125,8 @@ func editDestination(r *kit.Request) error {
 			}
 		}
 	}
-	return actOnDestination(r, "saved", integrationdb.EditDestination(r.ID(), edit), mistakes)
+	change := kit.Guard(r, integrationdb.CurrentDestination(r.ID()), view.DestinationDigest, integrationdb.EditDestination(r.ID(), edit))
+	return actOnDestination(r, "saved", change, mistakes)
 }
 
 func pauseDestination(r *kit.Request) error {

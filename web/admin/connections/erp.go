@@ -95,15 +95,14 @@ func showERP(r *kit.Request) error {
 	return r.Show(view.ERPPage(r.Frame, destination, inspectERP(r, destination, skus), rates, len(skus)))
 }
 
-func saveERP(r *kit.Request, edit integration.DestinationEdit, mistakes check.Invalid) error {
-	return kit.Submit(r, kit.Submission[integration.Destination]{
-		Page: showERP, Mistakes: mistakes, Change: integrationdb.EditDestination(r.ID(), edit), Next: kit.DoneTo[integration.Destination](ui.ERPPath(r.ID()), "saved"),
-	})
+func saveERP(r *kit.Request, digest func(integration.Destination) string, edit integration.DestinationEdit, mistakes check.Invalid) error {
+	change := kit.Guard(r, integrationdb.CurrentDestination(r.ID()), digest, integrationdb.EditDestination(r.ID(), edit))
+	return kit.Save(r, showERP, mistakes, change, ui.ERPPath(r.ID()), "saved")
 }
 
 func editConnection(r *kit.Request) error {
 	edit := connectionEdit(r)
-	return saveERP(r, edit, edit.Check())
+	return saveERP(r, view.ConnectionDigest, edit, edit.Check())
 }
 
 func editTranslation(r *kit.Request) error {
@@ -130,5 +129,5 @@ func editTranslation(r *kit.Request) error {
 	if twice || len(edit.Check()) > 0 {
 		mistakes.Add("codes", "is not a list of pairs")
 	}
-	return saveERP(r, edit, mistakes)
+	return saveERP(r, view.TranslationDigest, edit, mistakes)
 }

@@ -58,12 +58,20 @@ func Submit[T any](r *Request, s Submission[T]) error {
 	case err != nil:
 		return err
 	case answer.Status != http.StatusSeeOther:
-		return r.ShowAgain(s.Page, answer.Status, r.Frame.Refusal(string(answer.Body)))
+		return r.showRefusal(s.Page, answer)
 	case s.Arrive != nil:
 		return s.Arrive(string(answer.Body), !answer.Replayed)
 	default:
 		return r.SeeOther(string(answer.Body))
 	}
+}
+
+func (r *Request) showRefusal(show Handler, answer store.Answer) error {
+	refusal := string(answer.Body)
+	if refusal == ui.RefusalText(&check.Refusal{Code: check.ChangedMeanwhile}) {
+		return r.showConflict(show, r.Frame.Refusal(refusal))
+	}
+	return r.ShowAgain(show, answer.Status, r.Frame.Refusal(refusal))
 }
 
 func (r *Request) Caller() page.Caller {
@@ -157,7 +165,8 @@ func Save[T any](r *Request, show Handler, mistakes check.Invalid, change store.
 }
 
 func SaveSettings(e *Reader, show Handler, path string, edit orders.SettingsEdit) error {
-	return Save(e.Request, show, e.With(edit.Check()), settingsdb.EditSettings(edit), path, "saved")
+	change := GuardSettings(e.Request, settingsdb.EditSettings(edit))
+	return Save(e.Request, show, e.With(edit.Check()), change, path, "saved")
 }
 
 // PostedFields returns all the fields of the form that was posted.

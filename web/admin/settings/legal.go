@@ -37,5 +37,7 @@ func showLegalPage(r *kit.Request) error {
 
 func editLegalPage(r *kit.Request) error {
 	page := legal.Page{Name: legal.PageName(r.ID()), Language: r.Param("language"), Text: r.Paragraphs("text")}
-	return kit.Save(r, showLegalPage, page.Check(), settingsdb.SaveLegalPage(page), ui.LegalPagePath(page.Name), "stored")
+	digest := func(stored legal.Page) string { return view.LegalPageDigest(stored, page.Language) }
+	change := kit.Guard(r, settingsdb.CurrentLegalPage(page.Name, page.Language), digest, settingsdb.SaveLegalPage(page))
+	return kit.Save(r, showLegalPage, page.Check(), change, ui.LegalPagePath(page.Name), "stored")
 }

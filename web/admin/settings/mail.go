@@ -31,5 +31,7 @@ func editMail(r *kit.Request) error {
 		From: r.Typed("from"), Owner: r.Typed("owner"), ToBuyers: r.IsChecked("to_buyers"), NewOrders: r.IsChecked("new_orders"),
 	}
 	names := map[integration.DestinationKind]string{integration.BuyerMail: r.Frame.T("mail.to_buyer"), integration.OwnerMail: r.Frame.T("mail.to_owner")}
-	return kit.Save(r, showMail, e.With(account.Check()), integrationdb.SaveMailAccount(account, names), ui.MailPath, "mail_saved")
+	digest := func(service integration.Destination) string { return view.MailDigest(service.Mail) }
+	change := kit.Guard(r, integrationdb.CurrentService(integration.BuyerMail), digest, integrationdb.SaveMailAccount(account, names))
+	return kit.Save(r, showMail, e.With(account.Check()), change, ui.MailPath, "mail_saved")
 }

@@ -32,5 +32,6 @@ func editHolds(r *kit.Request) error {
 
 func editStripe(r *kit.Request) error {
 	account := integration.StripeAccount{SecretKey: r.Typed("api_password"), WebhookSecret: r.Typed("webhook_password")}
-	return kit.Save(r, showPayments, account.Check(), integrationdb.SaveStripeAccount(account, r.IsChecked("cards")), ui.PaymentPath, "saved")
+	change := kit.GuardSettings(r, integrationdb.SaveStripeAccount(account, r.IsChecked("cards")))
+	return kit.Save(r, showPayments, account.Check(), change, ui.PaymentPath, "saved")
 }

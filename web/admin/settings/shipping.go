@@ -51,7 +51,7 @@ func saveShippingMethod(r *kit.Request) error {
 		Code: cmp.Or(r.ID(), catalogue.Slugify(r.Typed("name"))), Name: r.Typed("name"), Description: r.Typed("description"), Countries: slices.Compact(countries),
 		Pickup: r.IsChecked("pickup"), Price: e.Amount("price"), FreeFrom: e.Amount("free_from"), MaxWeight: e.Grams("max_weight"), WeightPrices: weightPrices(e),
 	}
-	change := settingsdb.SaveShippingMethod(method)
+	change := kit.Guard(r, settingsdb.CurrentShippingMethod(r.ID()), view.ShippingMethodDigest, settingsdb.SaveShippingMethod(method))
 	if r.ID() == "" {
 		change = settingsdb.AddShippingMethod(method)
 	}

@@ -1,0 +1,32 @@
+package connections
+
+import (
+	"slices"
+
+	"semel/orders/integration"
+	"semel/templates/admin/ui"
+)
+
+// DestinationDigest covers what a webhook's settings form shows. Of its headers that is only the names, as the values are secrets.
+func DestinationDigest(d integration.Destination) string {
+	return ui.Digest(struct {
+		Settings     integration.Destination
+		KeyRetention string
+	}{
+		Settings: integration.Destination{
+			Name: d.Name, URL: d.URL, Events: slices.Sorted(slices.Values(d.Events)), Headers: withheld(d.Headers),
+			Concurrency: d.Concurrency, ExpectsReceipt: d.ExpectsReceipt, ReconcileURL: d.ReconcileURL,
+		},
+		KeyRetention: retentionValue(d.KeyRetention),
+	})
+}
+
+// ConnectionDigest covers what the form of an ERP's connection shows, which is never its password.
+func ConnectionDigest(d integration.Destination) string {
+	return ui.Digest(struct{ Name, URL, Database, User string }{d.Name, d.URL, d.ERP.Database, d.ERP.User})
+}
+
+// TranslationDigest covers how orders are translated for an ERP.
+func TranslationDigest(d integration.Destination) string {
+	return ui.Digest(integration.ERPSettings{Taxes: d.ERP.Taxes, Codes: d.ERP.Codes, Confirm: d.ERP.Confirm})
+}
