@@ -1,10 +1,12 @@
 package catalogue
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"semel/orders/calendar"
+	"semel/orders/check"
 )
 
 // priorDays is how far back the law looks for the price that a reduction is measured against.
@@ -31,10 +33,32 @@ func (p Prices) Equal(other Prices) bool {
 	return p.Price == other.Price && a.Price == b.Price && a.During.From.Equal(b.During.From) && a.During.Until.Equal(b.During.Until)
 }
 
-// OnSale reports whether the sale price is charged at some time.
-func (p Prices) OnSale(at time.Time) bool {
-	return p.Sale != nil && p.Sale.Price < p.Price && p.Sale.During.Includes(at)
+// HasLowerSale reports whether there is a sale price below the price. No other sale price is ever charged.
+func (p Prices) HasLowerSale() bool { return p.Sale != nil && p.Sale.Price < p.Price }
+
+// CheckSale is the rule for a person, who can mend both prices at once: a sale price must be below the price.
+func (p Prices) CheckSale() (invalid check.Invalid) {
+	if p.Sale != nil && !p.HasLowerSale() {
+		invalid.Add("sale_price", "must be below the price")
+	}
+	return invalid
 }
+
+// CheckNewSale is the rule for a program: a sale price that differs from the stored one must not be above the price.
+// Programs rely on the rest being accepted: an equal price, a price that falls below a sale, and a sale sent back as it was.
+func (p Prices) CheckNewSale(stored Prices) (invalid check.Invalid) {
+	if p.Sale == nil {
+		return nil
+	}
+	isNew := stored.Sale == nil || stored.Sale.Price != p.Sale.Price
+	if isNew && p.Sale.Price > p.Price {
+		invalid.Add("sale.price", fmt.Sprintf("must not be above the regular price of %d", p.Price))
+	}
+	return invalid
+}
+
+// OnSale reports whether the sale price is charged at some time.
+func (p Prices) OnSale(at time.Time) bool { return p.HasLowerSale() && p.Sale.During.Includes(at) }
 
 // Charged returns the price at some time.
 func (p Prices) Charged(at time.Time) int64 {

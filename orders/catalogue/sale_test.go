@@ -41,3 +41,28 @@ func TestThePriorPriceIsTheLowestOfThirtyDays(t *testing.T) {
 		Equal(t, name, catalogue.PriorPrice(c.history), c.want)
 	}
 }
+
+func TestASalePriceMustBeBelowThePrice(t *testing.T) {
+	t.Parallel()
+	regular := func(price int64) catalogue.Prices { return catalogue.Prices{Price: price} }
+	onSale := func(price, sale int64) catalogue.Prices {
+		return catalogue.Prices{Price: price, Sale: &catalogue.SalePrice{Price: sale}}
+	}
+	for name, c := range map[string]struct {
+		stored, wanted                catalogue.Prices
+		personRefused, programRefused bool
+	}{
+		"no sale":                       {onSale(100, 120), regular(100), false, false},
+		"a cent below":                  {regular(100), onSale(100, 99), false, false},
+		"equal":                         {regular(100), onSale(100, 100), true, false},
+		"a cent above":                  {regular(100), onSale(100, 101), true, true},
+		"below a price raised with it":  {regular(100), onSale(150, 120), false, false},
+		"above a price lowered with it": {regular(100), onSale(70, 80), true, true},
+		"the price falls below a sale":  {onSale(100, 80), onSale(70, 80), true, false},
+		"sent back unchanged":           {onSale(70, 80), onSale(70, 80), true, false},
+		"changed and still above":       {onSale(70, 80), onSale(70, 75), true, true},
+	} {
+		Equal(t, name+", by a person", c.wanted.CheckSale().Err() != nil, c.personRefused)
+		Equal(t, name+", by a program", c.wanted.CheckNewSale(c.stored).Err() != nil, c.programRefused)
+	}
+}

@@ -34,7 +34,7 @@ type Variant struct {
 
 // Sale is a lower price for some time.
 type Sale struct {
-	Price    int64     `json:"price" minimum:"0" maximum:"10000000000" doc:"It applies only while it is below the regular price."`
+	Price    int64     `json:"price" minimum:"0" maximum:"10000000000" doc:"It applies only while it is below the regular price. A new sale price above the regular price is refused."`
 	StartsAt time.Time `json:"starts_at,omitzero"`
 	EndsAt   time.Time `json:"ends_at,omitzero" doc:"The first moment at which it no longer applies."`
 }

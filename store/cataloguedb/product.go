@@ -111,16 +111,21 @@ func (s *Store) PublishedSlugs(ctx context.Context, most int) ([]string, error) 
 	})
 }
 
-// SaveProduct creates or changes a product.
+// SaveProduct creates or changes a product. It fails with a [check.Invalid] if a new sale price is above its price.
 func SaveProduct(edit catalogue.ProductEdit) shopdb.Change[shopdb.Saved[catalogue.Product]] {
-	return func(tx *shopdb.Tx) (saved shopdb.Saved[catalogue.Product], err error) {
-		if saved.Created, err = saveProduct(tx, edit, catalogue.Counted); err == nil {
-			err = indexProducts(tx, edit.Slug)
+	return func(tx *shopdb.Tx) (none shopdb.Saved[catalogue.Product], _ error) {
+		if err := checkNewSales(tx.Conn, edit.Variants); err != nil {
+			return none, err
 		}
-		if err == nil {
-			saved.Record, err = getProduct(tx.Conn, edit.Slug)
+		created, err := saveProduct(tx, edit, catalogue.Counted)
+		if err != nil {
+			return none, err
 		}
-		return saved, err
+		if err := indexProducts(tx, edit.Slug); err != nil {
+			return none, err
+		}
+		product, err := getProduct(tx.Conn, edit.Slug)
+		return shopdb.Saved[catalogue.Product]{Record: product, Created: created}, err
 	}
 }
 

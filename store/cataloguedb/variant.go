@@ -153,19 +153,42 @@ func (s *Store) PriceHistory(ctx context.Context, sku string, most int) ([]catal
 	})
 }
 
-// EditVariant changes a variant.
+// EditVariant changes a variant. It fails with a [check.Invalid] if a new sale price is above the price.
 func EditVariant(edit catalogue.VariantEdit) shopdb.Change[catalogue.Variant] {
-	return func(tx *shopdb.Tx) (catalogue.Variant, error) {
+	return func(tx *shopdb.Tx) (none catalogue.Variant, _ error) {
 		before, err := GetOffer(tx.Conn, edit.SKU)
 		if err != nil {
-			return before.Variant, err
+			return none, err
 		}
-		after, err := saveVariant(tx, before.Variant, edit.Apply(before.Variant), catalogue.Counted, "")
-		if err == nil && (edit.Options.Set || edit.Barcode.Set) {
-			err = indexProducts(tx, before.ProductSlug)
+		after := edit.Apply(before.Variant)
+		if err := after.CheckNewSale(before.Prices).Err(); err != nil {
+			return none, err
 		}
-		return after, err
+		after, err = saveVariant(tx, before.Variant, after, catalogue.Counted, "")
+		if err != nil {
+			return none, err
+		}
+		if edit.Options.Set || edit.Barcode.Set {
+			return after, indexProducts(tx, before.ProductSlug)
+		}
+		return after, nil
 	}
+}
+
+// checkNewSales judges the sale prices of a product's edit against the stored ones.
+func checkNewSales(c *sqlite.Conn, edits []catalogue.VariantEdit) error {
+	var invalid check.Invalid
+	for i, edit := range edits {
+		if edit.Sale.Value == nil {
+			continue
+		}
+		stored, err := findOffer(c, edit.SKU)
+		if err != nil {
+			return err
+		}
+		invalid.WithinItem("variants", i, edit.Apply(stored.Variant).CheckNewSale(stored.Prices))
+	}
+	return invalid.Err()
 }
 
 // withSKU makes one of the product's slug and the variant's options, if the edit has none.

@@ -72,7 +72,9 @@ func TestAVariantsFormsUndoNoSaleThatCameMeanwhile(t *testing.T) {
 	owner := s.SetUp()
 	page := owner.Open(mugVariant)
 	s.API.Place(t)
-	owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", "12")).WantText(t, "Enter an amount below the price")
+	for _, tooHigh := range []string{"12", "10"} {
+		owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", tooHigh)).WantText(t, "Enter an amount below the price")
+	}
 	owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", "8", "to", "2099-03-31")).WantText(t, "Buyers are shown €10.00", "On sale at €8.00 until 31 Mar 2099")
 	delivery := page.Fill("/admin/variant/stock", "reason", "received", "units", "5", "note", "DDT 7")
 	for range 2 {

@@ -68,3 +68,37 @@ func TestABadProductNamesItsFieldAndChangesNothing(t *testing.T) {
 	WantProblem(t, s.API.Do("PUT /products/cup", cups(sound+`, {"sku": "MUG", "price": 1}`)), 422, "sku_taken")
 	Equal(t, "variants", s.Books.Column(`select sku || ' ' || price || ' ' || stock from variants`), []string{"MUG 1000 10"})
 }
+
+func TestANewSalePriceAboveThePriceIsRefused(t *testing.T) {
+	s := Serve(t)
+	const put, patch = "PUT /products/cup", "PATCH /variants/CUP"
+	stored := func() []string {
+		return s.Books.Column(`select price || ' ' || coalesce(sale ->> 'price', '-') from variants where sku = 'CUP'`)
+	}
+	wantMistake(t, s.API.Do(put, cups(`{"sku": "CUP", "price": 100, "sale": {"price": 101}}`)), "variants[0].sale.price")
+	Equal(t, "products", s.Books.Count("products"), 1)
+
+	for _, step := range []struct{ call, body, mistake, want string }{
+		{put, cups(`{"sku": "CUP", "price": 100, "sale": {"price": 100}}`), "", "100 100"},
+		{patch, `{"sale": {"price": 101}}`, "sale.price", "100 100"},
+		{patch, `{"price": 150, "sale": {"price": 120}}`, "", "150 120"},
+		{patch, `{"price": 100, "sale": {"price": 110}}`, "sale.price", "150 120"},
+		{patch, `{"price": 100}`, "", "100 120"},
+		{patch, `{"sale": {"price": 120}}`, "", "100 120"},
+		{put, cups(`{"sku": "CUP", "price": 90, "sale": {"price": 120}}`), "", "90 120"},
+		{put, cups(`{"sku": "CUP", "price": 80}`), "", "80 120"},
+		{put, cups(`{"sku": "LID", "price": 1}, {"sku": "CUP", "price": 70, "sale": {"price": 75}}`), "variants[1].sale.price", "80 120"},
+		{patch, `{"sale": null}`, "", "80 -"},
+	} {
+		response := s.API.Do(step.call, step.body)
+		if step.mistake != "" {
+			wantMistake(t, response, step.mistake)
+		} else {
+			Equal(t, step.body+" is accepted", response.Status < 300, true)
+		}
+		Equal(t, "after "+step.body, stored(), []string{step.want})
+	}
+
+	wantMistake(t, s.API.Do(patch, `{"sale": {"price": 81}}`, "k"), "sale.price")
+	Equal(t, "the mended request under the same key", s.API.Do(patch, `{"sale": {"price": 79}}`, "k").Status, 200)
+}

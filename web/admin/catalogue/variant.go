@@ -91,10 +91,9 @@ func editVariant(r *kit.Request) error {
 	edit.Sale.Set = true
 	if r.Typed("sale_price") != "" {
 		edit.Sale.Value = &catalogue.SalePrice{Price: e.Amount("sale_price"), During: e.Period()}
-		if edit.Sale.Value.Price >= edit.Price.Value {
-			e.Mistakes.Add("sale_price", "must be below the price")
-		}
 	}
+	prices := catalogue.Prices{Price: edit.Price.Value, Sale: edit.Sale.Value}
+	e.Mistakes = e.With(prices.CheckSale())
 	change := kit.Guard(r, cataloguedb.CurrentOffer(edit.SKU), view.VariantDigest, cataloguedb.EditVariant(edit))
 	return kit.Save(r, showVariant, e.With(edit.Check()), change, ui.VariantPath(sku(r)), "stored")
 }
