@@ -12,6 +12,9 @@ const (
 	MaxOverlap     = 7 * 24 * time.Hour
 )
 
+// IsOverlap reports whether an old secret may stay in force for so long.
+func IsOverlap(overlap time.Duration) bool { return overlap >= 0 && overlap <= MaxOverlap }
+
 // Signing is what the webhooks between Semel and one other system are signed with.
 type Signing struct {
 	Secret       string

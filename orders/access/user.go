@@ -64,6 +64,14 @@ func EmailTaken() *check.Refusal {
 	return &check.Refusal{Code: check.UserExists, Detail: "There is a user with this address already."}
 }
 
+// CheckSomeoneLeft refuses to remove a user if nobody could sign in afterwards.
+func CheckSomeoneLeft(anyoneCanSignIn bool) error {
+	if !anyoneCanSignIn {
+		return &check.Refusal{Code: check.LastUser, Detail: "Nobody else could sign in."}
+	}
+	return nil
+}
+
 // LinkNotValid refuses a set-up link that was used, replaced, or has expired.
 func LinkNotValid() *check.Refusal {
 	return &check.Refusal{Code: check.LinkSpent, Detail: "This link has been used or has expired."}

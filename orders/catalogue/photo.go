@@ -18,6 +18,14 @@ type Photo struct {
 	Large, Small []byte
 }
 
+// CheckPhotoCount refuses more photos than a product can have.
+func CheckPhotoCount(count int) error {
+	if count > check.MaxPhotos {
+		return check.TooMany("photos of one product", check.MaxPhotos)
+	}
+	return nil
+}
+
 // LinkState says what became of a link to a photo.
 type LinkState string
 

@@ -80,6 +80,24 @@ func (p Product) OptionNames() (names []string) {
 	return slices.Compact(names)
 }
 
+// NewProduct returns what a product is before its first edit: it is published unless that says otherwise.
+func NewProduct() Product { return Product{Published: true} }
+
+const italianStandardRate tax.Rate = 22_00
+
+// SuggestedVATRate returns the rate to suggest for a new product, given the rates in use from the highest.
+// Italy's is the only standard rate that Semel knows.
+func SuggestedVATRate(country string, inUse []tax.Rate) check.Optional[tax.Rate] {
+	switch {
+	case country == tax.Italy:
+		return check.Some(italianStandardRate)
+	case len(inUse) > 0:
+		return check.Some(inUse[0])
+	default:
+		return check.Optional[tax.Rate]{}
+	}
+}
+
 // ProductFilter narrows a list of products.
 type ProductFilter struct {
 	Search    string // the starts of words in a name, description or SKU

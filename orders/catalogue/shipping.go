@@ -7,6 +7,17 @@ import (
 	"semel/orders/check"
 )
 
+// maxShippingMethods bounds what every checkout page reads and shows.
+const maxShippingMethods = 50
+
+// CheckShippingMethodCount refuses more shipping methods than a shop can have.
+func CheckShippingMethodCount(count int) error {
+	if count > maxShippingMethods {
+		return check.TooMany("shipping methods", maxShippingMethods)
+	}
+	return nil
+}
+
 // ShippingMethod is a way in which goods reach the buyer.
 type ShippingMethod struct {
 	Code         string

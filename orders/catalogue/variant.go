@@ -102,9 +102,15 @@ func (e VariantEdit) Check() (invalid check.Invalid) {
 	invalid.OptionalLine("barcode", e.Barcode.Value, check.MaxCodeLength)
 	invalid.Count("options", len(e.Options.Value), 0, check.MaxOptions)
 	for _, name := range slices.Sorted(maps.Keys(e.Options.Value)) {
-		if invalid.Line("options", name, check.MaxCodeLength) {
-			invalid.Line("options."+name, e.Options.Value[name], check.MaxCodeLength)
-		}
+		invalid = append(invalid, CheckOption(name, e.Options.Value[name])...)
+	}
+	return invalid
+}
+
+// CheckOption lists what is wrong with one of a variant's options.
+func CheckOption(name, value string) (invalid check.Invalid) {
+	if invalid.Line("options", name, check.MaxCodeLength) {
+		invalid.Line("options."+name, value, check.MaxCodeLength)
 	}
 	return invalid
 }
@@ -113,6 +119,29 @@ func CheckSKU(v *check.Invalid, sku string) {
 	if v.Line("sku", sku, check.MaxCodeLength) && sku != strings.TrimSpace(sku) {
 		v.Add("sku", "must not start or end with a space")
 	}
+}
+
+// CheckVariantCount refuses more variants than a product can have.
+func CheckVariantCount(count int) error {
+	if count > check.MaxVariants {
+		return check.TooMany("variants of one product", check.MaxVariants)
+	}
+	return nil
+}
+
+// CheckVariantRemovable refuses to remove a variant if its product, which has some number of them, has no other.
+func CheckVariantRemovable(sku string, variants int) error {
+	if variants <= 1 {
+		return &check.Refusal{Code: check.LastVariant, SKU: sku, Detail: "A product needs at least one variant."}
+	}
+	return nil
+}
+
+// FreeSKU makes a SKU of a product's slug and a variant's options, with a number behind it if it is taken.
+func FreeSKU(slug string, options map[string]string, taken func(sku string) (bool, error)) (string, error) {
+	name := slug + " " + Variant{Options: options}.Label()
+	sku, err := FreeSlug(name, func(candidate string) (bool, error) { return taken(strings.ToUpper(candidate)) })
+	return strings.ToUpper(sku), err
 }
 
 // SKUNotOnSale refuses to sell something that is not in the catalogue.

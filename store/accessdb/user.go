@@ -5,7 +5,6 @@ import (
 
 	"semel/orders"
 	"semel/orders/access"
-	"semel/orders/check"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 )
@@ -111,10 +110,10 @@ func RemoveUser(email string) shopdb.Change[access.User] {
 			return user, err
 		}
 		someoneLeft, err := anyoneCanSignIn(tx.Conn)
-		if err == nil && !someoneLeft {
-			err = &check.Refusal{Code: check.LastUser, Detail: "Nobody else could sign in."}
+		if err != nil {
+			return user, err
 		}
-		return user, err
+		return user, access.CheckSomeoneLeft(someoneLeft)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"semel/orders"
 	"semel/orders/catalogue"
-	"semel/orders/check"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/settingsdb"
@@ -31,14 +30,17 @@ func AddPhotos(slug string, photos ...catalogue.Photo) shopdb.Change[struct{}] {
 }
 
 func addPhoto(tx *shopdb.Tx, productID int64, photo catalogue.Photo) error {
-	added, err := tx.Insert(`
-		insert into photos (id, product_id, position, media_type, small, large)
-		select ?1, ?2, coalesce(max(position), 0) + 1, ?3, ?4, ?5 from photos where product_id = ?2 having count(*) < ?6`,
-		orders.NewID(), productID, photo.MediaType, photo.Small, photo.Large, check.MaxPhotos)
-	if err == nil && added == 0 {
-		return check.TooMany("photos of one product", check.MaxPhotos)
+	count, err := sqlite.One(tx.Conn, sqlite.Single[int], `select count(*) from photos where product_id = ?`, productID)
+	if err != nil {
+		return err
 	}
-	return err
+	if err := catalogue.CheckPhotoCount(count + 1); err != nil {
+		return err
+	}
+	return tx.Exec(`
+		insert into photos (id, product_id, position, media_type, small, large)
+		select ?1, ?2, coalesce(max(position), 0) + 1, ?3, ?4, ?5 from photos where product_id = ?2`,
+		orders.NewID(), productID, photo.MediaType, photo.Small, photo.Large)
 }
 
 // LeadWithPhoto makes a photo its product's main one.

@@ -153,7 +153,9 @@ func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, why catalogue.StockR
 	if !existed && edit.KeepOthers {
 		return false, check.Missing("product")
 	}
-	before.Record.Published = before.Record.Published || !existed
+	if !existed {
+		before.Record = catalogue.NewProduct()
+	}
 	p := edit.Apply(before.Record)
 	id, err := shopdb.Get(tx.Conn, "product", sqlite.Single[int64], `
 		insert into products (slug, name, description, vat_rate, published) values (?1, ?2, ?3, ?4, ?5)

@@ -3,7 +3,6 @@ package cataloguedb
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"semel/orders"
 	"semel/orders/catalogue"
@@ -96,11 +95,15 @@ func saveVariants(tx *shopdb.Tx, productID int64, edit catalogue.ProductEdit, wh
 			return err
 		}
 	}
-	count, err := shopdb.Get(tx.Conn, "count", sqlite.Single[int], `select count(*) from variants where product_id = ?`, productID)
-	if err == nil && count > check.MaxVariants {
-		return check.TooMany("variants of one product", check.MaxVariants)
+	count, err := countVariants(tx.Conn, productID)
+	if err != nil {
+		return err
 	}
-	return err
+	return catalogue.CheckVariantCount(count)
+}
+
+func countVariants(c *sqlite.Conn, productID int64) (int, error) {
+	return sqlite.One(c, sqlite.Single[int], `select count(*) from variants where product_id = ?`, productID)
 }
 
 // attachVariant makes a SKU a product's last.
@@ -191,11 +194,10 @@ func checkNewSales(c *sqlite.Conn, edits []catalogue.VariantEdit) error {
 	return invalid.Err()
 }
 
-// withSKU makes one of the product's slug and the variant's options, if the edit has none.
+// withSKU gives an edit a free SKU if it has none.
 func withSKU(c *sqlite.Conn, slug string, edit catalogue.VariantEdit) (_ catalogue.VariantEdit, err error) {
 	if edit.SKU == "" {
-		edit.SKU, err = catalogue.FreeSlug(slug+" "+edit.Apply(catalogue.Variant{}).Label(), sqlite.Exists(c, `select 1 from variants where sku = upper(?)`))
-		edit.SKU = strings.ToUpper(edit.SKU)
+		edit.SKU, err = catalogue.FreeSKU(slug, edit.Options.Value, sqlite.Exists(c, `select 1 from variants where sku = ?`))
 	}
 	return edit, err
 }
@@ -219,19 +221,24 @@ func AddVariant(slug string, edit catalogue.VariantEdit) shopdb.Change[shopdb.Sa
 
 // RemoveVariant takes a variant out of its product, unless it is the only one.
 func RemoveVariant(sku string) shopdb.Change[catalogue.Offer] {
-	return func(tx *shopdb.Tx) (catalogue.Offer, error) {
+	return func(tx *shopdb.Tx) (none catalogue.Offer, _ error) {
 		offer, err := GetOffer(tx.Conn, sku)
 		if err != nil {
-			return offer, err
+			return none, err
 		}
-		removed, err := tx.Change(`
-			update variants set product_id = null
-			where sku = ?1 and exists (select 1 from variants other where other.product_id = variants.product_id and other.sku != ?1)`, sku)
-		if err == nil && removed == 0 {
-			err = &check.Refusal{Code: check.LastVariant, SKU: sku, Detail: "A product needs at least one variant."}
-		}
+		productID, err := getProductID(tx.Conn, offer.ProductSlug)
 		if err != nil {
-			return offer, err
+			return none, err
+		}
+		count, err := countVariants(tx.Conn, productID)
+		if err != nil {
+			return none, err
+		}
+		if err := catalogue.CheckVariantRemovable(sku, count); err != nil {
+			return none, err
+		}
+		if err := tx.Exec(`update variants set product_id = null where sku = ?`, sku); err != nil {
+			return none, err
 		}
 		return offer, indexProducts(tx, offer.ProductSlug)
 	}

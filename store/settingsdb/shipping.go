@@ -4,14 +4,10 @@ import (
 	"context"
 
 	"semel/orders/catalogue"
-	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 )
-
-// maxShippingMethods bounds what every checkout page reads and shows.
-const maxShippingMethods = 50
 
 func shippingColumns(m *catalogue.ShippingMethod) []any {
 	return []any{sqlite.Via(m, func(stored wire.ShippingMethod) catalogue.ShippingMethod { return stored.Method(stored.Code) })}
@@ -42,19 +38,24 @@ func CurrentShippingMethod(code string) shopdb.Change[catalogue.ShippingMethod] 
 
 // SaveShippingMethod creates or replaces a shipping method.
 func SaveShippingMethod(method catalogue.ShippingMethod) shopdb.Change[shopdb.Saved[catalogue.ShippingMethod]] {
-	return func(tx *shopdb.Tx) (saved shopdb.Saved[catalogue.ShippingMethod], err error) {
+	return func(tx *shopdb.Tx) (none shopdb.Saved[catalogue.ShippingMethod], _ error) {
 		document := sqlite.AsJSON(new(wire.NewShippingMethod(method)))
 		replaced, err := tx.Change(`update shipping_methods set document = ? where code = ?`, document, method.Code)
-		saved.Record = method
-		saved.Created = replaced == 0
-		if err != nil || !saved.Created {
-			return saved, err
+		if err != nil {
+			return none, err
 		}
-		added, err := tx.Insert(`insert into shipping_methods (code, document) select ?, ? where (select count(*) from shipping_methods) < ?`, method.Code, document, maxShippingMethods)
-		if err == nil && added == 0 {
-			err = check.TooMany("shipping methods", maxShippingMethods)
+		saved := shopdb.Saved[catalogue.ShippingMethod]{Record: method, Created: replaced == 0}
+		if !saved.Created {
+			return saved, nil
 		}
-		return saved, err
+		count, err := sqlite.One(tx.Conn, sqlite.Single[int], `select count(*) from shipping_methods`)
+		if err != nil {
+			return none, err
+		}
+		if err := catalogue.CheckShippingMethodCount(count + 1); err != nil {
+			return none, err
+		}
+		return saved, tx.Exec(`insert into shipping_methods (code, document) values (?, ?)`, method.Code, document)
 	}
 }
 

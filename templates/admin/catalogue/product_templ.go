@@ -88,7 +88,7 @@ func NewProductPage(f ui.Frame, categories []catalogue.Category, rate check.Opti
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = describingFields(form, catalogue.Product{Published: true}, categories).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = describingFields(form, catalogue.NewProduct(), categories).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

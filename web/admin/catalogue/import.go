@@ -35,7 +35,7 @@ func fetchPhotos(r *kit.Request) error {
 // answers reads the preview's form. Before that is sent, they are what it suggests.
 func answers(r *kit.Request) (answers sheet.Answers, mistakes check.Invalid, err error) {
 	if r.Request().Method != http.MethodPost {
-		answers.VATRate, err = usualRate(r)
+		answers.VATRate, err = suggestedVATRate(r)
 		return answers, nil, err
 	}
 	e, prices := r.Reader(), r.Field("prices")

@@ -33,23 +33,16 @@ func showNewProduct(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	rate, err := usualRate(r)
+	rate, err := suggestedVATRate(r)
 	if err != nil {
 		return err
 	}
 	return r.Show(view.NewProductPage(r.Frame, categories, rate))
 }
 
-// italianRate is the standard one.
-const italianRate tax.Rate = 22_00
-
-// usualRate is what a form suggests, if anything.
-func usualRate(r *kit.Request) (check.Optional[tax.Rate], error) {
-	rates, err := r.Store.VATRates(r.Ctx())
-	if len(rates) > 0 && r.Frame.Shop.Country != tax.Italy {
-		return check.Some(rates[0]), err
-	}
-	return check.Optional[tax.Rate]{Set: r.Frame.Shop.Country == tax.Italy, Value: italianRate}, err
+func suggestedVATRate(r *kit.Request) (check.Optional[tax.Rate], error) {
+	inUse, err := r.Store.VATRates(r.Ctx())
+	return catalogue.SuggestedVATRate(r.Frame.Shop.Country, inUse), err
 }
 
 func showProduct(r *kit.Request) error {

@@ -57,7 +57,7 @@ func variant(e *kit.Reader, sku string) catalogue.VariantEdit {
 		if value == "" {
 			continue
 		}
-		if _, twice := edit.Options.Value[name]; twice || len(catalogue.VariantEdit{SKU: anySKU, Options: check.Some(map[string]string{name: value})}.Check()) > 0 {
+		if _, twice := edit.Options.Value[name]; twice || len(catalogue.CheckOption(name, value)) > 0 {
 			e.Mistakes.Add("option_name"+row, "is missing, too long, or there twice")
 		}
 		edit.Options.Value[name] = value

@@ -139,7 +139,7 @@ func pauseDestination(r *kit.Request) error {
 
 func overlap(r *kit.Request) (_ time.Duration, mistakes check.Invalid) {
 	overlap, err := time.ParseDuration(r.Field("overlap"))
-	if err != nil || overlap < 0 || overlap > access.MaxOverlap {
+	if err != nil || !access.IsOverlap(overlap) {
 		mistakes.Add("overlap", "is not on the list")
 	}
 	return overlap, mistakes
