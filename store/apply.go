@@ -9,13 +9,13 @@ import (
 	"semel/store/internal/shopdb"
 )
 
-// Refuse is a change that was refused before it got to the store. Under [Once],
-// a repeat of a request that succeeded still gets that success.
+// Refuse returns a change that only fails with a refusal. It lets a handler refuse under [Once],
+// where the repeat of a request that succeeded still gets that success.
 func Refuse[T any](refusal *check.Refusal) Change[T] {
 	return func(*shopdb.Tx) (none T, _ error) { return none, refusal }
 }
 
-// As names who makes a change that comes under no key.
+// As names the actor of a change that is made without a key.
 func As[T any](actor orders.ActorKind, change Change[T]) Change[T] {
 	return func(tx *shopdb.Tx) (T, error) {
 		tx.Actor = orders.Actor{Kind: actor}
@@ -23,7 +23,7 @@ func As[T any](actor orders.ActorKind, change Change[T]) Change[T] {
 	}
 }
 
-// Then joins two changes into one.
+// Then joins two changes into one, whose result is that of the second.
 func Then[A, B any](first Change[A], second Change[B]) Change[B] {
 	return func(tx *shopdb.Tx) (none B, _ error) {
 		if _, err := first(tx); err != nil {
@@ -48,7 +48,7 @@ func IfUnchanged[R, T any](current Change[R], isUnchanged func(R) bool, change C
 	}
 }
 
-// Apply makes a change for a caller that shares this process, and so cannot lose the answer.
+// Apply makes a change without a key. It is for callers in this process, which cannot lose the answer.
 func Apply[T any](ctx context.Context, s *Store, change Change[T]) (value T, err error) {
 	err = s.db.Admit(ctx, func(tx *shopdb.Tx) (err error) {
 		value, err = change(tx)

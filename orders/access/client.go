@@ -22,7 +22,7 @@ const (
 // AllRights lists the rights from least to most.
 func AllRights() []Rights { return []Rights{MayRead, MayWrite, MayAdminister} }
 
-// Include reports whether the rights are enough for something that needs others.
+// Include reports whether the rights are at least the needed ones.
 func (r Rights) Include(needed Rights) bool {
 	return slices.Index(AllRights(), r) >= slices.Index(AllRights(), needed)
 }
@@ -50,7 +50,7 @@ func NewClient(name string, rights Rights) (Client, error) {
 // NewToken returns an API token, which is shown once and never stored.
 func NewToken() string { return "semel_" + rand.Text() + rand.Text() }
 
-// CheckActive refuses to change a client that was revoked: that is for good.
+// CheckActive refuses to change a revoked client, as revoking is permanent.
 func (c Client) CheckActive() error {
 	if c.Revoked {
 		return &check.Refusal{Code: check.ClientRevoked, Detail: "This client was revoked."}

@@ -30,7 +30,9 @@ func NewSecret() string {
 
 // RotateSecret makes a new secret. The current one stays in force for the overlap.
 func (s *Signing) RotateSecret(overlap time.Duration, now time.Time) {
-	s.Secret, s.OldSecret, s.OverlapUntil = NewSecret(), s.Secret, now.Add(overlap)
+	s.OldSecret = s.Secret
+	s.Secret = NewSecret()
+	s.OverlapUntil = now.Add(overlap)
 }
 
 // SecretsAt returns the secrets in force, the newest first.

@@ -43,7 +43,7 @@ type SignIn struct {
 	ExpiresAt time.Time
 }
 
-// ParseEmail returns the spelling of an address by which a user is known.
+// ParseEmail checks an email address, and returns it as users are stored: trimmed and in lower case.
 func ParseEmail(typed string) (string, error) {
 	var invalid check.Invalid
 	email := strings.ToLower(strings.TrimSpace(typed))

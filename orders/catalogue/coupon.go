@@ -12,7 +12,7 @@ import (
 	"semel/orders/tax"
 )
 
-// Coupon takes an amount or a share off an order's goods.
+// Coupon takes an amount or a percentage off an order's goods.
 type Coupon struct {
 	Code    string
 	Amount  int64
@@ -28,15 +28,15 @@ func CouponCode(typed string) string { return strings.ToUpper(strings.TrimSpace(
 
 // ParseShare reads a coupon's percentage, which unlike a VAT rate may be 100.
 func ParseShare(text string) (tax.Rate, bool) {
-	if wholeShare.MatchString(text) {
+	if hundredPattern.MatchString(text) {
 		return tax.HundredPercent, true
 	}
 	return tax.ParseRate(text)
 }
 
 var (
-	couponPattern = regexp.MustCompile(`^[A-Z0-9][A-Z0-9_-]*$`)
-	wholeShare    = regexp.MustCompile(`^100(\.0+)?$`)
+	couponPattern  = regexp.MustCompile(`^[A-Z0-9][A-Z0-9_-]*$`)
+	hundredPattern = regexp.MustCompile(`^100(\.0+)?$`)
 )
 
 // Check lists the malformed fields.
@@ -57,15 +57,20 @@ func (c Coupon) Check() (invalid check.Invalid) {
 // UsedUp reports whether the coupon has reached its limit.
 func (c Coupon) UsedUp() bool { return c.MaxUses > 0 && c.Uses >= c.MaxUses }
 
+// Discount returns what the coupon takes off goods of some worth, or why it cannot be used.
 func (c Coupon) Discount(goods int64, now time.Time) (int64, error) {
-	switch {
-	case !c.Valid.Includes(now):
-		return 0, &check.Refusal{Code: check.CouponNotValid, Detail: fmt.Sprintf("The coupon %s is not valid at this time.", c.Code)}
-	case c.UsedUp():
-		return 0, &check.Refusal{Code: check.CouponUsedUp, Detail: fmt.Sprintf("The coupon %s has been used %d times, which is its limit.", c.Code, c.Uses)}
-	case goods < c.Minimum:
-		return 0, &check.Refusal{Code: check.CouponMinimum, Detail: fmt.Sprintf("The coupon %s needs goods of %d minor units.", c.Code, c.Minimum)}
-	default:
-		return min(c.Amount+money.DivideHalfUp(goods*int64(c.Percent), int64(tax.HundredPercent)), goods), nil
+	if !c.Valid.Includes(now) {
+		detail := fmt.Sprintf("The coupon %s is not valid at this time.", c.Code)
+		return 0, &check.Refusal{Code: check.CouponNotValid, Detail: detail}
 	}
+	if c.UsedUp() {
+		detail := fmt.Sprintf("The coupon %s has been used %d times, which is its limit.", c.Code, c.Uses)
+		return 0, &check.Refusal{Code: check.CouponUsedUp, Detail: detail}
+	}
+	if goods < c.Minimum {
+		detail := fmt.Sprintf("The coupon %s needs goods of %d minor units.", c.Code, c.Minimum)
+		return 0, &check.Refusal{Code: check.CouponMinimum, Detail: detail}
+	}
+	share := money.DivideHalfUp(goods*int64(c.Percent), int64(tax.HundredPercent))
+	return min(c.Amount+share, goods), nil
 }

@@ -29,7 +29,7 @@ func CheckPhotoCount(count int) error {
 // LinkState says what became of a link to a photo.
 type LinkState string
 
-// The states. A link is fetched only once the owner has made it wanted.
+// The states. A link is fetched only after the owner has asked for it, which makes it wanted.
 const (
 	LinkListed  LinkState = "listed"
 	LinkWanted  LinkState = "wanted"
@@ -45,7 +45,7 @@ type PhotoLink struct {
 	Failure     string
 }
 
-// PhotoLinks tell how far the fetching is.
+// PhotoLinks count the links by state, to show the progress of fetching them.
 type PhotoLinks struct {
 	Listed, Wanted, Failed int64
 
@@ -55,5 +55,8 @@ type PhotoLinks struct {
 // IsPhotoLink reports whether a text is an address that could be fetched.
 func IsPhotoLink(text string) bool {
 	link, err := url.Parse(text)
-	return err == nil && len(text) <= check.MaxURLLength && (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" && link.User == nil
+	if err != nil || len(text) > check.MaxURLLength {
+		return false
+	}
+	return (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" && link.User == nil
 }

@@ -27,7 +27,7 @@ type Product struct {
 	Variants    []Variant
 }
 
-// Category is a shelf of the catalogue.
+// Category is a named group of products.
 type Category struct {
 	Slug, Name string
 	Products   int64 // counted only in lists of categories
@@ -50,7 +50,7 @@ func (p Product) MainPhotoID() string {
 	return p.PhotoIDs[0]
 }
 
-// SoldOut reports whether no variant can be had.
+// SoldOut reports whether every variant is out of stock.
 func (p Product) SoldOut() bool {
 	return !slices.ContainsFunc(p.Variants, func(v Variant) bool { return v.Covers(1) })
 }
@@ -71,7 +71,7 @@ func (p Product) ReducedAlike(at time.Time) bool {
 	return !slices.ContainsFunc(p.Variants, func(v Variant) bool { return !v.Reduced(at) || v.PriorPrice != p.Variants[0].PriorPrice })
 }
 
-// OptionNames returns those that any variant has, in the order of their labels.
+// OptionNames returns the names of all the variants' options, sorted as in [Variant.Label].
 func (p Product) OptionNames() (names []string) {
 	for _, variant := range p.Variants {
 		names = slices.AppendSeq(names, maps.Keys(variant.Options))
@@ -112,11 +112,11 @@ type ProductEdit struct {
 	Description check.Optional[string]
 	VATRate     check.Optional[tax.Rate]
 	Published   check.Optional[bool]
-	Categories  check.Optional[[]string] // by name; those that are new are made
+	Categories  check.Optional[[]string] // by name; new ones are created
 	PhotoLinks  []string                 // to be fetched if the owner asks
 	Variants    []VariantEdit
 
-	// KeepOthers leaves the variants that are not listed. Otherwise they go off sale.
+	// KeepOthers leaves the variants that are not listed. Otherwise they are removed from the product.
 	KeepOthers bool
 }
 
@@ -167,9 +167,9 @@ var (
 	notInSlugs  = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
-func checkSlug(v *check.Invalid, field, slug string) {
-	if v.Line(field, slug, check.MaxCodeLength) && !IsSlug(slug) {
-		v.Add(field, "must start with a lower-case letter or digit, and hold only those, dots, hyphens and underscores")
+func checkSlug(invalid *check.Invalid, field, slug string) {
+	if invalid.Line(field, slug, check.MaxCodeLength) && !IsSlug(slug) {
+		invalid.Add(field, "must start with a lower-case letter or digit, and hold only those, dots, hyphens and underscores")
 	}
 }
 
@@ -178,7 +178,7 @@ func IsSlug(text string) bool {
 	return len(text) <= check.MaxCodeLength && slugPattern.MatchString(text)
 }
 
-// Slugify makes an address's last part of a name. It is never empty, and leaves room for a number behind it.
+// Slugify turns a name into a slug. The slug is never empty, and leaves room for a number at its end.
 func Slugify(name string) string {
 	slug := notInSlugs.ReplaceAllString(fold.Text(name), "-")
 	slug = strings.Trim(slug[:min(len(slug), check.MaxCodeLength-20)], "-")
@@ -190,7 +190,7 @@ func Slugify(name string) string {
 	return fmt.Sprintf("item-%x", digest[:3])
 }
 
-// NumberedSlug is the slug of the first, second or later thing that has a name.
+// NumberedSlug returns the slug of the first, second or later record with the same name.
 func NumberedSlug(base string, number int) string {
 	if number == 1 {
 		return base
@@ -198,7 +198,7 @@ func NumberedSlug(base string, number int) string {
 	return fmt.Sprint(base, "-", number)
 }
 
-// FreeSlug returns the slug of a name, with a number behind it if it is taken.
+// FreeSlug returns the slug of a name, with a number at its end if it is taken.
 func FreeSlug(name string, taken func(slug string) (bool, error)) (string, error) {
 	for number := 1; ; number++ {
 		slug := NumberedSlug(Slugify(name), number)

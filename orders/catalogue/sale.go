@@ -68,7 +68,7 @@ func (p Prices) Charged(at time.Time) int64 {
 	return p.Price
 }
 
-// Reduced reports whether a reduction may be announced: only against a higher price that was really asked.
+// Reduced reports whether a reduction may be announced. The law allows that only if a higher price was really charged.
 func (v Variant) Reduced(at time.Time) bool { return v.OnSale(at) && v.PriorPrice > v.Sale.Price }
 
 // PriceChange is an entry of a variant's price history.
@@ -84,7 +84,7 @@ type pricePeriod struct {
 	price int64
 }
 
-func pricePeriodsOf(history []PriceChange) (spells []pricePeriod) {
+func pricePeriodsOf(history []PriceChange) (periods []pricePeriod) {
 	for i, change := range history {
 		inForce, moments := calendar.Period{From: change.At}, []time.Time{change.At}
 		if i+1 < len(history) {
@@ -95,26 +95,27 @@ func pricePeriodsOf(history []PriceChange) (spells []pricePeriod) {
 		}
 		for _, moment := range moments {
 			if inForce.Includes(moment) {
-				spells = append(spells, pricePeriod{moment, change.Charged(moment)})
+				periods = append(periods, pricePeriod{moment, change.Charged(moment)})
 			}
 		}
 	}
-	return slices.CompactFunc(spells, func(a, b pricePeriod) bool { return a.price == b.price })
+	return slices.CompactFunc(periods, func(a, b pricePeriod) bool { return a.price == b.price })
 }
 
-// PriorPrice returns the lowest price of the 30 days before the last entry's sale begins, or 0 if there is none. The history runs from its oldest entry.
+// PriorPrice returns the lowest price of the 30 days before the last entry's sale begins, or 0 if there is none.
+// The history starts with its oldest entry.
 func PriorPrice(history []PriceChange) int64 {
 	last := history[len(history)-1]
 	if last.Sale == nil {
 		return 0
 	}
 	begins := slices.MaxFunc([]time.Time{last.At, last.Sale.During.From}, time.Time.Compare)
-	// The sale's spell may be older than the entry, which perhaps only moved its end.
-	spells := slices.DeleteFunc(pricePeriodsOf(history), func(s pricePeriod) bool { return s.from.After(begins) })
-	since := spells[len(spells)-1].from.AddDate(0, 0, -priorDays)
+	// The sale's period may be older than the last entry, which may only have moved the sale's end.
+	periods := slices.DeleteFunc(pricePeriodsOf(history), func(s pricePeriod) bool { return s.from.After(begins) })
+	since := periods[len(periods)-1].from.AddDate(0, 0, -priorDays)
 	var prices []int64
-	for i, before := range spells[:len(spells)-1] {
-		if spells[i+1].from.After(since) {
+	for i, before := range periods[:len(periods)-1] {
+		if periods[i+1].from.After(since) {
 			prices = append(prices, before.price)
 		}
 	}

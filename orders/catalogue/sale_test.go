@@ -21,7 +21,9 @@ func TestThePriorPriceIsTheLowestOfThirtyDays(t *testing.T) {
 		return catalogue.PriceChange{Prices: catalogue.Prices{Price: price}, At: day(on)}
 	}
 	sale := func(on int, price int64, from, until int) catalogue.PriceChange {
-		return catalogue.PriceChange{Prices: catalogue.Prices{Price: 100, Sale: &catalogue.SalePrice{Price: price, During: calendar.Period{From: day(from), Until: day(until)}}}, At: day(on)}
+		change := regular(on, 100)
+		change.Sale = &catalogue.SalePrice{Price: price, During: calendar.Period{From: day(from), Until: day(until)}}
+		return change
 	}
 	for name, c := range map[string]struct {
 		history []catalogue.PriceChange

@@ -76,18 +76,20 @@ func (m ShippingMethod) Charge(grams, worth int64) int64 {
 	return price
 }
 
+// CheckTakes refuses an order that goes to a country the method does not serve, or is too heavy for it.
 func (m ShippingMethod) CheckTakes(country string, grams int64) error {
-	switch {
-	case !m.Serves(country):
-		return &check.Refusal{Code: check.CountryNotServed, Detail: fmt.Sprintf("The shipping method %q does not go to %s.", m.Code, country)}
-	case !m.Carries(grams):
-		return &check.Refusal{Code: check.TooHeavy, Detail: fmt.Sprintf("The order weighs %d g, and the shipping method %q takes %d g.", grams, m.Code, m.MaxWeight)}
-	default:
-		return nil
+	if !m.Serves(country) {
+		detail := fmt.Sprintf("The shipping method %q does not go to %s.", m.Code, country)
+		return &check.Refusal{Code: check.CountryNotServed, Detail: detail}
 	}
+	if !m.Carries(grams) {
+		detail := fmt.Sprintf("The order weighs %d g, and the shipping method %q takes %d g.", grams, m.Code, m.MaxWeight)
+		return &check.Refusal{Code: check.TooHeavy, Detail: detail}
+	}
+	return nil
 }
 
-// ServedCountries returns those that any of some methods goes to.
+// ServedCountries returns the countries that at least one of the methods goes to.
 func ServedCountries(methods []ShippingMethod) (countries []string) {
 	for _, method := range methods {
 		countries = append(countries, method.Countries...)

@@ -23,7 +23,7 @@ const (
 	Untracked StockReason = "untracked"
 )
 
-// ManualReasons are those that a person can give.
+// ManualReasons returns the reasons that a person can choose.
 func ManualReasons() []StockReason { return []StockReason{Received, Returned, Lost, Counted} }
 
 // StockMovement is one change of a variant's stock.
@@ -36,7 +36,8 @@ type StockMovement struct {
 	At          time.Time
 }
 
-// StockEntry is a person's word on a stock. Only a count replaces it, so that the others lose no sale made meanwhile.
+// StockEntry is a change of stock that a person enters. Only a count replaces the stock.
+// The other reasons add or subtract, so they do not undo an order placed meanwhile.
 type StockEntry struct {
 	SKU      string
 	Reason   StockReason
@@ -54,7 +55,7 @@ func (e StockEntry) Check() (invalid check.Invalid) {
 	return invalid
 }
 
-// Apply returns the stock after the entry. An untracked one starts from zero.
+// Apply returns the variant with its stock after the entry. An untracked stock starts from zero.
 func (e StockEntry) Apply(v Variant) (Variant, error) {
 	units := v.Units() + e.Quantity
 	switch e.Reason {

@@ -115,9 +115,10 @@ func CheckOption(name, value string) (invalid check.Invalid) {
 	return invalid
 }
 
-func CheckSKU(v *check.Invalid, sku string) {
-	if v.Line("sku", sku, check.MaxCodeLength) && sku != strings.TrimSpace(sku) {
-		v.Add("sku", "must not start or end with a space")
+// CheckSKU notes what is wrong with a SKU.
+func CheckSKU(invalid *check.Invalid, sku string) {
+	if invalid.Line("sku", sku, check.MaxCodeLength) && sku != strings.TrimSpace(sku) {
+		invalid.Add("sku", "must not start or end with a space")
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 	WithdrawalPage PageName = "withdrawal"
 )
 
-// PageNames returns all of them.
+// PageNames returns the names of all legal pages.
 func PageNames() []PageName { return []PageName{TermsPage, "privacy", WithdrawalPage, "guarantee"} }
 
 // Page is a legal page in one language.
@@ -41,7 +41,7 @@ func StarterPage(name PageName, language string) (Page, error) {
 	return Page{Name: name, Language: language, Text: string(text), Starter: true}, nil
 }
 
-// Version names the page's text, or is empty if it has none.
+// Version returns a hash of the page's text, or "" if it has no text.
 func (p Page) Version() string {
 	if p.Text == "" {
 		return ""

@@ -47,7 +47,7 @@ func NewSale(s *catalogue.SalePrice) *Sale {
 	return ifAny(s, func(s catalogue.SalePrice) Sale { return Sale{s.Price, s.During.From.UTC(), s.During.Until.UTC()} })
 }
 
-// Sale converts it back.
+// Sale converts a sale to the catalogue's type.
 func (s *Sale) Sale() *catalogue.SalePrice {
 	return ifAny(s, func(s Sale) catalogue.SalePrice {
 		return catalogue.SalePrice{Price: s.Price, During: calendar.Period{From: s.StartsAt, Until: s.EndsAt}.Tidy()}

@@ -29,16 +29,16 @@ func RotateToken(clientID, token string) shopdb.Change[access.Client] {
 	return setTokenHash(clientID, hashToken(token))
 }
 
-// RevokeClient ends a client's access for good. Its row stays, as its orders refer to it.
+// RevokeClient ends a client's access permanently. Its row stays, as its orders refer to it.
 func RevokeClient(clientID string) shopdb.Change[access.Client] { return setTokenHash(clientID, nil) }
 
 func setTokenHash(clientID string, hash []byte) shopdb.Change[access.Client] {
 	return func(tx *shopdb.Tx) (access.Client, error) {
 		client, err := shopdb.Get(tx.Conn, "client", clientColumns, selectClient+`where id = ?`, clientID)
-		if err == nil {
-			err = client.CheckActive()
-		}
 		if err != nil {
+			return client, err
+		}
+		if err := client.CheckActive(); err != nil {
 			return client, err
 		}
 		tx.EndedToken = true
@@ -48,28 +48,29 @@ func setTokenHash(clientID string, hash []byte) shopdb.Change[access.Client] {
 
 // ClientByToken returns the client that a token belongs to.
 func (s *Store) ClientByToken(ctx context.Context, token string) (access.Client, error) {
-	hash, known := hashToken(token), s.db.Clients.Load()
-	if found, ok := known.Load(string(hash)); ok {
+	hash, cache := hashToken(token), s.db.Clients.Load()
+	if found, ok := cache.Load(string(hash)); ok {
 		client, _ := found.(access.Client)
 		return client, nil
 	}
 	client, err := shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (access.Client, error) {
 		return shopdb.Get(c, "client", clientColumns, selectClient+`where token_hash = ?`, hash)
 	})
-	if err == nil {
-		known.Store(string(hash), client)
+	if err != nil {
+		return client, err
 	}
-	return client, err
+	cache.Store(string(hash), client)
+	return client, nil
 }
 
-// Clients returns every client: those in use first, and among them the newest.
+// Clients returns every client: active ones before revoked ones, and the newest first.
 func (s *Store) Clients(ctx context.Context) ([]access.Client, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]access.Client, error) {
 		return sqlite.All(c, clientColumns, selectClient+`order by token_hash is null, id desc`)
 	})
 }
 
-// hashToken may be a fast hash, as a token is too random to be guessed from it.
+// hashToken uses a fast hash. That is safe, as a token is too random to be guessed.
 func hashToken(token string) []byte {
 	hash := sha256.Sum256([]byte(token))
 	return hash[:]

@@ -10,7 +10,7 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// Browser is one that is about to be signed in.
+// Browser is a browser that is about to be signed in.
 type Browser struct {
 	Token     string // what its cookie will hold
 	UserAgent string
@@ -26,29 +26,35 @@ func SignIn(user access.User, browser Browser) shopdb.Change[access.User] {
 	}
 }
 
-// SpendCode refuses the code of a time step that has signed the user in before.
+// SpendCode records the time step of a one-time code, and refuses a step that is not later than the last one used.
 func SpendCode(userID string, step int64) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (struct{}, error) {
 		spent, err := tx.Change(`update users set totp_step = ?1 where id = ?2 and totp_step < ?1`, step, userID)
-		if err == nil && spent == 0 {
-			err = &check.Refusal{Code: check.WrongCode, Detail: "This code has been used."}
+		if err != nil {
+			return struct{}{}, err
 		}
-		return struct{}{}, err
+		if spent == 0 {
+			return struct{}{}, &check.Refusal{Code: check.WrongCode, Detail: "This code has been used."}
+		}
+		return struct{}{}, nil
 	}
 }
 
-// checkPasswordUnchanged keeps a reset from being outrun: checking a password is slow, and done before the write.
+// checkPasswordUnchanged fails if the password was changed or reset after it was verified.
+// Verifying is slow, so it happens before the write.
 func checkPasswordUnchanged(tx *shopdb.Tx, user access.User) error {
-	_, err := shopdb.Get(tx.Conn, "user", sqlite.Single[string], `select id from users where id = ? and password_hash = ?`, user.ID, user.PasswordHash)
+	const query = `select id from users where id = ? and password_hash = ?`
+	_, err := shopdb.Get(tx.Conn, "user", sqlite.Single[string], query, user.ID, user.PasswordHash)
 	return err
 }
 
 func insertSignIn(tx *shopdb.Tx, user access.User, browser Browser) error {
+	expiresAt := tx.Now.Add(access.SignInLifetime)
 	return tx.Exec(`insert or replace into sign_ins (token_hash, id, user_id, browser, created_at, expires_at) values (?, ?, ?, ?, ?, ?)`,
-		hashToken(browser.Token), orders.NewID(), user.ID, browser.UserAgent, sqlite.Millis(tx.Now), sqlite.Millis(tx.Now.Add(access.SignInLifetime)))
+		hashToken(browser.Token), orders.NewID(), user.ID, browser.UserAgent, sqlite.Millis(tx.Now), sqlite.Millis(expiresAt))
 }
 
-// SignOut ends one of a user's sign-ins. One that has ended already is no error.
+// SignOut ends one of a user's sign-ins. It is no error if that has ended already.
 func SignOut(userID, signInID string) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (struct{}, error) {
 		return struct{}{}, tx.Exec(`delete from sign_ins where user_id = ? and id = ?`, userID, signInID)
@@ -77,6 +83,7 @@ func (s *Store) SignIns(ctx context.Context, userID string) ([]access.SignIn, er
 	})
 }
 
+// SweepSignIns deletes the sign-ins and set-up links that have expired.
 func SweepSignIns(tx *shopdb.Tx) error {
 	if err := tx.Exec(`delete from sign_ins where expires_at <= ?`, sqlite.Millis(tx.Now)); err != nil {
 		return err

@@ -40,10 +40,11 @@ func (s *Store) AnyoneCanSignIn(ctx context.Context) (bool, error) {
 	return shopdb.Read(ctx, s.db, anyoneCanSignIn)
 }
 
-// OfferSetUp makes a token the link for the first user, if there is none. It reports whether it did.
+// OfferSetUp stores the token of the set-up link for the first user, unless there are users. It reports whether it did.
 func OfferSetUp(token string) shopdb.Change[bool] {
 	return func(tx *shopdb.Tx) (bool, error) {
-		if done, err := shopdb.Get(tx.Conn, "user", sqlite.Single[bool], `select exists (select 1 from users)`); done || err != nil {
+		hasUsers, err := shopdb.Get(tx.Conn, "user", sqlite.Single[bool], `select exists (select 1 from users)`)
+		if err != nil || hasUsers {
 			return false, err
 		}
 		return true, replaceLink(tx, "", token)
@@ -62,9 +63,10 @@ func replaceLink(tx *shopdb.Tx, userID, token string) error {
 func insertUser(tx *shopdb.Tx, email string) (user access.User, added bool, err error) {
 	rows, err := tx.Change(`insert into users (id, email, password_hash, created_at) values (?, ?, '', ?) on conflict (email) do nothing`,
 		orders.NewID(), email, sqlite.Millis(tx.Now))
-	if err == nil {
-		user, err = getUser(tx.Conn, email)
+	if err != nil {
+		return user, false, err
 	}
+	user, err = getUser(tx.Conn, email)
 	return user, rows > 0, err
 }
 
@@ -72,11 +74,11 @@ func insertUser(tx *shopdb.Tx, email string) (user access.User, added bool, err 
 func AddUser(email, token string) shopdb.Change[access.User] {
 	return func(tx *shopdb.Tx) (access.User, error) {
 		user, added, err := insertUser(tx, email)
-		if err == nil && !added {
-			err = access.EmailTaken()
-		}
 		if err != nil {
 			return user, err
+		}
+		if !added {
+			return user, access.EmailTaken()
 		}
 		return user, replaceLink(tx, user.ID, token)
 	}
@@ -86,13 +88,13 @@ func AddUser(email, token string) shopdb.Change[access.User] {
 func ResetUser(email, token string) shopdb.Change[access.User] {
 	return func(tx *shopdb.Tx) (access.User, error) {
 		user, err := getUser(tx.Conn, email)
-		if err == nil {
-			err = setPassword(tx, user.ID, "", "")
-		}
-		if err == nil {
-			err = tx.Exec(`update users set totp_secret = '' where id = ?`, user.ID)
-		}
 		if err != nil {
+			return user, err
+		}
+		if err := setPassword(tx, user.ID, "", ""); err != nil {
+			return user, err
+		}
+		if err := tx.Exec(`update users set totp_secret = '' where id = ?`, user.ID); err != nil {
 			return user, err
 		}
 		return user, replaceLink(tx, user.ID, token)
@@ -103,10 +105,10 @@ func ResetUser(email, token string) shopdb.Change[access.User] {
 func RemoveUser(email string) shopdb.Change[access.User] {
 	return func(tx *shopdb.Tx) (access.User, error) {
 		user, err := getUser(tx.Conn, email)
-		if err == nil {
-			err = tx.Exec(`delete from users where id = ?`, user.ID)
-		}
 		if err != nil {
+			return user, err
+		}
+		if err := tx.Exec(`delete from users where id = ?`, user.ID); err != nil {
 			return user, err
 		}
 		someoneLeft, err := anyoneCanSignIn(tx.Conn)
@@ -117,7 +119,7 @@ func RemoveUser(email string) shopdb.Change[access.User] {
 	}
 }
 
-// setPassword also ends every other way in that the old password or a link had opened.
+// setPassword stores a password's hash, and ends the user's set-up links and every sign-in but one.
 func setPassword(tx *shopdb.Tx, userID, hash, keptSignInID string) error {
 	if err := tx.Exec(`update users set password_hash = ? where id = ?`, hash, userID); err != nil {
 		return err
@@ -138,7 +140,7 @@ func ChangePassword(signIn access.SignIn, hash string) shopdb.Change[access.User
 	}
 }
 
-// SetTOTP has signing in need a code, or with no secret no longer, and signs the user's other browsers out.
+// SetTOTP turns one-time codes on, or off if the secret is empty. It signs the user's other browsers out.
 func SetTOTP(signIn access.SignIn, secret string) shopdb.Change[access.User] {
 	return func(tx *shopdb.Tx) (access.User, error) {
 		if _, err := ChangePassword(signIn, signIn.User.PasswordHash)(tx); err != nil {
@@ -153,10 +155,13 @@ func linkOwner(c *sqlite.Conn, token string, nowMillis int64) (string, error) {
 	email, valid, err := sqlite.Find(c, sqlite.Single[string], `
 		select coalesce(u.email, '') from set_up_links l left join users u on u.id = l.user_id
 		where l.token_hash = ? and l.expires_at > ?`, hashToken(token), nowMillis)
-	if err == nil && !valid {
-		err = access.LinkNotValid()
+	if err != nil {
+		return "", err
 	}
-	return email, err
+	if !valid {
+		return "", access.LinkNotValid()
+	}
+	return email, nil
 }
 
 // LinkOwner returns the address that a set-up link is for, or "" if it makes the first user.

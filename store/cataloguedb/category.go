@@ -18,7 +18,7 @@ func categoriesOf(c *sqlite.Conn, productID int64) ([]catalogue.Category, error)
 		`select slug, name from product_categories join categories on id = category_id where product_id = ? order by folded`, productID)
 }
 
-// Categories returns all of them by name, with how many products each has.
+// Categories returns all categories by name, with how many products each has.
 func (s *Store) Categories(ctx context.Context) ([]catalogue.Category, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Category, error) {
 		return sqlite.All(c, func(c *catalogue.Category) []any { return []any{&c.Slug, &c.Name, &c.Products} },
@@ -26,7 +26,7 @@ func (s *Store) Categories(ctx context.Context) ([]catalogue.Category, error) {
 	})
 }
 
-// StockedCategories returns those that have a published product, by name.
+// StockedCategories returns the categories that have a published product, by name.
 func (s *Store) StockedCategories(ctx context.Context) ([]catalogue.Category, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Category, error) {
 		return sqlite.All(c, categoryColumns, `
@@ -43,8 +43,8 @@ func CurrentCategory(slug string) shopdb.Change[catalogue.Category] {
 	}
 }
 
-// categoryNamed returns a category's id, and makes it if it is new. Case and accents do not count.
-func categoryNamed(tx *shopdb.Tx, name string) (int64, error) {
+// ensureCategory returns a category's id, and makes it if it is new. Case and accents do not count.
+func ensureCategory(tx *shopdb.Tx, name string) (int64, error) {
 	id, found, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `select id from categories where folded = ?`, fold.Text(name))
 	if err != nil || found {
 		return id, err
@@ -61,10 +61,11 @@ func setCategories(tx *shopdb.Tx, productID int64, names []string) error {
 		return err
 	}
 	for _, name := range names {
-		id, err := categoryNamed(tx, name)
-		if err == nil {
-			err = tx.Exec(`insert into product_categories (category_id, product_id) values (?, ?) on conflict do nothing`, id, productID)
+		id, err := ensureCategory(tx, name)
+		if err != nil {
+			return err
 		}
+		err = tx.Exec(`insert into product_categories (category_id, product_id) values (?, ?) on conflict do nothing`, id, productID)
 		if err != nil {
 			return err
 		}
@@ -75,22 +76,25 @@ func setCategories(tx *shopdb.Tx, productID int64, names []string) error {
 // AddCategory makes a category, unless it is there.
 func AddCategory(name string) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (struct{}, error) {
-		_, err := categoryNamed(tx, name)
+		_, err := ensureCategory(tx, name)
 		return struct{}{}, err
 	}
 }
 
-// RenameCategory keeps the category's address, so that links to it go on working.
+// RenameCategory changes a category's name. Its slug stays, so that links to it go on working.
 func RenameCategory(slug, name string) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (done struct{}, _ error) {
 		if _, err := shopdb.Get(tx.Conn, "category", sqlite.Single[int64], `select id from categories where slug = ?`, slug); err != nil {
 			return done, err
 		}
 		renamed, err := tx.Change(`update or ignore categories set name = ?, folded = ? where slug = ?`, name, fold.Text(name), slug)
-		if err == nil && renamed == 0 {
-			err = &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a category %q already.", name)}
+		if err != nil {
+			return done, err
 		}
-		return done, err
+		if renamed == 0 {
+			return done, &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a category %q already.", name)}
+		}
+		return done, nil
 	}
 }
 

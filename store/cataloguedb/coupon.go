@@ -16,7 +16,7 @@ var couponColumns = sqlite.WithNumber(func(c *catalogue.Coupon) []any {
 	return []any{&c.Code, &c.Amount, &c.Percent, &c.Minimum, sqlite.Time(&c.Valid.From), sqlite.Time(&c.Valid.Until), &c.MaxUses, &c.Uses}
 })
 
-// FindCoupon returns nil if there is none.
+// FindCoupon returns the coupon with a code, or nil if there is none.
 func FindCoupon(c *sqlite.Conn, code string) (*catalogue.Coupon, error) {
 	row, found, err := sqlite.Find(c, couponColumns, selectCoupon+`where code = ?`, code)
 	if !found {
@@ -62,7 +62,8 @@ func SaveCoupon(coupon catalogue.Coupon) shopdb.Change[shopdb.Saved[catalogue.Co
 		return saved, tx.Exec(`
 			insert into coupons (code, amount, percent, minimum, starts_at, ends_at, max_uses) values (?1, ?2, ?3, ?4, ?5, ?6, ?7)
 			on conflict (code) do update set amount = ?2, percent = ?3, minimum = ?4, starts_at = ?5, ends_at = ?6, max_uses = ?7`,
-			coupon.Code, coupon.Amount, coupon.Percent, coupon.Minimum, sqlite.Millis(coupon.Valid.From), sqlite.Millis(coupon.Valid.Until), coupon.MaxUses)
+			coupon.Code, coupon.Amount, coupon.Percent, coupon.Minimum,
+			sqlite.Millis(coupon.Valid.From), sqlite.Millis(coupon.Valid.Until), coupon.MaxUses)
 	}
 }
 
@@ -70,14 +71,17 @@ func SaveCoupon(coupon catalogue.Coupon) shopdb.Change[shopdb.Saved[catalogue.Co
 func AddCoupon(coupon catalogue.Coupon) shopdb.Change[shopdb.Saved[catalogue.Coupon]] {
 	return func(tx *shopdb.Tx) (shopdb.Saved[catalogue.Coupon], error) {
 		saved, err := SaveCoupon(coupon)(tx)
-		if err == nil && !saved.Created {
-			err = &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a coupon %s already.", coupon.Code)}
+		if err != nil {
+			return saved, err
 		}
-		return saved, err
+		if !saved.Created {
+			return saved, &check.Refusal{Code: check.NameTaken, Detail: fmt.Sprintf("There is a coupon %s already.", coupon.Code)}
+		}
+		return saved, nil
 	}
 }
 
-// RemoveCoupon ends a coupon. Orders keep its code and discount.
+// RemoveCoupon deletes a coupon. Orders keep its code and discount.
 func RemoveCoupon(code string) shopdb.Change[struct{}] {
 	return shopdb.OnRecord("coupon", `delete from coupons where code = ?`, code)
 }

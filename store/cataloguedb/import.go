@@ -12,22 +12,22 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// catalogueView shows an import the catalogue of one snapshot or transaction.
+// catalogueView lets an import read the catalogue, within one snapshot or transaction.
 type catalogueView struct {
 	*sqlite.Conn
 
 	now time.Time
 }
 
-func (s catalogueView) Now() time.Time { return s.now }
+func (v catalogueView) Now() time.Time { return v.now }
 
-func (s catalogueView) Owner(sku string) (string, error) {
-	slug, _, err := sqlite.Find(s.Conn, sqlite.Single[string], `select slug from variants join products on id = product_id where sku = ?`, sku)
+func (v catalogueView) Owner(sku string) (string, error) {
+	slug, _, err := sqlite.Find(v.Conn, sqlite.Single[string], `select slug from variants join products on id = product_id where sku = ?`, sku)
 	return slug, err
 }
 
-func (s catalogueView) Product(slug string) (catalogue.Product, error) {
-	product, err := getProduct(s.Conn, slug)
+func (v catalogueView) Product(slug string) (catalogue.Product, error) {
+	product, err := getProduct(v.Conn, slug)
 	if check.IsMissing(err) {
 		return catalogue.Product{}, nil
 	}
@@ -40,7 +40,7 @@ func (s *Store) PlanImport(ctx context.Context, file *sheet.Catalogue) (sheet.Pl
 }
 
 // Import loads a catalogue whole or not at all. It plans anew, as the shop may have changed since a preview.
-// Progress is told of each product that is stored.
+// It calls progress after each product.
 func Import(file *sheet.Catalogue, progress func()) shopdb.Change[sheet.Plan] {
 	return func(tx *shopdb.Tx) (sheet.Plan, error) {
 		plan, err := file.Plan(catalogueView{tx.Conn, tx.Now})
@@ -63,7 +63,7 @@ func Import(file *sheet.Catalogue, progress func()) shopdb.Change[sheet.Plan] {
 	}
 }
 
-// ImportUpload is [Import] for a file that was kept for its preview, and now goes.
+// ImportUpload is [Import] for an upload, which it deletes.
 func ImportUpload(id string, file *sheet.Catalogue) shopdb.Change[sheet.Plan] {
 	return func(tx *shopdb.Tx) (sheet.Plan, error) {
 		if _, err := shopdb.OnRecord("upload", `delete from uploads where id = ?`, id)(tx); err != nil {

@@ -10,7 +10,7 @@ import (
 	"semel/store/settingsdb"
 )
 
-// Image returns one size of a photo. An id's picture never changes, so browsers may keep it for good.
+// Image returns one size of a photo. An id's picture never changes, so browsers may cache it forever.
 func (s *Store) Image(ctx context.Context, id string, small bool) (catalogue.Image, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.Image, error) {
 		return shopdb.Get(c, "image", func(i *catalogue.Image) []any { return []any{&i.MediaType, &i.Content} },
@@ -18,14 +18,19 @@ func (s *Store) Image(ctx context.Context, id string, small bool) (catalogue.Ima
 	})
 }
 
-// AddPhotos adds photos behind a product's others.
+// AddPhotos adds photos after a product's others.
 func AddPhotos(slug string, photos ...catalogue.Photo) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (done struct{}, _ error) {
 		productID, err := getProductID(tx.Conn, slug)
-		for i := 0; err == nil && i < len(photos); i++ {
-			err = addPhoto(tx, productID, photos[i])
+		if err != nil {
+			return done, err
 		}
-		return done, err
+		for _, photo := range photos {
+			if err := addPhoto(tx, productID, photo); err != nil {
+				return done, err
+			}
+		}
+		return done, nil
 	}
 }
 
@@ -45,7 +50,9 @@ func addPhoto(tx *shopdb.Tx, productID int64, photo catalogue.Photo) error {
 
 // LeadWithPhoto makes a photo its product's main one.
 func LeadWithPhoto(id string) shopdb.Change[struct{}] {
-	return shopdb.OnRecord("photo", `update photos set position = (select min(position) - 1 from photos other where other.product_id = photos.product_id) where id = ? and product_id is not null`, id)
+	return shopdb.OnRecord("photo", `
+		update photos set position = (select min(position) - 1 from photos other where other.product_id = photos.product_id)
+		where id = ? and product_id is not null`, id)
 }
 
 // RemovePhoto deletes a product's photo.
@@ -55,18 +62,21 @@ func RemovePhoto(id string) shopdb.Change[struct{}] {
 
 // SetLogo replaces the shop's logo, or removes it if there is no photo.
 func SetLogo(logo *catalogue.Photo) shopdb.Change[orders.Settings] {
-	return func(tx *shopdb.Tx) (orders.Settings, error) {
+	return func(tx *shopdb.Tx) (none orders.Settings, _ error) {
 		settings, err := settingsdb.GetSettings(tx.Conn)
-		if err == nil {
-			err = tx.Exec(`delete from photos where id = ?`, settings.LogoID)
+		if err != nil {
+			return none, err
+		}
+		if err := tx.Exec(`delete from photos where id = ?`, settings.LogoID); err != nil {
+			return none, err
 		}
 		settings.LogoID = ""
-		if err == nil && logo != nil {
+		if logo != nil {
 			settings.LogoID = orders.NewID()
-			err = tx.Exec(`insert into photos (id, position, media_type, small, large) values (?1, 0, ?2, ?3, ?3)`, settings.LogoID, logo.MediaType, logo.Small)
-		}
-		if err != nil {
-			return settings, err
+			const insert = `insert into photos (id, position, media_type, small, large) values (?1, 0, ?2, ?3, ?3)`
+			if err := tx.Exec(insert, settings.LogoID, logo.MediaType, logo.Small); err != nil {
+				return none, err
+			}
 		}
 		return settings, settingsdb.SaveSettings(tx, settings)
 	}

@@ -10,33 +10,39 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-func listPhotoLinks(tx *shopdb.Tx, productID int64, urls []string) (err error) {
-	for i := 0; err == nil && i < len(urls); i++ {
-		err = tx.Exec(`insert into photo_links (product_id, url, state) values (?, ?, 'listed') on conflict do nothing`, productID, urls[i])
+func addPhotoLinks(tx *shopdb.Tx, productID int64, urls []string) error {
+	for _, url := range urls {
+		err := tx.Exec(`insert into photo_links (product_id, url, state) values (?, ?, 'listed') on conflict do nothing`, productID, url)
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
-const selectPhotoLink = `select number, slug, url, failure from photo_links join products on id = product_id where state = ? order by number limit ?`
+const selectPhotoLink = `
+	select number, slug, url, failure from photo_links join products on id = product_id
+	where state = ? order by number limit ?`
 
 func photoLinkColumns(l *catalogue.PhotoLink) []any {
 	return []any{&l.Number, &l.ProductSlug, &l.URL, &l.Failure}
 }
 
-// PhotoLinks tells how far the fetching is, with some of its failures.
-func (s *Store) PhotoLinks(ctx context.Context, mostFailures int) (catalogue.PhotoLinks, error) {
+// PhotoLinks counts the links by state, and returns the first failures.
+func (s *Store) PhotoLinks(ctx context.Context, maxFailures int) (catalogue.PhotoLinks, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (catalogue.PhotoLinks, error) {
 		links, err := shopdb.Get(c, "count", func(l *catalogue.PhotoLinks) []any { return []any{&l.Listed, &l.Wanted, &l.Failed} }, `
 			select count(*) filter (where state = 'listed'), count(*) filter (where state = 'wanted'), count(*) filter (where state = 'failed')
 			from photo_links where state in ('listed', 'wanted', 'failed')`)
-		if err == nil {
-			links.Failures, err = sqlite.All(c, photoLinkColumns, selectPhotoLink, catalogue.LinkFailed, mostFailures)
+		if err != nil {
+			return links, err
 		}
+		links.Failures, err = sqlite.All(c, photoLinkColumns, selectPhotoLink, catalogue.LinkFailed, maxFailures)
 		return links, err
 	})
 }
 
-// WantPhotos asks for the links that are listed or have failed, and counts all that are wanted.
+// WantPhotos queues the listed and the failed links for fetching, and returns how many links are queued.
 func WantPhotos() shopdb.Change[int64] {
 	return func(tx *shopdb.Tx) (int64, error) {
 		return tx.Change(`update photo_links set state = 'wanted' where state in ('listed', 'wanted', 'failed')`)
@@ -55,18 +61,20 @@ func (s *Store) NextPhotoLink(ctx context.Context) (link catalogue.PhotoLink, fo
 // FinishPhotoLink stores a link's photo or else its failure, unless another process has done so first.
 func (s *Store) FinishPhotoLink(ctx context.Context, link catalogue.PhotoLink, photo catalogue.Photo) error {
 	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
-		productID, wanted, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `select product_id from photo_links where number = ? and url = ? and state = 'wanted'`, link.Number, link.URL)
+		productID, wanted, err := sqlite.Find(tx.Conn, sqlite.Single[int64],
+			`select product_id from photo_links where number = ? and url = ? and state = 'wanted'`, link.Number, link.URL)
 		if err != nil || !wanted {
 			return err
 		}
 		if link.Failure == "" {
 			err = addPhoto(tx, productID, photo)
 		}
-		if refusal, full := errors.AsType[*check.Refusal](err); full {
+		if refusal, refused := errors.AsType[*check.Refusal](err); refused {
 			link.Failure = refusal.Detail
 		} else if err != nil {
 			return err
 		}
-		return tx.Exec(`update photo_links set state = iif(?1 = '', 'fetched', 'failed'), failure = ?1 where number = ?2`, link.Failure, link.Number)
+		return tx.Exec(`update photo_links set state = iif(?1 = '', 'fetched', 'failed'), failure = ?1 where number = ?2`,
+			link.Failure, link.Number)
 	})
 }

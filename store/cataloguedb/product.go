@@ -22,20 +22,24 @@ var productColumns = sqlite.WithNumber(func(p *catalogue.Product) []any {
 	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.Published}
 })
 
+type productPage = shopdb.Page[catalogue.Product]
+
 func getProductID(c *sqlite.Conn, slug string) (int64, error) {
 	return shopdb.Get(c, "product", sqlite.Single[int64], `select id from products where slug = ?`, slug)
 }
 
 func getProduct(c *sqlite.Conn, slug string) (catalogue.Product, error) {
 	row, err := shopdb.Get(c, "product", productColumns, selectProduct+`where slug = ?`, slug)
-	if err == nil {
-		err = loadProductParts(c, row.Number, &row.Record)
+	if err != nil {
+		return catalogue.Product{}, err
 	}
+	err = loadProductParts(c, row.Number, &row.Record)
 	return row.Record, err
 }
 
 func loadProductParts(c *sqlite.Conn, id int64, p *catalogue.Product) (err error) {
-	if p.Variants, err = sqlite.All(c, variantColumns, `select `+variantFields+` from variants v where product_id = ? order by position`, id); err != nil {
+	const selectVariants = `select ` + variantFields + ` from variants v where product_id = ? order by position`
+	if p.Variants, err = sqlite.All(c, variantColumns, selectVariants, id); err != nil {
 		return err
 	}
 	if p.Categories, err = categoriesOf(c, id); err != nil {
@@ -56,42 +60,54 @@ func CurrentProduct(slug string) shopdb.Change[catalogue.Product] {
 }
 
 // Products lists the products that pass a filter.
-func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, paging shopdb.Paging) (shopdb.Page[catalogue.Product], error) {
+func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, paging shopdb.Paging) (productPage, error) {
+	query, args := productsQuery(filter)
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (productPage, error) {
+		rows, err := shopdb.QueryPage(c, paging, sqlite.WithNumber(productColumns), query, args...)
+		if err != nil {
+			return productPage{}, err
+		}
+		for i := range rows.Items {
+			row := &rows.Items[i]
+			if err := loadProductParts(c, row.Number, &row.Record); err != nil {
+				return productPage{}, err
+			}
+		}
+		return productPage{Items: sqlite.Records(rows.Items), NextCursor: rows.NextCursor}, nil
+	})
+}
+
+// productsQuery selects each product's id twice: once for the cursor, and once to load its parts.
+// It reads the narrowest index in that index's own order, so that a page of a large category reads only that page.
+func productsQuery(filter catalogue.ProductFilter) (query string, args []any) {
+	const inCategory = `category_id = (select id from categories where slug = ?)`
 	var where sqlite.Conditions
 	where.AddIf(filter.Published.Set, `published = ?`, filter.Published.Value)
-	// The narrowest index leads, in its own order, so that a page of a large category reads only that page.
-	const inCategory = `category_id = (select id from categories where slug = ?)`
 	from, id := `products`, `id`
 	switch {
 	case filter.Search != "":
 		from = `product_words w cross join products on id = w.rowid`
 		id = `w.rowid`
+		const matchInCategory = `exists (select 1 from product_categories where product_id = w.rowid and ` + inCategory + `)`
 		where.AddIf(true, `product_words match ?`, prefixQuery(filter.Search))
-		where.AddIf(filter.Category != "", `exists (select 1 from product_categories where product_id = w.rowid and `+inCategory+`)`, filter.Category)
+		where.AddIf(filter.Category != "", matchInCategory, filter.Category)
 	case filter.Category != "":
 		from = `product_categories cross join products on id = product_id`
 		id = `product_id`
 		where.AddIf(true, inCategory, filter.Category)
 	}
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[catalogue.Product], error) {
-		rows, err := shopdb.QueryPage(c, paging, func(n *sqlite.Numbered[sqlite.Numbered[catalogue.Product]]) []any {
-			return append([]any{&n.Number}, productColumns(&n.Record)...)
-		}, `select id, id, slug, name, description, vat_rate, published from `+from+` where `+where.SQL+id+` < ? order by `+id+` desc limit ?`, where.Args...)
-		for i := 0; err == nil && i < len(rows.Items); i++ {
-			err = loadProductParts(c, rows.Items[i].Number, &rows.Items[i].Record)
-		}
-		return shopdb.Page[catalogue.Product]{Items: sqlite.Records(rows.Items), NextCursor: rows.NextCursor}, err
-	})
+	const columns = `id, id, slug, name, description, vat_rate, published`
+	return `select ` + columns + ` from ` + from + ` where ` + where.SQL + id + ` < ? order by ` + id + ` desc limit ?`, where.Args
 }
 
-// EveryProduct yields them from the newest.
+// EveryProduct yields all products, newest first.
 func (s *Store) EveryProduct(ctx context.Context) iter.Seq2[catalogue.Product, error] {
-	return shopdb.Every(func(paging shopdb.Paging) (shopdb.Page[catalogue.Product], error) {
+	return shopdb.Every(func(paging shopdb.Paging) (productPage, error) {
 		return s.Products(ctx, catalogue.ProductFilter{}, paging)
 	})
 }
 
-// CountProducts counts drafts too.
+// CountProducts counts the products, drafts included.
 func (s *Store) CountProducts(ctx context.Context) (int64, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
 		return shopdb.Get(c, "count", sqlite.Single[int64], `select count(*) from products /* Scans: only commands ask. */`)
@@ -104,10 +120,11 @@ func prefixQuery(search string) string {
 	return `"` + strings.Join(words[:min(len(words), check.MaxSearchWords)], `"* "`) + `"*`
 }
 
-// PublishedSlugs returns those of the newest products.
-func (s *Store) PublishedSlugs(ctx context.Context, most int) ([]string, error) {
+// PublishedSlugs returns the slugs of the newest published products.
+func (s *Store) PublishedSlugs(ctx context.Context, limit int) ([]string, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]string, error) {
-		return sqlite.All(c, sqlite.Single[string], `select slug from products /* Scans: up to the limit. */ where published order by id desc limit ?`, most)
+		return sqlite.All(c, sqlite.Single[string],
+			`select slug from products /* Scans: up to the limit. */ where published order by id desc limit ?`, limit)
 	})
 }
 
@@ -131,21 +148,24 @@ func SaveProduct(edit catalogue.ProductEdit) shopdb.Change[shopdb.Saved[catalogu
 
 // AddProduct creates a product with its first variant, under a slug made of its name.
 func AddProduct(edit catalogue.ProductEdit, first catalogue.VariantEdit) shopdb.Change[shopdb.Saved[catalogue.Product]] {
-	return func(tx *shopdb.Tx) (_ shopdb.Saved[catalogue.Product], err error) {
+	return func(tx *shopdb.Tx) (none shopdb.Saved[catalogue.Product], _ error) {
+		slug, err := catalogue.FreeSlug(edit.Name.Value, sqlite.Exists(tx.Conn, `select 1 from products where slug = ?`))
+		if err != nil {
+			return none, err
+		}
+		variant, err := withSKU(tx.Conn, slug, first)
+		if err != nil {
+			return none, err
+		}
 		added := edit
-		if added.Slug, err = catalogue.FreeSlug(edit.Name.Value, sqlite.Exists(tx.Conn, `select 1 from products where slug = ?`)); err != nil {
-			return shopdb.Saved[catalogue.Product]{}, err
-		}
-		added.Variants = make([]catalogue.VariantEdit, 1)
-		if added.Variants[0], err = withSKU(tx.Conn, added.Slug, first); err != nil {
-			return shopdb.Saved[catalogue.Product]{}, err
-		}
+		added.Slug = slug
+		added.Variants = []catalogue.VariantEdit{variant}
 		return SaveProduct(added)(tx)
 	}
 }
 
-// saveProduct leaves it to its caller to index the product.
-func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, why catalogue.StockReason) (created bool, err error) {
+// saveProduct stores a product. Its caller must then call [indexProducts].
+func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, reason catalogue.StockReason) (created bool, err error) {
 	before, existed, err := sqlite.Find(tx.Conn, productColumns, selectProduct+`where slug = ?`, edit.Slug)
 	if err != nil {
 		return false, err
@@ -161,33 +181,37 @@ func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, why catalogue.StockR
 		insert into products (slug, name, description, vat_rate, published) values (?1, ?2, ?3, ?4, ?5)
 		on conflict (slug) do update set name = ?2, description = ?3, vat_rate = ?4, published = ?5 returning id`,
 		p.Slug, p.Name, p.Description, p.VATRate, p.Published)
-	if err == nil {
-		err = saveVariants(tx, id, edit, why)
+	if err != nil {
+		return false, err
 	}
-	if err == nil && edit.Categories.Set {
-		err = setCategories(tx, id, edit.Categories.Value)
+	if err := saveVariants(tx, id, edit, reason); err != nil {
+		return false, err
 	}
-	if err == nil {
-		err = listPhotoLinks(tx, id, edit.PhotoLinks)
+	if edit.Categories.Set {
+		if err := setCategories(tx, id, edit.Categories.Value); err != nil {
+			return false, err
+		}
 	}
-	return !existed, err
+	return !existed, addPhotoLinks(tx, id, edit.PhotoLinks)
 }
 
-// indexProducts takes many in one statement, as SQLite writes a piece of the index after each.
+// indexProducts updates the search index. It works in batches, as SQLite writes a segment of the index after each statement.
 func indexProducts(tx *shopdb.Tx, slugs ...string) error {
 	for batch := range slices.Chunk(slugs, shopdb.SweepBatch) {
 		rows, err := sqlite.All(tx.Conn, sqlite.WithNumber(sqlite.Single[string]), `
-			select id, concat_ws(' ', name, description,
-				(select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ') from variants where product_id = p.id))
+			select id, concat_ws(' ', name, description, (
+				select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ')
+				from variants where product_id = p.id))
 			from products p where slug`+sqlite.InList, sqlite.AsJSON(&batch))
+		if err != nil {
+			return err
+		}
 		words := map[int64]string{}
 		for _, row := range rows {
 			words[row.Number] = fold.Text(row.Record)
 		}
-		if err == nil {
-			err = tx.Exec(`insert or replace into product_words (rowid, words) select cast(key as integer), value from json_each(?) order by 1`, sqlite.AsJSON(&words))
-		}
-		if err != nil {
+		const insert = `insert or replace into product_words (rowid, words) select cast(key as integer), value from json_each(?) order by 1`
+		if err := tx.Exec(insert, sqlite.AsJSON(&words)); err != nil {
 			return err
 		}
 	}
@@ -207,15 +231,17 @@ func RemoveProduct(slug string) shopdb.Change[struct{}] {
 // VATRates returns every rate that a product has, highest first.
 func (s *Store) VATRates(ctx context.Context) ([]tax.Rate, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]tax.Rate, error) {
-		return sqlite.All(c, sqlite.Single[tax.Rate], `select distinct vat_rate from products /* Scans: it skips from rate to rate. */ order by 1 desc`)
+		return sqlite.All(c, sqlite.Single[tax.Rate],
+			`select distinct vat_rate from products /* Scans: it skips from rate to rate. */ order by 1 desc`)
 	})
 }
 
-// SKUs returns the first of those that an ERP may be sent.
-func (s *Store) SKUs(ctx context.Context, most int) ([]string, error) {
+// SKUs returns SKUs that an ERP may be sent, up to a limit. Those for shipping and discounts come first.
+func (s *Store) SKUs(ctx context.Context, limit int) ([]string, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]string, error) {
 		return sqlite.All(c, sqlite.Single[string], `
 			select ? where exists (select 1 from shipping_methods) union all select ? where exists (select 1 from coupons)
-			union all select sku from variants /* Scans: up to the limit. */ where product_id is not null limit ?`, integration.ShippingSKU, integration.DiscountSKU, most)
+			union all select sku from variants /* Scans: up to the limit. */ where product_id is not null limit ?`,
+			integration.ShippingSKU, integration.DiscountSKU, limit)
 	})
 }

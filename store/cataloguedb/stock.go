@@ -8,7 +8,7 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// EnterStock applies a person's word on a stock.
+// EnterStock applies a change of stock that a person has entered.
 func EnterStock(entry catalogue.StockEntry) shopdb.Change[catalogue.Variant] {
 	return func(tx *shopdb.Tx) (catalogue.Variant, error) {
 		before, err := GetOffer(tx.Conn, entry.SKU)
@@ -23,7 +23,7 @@ func EnterStock(entry catalogue.StockEntry) shopdb.Change[catalogue.Variant] {
 	}
 }
 
-// StockMovements lists those of a variant.
+// StockMovements lists the changes of a variant's stock.
 func (s *Store) StockMovements(ctx context.Context, sku string, paging shopdb.Paging) (shopdb.Page[catalogue.StockMovement], error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[catalogue.StockMovement], error) {
 		return shopdb.QueryPage(c, paging, sqlite.WithNumber(func(m *catalogue.StockMovement) []any {
@@ -36,9 +36,9 @@ func (s *Store) StockMovements(ctx context.Context, sku string, paging shopdb.Pa
 }
 
 // LowStock returns the published variants that have at most some units, those with the fewest first.
-func (s *Store) LowStock(ctx context.Context, units int64, most int) ([]catalogue.Offer, error) {
+func (s *Store) LowStock(ctx context.Context, units int64, limit int) ([]catalogue.Offer, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.Offer, error) {
 		return sqlite.All(c, offerColumns, selectOffer+`/* Scans: an index of stock would slow every order down. */
-			where v.stock <= ? and p.published order by v.stock, v.sku limit ?`, units, most)
+			where v.stock <= ? and p.published order by v.stock, v.sku limit ?`, units, limit)
 	})
 }

@@ -7,14 +7,14 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// Upload is a table that waits to be compared or imported.
+// Upload is a CSV or xlsx file that waits to be compared or imported.
 type Upload struct {
 	ID      string
 	Name    string
 	Content []byte
 }
 
-// AddUpload keeps a table.
+// AddUpload stores an upload.
 func AddUpload(upload Upload) shopdb.Change[Upload] {
 	return func(tx *shopdb.Tx) (Upload, error) {
 		return upload, tx.Exec(`insert into uploads (id, name, created_at, content) values (?, ?, ?, ?)`,
@@ -22,9 +22,10 @@ func AddUpload(upload Upload) shopdb.Change[Upload] {
 	}
 }
 
-// Upload returns a table that is still kept.
+// Upload returns an upload that has not been used or deleted yet.
 func (s *Store) Upload(ctx context.Context, id string) (Upload, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (Upload, error) {
-		return shopdb.Get(c, "upload", func(u *Upload) []any { return []any{&u.ID, &u.Name, &u.Content} }, `select id, name, content from uploads where id = ?`, id)
+		return shopdb.Get(c, "upload", func(u *Upload) []any { return []any{&u.ID, &u.Name, &u.Content} },
+			`select id, name, content from uploads where id = ?`, id)
 	})
 }

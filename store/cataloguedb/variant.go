@@ -15,7 +15,8 @@ import (
 const variantFields = `v.sku, v.price, v.sale, v.prior_price, v.stock, v.weight, v.barcode, v.options`
 
 func variantColumns(v *catalogue.Variant) []any {
-	return []any{&v.SKU, &v.Price, sqlite.Via(&v.Sale, (*wire.Sale).Sale), &v.PriorPrice, &v.Stock, &v.Weight, &v.Barcode, sqlite.AsJSON(&v.Options)}
+	sale := sqlite.Via(&v.Sale, (*wire.Sale).Sale)
+	return []any{&v.SKU, &v.Price, sale, &v.PriorPrice, &v.Stock, &v.Weight, &v.Barcode, sqlite.AsJSON(&v.Options)}
 }
 
 const selectOffer = `
@@ -27,13 +28,13 @@ func offerColumns(o *catalogue.Offer) []any {
 	return append(variantColumns(&o.Variant), &o.ProductSlug, &o.ProductName, &o.VATRate, &o.Published, &o.PhotoID)
 }
 
-// findOffer returns the zero offer for a SKU that was never used, and one without a product for a SKU that was taken out of its own.
+// findOffer returns the zero offer for a SKU that was never used, and an offer without a product for a removed variant.
 func findOffer(c *sqlite.Conn, sku string) (catalogue.Offer, error) {
 	offer, _, err := sqlite.Find(c, offerColumns, selectOffer+`where v.sku = ?`, sku)
 	return offer, err
 }
 
-// FindOffers returns those of the items' variants that are on sale.
+// FindOffers returns the offers of the items whose products are published, by SKU.
 func FindOffers(c *sqlite.Conn, items []orders.Item) (map[string]catalogue.Offer, error) {
 	offers := make(map[string]catalogue.Offer, len(items))
 	for _, item := range items {
@@ -48,12 +49,16 @@ func FindOffers(c *sqlite.Conn, items []orders.Item) (map[string]catalogue.Offer
 	return offers, nil
 }
 
+// GetOffer returns a variant that belongs to a product, published or not.
 func GetOffer(c *sqlite.Conn, sku string) (catalogue.Offer, error) {
 	offer, err := findOffer(c, sku)
-	if err == nil && offer.ProductSlug == "" {
-		err = check.Missing("variant")
+	if err != nil {
+		return offer, err
 	}
-	return offer, err
+	if offer.ProductSlug == "" {
+		return offer, check.Missing("variant")
+	}
+	return offer, nil
 }
 
 // Offer returns a variant, whether or not its product is published.
@@ -66,32 +71,33 @@ func CurrentOffer(sku string) shopdb.Change[catalogue.Offer] {
 	return func(tx *shopdb.Tx) (catalogue.Offer, error) { return GetOffer(tx.Conn, sku) }
 }
 
-func saveVariants(tx *shopdb.Tx, productID int64, edit catalogue.ProductEdit, why catalogue.StockReason) error {
-	var own []string
+func saveVariants(tx *shopdb.Tx, productID int64, edit catalogue.ProductEdit, reason catalogue.StockReason) (err error) {
+	// An edit that replaces the variants detaches them all, and attaches again those that it lists.
+	var detached []string
 	if !edit.KeepOthers {
-		var err error
-		if own, err = sqlite.All(tx.Conn, sqlite.Single[string], `update variants set product_id = null where product_id = ? returning sku`, productID); err != nil {
+		const detach = `update variants set product_id = null where product_id = ? returning sku`
+		if detached, err = sqlite.All(tx.Conn, sqlite.Single[string], detach, productID); err != nil {
 			return err
 		}
 	}
 	for _, variant := range edit.Variants {
 		before, err := findOffer(tx.Conn, variant.SKU)
-		after := variant.Apply(before.Variant)
-		switch {
-		case err != nil:
-		case before.ProductSlug == "":
-			// A SKU that comes back may be other goods, so it inherits nothing.
-			if !slices.Contains(own, variant.SKU) {
-				after = variant.Apply(catalogue.Variant{})
-			}
-			err = attachVariant(tx, productID, variant.SKU)
-		case before.ProductSlug != edit.Slug:
-			err = catalogue.SKUBelongsTo(variant.SKU, before.ProductSlug)
-		}
-		if err == nil {
-			_, err = saveVariant(tx, before.Variant, after, why, "")
-		}
 		if err != nil {
+			return err
+		}
+		if before.ProductSlug != "" && before.ProductSlug != edit.Slug {
+			return catalogue.SKUBelongsTo(variant.SKU, before.ProductSlug)
+		}
+		inherited := before.Variant
+		if before.ProductSlug == "" {
+			if !slices.Contains(detached, variant.SKU) {
+				inherited = catalogue.Variant{} // A reused SKU may name other goods.
+			}
+			if err := attachVariant(tx, productID, variant.SKU); err != nil {
+				return err
+			}
+		}
+		if _, err := saveVariant(tx, before.Variant, variant.Apply(inherited), reason, ""); err != nil {
 			return err
 		}
 	}
@@ -106,7 +112,7 @@ func countVariants(c *sqlite.Conn, productID int64) (int, error) {
 	return sqlite.One(c, sqlite.Single[int], `select count(*) from variants where product_id = ?`, productID)
 }
 
-// attachVariant makes a SKU a product's last.
+// attachVariant makes a SKU the last variant of a product.
 func attachVariant(tx *shopdb.Tx, productID int64, sku string) error {
 	return tx.Exec(`
 		insert into variants (sku, product_id, position, price, weight, barcode, options)
@@ -114,8 +120,8 @@ func attachVariant(tx *shopdb.Tx, productID int64, sku string) error {
 		on conflict (sku) do update set product_id = ?2, position = excluded.position`, sku, productID)
 }
 
-// saveVariant is the one place that sets prices and counts, so that both histories are whole.
-func saveVariant(tx *shopdb.Tx, before, after catalogue.Variant, why catalogue.StockReason, note string) (_ catalogue.Variant, err error) {
+// saveVariant is the only place where an edit sets prices or stock, so that the histories of both are complete.
+func saveVariant(tx *shopdb.Tx, before, after catalogue.Variant, reason catalogue.StockReason, note string) (_ catalogue.Variant, err error) {
 	if before.SKU == "" || !before.Equal(after.Prices) {
 		if after.PriorPrice, err = recordPrices(tx, after); err != nil {
 			return after, err
@@ -123,16 +129,19 @@ func saveVariant(tx *shopdb.Tx, before, after catalogue.Variant, why catalogue.S
 	}
 	if change := after.Units() - before.Units(); change != 0 {
 		if err := tx.Exec(`insert into stock_movements (sku, change, reason, note, created_at) values (?, ?, ?, ?, ?)`,
-			after.SKU, change, why, note, sqlite.Millis(tx.Now)); err != nil {
+			after.SKU, change, reason, note, sqlite.Millis(tx.Now)); err != nil {
 			return after, err
 		}
 	}
-	return after, tx.Exec(`update variants set price = ?, sale = ?, prior_price = ?, stock = ?, weight = ?, barcode = ?, options = ? where sku = ?`,
-		after.Price, sqlite.JSONOrNull(wire.NewSale(after.Sale)), after.PriorPrice, after.Stock, after.Weight, after.Barcode, sqlite.AsJSON(&after.Options), after.SKU)
+	sale := sqlite.JSONOrNull(wire.NewSale(after.Sale))
+	return after, tx.Exec(`
+		update variants set price = ?, sale = ?, prior_price = ?, stock = ?, weight = ?, barcode = ?, options = ? where sku = ?`,
+		after.Price, sale, after.PriorPrice, after.Stock, after.Weight, after.Barcode, sqlite.AsJSON(&after.Options), after.SKU)
 }
 
 func recordPrices(tx *shopdb.Tx, v catalogue.Variant) (priorPrice int64, err error) {
-	err = tx.Exec(`insert into price_changes (sku, price, sale, created_at) values (?, ?, ?, ?)`, v.SKU, v.Price, sqlite.JSONOrNull(wire.NewSale(v.Sale)), sqlite.Millis(tx.Now))
+	err = tx.Exec(`insert into price_changes (sku, price, sale, created_at) values (?, ?, ?, ?)`,
+		v.SKU, v.Price, sqlite.JSONOrNull(wire.NewSale(v.Sale)), sqlite.Millis(tx.Now))
 	if err != nil || v.Sale == nil {
 		return 0, err
 	}
@@ -150,9 +159,9 @@ func priceChangeColumns(c *catalogue.PriceChange) []any {
 }
 
 // PriceHistory returns a variant's newest changes of price.
-func (s *Store) PriceHistory(ctx context.Context, sku string, most int) ([]catalogue.PriceChange, error) {
+func (s *Store) PriceHistory(ctx context.Context, sku string, limit int) ([]catalogue.PriceChange, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]catalogue.PriceChange, error) {
-		return sqlite.All(c, priceChangeColumns, selectPriceChange+`order by number desc limit ?`, sku, most)
+		return sqlite.All(c, priceChangeColumns, selectPriceChange+`order by number desc limit ?`, sku, limit)
 	})
 }
 
@@ -202,17 +211,18 @@ func withSKU(c *sqlite.Conn, slug string, edit catalogue.VariantEdit) (_ catalog
 	return edit, err
 }
 
-// AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses one that the product has.
+// AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses a SKU that the product has already.
 func AddVariant(slug string, edit catalogue.VariantEdit) shopdb.Change[shopdb.Saved[catalogue.Product]] {
 	return func(tx *shopdb.Tx) (none shopdb.Saved[catalogue.Product], _ error) {
 		edit, err := withSKU(tx.Conn, slug, edit)
 		if err != nil {
 			return none, err
 		}
-		switch existing, err := findOffer(tx.Conn, edit.SKU); {
-		case err != nil:
+		existing, err := findOffer(tx.Conn, edit.SKU)
+		if err != nil {
 			return none, err
-		case existing.ProductSlug != "":
+		}
+		if existing.ProductSlug != "" {
 			return none, catalogue.SKUBelongsTo(edit.SKU, existing.ProductSlug)
 		}
 		return SaveProduct(catalogue.ProductEdit{Slug: slug, Variants: []catalogue.VariantEdit{edit}, KeepOthers: true})(tx)

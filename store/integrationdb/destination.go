@@ -14,7 +14,7 @@ import (
 	"semel/store/orderdb"
 )
 
-// storedERP has a shape of its own, so that renaming a field of the rules cannot make it unreadable.
+// storedERP is a type of its own, so that renaming a field in [integration.ERPSettings] cannot make stored JSON unreadable.
 type storedERP struct {
 	Database string             `json:"database,omitempty"`
 	User     string             `json:"user,omitempty"`
@@ -24,16 +24,18 @@ type storedERP struct {
 	Confirm  bool               `json:"confirm,omitempty"`
 }
 
+// SelectDestination starts a query whose rows are read by [DestinationColumns].
 const SelectDestination = `
 	select number, id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
 		key_retention, reconcile_url, erp, account, paused, revision, created_at
 	from destinations `
 
+// DestinationColumns reads a destination with its row number.
 var DestinationColumns = sqlite.WithNumber(func(d *integration.Destination) []any {
 	return []any{
-		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, sqlite.Time(&d.OverlapUntil), sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers),
-		&d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL, sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(d),
-		&d.Paused, &d.Revision, sqlite.Time(&d.CreatedAt),
+		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, sqlite.Time(&d.OverlapUntil),
+		sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers), &d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL,
+		sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(d), &d.Paused, &d.Revision, sqlite.Time(&d.CreatedAt),
 	}
 })
 
@@ -75,7 +77,8 @@ func (s *Store) ComparableDestinations(ctx context.Context) ([]integration.Desti
 // Destinations lists the destinations.
 func (s *Store) Destinations(ctx context.Context, paging shopdb.Paging) (shopdb.Page[integration.Destination], error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[integration.Destination], error) {
-		return shopdb.QueryPage(c, paging, DestinationColumns, SelectDestination+`where `+shopdb.IsOrdinary+`and number < ? order by number desc limit ?`)
+		return shopdb.QueryPage(c, paging, DestinationColumns,
+			SelectDestination+`where `+shopdb.IsOrdinary+`and number < ? order by number desc limit ?`)
 	})
 }
 
@@ -87,15 +90,14 @@ func AddDestination(id string, edit integration.DestinationEdit) shopdb.Change[i
 	}
 }
 
-// EditDestination changes a destination. As that may be the cure for its
-// failures, its deliveries stop backing off.
+// EditDestination changes a destination. The change may fix its failures, so its deliveries stop backing off.
 func EditDestination(id string, edit integration.DestinationEdit) shopdb.Change[integration.Destination] {
 	return func(tx *shopdb.Tx) (integration.Destination, error) {
 		destination, err := getDestination(tx.Conn, id)
-		if err == nil {
-			err = edit.CheckFits(destination)
-		}
 		if err != nil {
+			return destination, err
+		}
+		if err := edit.CheckFits(destination); err != nil {
 			return destination, err
 		}
 		destination = edit.Apply(destination)
@@ -122,10 +124,10 @@ func RotateSecret(id string, overlap time.Duration) shopdb.Change[integration.De
 func TestDestination(id string) shopdb.Change[integration.Delivery] {
 	return func(tx *shopdb.Tx) (integration.Delivery, error) {
 		destination, err := getDestination(tx.Conn, id)
-		if err == nil {
-			err = destination.CheckTestable()
-		}
 		if err != nil {
+			return integration.Delivery{}, err
+		}
+		if err := destination.CheckTestable(); err != nil {
 			return integration.Delivery{}, err
 		}
 		deliveryID, err := queueWithoutOrder(tx, id, orders.Entry{Type: orders.DestinationTest})
@@ -145,7 +147,8 @@ func queueWithoutOrder(tx *shopdb.Tx, destinationID string, entry orders.Entry) 
 	entry.ID = orders.NewID()
 	entry.At = tx.Now
 	entry.Actor = tx.Actor
-	body, err := json.Marshal(wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.EventDetails{Note: entry.Note}})
+	event := wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.EventDetails{Note: entry.Note}}
+	body, err := json.Marshal(event)
 	if err != nil {
 		return "", err
 	}
@@ -157,10 +160,11 @@ func queueWithoutOrder(tx *shopdb.Tx, destinationID string, entry orders.Entry) 
 	tx.WakeOutbox = true
 	return deliveryID, tx.Exec(`
 		insert into deliveries (id, destination_number, event_number, sequence, state, waiting, created_at, queued_at, due_at)
-		select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`, deliveryID, eventNumber, sqlite.Millis(tx.Now), destinationID)
+		select ?1, number, ?2, 0, 'pending', false, ?3, ?3, -1 from destinations where id = ?4`,
+		deliveryID, eventNumber, sqlite.Millis(tx.Now), destinationID)
 }
 
-// markIntervention tells the dispatcher that a person wants a destination tried now, even one that it takes for down.
+// markIntervention tells the dispatcher that a person wants a destination tried now, even if it seems to be down.
 func markIntervention(tx *shopdb.Tx, destinationID string) error {
 	tx.WakeOutbox = true
 	return tx.Exec(`update destinations set revision = revision + 1 where id = ?`, destinationID)
@@ -176,6 +180,7 @@ func saveDestination(tx *shopdb.Tx, d integration.Destination) error {
 			headers = excluded.headers, concurrency = excluded.concurrency, expects_receipt = excluded.expects_receipt,
 			key_retention = excluded.key_retention, reconcile_url = excluded.reconcile_url, paused = excluded.paused,
 			erp = excluded.erp, account = excluded.account, revision = excluded.revision`,
-		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, sqlite.Millis(d.OverlapUntil), sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers),
-		d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL, sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, sqlite.Millis(d.CreatedAt))
+		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, sqlite.Millis(d.OverlapUntil),
+		sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers), d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL,
+		sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, sqlite.Millis(d.CreatedAt))
 }

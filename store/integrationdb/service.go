@@ -14,7 +14,7 @@ import (
 	"semel/store/settingsdb"
 )
 
-// storedAccount has shapes of its own, so that renaming a field of the rules cannot make it unreadable.
+// The stored accounts are types of their own, so that renaming a field in [integration] cannot make stored JSON unreadable.
 type (
 	storedAccount struct {
 		Mail   *storedMail   `json:"mail,omitempty"`
@@ -38,7 +38,7 @@ type (
 	}
 )
 
-// accountOf reads and writes a destination's own fields.
+// accountOf maps the account column to a service's mail or Stripe account.
 func accountOf(d *integration.Destination) sqlite.JSONColumn[storedAccount] {
 	if d.Kind != "" && !d.Kind.IsService() {
 		return sqlite.AsJSON(&storedAccount{})
@@ -46,12 +46,13 @@ func accountOf(d *integration.Destination) sqlite.JSONColumn[storedAccount] {
 	return sqlite.AsJSON(&storedAccount{(*storedMail)(&d.Mail), (*storedStripe)(&d.Stripe)})
 }
 
+// FindService returns the built-in destination of a kind, or the zero destination if it was never set up.
 func FindService(c *sqlite.Conn, kind integration.DestinationKind) (integration.Destination, error) {
 	row, _, err := sqlite.Find(c, DestinationColumns, SelectDestination+`where id = ?`, kind.ServiceID())
 	return row.Record, err
 }
 
-// Service returns the zero destination for one that was never set up.
+// Service returns the built-in destination of a kind, or the zero destination if it was never set up.
 func (s *Store) Service(ctx context.Context, kind integration.DestinationKind) (integration.Destination, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.Destination, error) { return FindService(c, kind) })
 }
@@ -61,7 +62,7 @@ func CurrentService(kind integration.DestinationKind) shopdb.Change[integration.
 	return func(tx *shopdb.Tx) (integration.Destination, error) { return FindService(tx.Conn, kind) }
 }
 
-// editService sets a service up or changes it. As that may be the cure for its failures, its deliveries stop backing off.
+// editService sets a service up or changes it. The change may fix its failures, so its deliveries stop backing off.
 func editService(tx *shopdb.Tx, kind integration.DestinationKind, name string, edit func(*integration.Destination) error) error {
 	d, err := FindService(tx.Conn, kind)
 	if err != nil {
@@ -71,7 +72,7 @@ func editService(tx *shopdb.Tx, kind integration.DestinationKind, name string, e
 		d = integration.Destination{ID: kind.ServiceID(), Kind: kind, Concurrency: 2, CreatedAt: tx.Now}
 	}
 	d.Name = name
-	d.Revision = d.Revision + 1
+	d.Revision++
 	if err := edit(&d); err != nil {
 		return err
 	}
@@ -81,15 +82,16 @@ func editService(tx *shopdb.Tx, kind integration.DestinationKind, name string, e
 	return endBackoff(tx, d.ID)
 }
 
-// SaveMailAccount sets mail up, for what happens from now on. The names are those under which its two destinations are shown.
+// SaveMailAccount sets mail up for later events. Names gives the names under which its two destinations are shown.
 func SaveMailAccount(account integration.MailAccount, names map[integration.DestinationKind]string) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (done struct{}, _ error) {
 		for _, kind := range []integration.DestinationKind{integration.BuyerMail, integration.OwnerMail} {
-			if err := editService(tx, kind, cmp.Or(names[kind], string(kind)), func(d *integration.Destination) (err error) {
-				d.Mail, err = account.Replacing(d.Mail)
+			setAccount := func(d *integration.Destination) (err error) {
 				d.Events = account.Events(kind)
+				d.Mail, err = account.Replacing(d.Mail)
 				return err
-			}); err != nil {
+			}
+			if err := editService(tx, kind, cmp.Or(names[kind], string(kind)), setAccount); err != nil {
 				return done, err
 			}
 		}
@@ -97,24 +99,27 @@ func SaveMailAccount(account integration.MailAccount, names map[integration.Dest
 	}
 }
 
-// SaveStripeAccount replaces the keys that it is given. They are never removed: refunds need them after cards are no longer offered.
+// SaveStripeAccount replaces the keys that it is given, and sets whether cards are offered.
+// It never removes a key, as refunds still need the keys when cards are no longer offered.
 func SaveStripeAccount(account integration.StripeAccount, offered bool) shopdb.Change[struct{}] {
+	setKeys := func(d *integration.Destination) error {
+		d.Events = []orders.EventType{orders.OrderRefundRequested}
+		d.Stripe.SecretKey = cmp.Or(account.SecretKey, d.Stripe.SecretKey)
+		d.Stripe.WebhookSecret = cmp.Or(account.WebhookSecret, d.Stripe.WebhookSecret)
+		if d.Stripe.SecretKey == "" || d.Stripe.WebhookSecret == "" {
+			return &check.Refusal{Code: check.KeysNeeded, Detail: "Stripe needs both its secret key and its webhook's secret."}
+		}
+		return nil
+	}
 	return func(tx *shopdb.Tx) (done struct{}, _ error) {
-		if err := editService(tx, integration.Stripe, "Stripe", func(d *integration.Destination) error {
-			d.Events = []orders.EventType{orders.OrderRefundRequested}
-			d.Stripe = integration.StripeAccount{SecretKey: cmp.Or(account.SecretKey, d.Stripe.SecretKey), WebhookSecret: cmp.Or(account.WebhookSecret, d.Stripe.WebhookSecret)}
-			if d.Stripe.SecretKey == "" || d.Stripe.WebhookSecret == "" {
-				return &check.Refusal{Code: check.KeysNeeded, Detail: "Stripe needs both its secret key and its webhook's secret."}
-			}
-			return nil
-		}); err != nil {
+		if err := editService(tx, integration.Stripe, "Stripe", setKeys); err != nil {
 			return done, err
 		}
 		settings, err := settingsdb.GetSettings(tx.Conn)
-		settings.Cards = offered
 		if err != nil {
 			return done, err
 		}
+		settings.Cards = offered
 		return done, settingsdb.SaveSettings(tx, settings)
 	}
 }
@@ -125,22 +130,31 @@ func getMailFacts(c *sqlite.Conn, delivery *integration.Delivery) (*integration.
 	if err != nil {
 		return nil, err
 	}
-	letter := &integration.MailFacts{Entry: row.Record.Whole()}
-	if letter.Settings, err = settingsdb.GetSettings(c); err != nil || delivery.OrderID == "" {
-		return letter, err
+	facts := &integration.MailFacts{Entry: row.Record.Whole()}
+	if facts.Settings, err = settingsdb.GetSettings(c); err != nil {
+		return nil, err
 	}
-	letter.Order, err = orderdb.GetOrder(c, delivery.OrderID)
-	if ref := letter.Entry.Invoice; err == nil && ref != nil {
-		letter.Invoice, err = orderdb.GetInvoice(c, ref.ID)
+	if delivery.OrderID == "" {
+		return facts, nil
 	}
-	if err == nil && letter.Type == orders.OrderCreated {
-		letter.Pages, err = pagesOfConfirmation(c, letter.Order, letter.Settings)
+	if facts.Order, err = orderdb.GetOrder(c, delivery.OrderID); err != nil {
+		return nil, err
 	}
-	return letter, err
+	if invoice := facts.Entry.Invoice; invoice != nil {
+		if facts.Invoice, err = orderdb.GetInvoice(c, invoice.ID); err != nil {
+			return nil, err
+		}
+	}
+	if facts.Type == orders.OrderCreated {
+		if facts.Pages, err = confirmationPages(c, facts.Order, facts.Settings); err != nil {
+			return nil, err
+		}
+	}
+	return facts, nil
 }
 
-// pagesOfConfirmation returns the terms, as the order accepted them if it did, and the right of withdrawal.
-func pagesOfConfirmation(c *sqlite.Conn, order orders.Order, settings orders.Settings) (pages []legal.Page, err error) {
+// confirmationPages returns the terms and the withdrawal page. If the order accepted terms, it returns that version.
+func confirmationPages(c *sqlite.Conn, order orders.Order, settings orders.Settings) (pages []legal.Page, err error) {
 	pages = make([]legal.Page, 2)
 	for i, name := range []legal.PageName{legal.TermsPage, legal.WithdrawalPage} {
 		if pages[i], err = settingsdb.GetPage(c, name, settings.LanguageOf(order.Language)); err != nil {

@@ -8,7 +8,8 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// GetPage prefers the owner's text in another language to the starter, which may say something else.
+// GetPage returns a legal page in a language. The owner's text in another language is preferred
+// to the starter text, which may contradict it.
 func GetPage(c *sqlite.Conn, name legal.PageName, language string) (legal.Page, error) {
 	written, found, err := sqlite.Find(c, func(p *legal.Page) []any { return []any{&p.Name, &p.Language, &p.Text} },
 		`select name, language, text from pages where name = ? order by language != ?, language limit 1`, name, language)
@@ -41,6 +42,7 @@ func SaveLegalPage(page legal.Page) shopdb.Change[struct{}] {
 	}
 }
 
+// KeepTerms stores the version of the terms that an order accepts, so that later edits do not change it.
 func KeepTerms(tx *shopdb.Tx, terms legal.Page) error {
 	if terms.Text == "" {
 		return nil

@@ -20,6 +20,7 @@ type storedSettings struct {
 	LogoID      string `json:"logo_id"`
 }
 
+// SaveSettings replaces the stored settings.
 func SaveSettings(tx *shopdb.Tx, s orders.Settings) error {
 	return tx.Exec(`update settings set document = ?`, sqlite.AsJSON(&storedSettings{wire.NewSettings(s), s.VATReviewed, s.LogoID}))
 }
@@ -41,14 +42,16 @@ func EditSettings(edit orders.SettingsEdit) shopdb.Change[orders.Settings] {
 		if err != nil {
 			return before, err
 		}
-		has, err := shopdb.Get(tx.Conn, "count", func(r *[2]bool) []any { return []any{&r[0], &r[1]} }, `
+		type contents struct{ orders, prices bool }
+		has, err := shopdb.Get(tx.Conn, "count", func(c *contents) []any { return []any{&c.orders, &c.prices} }, `
 			select /* Scans: only to the first row. */
-				exists (select 1 from orders), exists (select 1 from variants) or exists (select 1 from shipping_methods) or exists (select 1 from coupons)`)
+				exists (select 1 from orders),
+				exists (select 1 from variants) or exists (select 1 from shipping_methods) or exists (select 1 from coupons)`)
 		if err != nil {
 			return before, err
 		}
 		after := edit.Apply(before)
-		if err := orders.CheckCurrencyChange(before.Currency, after.Currency, has[0], has[1]); err != nil {
+		if err := orders.CheckCurrencyChange(before.Currency, after.Currency, has.orders, has.prices); err != nil {
 			return before, err
 		}
 		return after, SaveSettings(tx, after)
@@ -88,9 +91,11 @@ type parsedSettings struct {
 	settings orders.Settings
 }
 
-// lastParsed spares every order and page the parsing of the same text. It cannot be outdated, as the text is always read and compared.
+// lastParsed saves every order and page from parsing the same document again.
+// It cannot be stale, as the document is always read and compared.
 var lastParsed atomic.Pointer[parsedSettings]
 
+// GetSettings returns the shop's settings.
 func GetSettings(c *sqlite.Conn) (orders.Settings, error) {
 	type row struct {
 		document, address string
@@ -122,7 +127,7 @@ func parseSettings(document string) (orders.Settings, error) {
 	return settings, nil
 }
 
-// MarkRestored puts all that is older in doubt, even if an earlier restore was never resumed.
+// MarkRestored records a restore. What happened before it is in doubt, even if an earlier restore was never resumed.
 func MarkRestored(c *sqlite.Conn, now time.Time) error {
 	return c.Exec(`update settings set restored_at = ?1, waits_since = iif(waits_since > 0, waits_since, ?1)`, sqlite.Millis(now))
 }

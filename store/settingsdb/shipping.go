@@ -13,11 +13,12 @@ func shippingColumns(m *catalogue.ShippingMethod) []any {
 	return []any{sqlite.Via(m, func(stored wire.ShippingMethod) catalogue.ShippingMethod { return stored.Method(stored.Code) })}
 }
 
+// ListShippingMethods returns all shipping methods, oldest first.
 func ListShippingMethods(c *sqlite.Conn) ([]catalogue.ShippingMethod, error) {
 	return sqlite.All(c, shippingColumns, `select document from shipping_methods order by number`)
 }
 
-// ShippingMethods returns all of them, oldest first.
+// ShippingMethods returns all shipping methods, oldest first.
 func (s *Store) ShippingMethods(ctx context.Context) ([]catalogue.ShippingMethod, error) {
 	return shopdb.Read(ctx, s.db, ListShippingMethods)
 }
@@ -25,7 +26,8 @@ func (s *Store) ShippingMethods(ctx context.Context) ([]catalogue.ShippingMethod
 // ShippingMethodPage lists the shipping methods.
 func (s *Store) ShippingMethodPage(ctx context.Context, paging shopdb.Paging) (shopdb.Page[catalogue.ShippingMethod], error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[catalogue.ShippingMethod], error) {
-		return shopdb.QueryPage(c, paging, sqlite.WithNumber(shippingColumns), `select number, document from shipping_methods where number < ? order by number desc limit ?`)
+		return shopdb.QueryPage(c, paging, sqlite.WithNumber(shippingColumns),
+			`select number, document from shipping_methods where number < ? order by number desc limit ?`)
 	})
 }
 
@@ -61,16 +63,18 @@ func SaveShippingMethod(method catalogue.ShippingMethod) shopdb.Change[shopdb.Sa
 
 // AddShippingMethod creates a shipping method, under a code made of its name.
 func AddShippingMethod(method catalogue.ShippingMethod) shopdb.Change[shopdb.Saved[catalogue.ShippingMethod]] {
-	return func(tx *shopdb.Tx) (_ shopdb.Saved[catalogue.ShippingMethod], err error) {
-		added := method
-		if added.Code, err = catalogue.FreeSlug(method.Name, sqlite.Exists(tx.Conn, `select 1 from shipping_methods where code = ?`)); err != nil {
-			return shopdb.Saved[catalogue.ShippingMethod]{}, err
+	return func(tx *shopdb.Tx) (none shopdb.Saved[catalogue.ShippingMethod], _ error) {
+		code, err := catalogue.FreeSlug(method.Name, sqlite.Exists(tx.Conn, `select 1 from shipping_methods where code = ?`))
+		if err != nil {
+			return none, err
 		}
+		added := method
+		added.Code = code
 		return SaveShippingMethod(added)(tx)
 	}
 }
 
-// RemoveShippingMethod ends a shipping method. Orders keep its name and charge.
+// RemoveShippingMethod deletes a shipping method. Orders keep its name and charge.
 func RemoveShippingMethod(code string) shopdb.Change[struct{}] {
 	return shopdb.OnRecord("shipping method", `delete from shipping_methods where code = ?`, code)
 }
