@@ -22,7 +22,8 @@ var productColumns = sqlite.WithNumber(func(p *catalogue.Product) []any {
 	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.Published}
 })
 
-type productPage = shopdb.Page[catalogue.Product]
+// ProductPage is a part of a list of products.
+type ProductPage = shopdb.Page[catalogue.Product]
 
 func getProductID(c *sqlite.Conn, slug string) (int64, error) {
 	return shopdb.Get(c, "product", sqlite.Single[int64], `select id from products where slug = ?`, slug)
@@ -60,20 +61,20 @@ func CurrentProduct(slug string) shopdb.Change[catalogue.Product] {
 }
 
 // Products lists the products that pass a filter.
-func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, paging shopdb.Paging) (productPage, error) {
+func (s *Store) Products(ctx context.Context, filter catalogue.ProductFilter, paging shopdb.Paging) (ProductPage, error) {
 	query, args := productsQuery(filter)
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (productPage, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (ProductPage, error) {
 		rows, err := shopdb.QueryPage(c, paging, sqlite.WithNumber(productColumns), query, args...)
 		if err != nil {
-			return productPage{}, err
+			return ProductPage{}, err
 		}
 		for i := range rows.Items {
 			row := &rows.Items[i]
 			if err := loadProductParts(c, row.Number, &row.Record); err != nil {
-				return productPage{}, err
+				return ProductPage{}, err
 			}
 		}
-		return productPage{Items: sqlite.Records(rows.Items), NextCursor: rows.NextCursor}, nil
+		return ProductPage{Items: sqlite.Records(rows.Items), NextCursor: rows.NextCursor}, nil
 	})
 }
 
@@ -102,7 +103,7 @@ func productsQuery(filter catalogue.ProductFilter) (query string, args []any) {
 
 // EveryProduct yields all products, newest first.
 func (s *Store) EveryProduct(ctx context.Context) iter.Seq2[catalogue.Product, error] {
-	return shopdb.Every(func(paging shopdb.Paging) (productPage, error) {
+	return shopdb.Every(func(paging shopdb.Paging) (ProductPage, error) {
 		return s.Products(ctx, catalogue.ProductFilter{}, paging)
 	})
 }

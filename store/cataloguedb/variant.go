@@ -121,11 +121,13 @@ func attachVariant(tx *shopdb.Tx, productID int64, sku string) error {
 }
 
 // saveVariant is the only place where an edit sets prices or stock, so that the histories of both are complete.
-func saveVariant(tx *shopdb.Tx, before, after catalogue.Variant, reason catalogue.StockReason, note string) (_ catalogue.Variant, err error) {
+func saveVariant(tx *shopdb.Tx, before, after catalogue.Variant, reason catalogue.StockReason, note string) (catalogue.Variant, error) {
 	if before.SKU == "" || !before.Equal(after.Prices) {
-		if after.PriorPrice, err = recordPrices(tx, after); err != nil {
+		priorPrice, err := recordPrices(tx, after)
+		if err != nil {
 			return after, err
 		}
+		after.PriorPrice = priorPrice
 	}
 	if change := after.Units() - before.Units(); change != 0 {
 		if err := tx.Exec(`insert into stock_movements (sku, change, reason, note, created_at) values (?, ?, ?, ?, ?)`,

@@ -127,7 +127,8 @@ func parseSettings(document string) (orders.Settings, error) {
 	return settings, nil
 }
 
-// MarkRestored records a restore. What happened before it is in doubt, even if an earlier restore was never resumed.
+// MarkRestored makes a database wait for the review after a restore. All that is older than now is then in doubt,
+// even if an earlier restore was never resumed.
 func MarkRestored(c *sqlite.Conn, now time.Time) error {
 	return c.Exec(`update settings set restored_at = ?1, waits_since = iif(waits_since > 0, waits_since, ?1)`, sqlite.Millis(now))
 }
