@@ -24,54 +24,64 @@ import (
 
 // Mount adds the admin's routes.
 func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, inspect kit.Inspector) {
-	a := &kit.Services{Store: db, Log: log, Banner: banner, Inspect: inspect, Throttle: page.NewThrottle[kit.Guesser](db.Now, account.ThrottleWindow)}
-	reading := []string{http.MethodGet, http.MethodHead}
+	throttle := page.NewThrottle[kit.Guesser](db.Now, account.ThrottleWindow)
+	services := &kit.Services{Store: db, Log: log, Banner: banner, Inspect: inspect, Throttle: throttle}
+	getAndHead := []string{http.MethodGet, http.MethodHead}
 
-	// These four are all that a stranger gets.
-	e.Match(reading, ui.SignInPath, serve(a, account.ShowSignIn))
-	e.POST(ui.SignInPath, serve(a, through(page.Form, account.SignIn)))
-	e.Match(reading, account.SetUpPath+":token", serve(a, account.ShowSetUp))
-	e.POST(account.SetUpPath+":token", serve(a, through(page.Form, kit.Keyed(account.SetUp))))
+	// Only these four routes work without signing in.
+	e.Match(getAndHead, ui.SignInPath, serve(services, account.ShowSignIn))
+	e.POST(ui.SignInPath, serve(services, withMiddleware(page.Form, account.SignIn)))
+	e.Match(getAndHead, account.SetUpPath+":token", serve(services, account.ShowSetUp))
+	e.POST(account.SetUpPath+":token", serve(services, withMiddleware(page.Form, kit.Keyed(account.SetUp))))
 
 	for _, section := range []kit.Routes{
 		overview.Routes(), orders.Routes(), catalogue.Routes(), connections.Routes(), settings.Routes(), account.Routes(),
 	} {
 		for path, show := range section.Pages {
-			e.Match(reading, ui.Base+path, serve(a, account.SignedIn(show)))
+			e.Match(getAndHead, ui.Base+path, serve(services, account.SignedIn(show)))
 		}
 		for path, act := range section.Forms {
-			e.POST(ui.Base+path, serve(a, account.SignedIn(through(page.LongForm, kit.Keyed(act)))))
+			e.POST(ui.Base+path, serve(services, account.SignedIn(withMiddleware(page.LongForm, kit.Keyed(act)))))
 		}
 		for path, form := range section.FileForms {
-			e.POST(ui.Base+path, serve(a, account.SignedIn(through(page.FileForm(form.MaxBytes), kit.Keyed(form.Act)))))
+			e.POST(ui.Base+path, serve(services, account.SignedIn(withMiddleware(page.FileForm(form.MaxBytes), kit.Keyed(form.Act)))))
 		}
 	}
-	e.RouteNotFound(ui.Base+"/*", serve(a, account.SignedIn(func(*kit.Request) error { return echo.ErrNotFound })))
+	e.RouteNotFound(ui.Base+"/*", serve(services, account.SignedIn(func(*kit.Request) error { return echo.ErrNotFound })))
 }
 
-// serve gives a handler its frame, and shows its errors in that frame.
-func serve(a *kit.Services, handle kit.Handler) echo.HandlerFunc {
+// serve turns an admin handler into one of echo's. It loads the page's frame, and shows errors in that frame.
+func serve(services *kit.Services, handle kit.Handler) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		c.Response().Header().Set("X-Robots-Tag", "noindex")
-		r := &kit.Request{Context: c, Services: a, Status: http.StatusOK}
-		err := r.LoadFrame()
-		if err == nil {
-			err = handle(r)
+		r := &kit.Request{Context: c, Services: services, Status: http.StatusOK}
+		if err := r.LoadFrame(); err != nil {
+			return showError(r, err)
 		}
-		if err == nil || c.Response().Committed {
-			return err
+		if err := handle(r); err != nil {
+			return showError(r, err)
 		}
-		r.Status = page.Fail(c, a.Log, err)
-		var again url.Values
-		if fields := c.Request().PostForm; r.Status >= http.StatusInternalServerError && len(fields) == len(page.WithoutPasswords(fields)) {
-			again = fields
-		}
-		return r.Show(ui.ErrorPage(r.Frame, r.Status, c.Request().URL.Path, again))
+		return nil
 	}
 }
 
-// through runs a handler behind one of echo's middlewares.
-func through(middleware echo.MiddlewareFunc, handle kit.Handler) kit.Handler {
+// showError offers to send a form again if the shop was at fault, unless that would put a password in the page.
+func showError(r *kit.Request, err error) error {
+	if r.Response().Committed {
+		return err
+	}
+	r.Status = page.Fail(r.Context, r.Log, err)
+	posted := r.PostedFields()
+	hasPassword := len(page.WithoutPasswords(posted)) < len(posted)
+	var retry url.Values
+	if r.Status >= http.StatusInternalServerError && !hasPassword {
+		retry = posted
+	}
+	return r.Show(ui.ErrorPage(r.Frame, r.Status, r.Request().URL.Path, retry))
+}
+
+// withMiddleware runs a handler behind one of echo's middlewares.
+func withMiddleware(middleware echo.MiddlewareFunc, handle kit.Handler) kit.Handler {
 	return func(r *kit.Request) error {
 		return middleware(func(echo.Context) error { return handle(r) })(r.Context)
 	}

@@ -23,18 +23,21 @@ func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	owner, erp, earlier := s.SetUp(), NewReceiver(t, Receipt), s.API.Place(t)
 	wrong := owner.Submit(add, add, "name", "ERP", "url", "erp.example", "headers", "Content-Type: x", "concurrency", "0")
 	wrong.WantText(t, "starts with https://", "Write each header once", "from 1 to 64")
-	added := owner.Send(add, wrong.Fill(add, "url", erp.URL, "headers", "X-Token: a:b\r\n\r\n", "concurrency", "2", "key_retention", "24h0m0s"))
+	mended := wrong.Fill(add, "url", erp.URL, "headers", "X-Token: a:b\r\n\r\n", "concurrency", "2", "key_retention", "24h0m0s")
+	added := owner.Send(add, mended)
 	destination := Must(s.Store.AllDestinations(t.Context()))[0]
 	page := "/admin/destinations/" + destination.ID
 	added.WantText(t, destination.Secret, integration.SecretText(destination.Signing))
 	for _, later := range []string{page, page + "/n8n", "/admin/destinations"} {
 		body := owner.Open(later).Body
-		Equal(t, later+" shows a secret", strings.Contains(body, "whsec_") || strings.Contains(body, integration.SecretText(destination.Signing)) || strings.Contains(body, "a:b"), false)
+		for _, secret := range []string{"whsec_", integration.SecretText(destination.Signing), "a:b"} {
+			Equal(t, later+" shows "+secret, strings.Contains(body, secret), false)
+		}
 	}
 
 	owner.Submit(page, page+"/settings", "name", "Gestionale").WantText(t, "saved")
 	destination.Name = "Gestionale"
-	destination.Revision = destination.Revision + 1
+	destination.Revision++
 	Equal(t, "all else is as it was", Must(s.Store.Destination(t.Context(), destination.ID)), destination)
 
 	test := pathOf(owner.Submit(page, page+"/test"))

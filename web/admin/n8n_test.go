@@ -23,7 +23,9 @@ func TestConnectingN8NGivesItsSettingsSecretAndWorkflows(t *testing.T) {
 	guide := owner.Submit(connect, connect, "url", n8n.URL+"/home/workflows")
 
 	d := Must(s.Store.AllDestinations(t.Context()))[0]
-	Equal(t, "settings", []any{d.URL, d.ExpectsReceipt, d.Concurrency}, []any{n8n.URL + "/webhook/semel-orders", true, int64(1)})
+	Equal(t, "its address", d.URL, n8n.URL+"/webhook/semel-orders")
+	Equal(t, "it expects a receipt", d.ExpectsReceipt, true)
+	Equal(t, "its concurrency", d.Concurrency, 1)
 	guide.WantText(t, string(Must(base64.StdEncoding.DecodeString(strings.TrimPrefix(d.Secret, "whsec_")))))
 	links := regexp.MustCompile(`/admin/workflows/[a-z-]+`).FindAllString(guide.Body, -1)
 	Equal(t, "workflows", len(links), 3)

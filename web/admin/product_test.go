@@ -67,7 +67,7 @@ func TestTheAdminSaysWhyAProductCannotBeHad(t *testing.T) {
 	owner.Open("/admin/products?published=true").WantText(t, "No product matches")
 }
 
-func TestAVariantsFormsUndoNoSaleThatCameMeanwhile(t *testing.T) {
+func TestAVariantsFormsUndoNoOrderThatCameMeanwhile(t *testing.T) {
 	s := Serve(t)
 	owner := s.SetUp()
 	page := owner.Open(mugVariant)
@@ -75,10 +75,11 @@ func TestAVariantsFormsUndoNoSaleThatCameMeanwhile(t *testing.T) {
 	for _, tooHigh := range []string{"12", "10"} {
 		owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", tooHigh)).WantText(t, "Enter an amount below the price")
 	}
-	owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", "8", "to", "2099-03-31")).WantText(t, "Buyers are shown €10.00", "On sale at €8.00 until 31 Mar 2099")
-	delivery := page.Fill("/admin/variant/stock", "reason", "received", "units", "5", "note", "DDT 7")
+	saved := owner.Send("/admin/variant", page.Fill("/admin/variant", "sale_price", "8", "to", "2099-03-31"))
+	saved.WantText(t, "Buyers are shown €10.00", "On sale at €8.00 until 31 Mar 2099")
+	received := page.Fill("/admin/variant/stock", "reason", "received", "units", "5", "note", "DDT 7")
 	for range 2 {
-		owner.Send("/admin/variant/stock", delivery).WantText(t, "14 in stock", "DDT 7 +5", "Sold · Order no. 1")
+		owner.Send("/admin/variant/stock", received).WantText(t, "14 in stock", "DDT 7 +5", "Sold · Order no. 1")
 	}
 	s.API.Do("PATCH /variants/MUG", `{"sale": {"price": 800, "starts_at": "2099-01-01T18:00:00Z", "ends_at": "2099-01-01T20:00:00Z"}}`)
 	owner.Submit(mugVariant, "/admin/variant")

@@ -79,7 +79,8 @@ func TestEveryFormNeedsAKeyAndTheShopsOwnOrigin(t *testing.T) {
 	Equal(t, "events", s.Books.Count("events"), 1)
 	header := owner.Open("/admin").Header
 	Equal(t, "caching", header.Get("Cache-Control"), "no-store")
-	Equal(t, "a strict policy", regexp.MustCompile(`^default-src 'none'; style-src 'self'; script-src 'self';`).MatchString(header.Get("Content-Security-Policy")), true)
+	const strictPolicy = "default-src 'none'; style-src 'self'; script-src 'self';"
+	Equal(t, "a strict policy", strings.HasPrefix(header.Get("Content-Security-Policy"), strictPolicy), true)
 }
 
 func TestTheSetUpLinkWorksOnceEvenWhenClickedTwice(t *testing.T) {
@@ -87,7 +88,8 @@ func TestTheSetUpLinkWorksOnceEvenWhenClickedTwice(t *testing.T) {
 	replaced, link, owner, late := s.SetUpPath(), s.SetUpPath(), s.Stranger(), s.Stranger()
 	owner.Open(replaced).WantText(t, "no longer works")
 	owner.Open("/admin").WantText(t, "Nobody can sign in yet")
-	owner.Submit(link, link, "email", "nobody", "password", "short", "password_again", "other").WantText(t, "name@example.com", "at least 10", "differ")
+	refused := owner.Submit(link, link, "email", "nobody", "password", "short", "password_again", "other")
+	refused.WantText(t, "name@example.com", "at least 10", "differ")
 
 	fields := []string{"email", " Owner@Example.com", "password", OwnerPassword, "password_again", OwnerPassword}
 	form, lateForm := owner.Open(link).Fill(link, fields...), late.Open(link).Fill(link, fields...)
@@ -96,7 +98,8 @@ func TestTheSetUpLinkWorksOnceEvenWhenClickedTwice(t *testing.T) {
 	}
 	late.Send(link, lateForm).WantText(t, "no longer works")
 	Equal(t, "the late one is in", late.SignedIn(), false)
-	Equal(t, "users", s.Books.Column(`select email || ' ' || substr(password_hash, 1, 31) from users`), []string{OwnerEmail + " $argon2id$v=19$m=19456,t=2,p=1$"})
+	users := s.Books.Column(`select email || ' ' || substr(password_hash, 1, 31) from users`)
+	Equal(t, "users", users, []string{OwnerEmail + " $argon2id$v=19$m=19456,t=2,p=1$"})
 	Equal(t, "sign-ins", s.Books.Count("sign_ins"), 1)
 	Equal(t, "a link at the next start", Must(s.SetUpLink(t.Context())), "")
 	s.WantNotStored(OwnerPassword, strings.TrimPrefix(link, "/admin/setup/"))
@@ -113,9 +116,11 @@ func TestLinksAndSignInsExpire(t *testing.T) {
 	Equal(t, "in, before the end", owner.SignedIn(), true)
 	s.Skip(time.Hour)
 	signIn := owner.Open("/admin/orders?q=x")
-	back := owner.Send("/admin/sign-in", signIn.Fill("/admin/sign-in", "email", OwnerEmail, "password", strings.Replace(OwnerPassword, "é", "e\u0301", 1)))
+	decomposed := strings.Replace(OwnerPassword, "é", "e\u0301", 1)
+	back := owner.Send("/admin/sign-in", signIn.Fill("/admin/sign-in", "email", OwnerEmail, "password", decomposed))
 	Equal(t, "back where they were going", back.URL, "/admin/orders?q=x")
-	Equal(t, "never elsewhere", s.Stranger().Submit("/admin/sign-in?next=//elsewhere.example", "/admin/sign-in", "email", OwnerEmail, "password", OwnerPassword).URL, "/admin")
+	lured := s.Stranger().Submit("/admin/sign-in?next=//elsewhere.example", "/admin/sign-in", "email", OwnerEmail, "password", OwnerPassword)
+	Equal(t, "never elsewhere", lured.URL, "/admin")
 }
 
 func TestWrongPasswordsAreThrottled(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 func TestASourceIsAddedWatchedRotatedAndRemoved(t *testing.T) {
 	s := Demo(t)
 	owner, order, secret := s.SetUp(), s.API.Place(t), regexp.MustCompile(`whsec_\S+`)
-	added := owner.Submit("/admin/sources", "/admin/sources", "name", "Warehouse", "destination_id", s.Books.Column(`select id from destinations`)[0])
+	destinationID := s.Books.Column(`select id from destinations`)[0]
+	added := owner.Submit("/admin/sources", "/admin/sources", "name", "Warehouse", "destination_id", destinationID)
 	page := "/admin/sources/" + s.Books.Column(`select id from sources`)[0]
 	Equal(t, "the secret, later", secret.FindString(owner.Open(page).Body), "")
 	source := Source{ShopURL: s.URL, ID: path.Base(page), Secret: secret.FindString(added.Text())}

@@ -20,8 +20,10 @@ func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
 	wrong.WantText(t, "That is not the code")
 	secret := wrong.Form(page).Get("totp_password")
 	code := func() string { return Must(totp.GenerateCode(secret, s.Store.Now())) }
-	owner.Send(page, wrong.Fill(page, "one_time_password", code(), "current_password", "not the password")).WantText(t, "password is not right")
-	owner.Send(page, wrong.Fill(page, "one_time_password", code(), "current_password", OwnerPassword, "idempotency_key", "again")).WantText(t, "needs a code too")
+	form := wrong.Fill(page, "one_time_password", code(), "current_password", "not the password")
+	owner.Send(page, form).WantText(t, "password is not right")
+	form = wrong.Fill(page, "one_time_password", code(), "current_password", OwnerPassword, "idempotency_key", "again")
+	owner.Send(page, form).WantText(t, "needs a code too")
 	Equal(t, "the secret is shown again", strings.Contains(owner.Open(account).Body+owner.Open(page).Body+s.Log(), secret), false)
 
 	signIn := func(password, code string) bool {
@@ -34,8 +36,10 @@ func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
 		return browser.SignedIn()
 	}
 	used := code()
-	Equal(t, "no code, no password, both, and that code again",
-		[]bool{signIn(OwnerPassword, ""), signIn("wrong", used), signIn(OwnerPassword, used), signIn(OwnerPassword, used)}, []bool{false, false, true, false})
+	Equal(t, "without a code", signIn(OwnerPassword, ""), false)
+	Equal(t, "with a wrong password", signIn("wrong", used), false)
+	Equal(t, "with both", signIn(OwnerPassword, used), true)
+	Equal(t, "with that code again", signIn(OwnerPassword, used), false)
 	s.Skip(time.Minute)
 	for range 5 {
 		signIn(OwnerPassword, "1")

@@ -36,11 +36,11 @@ func changePassword(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	return withPassword(r, showAccount, accessdb.ChangePassword(r.SignIn, hash), "password_changed")
+	return saveWithPassword(r, showAccount, accessdb.ChangePassword(r.SignIn, hash), "password_changed")
 }
 
-// withPassword carries out a form that asks for the user's current password.
-func withPassword(r *kit.Request, show kit.Handler, change store.Change[access.User], what string) error {
+// saveWithPassword carries out a form that asks for the user's current password.
+func saveWithPassword(r *kit.Request, show kit.Handler, change store.Change[access.User], what string) error {
 	user := r.SignIn.User
 	right, wait, err := tryPassword(r, user.Email, r.Field("current_password"), user.PasswordHash, true)
 	if err != nil {
@@ -50,17 +50,17 @@ func withPassword(r *kit.Request, show kit.Handler, change store.Change[access.U
 		return showWait(r, show, wait)
 	}
 	if !right {
-		// On the second half of a double click, the current password may be the old one already.
+		// The first half of a double click may have changed the password. Going through the key replays its answer.
 		change = store.Refuse[access.User](&check.Refusal{Code: check.WrongPassword})
 	}
 	return kit.Save(r, show, nil, change, accountPath, what)
 }
 
-func addUser(r *kit.Request) error { return handOutLink(r, accessdb.AddUser) }
+func addUser(r *kit.Request) error { return issueSetUpLink(r, accessdb.AddUser) }
 
-func resetUser(r *kit.Request) error { return handOutLink(r, accessdb.ResetUser) }
+func resetUser(r *kit.Request) error { return issueSetUpLink(r, accessdb.ResetUser) }
 
-func handOutLink(r *kit.Request, change func(email, token string) store.Change[access.User]) error {
+func issueSetUpLink(r *kit.Request, change func(email, token string) store.Change[access.User]) error {
 	email, err := access.ParseEmail(r.Field("email"))
 	token := rand.Text()
 	return kit.Submit(r, kit.Submission[access.User]{
@@ -69,7 +69,7 @@ func handOutLink(r *kit.Request, change func(email, token string) store.Change[a
 	})
 }
 
-// shopURL is the address at which this browser reached the shop. The origin of a form has been checked.
+// shopURL is the address at which this browser reached the shop. [page.Form] has checked the form's origin.
 func shopURL(r *kit.Request) string {
 	if origin, err := url.Parse(r.Request().Header.Get("Origin")); err == nil && origin.Host != "" {
 		return origin.Scheme + "://" + origin.Host
@@ -78,7 +78,5 @@ func shopURL(r *kit.Request) string {
 }
 
 func removeUser(r *kit.Request) error {
-	return kit.Submit(r, kit.Submission[access.User]{
-		Page: showAccount, Change: accessdb.RemoveUser(r.Field("email")), Next: kit.DoneTo[access.User](accountPath, "user_removed"),
-	})
+	return kit.Save(r, showAccount, nil, accessdb.RemoveUser(r.Field("email")), accountPath, "user_removed")
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// cost is that of Argon2id. A hash names its own, so it can be raised later.
+// cost holds Argon2id's parameters. Each hash records its own cost, so the cost can be raised later.
 type cost struct{ memoryKiB, passes uint32 }
 
 // currentCost is what OWASP asks for, in the variant that suits a small server.
@@ -23,7 +23,7 @@ const (
 	hashBytes  = 32
 )
 
-// hashing lets one hash run at a time, so that a crowd at the sign-in cannot take the checkout's memory or cores.
+// hashing lets one hash run at a time, so that many sign-ins at once cannot take the checkout's memory or cores.
 var hashing = make(chan struct{}, 1)
 
 // derive returns a hash in the PHC format.

@@ -15,6 +15,7 @@ import (
 	"semel/web/page"
 )
 
+// SetUpPath is the start of a set-up link. The token follows it.
 const SetUpPath = ui.Base + "/setup/"
 
 // SetUpLink returns the address at which a token's holder chooses a password.
@@ -25,6 +26,7 @@ func isSpent(err error) bool {
 	return refused && refusal.Code == check.LinkSpent
 }
 
+// ShowSetUp asks a set-up link's holder to choose a password.
 func ShowSetUp(r *kit.Request) error {
 	r.Frame.Here.Path = r.Request().URL.Path
 	email, err := r.Store.LinkOwner(r.Ctx(), r.Param("token"))
@@ -40,15 +42,18 @@ func ShowSetUp(r *kit.Request) error {
 	return r.Show(view.SetUpPage(r.Frame, email))
 }
 
+// SetUp spends a set-up link: it stores the password and signs the browser in.
 func SetUp(r *kit.Request) error {
-	browser, ok := browser(r)
-	if !ok {
+	browser, hasCookie := newBrowser(r)
+	if !hasCookie {
 		return r.ShowAgain(ShowSetUp, http.StatusBadRequest, r.Frame.T("sign_in.no_cookie"))
 	}
-	form := kit.Submission[access.User]{Page: ShowSetUp, Next: kit.DoneTo[access.User](ui.Base, "welcome"), Arrive: admit(r, browser)}
+	form := kit.Submission[access.User]{
+		Page: ShowSetUp, Next: kit.DoneTo[access.User](ui.Base, "welcome"), Arrive: setSignInCookie(r, browser),
+	}
 	email, err := r.Store.LinkOwner(r.Ctx(), r.Param("token"))
 	if isSpent(err) {
-		// Only the second half of a double click goes on, so a stranger causes no write.
+		// A known key is the second half of a double click, and gets the first answer. Anyone else causes no write.
 		if _, err := r.Store.KeyRecord(r.Ctx(), r.Caller().Scope, r.Field(templates.KeyField)); err != nil {
 			return ShowSetUp(r)
 		}

@@ -28,7 +28,7 @@ const (
 	maxUserAgentBytes = 300
 )
 
-// SignedIn sends a stranger to the sign-in, before anything of the request's body is read.
+// SignedIn runs a handler for a signed-in user. Anyone else is sent to the sign-in page before the request's body is read.
 func SignedIn(handle kit.Handler) kit.Handler {
 	return func(r *kit.Request) error {
 		var token string
@@ -51,6 +51,7 @@ func SignedIn(handle kit.Handler) kit.Handler {
 	}
 }
 
+// ShowSignIn shows the sign-in form.
 func ShowSignIn(r *kit.Request) error {
 	page.WelcomeVisitor(r)
 	ready, err := r.Store.AnyoneCanSignIn(r.Ctx())
@@ -60,29 +61,31 @@ func ShowSignIn(r *kit.Request) error {
 	return r.Show(view.SignInPage(r.Frame, ready, r.QueryParam("next")))
 }
 
+// SignIn checks the password, and the one-time code if the user has turned codes on, and signs the browser in.
 func SignIn(r *kit.Request) error {
-	browser, ok := browser(r)
-	if !ok {
+	browser, hasCookie := newBrowser(r)
+	if !hasCookie {
 		return r.ShowAgain(ShowSignIn, http.StatusBadRequest, r.Frame.T("sign_in.no_cookie"))
 	}
-	email, _ := access.ParseEmail(r.Field("email")) // What is no address finds no user.
+	email, _ := access.ParseEmail(r.Field("email")) // A malformed address matches no user.
 	user, err := r.Store.User(r.Ctx(), email)
 	if err != nil && !check.IsMissing(err) {
 		return err
 	}
 	change, isCodeRight := accessdb.SignIn(user, browser), true
 	if user.TOTPSecret != "" {
-		step := stepOfCode(r, user.TOTPSecret)
+		step := codeStep(r, user.TOTPSecret)
 		change = store.Then(accessdb.SpendCode(user.ID, step), change)
 		isCodeRight = step > 0
 	}
 	right, wait, err := tryPassword(r, email, r.Field("password"), user.PasswordHash, isCodeRight)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case wait > 0:
+	}
+	if wait > 0 {
 		return showWait(r, ShowSignIn, wait)
-	case !right:
+	}
+	if !right {
 		r.Log.Warn("sign-in refused")
 		return r.ShowAgain(ShowSignIn, http.StatusUnprocessableEntity, r.Frame.T("sign_in.wrong"))
 	}
@@ -92,7 +95,7 @@ func SignIn(r *kit.Request) error {
 	}
 	return kit.Submit(r, kit.Submission[access.User]{
 		Page: ShowSignIn, Change: change,
-		Next: func(access.User) string { return next }, Arrive: admit(r, browser),
+		Next: func(access.User) string { return next }, Arrive: setSignInCookie(r, browser),
 	})
 }
 
@@ -117,9 +120,9 @@ func showWait(r *kit.Request, show kit.Handler, wait time.Duration) error {
 	return r.ShowAgain(show, http.StatusTooManyRequests, r.Frame.Count("sign_in.wait", int64(math.Ceil(wait.Minutes()))))
 }
 
-// browser derives the sign-in's token from the visitor's cookie and the form's
+// newBrowser derives the sign-in's token from the visitor's cookie and the form's
 // key. A double click thus gets the same token twice, though it is never stored.
-func browser(r *kit.Request) (_ accessdb.Browser, hasCookie bool) {
+func newBrowser(r *kit.Request) (_ accessdb.Browser, hasCookie bool) {
 	secret, agent := page.VisitorSecret(r), r.Request().UserAgent()
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(r.Field(templates.KeyField)))
@@ -129,8 +132,8 @@ func browser(r *kit.Request) (_ accessdb.Browser, hasCookie bool) {
 	}, secret != ""
 }
 
-// admit is the arrive of a form that signs a browser in.
-func admit(r *kit.Request, browser accessdb.Browser) func(string, bool) error {
+// setSignInCookie returns the [kit.Submission.Arrive] of a form that signs a browser in.
+func setSignInCookie(r *kit.Request, browser accessdb.Browser) func(string, bool) error {
 	return func(location string, _ bool) error {
 		page.SetCookie(r, signInCookie, browser.Token, access.SignInLifetime)
 		return r.SeeOther(location)
@@ -139,10 +142,11 @@ func admit(r *kit.Request, browser accessdb.Browser) func(string, bool) error {
 
 // signOut ends this sign-in, or another of the same user.
 func signOut(r *kit.Request) error {
-	id, next := r.Field("sign_in"), kit.Done(ui.Base+"/account", "signed_out_there")
+	id, next := r.Field("sign_in"), kit.Done(accountPath, "signed_out_there")
 	if id == "" || id == r.SignIn.ID {
 		id = r.SignIn.ID
 		next = kit.Done(ui.SignInPath, "signed_out")
 	}
-	return kit.Submit(r, kit.Submission[struct{}]{Page: showAccount, Change: accessdb.SignOut(r.SignIn.User.ID, id), Next: func(struct{}) string { return next }})
+	change := accessdb.SignOut(r.SignIn.User.ID, id)
+	return kit.Submit(r, kit.Submission[struct{}]{Page: showAccount, Change: change, Next: func(struct{}) string { return next }})
 }

@@ -8,6 +8,7 @@ import (
 	"semel/web/admin/kit"
 )
 
+// ThrottleWindow is the time over which wrong passwords are counted.
 const ThrottleWindow = 15 * time.Minute
 
 // limitsFor returns the wrong passwords allowed in a window. An account's own

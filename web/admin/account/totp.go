@@ -20,9 +20,10 @@ const (
 	secretLength = 32
 )
 
-// stepOfCode returns the time step whose code the form holds, or 0. A phone's clock may be one step off.
-func stepOfCode(r *kit.Request, secret string) int64 {
-	code, now := strings.ReplaceAll(r.Field("one_time_password"), " ", ""), r.Frame.Now.Unix()/codeSeconds
+// codeStep returns the time step of the posted code, or 0 if the code is wrong. A phone's clock may be one step off.
+func codeStep(r *kit.Request, secret string) int64 {
+	code := strings.ReplaceAll(r.Field("one_time_password"), " ", "")
+	now := r.Frame.Now.Unix() / codeSeconds
 	for step := now + 1; step >= now-1; step-- {
 		if hotp.Validate(code, uint64(step), secret) { //nolint:gosec // It is after 1970.
 			return step
@@ -39,12 +40,12 @@ func showTOTP(r *kit.Request) error {
 
 func startTOTP(r *kit.Request) error {
 	secret := r.Field("totp_password")
-	if len(secret) != secretLength || stepOfCode(r, secret) == 0 {
+	if len(secret) != secretLength || codeStep(r, secret) == 0 {
 		return r.ShowMistakes(showTOTP, check.Invalid{{Field: "one_time_password", Fault: check.Malformed}})
 	}
-	return withPassword(r, showTOTP, accessdb.SetTOTP(r.SignIn, secret), "totp_on")
+	return saveWithPassword(r, showTOTP, accessdb.SetTOTP(r.SignIn, secret), "totp_on")
 }
 
 func endTOTP(r *kit.Request) error {
-	return withPassword(r, showAccount, accessdb.SetTOTP(r.SignIn, ""), "totp_off")
+	return saveWithPassword(r, showAccount, accessdb.SetTOTP(r.SignIn, ""), "totp_off")
 }

@@ -28,25 +28,26 @@ func showCoupon(r *kit.Request) error {
 	return r.Show(view.CouponPage(r.Frame, coupon))
 }
 
-func coupon(r *kit.Request, code string) (catalogue.Coupon, check.Invalid) {
-	e := r.Reader()
-	percent, isShare := catalogue.ParseShare(tax.PlainPercent(r.Field("percent")))
-	e.CheckRead("percent", isShare)
+func readCoupon(r *kit.Request, code string) (catalogue.Coupon, check.Invalid) {
+	form := r.Reader()
+	percent, isPercent := catalogue.ParseShare(tax.PlainPercent(r.Field("percent")))
+	form.CheckRead("percent", isPercent)
 	coupon := catalogue.Coupon{
-		Code: catalogue.CouponCode(code), Amount: e.Amount("amount"), Percent: percent, Minimum: e.Amount("minimum"), Valid: e.Period(), MaxUses: e.Integer("max_uses"),
+		Code: catalogue.CouponCode(code), Amount: form.Amount("amount"), Percent: percent,
+		Minimum: form.Amount("minimum"), Valid: form.Period(), MaxUses: form.Integer("max_uses"),
 	}
-	// An empty field is no limit. A 0 may be meant as none.
-	e.CheckRead("max_uses", coupon.MaxUses > 0)
-	return coupon, e.With(coupon.Check())
+	// An empty field means no limit. A typed 0 is refused, as it may be meant as "no uses".
+	form.CheckRead("max_uses", coupon.MaxUses > 0)
+	return coupon, form.With(coupon.Check())
 }
 
 func addCoupon(r *kit.Request) error {
-	coupon, mistakes := coupon(r, r.Field("code"))
+	coupon, mistakes := readCoupon(r, r.Field("code"))
 	return kit.Save(r, showCoupons, mistakes, cataloguedb.AddCoupon(coupon), ui.CouponsPath, "stored")
 }
 
 func editCoupon(r *kit.Request) error {
-	coupon, mistakes := coupon(r, r.ID())
+	coupon, mistakes := readCoupon(r, r.ID())
 	change := kit.Guard(r, cataloguedb.CurrentCoupon(coupon.Code), view.CouponDigest, cataloguedb.SaveCoupon(coupon))
 	return kit.Save(r, showCoupon, mistakes, change, ui.CouponsPath, "stored")
 }

@@ -13,7 +13,7 @@ func addPhotos(r *kit.Request) error {
 	})
 }
 
-func leadWithPhoto(r *kit.Request) error {
+func setMainPhoto(r *kit.Request) error {
 	return kit.Save(r, showProduct, nil, cataloguedb.LeadWithPhoto(r.Field("photo")), ui.ProductPath(r.ID()), "stored")
 }
 

@@ -18,7 +18,8 @@ func showProducts(r *kit.Request) error {
 	r.Frame.Here.Path = ui.ProductsPath
 	published := r.QueryParam("published")
 	filter := catalogue.ProductFilter{
-		Search: strings.TrimSpace(r.QueryParam("q")), Category: r.QueryParam("category"), Published: check.Optional[bool]{Set: published != "", Value: published == "true"},
+		Search: strings.TrimSpace(r.QueryParam("q")), Category: r.QueryParam("category"),
+		Published: check.Optional[bool]{Set: published != "", Value: published == "true"},
 	}
 	found, err := r.Store.Products(r.Ctx(), filter, r.Paging())
 	if err != nil {
@@ -62,25 +63,27 @@ func showProduct(r *kit.Request) error {
 	return r.Show(view.ProductPage(r.Frame, product, categories, ready))
 }
 
-func product(e *kit.Reader, slug string) catalogue.ProductEdit {
-	e.Require("vat_rate")
-	categories := e.PostedFields()["category"]
-	if added := e.Typed("categories"); added != "" {
+func readProduct(form *kit.Reader, slug string) catalogue.ProductEdit {
+	form.Require("vat_rate")
+	categories := form.PostedFields()["category"]
+	if added := form.Typed("categories"); added != "" {
 		categories = append([]string{added}, categories...)
 	}
 	return catalogue.ProductEdit{
-		Slug: slug, Name: check.Some(e.Typed("name")), Description: check.Some(e.Paragraphs("description")), VATRate: check.Some(e.Rate("vat_rate")),
-		Published: check.Some(e.IsChecked("published")), Categories: check.Some(categories),
+		Slug: slug, Name: check.Some(form.Typed("name")), Description: check.Some(form.Paragraphs("description")),
+		VATRate: check.Some(form.Rate("vat_rate")), Published: check.Some(form.IsChecked("published")), Categories: check.Some(categories),
 	}
 }
 
 func addProduct(r *kit.Request) error {
-	e := r.Reader()
-	edit := product(e, catalogue.Slugify(r.Typed("name")))
-	first, alone := newVariant(e), edit
-	alone.KeepOthers = true
+	form := r.Reader()
+	edit := readProduct(form, catalogue.Slugify(r.Typed("name")))
+	first := readNewVariant(form)
+	// The variant has been checked already. KeepOthers lets the product be checked without one.
+	withoutVariants := edit
+	withoutVariants.KeepOthers = true
 	return kit.Submit(r, kit.Submission[store.Saved[catalogue.Product]]{
-		Page: showNewProduct, Mistakes: e.With(alone.Check()), Change: cataloguedb.AddProduct(edit, first),
+		Page: showNewProduct, Mistakes: form.With(withoutVariants.Check()), Change: cataloguedb.AddProduct(edit, first),
 		Next: func(saved store.Saved[catalogue.Product]) string {
 			return kit.Done(ui.ProductPath(saved.Record.Slug), "product_added")
 		},
@@ -88,11 +91,11 @@ func addProduct(r *kit.Request) error {
 }
 
 func editProduct(r *kit.Request) error {
-	e := r.Reader()
-	edit := product(e, r.ID())
+	form := r.Reader()
+	edit := readProduct(form, r.ID())
 	edit.KeepOthers = true
 	change := kit.Guard(r, cataloguedb.CurrentProduct(r.ID()), view.ProductDigest, cataloguedb.SaveProduct(edit))
-	return kit.Save(r, showProduct, e.With(edit.Check()), change, ui.ProductPath(r.ID()), "stored")
+	return kit.Save(r, showProduct, form.With(edit.Check()), change, ui.ProductPath(r.ID()), "stored")
 }
 
 func removeProduct(r *kit.Request) error {

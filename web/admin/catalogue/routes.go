@@ -8,7 +8,7 @@ import (
 	"semel/web/admin/kit"
 )
 
-// maxPhotosBytes lets a few of a camera's photos come at once.
+// maxPhotosBytes allows a few camera photos in one upload.
 const maxPhotosBytes = 3 * photo.MaxBytes
 
 // Routes returns the section's pages and forms.
@@ -32,7 +32,7 @@ func Routes() kit.Routes {
 			"/products/:id":               editProduct,
 			"/products/:id/variants":      addVariant,
 			"/products/:id/remove":        removeProduct,
-			"/products/:id/photos/lead":   leadWithPhoto,
+			"/products/:id/photos/lead":   setMainPhoto,
 			"/products/:id/photos/remove": removePhoto,
 			"/variant":                    editVariant,
 			"/variant/stock":              enterStock,

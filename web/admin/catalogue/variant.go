@@ -17,20 +17,20 @@ const (
 	shownPriceChanges = 10
 	maxLowStockRows   = 200
 
-	// anySKU lets a variant's other fields be checked.
-	anySKU = "any"
+	// placeholderSKU stands in for a SKU that the store will make, so that the variant's other fields can be checked.
+	placeholderSKU = "any"
 )
 
-// A SKU may hold any character, so it is a parameter rather than a part of the path.
-func sku(r *kit.Request) string { return r.FormValue("sku") }
+// skuParam returns the SKU that a request is about. A SKU may hold any character, so it is not part of the path.
+func skuParam(r *kit.Request) string { return r.FormValue("sku") }
 
 func showVariant(r *kit.Request) (err error) {
 	r.Frame.Here.Path = ui.VariantBase
 	if r.QueryParam("sku") == "" {
-		r.Frame.Here.RawQuery = url.Values{"sku": {sku(r)}}.Encode()
+		r.Frame.Here.RawQuery = url.Values{"sku": {skuParam(r)}}.Encode()
 	}
 	var v view.Variant
-	if v.Offer, err = r.Store.Offer(r.Ctx(), sku(r)); err != nil {
+	if v.Offer, err = r.Store.Offer(r.Ctx(), skuParam(r)); err != nil {
 		return err
 	}
 	if v.Product, err = r.Store.Product(r.Ctx(), v.ProductSlug); err != nil {
@@ -48,70 +48,78 @@ func showVariant(r *kit.Request) (err error) {
 	return r.Show(view.VariantPage(r.Frame, v))
 }
 
-// variant has no stock: a form that was opened before a sale would undo it.
-func variant(e *kit.Reader, sku string) catalogue.VariantEdit {
-	e.Require("price")
-	edit := catalogue.VariantEdit{SKU: sku, Price: check.Some(e.Amount("price")), Weight: check.Some(e.Grams("weight")), Options: check.Some(map[string]string{})}
-	for row := range e.Rows("option_name") {
-		name, value := e.Typed("option_name"+row), e.Typed("option_value"+row)
+// readVariant leaves the stock out: a form opened before an order would put that order's units back.
+func readVariant(form *kit.Reader, sku string) catalogue.VariantEdit {
+	form.Require("price")
+	return catalogue.VariantEdit{
+		SKU: sku, Price: check.Some(form.Amount("price")), Weight: check.Some(form.Grams("weight")), Options: check.Some(readOptions(form)),
+	}
+}
+
+func readOptions(form *kit.Reader) map[string]string {
+	options := map[string]string{}
+	for row := range form.Rows("option_name") {
+		name, value := form.Typed("option_name"+row), form.Typed("option_value"+row)
 		if value == "" {
 			continue
 		}
-		if _, twice := edit.Options.Value[name]; twice || len(catalogue.CheckOption(name, value)) > 0 {
-			e.Mistakes.Add("option_name"+row, "is missing, too long, or there twice")
+		if _, twice := options[name]; twice || len(catalogue.CheckOption(name, value)) > 0 {
+			form.Mistakes.Add("option_name"+row, "is missing, too long, or there twice")
 		}
-		edit.Options.Value[name] = value
+		options[name] = value
 	}
-	return edit
+	return options
 }
 
-// newVariant may have no SKU, which the store then makes.
-func newVariant(e *kit.Reader) catalogue.VariantEdit {
-	edit := variant(e, cmp.Or(e.Typed("sku"), anySKU))
-	if e.Typed("stock") != "" {
-		edit.Stock = check.Some(new(e.Integer("stock")))
+// readNewVariant allows an empty SKU, for which the store makes one.
+func readNewVariant(form *kit.Reader) catalogue.VariantEdit {
+	edit := readVariant(form, cmp.Or(form.Typed("sku"), placeholderSKU))
+	if form.Typed("stock") != "" {
+		edit.Stock = check.Some(new(form.Integer("stock")))
 	}
-	e.Mistakes, edit.SKU = e.With(edit.Check()), e.Typed("sku")
+	form.Mistakes = form.With(edit.Check())
+	edit.SKU = form.Typed("sku")
 	return edit
 }
 
 func addVariant(r *kit.Request) error {
-	e := r.Reader()
-	edit := newVariant(e)
+	form := r.Reader()
+	edit := readNewVariant(form)
 	if len(edit.Options.Value) == 0 {
-		e.Require("option_value-0")
+		form.Require("option_value-0")
 	}
-	return kit.Save(r, showProduct, e.Mistakes, cataloguedb.AddVariant(r.ID(), edit), ui.ProductPath(r.ID()), "variant_added")
+	return kit.Save(r, showProduct, form.Mistakes, cataloguedb.AddVariant(r.ID(), edit), ui.ProductPath(r.ID()), "variant_added")
 }
 
 func editVariant(r *kit.Request) error {
-	e := r.Reader()
-	edit := variant(e, sku(r))
+	form := r.Reader()
+	edit := readVariant(form, skuParam(r))
 	edit.Barcode = check.Some(r.Typed("barcode"))
 	edit.Sale.Set = true
 	if r.Typed("sale_price") != "" {
-		edit.Sale.Value = &catalogue.SalePrice{Price: e.Amount("sale_price"), During: e.Period()}
+		edit.Sale.Value = &catalogue.SalePrice{Price: form.Amount("sale_price"), During: form.Period()}
 	}
 	prices := catalogue.Prices{Price: edit.Price.Value, Sale: edit.Sale.Value}
-	e.Mistakes = e.With(prices.CheckSale())
+	form.Mistakes = form.With(prices.CheckSale())
 	change := kit.Guard(r, cataloguedb.CurrentOffer(edit.SKU), view.VariantDigest, cataloguedb.EditVariant(edit))
-	return kit.Save(r, showVariant, e.With(edit.Check()), change, ui.VariantPath(sku(r)), "stored")
+	return kit.Save(r, showVariant, form.With(edit.Check()), change, ui.VariantPath(skuParam(r)), "stored")
 }
 
 func removeVariant(r *kit.Request) error {
 	return kit.Submit(r, kit.Submission[catalogue.Offer]{
-		Page: showVariant, Change: cataloguedb.RemoveVariant(sku(r)),
+		Page: showVariant, Change: cataloguedb.RemoveVariant(skuParam(r)),
 		Next: func(o catalogue.Offer) string { return kit.Done(ui.ProductPath(o.ProductSlug), "removed") },
 	})
 }
 
 func enterStock(r *kit.Request) error {
-	e := r.Reader()
-	stock := catalogue.StockEntry{SKU: sku(r), Reason: catalogue.StockReason(r.Field("reason")), Quantity: e.Integer("units"), Note: r.Typed("note")}
-	if stock.Reason != catalogue.Untracked {
-		e.Require("units")
+	form := r.Reader()
+	reason := catalogue.StockReason(r.Field("reason"))
+	entry := catalogue.StockEntry{SKU: skuParam(r), Reason: reason, Quantity: form.Integer("units"), Note: r.Typed("note")}
+	if reason != catalogue.Untracked {
+		form.Require("units")
 	}
-	return kit.Save(r, showVariant, e.With(stock.Check()), cataloguedb.EnterStock(stock), ui.VariantPath(sku(r)), "stock_entered")
+	return kit.Save(r, showVariant, form.With(entry.Check()), cataloguedb.EnterStock(entry), ui.VariantPath(skuParam(r)), "stock_entered")
 }
 
 func showLowStock(r *kit.Request) error {
@@ -124,6 +132,6 @@ func showLowStock(r *kit.Request) error {
 }
 
 func setLowStock(r *kit.Request) error {
-	e := r.Reader()
-	return kit.SaveSettings(e, showLowStock, ui.StockPath, orders.SettingsEdit{LowStock: check.Some(e.Integer("low_stock"))})
+	form := r.Reader()
+	return kit.SaveSettings(form, showLowStock, ui.StockPath, orders.SettingsEdit{LowStock: check.Some(form.Integer("low_stock"))})
 }

@@ -24,15 +24,15 @@ func showClients(r *kit.Request) error {
 func addClient(r *kit.Request) error {
 	client, err := access.NewClient(r.Typed("name"), access.Rights(r.Field("rights")))
 	token := access.NewToken()
-	return handOutToken(r, token, accessdb.AddClient(client, token), kit.MistakesOf(err))
+	return issueToken(r, token, accessdb.AddClient(client, token), kit.MistakesOf(err))
 }
 
 func rotateToken(r *kit.Request) error {
 	token := access.NewToken()
-	return handOutToken(r, token, accessdb.RotateToken(r.ID(), token), nil)
+	return issueToken(r, token, accessdb.RotateToken(r.ID(), token), nil)
 }
 
-func handOutToken(r *kit.Request, token string, change store.Change[access.Client], mistakes check.Invalid) error {
+func issueToken(r *kit.Request, token string, change store.Change[access.Client], mistakes check.Invalid) error {
 	return kit.Submit(r, kit.Submission[access.Client]{
 		Page: showClients, Mistakes: mistakes, Change: change, Next: kit.DoneTo[access.Client](clientsPath, ""),
 		Arrive: r.ShowSecret(showClients, ui.Secret{Kind: "token", For: r.Typed("name"), Text: token}),
@@ -40,5 +40,5 @@ func handOutToken(r *kit.Request, token string, change store.Change[access.Clien
 }
 
 func revokeClient(r *kit.Request) error {
-	return kit.Submit(r, kit.Submission[access.Client]{Page: showClients, Change: accessdb.RevokeClient(r.ID()), Next: kit.DoneTo[access.Client](clientsPath, "revoked")})
+	return kit.Save(r, showClients, nil, accessdb.RevokeClient(r.ID()), clientsPath, "revoked")
 }

@@ -11,17 +11,17 @@ import (
 
 func showDelivery(r *kit.Request) error {
 	r.Frame.Here.Path = ui.DeliveryPath(r.ID())
-	journey, err := r.Store.DeliveryHistory(r.Ctx(), r.ID())
+	history, err := r.Store.DeliveryHistory(r.Ctx(), r.ID())
 	if err != nil {
 		return err
 	}
-	destination, err := r.Store.Destination(r.Ctx(), journey.DestinationID)
+	destination, err := r.Store.Destination(r.Ctx(), history.DestinationID)
 	if err != nil {
 		return err
 	}
-	// The result of what was just asked for is a moment away.
-	r.Frame.Refresh = journey.Due(r.Frame.Now) && !destination.Paused
-	return r.Show(view.DeliveryPage(r.Frame, journey, destination))
+	// A delivery that is due will have a result in a moment, so the page waits for it.
+	r.Frame.Refresh = history.Due(r.Frame.Now) && !destination.Paused
+	return r.Show(view.DeliveryPage(r.Frame, history, destination))
 }
 
 func actOnDelivery(r *kit.Request, what string, change store.Change[integration.Delivery]) error {

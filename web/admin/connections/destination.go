@@ -54,26 +54,18 @@ func showNewDestination(r *kit.Request) error {
 	return r.Show(view.NewDestinationPage(r.Frame))
 }
 
-// destinationEdit reads the form of a destination's settings.
-func destinationEdit(r *kit.Request) (edit integration.DestinationEdit, mistakes check.Invalid) {
-	concurrency, _ := strconv.ParseInt(r.Typed("concurrency"), 10, 64) // The check names what is no number.
-	edit = integration.DestinationEdit{
-		Name: check.Some(r.Typed("name")), URL: check.Some(r.Typed("url")), ReconcileURL: check.Some(r.Typed("reconcile_url")),
-		Concurrency: check.Some(concurrency), ExpectsReceipt: check.Some(r.Field("expects_receipt") != ""),
-		Events: check.Some([]orders.EventType{}), Headers: check.Some(map[string]string{}), KeyRetention: check.Some[*time.Duration](nil),
-	}
+// readDestination reads the form of a webhook's settings.
+func readDestination(r *kit.Request) (integration.DestinationEdit, check.Invalid) {
+	headers, mistakes := readHeaders(r)
+	concurrency, _ := strconv.ParseInt(r.Typed("concurrency"), 10, 64) // Text that is no number reads as 0, which the check refuses.
+	events := []orders.EventType{}
 	for _, event := range r.PostedFields()["events"] {
-		edit.Events.Value = append(edit.Events.Value, orders.EventType(event))
+		events = append(events, orders.EventType(event))
 	}
-	for line := range strings.Lines(r.Field("headers")) {
-		name, value, _ := strings.Cut(line, ":")
-		name = strings.TrimSpace(name)
-		if edit.Headers.Value[name] != "" {
-			mistakes.Add("headers", "names one twice")
-		}
-		if strings.TrimSpace(line) != "" {
-			edit.Headers.Value[name] = strings.TrimSpace(value)
-		}
+	edit := integration.DestinationEdit{
+		Name: check.Some(r.Typed("name")), URL: check.Some(r.Typed("url")), ReconcileURL: check.Some(r.Typed("reconcile_url")),
+		Concurrency: check.Some(concurrency), ExpectsReceipt: check.Some(r.IsChecked("expects_receipt")),
+		Events: check.Some(events), Headers: check.Some(headers), KeyRetention: check.Some[*time.Duration](nil),
 	}
 	if text := r.Field("key_retention"); text != "" {
 		retention, err := time.ParseDuration(text)
@@ -83,7 +75,7 @@ func destinationEdit(r *kit.Request) (edit integration.DestinationEdit, mistakes
 		edit.KeyRetention.Value = &retention
 	}
 	for _, mistake := range edit.Check() {
-		// The form has one field for all headers, and one for all events.
+		// The rules name one header or event, but the form has one field for all headers and one for all events.
 		if end := strings.IndexAny(mistake.Field, ".["); end > 0 {
 			mistake = check.FieldError{Field: mistake.Field[:end], Fault: check.Malformed}
 		}
@@ -92,31 +84,49 @@ func destinationEdit(r *kit.Request) (edit integration.DestinationEdit, mistakes
 	return edit, mistakes
 }
 
+// readHeaders reads lines of the form "Name: value".
+func readHeaders(r *kit.Request) (headers map[string]string, mistakes check.Invalid) {
+	headers = map[string]string{}
+	for line := range strings.Lines(r.Field("headers")) {
+		name, value, _ := strings.Cut(line, ":")
+		name = strings.TrimSpace(name)
+		if headers[name] != "" {
+			mistakes.Add("headers", "names one twice")
+		}
+		if strings.TrimSpace(line) != "" {
+			headers[name] = strings.TrimSpace(value)
+		}
+	}
+	return headers, mistakes
+}
+
 func addDestination(r *kit.Request) error {
-	edit, mistakes := destinationEdit(r)
+	edit, mistakes := readDestination(r)
 	edit.Kind = check.Some(integration.Webhook)
 	return revealSecret(r, showNewDestination, mistakes, integrationdb.AddDestination(orders.NewID(), edit))
 }
 
 func revealSecret(r *kit.Request, show kit.Handler, mistakes check.Invalid, change store.Change[integration.Destination]) error {
-	form := kit.Submission[integration.Destination]{Page: show, Mistakes: mistakes, Change: change, Next: func(d integration.Destination) string { return ui.DestinationPath(d.ID) }}
+	form := kit.Submission[integration.Destination]{
+		Page: show, Mistakes: mistakes, Change: change,
+		Next: func(d integration.Destination) string { return ui.DestinationPath(d.ID) },
+	}
 	return kit.Reveal(r, form, showDestination, func(d integration.Destination) (string, ui.Secret) {
 		return d.ID, ui.Secret{Kind: "destination", Text: d.Secret, ForN8N: integration.SecretText(d.Signing)}
 	})
 }
 
 func actOnDestination(r *kit.Request, what string, change store.Change[integration.Destination], mistakes check.Invalid) error {
-	return kit.Submit(r, kit.Submission[integration.Destination]{
-		Page: showDestination, Mistakes: mistakes, Change: change, Next: kit.DoneTo[integration.Destination](ui.DestinationPath(r.ID()), what),
-	})
+	return kit.Save(r, showDestination, mistakes, change, ui.DestinationPath(r.ID()), what)
 }
 
 func editDestination(r *kit.Request) error {
-	edit, mistakes := destinationEdit(r)
+	edit, mistakes := readDestination(r)
 	stored, err := r.Store.Destination(r.Ctx(), r.ID())
 	if err != nil {
 		return err
 	}
+	// The form hides the headers' values. A header that still has the placeholder keeps its stored value.
 	for name, value := range edit.Headers.Value {
 		if value == view.Withheld {
 			edit.Headers.Value[name] = stored.Headers[name]
@@ -137,7 +147,7 @@ func pauseDestination(r *kit.Request) error {
 	return actOnDestination(r, what, integrationdb.EditDestination(r.ID(), integration.DestinationEdit{Paused: check.Some(paused)}), nil)
 }
 
-func overlap(r *kit.Request) (_ time.Duration, mistakes check.Invalid) {
+func readOverlap(r *kit.Request) (_ time.Duration, mistakes check.Invalid) {
 	overlap, err := time.ParseDuration(r.Field("overlap"))
 	if err != nil || !access.IsOverlap(overlap) {
 		mistakes.Add("overlap", "is not on the list")
@@ -146,7 +156,7 @@ func overlap(r *kit.Request) (_ time.Duration, mistakes check.Invalid) {
 }
 
 func rotateSecret(r *kit.Request) error {
-	overlap, mistakes := overlap(r)
+	overlap, mistakes := readOverlap(r)
 	return revealSecret(r, showDestination, mistakes, integrationdb.RotateSecret(r.ID(), overlap))
 }
 

@@ -20,14 +20,14 @@ import (
 )
 
 const (
-	// inspectedSKUs is as many as one call to an ERP can look for.
-	inspectedSKUs = 500
-	// inspectionTime ends the wait for an ERP before a browser or a proxy ends that for the page.
-	inspectionTime = 30 * time.Second
+	// maxInspectedSKUs is the most SKUs that one call to an ERP can look for.
+	maxInspectedSKUs = 500
+	// inspectionTimeout gives up on an ERP before a browser or a proxy gives up on the page.
+	inspectionTimeout = 30 * time.Second
 )
 
 func inspectERP(r *kit.Request, to integration.Destination, skus []string) integration.Inspection {
-	ctx, cancel := context.WithTimeout(r.Ctx(), inspectionTime)
+	ctx, cancel := context.WithTimeout(r.Ctx(), inspectionTimeout)
 	defer cancel()
 	return r.Inspect(ctx, to, skus)
 }
@@ -41,8 +41,8 @@ func showConnectERP(r *kit.Request) error {
 	return r.Show(view.ConnectERPPage(r.Frame, kind))
 }
 
-// connectionEdit keeps the password if none is typed, as the form never shows it.
-func connectionEdit(r *kit.Request) integration.DestinationEdit {
+// readConnection keeps the stored password if none is typed, as the form never shows it.
+func readConnection(r *kit.Request) integration.DestinationEdit {
 	password := r.Field("password")
 	return integration.DestinationEdit{
 		Name: check.Some(r.Typed("name")), URL: check.Some(r.Typed("url")),
@@ -55,7 +55,7 @@ func connectionEdit(r *kit.Request) integration.DestinationEdit {
 
 // connectERP stores only a connection that works, so that no order queues behind a typing mistake.
 func connectERP(r *kit.Request) error {
-	edit := connectionEdit(r)
+	edit := readConnection(r)
 	edit.Kind = check.Some(integration.DestinationKind(r.ID()))
 	if !edit.Kind.Value.IsERP() {
 		return echo.ErrNotFound
@@ -83,7 +83,7 @@ func showERP(r *kit.Request) error {
 	if !destination.Kind.IsERP() {
 		return echo.ErrNotFound
 	}
-	skus, err := r.Store.SKUs(r.Ctx(), inspectedSKUs)
+	skus, err := r.Store.SKUs(r.Ctx(), maxInspectedSKUs)
 	if err != nil {
 		return err
 	}
@@ -101,33 +101,49 @@ func saveERP(r *kit.Request, digest func(integration.Destination) string, edit i
 }
 
 func editConnection(r *kit.Request) error {
-	edit := connectionEdit(r)
+	edit := readConnection(r)
 	return saveERP(r, view.ConnectionDigest, edit, edit.Check())
 }
 
 func editTranslation(r *kit.Request) error {
-	erp := integration.ERPEdit{Taxes: check.Some(map[tax.Rate]int64{}), Codes: check.Some(map[string]string{}), Confirm: check.Some(r.Field("confirm") != "")}
-	for name := range r.PostedFields() {
-		text, isTax := strings.CutPrefix(name, view.TaxField)
-		rate, isRate := tax.ParseRate(text)
-		if id, _ := strconv.ParseInt(r.Field(name), 10, 64); isTax && isRate && id > 0 { // The empty choice is no number.
-			erp.Taxes.Value[rate] = id
-		}
+	codes, hasRepeats := readProductCodes(r)
+	edit := integration.DestinationEdit{
+		ERP: &integration.ERPEdit{Taxes: check.Some(readTaxes(r)), Codes: check.Some(codes), Confirm: check.Some(r.IsChecked("confirm"))},
 	}
-	var twice bool
-	for line := range strings.Lines(r.Field("codes")) {
-		// A tab is what a paste from a spreadsheet has between two columns.
-		sku, code, _ := strings.Cut(strings.Replace(strings.TrimSpace(line), "\t", "=", 1), "=")
-		sku = strings.TrimSpace(sku)
-		if sku != "" || code != "" {
-			twice = twice || erp.Codes.Value[sku] != ""
-			erp.Codes.Value[sku] = strings.Trim(code, " \t=")
-		}
-	}
-	edit := integration.DestinationEdit{ERP: &erp}
 	var mistakes check.Invalid
-	if twice || len(edit.Check()) > 0 {
+	if hasRepeats || len(edit.Check()) > 0 {
 		mistakes.Add("codes", "is not a list of pairs")
 	}
 	return saveERP(r, view.TranslationDigest, edit, mistakes)
+}
+
+// readTaxes returns the id of the ERP's tax that was chosen for each VAT rate.
+func readTaxes(r *kit.Request) map[tax.Rate]int64 {
+	taxes := map[tax.Rate]int64{}
+	for name := range r.PostedFields() {
+		text, isTax := strings.CutPrefix(name, view.TaxField)
+		rate, isRate := tax.ParseRate(text)
+		id, _ := strconv.ParseInt(r.Field(name), 10, 64) // The empty choice reads as 0.
+		if isTax && isRate && id > 0 {
+			taxes[rate] = id
+		}
+	}
+	return taxes
+}
+
+// readProductCodes reads lines of the form "SKU = code". A tab counts as "=", so that two columns can be pasted from a spreadsheet.
+func readProductCodes(r *kit.Request) (codes map[string]string, hasRepeats bool) {
+	codes = map[string]string{}
+	for line := range strings.Lines(r.Field("codes")) {
+		sku, code, _ := strings.Cut(strings.Replace(strings.TrimSpace(line), "\t", "=", 1), "=")
+		sku = strings.TrimSpace(sku)
+		if sku == "" && code == "" {
+			continue
+		}
+		if codes[sku] != "" {
+			hasRepeats = true
+		}
+		codes[sku] = strings.Trim(code, " \t=")
+	}
+	return codes, hasRepeats
 }

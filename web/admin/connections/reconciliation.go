@@ -42,7 +42,8 @@ func showRun(r *kit.Request) error {
 func toRun(run integrationdb.Run) string { return ui.RunPath(run.ID) }
 
 func reconcileNow(r *kit.Request) error {
-	return kit.Submit(r, kit.Submission[integrationdb.Run]{Page: showReconciliation, Change: integrationdb.StartRun(integrationdb.RunRequest{DestinationID: r.ID()}), Next: toRun})
+	change := integrationdb.StartRun(integrationdb.RunRequest{DestinationID: r.ID()})
+	return kit.Submit(r, kit.Submission[integrationdb.Run]{Page: showReconciliation, Change: change, Next: toRun})
 }
 
 func resendFinding(r *kit.Request) error {
@@ -58,15 +59,15 @@ func resendFinding(r *kit.Request) error {
 }
 
 func dismissFinding(r *kit.Request) error {
-	return kit.Submit(r, kit.Submission[integration.Finding]{
-		Page: showReconciliation, Change: integrationdb.DismissFinding(r.ID()), Next: kit.DoneTo[integration.Finding](ui.ReconciliationPath, "dismissed"),
-	})
+	return kit.Save(r, showReconciliation, nil, integrationdb.DismissFinding(r.ID()), ui.ReconciliationPath, "dismissed")
 }
 
 func resendAllMissing(r *kit.Request) error {
-	return kit.Submit(r, kit.Submission[integrationdb.Batch]{Page: showReconciliation, Change: integrationdb.ResendAllMissing(), Next: kit.QueuedAt(ui.ReconciliationPath)})
+	return kit.Submit(r, kit.Submission[integrationdb.Batch]{
+		Page: showReconciliation, Change: integrationdb.ResendAllMissing(), Next: kit.QueuedAt(ui.ReconciliationPath),
+	})
 }
 
 func dismissAllUnknown(r *kit.Request) error {
-	return kit.Submit(r, kit.Submission[int64]{Page: showReconciliation, Change: integrationdb.DismissAllUnknown(), Next: kit.DoneTo[int64](ui.ReconciliationPath, "dismissed")})
+	return kit.Save(r, showReconciliation, nil, integrationdb.DismissAllUnknown(), ui.ReconciliationPath, "dismissed")
 }

@@ -30,11 +30,11 @@ func showSource(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	arrivals, err := r.Store.IncomingHooks(r.Ctx(), r.ID(), r.Paging())
+	hooks, err := r.Store.IncomingHooks(r.Ctx(), r.ID(), r.Paging())
 	if err != nil {
 		return err
 	}
-	return r.Show(view.SourcePage(r.Frame, source, api.HooksBase+source.ID, arrivals.Items, arrivals.NextCursor))
+	return r.Show(view.SourcePage(r.Frame, source, api.HooksBase+source.ID, hooks.Items, hooks.NextCursor))
 }
 
 func addSource(r *kit.Request) error {
@@ -43,17 +43,20 @@ func addSource(r *kit.Request) error {
 }
 
 func rotateSourceSecret(r *kit.Request) error {
-	overlap, mistakes := overlap(r)
+	overlap, mistakes := readOverlap(r)
 	return revealSourceSecret(r, showSource, mistakes, integrationdb.RotateSourceSecret(r.ID(), overlap))
 }
 
 func revealSourceSecret(r *kit.Request, show kit.Handler, mistakes check.Invalid, change store.Change[integration.Source]) error {
-	form := kit.Submission[integration.Source]{Page: show, Mistakes: mistakes, Change: change, Next: func(s integration.Source) string { return ui.SourcePath(s.ID) }}
+	form := kit.Submission[integration.Source]{
+		Page: show, Mistakes: mistakes, Change: change,
+		Next: func(s integration.Source) string { return ui.SourcePath(s.ID) },
+	}
 	return kit.Reveal(r, form, showSource, func(s integration.Source) (string, ui.Secret) {
 		return s.ID, ui.Secret{Kind: "source", Text: s.Secret}
 	})
 }
 
 func removeSource(r *kit.Request) error {
-	return kit.Submit(r, kit.Submission[integration.Source]{Page: showSources, Change: integrationdb.RemoveSource(r.ID()), Next: kit.DoneTo[integration.Source](ui.SourcesPath, "source_removed")})
+	return kit.Save(r, showSources, nil, integrationdb.RemoveSource(r.ID()), ui.SourcesPath, "source_removed")
 }

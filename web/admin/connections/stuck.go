@@ -11,14 +11,14 @@ import (
 
 func showStuck(r *kit.Request) error {
 	r.Frame.Here.Path = ui.StuckPath
-	things, err := r.Store.Stuck(r.Ctx(), kit.PageLength)
+	stuck, err := r.Store.Stuck(r.Ctx(), kit.PageLength)
 	if err != nil {
 		return err
 	}
-	return r.Show(view.StuckPage(r.Frame, view.Stuck(things)))
+	return r.Show(view.StuckPage(r.Frame, view.Stuck(stuck)))
 }
 
 func dismissKey(r *kit.Request) error {
-	number, _ := strconv.ParseInt(r.Field("number"), 10, 64) // What is no number names no key.
-	return kit.Submit(r, kit.Submission[struct{}]{Page: showStuck, Change: store.DismissKey(number, r.Field("key")), Next: kit.DoneTo[struct{}](ui.StuckPath, "dismissed")})
+	number, _ := strconv.ParseInt(r.Field("number"), 10, 64) // Text that is no number reads as 0, which matches no key.
+	return kit.Save(r, showStuck, nil, store.DismissKey(number, r.Field("key")), ui.StuckPath, "dismissed")
 }

@@ -54,14 +54,14 @@ func reconcileUpload(r *kit.Request) error {
 	form := kit.Submission[integrationdb.Run]{Page: showUpload, Next: toRun}
 	file, err := r.Store.Upload(r.Ctx(), r.ID())
 	if check.IsMissing(err) {
-		// On the second half of a double click, the run may be over and the file gone.
+		// The first half of a double click may have used the file up. Going through the key replays its answer.
 		form.Change = store.Refuse[integrationdb.Run](check.Missing("upload"))
 		return kit.Submit(r, form)
 	}
 	if err != nil {
 		return err
 	}
-	run, mistakes := runRequest(r, file)
+	run, mistakes := readRunRequest(r, file)
 	if len(mistakes) > 0 {
 		return r.ShowMistakes(showUpload, mistakes)
 	}
@@ -76,7 +76,7 @@ func reconcileUpload(r *kit.Request) error {
 	return kit.Submit(r, form)
 }
 
-func runRequest(r *kit.Request, file cataloguedb.Upload) (integrationdb.RunRequest, check.Invalid) {
+func readRunRequest(r *kit.Request, file cataloguedb.Upload) (integrationdb.RunRequest, check.Invalid) {
 	period, mistakes := calendar.ParsePeriod(r.Typed("from"), r.Typed("to"), r.Frame.Zone)
 	layout := integration.Layout{
 		Reference: r.Field("reference_column"), Total: r.Field("total_column"), Document: r.Field("document_column"),
@@ -90,5 +90,8 @@ func runRequest(r *kit.Request, file cataloguedb.Upload) (integrationdb.RunReque
 	if !slices.Contains([]string{"", ",", "."}, layout.Decimal) {
 		mistakes.Add("decimal", "is not on the list")
 	}
-	return integrationdb.RunRequest{DestinationID: r.Field("destination"), FileName: file.Name, UploadID: file.ID, Layout: layout, Period: period}, mistakes
+	run := integrationdb.RunRequest{
+		DestinationID: r.Field("destination"), FileName: file.Name, UploadID: file.ID, Layout: layout, Period: period,
+	}
+	return run, mistakes
 }

@@ -11,14 +11,15 @@ import (
 	"semel/web/page"
 )
 
-// exportTime is what years of orders may take on a slow link.
-const exportTime = 15 * time.Minute
+// exportTimeout is long enough to export years of orders over a slow link.
+const exportTimeout = 15 * time.Minute
 
 var mediaTypes = map[sheet.FileType]string{
 	sheet.CSV:  "text/csv; charset=utf-8",
 	sheet.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
+// Download sends an export as CSV or xlsx, as the "format" parameter asks.
 func (r *Request) Download(name string, write func(sheet.FileType) error) error {
 	fileType := sheet.FileType(r.QueryParam("format"))
 	if mediaTypes[fileType] == "" {
@@ -27,19 +28,22 @@ func (r *Request) Download(name string, write func(sheet.FileType) error) error 
 	return r.SendFile(name, string(fileType), mediaTypes[fileType], func() error { return write(fileType) })
 }
 
+// AllowLongWork extends the response's deadline for an export or a backup.
 func (r *Request) AllowLongWork() error {
-	return http.NewResponseController(r.Response()).SetWriteDeadline(time.Now().Add(exportTime))
+	return http.NewResponseController(r.Response()).SetWriteDeadline(time.Now().Add(exportTimeout))
 }
 
-// SendFile sends a file that is written as it goes.
+// SendFile streams a download, whose name gets today's date.
 func (r *Request) SendFile(name, extension, mediaType string, write func() error) error {
 	if err := r.AllowLongWork(); err != nil {
 		return err
 	}
-	page.File{Name: fmt.Sprintf("%s-%s.%s", name, r.Frame.Now.In(r.Frame.Zone).Format(time.DateOnly), extension), MediaType: mediaType}.Offer(r.Response().Header())
+	today := r.Frame.Now.In(r.Frame.Zone).Format(time.DateOnly)
+	file := page.File{Name: fmt.Sprintf("%s-%s.%s", name, today, extension), MediaType: mediaType}
+	file.Offer(r.Response().Header())
 	if err := write(); err != nil {
 		r.Log.WarnContext(r.Ctx(), "an export was cut off", "error", err)
-		// Only a broken connection tells the browser that the file is not whole.
+		// Only a broken connection tells the browser that the file is incomplete.
 		panic(http.ErrAbortHandler)
 	}
 	return nil

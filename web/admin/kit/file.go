@@ -17,61 +17,68 @@ import (
 	"semel/templates/locale"
 )
 
-// KeepUpload keeps a table, which the next page asks about.
+// KeepUpload returns the handler of a form that stores a CSV or xlsx file, and leads to a page that asks about it.
 func KeepUpload(show Handler, next func(id string) string) Handler {
 	return func(r *Request) error {
-		files, mistakes, err := r.files()
+		files, err := r.files()
 		if err != nil {
 			return err
 		}
-		if len(mistakes) > 0 {
-			return r.ShowMistakes(show, mistakes)
+		if len(files) == 0 {
+			return r.showFileRequired(show)
 		}
-		return Submit(r, Submission[cataloguedb.Upload]{Page: show, Change: cataloguedb.AddUpload(files[0]), Next: func(u cataloguedb.Upload) string { return next(u.ID) }})
+		return Submit(r, Submission[cataloguedb.Upload]{
+			Page: show, Change: cataloguedb.AddUpload(files[0]),
+			Next: func(upload cataloguedb.Upload) string { return next(upload.ID) },
+		})
 	}
 }
 
-// files reads those of a form, which needs one at least.
-func (r *Request) files() (files []cataloguedb.Upload, mistakes check.Invalid, err error) {
+func (r *Request) showFileRequired(show Handler) error {
+	return r.ShowMistakes(show, check.Invalid{{Field: "file", Fault: check.Required}})
+}
+
+// files reads the files of the posted form.
+func (r *Request) files() (files []cataloguedb.Upload, _ error) {
 	for _, header := range r.Request().MultipartForm.File["file"] {
 		file, err := header.Open()
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		content := make([]byte, header.Size)
-		if _, err := io.ReadFull(file, content); errors.Join(err, file.Close()) != nil {
-			return nil, nil, echo.ErrBadRequest
+		_, err = io.ReadFull(file, content)
+		if errors.Join(err, file.Close()) != nil {
+			return nil, echo.ErrBadRequest
 		}
-		// As a field, the file becomes part of the request's fingerprint.
+		// A request's fingerprint covers only its fields, so the file's hash is added as one.
 		digest := sha256.Sum256(content)
 		r.PostedFields().Add("file", hex.EncodeToString(digest[:]))
 		files = append(files, cataloguedb.Upload{ID: orders.NewID(), Name: header.Filename, Content: content})
 	}
-	if len(files) == 0 {
-		mistakes = check.Invalid{{Field: "file", Fault: check.Required}}
-	}
-	return files, mistakes, nil
+	return files, nil
 }
 
-// WithPhotos prepares a form's pictures for some work, or shows the form again with the reason why one is refused.
-func (r *Request) WithPhotos(show Handler, work func([]catalogue.Photo) error) error {
-	files, mistakes, err := r.files()
-	switch {
-	case err != nil:
+// WithPhotos resizes the form's pictures and passes them to save. If one is refused, it shows the form again with the reason.
+func (r *Request) WithPhotos(show Handler, save func([]catalogue.Photo) error) error {
+	files, err := r.files()
+	if err != nil {
 		return err
-	case len(mistakes) > 0:
-		return r.ShowMistakes(show, mistakes)
-	case len(files) > check.MaxPhotos:
+	}
+	if len(files) == 0 {
+		return r.showFileRequired(show)
+	}
+	if catalogue.CheckPhotoCount(len(files)) != nil {
 		return r.ShowAgain(show, http.StatusBadRequest, r.Frame.Refusal(string(check.LimitReached)))
 	}
 	photos := make([]catalogue.Photo, len(files))
 	for i, file := range files {
-		switch photos[i], err = photo.Prepare(file.Content); {
-		case errors.Is(err, photo.ErrTooLarge):
+		photos[i], err = photo.Prepare(file.Content)
+		if errors.Is(err, photo.ErrTooLarge) {
 			return r.ShowAgain(show, http.StatusBadRequest, r.Frame.With("photos.too_large", locale.Args{"Name": file.Name}))
-		case err != nil:
+		}
+		if err != nil {
 			return r.ShowAgain(show, http.StatusBadRequest, r.Frame.With("photos.unreadable", locale.Args{"Name": file.Name}))
 		}
 	}
-	return work(photos)
+	return save(photos)
 }

@@ -26,11 +26,11 @@ type Submission[T any] struct {
 	Change   store.Change[T]
 	Next     func(T) string // the address to go to
 
-	// arrive, if set, stands in for the redirect. First is false on a repeat.
+	// Arrive, if set, is called instead of the redirect. First is false on a repeat.
 	Arrive func(location string, first bool) error
 }
 
-// Keyed turns a form without a key away before its handler looks at anything.
+// Keyed refuses a form without an idempotency key before its handler runs.
 func Keyed(act Handler) Handler {
 	return func(r *Request) error {
 		if r.Field(templates.KeyField) == "" {
@@ -52,18 +52,20 @@ func Submit[T any](r *Request, s Submission[T]) error {
 			return store.Answer{Status: http.StatusUnprocessableEntity, Body: []byte(ui.RefusalText(refusal))}, nil
 		},
 	})
-	switch {
-	case errors.Is(err, store.ErrKeyReused):
+	if errors.Is(err, store.ErrKeyReused) {
 		return r.ShowAgain(s.Page, http.StatusUnprocessableEntity, r.Frame.T("refused.form_sent"))
-	case err != nil:
-		return err
-	case answer.Status != http.StatusSeeOther:
-		return r.showRefusal(s.Page, answer)
-	case s.Arrive != nil:
-		return s.Arrive(string(answer.Body), !answer.Replayed)
-	default:
-		return r.SeeOther(string(answer.Body))
 	}
+	if err != nil {
+		return err
+	}
+	if answer.Status != http.StatusSeeOther {
+		return r.showRefusal(s.Page, answer)
+	}
+	location := string(answer.Body)
+	if s.Arrive != nil {
+		return s.Arrive(location, !answer.Replayed)
+	}
+	return r.SeeOther(location)
 }
 
 func (r *Request) showRefusal(show Handler, answer store.Answer) error {
@@ -74,6 +76,7 @@ func (r *Request) showRefusal(show Handler, answer store.Answer) error {
 	return r.ShowAgain(show, answer.Status, r.Frame.Refusal(refusal))
 }
 
+// Caller returns who sent the form: the signed-in user, or else the visitor.
 func (r *Request) Caller() page.Caller {
 	if r.SignIn.ID == "" {
 		return page.Caller{Scope: page.VisitorName(r), Actor: orders.Actor{Kind: orders.ByUser}}
@@ -85,22 +88,24 @@ func (r *Request) Caller() page.Caller {
 func (r *Request) ShowAgain(show Handler, status int, problem string) error {
 	r.Status = status
 	r.Frame.Problem = problem
-	r.Frame.Posted.Action, r.Frame.Posted.Values = r.Request().URL.Path, page.WithoutPasswords(r.PostedFields())
+	r.Frame.Posted.Action = r.Request().URL.Path
+	r.Frame.Posted.Values = page.WithoutPasswords(r.PostedFields())
 	return show(r)
 }
 
+// ShowMistakes is [Request.ShowAgain] with the mistakes marked at their fields.
 func (r *Request) ShowMistakes(show Handler, mistakes check.Invalid) error {
 	r.Frame.Posted.Mistakes = mistakes
 	return r.ShowAgain(show, http.StatusBadRequest, r.Frame.Locale.T("details.mistakes"))
 }
 
-// ShowSecret is the arrive of a form that makes a secret. The secret is not stored, so a repeat cannot show it.
+// ShowSecret returns the [Submission.Arrive] of a form that makes a secret. The secret is not stored, so a repeat cannot show it.
 func (r *Request) ShowSecret(show Handler, secret ui.Secret) func(string, bool) error {
 	return func(_ string, first bool) error {
-		if !first {
-			r.Frame.Problem = r.Frame.T("secret.shown_already")
-		} else {
+		if first {
 			r.Frame.Secret = secret
+		} else {
+			r.Frame.Problem = r.Frame.T("secret.shown_already")
 		}
 		return show(r)
 	}
@@ -119,18 +124,20 @@ func Reveal[T any](r *Request, s Submission[T], show Handler, secretOf func(T) (
 		if !first {
 			return r.SeeOther(location)
 		}
-		r.madeID = id
+		r.createdID = id
 		r.Frame.Secret = secret
 		return show(r)
 	}
 	return Submit(r, s)
 }
 
+// Field returns a posted field as it was sent.
 func (r *Request) Field(name string) string { return page.Field(r, name) }
 
+// Typed returns a posted field without stray spaces.
 func (r *Request) Typed(name string) string { return page.Typed(r, name) }
 
-// Done is the address of a page that says what was done.
+// Done returns the address of a page with a success notice, which is the message "done." plus what.
 func Done(path, what string) string {
 	if strings.Contains(path, "?") {
 		return path + "&done=" + what
@@ -138,11 +145,12 @@ func Done(path, what string) string {
 	return path + "?done=" + what
 }
 
+// DoneTo returns a [Submission.Next] that leads to [Done], whatever the result.
 func DoneTo[T any](path, what string) func(T) string {
 	return func(T) string { return Done(path, what) }
 }
 
-// QueuedAt leads to a page that says how many deliveries were queued.
+// QueuedAt returns a [Submission.Next] that leads to a page which says how many deliveries were queued.
 func QueuedAt(path string) func(integrationdb.Batch) string {
 	return func(batch integrationdb.Batch) string {
 		what := "queued"
@@ -153,20 +161,21 @@ func QueuedAt(path string) func(integrationdb.Batch) string {
 	}
 }
 
-// MistakesOf returns the list that a rule gave as its error.
+// MistakesOf returns the mistakes in an error, or nil if it is no [check.Invalid].
 func MistakesOf(err error) check.Invalid {
 	invalid, _ := errors.AsType[check.Invalid](err)
 	return invalid
 }
 
-// Save carries out a form that leads to a page which says what was done.
+// Save is [Submit] for a form that leads to [Done].
 func Save[T any](r *Request, show Handler, mistakes check.Invalid, change store.Change[T], path, what string) error {
 	return Submit(r, Submission[T]{Page: show, Mistakes: mistakes, Change: change, Next: DoneTo[T](path, what)})
 }
 
-func SaveSettings(e *Reader, show Handler, path string, edit orders.SettingsEdit) error {
-	change := GuardSettings(e.Request, settingsdb.EditSettings(edit))
-	return Save(e.Request, show, e.With(edit.Check()), change, path, "saved")
+// SaveSettings checks and saves an edit of the settings, under [GuardSettings].
+func SaveSettings(form *Reader, show Handler, path string, edit orders.SettingsEdit) error {
+	change := GuardSettings(form.Request, settingsdb.EditSettings(edit))
+	return Save(form.Request, show, form.With(edit.Check()), change, path, "saved")
 }
 
 // PostedFields returns all the fields of the form that was posted.

@@ -10,6 +10,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/money"
 	"semel/orders/tax"
+	"semel/templates/admin/ui"
 )
 
 // Reader reads a form's typed numbers, and collects the mistakes in them. An empty field is zero.
@@ -19,77 +20,85 @@ type Reader struct {
 	Mistakes check.Invalid
 }
 
+// Reader returns a reader of the posted form, with no mistakes yet.
 func (r *Request) Reader() *Reader { return &Reader{Request: r} }
 
-// With returns the entry's mistakes, and after them those that the rules found.
-func (e *Reader) With(more check.Invalid) check.Invalid { return append(e.Mistakes, more...) }
+// With returns the reader's mistakes, followed by those that the rules found.
+func (r *Reader) With(more check.Invalid) check.Invalid { return append(r.Mistakes, more...) }
 
-func (e *Reader) Require(names ...string) {
+// Require notes a mistake for each of the fields that is empty.
+func (r *Reader) Require(names ...string) {
 	for _, name := range names {
-		if e.Typed(name) == "" {
-			e.Mistakes = append(e.Mistakes, check.FieldError{Field: name, Fault: check.Required})
+		if r.Typed(name) == "" {
+			r.Mistakes = append(r.Mistakes, check.FieldError{Field: name, Fault: check.Required})
 		}
 	}
 }
 
-func (e *Reader) CheckRead(name string, isRead bool) {
-	if !isRead && e.Typed(name) != "" {
-		e.Mistakes.Add(name, "cannot be read")
+// CheckRead notes a mistake if a field is filled in but not readable.
+func (r *Reader) CheckRead(name string, isReadable bool) {
+	if !isReadable && r.Typed(name) != "" {
+		r.Mistakes.Add(name, "cannot be read")
 	}
 }
 
-// Amount refuses one that could be two, such as 1.234. In a currency of three decimals, that is how the form itself spells it.
-func (e *Reader) Amount(name string) int64 {
+// Amount reads money, in minor units. It refuses an ambiguous amount such as 1.234,
+// except in a currency with three decimals, where the form itself spells amounts that way.
+func (r *Reader) Amount(name string) int64 {
 	var mark string
-	if one, _ := money.PlainAmount(1, e.Frame.Shop.Currency, "."); one == "0.001" {
-		mark = e.Frame.DecimalMark()
+	if one, _ := money.PlainAmount(1, r.Frame.Shop.Currency, "."); one == "0.001" {
+		mark = r.Frame.DecimalMark()
 	}
-	amount, err := money.NewTypedAmount(e.Field(name), e.Frame.Shop.Currency).MinorUnits(mark)
-	e.CheckRead(name, err == nil && amount >= 0)
+	amount, err := money.NewTypedAmount(r.Field(name), r.Frame.Shop.Currency).MinorUnits(mark)
+	r.CheckRead(name, err == nil && amount >= 0)
 	return amount
 }
 
-func (e *Reader) Integer(name string) int64 {
-	count, err := strconv.ParseInt(e.Typed(name), 10, 64)
-	e.CheckRead(name, err == nil)
+// Integer reads a whole number.
+func (r *Reader) Integer(name string) int64 {
+	count, err := strconv.ParseInt(r.Typed(name), 10, 64)
+	r.CheckRead(name, err == nil)
 	return count
 }
 
-// Grams reads kilograms, of which nobody ships thousands: either mark is the decimal one.
-func (e *Reader) Grams(name string) int64 {
-	kilograms, err := strconv.ParseFloat(strings.Replace(e.Typed(name), ",", ".", 1), 64)
+// Grams reads a weight that is typed in kilograms. Nobody ships thousands of them, so both "." and "," are decimal marks.
+func (r *Reader) Grams(name string) int64 {
+	kilograms, err := strconv.ParseFloat(strings.Replace(r.Typed(name), ",", ".", 1), 64)
 	isWeight := err == nil && kilograms >= 0 && kilograms*1000 <= check.MaxWeight
-	e.CheckRead(name, isWeight)
+	r.CheckRead(name, isWeight)
 	if !isWeight {
 		return 0
 	}
 	return int64(math.Round(kilograms * 1000))
 }
 
-func (e *Reader) Rate(name string) tax.Rate {
-	rate, isRate := tax.ParseTypedRate(e.Field(name))
-	e.CheckRead(name, isRate)
+// Rate reads a VAT rate.
+func (r *Reader) Rate(name string) tax.Rate {
+	rate, isRate := tax.ParseTypedRate(r.Field(name))
+	r.CheckRead(name, isRate)
 	return rate
 }
 
-// Period keeps the hour of an end whose day was left alone. Only a program or a file can have set one.
-func (e *Reader) Period() calendar.Period {
-	period, mistakes := calendar.ParsePeriod(e.Typed("from"), e.Typed("to"), e.Frame.Zone)
-	e.Mistakes = append(e.Mistakes, mistakes...)
-	if was, err := time.Parse(time.RFC3339, e.Field("exact-"+e.Typed("from")+"-from")); err == nil {
-		period.From = was
+// Period reads the days of [ui.PeriodInputs]. The API and imports can set a time of day too, which is kept if its day is unchanged.
+func (r *Reader) Period() calendar.Period {
+	period, mistakes := calendar.ParsePeriod(r.Typed("from"), r.Typed("to"), r.Frame.Zone)
+	r.Mistakes = append(r.Mistakes, mistakes...)
+	if exact, err := time.Parse(time.RFC3339, r.Field("exact-"+r.Typed("from")+"-from")); err == nil {
+		period.From = exact
 	}
-	if was, err := time.Parse(time.RFC3339, e.Field("exact-"+e.Typed("to")+"-to")); err == nil {
-		period.Until = was
+	if exact, err := time.Parse(time.RFC3339, r.Field("exact-"+r.Typed("to")+"-to")); err == nil {
+		period.Until = exact
 	}
 	return period
 }
 
-// Rows yields the endings of the names in a form's repeated rows: "-0", "-1" and so on.
-func (e *Reader) Rows(name string) func(yield func(suffix string) bool) {
+// Rows yields the suffixes of the field names in a form's repeated rows: "-0", "-1" and so on.
+func (r *Reader) Rows(name string) func(yield func(suffix string) bool) {
 	return func(yield func(string) bool) {
-		for row := 0; e.PostedFields().Has(name+"-"+strconv.Itoa(row)) && yield("-"+strconv.Itoa(row)); {
-			row++
+		for row := 0; r.PostedFields().Has(name + ui.RowSuffix(row)); row++ {
+			if !yield(ui.RowSuffix(row)) {
+				return
+			}
 		}
 	}
 }
@@ -99,4 +108,5 @@ func (r *Request) Paragraphs(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(r.Field(name), "\r\n", "\n"))
 }
 
+// IsChecked reports whether a checkbox was ticked.
 func (r *Request) IsChecked(name string) bool { return r.Field(name) != "" }

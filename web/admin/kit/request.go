@@ -25,6 +25,7 @@ import (
 // PageLength is how many rows a list shows at a time.
 const PageLength = 50
 
+// Services are what all requests share.
 type Services struct {
 	Store    *store.Store
 	Log      *slog.Logger
@@ -38,15 +39,16 @@ type Request struct {
 	echo.Context
 	*Services
 
-	Frame  ui.Frame
-	SignIn access.SignIn // zero for a stranger
-	madeID string        // of the record that a form has just made, whose page is shown
-	Status int           // of the page that is shown
+	Frame     ui.Frame
+	SignIn    access.SignIn // zero if nobody is signed in
+	createdID string        // of the record that a form has just created, whose page is shown
+	Status    int           // of the page that is shown
 }
 
+// Handler shows a page or carries out a form.
 type Handler func(*Request) error
 
-// LoadFrame leaves a frame that is good enough for an error page even if it fails.
+// LoadFrame fills in the frame. Even if it fails, the frame is good enough for an error page.
 func (r *Request) LoadFrame() error {
 	settings, err := r.Store.Settings(r.Ctx())
 	r.Frame = ui.Frame{
@@ -56,33 +58,40 @@ func (r *Request) LoadFrame() error {
 	if r.Request().Method == http.MethodPost {
 		r.Frame.Here = url.URL{Path: ui.Base}
 	}
-	if err == nil {
-		r.Frame.Zone, err = settings.Zone()
+	if err != nil {
+		return err
 	}
+	r.Frame.Zone, err = settings.Zone()
 	return err
 }
 
+// Ctx returns the request's context.
 func (r *Request) Ctx() context.Context { return r.Request().Context() }
 
-func (r *Request) ID() string { return cmp.Or(r.madeID, r.Param("id")) }
+// ID returns the id in the path, or that of the record which this request has created.
+func (r *Request) ID() string { return cmp.Or(r.createdID, r.Param("id")) }
 
+// Paging returns the page of a list that the address asks for.
 func (r *Request) Paging() store.Paging {
 	return store.Paging{Limit: PageLength, Cursor: r.QueryParam("cursor")}
 }
 
+// Show renders a page.
 func (r *Request) Show(content templ.Component) error { return page.Render(r, r.Status, content) }
 
+// SeeOther redirects to a page.
 func (r *Request) SeeOther(location string) error { return r.Redirect(http.StatusSeeOther, location) }
 
 // Inspector tests the connection to an ERP, and looks for some SKUs in it.
 type Inspector func(ctx context.Context, to integration.Destination, skus []string) integration.Inspection
 
-// Guesser is whom wrong passwords are counted for. A zero part stands for all.
+// Guesser is the key under which wrong passwords are counted. A zero field means any network, or any account.
 type Guesser struct {
 	Network netip.Prefix
 	Account [sha256.Size]byte
 }
 
+// ReconciliationsOf converts the store's runs to the type that pages show.
 func ReconciliationsOf(runs []integrationdb.Run) []integration.Reconciliation {
 	found := make([]integration.Reconciliation, len(runs))
 	for i, run := range runs {

@@ -47,20 +47,20 @@ func showRestored(r *kit.Request) error {
 		return r.SeeOther(ui.BackupsPath)
 	}
 	r.Frame.Here.Path = ui.RestoredPath
-	aftermath, err := r.Store.RestoreReview(r.Ctx())
+	review, err := r.Store.RestoreReview(r.Ctx())
 	if err != nil {
 		return err
 	}
-	return r.Show(view.RestoredPage(r.Frame, aftermath))
+	return r.Show(view.RestoredPage(r.Frame, review))
 }
 
 func moveNumbers(r *kit.Request) error {
-	e := r.Reader()
+	form := r.Reader()
 	var targets []orders.NextNumber
 	for _, series := range orders.SeriesOf(r.Frame.Now.In(r.Frame.Zone).Year()) {
-		targets = append(targets, orders.NextNumber{Series: series, Number: e.Integer("next_" + series.Name)})
+		targets = append(targets, orders.NextNumber{Series: series, Number: form.Integer("next_" + series.Name)})
 	}
-	return kit.Save(r, showRestored, e.Mistakes, orderdb.MoveNumbers(targets), ui.RestoredPath, "stored")
+	return kit.Save(r, showRestored, form.Mistakes, orderdb.MoveNumbers(targets), ui.RestoredPath, "stored")
 }
 
 func resume(r *kit.Request) error {

@@ -25,9 +25,9 @@ func editPayments(r *kit.Request) error {
 }
 
 func editHolds(r *kit.Request) error {
-	e := r.Reader()
-	holds := orders.Holds{BankTransfer: e.Integer("bank_transfer"), Card: e.Integer("card"), OnDelivery: e.Integer("on_delivery")}
-	return kit.SaveSettings(e, showPayments, ui.PaymentPath, orders.SettingsEdit{Holds: check.Some(holds)})
+	form := r.Reader()
+	holds := orders.Holds{BankTransfer: form.Integer("bank_transfer"), Card: form.Integer("card"), OnDelivery: form.Integer("on_delivery")}
+	return kit.SaveSettings(form, showPayments, ui.PaymentPath, orders.SettingsEdit{Holds: check.Some(holds)})
 }
 
 func editStripe(r *kit.Request) error {

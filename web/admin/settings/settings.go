@@ -22,7 +22,8 @@ func showShopSettings(r *kit.Request) error {
 func editShopSettings(r *kit.Request) error {
 	text := func(name string) check.Optional[string] { return check.Some(r.Typed(name)) }
 	return kit.SaveSettings(r.Reader(), showShopSettings, ui.SettingsPath, orders.SettingsEdit{
-		Name: text("name"), Tagline: text("tagline"), Accent: text("accent"), Currency: text("currency"), Country: text("country"), TimeZone: text("time_zone"),
+		Name: text("name"), Tagline: text("tagline"), Accent: text("accent"),
+		Currency: text("currency"), Country: text("country"), TimeZone: text("time_zone"),
 	})
 }
 
@@ -52,27 +53,31 @@ func showVAT(r *kit.Request) error {
 }
 
 func editVAT(r *kit.Request) error {
-	e := r.Reader()
+	form := r.Reader()
 	edit := orders.SettingsEdit{PricesIncludeVAT: check.Some(r.Field("prices") != ui.WithoutVAT), NoVATNote: check.Some("")}
 	if r.IsChecked("no_vat") {
-		e.Require("no_vat_note")
+		form.Require("no_vat_note")
 		edit.NoVATNote.Value = r.Typed("no_vat_note")
 	}
-	return kit.SaveSettings(e, showVAT, ui.VATPath, edit)
+	return kit.SaveSettings(form, showVAT, ui.VATPath, edit)
 }
 
+// editDestinationRates reads fields that are named by a country and a rate at home, such as "DE-22".
 func editDestinationRates(r *kit.Request) error {
-	e, rates := r.Reader(), map[string]map[tax.Rate]tax.Rate{}
+	form := r.Reader()
+	rates := map[string]map[tax.Rate]tax.Rate{}
 	for name := range r.PostedFields() {
 		country, text, _ := strings.Cut(name, "-")
-		if home, isRate := tax.ParseRate(text); isRate && r.Typed(name) != "" {
-			if rates[country] == nil {
-				rates[country] = map[tax.Rate]tax.Rate{}
-			}
-			rates[country][home] = e.Rate(name)
+		homeRate, isRate := tax.ParseRate(text)
+		if !isRate || r.Typed(name) == "" {
+			continue
 		}
+		if rates[country] == nil {
+			rates[country] = map[tax.Rate]tax.Rate{}
+		}
+		rates[country][homeRate] = form.Rate(name)
 	}
-	return kit.SaveSettings(e, showVAT, ui.VATPath, orders.SettingsEdit{DestinationRates: check.Some(rates)})
+	return kit.SaveSettings(form, showVAT, ui.VATPath, orders.SettingsEdit{DestinationRates: check.Some(rates)})
 }
 
 func setLogo(r *kit.Request) error {

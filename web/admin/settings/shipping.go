@@ -22,7 +22,7 @@ func showShippingMethods(r *kit.Request) error {
 	return r.Show(view.ShippingMethodsPage(r.Frame, methods))
 }
 
-// showShippingMethod shows the form of a new one if the address names none.
+// showShippingMethod shows the form for a new method if the path has no id.
 func showShippingMethod(r *kit.Request) error {
 	r.Frame.Here.Path = ui.ShippingMethodPath(r.ID())
 	if r.ID() == "" {
@@ -40,34 +40,36 @@ func showShippingMethod(r *kit.Request) error {
 }
 
 func saveShippingMethod(r *kit.Request) error {
-	e := r.Reader()
-	e.Require("price")
+	form := r.Reader()
+	form.Require("price")
 	countries := slices.Clone(r.PostedFields()["countries"])
 	if r.IsChecked("union") {
 		countries = append(countries, tax.EUCountries()...)
 	}
 	slices.Sort(countries)
 	method := catalogue.ShippingMethod{
-		Code: cmp.Or(r.ID(), catalogue.Slugify(r.Typed("name"))), Name: r.Typed("name"), Description: r.Typed("description"), Countries: slices.Compact(countries),
-		Pickup: r.IsChecked("pickup"), Price: e.Amount("price"), FreeFrom: e.Amount("free_from"), MaxWeight: e.Grams("max_weight"), WeightPrices: weightPrices(e),
+		Code: cmp.Or(r.ID(), catalogue.Slugify(r.Typed("name"))), Name: r.Typed("name"), Description: r.Typed("description"),
+		Countries: slices.Compact(countries), Pickup: r.IsChecked("pickup"), Price: form.Amount("price"), FreeFrom: form.Amount("free_from"),
+		MaxWeight: form.Grams("max_weight"), WeightPrices: readWeightPrices(form),
 	}
 	change := kit.Guard(r, settingsdb.CurrentShippingMethod(r.ID()), view.ShippingMethodDigest, settingsdb.SaveShippingMethod(method))
 	if r.ID() == "" {
 		change = settingsdb.AddShippingMethod(method)
 	}
-	return kit.Save(r, showShippingMethod, e.With(method.Check()), change, ui.ShippingPath, "stored")
+	return kit.Save(r, showShippingMethod, form.With(method.Check()), change, ui.ShippingPath, "stored")
 }
 
-// weightPrices takes the rows in any order.
-func weightPrices(e *kit.Reader) (steps []catalogue.WeightPrice) {
-	for row := range e.Rows("over") {
-		if e.Typed("over"+row)+e.Typed("charge"+row) == "" {
+// readWeightPrices accepts the rows in any order, and returns them lightest first.
+func readWeightPrices(form *kit.Reader) (steps []catalogue.WeightPrice) {
+	for row := range form.Rows("over") {
+		if form.Typed("over"+row)+form.Typed("charge"+row) == "" {
 			continue
 		}
-		e.Require("over"+row, "charge"+row)
-		step := catalogue.WeightPrice{Over: e.Grams("over" + row), Price: e.Amount("charge" + row)}
-		e.CheckRead("over"+row, step.Over > 0 && !slices.ContainsFunc(steps, func(other catalogue.WeightPrice) bool { return other.Over == step.Over }))
-		e.CheckRead("charge"+row, step.Price <= check.MaxPrice)
+		form.Require("over"+row, "charge"+row)
+		step := catalogue.WeightPrice{Over: form.Grams("over" + row), Price: form.Amount("charge" + row)}
+		isRepeated := slices.ContainsFunc(steps, func(other catalogue.WeightPrice) bool { return other.Over == step.Over })
+		form.CheckRead("over"+row, step.Over > 0 && !isRepeated)
+		form.CheckRead("charge"+row, step.Price <= check.MaxPrice)
 		steps = append(steps, step)
 	}
 	slices.SortFunc(steps, func(a, b catalogue.WeightPrice) int { return cmp.Compare(a.Over, b.Over) })
