@@ -1,6 +1,6 @@
 // @ts-check
 
-const GUARD_MS = 5000;
+const DOUBLE_CLICK_MS = 5000;
 
 // The key makes a double click act once. But a token is shown only in the first
 // answer, which a second click would make the browser throw away.
@@ -9,7 +9,7 @@ const sentAt = new WeakMap();
 addEventListener("submit", (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || form.method !== "post") return;
-  if (event.timeStamp - (sentAt.get(form) ?? -Infinity) < GUARD_MS) event.preventDefault();
+  if (event.timeStamp - (sentAt.get(form) ?? -Infinity) < DOUBLE_CLICK_MS) event.preventDefault();
   else sentAt.set(form, event.timeStamp);
 });
 
@@ -24,13 +24,15 @@ for (const button of copyButtons) {
   });
 }
 
-// A page that waits for something reloads once, when that is over: one that reloaded all the time could not be read aloud.
+// A page that waits for something polls, and reloads once when the wait is over.
+// A screen reader could not read a page that kept reloading.
 const WAITING = "meta[name=waiting]";
-const LOOK_MS = 1500;
+const POLL_MS = 1500;
 
-async function lookAgain() {
+async function poll() {
   const html = await fetch(location.href).then((response) => response.text()).catch(() => null);
-  if (html !== null && !new DOMParser().parseFromString(html, "text/html").querySelector(WAITING)) location.assign(location.href);
-  else setTimeout(lookAgain, LOOK_MS);
+  const isOver = html !== null && !new DOMParser().parseFromString(html, "text/html").querySelector(WAITING);
+  if (isOver) location.assign(location.href);
+  else setTimeout(poll, POLL_MS);
 }
-if (document.querySelector(WAITING)) setTimeout(lookAgain, LOOK_MS);
+if (document.querySelector(WAITING)) setTimeout(poll, POLL_MS);

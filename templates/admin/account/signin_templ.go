@@ -169,7 +169,7 @@ func SignInPage(f ui.Frame, anyoneCanSignIn bool, next string) templ.Component {
 	})
 }
 
-// SetUpPage is where a set-up link leads. Without an address, it makes the first user.
+// SetUpPage is where a set-up link leads. If the link has no email address, the page creates the first user.
 func SetUpPage(f ui.Frame, email string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -390,7 +390,7 @@ func newPassword(f ui.Form) templ.Component {
 	})
 }
 
-// SpentLinkPage is where a set-up link leads that is no longer good.
+// SpentLinkPage is shown for a set-up link that was used or has expired.
 func SpentLinkPage(f ui.Frame) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -20,6 +20,10 @@ var codeField = ui.Field{Name: "one_time_password", InputMode: "numeric", Autoco
 
 var currentPasswordField = ui.Field{Name: "current_password", InputType: "password", Autocomplete: "current-password"}
 
+func authenticatorLink(email, secret string) string {
+	return "otpauth://totp/Semel:" + url.PathEscape(email) + "?issuer=Semel&secret=" + url.QueryEscape(secret)
+}
+
 // TOTPPage hands a new secret to an authenticator app.
 func TOTPPage(f ui.Frame, secret string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -75,7 +79,7 @@ func TOTPPage(f ui.Frame, secret string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templates.QRCode("otpauth://totp/Semel:"+url.PathEscape(f.User)+"?issuer=Semel&secret="+url.QueryEscape(secret), f.T("totp.code"), f.T("totp.scan")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = templates.QRCode(authenticatorLink(f.User, secret), f.T("totp.code"), f.T("totp.scan")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -88,7 +88,7 @@ func NewProductPage(f ui.Frame, categories []catalogue.Category, rate check.Opti
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = describingFields(form, catalogue.NewProduct(), categories).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = descriptionFields(form, catalogue.NewProduct(), categories).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -145,7 +145,7 @@ func newVariantFields(f ui.Form, grams int64) templ.Component {
 	})
 }
 
-func describingFields(f ui.Form, p catalogue.Product, categories []catalogue.Category) templ.Component {
+func descriptionFields(f ui.Form, p catalogue.Product, categories []catalogue.Category) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -207,7 +207,7 @@ func describingFields(f ui.Form, p catalogue.Product, categories []catalogue.Cat
 	})
 }
 
-// ProductPage edits a product, and says why buyers cannot have it if they cannot.
+// ProductPage edits a product, and says if anything keeps buyers from ordering it.
 func ProductPage(f ui.Frame, p catalogue.Product, categories []catalogue.Category, ready orders.Readiness) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -366,7 +366,7 @@ func ProductPage(f ui.Frame, p catalogue.Product, categories []catalogue.Categor
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = describingFields(form, p, categories).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = descriptionFields(form, p, categories).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

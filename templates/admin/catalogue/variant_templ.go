@@ -17,7 +17,7 @@ import (
 	"semel/templates/admin/ui"
 )
 
-// Variant is a variant with its past.
+// Variant is a variant with its product, price history and stock movements.
 type Variant struct {
 	catalogue.Offer
 
@@ -617,7 +617,7 @@ func stockCard(f ui.Frame, v Variant) templ.Component {
 }
 
 // LowStockPage lists what is running out.
-func LowStockPage(f ui.Frame, low []catalogue.Offer, isCut bool) templ.Component {
+func LowStockPage(f ui.Frame, low []catalogue.Offer, hasMore bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -736,7 +736,7 @@ func LowStockPage(f ui.Frame, low []catalogue.Offer, isCut bool) templ.Component
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if isCut {
+			if hasMore {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<p class=\"hint\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -353,7 +353,7 @@ func NewDestinationPage(f ui.Frame) templ.Component {
 	})
 }
 
-// Withheld stands in a form for a header's value, which is mostly a secret.
+// Withheld is shown in place of a header's value, which is usually a secret.
 const Withheld = "••••••"
 
 func withheld(headers map[string]string) map[string]string {
@@ -386,7 +386,7 @@ func retentionValue(retention *time.Duration) string {
 	return retention.String()
 }
 
-// retentions also offers a time that was set through the API, so that saving the form keeps it.
+// retentions returns the choices of key retention. They include one that was set through the API, so that saving the form keeps it.
 func retentions(f ui.Frame, current *time.Duration) (value string, options []ui.Option) {
 	options = ui.OrNone(f.T("retention.for_good"), durations(f, "retention", 720, 168, 24, 0))
 	value = retentionValue(current)

@@ -17,7 +17,7 @@ import (
 	"semel/templates/admin/ui"
 )
 
-// Stuck is the newest of what the signal counts.
+// Stuck holds the counts of stuck operations, and the newest of each kind.
 type Stuck struct {
 	Count   integration.Stuck
 	Keys    []integration.KeyHistory
@@ -26,7 +26,7 @@ type Stuck struct {
 	Cards   []orders.CardAttempt
 }
 
-// StuckPage lists what will not finish by itself, or has not for too long.
+// StuckPage lists the operations that need a person, or are taking too long.
 func StuckPage(f ui.Frame, s Stuck) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

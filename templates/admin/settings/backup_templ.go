@@ -18,7 +18,7 @@ import (
 	"semel/templates/locale"
 )
 
-// Backups are the scheduled ones.
+// Backups describes the scheduled backups.
 type Backups struct {
 	Folder  string
 	Every   time.Duration
@@ -26,7 +26,7 @@ type Backups struct {
 	Overdue bool
 }
 
-// BackupsPage lists them, and offers a new one.
+// BackupsPage lists the scheduled backups, and offers a new one to download.
 func BackupsPage(f ui.Frame, b Backups) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -117,7 +117,7 @@ func LegalPagesPage(f ui.Frame, pages []legal.Page) templ.Component {
 	})
 }
 
-// LegalPagePage edits a legal page. It is given what the speakers of each language are shown.
+// LegalPagePage edits a legal page. Shown holds the page that buyers get in each language.
 func LegalPagePage(f ui.Frame, name legal.PageName, shown map[string]legal.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -214,7 +214,8 @@ func LegalPagePage(f ui.Frame, name legal.PageName, shown map[string]legal.Page)
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.TextArea(form, ui.Field{Name: "text", Label: "page_text", Title: language.Name(), Value: page.Text, Rows: 20}.OrEmpty(page.Language != language.Code)).Render(ctx, templ_7745c5c3_Buffer)
+					text := ui.Field{Name: "text", Label: "page_text", Title: language.Name(), Value: page.Text, Rows: 20}
+					templ_7745c5c3_Err = ui.TextArea(form, text.OrEmpty(page.Language != language.Code)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

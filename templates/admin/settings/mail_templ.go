@@ -95,7 +95,8 @@ func MailPage(f ui.Frame, a integration.MailAccount, newest []integration.Delive
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Choice(form, ui.Field{Name: "security", Value: string(a.Security), Half: true}, ui.OptionsOf(f, "security", integration.MailSecurities()...)).Render(ctx, templ_7745c5c3_Buffer)
+				securities := ui.OptionsOf(f, "security", integration.MailSecurities()...)
+				templ_7745c5c3_Err = ui.Choice(form, ui.Field{Name: "security", Value: string(a.Security), Half: true}, securities).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -137,7 +138,7 @@ func MailPage(f ui.Frame, a integration.MailAccount, newest []integration.Delive
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("mail.newest"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/mail.templ`, Line: 33, Col: 29}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/mail.templ`, Line: 34, Col: 29}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {

@@ -35,7 +35,8 @@ func PaymentsPage(f ui.Frame, stripe integration.StripeAccount) templ.Component 
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form, holds, p := f.SettingsForm(ui.PaymentPath), f.SettingsForm(ui.PaymentPath+"/holds"), f.Shop.Payments
+		form, p := f.SettingsForm(ui.PaymentPath), f.Shop.Payments
+		holds := f.SettingsForm(ui.PaymentPath + "/holds")
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -144,7 +145,8 @@ func PaymentsPage(f ui.Frame, stripe integration.StripeAccount) templ.Component 
 
 func holdField(f ui.Frame, method orders.PaymentMethod, hours int64) ui.Field {
 	in := ui.CountField(string(method), hours).As("hold").OrEmpty(hours == 0)
-	in.Title, in.Unit = f.Locale.T("payment."+string(method)), f.T("holds.hours")
+	in.Title = f.Locale.T("payment." + string(method))
+	in.Unit = f.T("holds.hours")
 	return in
 }
 
@@ -226,7 +228,7 @@ func stripeForm(form ui.Form, account integration.StripeAccount) templ.Component
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("stripe.currency"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/payment.templ`, Line: 58, Col: 46}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/payment.templ`, Line: 60, Col: 46}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {

@@ -168,7 +168,7 @@ func ShopSettingsPage(f ui.Frame) templ.Component {
 	})
 }
 
-// SellerPage edits whom buyers contract with.
+// SellerPage edits the seller's business details.
 func SellerPage(f ui.Frame) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

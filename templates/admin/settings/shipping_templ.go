@@ -200,7 +200,7 @@ func shippingForm(f ui.Frame, m catalogue.ShippingMethod) ui.Form {
 	return f.EditForm(ui.ShippingMethodPath(m.Code), ShippingMethodDigest(m))
 }
 
-// ShippingMethodPage edits a shipping method. One without a code is new.
+// ShippingMethodPage edits a shipping method. A method without a code is a new one.
 func ShippingMethodPage(f ui.Frame, m catalogue.ShippingMethod) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -313,6 +313,10 @@ func ShippingMethodPage(f ui.Frame, m catalogue.ShippingMethod) templ.Component 
 	})
 }
 
+func countriesOutside(union []string) []string {
+	return slices.DeleteFunc(slices.Clone(tax.Countries()), func(code string) bool { return slices.Contains(union, code) })
+}
+
 func countryFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -331,7 +335,7 @@ func countryFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		union, home := tax.EUCountries(), f.Shop.Country
-		whole := !slices.ContainsFunc(union, func(code string) bool { return !m.Serves(code) })
+		servesUnion := !slices.ContainsFunc(union, func(code string) bool { return !m.Serves(code) })
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<fieldset class=\"field\"><legend>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -339,7 +343,7 @@ func countryFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("shipping.countries"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 72, Col: 37}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 76, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -353,7 +357,7 @@ func countryFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Checkbox(f, "union", "true", f.T("shipping.union"), whole).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Checkbox(f, "union", "true", f.T("shipping.union"), servesUnion).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -361,11 +365,11 @@ func countryFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countryDrawer(f, "shipping.some_members", union, func(code string) bool { return !whole && m.Serves(code) }).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = countryDrawer(f, "shipping.some_members", union, func(code string) bool { return !servesUnion && m.Serves(code) }).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = countryDrawer(f, "shipping.others", slices.DeleteFunc(slices.Clone(tax.Countries()), func(code string) bool { return slices.Contains(union, code) }), m.Serves).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = countryDrawer(f, "shipping.others", countriesOutside(union), m.Serves).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -419,7 +423,7 @@ func countryDrawer(f ui.Form, id string, codes []string, served func(string) boo
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(f.T(id))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 91, Col: 20}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 95, Col: 20}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {
@@ -437,7 +441,7 @@ func countryDrawer(f ui.Form, id string, codes []string, served func(string) boo
 			var templ_7745c5c3_Var18 string
 			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(f.T(id + "_help"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 93, Col: 38}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 97, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 			if templ_7745c5c3_Err != nil {
@@ -513,7 +517,7 @@ func weightFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		var templ_7745c5c3_Var20 string
 		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("shipping.by_weight"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 118, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 122, Col: 38}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 		if templ_7745c5c3_Err != nil {
@@ -526,7 +530,7 @@ func weightFields(f ui.Form, m catalogue.ShippingMethod) templ.Component {
 		var templ_7745c5c3_Var21 string
 		templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("shipping.by_weight_help"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 119, Col: 50}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/settings/shipping.templ`, Line: 123, Col: 50}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 		if templ_7745c5c3_Err != nil {

@@ -28,8 +28,10 @@ type Form struct {
 	digest string // empty unless the form is guarded: see [Frame.EditForm]
 }
 
+// Form returns the form that posts to an action.
 func (f Frame) Form(action string) Form { return Form{Frame: f, Action: action} }
 
+// CameBack reports whether this form was posted and is being shown again.
 func (f Form) CameBack() bool { return f.Posted.Action == f.Action }
 
 // Field is one input. Its label is the message "field." and its name, and its hint, if there is one, ends in "_hint".
@@ -43,7 +45,7 @@ type Field struct {
 	Autocomplete string
 	Optional     bool
 	Half         bool   // shares its row
-	Unit         string // stands behind the label
+	Unit         string // follows the label
 	Rows         int    // of a text area
 
 	optionLabel string // of a choice's value
@@ -95,25 +97,27 @@ func (f Form) Mistake(in Field) string {
 	return f.Locale.T("mistake." + string(mistake.Fault))
 }
 
-// attributes are those that every kind of input shares. Browsers focus the first field with a mistake.
+// attributes returns the attributes that all inputs share. Browsers focus the first field with a mistake.
 func (f Form) attributes(in Field) templ.Attributes {
 	id := f.id(in)
 	attributes := templ.Attributes{"id": id, "name": in.Name, "required": !in.Optional, "autocomplete": cmp.Or(in.Autocomplete, "off")}
 	if in.InputMode != "" {
 		attributes["inputmode"] = in.InputMode
 	}
-	if f.Mistake(in) != "" {
+	switch {
+	case f.Mistake(in) != "":
 		attributes["aria-invalid"] = "true"
 		attributes["aria-describedby"] = id + "-mistake"
 		attributes["autofocus"] = true
-	} else if f.changedMeanwhile(in) {
+	case f.changedMeanwhile(in):
 		attributes["aria-describedby"] = id + "-changed"
-	} else if f.Has(Prefix + in.message() + "_hint") {
+	case f.Has(Prefix + in.message() + "_hint"):
 		attributes["aria-describedby"] = id + "-hint"
 	}
 	return attributes
 }
 
+// Option is one entry of a [Choice].
 type Option struct{ Value, Label string }
 
 // among gives a field the option that a browser selects: the one with its value, or else the first.
@@ -128,7 +132,7 @@ func (in Field) among(options []Option) Field {
 	return in
 }
 
-// OptionsOf lists some values of a kind under their names.
+// OptionsOf returns an option for each value, labelled by [Word].
 func OptionsOf[T ~string](f Frame, kind string, values ...T) []Option {
 	options := make([]Option, len(values))
 	for i, value := range values {
@@ -142,6 +146,8 @@ func OrNone(label string, options []Option) []Option {
 	return append([]Option{{"", label}}, options...)
 }
 
+// ByLabel orders options by their labels, ignoring case and accents.
 func ByLabel(a, b Option) int { return strings.Compare(fold.Text(a.Label), fold.Text(b.Label)) }
 
+// AcceptedPictures are the types that a file input offers for photos.
 const AcceptedPictures = "image/jpeg,image/png,image/webp,image/gif"

@@ -38,6 +38,7 @@ type Secret struct {
 	ForN8N string // the same, as n8n takes it
 }
 
+// Prefix starts the ids of the admin's messages.
 const Prefix = "admin."
 
 // T returns a message.
@@ -54,10 +55,13 @@ func Word[T ~string](f Frame, kind string, value T) string {
 	return f.T(kind + "." + strings.ReplaceAll(string(value), ".", "_"))
 }
 
+// Moment formats a date and time to the second, in the shop's time zone.
 func (f Frame) Moment(at time.Time) string { return at.In(f.Zone).Format(f.T("format.moment")) }
 
+// Minute formats a date and time to the minute, in the shop's time zone.
 func (f Frame) Minute(at time.Time) string { return at.In(f.Zone).Format(f.T("format.minute")) }
 
+// DayOf formats a date in the shop's time zone.
 func (f Frame) DayOf(at time.Time) string { return at.In(f.Zone).Format(f.T("format.day")) }
 
 // Link returns this page's address with one parameter set, or removed if the value is empty.
@@ -79,7 +83,7 @@ func (f Frame) Link(name, value string) string {
 // languageAddress is this page's address, ready for one more parameter.
 func (f Frame) languageAddress() string { return strings.TrimSuffix(f.Link("lang", "-"), "lang=-") }
 
-// success words what the form that led here has done. That travels in the address, so only known words are shown.
+// success returns the notice that the "done" parameter names. Anyone can write an address, so only known messages are shown.
 func (f Frame) success() string {
 	query := f.Here.Query()
 	id := "done." + query.Get("done")
@@ -92,7 +96,7 @@ func (f Frame) success() string {
 	return f.T(id)
 }
 
-// RefusalText is how a refusal is stored under a form's key: without a language, which a repeat may have changed.
+// RefusalText is how a refusal is stored under a form's key. It is not yet translated, as a repeat may ask for another language.
 func RefusalText(refusal *check.Refusal) string { return string(refusal.Code) + " " + refusal.SKU }
 
 // Refusal words what [RefusalText] stored.
@@ -103,7 +107,10 @@ func (f Frame) Refusal(stored string) string {
 
 // FileProblem words what is wrong with a file.
 func (f Frame) FileProblem(p *sheet.Problem) string {
-	args := locale.Args{"Sheet": p.Sheet, "Row": strconv.Itoa(p.Row), "Column": p.Column, "Value": p.Value, "Other": strconv.Itoa(p.OtherRow), "Field": Word(f, "column", "of_"+p.Field)}
+	args := locale.Args{
+		"Sheet": p.Sheet, "Row": strconv.Itoa(p.Row), "Column": p.Column, "Value": p.Value,
+		"Other": strconv.Itoa(p.OtherRow), "Field": Word(f, "column", "of_"+p.Field),
+	}
 	var place string
 	if p.Sheet != "" {
 		place = f.With("file.in_sheet", args) + " "
@@ -122,13 +129,16 @@ func (f Frame) ExportPath(name string) string {
 	return Base + "/export/" + name + strings.TrimPrefix(f.languageAddress(), f.Here.Path)
 }
 
+// Priced returns a message with its Price placeholder filled.
 func (f Frame) Priced(id string, minorUnits int64) (string, error) {
 	price, err := f.Price(minorUnits)
 	return f.With(id, locale.Args{"Price": price}), err
 }
 
+// Actor words who did something.
 func (f Frame) Actor(actor orders.Actor) string {
 	return f.With("actor."+string(actor.Kind), locale.Args{"Name": actor.Name})
 }
 
+// SpellNumber formats a count. It has the signature of Price, so that a caller can take either.
 func (f Frame) SpellNumber(count int64) (string, error) { return f.Number(count), nil }

@@ -12,28 +12,33 @@ import (
 	"semel/templates/locale"
 )
 
-// These make the fields of numbers and days, spelled as the handlers read them.
+// The fields in this file spell numbers and days as the handlers read them.
 
+// AmountField is a field for money in the shop's currency.
 func (f Frame) AmountField(name string, minorUnits int64) Field {
 	text, _ := money.PlainAmount(minorUnits, f.Shop.Currency, f.DecimalMark()) // The shop's currency is a known one.
 	return Field{Name: name, Value: text, InputMode: "decimal", Unit: f.Shop.Currency, Half: true}
 }
 
+// WeightField is an optional field for a weight, shown in kilograms.
 func (f Frame) WeightField(name string, grams int64) Field {
-	return Field{Name: name, Value: f.decimal(strconv.FormatFloat(float64(grams)/1000, 'f', -1, 64)), InputMode: "decimal", Unit: "kg", Half: true}.OrEmpty(grams == 0)
+	kilograms := strconv.FormatFloat(float64(grams)/1000, 'f', -1, 64)
+	return Field{Name: name, Value: f.decimal(kilograms), InputMode: "decimal", Unit: "kg", Half: true}.OrEmpty(grams == 0)
 }
 
+// RateField is a field for a percentage.
 func (f Frame) RateField(name string, rate check.Optional[tax.Rate]) Field {
 	return Field{Name: name, Value: f.decimal(rate.Value.String()), InputMode: "decimal", Unit: "%", Half: true}.Blank(!rate.Set)
 }
 
+// CountField is a field for a whole number.
 func CountField(name string, count int64) Field {
 	return Field{Name: name, Value: strconv.FormatInt(count, 10), InputMode: "numeric", Half: true}
 }
 
 func (f Frame) decimal(number string) string { return strings.Replace(number, ".", f.DecimalMark(), 1) }
 
-// Blank empties a field.
+// Blank empties a field if a condition holds.
 func (in Field) Blank(isBlank bool) Field {
 	if isBlank {
 		in.Value = ""
@@ -41,7 +46,7 @@ func (in Field) Blank(isBlank bool) Field {
 	return in
 }
 
-// OrEmpty is [field.blank] for a field that may stay so.
+// OrEmpty is [Field.Blank] that also makes the field optional.
 func (in Field) OrEmpty(isEmpty bool) Field {
 	in.Optional = true
 	return in.Blank(isEmpty)
@@ -73,4 +78,5 @@ func (f Frame) Days(p calendar.Period) string {
 	return strings.Join(words, " ")
 }
 
+// RowSuffix ends the names of the fields in one of the repeated rows of a form.
 func RowSuffix(row int) string { return "-" + strconv.Itoa(row) }

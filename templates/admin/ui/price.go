@@ -1,11 +1,12 @@
 package ui
 
-// How prices can be meant.
+// The values of a choice of whether prices include VAT.
 const (
 	WithVAT    = "with_vat"
 	WithoutVAT = "without_vat"
 )
 
+// PriceBasis returns [WithVAT] or [WithoutVAT].
 func PriceBasis(includesVAT bool) string {
 	if includesVAT {
 		return WithVAT
@@ -13,7 +14,7 @@ func PriceBasis(includesVAT bool) string {
 	return WithoutVAT
 }
 
-// PriceField says whether the price is meant with VAT.
+// PriceField is the field for a price. Its label says whether the price includes VAT.
 func (f Frame) PriceField(price int64) Field {
 	in := f.AmountField("price", price)
 	switch {
