@@ -2,11 +2,12 @@ package orders
 
 import (
 	"errors"
-	"slices"
+	"fmt"
 	"time"
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/tax"
 )
 
 // Action is something that can be done to an order. Its fields are the request, and its apply method is the rule.
@@ -25,6 +26,11 @@ type Facts struct {
 	Invoices     []Invoice // its invoice, and then its credit notes
 	CardAttempts []CardAttempt
 	Withdrawals  []Withdrawal
+	Takings      tax.Split // the sum of its entries
+
+	Stock              map[string]int64  // of its SKUs that are tracked
+	Coupon             *catalogue.Coupon // nil if it has none, or that is gone
+	CancellationSentTo []string          // the destinations that were or will be told of its last cancellation
 
 	NextInvoice    int64 // in this year's series
 	NextCreditNote int64
@@ -36,6 +42,7 @@ type Outcome struct {
 	Order      Order // as it is afterwards, with its records
 	Events     []Event
 	StockMoves []StockMove
+	Takings    []TakingsEntry
 	CouponUses int64 // 1 if the order takes a use of its coupon, -1 if it gives one back
 
 	// Those that are new or changed.
@@ -56,7 +63,7 @@ type StockMove struct {
 
 // Do returns what follows from an action, or refuses it. It changes nothing, so it also serves to preview an action.
 func (o Order) Do(action Action, facts Facts) (Outcome, error) {
-	c := &change{Outcome: Outcome{Order: o.clone()}, before: o, facts: facts}
+	c := &change{Outcome: Outcome{Order: o.clone()}, before: o, facts: facts, moneyMovedAt: facts.Now}
 	if err := action.apply(c); err != nil {
 		return Outcome{}, err
 	}
@@ -64,6 +71,19 @@ func (o Order) Do(action Action, facts Facts) (Outcome, error) {
 		return Outcome{}, err
 	}
 	return c.Outcome, nil
+}
+
+// AtVersion is an action that is meant for the order as its caller last saw it.
+type AtVersion struct {
+	Version int64
+	Action  Action
+}
+
+func (a AtVersion) apply(c *change) error {
+	if now := c.Order.Version; a.Version != now {
+		return c.Order.refusal(check.OrderChanged, fmt.Sprintf("The order is at version %d, not %d. Read it again.", now, a.Version))
+	}
+	return a.Action.apply(c)
 }
 
 // RefusalOf returns why an action would be refused now, or nil.
@@ -80,13 +100,14 @@ func (o Order) Allows(action Action, facts Facts) bool { return o.RefusalOf(acti
 type change struct {
 	Outcome
 
-	before Order
-	facts  Facts
+	before       Order
+	facts        Facts
+	moneyMovedAt time.Time // the date of its takings
 }
 
 // emit records an event, with the order as it is now.
 func (c *change) emit(entry Entry) {
-	c.Order.refreshStatus()
+	c.refresh()
 	c.Order.Version++
 	entry.ID = NewID()
 	entry.Sequence = c.Order.Version
@@ -95,24 +116,35 @@ func (c *change) emit(entry Entry) {
 	c.Events = append(c.Events, Event{Entry: entry, Order: c.Order.clone()})
 }
 
-func (c *change) hasEmitted(types ...EventType) bool {
-	return slices.ContainsFunc(c.Events, func(e Event) bool { return slices.Contains(types, e.Type) })
+// refresh brings the order's states in line with its records.
+func (c *change) refresh() {
+	o := &c.Order
+	isDue := o.Due() > 0
+	if isDue {
+		o.PaidAnnounced = false
+	}
+	switch {
+	case o.Status == Cancelled:
+	case isDue || o.FulfillmentStatus == Unfulfilled:
+		o.Status = Open
+	default:
+		o.Status = Completed // It does not wait for "delivered", which many shops never learn.
+	}
+	c.refreshHold()
+	o.refreshAlerts()
 }
 
 // followUp does what has to follow, whatever the action was.
 func (c *change) followUp() error {
-	if c.hasEmitted(OrderPartiallyPaid, OrderPaid, OrderCancelled) {
-		c.recheckCardPage()
-	}
-	if c.hasEmitted(OrderPaid) {
-		if err := c.invoiceOnPayment(); err != nil {
+	c.announcePaid()
+	c.bookTakings()
+	c.recheckCardPage()
+	if !c.before.IsPaidInFull() {
+		if err := c.invoiceIfPaid(); err != nil {
 			return err
 		}
 	}
-	if c.hasEmitted(OrderCancelled, OrderRefunded, OrderInvoiced) {
-		return c.issueCreditNote()
-	}
-	return nil
+	return c.issueCreditNote()
 }
 
 func (c *change) moveStock(line Line, units int64, reason catalogue.StockReason) {
@@ -124,4 +156,9 @@ func (c *change) moveStock(line Line, units int64, reason catalogue.StockReason)
 // refusal is a "no" about the order.
 func (o Order) refusal(code check.Code, detail string) *check.Refusal {
 	return &check.Refusal{Code: code, OrderID: o.ID, Detail: detail}
+}
+
+// refusalAbout is a "no" about one of the order's variants.
+func (o Order) refusalAbout(sku string, code check.Code, detail string) *check.Refusal {
+	return &check.Refusal{Code: code, OrderID: o.ID, SKU: sku, Detail: detail}
 }

@@ -1,12 +1,15 @@
 package orders
 
 import (
-	"time"
+	"fmt"
+	"slices"
+	"strings"
 
 	"semel/orders/catalogue"
+	"semel/orders/check"
 )
 
-// Cancel ends an order whose goods have not left, and gives back its stock and its coupon.
+// Cancel ends an order whose goods have not left. It credits all that is left of it, and gives back its stock and its coupon.
 type Cancel struct{}
 
 func (Cancel) apply(c *change) error {
@@ -14,21 +17,98 @@ func (Cancel) apply(c *change) error {
 	if err := o.checkUnshipped(); err != nil {
 		return err
 	}
-	for i, line := range o.Lines {
-		if line.TookStock {
-			c.moveStock(line, line.Quantity-line.Restocked, catalogue.Cancelled)
-			o.Lines[i].Restocked = line.Quantity
-		}
-	}
+	draft := newCreditDraft(*o)
+	draft.takeAll()
+	credit := c.addCredit(draft, CauseCancellation, "")
 	if o.Coupon != "" {
 		c.CouponUses = -1
 	}
 	o.Status = Cancelled
-	o.HoldUntil = time.Time{}
-	c.emit(Entry{Type: OrderCancelled})
+	o.clearAlert(AlertCancellationSent)
+	c.emit(Entry{Type: OrderCancelled, Credit: credit})
 	return nil
 }
 
-func (c *change) startHold() {
-	c.Order.HoldUntil = c.facts.Settings.Holds.until(c.Order.PaymentMethod, c.facts.Now)
+// cancellationCredit returns its position, or -1 if the order is not cancelled.
+func (o Order) cancellationCredit() int {
+	return slices.IndexFunc(o.Credits, func(c Credit) bool { return c.Cause == CauseCancellation && !c.IsUndone() })
+}
+
+// Reopen undoes a cancellation, and no other credit. The order takes its stock and its coupon again, and gets a new hold.
+type Reopen struct{}
+
+func (Reopen) apply(c *change) error {
+	o := &c.Order
+	position := o.cancellationCredit()
+	if position < 0 {
+		return o.refusal(check.NotCancelled, "This order is not cancelled.")
+	}
+	credit := &o.Credits[position]
+	if credit.InvoiceID != "" || credit.NoteElsewhere {
+		refusal := o.invoiced()
+		refusal.Detail = "The cancellation has a credit note, which cannot be taken back. Place the order again."
+		return refusal
+	}
+	if o.Erasure != "" {
+		return BuyerErased(o.ID)
+	}
+	if err := c.takeStockAgain(*credit); err != nil {
+		return err
+	}
+	if err := c.takeCouponAgain(); err != nil {
+		return err
+	}
+	credit.UndoneAt = c.facts.Now
+	o.Status = Open
+	o.unlinkRefundsFromUndoneCredit()
+	c.emit(Entry{Type: OrderReopened})
+	if len(c.facts.CancellationSentTo) > 0 {
+		c.raiseAlert(Alert{Kind: AlertCancellationSent, Detail: strings.Join(c.facts.CancellationSentTo, ", ")})
+	}
+	return nil
+}
+
+func (c *change) takeStockAgain(cancellation Credit) error {
+	units := map[string]int64{}
+	for _, part := range cancellation.Parts {
+		units[part.LineID] = part.Quantity
+	}
+	wanted := map[string]int64{} // A SKU may stand on several lines.
+	for i := range c.Order.Lines {
+		line := &c.Order.Lines[i]
+		stock, isTracked := c.facts.Stock[line.SKU]
+		wanted[line.SKU] += units[line.ID]
+		if isTracked && wanted[line.SKU] > stock {
+			refusal := outOfStock(line.SKU, stock)
+			refusal.OrderID = c.Order.ID
+			return refusal
+		}
+		line.TookStock = isTracked
+		c.moveStock(*line, -units[line.ID], catalogue.Sold)
+	}
+	return nil
+}
+
+// takeCouponAgain does not mind if the coupon has ended or is gone: the order keeps its discount.
+func (c *change) takeCouponAgain() error {
+	coupon := c.facts.Coupon
+	if coupon == nil {
+		return nil
+	}
+	if coupon.UsedUp() {
+		return c.Order.refusal(check.CouponUsedUp, fmt.Sprintf("The coupon %s is used up. Raise its limit first.", coupon.Code))
+	}
+	c.CouponUses = 1
+	return nil
+}
+
+// unlinkRefundsFromUndoneCredit turns money that went back for a cancellation into a payment that is owed again.
+func (o *Order) unlinkRefundsFromUndoneCredit() {
+	credited := o.creditedVAT()
+	for i := range o.Refunds {
+		if refund := &o.Refunds[i]; refund.State != RefundFailed && refund.Discount == 0 {
+			refund.VAT = refund.VAT.AtMost(credited)
+			credited = credited.Minus(refund.VAT)
+		}
+	}
 }

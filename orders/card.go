@@ -86,7 +86,7 @@ func (o Order) CheckCardPayable(settings Settings, now time.Time) error {
 	switch {
 	case o.Status == Cancelled:
 		return o.cancelled()
-	case o.Due() <= 0 || (!o.HoldUntil.IsZero() && !now.Before(o.HoldUntil)):
+	case o.Due() <= 0 || (!o.CancelsAt().IsZero() && !now.Before(o.CancelsAt())):
 		return o.refusal(check.NothingDue, "This order waits for no payment.")
 	case o.PaymentMethod != Card:
 		return o.refusal(check.PaymentMethodUnavailable, "This order is not paid by card.")
@@ -172,11 +172,11 @@ func (a CardAttempt) heeds(report CardReport) bool {
 // payByCard books the money even beyond what is due: it has been taken.
 func (c *change) payByCard(report CardReport) {
 	// Somebody may have recorded it by hand, under Stripe's reference.
-	if i := c.Order.paymentWithReference(report.PaymentID); i >= 0 {
+	if i := c.Order.positionOfPayment(report.PaymentID); i >= 0 {
 		c.Order.Payments[i].ByCard = true
 		return
 	}
-	c.addPayment(Payment{Amount: report.Amount, Reference: report.PaymentID, ByCard: true})
+	c.addPayment(Payment{Amount: report.Amount, Reference: report.PaymentID, ByCard: true, ReceivedAt: c.facts.Now})
 }
 
 // recheckCardPage has a live page looked at now, and so closed, if it asks for money that is no longer due.

@@ -92,17 +92,16 @@ func (c *change) noteRefundReport(report RefundReport) {
 	}
 	if i < 0 {
 		// It was made in Stripe's dashboard, or a restore has forgotten it.
-		i = len(o.Refunds)
-		o.Refunds = append(o.Refunds, Refund{
-			ID: NewID(), OrderID: o.ID, Amount: report.Amount, CardPayment: report.CardPayment, CreatedAt: c.facts.Now,
-		})
+		owed := min(report.Amount, o.OwedBack())
+		unknown := Refund{Amount: report.Amount, CardPayment: report.CardPayment, Discount: report.Amount - owed}
+		i = c.addRefund(unknown, owed, newCreditDraft(*o))
 	}
 	refund := &o.Refunds[i]
 	isNews := refund.follows(report)
 	refund.ProviderID = cmp.Or(refund.ProviderID, report.ProviderID)
 	if isNews {
 		refund.Failure = report.Failure
-		c.moveRefund(i, report.State)
+		c.moveRefund(i, report.State, newCreditDraft(*o))
 	}
 }
 

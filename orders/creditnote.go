@@ -7,43 +7,103 @@ import (
 	"semel/orders/tax"
 )
 
-// toCredit is how much of its invoice an order no longer stands for. Returning an overpayment takes nothing off.
-func (o Order) toCredit() int64 {
-	if o.Status == Cancelled {
-		return o.Total
-	}
-	return max(o.Refunded()-max(o.Paid()-o.Total, 0), 0)
+// awaitsNote reports whether the credit has yet to be taken off its order's invoice.
+func (c Credit) awaitsNote() bool {
+	return !c.IsUndone() && c.Total() > 0 && c.InvoiceID == "" && !c.NoteElsewhere
 }
 
-// issueCreditNote takes off the order's own invoice what it says too much. After a refund that failed, the next one needs none.
+// issueCreditNote takes off the order's own invoice the credits that have no note yet.
+// That is the one just made, unless the invoice came later or the shop was held after a restore.
 func (c *change) issueCreditNote() error {
-	issued := slices.Concat(c.facts.Invoices, c.Invoices)
-	if len(issued) == 0 || !c.facts.Settings.RestoredAt.IsZero() {
+	o := &c.Order
+	var credits []Credit
+	for _, credit := range o.Credits {
+		if credit.awaitsNote() {
+			credits = append(credits, credit)
+		}
+	}
+	if o.InvoiceID == "" || len(credits) == 0 || !c.facts.Settings.RestoredAt.IsZero() {
 		return nil
 	}
-	invoice := issued[0]
-	amount, left := c.Order.toCredit(), tax.Split(slices.Clone(invoice.VAT))
-	for _, earlier := range issued[1:] {
-		amount -= earlier.Total
-		left.Add(earlier.VAT, -1)
-	}
-	if amount <= 0 {
-		return nil
-	}
+	invoice := slices.Concat(c.facts.Invoices, c.Invoices)[0]
 	note := invoice
 	note.Kind = KindCreditNote
 	note.IBAN = ""
 	note.CorrectsNumber = invoice.Number()
 	note.CorrectsDate = invoice.Date
 	note.Seller = cmp.Or(c.facts.Settings.Seller, invoice.Seller)
-	note.Bill = Bill{Currency: invoice.Currency, NoVATNote: invoice.NoVATNote, Total: amount, VAT: left.Share(amount)}
-	for _, vat := range note.VAT {
-		note.Lines = append(note.Lines, Line{Quantity: 1, UnitPrice: vat.Net, VATRate: vat.Rate})
-	}
+	note.Bill = o.BillOf(credits...)
 	note, err := c.issue(note, c.facts.NextCreditNote)
 	if err != nil {
 		return err
 	}
+	for i := range o.Credits {
+		if o.Credits[i].awaitsNote() {
+			o.Credits[i].InvoiceID = note.ID
+		}
+	}
 	c.emit(Entry{Type: OrderCredited, Invoice: note.ref()})
 	return nil
+}
+
+// BillOf sets some credits out as a bill. Goods stand at their price, and each rate's discount is what they were credited below that.
+// A discount on the whole order is a line without a name at each rate.
+func (o Order) BillOf(credits ...Credit) Bill {
+	bill := Bill{
+		Currency: o.Currency, PricesIncludeVAT: o.PricesIncludeVAT, NoVATNote: o.NoVATNote, ShippingChoice: o.ShippingChoice,
+	}
+	var split tax.Split
+	units, amounts := map[string]int64{}, map[string]int64{}
+	shipping, unnamed, below := map[tax.Rate]int64{}, map[tax.Rate]int64{}, map[tax.Rate]int64{}
+	for _, credit := range credits {
+		split = split.Plus(credit.VAT)
+		for _, part := range credit.Parts {
+			unnamed[part.Rate] += part.Discount
+			if part.LineID == "" {
+				shipping[part.Rate] += part.Amount
+			} else {
+				units[part.LineID] += part.Quantity
+				amounts[part.LineID] += part.Amount
+			}
+		}
+	}
+	for _, line := range o.Lines {
+		named := Line{SKU: line.SKU, Name: line.Name, Quantity: units[line.ID], UnitPrice: line.UnitPrice, VATRate: line.VATRate}
+		if named.Quantity > 0 {
+			bill.Lines = append(bill.Lines, named)
+		}
+		// A unit is worth more than its price if another of its line went back for less than its own.
+		below[line.VATRate] += max(named.Total()-amounts[line.ID], 0)
+		unnamed[line.VATRate] += max(amounts[line.ID]-named.Total(), 0)
+	}
+	for _, sold := range o.VAT {
+		rate := sold.Rate
+		if unnamed[rate] > 0 {
+			bill.Lines = append(bill.Lines, Line{Quantity: 1, UnitPrice: unnamed[rate], VATRate: rate})
+		}
+		vat := split.Of(rate)
+		vat.Shipping = shipping[rate]
+		vat.Discount = below[rate]
+		if vat.Gross() > 0 || slices.ContainsFunc(bill.Lines, func(line Line) bool { return line.VATRate == rate }) {
+			bill.VAT = append(bill.VAT, vat)
+		}
+		bill.Shipping += vat.Shipping
+		bill.Discount += vat.Discount
+	}
+	bill.Total = split.Gross()
+	return bill
+}
+
+// ResumeCreditNotes settles the credit notes that have waited while the shop was held after a restore.
+type ResumeCreditNotes struct {
+	IssuedBefore bool // the owner says that they were issued in the time that the restore forgot
+}
+
+func (r ResumeCreditNotes) apply(c *change) error {
+	for i := range c.Order.Credits {
+		if r.IssuedBefore && c.Order.Credits[i].awaitsNote() {
+			c.Order.Credits[i].NoteElsewhere = true
+		}
+	}
+	return c.issueCreditNote()
 }

@@ -27,6 +27,14 @@ const (
 	OrderRefundFailed    EventType = "order.refund_failed"
 	OrderCredited        EventType = "order.credited"
 	OrderWithdrawn       EventType = "order.withdrawn"
+
+	OrderCreditRecorded EventType = "order.credit_recorded"
+	OrderPaymentVoided  EventType = "order.payment_voided"
+	OrderReopened       EventType = "order.reopened"
+	OrderOverpaid       EventType = "order.overpaid"        // money came when nothing was due, as for a cancelled order
+	OrderPaymentOverdue EventType = "order.payment_overdue" // the hold of a partly paid order has run out
+	OrderAlertRaised    EventType = "order.alert_raised"
+	OrderAlertDismissed EventType = "order.alert_dismissed"
 )
 
 // DestinationTest is sent only when a person asks for it. It holds no order, so
@@ -45,6 +53,7 @@ func EventTypes() []EventType {
 		OrderCreated, OrderUpdated, OrderPartiallyPaid, OrderPaid, OrderShipped, OrderDelivered,
 		OrderCancelled, OrderRefunded, OrderInvoiced, OrderNoted,
 		OrderRefundRequested, OrderRefundFailed, OrderCredited, OrderWithdrawn,
+		OrderCreditRecorded, OrderPaymentVoided, OrderReopened, OrderOverpaid, OrderPaymentOverdue, OrderAlertRaised, OrderAlertDismissed,
 	}
 }
 
@@ -59,7 +68,9 @@ type Entry struct {
 
 	// What the event adds to the order, if anything.
 	Payment    *Payment
+	Credit     *Credit
 	Refund     *Refund
+	Alert      *Alert
 	Invoice    *InvoiceRef
 	Withdrawal *Withdrawal
 	Note       string
@@ -76,6 +87,13 @@ type Event struct {
 	Entry
 
 	Order Order
+}
+
+// IsForBuyer reports whether the event may be mailed to the buyer.
+// An erased buyer has no address, and a credit is told of by its refund or its credit note, if it has one.
+func (e Event) IsForBuyer() bool {
+	isToldOtherwise := e.Type == OrderCreditRecorded && (e.Credit.Cause == CauseRefund || e.Order.InvoiceID != "")
+	return e.Order.Erasure != ErasureDone && !isToldOtherwise
 }
 
 // OutwardKeys returns the idempotency keys under which the event may leave the
@@ -114,4 +132,24 @@ func (n AddNote) apply(c *change) error {
 	}
 	c.emit(Entry{Type: OrderNoted, Note: n.Text})
 	return nil
+}
+
+// ActorKind is the sort of caller that an [Actor] is.
+type ActorKind string
+
+// The sorts of caller.
+const (
+	ByBuyer   ActorKind = "buyer"
+	ByUser    ActorKind = "user"
+	ByClient  ActorKind = "client"
+	BySource  ActorKind = "source"
+	ByStripe  ActorKind = "stripe"
+	ByShop    ActorKind = "shop"    // by itself, as when a hold ends
+	ByCommand ActorKind = "command" // from the server's own shell
+)
+
+// Actor is who made a change. It keeps the name that they had then.
+type Actor struct {
+	Kind ActorKind
+	Name string // of a user, an API client or a source
 }

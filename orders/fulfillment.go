@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"slices"
 	"time"
 
 	"semel/orders/check"
@@ -46,7 +47,13 @@ func FulfillmentStatuses() []FulfillmentStatus {
 	return []FulfillmentStatus{Unfulfilled, Shipped, Delivered}
 }
 
-// Ship notes that the goods have left. They may do so unpaid, as for payment on delivery.
+// HasGoodsToShip reports whether any unit is neither shipped nor credited.
+func (o Order) HasGoodsToShip() bool {
+	credited := o.CreditedUnits()
+	return o.FulfillmentStatus == Unfulfilled && slices.ContainsFunc(o.Lines, func(line Line) bool { return credited[line.ID] < line.Quantity })
+}
+
+// Ship notes that all the goods that are not credited have left. They may do so unpaid, as for payment on delivery.
 type Ship struct{ Carrier, Tracking string }
 
 // Check lists the malformed fields.
@@ -61,9 +68,15 @@ func (s Ship) apply(c *change) error {
 	if err := o.checkUnshipped(); err != nil {
 		return err
 	}
+	if !o.HasGoodsToShip() {
+		return o.refusal(check.NothingToShip, "All of this order's goods are credited.")
+	}
+	credited := o.CreditedUnits()
+	for i, line := range o.Lines {
+		o.Lines[i].Shipped = line.Quantity - credited[line.ID]
+	}
 	o.Shipment = &Shipment{ID: NewID(), OrderID: o.ID, Carrier: s.Carrier, Tracking: o.unlessErased(s.Tracking), CreatedAt: c.facts.Now}
 	o.FulfillmentStatus = Shipped
-	o.HoldUntil = time.Time{}
 	c.emit(Entry{Type: OrderShipped})
 	return nil
 }

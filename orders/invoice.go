@@ -175,10 +175,8 @@ func (c *change) issue(document Invoice, sequence int64) (Invoice, error) {
 
 func (i Invoice) ref() *InvoiceRef { return &InvoiceRef{ID: i.ID, Number: i.Number(), Total: i.Total} }
 
-// noteInvoice ends the order's hold: an invoice is not taken back unasked.
 func (c *change) noteInvoice(number string, own *InvoiceRef) {
 	c.Order.InvoiceNumber = number
-	c.Order.HoldUntil = time.Time{}
 	c.emit(Entry{Type: OrderInvoiced, Invoice: own})
 }
 
@@ -199,25 +197,27 @@ func (r RecordInvoice) apply(c *change) error {
 	return nil
 }
 
-// invoiceOnPayment never fails the payment for a refusal. The order's page says why it has no invoice.
-func (c *change) invoiceOnPayment() error {
-	// An order from before a restore may have had its invoice in the time that is forgotten.
-	if !c.facts.Settings.Invoicing.OnPayment || !c.Order.Billing.Wanted() || c.Order.CreatedAt.Before(c.facts.LastRestore) {
+// InvoiceIfPaid issues the automatic invoice of an order that was paid while the shop was held after a restore.
+type InvoiceIfPaid struct{}
+
+func (InvoiceIfPaid) apply(c *change) error { return c.invoiceIfPaid() }
+
+// invoiceIfPaid issues the automatic invoice. A refusal does not fail the payment, but alerts the owner.
+func (c *change) invoiceIfPaid() error {
+	o, settings := c.Order, c.facts.Settings
+	isWanted := settings.Invoicing.BySemel && settings.Invoicing.OnPayment && o.Billing.Wanted() && o.InvoiceNumber == ""
+	if !isWanted || !o.IsPaidInFull() || !settings.RestoredAt.IsZero() || o.HasAlert(AlertInvoiceFailed) {
+		return nil
+	}
+	if o.CreatedAt.Before(c.facts.LastRestore) {
+		// It may have had its invoice in the time that the restore forgot.
+		c.raiseAlert(Alert{Kind: AlertInvoiceFailed, Detail: string(check.InvoiceInDoubt)})
 		return nil
 	}
 	err := IssueInvoice{}.apply(c)
-	if _, refused := errors.AsType[*check.Refusal](err); refused {
+	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
+		c.raiseAlert(Alert{Kind: AlertInvoiceFailed, Detail: string(refusal.Code)})
 		return nil
 	}
 	return err
-}
-
-// ResumeInvoicing issues the documents that have waited while the shop was held after a restore.
-type ResumeInvoicing struct{ Invoice, CreditNote bool }
-
-func (r ResumeInvoicing) apply(c *change) error {
-	if r.Invoice {
-		return c.invoiceOnPayment()
-	}
-	return c.issueCreditNote()
 }

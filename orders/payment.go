@@ -8,111 +8,152 @@ import (
 	"semel/orders/check"
 )
 
-// PaymentStatus says how much of an order's total has been received and kept.
-type PaymentStatus string
-
-// The payment statuses.
-const (
-	Unpaid            PaymentStatus = "unpaid"
-	PartiallyPaid     PaymentStatus = "partially_paid"
-	Paid              PaymentStatus = "paid"
-	PartiallyRefunded PaymentStatus = "partially_refunded"
-	Refunded          PaymentStatus = "refunded"
-)
-
-// PaymentStatus follows from the amounts. An order of nothing is paid from the start.
-func (o Order) PaymentStatus() PaymentStatus {
-	switch {
-	case o.Refunded() > 0 && o.Refunded() >= o.Paid():
-		return Refunded
-	case o.Refunded() > 0:
-		return PartiallyRefunded
-	case o.Paid() >= o.Total:
-		return Paid
-	case o.Paid() > 0:
-		return PartiallyPaid
-	default:
-		return Unpaid
-	}
-}
-
-// Due is what the buyer has yet to pay.
-func (o Order) Due() int64 { return max(o.Total-o.Paid(), 0) }
-
-// OwedBack is money that was received for an order that is cancelled, or beyond its total.
-func (o Order) OwedBack() int64 {
-	if o.Status != Cancelled {
-		return max(o.Refundable()-o.Total, 0)
-	}
-	return o.Refundable()
-}
+// clockSlack is by how much a caller's clock may be ahead of the shop's.
+const clockSlack = time.Minute
 
 // Payment is money received for an order.
 type Payment struct {
-	ID        string
-	OrderID   string
-	Amount    int64
-	Reference string // such as a bank transfer's; it makes one payment per order for good
-	ByCard    bool   // then the reference is Stripe's
-	CreatedAt time.Time
+	ID         string
+	OrderID    string
+	Amount     int64
+	Reference  string // such as a bank transfer's; no other payment of the order has it, unless one is voided
+	ByCard     bool   // then the reference is Stripe's
+	ReceivedAt time.Time
+	CreatedAt  time.Time
+
+	VoidedAt   time.Time
+	VoidReason string
 }
 
-// PaymentStatuses returns them all.
-func PaymentStatuses() []PaymentStatus {
-	return []PaymentStatus{Unpaid, PartiallyPaid, Paid, PartiallyRefunded, Refunded}
-}
-
-// Paid is the money that has come in.
-func (o Order) Paid() (sum int64) {
-	for _, payment := range o.Payments {
-		sum += payment.Amount
-	}
-	return sum
-}
+// IsVoided reports whether the payment was recorded by mistake, and no longer counts.
+func (p Payment) IsVoided() bool { return !p.VoidedAt.IsZero() }
 
 // RecordPayment books money that was received. That is a fact, so it is booked for a cancelled order too.
 type RecordPayment struct {
-	Amount    int64
-	Reference string
+	Amount     int64
+	Reference  string
+	ReceivedAt time.Time // zero is now
+	Overpay    bool      // it may be more than the order asks for
+
+	// IsFurther says that it is another transfer, even if one with the same reference is there. It then gets a number behind its own.
+	IsFurther bool
 }
 
 // Check lists the malformed fields.
 func (r RecordPayment) Check() (invalid check.Invalid) {
 	invalid.Between("amount", r.Amount, 1, check.MaxAmount)
 	invalid.OptionalLine("reference", r.Reference, check.MaxReferenceLength)
+	if !r.ReceivedAt.IsZero() && r.ReceivedAt.Year() < check.FirstPaymentYear {
+		invalid.Add("received_at", fmt.Sprint("must not be before the year ", check.FirstPaymentYear))
+	}
 	return invalid
 }
 
+// IsOfEarlierMonth reports whether the payment would change the takings of a month that is over. Now is in the shop's time zone.
+func (r RecordPayment) IsOfEarlierMonth(now time.Time) bool {
+	return !r.ReceivedAt.IsZero() && r.ReceivedAt.Before(time.Date(now.Year(), now.Month(), 1, 0, 0, 0, 0, now.Location()))
+}
+
 func (r RecordPayment) apply(c *change) error {
-	o := c.Order
-	// The reference comes first: the repeat of a full payment is a duplicate, not an excess.
-	if i := o.paymentWithReference(r.Reference); i >= 0 {
-		refusal := o.refusal(check.DuplicatePayment, fmt.Sprintf("This reference already belongs to the payment %s.", o.Payments[i].ID))
-		refusal.PaymentID = o.Payments[i].ID
+	o, now := c.Order, c.facts.Now
+	if r.ReceivedAt.After(now.Add(clockSlack)) {
+		return check.Invalid{{Field: "received_at", Fault: check.Malformed, Message: "must not be in the future"}}
+	}
+	payment := Payment{Amount: r.Amount, Reference: r.Reference, ReceivedAt: now}
+	if !r.ReceivedAt.IsZero() && r.ReceivedAt.Before(now) {
+		payment.ReceivedAt = r.ReceivedAt.UTC().Truncate(time.Millisecond)
+	}
+	// The reference comes before the amount: the repeat of a full payment is a duplicate, not an excess.
+	if existing, taken := o.PaymentWithReference(r.Reference); taken && !r.IsFurther {
+		refusal := o.refusal(check.DuplicatePayment, fmt.Sprintf("This reference already belongs to the payment %s.", existing.ID))
+		refusal.PaymentID = existing.ID
 		refusal.Duplicate = true
 		return refusal
 	}
-	if r.Amount > o.Due() {
-		return o.refusal(check.PaymentExceedsTotal, fmt.Sprintf("Only %d minor units of this order are still due.", o.Due()))
+	if most := max(o.Due(), o.Total-o.Paid(), 0); r.Amount > most && !r.Overpay {
+		return o.refusal(check.PaymentExceedsTotal,
+			fmt.Sprintf("Only %d minor units of this order are still due. To record more, send overpay.", most))
 	}
-	c.addPayment(Payment{Amount: r.Amount, Reference: r.Reference})
+	if o.Paid()+r.Amount > check.MaxPaid {
+		return o.refusal(check.PaymentExceedsTotal, fmt.Sprintf("An order's payments add up to at most %d minor units.", int64(check.MaxPaid)))
+	}
+	for number := 2; o.positionOfPayment(payment.Reference) >= 0; number++ {
+		payment.Reference = fmt.Sprintf("%s (%d)", r.Reference, number)
+	}
+	c.addPayment(payment)
 	return nil
 }
 
-// paymentWithReference returns the payment's position, or -1.
-func (o Order) paymentWithReference(reference string) int {
-	return slices.IndexFunc(o.Payments, func(p Payment) bool { return reference != "" && p.Reference == reference })
+// PaymentWithReference finds a payment that is not voided.
+func (o Order) PaymentWithReference(reference string) (Payment, bool) {
+	if i := o.positionOfPayment(reference); i >= 0 {
+		return o.Payments[i], true
+	}
+	return Payment{}, false
+}
+
+func (o Order) positionOfPayment(reference string) int {
+	return slices.IndexFunc(o.Payments, func(p Payment) bool { return reference != "" && p.Reference == reference && !p.IsVoided() })
 }
 
 func (c *change) addPayment(payment Payment) {
+	o := &c.Order
+	wasDue := o.Due() > 0
 	payment.ID = NewID()
-	payment.OrderID = c.Order.ID
+	payment.OrderID = o.ID
 	payment.CreatedAt = c.facts.Now
-	c.Order.Payments = append(c.Order.Payments, payment)
-	c.Order.HoldUntil = time.Time{}
-	if c.Order.Due() > 0 {
+	o.Payments = append(o.Payments, payment)
+	c.moneyMovedAt = payment.ReceivedAt
+	switch {
+	case !wasDue:
+		c.emit(Entry{Type: OrderOverpaid, Payment: &payment})
+	case o.Due() > 0:
 		c.emit(Entry{Type: OrderPartiallyPaid, Payment: &payment})
-	} else {
+	default:
+		o.PaidAnnounced = true
 		c.emit(Entry{Type: OrderPaid, Payment: &payment})
 	}
+}
+
+// announcePaid emits order.paid where something other than a payment has ended what was due, such as a credit.
+func (c *change) announcePaid() {
+	if c.Order.IsPaidInFull() && !c.Order.PaidAnnounced {
+		c.Order.PaidAnnounced = true
+		c.emit(Entry{Type: OrderPaid})
+	}
+}
+
+// VoidPayment takes back a payment that was recorded by mistake. It moves no money.
+type VoidPayment struct {
+	PaymentID string
+	Reason    string
+}
+
+// Check lists the malformed fields.
+func (v VoidPayment) Check() (invalid check.Invalid) {
+	invalid.OptionalLine("reason", v.Reason, check.MaxReasonLength)
+	return invalid
+}
+
+func (v VoidPayment) apply(c *change) error {
+	o := &c.Order
+	i := slices.IndexFunc(o.Payments, func(p Payment) bool { return p.ID == v.PaymentID })
+	if i < 0 {
+		return check.Missing("payment")
+	}
+	payment := &o.Payments[i]
+	switch {
+	case payment.IsVoided():
+		refusal := o.refusal(check.PaymentNotVoidable, "This payment is voided already.")
+		refusal.Duplicate = true
+		return refusal
+	case payment.ByCard:
+		return o.refusal(check.PaymentNotVoidable, "This money was taken from a card. Refund it instead.")
+	case payment.Amount > o.RefundableByHand():
+		return o.refusal(check.PaymentNotVoidable, "Without this payment, more would have been refunded than paid.")
+	}
+	payment.VoidedAt = c.facts.Now
+	payment.VoidReason = o.unlessErased(v.Reason)
+	c.emit(Entry{Type: OrderPaymentVoided, Payment: new(*payment)})
+	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"time"
 
 	"semel/orders/check"
 	"semel/orders/money"
@@ -49,25 +48,6 @@ func (s Settings) checkOffers(method PaymentMethod) error {
 		return &check.Refusal{Code: check.PaymentMethodUnavailable, Detail: fmt.Sprintf("The shop does not take the payment method %q.", method)}
 	}
 	return nil
-}
-
-// Holds are the hours for which an unpaid order keeps its stock, by its method. 0 is for good.
-type Holds struct{ BankTransfer, Card, OnDelivery int64 }
-
-// until returns the zero time for a hold that never ends.
-func (h Holds) until(method PaymentMethod, from time.Time) time.Time {
-	hours := map[PaymentMethod]int64{BankTransfer: h.BankTransfer, Card: h.Card, OnDelivery: h.OnDelivery}[method]
-	if hours == 0 {
-		return time.Time{}
-	}
-	return from.Add(time.Duration(hours) * time.Hour)
-}
-
-func (h Holds) check() (invalid check.Invalid) {
-	invalid.Between("bank_transfer", h.BankTransfer, 0, check.MaxHoldHours)
-	invalid.Between("card", h.Card, 0, check.MaxHoldHours)
-	invalid.Between("on_delivery", h.OnDelivery, 0, check.MaxHoldHours)
-	return invalid
 }
 
 // TransferCode is what a banking app reads from an EPC QR code, or "" if the transfer is not in euros.

@@ -22,8 +22,9 @@ type Line struct {
 	VATRate   tax.Rate
 
 	// Only the line of an order has these.
+	ID        string
 	TookStock bool // its variant was tracked
-	Restocked int64
+	Shipped   int64
 }
 
 // Total includes VAT if the bill's prices do.

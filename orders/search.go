@@ -16,11 +16,20 @@ type OrderFilter struct {
 	Payment     PaymentStatus
 	Fulfillment FulfillmentStatus
 	Period      calendar.Period
+	Alert       AlertKind
+	ToShip      bool // only those with goods to ship
 }
 
 // SearchText is the words by which an order can be found, each behind two spaces.
 func (o Order) SearchText() string {
-	return "  " + strings.Join(fold.Words(o.Customer.Name+" "+o.Customer.Email+" "+o.ShippingAddress.City+" "+o.ExternalRef), "  ")
+	texts := []string{o.Customer.Name, o.Customer.Email, o.ShippingAddress.City, o.ExternalRef}
+	for _, credit := range o.Credits {
+		texts = append(texts, credit.Reason)
+	}
+	for _, payment := range o.Payments {
+		texts = append(texts, payment.VoidReason)
+	}
+	return "  " + strings.Join(fold.Words(strings.Join(texts, " ")), "  ")
 }
 
 // SearchTerms returns what must occur in [Order.SearchText]. Each has three letters or more, so a shorter word has to start one.

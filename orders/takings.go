@@ -6,14 +6,33 @@ import (
 	"slices"
 	"time"
 
-	"semel/orders/calendar"
 	"semel/orders/tax"
 )
 
-// Cashflow is a payment, or if negative a refund.
-type Cashflow struct {
-	At     time.Time
-	Amount int64
+// TakingsEntry is money that counts as sold from some moment on, or if negative no longer does. It never changes.
+type TakingsEntry struct {
+	tax.VAT
+
+	At time.Time
+}
+
+// bookTakings brings an order's takings to the money kept, as far as the order is worth it. Money beyond that is owed back, and no sale.
+func (c *change) bookTakings() {
+	o := c.Order
+	if o.Kept() == c.before.Kept() && o.Worth() == c.before.Worth() {
+		return
+	}
+	worth := tax.Split(o.VAT).Minus(o.creditedVAT())
+	// What was credited at a rate leaves that rate. Then the rest is made up, or taken off, in proportion.
+	target := c.facts.Takings.AtMost(worth)
+	if missing := min(o.Kept(), o.Worth()) - target.Gross(); missing > 0 {
+		target = target.Plus(worth.Minus(target).Share(missing))
+	} else {
+		target = target.Minus(target.Share(-missing))
+	}
+	for _, vat := range target.Minus(c.facts.Takings) {
+		c.Takings = append(c.Takings, TakingsEntry{VAT: vat, At: c.moneyMovedAt})
+	}
 }
 
 // TakingsKey is a row of the accountant's register.
@@ -23,55 +42,29 @@ type TakingsKey struct {
 	Rate     tax.Rate
 }
 
-// TakingsRow is what one day's payments and refunds come to.
+// TakingsRow is what one day's entries come to.
 type TakingsRow struct {
 	TakingsKey
 
-	Received, Refunded int64
-	Net, Tax           int64 // of what was kept
+	Received int64
+	Refunded int64 // or credited, or voided
+	Net, Tax int64 // of what is left
 }
 
 // Takings are daily takings by VAT rate.
 type Takings map[TakingsKey]*TakingsRow
 
-// Add adds those of an order's flows, oldest first, that lie in a period. Money beyond its total is no sale.
-func (t Takings) Add(bill []tax.VAT, invoiced bool, flows []Cashflow, period calendar.Period, zone *time.Location) {
-	unpaid, kept := tax.Split(slices.Clone(bill)), tax.Split(slices.Clone(bill))
-	kept.Add(bill, -1)
-	var total, balance int64
-	for _, vat := range bill {
-		total += vat.Net + vat.Tax
-	}
-	// A clock that was set back can put a refund before its payment.
-	sold := func(balance int64) int64 { return min(max(balance, 0), total) }
-	for _, flow := range flows {
-		change, sign, from := sold(balance+flow.Amount)-sold(balance), int64(1), unpaid
-		balance += flow.Amount
-		if change < 0 {
-			sign = -1
-			from = kept
-		}
-		share := from.Share(sign * change)
-		unpaid.Add(share, -sign)
-		kept.Add(share, sign)
-		for i := 0; period.Includes(flow.At) && i < len(share); i++ {
-			t.add(TakingsKey{flow.At.In(zone).Format(time.DateOnly), invoiced, share[i].Rate}, share[i], sign)
-		}
-	}
-}
-
-func (t Takings) add(key TakingsKey, vat tax.VAT, sign int64) {
+// Add adds an entry to the row of its day.
+func (t Takings) Add(entry TakingsEntry, invoiced bool, zone *time.Location) {
+	key := TakingsKey{Date: entry.At.In(zone).Format(time.DateOnly), Invoiced: invoiced, Rate: entry.Rate}
 	if t[key] == nil {
 		t[key] = &TakingsRow{TakingsKey: key}
 	}
 	row := t[key]
-	row.Net = row.Net + sign*vat.Net
-	row.Tax = row.Tax + sign*vat.Tax
-	if sign > 0 {
-		row.Received += vat.Net + vat.Tax
-	} else {
-		row.Refunded += vat.Net + vat.Tax
-	}
+	row.Net += entry.Net
+	row.Tax += entry.Tax
+	row.Received += max(entry.Gross(), 0)
+	row.Refunded += max(-entry.Gross(), 0)
 }
 
 // Rows returns them by day, with invoiced sales after the others and the highest rate first.
@@ -87,10 +80,10 @@ func TakingsOf(all []*TakingsRow, invoiced bool) (rows []*TakingsRow, sum Taking
 	for _, row := range all {
 		if row.Invoiced == invoiced {
 			rows = append(rows, row)
-			sum.Received = sum.Received + row.Received
-			sum.Refunded = sum.Refunded + row.Refunded
-			sum.Net = sum.Net + row.Net
-			sum.Tax = sum.Tax + row.Tax
+			sum.Received += row.Received
+			sum.Refunded += row.Refunded
+			sum.Net += row.Net
+			sum.Tax += row.Tax
 		}
 	}
 	return rows, sum

@@ -1,8 +1,8 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"semel/orders"
@@ -19,44 +19,55 @@ func (s *Store) RestoreReview(ctx context.Context) (integration.RestoreReview, e
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.RestoreReview, error) { return getRestoreReview(c, s.db.Now()) })
 }
 
-func getRestoreReview(c *sqlite.Conn, now time.Time) (a integration.RestoreReview, _ error) {
+func getRestoreReview(c *sqlite.Conn, now time.Time) (review integration.RestoreReview, _ error) {
 	settings, err := settingsdb.GetSettings(c)
 	if err != nil {
-		return a, err
+		return review, err
 	}
 	zone, err := settings.Zone()
 	if err != nil {
-		return a, err
+		return review, err
 	}
-	destinations, err := sqlite.All(c, integrationdb.DestinationColumns, integrationdb.SelectDestination+`where `+shopdb.IsOrdinaryOrStripe+`order by number`)
-	for i := 0; err == nil && i < len(destinations); i++ {
-		var run sqlite.Numbered[integrationdb.Run]
-		run, _, err = sqlite.Find(c, integrationdb.RunColumns, integrationdb.SelectRun+`where r.destination_number = ? and r.started_at >= ? and r.state != 'running' order by r.started_at desc limit 1`,
-			destinations[i].Number, sqlite.Millis(settings.RestoredAt))
-		a.Comparisons = append(a.Comparisons, integration.LastComparison{Destination: destinations[i].Record, Run: run.Record.Reconciliation})
+	if review.Comparisons, err = comparisonsSince(c, settings.RestoredAt); err != nil {
+		return review, err
 	}
-	if err == nil {
-		a.Numbers, err = orderdb.NextNumbers(c, now.In(zone).Year())
+	if review.Numbers, err = orderdb.NextNumbers(c, now.In(zone).Year()); err != nil {
+		return review, err
 	}
-	if err == nil {
-		a.Pending, err = shopdb.Get(c, "count", sqlite.Single[int64], `select count(*) from deliveries where state = 'pending'`)
+	if review.Pending, err = sqlite.One(c, sqlite.Single[int64], `select count(*) from deliveries where state = 'pending'`); err != nil {
+		return review, err
 	}
-	if err != nil {
-		return a, err
-	}
-	credits, err := changedSinceRestore(c, reducesInvoice)
-	a.Credits = len(credits)
-	return a, err
+	credited, err := orderdb.OrdersAwaitingCreditNotes(c)
+	review.Credits = len(credited)
+	return review, err
 }
 
-const reducesInvoice = `o.invoice_id != '' and e.type in ('order.refunded', 'order.cancelled')`
+// comparisonsSince returns each destination with its last finished reconciliation from some time on.
+func comparisonsSince(c *sqlite.Conn, since time.Time) (comparisons []integration.LastComparison, _ error) {
+	destinations, err := sqlite.All(c, integrationdb.DestinationColumns,
+		integrationdb.SelectDestination+`where `+shopdb.IsOrdinaryOrStripe+`order by number`)
+	if err != nil {
+		return nil, err
+	}
+	for _, destination := range destinations {
+		run, _, err := sqlite.Find(c, integrationdb.RunColumns, integrationdb.SelectRun+`
+			where r.destination_number = ? and r.started_at >= ? and r.state != 'running' order by r.started_at desc limit 1`,
+			destination.Number, sqlite.Millis(since))
+		if err != nil {
+			return nil, err
+		}
+		comparisons = append(comparisons, integration.LastComparison{Destination: destination.Record, Run: run.Record.Reconciliation})
+	}
+	return comparisons, nil
+}
 
-// changedSinceRestore reads the events from the newest back, to the last that is older than the restore.
-func changedSinceRestore(c *sqlite.Conn, condition string) ([]string, error) {
+// paidSinceRestore reads the events from the newest back, to the last that is older than the restore.
+func paidSinceRestore(c *sqlite.Conn) ([]string, error) {
 	return sqlite.All(c, sqlite.Single[string], `
 		select /* Scans: back to the restore. */ distinct o.id from events e cross join orders o on o.number = e.order_number
-		where e.number > coalesce((select number from events where created_at < (select waits_since from settings) order by number desc limit 1), 0)
-			and `+condition+` order by o.number`)
+		where e.type in ('order.paid', 'order.reopened') and e.number > coalesce(
+			(select number from events where created_at < (select waits_since from settings) order by number desc limit 1), 0)
+		order by o.number`)
 }
 
 // DeclareRestored starts the steps after a restore that Semel did not see.
@@ -73,36 +84,36 @@ func Resume(issueCredits bool) Change[struct{}] {
 		if err != nil || settings.RestoredAt.IsZero() {
 			return done, err
 		}
-		aftermath, err := getRestoreReview(tx.Conn, tx.Now)
-		if err == nil {
-			err = aftermath.CheckResumable()
-		}
+		review, err := getRestoreReview(tx.Conn, tx.Now)
 		if err != nil {
 			return done, err
 		}
-		paid, paidErr := changedSinceRestore(tx.Conn, `e.type = 'order.paid'`)
-		credited, creditedErr := changedSinceRestore(tx.Conn, reducesInvoice)
-		if err := errors.Join(paidErr, creditedErr, allowForForgottenWork(tx, settings.RestoredAt)); err != nil {
+		if err := review.CheckResumable(); err != nil {
 			return done, err
 		}
-		for _, id := range paid {
-			if _, err := orderdb.Act(id, orders.ResumeInvoicing{Invoice: true})(tx); err != nil {
-				return done, err
-			}
+		paid, err := paidSinceRestore(tx.Conn)
+		if err != nil {
+			return done, err
 		}
-		for i := 0; issueCredits && err == nil && i < len(credited); i++ {
-			_, err = orderdb.Act(credited[i], orders.ResumeInvoicing{CreditNote: true})(tx)
+		credited, err := orderdb.OrdersAwaitingCreditNotes(tx.Conn)
+		if err != nil {
+			return done, err
 		}
-		tx.OrderID = ""
 		tx.WakeOutbox = true
-		return done, err
+		return done, cmp.Or(
+			endWait(tx, settings.RestoredAt),
+			orderdb.ActOnEach(tx, credited, orders.ResumeCreditNotes{IssuedBefore: !issueCredits}),
+			orderdb.ActOnEach(tx, paid, orders.InvoiceIfPaid{}),
+		)
 	}
 }
 
-// allowForForgottenWork allows for what may have happened after the backup: any waiting delivery may have arrived, and any order been paid.
-func allowForForgottenWork(tx *shopdb.Tx, restoredAt time.Time) error {
-	return errors.Join(
-		tx.Exec(`update deliveries set reached_at = created_at where state in ('pending', 'parked') and reached_at = 0 and created_at < ?`, sqlite.Millis(restoredAt)),
-		tx.Exec(`update orders set hold_until = 0 where hold_until > 0 and +created_at < ?`, sqlite.Millis(restoredAt)),
-		tx.Exec(`update settings set waits_since = 0`))
+// endWait allows for what may have happened after the backup: any waiting delivery may have arrived, and any order been paid.
+func endWait(tx *shopdb.Tx, restoredAt time.Time) error {
+	at := sqlite.Millis(restoredAt)
+	return cmp.Or(
+		tx.Exec(`update deliveries set reached_at = created_at where state in ('pending', 'parked') and reached_at = 0 and created_at < ?`, at),
+		tx.Exec(`update orders set hold_until = 0 where hold_until > 0 and +created_at < ?`, at),
+		tx.Exec(`update settings set waits_since = 0`),
+	)
 }

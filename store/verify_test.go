@@ -45,21 +45,33 @@ func TestEachCheckOfVerifyCanFail(t *testing.T) {
 	s := setup(t)
 	s.trade()
 	Equal(t, "in a sound shop", s.failedClaims(), nil)
-	const unlock = `drop trigger invoices_are_not_updated; drop trigger invoices_are_not_deleted; `
+	const unlock = `drop trigger invoices_are_not_updated; drop trigger invoices_are_not_deleted; drop trigger takings_are_not_updated; `
+	file, books := backup.FileInvariants, backup.BookInvariants
 	shown := map[string]bool{}
 	for damage, claim := range map[string]string{
-		`pragma ignore_check_constraints = on; update orders set shipping = -1`: backup.FileInvariants[0].Claim,
-		`delete from products`:                                             backup.FileInvariants[1].Claim,
-		`update variants set stock = stock + 1`:                            backup.BookInvariants[0].Claim,
-		`update order_lines set unit_price = 1 where order_number = 2`:     backup.BookInvariants[1].Claim,
-		`delete from order_vat where order_number = 2`:                     backup.BookInvariants[1].Claim,
-		`update payments set amount = 1`:                                   backup.BookInvariants[2].Claim,
-		`update refunds set amount = 99999`:                                backup.BookInvariants[3].Claim,
-		unlock + `update invoices set sequence = 3 where sequence = 2`:     backup.BookInvariants[4].Claim,
-		unlock + `delete from invoices where sequence = 2`:                 backup.BookInvariants[5].Claim,
-		unlock + `update invoices set total = 981 where kind != 'invoice'`: backup.BookInvariants[5].Claim,
-		`delete from events where sequence = 2`:                            backup.BookInvariants[6].Claim,
-		`delete from deliveries where order_number = 2`:                    backup.BookInvariants[7].Claim,
+		`pragma ignore_check_constraints = on; update orders set shipping = -1`: file[0].Claim,
+		`delete from products`:                                                      file[1].Claim,
+		`update variants set stock = stock + 1`:                                     books[0].Claim,
+		`update order_lines set unit_price = 1 where order_number = 2`:              books[1].Claim,
+		`delete from order_vat where order_number = 2`:                              books[1].Claim,
+		`update payments set amount = 1`:                                            books[2].Claim,
+		`update payments set voided_at = 1`:                                         books[2].Claim,
+		`update refunds set amount = 99999`:                                         books[3].Claim,
+		unlock + `update invoices set sequence = 3 where sequence = 2`:              books[4].Claim,
+		unlock + `delete from invoices where sequence = 2`:                          books[5].Claim,
+		unlock + `update invoices set total = 981 where kind != 'invoice'`:          books[5].Claim,
+		`delete from events where sequence = 2`:                                     books[6].Claim,
+		`delete from deliveries where order_number = 2`:                             books[7].Claim,
+		`update orders set credited = 1`:                                            books[8].Claim,
+		`update credit_parts set discount = discount + 1`:                           books[9].Claim,
+		`update credits set vat = '[{"rate": 4, "net": 96, "tax": 4}]'`:             books[10].Claim,
+		`update credit_parts set quantity = 3`:                                      books[10].Claim,
+		`update orders set status = 'cancelled'`:                                    books[11].Claim,
+		`update orders set due = 1`:                                                 books[12].Claim,
+		`insert into order_alerts values (1, 'money_to_return', '')`:                books[12].Claim,
+		unlock + `update invoices set total = 99 where kind != 'invoice'`:           books[13].Claim,
+		`update settings set waits_since = 0; update credits set invoice_id = null`: books[14].Claim,
+		unlock + `update takings set net = net + 1`:                                 books[15].Claim,
 	} {
 		copied := &shop{t: t, folder: t.TempDir(), clock: s.clock}
 		OK(t, s.Backup(t.Context(), filepath.Join(copied.folder, FileName)))

@@ -262,7 +262,7 @@ func hold(f Frame, order orders.Order) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if !order.HoldUntil.IsZero() {
+		if !order.CancelsAt().IsZero() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -286,7 +286,7 @@ func hold(f Frame, order orders.Order) templ.Component {
 }
 
 func heldUntil(f Frame, order orders.Order) (string, error) {
-	at, err := f.Time(order.HoldUntil, f.Shop.TimeZone)
+	at, err := f.Time(order.CancelsAt(), f.Shop.TimeZone)
 	return f.With("order.held", locale.Args{"Time": at}), err
 }
 

@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,8 +19,10 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/legal"
 	"semel/orders/photo"
+	"semel/orders/wire"
 	"semel/store"
 	"semel/store/cataloguedb"
+	"semel/store/migrations"
 	"semel/store/orderdb"
 	"semel/store/settingsdb"
 )
@@ -39,7 +40,7 @@ type memento struct {
 
 func TestEveryFormatOpensWhole(t *testing.T) {
 	t.Parallel()
-	formats := len(Must(filepath.Glob("../store/migrations/*.sql")))
+	formats := len(migrations.Schema().Migrations)
 	for format := 1; format <= formats; format++ {
 		folder := fmt.Sprint("testdata/format-", format)
 		if *update && format == formats {
@@ -117,12 +118,18 @@ func trade(t *testing.T, s *Shop) {
 	visitor := NewVisitor(s.URL)
 	visitor.Confirm(visitor.Review("MUG", 1))
 	visitor.Add("MUG", 1)
-	Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: "buyer@example.com", Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "Test Buyer", ReceiptTo: "buyer@example.com"}}))
+	withdrawal := orders.Withdrawal{OrderNumber: 1, Name: "Test Buyer", ReceiptTo: "buyer@example.com"}
+	Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: "buyer@example.com", Withdrawal: withdrawal}))
 	id := s.API.PlaceWith(t, 2, `"payment_method": "card", "coupon": "TWO", "external_ref": "A-1", `+BillingMember).ID
 	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
 	s.API.AddSource(t, destination.ID).Tell("shipment-1", "order.shipped", time.Now(), fmt.Sprintf(`{"order_id": %q, "tracking": "RR1IT"}`, id))
 	s.API.Act(t, id, "refunds", `{"amount": 500, "restock": [{"sku": "MUG", "quantity": 1}]}`)
-	s.API.Act(t, s.API.Place(t).ID, "cancel", "{}")
+	s.API.Act(t, id, "credits", `{"amount": 100, "reason": "A chip"}`)
+	reopened := s.API.Place(t).ID
+	payment := Decode[wire.Payment](t, s.API.Post("/orders/"+reopened+"/payments", `{"amount": 100}`), http.StatusCreated)
+	for _, action := range []string{"payments/" + payment.ID + "/void", "cancel", "reopen", "cancel"} {
+		s.API.Act(t, reopened, action, "{}")
+	}
 	s.AwaitOutbox()
 	s.API.Reconcile(t, destination.ID)
 	// The partners end with this test, so a later one must not call them.
@@ -143,7 +150,8 @@ func writeFixture(t *testing.T, folder string) {
 	}
 	for _, path := range slices.Concat(
 		strings.Fields("/settings /products /shipping-methods /coupons /orders /invoices /destinations /deliveries /sources /keys/kept"),
-		each("/orders/", `select id from orders`, "/events", "/refunds"), each("/deliveries/", `select id from deliveries limit 2`, "/attempts"),
+		each("/orders/", `select id from orders`, "/events", "/refunds", "/credits", "/payments", "/shipments"),
+		each("/deliveries/", `select id from deliveries limit 2`, "/attempts"),
 		each("/sources/", `select id from sources`, "/events"), each("/reconciliations/", `select id from reconciliations`, ""),
 	) {
 		said.Answers[path] = Decode[json.RawMessage](t, s.API.Get(path), http.StatusOK)

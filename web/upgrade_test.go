@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"semel/orders/access"
 	"semel/orders/calendar"
 	"semel/orders/sheet"
+	"semel/orders/wire"
 )
 
 // moneyFixture is a shop of format 1 whose orders were paid, refunded, cancelled and invoiced in every way that it knew.
@@ -65,4 +68,84 @@ func TestFormat1KeepsItsAnswersAndWebhookBodies(t *testing.T) {
 		Equal(t, "there are rows", len(was) > 0, true)
 		Equal(t, query, s.Books.Column(query), was)
 	}
+}
+
+// oldOrders returns the ids of the fixture's orders, by what happened to them.
+func oldOrders(t *testing.T, s *Shop) map[string]string {
+	t.Helper()
+	ids := map[string]string{}
+	for _, order := range Decode[wire.List[wire.Order]](t, s.API.Get("/orders?limit=100"), http.StatusOK).Data {
+		ids[*order.ExternalRef] = order.ID
+	}
+	return ids
+}
+
+// owing spells an order's credits, what is due, the credited units of each line, and its alerts.
+func owing(t *testing.T, s *Shop, id string) string {
+	t.Helper()
+	order := Decode[wire.Order](t, s.API.Get("/orders/"+id), http.StatusOK)
+	text := fmt.Sprintf("%s off, %s due, units %d %d", Euros(order.Credited), Euros(order.Due), order.Lines[0].Credited, order.Lines[1].Credited)
+	for _, alert := range order.Alerts {
+		text += ", " + alert.Kind
+	}
+	return text
+}
+
+func TestFormat1OrdersGetTheCreditsThatItWouldHaveGiven(t *testing.T) {
+	s := upgraded(t)
+	got := map[string]string{}
+	for name, id := range oldOrders(t, s) {
+		got[name] = owing(t, s, id)
+	}
+	Equal(t, "orders", got, map[string]string{
+		"unpaid":             "0.00 off, 96.71 due, units 0 0",
+		"part-paid":          "0.00 off, 56.71 due, units 0 0, partly_paid",
+		"restocked":          "26.91 off, 0.00 due, units 1 0",
+		"refunded-twice":     "10.00 off, 0.00 due, units 0 0",
+		"invoiced-later":     "10.00 off, 0.00 due, units 0 0",
+		"given-back":         "60.00 off, 36.71 due, units 0 0",
+		"all-back":           "96.71 off, 0.00 due, units 2 3",
+		"cancelled-paid":     "96.71 off, -69.80 due, units 2 3, money_to_return",
+		"cancelled-invoiced": "96.71 off, 0.00 due, units 2 3",
+		"late-money":         "96.71 off, -96.71 due, units 2 3, money_to_return",
+		"paid-twice":         "0.00 off, 0.00 due, units 0 0",
+		"net-prices":         "32.83 off, 0.00 due, units 1 0",
+		"pending":            "0.00 off, 0.00 due, units 0 0",
+		"failed-late":        "10.00 off, -10.00 due, units 0 0, money_to_return, refund_failed",
+	})
+	Equal(t, "the backup before the upgrade", len(Must(filepath.Glob(s.Folder()+"/backups/before-format-2.db"))), 1)
+	Equal(t, "who hears of a credit", s.Books.Column(`select kind from destinations where instr(events, 'order.credit_recorded') order by 1`),
+		[]string{"buyer_mail", "tryton"})
+}
+
+func TestFormat1OrdersLiveOn(t *testing.T) {
+	s := upgraded(t)
+	ids, pastDays := oldOrders(t, s), s.Takings()
+	s.Skip(48 * time.Hour)
+	books := `"lines": [{"sku": "BOOK", "quantity": 3}]`
+	for _, step := range []struct{ order, call, body, want string }{
+		{"restocked", "refunds", `{"lines": [{"sku": "MOKA", "quantity": 2}]}`, "credit_exceeds_order"},
+		{"restocked", "credits", `{"amount": 6980}`, "96.71 off, -69.80 due, units 1 0, money_to_return"},
+		{"all-back", "shipments", `{}`, "nothing_to_ship"},
+		{"given-back", "payments", `{"amount": 3671}`, "60.00 off, 0.00 due, units 0 0"},
+		{"late-money", "reopen", `{}`, "0.00 off, 0.00 due, units 0 0, cancellation_sent"},
+		{"cancelled-paid", "refunds", `{"amount": 6980}`, "96.71 off, 0.00 due, units 2 3"},
+		{"cancelled-invoiced", "reopen", `{}`, "already_invoiced"},
+		{"invoiced-later", "cancel", `{}`, "96.71 off, -86.71 due, units 2 3, money_to_return"},
+		{"refunded-twice", "invoice", `{}`, "10.00 off, 0.00 due, units 0 0"},
+		{"unpaid", "credits", "{" + books + "}", "35.99 off, 60.72 due, units 0 3"},
+	} {
+		answer := s.API.Post("/orders/"+ids[step.order]+"/"+step.call, step.body)
+		got := owing(t, s, ids[step.order])
+		if answer.Status >= http.StatusBadRequest {
+			got = Decode[wire.Problem](t, answer, answer.Status).Code
+		}
+		Equal(t, step.order+": "+step.call, got, step.want)
+	}
+	Equal(t, "past takings", s.Takings()[:len(pastDays)], pastDays)
+	Equal(t, "orders that are credited in full, and whose documents leave something at a rate", s.Books.Column(`
+		select external_ref from orders o where credited = total and exists (
+			select 1 from invoices i, json_each(i.document, '$.vat') where order_number = o.number group by value ->> 'rate'
+			having sum((value ->> 'net') * iif(kind = 'invoice', 1, -1)) or sum((value ->> 'tax') * iif(kind = 'invoice', 1, -1)))`), nil)
+	s.WantVerified()
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"semel/internal/erptest"
@@ -240,6 +241,55 @@ func TestConnectorPassesCorrectionsAndCancellationsOn(t *testing.T) {
 		sale = c.erp.Sales()[1]
 		Equal(t, "the confirmed sale", fmt.Sprint(sale.State, " ", sale.Street), "confirmed Via Roma 1")
 		wantOneSaleEach(t, c.Books, c.erp)
+	})
+}
+
+func TestConnectorNotesEachCreditOnce(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		owner, order := c.SetUp(), c.order("buyer@example.com", orders.Item{SKU: "MUG", Quantity: 4})
+		c.AwaitDeliveries()
+		// Every write arrives, and the first loses its answer.
+		var isLost atomic.Bool
+		c.link.Break(func(call erptest.Call) *httptest.ResponseRecorder {
+			answer := call.Deliver()
+			if strings.HasSuffix(call.Name, "write") && !isLost.Swap(true) {
+				return nil
+			}
+			return answer
+		})
+		c.API.Act(t, order.ID, "payments", fmt.Sprintf(`{"amount": %d}`, order.Total))
+		c.API.Act(t, order.ID, "refunds", `{"lines": [{"sku": "MUG", "quantity": 1}]}`)
+		c.API.Act(t, order.ID, "credits", `{"amount": 100}`)
+		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+order.ID, "{"+BillingMember+"}"), http.StatusOK)
+		c.AwaitDeliveries()
+
+		note := c.erp.Sales()[0].Note
+		Equal(t, "an answer was lost", isLost.Load(), true)
+		for _, words := range []string{"EUR with VAT, 1 x MUG (id ", "Semel credit: 1.00 EUR with VAT (id ", "SDI "} {
+			Equal(t, words+" in "+note, strings.Count(note, words), 1)
+		}
+		owner.Open("/admin/orders/"+order.ID).WantText(t, "Change the sales order there")
+		Equal(t, "findings", len(c.API.Reconcile(t, c.destination).Findings), 0)
+	})
+}
+
+func TestConnectorNotesACreditOnAConfirmedSaleAndParksAReopening(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		owner, reopened := c.SetUp(), c.orderOne("MUG")
+		c.API.Act(t, reopened.ID, "cancel", "{}")
+		c.AwaitDeliveries()
+		c.set(`{"confirm": true}`)
+		credited := c.orderOne("MUG")
+		c.AwaitDeliveries()
+		c.API.Act(t, credited.ID, "credits", `{"amount": 100}`)
+		c.AwaitDeliveries()
+		sale := c.erp.Sales()[1]
+		Equal(t, "the confirmed sale", fmt.Sprint(sale.State, " ", strings.Count(sale.Note, "Semel credit")), "confirmed 1")
+
+		c.API.Act(t, reopened.ID, "reopen", "{}")
+		c.awaitParked(owner, "Reopen it there and retry")
+		owner.Open("/admin/orders/"+reopened.ID).WantText(t, "Check that it is no longer cancelled there")
+		Equal(t, "sales", len(c.erp.Sales()), 2)
 	})
 }
 

@@ -69,6 +69,12 @@ func (o Owner) Submit(path, action string, fields ...string) Response {
 	return o.checked(o.Send(action, o.Open(path).Fill(action, fields...)))
 }
 
+// Confirm confirms what a review shows.
+func (o Owner) Confirm(review Response) Response {
+	o.t.Helper()
+	return o.checked(o.Send(review.URL, review.Fill(review.URL, "confirm", "true")))
+}
+
 // Upload sends an export to be compared.
 func (o Owner) Upload(content []byte) Response {
 	o.t.Helper()

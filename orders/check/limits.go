@@ -7,7 +7,9 @@ const (
 	MaxQuantity = 100_000
 	MaxPrice    = 10_000_000_000
 	MaxTotal    = 10_000_000_000_000
-	MaxAmount   = 2 * MaxTotal // VAT can nearly double a total.
+	MaxAmount   = 2 * MaxTotal  // VAT can nearly double a total.
+	MaxPaid     = 2 * MaxAmount // all of an order's payments, overpayments included
+	MaxCredits  = 1000          // of one order, beside those of refunds
 	MaxStock    = 1_000_000_000
 
 	MaxWeight       = 1_000_000_000 // grams
@@ -32,8 +34,12 @@ const (
 	MaxEmailLength       = 254
 	MaxPostalCodeLength  = 20
 	MaxReferenceLength   = 255
+	MaxReasonLength      = 500
 	MaxNoteLength        = 2000
 	MaxDescriptionLength = 20_000
 	MaxURLLength         = 2000
 	MaxHeaderLength      = 4000
 )
+
+// FirstPaymentYear catches a year that was typed with two digits.
+const FirstPaymentYear = 2000

@@ -74,8 +74,16 @@ const (
 	NumberUsed           Code = "number_used"
 	Erased               Code = "erased"
 	WrongCode            Code = "wrong_code"
-	ChangedMeanwhile     Code = "changed_meanwhile"
-	StockTooLow          Code = "stock_too_low"
+
+	OrderChanged       Code = "order_changed"
+	CreditExceedsOrder Code = "credit_exceeds_order"
+	LineAmbiguous      Code = "line_ambiguous"
+	NothingToShip      Code = "nothing_to_ship"
+	PaymentNotVoidable Code = "payment_not_voidable"
+	NotCancelled       Code = "not_cancelled"
+	InvoiceInDoubt     Code = "invoice_in_doubt"
+	ChangedMeanwhile   Code = "changed_meanwhile"
+	StockTooLow        Code = "stock_too_low"
 )
 
 // Refusal is a rule's "no" to a well-formed request. It is an outcome, not a

@@ -51,6 +51,8 @@ type Delivery struct {
 	OrderNumber     int64
 	DestinationID   string
 	DestinationName string
+	DestinationKind DestinationKind
+	RefundState     orders.RefundState // of the refund that it asks Stripe for, if it does
 	CreatedAt       time.Time
 	Erased          bool // its order's buyer
 

@@ -132,6 +132,7 @@ func (f Finding) CheckResendable() error {
 // Comparison is one order as both sides know it.
 type Comparison struct {
 	Total     int64
+	Credited  int64
 	Tolerance int64
 	Cancelled bool
 	InPeriod  bool // the ledger claims to cover the day on which it was placed
@@ -161,7 +162,7 @@ func (c Comparison) Judge(runStartedAt time.Time) (found, gone []FindingKind) {
 	}
 	decide(FoundDuplicate, len(c.Documents) > 1)
 	// ERPs void, zero or delete the documents of cancelled orders.
-	decide(FoundMismatch, !c.Cancelled && slices.ContainsFunc(c.Documents, func(d Document) bool { return max(d.Total-c.Total, c.Total-d.Total) > c.Tolerance }))
+	decide(FoundMismatch, !c.Cancelled && slices.ContainsFunc(c.Documents, c.differsFrom))
 	switch {
 	case listed || c.Cancelled || c.Delivery == Skipped:
 		decide(FoundMissing, false)
@@ -170,6 +171,12 @@ func (c Comparison) Judge(runStartedAt time.Time) (found, gone []FindingKind) {
 		decide(FoundMissing, true)
 	}
 	return found, gone
+}
+
+// differsFrom accepts two totals: a person may have taken the credits off the document, or have made another for them.
+func (c Comparison) differsFrom(d Document) bool {
+	isNear := func(total int64) bool { return max(d.Total-total, total-d.Total) <= c.Tolerance }
+	return !isNear(c.Total) && !isNear(c.Total-c.Credited)
 }
 
 // CompareCards judges what Stripe holds about an order's payments, each net of its refunds, against what the shop has booked.

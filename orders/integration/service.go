@@ -101,13 +101,21 @@ func (a MailAccount) Replacing(old MailAccount) (MailAccount, error) {
 
 // Events returns those that are mailed to buyers, or to the owner.
 func (a MailAccount) Events(to DestinationKind) []orders.EventType {
+	alerts := []orders.EventType{
+		orders.OrderWithdrawn, orders.OrderRefundFailed, orders.OrderOverpaid, orders.OrderPaymentOverdue, orders.OrderAlertRaised,
+	}
 	switch {
 	case to == OwnerMail && a.NewOrders:
-		return []orders.EventType{orders.OrderCreated, orders.OrderWithdrawn, orders.OrderRefundFailed}
+		return append(alerts, orders.OrderCreated)
 	case to == OwnerMail:
-		return []orders.EventType{orders.OrderWithdrawn, orders.OrderRefundFailed}
+		return alerts
 	case a.ToBuyers:
-		return []orders.EventType{orders.OrderCreated, orders.OrderPaid, orders.OrderShipped, orders.OrderCancelled, orders.OrderRefunded, orders.OrderInvoiced, orders.OrderCredited, orders.OrderWithdrawn}
+		return []orders.EventType{
+			orders.OrderCreated, orders.OrderPaid, orders.OrderShipped, orders.OrderCancelled, orders.OrderRefunded,
+			orders.OrderInvoiced, orders.OrderCredited, orders.OrderWithdrawn,
+			orders.OrderPartiallyPaid, orders.OrderOverpaid, orders.OrderPaymentOverdue, orders.OrderPaymentVoided,
+			orders.OrderCreditRecorded, orders.OrderRefundFailed, orders.OrderReopened,
+		}
 	default:
 		return []orders.EventType{orders.OrderWithdrawn} // The law wants its receipt.
 	}

@@ -5,7 +5,7 @@ import "time"
 // Counts are what happened in a span of time.
 type Counts struct {
 	Orders            int64
-	Takings           int64 // payments received, in minor units
+	Takings           int64 // in minor units, net of what was credited, refunded or voided
 	Retries           int64 // requests with a known key, and delivery attempts after the first
 	DuplicatesBlocked int64 // replays, in-progress refusals, and unique rules that fired
 }

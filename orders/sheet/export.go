@@ -187,6 +187,10 @@ func WriteOrders(w io.Writer, fileType FileType, settings orders.Settings, all i
 		text("Invoice", narrow, func(o order) string { return o.InvoiceNumber }),
 		text("External reference", medium, func(o order) string { return o.ExternalRef }),
 		text("Id", wide, func(o order) string { return o.ID }),
+		// New columns go last, as programs may read the others by their position.
+		amount("Credited", order.Credited),
+		amount("Refunding", order.Refunding),
+		amount("Due", order.Due),
 	}, all)
 }
 

@@ -18,8 +18,8 @@ func TestEachOfManySharesHasItsOwnVATToTheCent(t *testing.T) {
 			share := left.Share(price)
 			off := rate.Gross(share[0].Net) - price
 			Equal(t, fmt.Sprint(share, " is right to the cent"), share[0].Net+share[0].Tax == price && off*off <= 1, true)
-			left.Add(share, -1)
+			left = left.Minus(share)
 		}
-		Equal(t, "what is left", []int64{left[0].Net, left[0].Tax}, []int64{0, 0})
+		Equal(t, "what is left", left, nil)
 	}
 }

@@ -7,37 +7,81 @@ import (
 
 // Bill is the amounts that a stored invoice holds.
 type Bill struct {
-	Currency         string `json:"currency"`
-	PricesIncludeVAT bool   `json:"prices_include_vat"`
-	Lines            []Line `json:"lines"`
-	ShippingName     string `json:"shipping_name,omitempty"`
-	Shipping         int64  `json:"shipping"`
-	Coupon           string `json:"coupon,omitempty"`
-	Discount         int64  `json:"discount"`
-	VAT              []VAT  `json:"vat"`
-	NoVATNote        string `json:"no_vat_note,omitempty"`
-	Total            int64  `json:"total"`
+	Currency         string     `json:"currency"`
+	PricesIncludeVAT bool       `json:"prices_include_vat"`
+	Lines            []BillLine `json:"lines"`
+	ShippingName     string     `json:"shipping_name,omitempty"`
+	Shipping         int64      `json:"shipping"`
+	Coupon           string     `json:"coupon,omitempty"`
+	Discount         int64      `json:"discount"`
+	VAT              []VAT      `json:"vat"`
+	NoVATNote        string     `json:"no_vat_note,omitempty"`
+	Total            int64      `json:"total"`
 }
 
 // NewBill converts a bill.
 func NewBill(b orders.Bill) Bill {
-	return Bill{b.Currency, b.PricesIncludeVAT, each(b.Lines, newLine), b.ShippingChoice.Name, b.Shipping, b.Coupon, b.Discount, each(b.VAT, newVAT), b.NoVATNote, b.Total}
+	return Bill{
+		Currency: b.Currency, PricesIncludeVAT: b.PricesIncludeVAT, Lines: each(b.Lines, newBillLine),
+		ShippingName: b.ShippingChoice.Name, Shipping: b.Shipping, Coupon: b.Coupon, Discount: b.Discount,
+		VAT: NewSplit(b.VAT), NoVATNote: b.NoVATNote, Total: b.Total,
+	}
 }
 
 // Bill converts it back.
 func (b Bill) Bill() orders.Bill {
-	rate := func(text string) tax.Rate {
-		rate, _ := tax.ParseRate(text)
-		return rate
-	} // Semel spelled it.
 	return orders.Bill{
-		Currency: b.Currency, PricesIncludeVAT: b.PricesIncludeVAT, ShippingChoice: orders.ShippingChoice{Name: b.ShippingName}, Shipping: b.Shipping,
-		Coupon: b.Coupon, Discount: b.Discount, NoVATNote: b.NoVATNote, Total: b.Total,
-		Lines: each(b.Lines, func(l Line) orders.Line {
-			return orders.Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: rate(l.VATRate)}
-		}),
-		VAT: each(b.VAT, func(v VAT) tax.VAT {
-			return tax.VAT{Rate: rate(v.Rate), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
-		}),
+		Currency: b.Currency, PricesIncludeVAT: b.PricesIncludeVAT, Lines: each(b.Lines, BillLine.line),
+		ShippingChoice: orders.ShippingChoice{Name: b.ShippingName}, Shipping: b.Shipping, Coupon: b.Coupon, Discount: b.Discount,
+		VAT: SplitOf(b.VAT), NoVATNote: b.NoVATNote, Total: b.Total,
 	}
+}
+
+// BillLine is what a line costs.
+type BillLine struct {
+	SKU       string `json:"sku" example:"MUG"`
+	Name      string `json:"name" example:"Mug"`
+	Quantity  int64  `json:"quantity" example:"4"`
+	UnitPrice int64  `json:"unit_price" example:"490"`
+	VATRate   string `json:"vat_rate" example:"22"`
+	Total     int64  `json:"total" example:"1960"`
+}
+
+func newBillLine(l orders.Line) BillLine {
+	return BillLine{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: l.VATRate.String(), Total: l.Total()}
+}
+
+func (l BillLine) line() orders.Line {
+	return orders.Line{SKU: l.SKU, Name: l.Name, Quantity: l.Quantity, UnitPrice: l.UnitPrice, VATRate: ownRate(l.VATRate)}
+}
+
+// NewSplit converts an amount's parts by rate.
+func NewSplit(split tax.Split) []VAT {
+	return each(split, func(v tax.VAT) VAT {
+		return VAT{Rate: v.Rate.String(), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount}
+	})
+}
+
+// SplitOf converts them back.
+func SplitOf(rates []VAT) (split tax.Split) {
+	for _, v := range rates {
+		split = append(split, tax.VAT{Rate: ownRate(v.Rate), Net: v.Net, Tax: v.Tax, Shipping: v.Shipping, Discount: v.Discount})
+	}
+	return split
+}
+
+// ownRate reads a rate that Semel itself has spelled, and that therefore parses.
+func ownRate(text string) tax.Rate {
+	rate, _ := tax.ParseRate(text)
+	return rate
+}
+
+// VAT is one rate's share of an order.
+type VAT struct {
+	Rate string `json:"rate" example:"22"`
+	Net  int64  `json:"net" example:"1607"`
+	Tax  int64  `json:"tax" example:"353"`
+
+	Shipping int64 `json:"shipping,omitempty" doc:"This rate's share of the order's shipping."`
+	Discount int64 `json:"discount,omitempty" doc:"This rate's share of the order's discount."`
 }

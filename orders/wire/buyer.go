@@ -18,6 +18,9 @@ type BuyerFile struct {
 // OrderFile is an order with what happened to it.
 type OrderFile struct {
 	Order
+	Payments []Payment `json:"payments"`
+	Credits  []Credit  `json:"credits"`
+	Refunds  []Refund  `json:"refunds"`
 	Timeline []Entry   `json:"timeline"`
 	Invoices []Invoice `json:"invoices"`
 }
@@ -34,16 +37,29 @@ type Cart struct {
 func WriteBuyerFile(w io.Writer, f checkout.BuyerFile) error {
 	file := json.NewEncoder(w)
 	file.SetIndent("", "  ")
-	return file.Encode(BuyerFile{
-		Email: f.Email,
-		Orders: each(f.Orders, func(o checkout.OrderFile) OrderFile {
-			return OrderFile{NewOrder(o.Order), each(o.Timeline, func(e orders.Entry) Entry {
-				e.Actor.Name = ""
-				return NewEntry(e)
-			}), each(o.Invoices, NewInvoice)}
-		}),
-		Carts: each(f.Carts, func(c checkout.Cart) Cart {
-			return Cart{Customer(c.Details.Customer), Address(c.Details.ShippingAddress), NewBilling(c.Details.Billing), each(c.Items, func(i orders.Item) LineInput { return LineInput(i) })}
-		}),
-	})
+	return file.Encode(BuyerFile{Email: f.Email, Orders: each(f.Orders, newOrderFile), Carts: each(f.Carts, newCart)})
+}
+
+func newOrderFile(f checkout.OrderFile) OrderFile {
+	anonymous := func(e orders.Entry) Entry {
+		e.Actor.Name = ""
+		return NewEntry(e)
+	}
+	return OrderFile{
+		Order:    NewOrder(f.Order),
+		Payments: each(f.Order.Payments, NewPayment),
+		Credits:  each(f.Order.Credits, NewCredit),
+		Refunds:  each(f.Order.Refunds, NewRefund),
+		Timeline: each(f.Timeline, anonymous),
+		Invoices: each(f.Invoices, NewInvoice),
+	}
+}
+
+func newCart(c checkout.Cart) Cart {
+	return Cart{
+		Customer:        Customer(c.Details.Customer),
+		ShippingAddress: Address(c.Details.ShippingAddress),
+		Billing:         NewBilling(c.Details.Billing),
+		Lines:           each(c.Items, func(i orders.Item) LineInput { return LineInput(i) }),
+	}
 }

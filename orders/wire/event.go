@@ -23,7 +23,9 @@ type EventData struct {
 
 // EventDetails are what an event adds to its order.
 type EventDetails struct {
-	Payment    *Payment    `json:"payment,omitempty" doc:"With order.paid and order.partially_paid."`
+	Payment    *Payment    `json:"payment,omitempty" doc:"With order.partially_paid, order.overpaid and order.payment_voided, and with order.paid if a payment has caused it."`
+	Credit     *Credit     `json:"credit,omitempty" doc:"With order.credit_recorded and order.cancelled."`
+	Alert      *Alert      `json:"alert,omitempty" doc:"With order.alert_raised and order.alert_dismissed."`
 	Refund     *Refund     `json:"refund,omitempty" doc:"With order.refunded, order.refund_requested and order.refund_failed."`
 	Invoice    *InvoiceRef `json:"invoice,omitempty" doc:"With order.credited, and with order.invoiced if the invoice is Semel's own."`
 	Withdrawal *Withdrawal `json:"withdrawal,omitempty" doc:"With order.withdrawn."`
@@ -39,24 +41,35 @@ type Withdrawal struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
+func newWithdrawal(w orders.Withdrawal) Withdrawal {
+	return Withdrawal{ID: w.ID, Name: w.Name, ReceiptTo: w.ReceiptTo, Goods: w.Goods, CreatedAt: w.CreatedAt}
+}
+
+func (w Withdrawal) withdrawal() orders.Withdrawal {
+	return orders.Withdrawal{ID: w.ID, Name: w.Name, ReceiptTo: w.ReceiptTo, Goods: w.Goods, CreatedAt: w.CreatedAt}
+}
+
 func newEventDetails(e orders.Entry) EventDetails {
 	return EventDetails{
-		Payment: ifAny(e.Payment, NewPayment), Refund: ifAny(e.Refund, NewRefund), Invoice: (*InvoiceRef)(e.Invoice), Note: e.Note,
-		Withdrawal: ifAny(e.Withdrawal, func(w orders.Withdrawal) Withdrawal {
-			return Withdrawal{w.ID, w.Name, w.ReceiptTo, w.Goods, w.CreatedAt}
-		}),
+		Payment:    ifAny(e.Payment, NewPayment),
+		Credit:     ifAny(e.Credit, NewCredit),
+		Alert:      ifAny(e.Alert, newAlert),
+		Refund:     ifAny(e.Refund, NewRefund),
+		Invoice:    (*InvoiceRef)(e.Invoice),
+		Withdrawal: ifAny(e.Withdrawal, newWithdrawal),
+		Note:       e.Note,
 	}
 }
 
 // AddTo converts them back into an entry.
-func (p EventDetails) AddTo(e orders.Entry) orders.Entry {
-	e.Payment = ifAny(p.Payment, Payment.Payment)
-	e.Refund = ifAny(p.Refund, Refund.Refund)
-	e.Invoice = (*orders.InvoiceRef)(p.Invoice)
-	e.Note = p.Note
-	e.Withdrawal = ifAny(p.Withdrawal, func(w Withdrawal) orders.Withdrawal {
-		return orders.Withdrawal{ID: w.ID, Name: w.Name, ReceiptTo: w.ReceiptTo, Goods: w.Goods, CreatedAt: w.CreatedAt}
-	})
+func (d EventDetails) AddTo(e orders.Entry) orders.Entry {
+	e.Payment = ifAny(d.Payment, Payment.Payment)
+	e.Credit = ifAny(d.Credit, Credit.Credit)
+	e.Alert = ifAny(d.Alert, Alert.alert)
+	e.Refund = ifAny(d.Refund, Refund.Refund)
+	e.Invoice = (*orders.InvoiceRef)(d.Invoice)
+	e.Withdrawal = ifAny(d.Withdrawal, Withdrawal.withdrawal)
+	e.Note = d.Note
 	return e
 }
 
@@ -103,13 +116,15 @@ func NewEntry(e orders.Entry) Entry {
 
 // NoteInput adds a note to an order's timeline.
 type NoteInput struct {
+	VersionInput
+
 	Text string `json:"text" maxLength:"2000" example:"Call before delivery." doc:"The buyer never sees it."`
 }
 
 // Action checks the input and converts it.
 func (in NoteInput) Action() (orders.Action, error) {
 	action := orders.AddNote{Text: in.Text}
-	return action, action.Check().Err()
+	return in.Guard(action), action.Check().Err()
 }
 
 // Receipt is a receiver's proof that it has dealt with an event.

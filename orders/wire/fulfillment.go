@@ -22,6 +22,8 @@ func NewShipment(s orders.Shipment) Shipment {
 
 // ShipmentInput ships an order.
 type ShipmentInput struct {
+	VersionInput
+
 	Carrier  string `json:"carrier,omitempty" maxLength:"200" example:"Poste Italiane"`
 	Tracking string `json:"tracking,omitempty" maxLength:"255" doc:"The buyer sees it on the order's page."`
 }
@@ -29,5 +31,5 @@ type ShipmentInput struct {
 // Action checks the input and converts it.
 func (in ShipmentInput) Action() (orders.Action, error) {
 	action := orders.Ship{Carrier: in.Carrier, Tracking: in.Tracking}
-	return action, action.Check().Err()
+	return in.Guard(action), action.Check().Err()
 }

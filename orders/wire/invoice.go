@@ -23,7 +23,10 @@ type Invoice struct {
 
 // NewInvoice converts an invoice.
 func NewInvoice(i orders.Invoice) Invoice {
-	return Invoice{i.ID, string(i.Kind), i.Number(), i.Date, i.OrderID, i.CorrectsNumber, i.Currency, each(i.VAT, newVAT), i.Total, i.Electronic, i.IssuedAt}
+	return Invoice{
+		ID: i.ID, Kind: string(i.Kind), Number: i.Number(), Date: i.Date, OrderID: i.OrderID, Corrects: i.CorrectsNumber,
+		Currency: i.Currency, VAT: NewSplit(i.VAT), Total: i.Total, Electronic: i.Electronic, IssuedAt: i.IssuedAt,
+	}
 }
 
 // InvoiceRef names an invoice or a credit note in an event.

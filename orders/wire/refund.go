@@ -11,6 +11,7 @@ type Refund struct {
 	ID          string    `json:"id" format:"uuid"`
 	OrderID     string    `json:"order_id" format:"uuid"`
 	Amount      int64     `json:"amount" example:"500"`
+	VAT         []VAT     `json:"vat" doc:"Of as much of the amount as is for credits. An overpayment, or a payment that is owed again, has none."`
 	Reference   *string   `json:"reference"`
 	State       string    `json:"state" enum:"pending,succeeded,failed" doc:"Only a refund to a card is ever pending, or fails."`
 	CardPayment string    `json:"card_payment,omitempty" doc:"Stripe's PaymentIntent, if it goes to a card."`
@@ -20,27 +21,45 @@ type Refund struct {
 
 // NewRefund converts a refund.
 func NewRefund(r orders.Refund) Refund {
-	return Refund{r.ID, r.OrderID, r.Amount, orNull(r.Reference), string(r.State), r.CardPayment, r.Failure, r.CreatedAt}
+	return Refund{
+		ID: r.ID, OrderID: r.OrderID, Amount: r.Amount, VAT: NewSplit(r.VAT), Reference: orNull(r.Reference),
+		State: string(r.State), CardPayment: r.CardPayment, Failure: r.Failure, CreatedAt: r.CreatedAt,
+	}
 }
 
 // Refund converts it back.
 func (r Refund) Refund() orders.Refund {
 	return orders.Refund{
-		ID: r.ID, OrderID: r.OrderID, Amount: r.Amount, Reference: editOf(r.Reference).Value,
+		ID: r.ID, OrderID: r.OrderID, Amount: r.Amount, VAT: SplitOf(r.VAT), Reference: editOf(r.Reference).Value,
 		State: orders.RefundState(r.State), CardPayment: r.CardPayment, Failure: r.Failure, CreatedAt: r.CreatedAt,
 	}
 }
 
 // RefundInput makes a refund.
 type RefundInput struct {
-	Amount    int64       `json:"amount" minimum:"1" example:"500" doc:"In minor units."`
-	Reference string      `json:"reference,omitempty" maxLength:"255" doc:"It makes one refund per order for good, even after the key has expired."`
-	ToCard    *bool       `json:"to_card,omitempty" doc:"Whether it goes to the card. Needed only if the order was paid by card and in another way."`
-	Restock   []LineInput `json:"restock,omitempty" maxItems:"500" doc:"The goods that go back into stock."`
+	VersionInput
+
+	Amount    int64               `json:"amount,omitempty" minimum:"1" example:"500" doc:"With VAT, in minor units. It may be left out beside lines or shipping, and is then what their credit leaves the shop owing."`
+	Lines     []LineQuantityInput `json:"lines,omitempty" maxItems:"500" doc:"Goods to credit first, at what they are worth. They go back into stock unless restock is []."`
+	Shipping  int64               `json:"shipping,omitempty" minimum:"0" doc:"Shipping to credit first, with or without VAT as the order's own is."`
+	Credit    *bool               `json:"credit,omitempty" doc:"What the amount has beyond what the shop owes is a discount, and is credited. With false, the buyer owes it again."`
+	Reason    string              `json:"reason,omitempty" maxLength:"500" doc:"Of its credit."`
+	Reference string              `json:"reference,omitempty" maxLength:"255" doc:"It makes one refund per order for good, even after the key has expired."`
+	ToCard    *bool               `json:"to_card,omitempty" doc:"Whether it goes to the card. Needed only if the order was paid by card and in another way."`
+	Restock   []LineInput         `json:"restock,omitempty" maxItems:"500" doc:"Goods that go back into stock, and are credited for just the amount, up to their worth. Not beside lines."`
 }
 
 // Action checks the input and converts it.
 func (in RefundInput) Action() (orders.Action, error) {
-	action := orders.GiveRefund{Amount: in.Amount, Reference: in.Reference, ToCard: editOf(in.ToCard), Restock: each(in.Restock, LineInput.item)}
-	return action, action.Check().Err()
+	isEmptyList := in.Restock != nil && len(in.Restock) == 0
+	action := orders.GiveRefund{
+		Goods:     orders.Goods{Lines: each(in.Lines, LineQuantityInput.lineQuantity), Shipping: in.Shipping, WrittenOff: isEmptyList},
+		Amount:    in.Amount,
+		OwedAgain: !editOf(in.Credit).Or(true),
+		Restock:   each(in.Restock, LineInput.item),
+		Reason:    in.Reason,
+		Reference: in.Reference,
+		ToCard:    editOf(in.ToCard),
+	}
+	return in.Guard(action), action.Check().Err()
 }

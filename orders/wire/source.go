@@ -91,6 +91,7 @@ type ShippedData struct {
 // InvoicedData is the data of order.invoiced.
 type InvoicedData struct {
 	AboutOrder
+	VersionInput
 
 	Number string `json:"number" maxLength:"255" example:"INV/2026/0017" doc:"Of the ERP's own invoice."`
 }
@@ -98,14 +99,17 @@ type InvoicedData struct {
 // Action checks the data and converts it.
 func (in InvoicedData) Action() (orders.Action, error) {
 	action := orders.RecordInvoice{Number: in.Number}
-	return action, action.Check().Err()
+	return in.Guard(action), action.Check().Err()
 }
 
 // CancelledData is the data of order.cancelled.
-type CancelledData struct{ AboutOrder }
+type CancelledData struct {
+	AboutOrder
+	VersionInput
+}
 
 // Action converts the data.
-func (CancelledData) Action() (orders.Action, error) { return orders.Cancel{}, nil }
+func (in CancelledData) Action() (orders.Action, error) { return in.Guard(orders.Cancel{}), nil }
 
 // StockData is the data of stock.set.
 type StockData struct {

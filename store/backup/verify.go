@@ -36,7 +36,7 @@ var BookInvariants = []invariant{
 				(select sum(quantity * unit_price) from order_lines where order_number = o.number) + o.shipping - o.discount + iif(o.prices_include_vat, 0, sum(tax))
 			from order_vat where order_number = o.number)`},
 	{"What is paid equals its payments", `
-		select 'order ' || number from orders o where paid != (select coalesce(sum(amount), 0) from payments where order_number = o.number)`},
+		select 'order ' || number from orders o where paid != (select coalesce(sum(amount), 0) from payments where order_number = o.number and voided_at = 0)`},
 	{"Refunds stay within payments", `
 		select 'order ' || number from orders o where refunded + refunding > paid or (refunded, refunding) != (
 			select coalesce(sum(amount * (state = 'succeeded')), 0), coalesce(sum(amount * (state = 'pending')), 0) from refunds where order_number = o.number)`},
@@ -52,6 +52,44 @@ var BookInvariants = []invariant{
 		select 'order ' || number from orders o where not coalesce((select count(*) = max(sequence) from events where order_number = o.number and reissue = 0), false)`},
 	{"Every event has its deliveries", `
 		select 'event ' || id from events e where recipients > (select count(*) from deliveries where order_number is e.order_number and event_number = e.number)`},
+	{"What is credited equals its credits", `
+		select 'order ' || number from orders o
+		where credited != (select coalesce(sum(total), 0) from credits where order_number = o.number and undone_at = 0)`},
+	{"Each credit equals its VAT and its parts", `
+		select 'order ' || o.number from credits c cross join orders o on o.number = c.order_number
+		where (c.total, (select coalesce(sum(amount + discount), 0) from credit_parts where credit_number = c.number)) != (
+			select coalesce(sum((value ->> 'net') + (value ->> 'tax')), 0),
+				coalesce(sum((value ->> 'net') + o.prices_include_vat * (value ->> 'tax')), 0)
+			from json_each(c.vat))`},
+	{"No rate and no line is credited beyond what was sold", `
+		select 'order ' || credited.order_number from (
+			select order_number, cast(round((value ->> 'rate') * 100) as integer) rate, sum(value ->> 'net') net, sum(value ->> 'tax') tax
+			from credits c, json_each(c.vat) where undone_at = 0 group by 1, 2) credited
+		left join order_vat sold using (order_number, rate)
+		where credited.net > coalesce(sold.net, 0) or credited.tax > coalesce(sold.tax, 0)
+		union select 'order ' || order_number from credits c cross join credit_parts p on p.credit_number = c.number
+		where undone_at = 0 group by order_number, line_id
+		having sum(quantity) > coalesce((select quantity from order_lines l where l.order_number = c.order_number and l.id = p.line_id), 0)`},
+	{"An order is cancelled just when a cancellation has credited all of it", `
+		select 'order ' || number from orders o where (status = 'cancelled') != (
+			credited = total and exists (select 1 from credits where order_number = o.number and cause = 'cancellation' and undone_at = 0))`},
+	{"What is due follows from credits, payments and refunds, and has its alert", `
+		select 'order ' || number from orders o where
+			due != max(total - credited - (select coalesce(sum(discount), 0) from refunds where order_number = o.number and state = 'pending'), 0)
+				- max(paid - refunded - refunding, 0)
+			or (due < 0) != exists (select 1 from order_alerts where order_number = o.number and kind = 'money_to_return')`},
+	{"Each credit note equals its credits", `
+		select 'order ' || order_number from invoices i where kind = 'credit_note'
+			and total is not (select sum(total) from credits where order_number = i.order_number and invoice_id = i.id)`},
+	{"Each credit of an invoiced order has its credit note", `
+		select 'order ' || o.number from credits c cross join orders o on o.number = c.order_number
+		where c.total > 0 and c.invoice_id is null and not note_elsewhere and undone_at = 0 and o.invoice_id != ''
+			and (select waits_since = 0 from settings)`},
+	// Format 1 left what it had credited in the takings until it was refunded. The order's next change of money corrects that.
+	{"Takings equal the money kept, as far as each order is worth it", `
+		select 'order ' || number from orders o where not (
+			select coalesce(sum(net + tax), 0) in (min(paid - refunded, total - credited), iif(min(of_format_1), min(paid - refunded, total), -1))
+			from takings where order_number = o.number)`},
 }
 
 // Result is the result of one check.

@@ -125,9 +125,13 @@ func (o comparedOrder) judge(run Run) (found, gone []integration.FindingKind) {
 
 func readComparisons(c *sqlite.Conn, run Run, after int64) ([]comparedOrder, error) {
 	batch, err := sqlite.All(c, func(o *comparedOrder) []any {
-		return []any{&o.number, &o.id, &o.Total, &o.lines, &o.Cancelled, sqlite.Time(&o.placedAt), &o.Delivery, sqlite.Time(&o.AcceptedAt), &o.hasFinding}
+		return []any{
+			&o.number, &o.id, &o.Total, &o.Credited, &o.lines, &o.Cancelled, sqlite.Time(&o.placedAt),
+			&o.Delivery, sqlite.Time(&o.AcceptedAt), &o.hasFinding,
+		}
 	}, `
-		select o.number, o.id, o.total, (select count(*) + (o.shipping > 0) + (o.discount > 0) from order_lines where order_number = o.number),
+		select o.number, o.id, o.total, o.credited,
+			(select count(*) + (o.shipping > 0) + (o.discount > 0) from order_lines where order_number = o.number),
 			o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
 			exists (select 1 from findings where destination_number = ?1 and order_number = o.number and state != 'resolved')
 		from orders o left join deliveries d

@@ -11,8 +11,9 @@ import (
 )
 
 const SelectDelivery = `
-	select d.number, d.id, e.id, e.type, d.sequence, e.outward_key, coalesce(o.id, ''), coalesce(o.number, 0), t.id, t.name, d.created_at,
-		o.erasure is 'done',
+	select d.number, d.id, e.id, e.type, d.sequence, e.outward_key, coalesce(o.id, ''), coalesce(o.number, 0), t.id, t.name, t.kind,
+		iif(t.kind = 'stripe', coalesce((select state from refunds where id = cast(e.body as text) ->> '$.data.refund.id'), ''), ''),
+		d.created_at, o.erasure is 'done',
 		d.state, d.park_reason, d.waiting, d.attempts, d.look_ups, d.last_outcome, d.document, d.replaced_by,
 		d.queued_at, d.accepted_at, d.due_at, d.held_until, d.reached_at, d.missing_receipts, d.look_first
 	from deliveries d
@@ -22,8 +23,9 @@ const SelectDelivery = `
 
 var DeliveryColumns = sqlite.WithNumber(func(d *integration.Delivery) []any {
 	return []any{
-		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, sqlite.Time(&d.CreatedAt),
-		&d.Erased,
+		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, &d.DestinationKind,
+		&d.RefundState,
+		sqlite.Time(&d.CreatedAt), &d.Erased,
 		&d.State, &d.ParkReason, &d.Waiting, &d.Attempts, &d.LookUps, &d.LastOutcome, &d.Document, &d.ReplacedBy,
 		sqlite.Time(&d.QueuedAt), sqlite.Time(&d.AcceptedAt), sqlite.Time(&d.DueAt), sqlite.Time(&d.HeldUntil), sqlite.Time(&d.ReachedAt),
 		&d.MissingReceipts, &d.LookFirst,

@@ -18,6 +18,7 @@ var files embed.FS
 func Schema() sqlite.Schema {
 	return sqlite.Schema{ApplicationID: ApplicationID, Migrations: []sqlite.Migration{
 		script("0001_shop.sql"),
+		addCredits,
 	}}
 }
 

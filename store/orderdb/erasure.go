@@ -111,6 +111,9 @@ var erasures = []string{
 	`update orders set erasure = 'done', customer_name = '', customer_email = '', line1 = '', postal_code = '', city = '', province = '',
 		billing = null, search = '' where number = ?1`,
 	`update carts set details = null where id = (select cart_id from orders where number = ?1)`,
+	`update credits set reason = '' where order_number = ?1`,
+	`update refunds set reason = '' where order_number = ?1`,
+	`update payments set void_reason = '' where order_number = ?1`,
 	`update shipments set tracking = '' where order_number = ?1`,
 	`update withdrawals set name = '', receipt_to = '', goods = '' where order_number = ?1`,
 	`update card_attempts set email = '', url = '', failure = '' where order_number = ?1`,
@@ -119,7 +122,9 @@ var erasures = []string{
 	`update events set body = cast(json_replace(
 			json_patch(cast(body as text), '{"data": {"note": null, "order": {"erased": true, "billing": null, "customer": {"name": "", "email": ""},
 				"shipping_address": {"line1": "", "postal_code": "", "city": "", "province": null}}}}'),
-			'$.data.order.shipment.tracking', '', '$.data.withdrawal.name', '', '$.data.withdrawal.receipt_to', '', '$.data.withdrawal.goods', '') as blob)
+			'$.data.order.shipment.tracking', '',
+			'$.data.withdrawal.name', '', '$.data.withdrawal.receipt_to', '', '$.data.withdrawal.goods', '',
+			'$.data.credit.reason', '', '$.data.payment.void_reason', '') as blob)
 		where order_number = ?1`,
 	// The answers to sources and to Stripe hold nothing but "done".
 	`update keys set status = 410, answer = null where state != 'in_progress' and actor_kind not in ('source', 'stripe') and id in (

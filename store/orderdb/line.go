@@ -9,10 +9,10 @@ import (
 
 func linesOf(c *sqlite.Conn, orderNumber int64) ([]orders.Line, error) {
 	columns := func(l *orders.Line) []any {
-		return []any{&l.SKU, &l.Name, &l.Quantity, &l.UnitPrice, &l.VATRate, &l.TookStock, &l.Restocked}
+		return []any{&l.ID, &l.SKU, &l.Name, &l.Quantity, &l.UnitPrice, &l.VATRate, &l.TookStock, &l.Shipped}
 	}
 	return sqlite.All(c, columns, `
-		select sku, name, quantity, unit_price, vat_rate, took_stock, restocked
+		select id, sku, name, quantity, unit_price, vat_rate, took_stock, shipped
 		from order_lines where order_number = ? order by position`, orderNumber)
 }
 
@@ -22,10 +22,11 @@ func saveLines(tx *shopdb.Tx, before, o orders.Order) error {
 			continue
 		}
 		err := tx.Exec(`
-			insert into order_lines (order_number, position, sku, name, quantity, unit_price, vat_rate, took_stock, restocked)
-			values (?, ?, ?, ?, ?, ?, ?, ?, ?)
-			on conflict (order_number, position) do update set took_stock = excluded.took_stock, restocked = excluded.restocked`,
-			o.Number, int64(position), line.SKU, line.Name, line.Quantity, line.UnitPrice, int64(line.VATRate), line.TookStock, line.Restocked)
+			insert into order_lines (order_number, position, id, sku, name, quantity, unit_price, vat_rate, took_stock, shipped)
+			values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+			on conflict (order_number, position) do update set took_stock = excluded.took_stock, shipped = excluded.shipped`,
+			o.Number, int64(position), line.ID, line.SKU, line.Name, line.Quantity, line.UnitPrice,
+			int64(line.VATRate), line.TookStock, line.Shipped)
 		if err != nil {
 			return err
 		}

@@ -33,7 +33,7 @@ const selectOrder = `
 		billing, shipping_method, shipping_name, pickup,
 		payment_method, coupon, coalesce(terms_version, ''), language, no_vat_note, taxed_abroad, erasure,
 		currency, prices_include_vat, shipping, discount, total,
-		hold_until, invoice_number, invoice_id, created_at
+		hold_until, paid_announced, invoice_number, invoice_id, created_at
 	from orders `
 
 var orderColumns = sqlite.WithNumber(func(o *orders.Order) []any {
@@ -46,7 +46,7 @@ var orderColumns = sqlite.WithNumber(func(o *orders.Order) []any {
 		sqlite.Via(&o.Billing, (*wire.Billing).Billing), &o.ShippingChoice.Code, &o.ShippingChoice.Name, &o.ShippingChoice.Pickup,
 		&o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
 		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total,
-		sqlite.Time(&o.HoldUntil), &o.InvoiceNumber, &o.InvoiceID, sqlite.Time(&o.CreatedAt),
+		sqlite.Time(&o.HoldUntil), &o.PaidAnnounced, &o.InvoiceNumber, &o.InvoiceID, sqlite.Time(&o.CreatedAt),
 	}
 })
 
@@ -70,6 +70,12 @@ func loadRecords(c *sqlite.Conn, o *orders.Order) (err error) {
 	if o.Payments, err = paymentsOf(c, o.Number); err != nil {
 		return err
 	}
+	if o.Credits, err = creditsOf(c, o.Number); err != nil {
+		return err
+	}
+	if o.Alerts, err = alertsOf(c, o.Number); err != nil {
+		return err
+	}
 	if o.Refunds, err = refundsOf(c, o.Number); err != nil {
 		return err
 	}
@@ -77,13 +83,13 @@ func loadRecords(c *sqlite.Conn, o *orders.Order) (err error) {
 	return err
 }
 
-// saveOrder writes an order's row, its lines and its shipment. The sums and
+// saveOrder writes an order's row, its lines, its shipment and its alerts. The sums and
 // states in the row are copies of what the rules say, for lists to filter by.
 func saveOrder(tx *shopdb.Tx, before, o orders.Order) error {
 	if before.ID == "" {
 		return cmp.Or(insertOrder(tx, o), saveLines(tx, before, o), saveEach(tx, o, o.VAT, insertVAT))
 	}
-	return cmp.Or(updateOrder(tx, o), saveLines(tx, before, o), saveShipment(tx, before, o))
+	return cmp.Or(updateOrder(tx, o), saveLines(tx, before, o), saveShipment(tx, before, o), saveAlerts(tx, before, o))
 }
 
 func insertOrder(tx *shopdb.Tx, o orders.Order) error {
@@ -95,28 +101,42 @@ func insertOrder(tx *shopdb.Tx, o orders.Order) error {
 			billing, shipping_method, shipping_name, pickup,
 			payment_method, coupon, terms_version, language, no_vat_note, taxed_abroad,
 			currency, prices_include_vat, shipping, discount, total,
-			hold_until, search, created_at, paid, refunded)
-		values (?, ?, ?, ?, ?, ?, ?,  ?, ?, ?,  ?, ?, ?, ?, ?, ?, ?,  ?, ?, ?, ?,  ?, ?, ?, ?, ?, ?,  ?, ?, ?, ?, ?,  ?, ?, ?, 0, 0)`,
+			hold_until, search, created_at, due, to_ship, paid, refunded)
+		values (?, ?, ?, ?, ?, ?, ?,  ?, ?, ?,  ?, ?, ?, ?, ?, ?, ?,  ?, ?, ?, ?,  ?, ?, ?, ?, ?, ?,  ?, ?, ?, ?, ?,  ?, ?, ?, ?, ?, 0, 0)`,
 		o.Number, o.ID, o.Key, o.PageToken, sqlite.NullIfEmpty(o.CartID), sqlite.NullIfEmpty(o.ClientID), sqlite.NullIfEmpty(o.ExternalRef),
 		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
 		sqlite.JSONOrNull(wire.NewBilling(o.Billing)), o.ShippingChoice.Code, o.ShippingChoice.Name, o.ShippingChoice.Pickup,
 		string(o.PaymentMethod), o.Coupon, sqlite.NullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote, o.TaxedAbroad,
 		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total,
-		sqlite.Millis(o.HoldUntil), o.SearchText(), sqlite.Millis(o.CreatedAt))
+		sqlite.Millis(o.HoldUntil), o.SearchText(), sqlite.Millis(o.CreatedAt), o.Due(), o.HasGoodsToShip())
 }
 
 func updateOrder(tx *shopdb.Tx, o orders.Order) error {
 	address := o.ShippingAddress
 	return tx.Exec(`
 		update orders set status = ?, payment_status = ?, fulfillment_status = ?,
-			paid = ?, refunded = ?, refunding = ?,
+			credited = ?, paid = ?, refunded = ?, refunding = ?, due = ?, to_ship = ?, paid_announced = ?,
 			hold_until = ?, invoice_number = ?, invoice_id = ?, search = ?,
 			customer_name = ?, customer_email = ?, line1 = ?, postal_code = ?, city = ?, province = ?, country = ?, billing = ?
 		where number = ?`,
 		o.Status, o.PaymentStatus(), o.FulfillmentStatus,
-		o.Paid(), o.Refunded(), o.Refunding(),
+		o.Credited(), o.Paid(), o.Refunded(), o.Refunding(), o.Due(), o.HasGoodsToShip(), o.PaidAnnounced,
 		sqlite.Millis(o.HoldUntil), o.InvoiceNumber, o.InvoiceID, o.SearchText(),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
 		sqlite.JSONOrNull(wire.NewBilling(o.Billing)), o.Number)
+}
+
+// recordsBefore returns some of an order's records of one kind, from the newest whose row number is below a cursor.
+type recordsBefore[T any] func(c *sqlite.Conn, orderNumber, before int64, most int) ([]sqlite.Numbered[T], error)
+
+// listOfOrder returns a page of an order's records.
+func listOfOrder[T any](ctx context.Context, s *Store, orderID string, paging shopdb.Paging, find recordsBefore[T]) (shopdb.Page[T], error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[T], error) {
+		number, err := shopdb.Get(c, "order", sqlite.Single[int64], `select number from orders where id = ?`, orderID)
+		if err != nil {
+			return shopdb.Page[T]{}, err
+		}
+		return shopdb.ListPage(paging, func(before int64, most int) ([]sqlite.Numbered[T], error) { return find(c, number, before, most) })
+	})
 }

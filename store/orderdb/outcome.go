@@ -19,6 +19,8 @@ func saveOutcome(tx *shopdb.Tx, before orders.Order, outcome orders.Outcome) err
 		saveEach(tx, order, changed(before.Payments, order.Payments), savePayment),
 		saveEach(tx, order, changed(before.Refunds, order.Refunds), saveRefund),
 		saveEach(tx, order, outcome.Invoices, insertInvoice),
+		saveEach(tx, order, changed(before.Credits, order.Credits), saveCredit),
+		saveEach(tx, order, outcome.Takings, insertTakings),
 		saveEach(tx, order, outcome.CardAttempts, saveCardAttempt),
 		saveEach(tx, order, outcome.Withdrawals, insertWithdrawal),
 		saveEach(tx, order, outcome.StockMoves, moveStock),
@@ -26,7 +28,6 @@ func saveOutcome(tx *shopdb.Tx, before orders.Order, outcome orders.Outcome) err
 		countCouponUses(tx, order.Coupon, outcome.CouponUses),
 	)
 	tx.OrderID = order.ID
-	tx.Counts.Takings += order.Paid() - before.Paid()
 	if len(outcome.Events) > 0 {
 		tx.EventID = outcome.Events[0].ID
 	}

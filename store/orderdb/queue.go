@@ -9,10 +9,9 @@ import (
 
 // subscribersOf returns the numbers of the destinations that want an event.
 func subscribersOf(c *sqlite.Conn, event *orders.Event) ([]int64, error) {
-	isErased := event.Order.Erasure == orders.ErasureDone // Such a buyer has no address to write to.
 	return sqlite.All(c, sqlite.Single[int64], `
-		select number from destinations where instr(events, '"' || ? || '"') and not (? and kind = 'buyer_mail')`,
-		string(event.Type), isErased)
+		select number from destinations where instr(events, '"' || ? || '"') and (? or kind != 'buyer_mail')`,
+		string(event.Type), event.IsForBuyer())
 }
 
 func queueFor(tx *shopdb.Tx, subscribers []int64, event *orders.Event, eventNumber int64) (err error) {

@@ -6,20 +6,10 @@ import (
 	"slices"
 
 	"semel/orders"
+	"semel/orders/wire"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 )
-
-// Refunds lists an order's.
-func (s *Store) Refunds(ctx context.Context, orderID string, paging shopdb.Paging) (shopdb.Page[orders.Refund], error) {
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[orders.Refund], error) {
-		number, err := shopdb.Get(c, "order", sqlite.Single[int64], `select number from orders where id = ?`, orderID)
-		if err != nil {
-			return shopdb.Page[orders.Refund]{}, err
-		}
-		return shopdb.QueryPage(c, paging, refundColumns, selectRefund+`where r.order_number = ? and +r.number < ? order by +r.number desc limit ?`, number)
-	})
-}
 
 // PaymentsWithPendingRefunds returns the card payments of the refunds that Stripe has taken and not finished.
 func (s *Store) PaymentsWithPendingRefunds(ctx context.Context) ([]string, error) {
@@ -30,12 +20,13 @@ func (s *Store) PaymentsWithPendingRefunds(ctx context.Context) ([]string, error
 
 const selectRefund = `
 	select r.number, r.id, o.id, r.amount, coalesce(r.reference, ''), r.state, r.card_payment, coalesce(r.provider_id, ''), r.failure,
-		r.created_at, r.changed_at, r.succeeded_at
+		r.vat, r.discount, r.reason, r.created_at, r.changed_at, r.succeeded_at
 	from refunds r join orders o on o.number = r.order_number `
 
 var refundColumns = sqlite.WithNumber(func(r *orders.Refund) []any {
 	return []any{
 		&r.ID, &r.OrderID, &r.Amount, &r.Reference, &r.State, &r.CardPayment, &r.ProviderID, &r.Failure,
+		sqlite.Via(&r.VAT, wire.SplitOf), &r.Discount, &r.Reason,
 		sqlite.Time(&r.CreatedAt), sqlite.Time(&r.ChangedAt), sqlite.Time(&r.SucceededAt),
 	}
 })
@@ -47,12 +38,13 @@ func refundsOf(c *sqlite.Conn, orderNumber int64) ([]orders.Refund, error) {
 
 func saveRefund(tx *shopdb.Tx, orderNumber int64, r orders.Refund) error {
 	return tx.Exec(`
-		insert into refunds (id, order_number, amount, reference, state, card_payment, provider_id, failure, created_at, changed_at, succeeded_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		insert into refunds (id, order_number, amount, reference, state, card_payment, provider_id, failure,
+			vat, discount, reason, created_at, changed_at, succeeded_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		on conflict (id) do update set state = excluded.state, provider_id = excluded.provider_id, failure = excluded.failure,
-			changed_at = excluded.changed_at, succeeded_at = excluded.succeeded_at`,
+			vat = excluded.vat, discount = excluded.discount, changed_at = excluded.changed_at, succeeded_at = excluded.succeeded_at`,
 		r.ID, orderNumber, r.Amount, sqlite.NullIfEmpty(r.Reference), r.State, r.CardPayment, sqlite.NullIfEmpty(r.ProviderID), r.Failure,
-		sqlite.Millis(r.CreatedAt), sqlite.Millis(r.ChangedAt), sqlite.Millis(r.SucceededAt))
+		splitColumn(r.VAT), r.Discount, r.Reason, sqlite.Millis(r.CreatedAt), sqlite.Millis(r.ChangedAt), sqlite.Millis(r.SucceededAt))
 }
 
 // NoteRefunds hands what Stripe has said of some refunds to the orders that their payments belong to.
@@ -77,4 +69,12 @@ func NoteRefunds(reports []orders.RefundReport) shopdb.Change[struct{}] {
 		}
 		return done, nil
 	}
+}
+
+// Refunds lists an order's.
+func (s *Store) Refunds(ctx context.Context, orderID string, paging shopdb.Paging) (shopdb.Page[orders.Refund], error) {
+	return listOfOrder(ctx, s, orderID, paging, func(c *sqlite.Conn, order, before int64, most int) ([]sqlite.Numbered[orders.Refund], error) {
+		const clauses = `where r.order_number = ? and +r.number < ? order by +r.number desc limit ?`
+		return sqlite.All(c, refundColumns, selectRefund+clauses, order, before, most)
+	})
 }

@@ -51,15 +51,7 @@ func searchOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange,
 func findOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
 	terms := orders.SearchTerms(filter.Search)
 	terms = terms[:min(len(terms), check.MaxSearchWords)]
-	var where sqlite.Conditions
-	where.AddIf(!filter.Period.From.IsZero(), `created_at >= ?`, sqlite.Millis(filter.Period.From))
-	where.AddIf(!filter.Period.Until.IsZero(), `created_at < ?`, sqlite.Millis(filter.Period.Until))
-	byState := filter.Status != "" || filter.Payment != "" || filter.Fulfillment != ""
-	where.AddIf(byState, `status`+sqlite.InList+` and fulfillment_status`+sqlite.InList+` and payment_status`+sqlite.InList, sqlite.OneOrAll(filter.Status, orders.Statuses()),
-		sqlite.OneOrAll(filter.Fulfillment, orders.FulfillmentStatuses()), sqlite.OneOrAll(filter.Payment, orders.PaymentStatuses()))
-	for _, term := range terms {
-		where.AddIf(true, `instr(search, ?)`, term)
-	}
+	where, byState := conditionsOf(filter, terms)
 	list := func(from, number string, r numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
 		return sqlite.All(c, orderColumns, selectOrder+`where number in (
 			select number from `+from+` where `+where.SQL+number+` between ? and ? order by `+number+` desc limit ?) order by number desc`,
@@ -83,11 +75,27 @@ func findOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, m
 			return nil, err
 		}
 		where.AddIf(true, `order_words match ?`, query)
-	} else if byState {
+	} else if byState && filter.Alert == "" {
 		from = `orders indexed by orders_by_state`
 	}
 	older, err := list(from, number, within.and(indexed), most-len(recent))
 	return append(recent, older...), err
+}
+
+// conditionsOf also reports whether the index of states can serve the filter.
+func conditionsOf(filter orders.OrderFilter, terms []string) (where sqlite.Conditions, byState bool) {
+	where.AddIf(!filter.Period.From.IsZero(), `created_at >= ?`, sqlite.Millis(filter.Period.From))
+	where.AddIf(!filter.Period.Until.IsZero(), `created_at < ?`, sqlite.Millis(filter.Period.Until))
+	byState = filter.Status != "" || filter.Payment != "" || filter.Fulfillment != ""
+	where.AddIf(byState, `status`+sqlite.InList, sqlite.OneOrAll(filter.Status, orders.Statuses()))
+	where.AddIf(byState, `fulfillment_status`+sqlite.InList, sqlite.OneOrAll(filter.Fulfillment, orders.FulfillmentStatuses()))
+	where.AddIf(byState, `payment_status`+sqlite.InList, sqlite.OneOrAll(filter.Payment, orders.PaymentStatuses()))
+	where.AddIf(filter.ToShip, `to_ship`)
+	where.AddIf(filter.Alert != "", `number in (select order_number from order_alerts where kind = ?)`, filter.Alert)
+	for _, term := range terms {
+		where.AddIf(true, `instr(search, ?)`, term)
+	}
+	return where, byState
 }
 
 // EveryOrder yields those that pass a filter, from the newest.

@@ -1,19 +1,27 @@
 package orderdb
 
 import (
+	"cmp"
 	"context"
-	"time"
 
 	"semel/orders"
 	"semel/orders/calendar"
+	"semel/orders/integration"
 	"semel/orders/tax"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/settingsdb"
 )
 
-// Takings adds up the payments and refunds of a period. Years of them take a while, so it has a connection of its own.
+// Takings adds up the entries of a period. Years of them take a while, so it has a connection of its own.
 func (s *Store) Takings(ctx context.Context, period calendar.Period) ([]*orders.TakingsRow, error) {
+	type row struct {
+		entry    orders.TakingsEntry
+		invoiced bool
+	}
+	columns := func(r *row) []any {
+		return []any{&r.entry.Rate, &r.entry.Net, &r.entry.Tax, sqlite.Time(&r.entry.At), &r.invoiced}
+	}
 	takings := orders.Takings{}
 	err := sqlite.WithFile(ctx, s.db.Folder.File(), sqlite.ReadOnly, func(c *sqlite.Conn) error {
 		settings, err := settingsdb.GetSettings(c)
@@ -24,27 +32,29 @@ func (s *Store) Takings(ctx context.Context, period calendar.Period) ([]*orders.
 		if err != nil {
 			return err
 		}
-		return sqlite.Each(c, sqlite.Single[int64], func(number int64) error { return addTakings(c, takings, number, period, zone) }, `
-			select order_number from payments where created_at >= ?1 and created_at < ?2
-			union select order_number from refunds where changed_at >= ?1 and changed_at < ?2
-			union select order_number from refunds where succeeded_at >= max(?1, 1) and succeeded_at < ?2`, sqlite.Millis(period.From), shopdb.UntilOf(period))
+		add := func(r row) error {
+			takings.Add(r.entry, r.invoiced, zone)
+			return nil
+		}
+		return sqlite.Each(c, columns, add, `
+			select t.rate, t.net, t.tax, t.counts_at, o.invoice_number != ''
+			from takings t cross join orders o on o.number = t.order_number where t.counts_at >= ? and t.counts_at < ?`,
+			sqlite.Millis(period.From), shopdb.UntilOf(period))
 	})
 	return takings.Rows(), err
 }
 
-func addTakings(c *sqlite.Conn, takings orders.Takings, orderNumber int64, period calendar.Period, zone *time.Location) error {
-	var invoiced bool
-	bill, err := sqlite.All(c, func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &invoiced} },
-		`select rate, net, tax, invoice_number != '' from order_vat join orders on number = order_number where order_number = ? order by rate desc`, orderNumber)
-	if err != nil {
-		return err
-	}
-	flows, err := sqlite.All(c, func(f *orders.Cashflow) []any { return []any{sqlite.Time(&f.At), &f.Amount} }, `
-		select at, amount from (
-			select created_at at, amount, 0 kind, number from payments where order_number = ?1
-			union all select succeeded_at, -amount, 1, number from refunds where order_number = ?1 and succeeded_at > 0
-			union all select changed_at, amount, 2, number from refunds where order_number = ?1 and succeeded_at > 0 and state = 'failed')
-		order by at, kind, number`, orderNumber)
-	takings.Add(bill, invoiced, flows, period, zone)
-	return err
+// takingsOf returns the sum of an order's entries.
+func takingsOf(c *sqlite.Conn, orderNumber int64) (tax.Split, error) {
+	columns := func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax} }
+	return sqlite.All(c, columns, `select rate, sum(net), sum(tax) from takings where order_number = ? group by rate order by rate desc`, orderNumber)
+}
+
+// insertTakings also counts the entry in its own hour, for the overview.
+func insertTakings(tx *shopdb.Tx, orderNumber int64, entry orders.TakingsEntry) error {
+	return cmp.Or(
+		tx.Exec(`insert into takings (order_number, rate, net, tax, counts_at) values (?, ?, ?, ?, ?)`,
+			orderNumber, entry.Rate, entry.Net, entry.Tax, sqlite.Millis(entry.At)),
+		shopdb.AddCounts(tx.Conn, entry.At, integration.Counts{Takings: entry.Gross()}),
+	)
 }

@@ -130,7 +130,7 @@ func TestRandomTradeKeepsMoneyStockAndNumbersInBalance(t *testing.T) {
 			for _, row := range Must(s.Store.Takings(t.Context(), calendar.Period{})) {
 				takings += row.Net + row.Tax
 			}
-			Equal(t, "takings", takings, s.Books.Number(`select sum(min(paid - refunded, total)) from orders`))
+			Equal(t, "takings", takings, s.Books.Number(`select sum(min(paid - refunded, total)) from orders where status != 'cancelled'`))
 		})
 	}
 }

@@ -189,8 +189,8 @@ func TestCancellingClosesThePageAndLateMoneyIsFlagged(t *testing.T) {
 	s.API.Act(t, open, "cancel", "{}")
 	Await(t, "both attempts have ended", func() bool { return s.Books.Count(`card_attempts where state = 'live'`) == 0 })
 	Equal(t, "the page that was open", s.Stripe.Sessions()[1].Status, "expired")
-	Equal(t, "events", s.Events(late), []string{"order.created", "order.cancelled", "order.paid"})
-	s.SetUp().Open("/admin/orders/"+late).WantText(t, "€50.00 was received that is not due")
+	Equal(t, "events", s.Events(late), []string{"order.created", "order.cancelled", "order.overpaid"})
+	s.SetUp().Open("/admin/orders/"+late).WantText(t, "cancelled, and you have €50.00 of the buyer’s money")
 }
 
 func TestAnOrderOfNothingNeedsNoPayment(t *testing.T) {

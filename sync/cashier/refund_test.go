@@ -47,7 +47,7 @@ func TestAResentRefundIsMadeOnceEvenIfItsNoticeComesFirst(t *testing.T) {
 	OK(t, s.Books.Exec(`drop trigger hold; update destinations set paused = false`))
 	s.AwaitOutbox()
 	wantRefunded(t, s, id, 10_00)
-	Equal(t, "events", s.Events(id)[2:], []string{"order.refund_requested", "order.refunded"})
+	Equal(t, "events", s.Events(id)[2:], []string{"order.refund_requested", "order.refunded", "order.credit_recorded"})
 	WantProblem(t, s.API.Post("/orders/"+id+"/refunds", `{"amount": 4500}`), 422, "refund_exceeds_payment")
 }
 
@@ -74,7 +74,7 @@ func TestADashboardRefundIsBookedOnce(t *testing.T) {
 	}
 	WantProblem(t, s.API.Post("/orders/"+id+"/refunds", `{"amount": 700, "reference": "`+refund.ID+`"}`), 422, "duplicate_refund")
 	wantRefunded(t, s, id, 7_00)
-	Equal(t, "events", s.Events(id)[3:], []string{"order.paid", "order.refunded", "order.credited"})
+	Equal(t, "events", s.Events(id)[3:], []string{"order.paid", "order.refunded", "order.credit_recorded", "order.credited"})
 
 	s.Stripe.RefundInDashboard(session.Payment, 1_00)
 	s.Skip(time.Hour)
@@ -102,7 +102,8 @@ func TestARefundThatFailsFreesItsAmount(t *testing.T) {
 	for _, row := range Must(s.Store.Takings(t.Context(), calendar.Period{})) {
 		days = append(days, row.Net+row.Tax)
 	}
-	Equal(t, "takings, of which no day was rewritten", days, []int64{50_00, -50_00, 50_00})
+	Equal(t, "takings, of which no day was rewritten", days, []int64{50_00, -50_00})
+	Equal(t, "still owed to the buyer", s.Order(id).OwedBack(), 50_00)
 }
 
 func TestARefundThatStripeRefusesFailsInItsWords(t *testing.T) {
@@ -131,8 +132,8 @@ func TestAnOrderPaidInTwoWaysIsRefundedTheWayThatIsNamed(t *testing.T) {
 	for _, body := range []string{`{"amount": 2000}`, `{"amount": 4000}`, `{"amount": 2500, "to_card": false}`} {
 		WantProblem(t, s.API.Post("/orders/"+id+"/refunds", body), 422, "refund_spans_payments")
 	}
-	path := "/admin/orders/" + id
-	s.SetUp().Submit(path, path+"/refunds", "amount", "20", "way", "hand").WantText(t, "The refund is recorded")
+	owner, path := s.SetUp(), "/admin/orders/"+id+"/refunds"
+	owner.Confirm(owner.Submit(path, path, "cause", "discount", "discount", "20", "way", "hand")).WantText(t, "The refund is recorded")
 	Equal(t, "at Stripe", s.Stripe.Balance(), 30_00)
 	s.API.Act(t, id, "refunds", `{"amount": 3000}`)
 	s.AwaitOutbox()

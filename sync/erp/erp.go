@@ -40,6 +40,8 @@ type Books interface {
 	Confirm(ctx context.Context, sale SalesOrder) error
 	// Amend changes the delivery address, and the note for the invoice unless that is empty.
 	Amend(ctx context.Context, sale SalesOrder, address int64, note string) error
+	// AppendNote adds a line to the sale's note. It writes the whole note, so a call that is carried out twice leaves one line.
+	AppendNote(ctx context.Context, sale SalesOrder, line string) error
 	// Cancel returns an obstacle if the sale is too far along.
 	Cancel(ctx context.Context, sale SalesOrder) error
 	// Reread returns a sale as it is now.
@@ -92,7 +94,8 @@ type SalesOrder struct {
 	ID        int64
 	Number    string
 	Reference string
-	Note      string
+	Note      string // as text
+	RawNote   string // as the ERP stores it, if that is not as text
 	Stage     Stage
 	Customer  int64
 	Address   int64
@@ -114,7 +117,8 @@ func InvoiceNote(buyer orders.Details) string {
 	if !b.Wanted() {
 		return ""
 	}
-	parts := []string{b.Name, strings.Join(strings.Fields(fmt.Sprint(to.Line1, ", ", to.PostalCode, " ", to.City, " ", to.Province, " ", to.Country)), " ")}
+	address := fmt.Sprint(to.Line1, ", ", to.PostalCode, " ", to.City, " ", to.Province, " ", to.Country)
+	parts := []string{b.Name, strings.Join(strings.Fields(address), " ")}
 	for _, id := range [][2]string{{"VAT", b.VATID}, {"CF", b.TaxCode}, {"SDI", b.SDICode}, {"PEC", b.PEC}} {
 		if id[1] != "" {
 			parts = append(parts, id[0]+" "+id[1])

@@ -31,15 +31,22 @@ func (c *Connector) Send(ctx context.Context, message integration.Message) integ
 	}
 	j := job{books: c.books(message.Destination), settings: message.Destination.ERP, order: event.Data.Order, message: message}
 	sale, found, err := j.find(ctx)
-	switch {
-	case err != nil:
-	case orders.EventType(event.Type) == orders.OrderCreated:
+	if err != nil {
+		return remote.ResultOf(err)
+	}
+	switch eventType := orders.EventType(event.Type); {
+	case eventType == orders.OrderCreated:
 		sale, err = j.place(ctx, sale, found)
 	case !found:
-		return integration.Result{Outcome: integration.OutcomeDelivered, Answer: "The ERP holds no sale for this order, so there was nothing to change."}
+		const answer = "The ERP holds no sale for this order, so there was nothing to change."
+		return integration.Result{Outcome: integration.OutcomeDelivered, Answer: answer}
+	case eventType == orders.OrderReopened:
+		sale, err = j.place(ctx, sale, found)
 	case sale.Stage == Cancelled:
-	case orders.EventType(event.Type) == orders.OrderCancelled:
+	case eventType == orders.OrderCancelled:
 		sale, err = j.advance(ctx, sale, Cancelled, j.books.Cancel)
+	case eventType == orders.OrderCreditRecorded:
+		err = j.noteCredit(ctx, sale, *event.Data.Credit)
 	default:
 		sale, err = j.amend(ctx, sale)
 	}
@@ -98,8 +105,9 @@ func (j job) place(ctx context.Context, sale SalesOrder, found bool) (_ SalesOrd
 }
 
 // confirm waits for the order's last event: a confirmed sale can no longer be corrected, nor in Tryton cancelled.
+// That of an order with a credit is left to a person, as it would ship and invoice what was credited.
 func (j job) confirm(ctx context.Context, sale SalesOrder) (SalesOrder, error) {
-	if sale.Stage != Quoted || !j.settings.Confirm || j.message.Outdated {
+	if sale.Stage != Quoted || !j.settings.Confirm || j.message.Outdated || j.order.Credited > 0 {
 		return sale, nil
 	}
 	return j.advance(ctx, sale, Confirmed, j.books.Confirm)
@@ -126,7 +134,10 @@ func (j job) draft(ctx context.Context) (draft Draft, err error) {
 	if err != nil {
 		return draft, err
 	}
-	draft = Draft{OrderID: j.order.ID, Reference: j.reference(), PlacedAt: j.order.CreatedAt.In(zone), Currency: j.order.Currency, Note: InvoiceNote(j.buyer())}
+	draft = Draft{
+		OrderID: j.order.ID, Reference: j.reference(), PlacedAt: j.order.CreatedAt.In(zone),
+		Currency: j.order.Currency, Note: InvoiceNote(j.buyer()),
+	}
 	if draft.Lines, err = j.lines(ctx); err != nil {
 		return draft, err
 	}
@@ -216,7 +227,7 @@ func (j job) amend(ctx context.Context, sale SalesOrder) (SalesOrder, error) {
 		// Its shipment and its invoice have copies of the old details.
 		err = integration.Obstacle{Kind: integration.SaleUnderWay, Subject: sale.name()}
 	default:
-		err = j.books.Amend(ctx, sale, address, note)
+		err = j.books.Amend(ctx, sale, address, withCreditsOf(sale, note))
 	}
 	if err != nil {
 		return sale, err

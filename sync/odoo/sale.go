@@ -17,27 +17,37 @@ import (
 // Odoo numbers a sale as it creates it, so none is ever drafted.
 var stages = map[string]erp.Stage{"draft": erp.Quoted, "sent": erp.Quoted, "sale": erp.Confirmed, "cancel": erp.Cancelled}
 
+// saleRow is a sale as Odoo answers with it.
+type saleRow struct {
+	ID          int64
+	Name, State string
+	Reference   text `json:"client_order_ref"`
+	Note        text
+	Customer    link        `json:"partner_id"`
+	Address     link        `json:"partner_shipping_id"`
+	Currency    link        `json:"currency_id"`
+	Total       json.Number `json:"amount_total"`
+}
+
 func (b books) sales(ctx context.Context, domain ...clause) ([]erp.SalesOrder, error) {
-	rows, err := search[struct {
-		ID          int64
-		Name, State string
-		Reference   text `json:"client_order_ref"`
-		Note        text
-		Customer    link        `json:"partner_id"`
-		Address     link        `json:"partner_shipping_id"`
-		Currency    link        `json:"currency_id"`
-		Total       json.Number `json:"amount_total"`
-	}](ctx, b, "sale.order", domain, erp.PageLength, "name", "state", "client_order_ref", "note", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
-	sales := make([]erp.SalesOrder, len(rows))
-	for i := 0; err == nil && i < len(rows); i++ {
-		row := rows[i]
-		sales[i] = erp.SalesOrder{
-			ID: row.ID, Number: row.Name, Reference: string(row.Reference), Note: html.UnescapeString(string(row.Note)), Stage: stages[row.State],
-			Customer: row.Customer.id, Address: row.Address.id, Currency: row.Currency.name,
-		}
-		sales[i].Total, err = erp.MinorUnits(row.Total.String(), row.Currency.name)
+	rows, err := search[saleRow](ctx, b, "sale.order", domain, erp.PageLength,
+		"name", "state", "client_order_ref", "note", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
+	if err != nil {
+		return nil, err
 	}
-	return sales, err
+	sales := make([]erp.SalesOrder, len(rows))
+	for i, row := range rows {
+		total, err := erp.MinorUnits(row.Total.String(), row.Currency.name)
+		if err != nil {
+			return nil, err
+		}
+		sales[i] = erp.SalesOrder{
+			ID: row.ID, Number: row.Name, Reference: string(row.Reference), Stage: stages[row.State],
+			Note: html.UnescapeString(string(row.Note)), RawNote: string(row.Note),
+			Customer: row.Customer.id, Address: row.Address.id, Currency: row.Currency.name, Total: total,
+		}
+	}
+	return sales, nil
 }
 
 // Sales implements [erp.Books].
@@ -71,7 +81,9 @@ var saleFields = []string{
 
 // Create implements [erp.Books]. The fence is an external id.
 func (b books) Create(ctx context.Context, draft erp.Draft) (erp.SalesOrder, error) {
-	head := []string{"semel_order_" + draft.OrderID, draft.Reference, draft.PlacedAt.UTC().Format(time.DateTime), cell(draft.Customer), cell(draft.Address)}
+	head := []string{
+		"semel_order_" + draft.OrderID, draft.Reference, draft.PlacedAt.UTC().Format(time.DateTime), cell(draft.Customer), cell(draft.Address),
+	}
 	fields := saleFields
 	if draft.Note != "" { // An empty one would take the place of the company's own terms.
 		fields = slices.Insert(slices.Clone(fields), len(head), "note")
@@ -104,6 +116,12 @@ func (b books) Amend(ctx context.Context, sale erp.SalesOrder, address int64, no
 	if note != "" {
 		values["note"] = html.EscapeString(note)
 	}
+	return b.call(ctx, nil, "sale.order", "write", arguments{"ids": []int64{sale.ID}, "vals": values})
+}
+
+// AppendNote implements [erp.Books]. The note is HTML, and may hold the company's own terms.
+func (b books) AppendNote(ctx context.Context, sale erp.SalesOrder, line string) error {
+	values := arguments{"note": sale.RawNote + "<p>" + html.EscapeString(line) + "</p>"}
 	return b.call(ctx, nil, "sale.order", "write", arguments{"ids": []int64{sale.ID}, "vals": values})
 }
 

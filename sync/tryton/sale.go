@@ -3,6 +3,7 @@ package tryton
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"semel/orders"
@@ -15,26 +16,35 @@ var stages = map[string]erp.Stage{
 	"confirmed": erp.Confirmed, "processing": erp.Confirmed, "done": erp.Confirmed,
 }
 
+// saleRow is a sale as Tryton answers with it.
+type saleRow struct {
+	ID, Party                         int64
+	Number, Reference, State, Comment string
+	Address                           int64                 `json:"shipment_address"`
+	Total                             decimal               `json:"total_amount"`
+	Currency                          struct{ Code string } `json:"currency."`
+}
+
 func (b books) sales(ctx context.Context, domain ...clause) ([]erp.SalesOrder, error) {
 	// A return is a copy of its sale, reference and all.
 	domain = append(domain, clause{"lines", "not where", []clause{{"quantity", "<", 0}}})
-	rows, err := search[struct {
-		ID, Party                         int64
-		Number, Reference, State, Comment string
-		Address                           int64                 `json:"shipment_address"`
-		Total                             decimal               `json:"total_amount"`
-		Currency                          struct{ Code string } `json:"currency."`
-	}](ctx, b, "sale.sale", domain, erp.PageLength, "party", "number", "reference", "state", "comment", "shipment_address", "total_amount", "currency.code")
+	rows, err := search[saleRow](ctx, b, "sale.sale", domain, erp.PageLength,
+		"party", "number", "reference", "state", "comment", "shipment_address", "total_amount", "currency.code")
+	if err != nil {
+		return nil, err
+	}
 	sales := make([]erp.SalesOrder, len(rows))
-	for i := 0; err == nil && i < len(rows); i++ {
-		row := rows[i]
+	for i, row := range rows {
+		total, err := erp.MinorUnits(string(row.Total), row.Currency.Code)
+		if err != nil {
+			return nil, err
+		}
 		sales[i] = erp.SalesOrder{
 			ID: row.ID, Number: row.Number, Reference: row.Reference, Note: row.Comment, Stage: stages[row.State],
-			Customer: row.Party, Address: row.Address, Currency: row.Currency.Code,
+			Customer: row.Party, Address: row.Address, Currency: row.Currency.Code, Total: total,
 		}
-		sales[i].Total, err = erp.MinorUnits(string(row.Total), row.Currency.Code)
 	}
-	return sales, err
+	return sales, nil
 }
 
 // Sales implements [erp.Books].
@@ -159,6 +169,11 @@ func (b books) Amend(ctx context.Context, sale erp.SalesOrder, address int64, no
 		values["comment"] = note
 	}
 	return b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, values)
+}
+
+// AppendNote implements [erp.Books].
+func (b books) AppendNote(ctx context.Context, sale erp.SalesOrder, line string) error {
+	return b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, record{"comment": strings.TrimSpace(sale.Note + "\n" + line)})
 }
 
 // Cancel implements [erp.Books]. Tryton makes the shipment and the invoice of a sale once it is confirmed, and cannot cancel it then.

@@ -18,19 +18,24 @@ func localeOf(i orders.Invoice) *locale.Locale {
 }
 
 // linesOf returns the goods, and then each rate's share of shipping and discount, so that a rate's lines add up to its total.
+// A credit note's line has no name if it is for no goods.
 func linesOf(i orders.Invoice, l *locale.Locale) (lines []orders.Line) {
 	for _, line := range i.Lines {
-		if i.Kind == orders.KindCreditNote {
+		if line.Name == "" {
 			line.Name = l.With("invoice.reversal", locale.Args{"Number": i.CorrectsNumber})
 		}
 		lines = append(lines, line)
 	}
+	shipping, discount := l.T("bill.shipping")+": "+i.ShippingChoice.Name, l.With("bill.coupon", locale.Args{"Code": i.Coupon})
+	if i.Kind == orders.KindCreditNote {
+		discount = l.T("invoice.deductions")
+	}
 	for _, vat := range i.VAT {
 		if vat.Shipping > 0 {
-			lines = append(lines, orders.Line{Name: l.T("bill.shipping") + ": " + i.ShippingChoice.Name, Quantity: 1, UnitPrice: vat.Shipping, VATRate: vat.Rate})
+			lines = append(lines, orders.Line{Name: shipping, Quantity: 1, UnitPrice: vat.Shipping, VATRate: vat.Rate})
 		}
 		if vat.Discount > 0 {
-			lines = append(lines, orders.Line{Name: l.With("bill.coupon", locale.Args{"Code": i.Coupon}), Quantity: 1, UnitPrice: -vat.Discount, VATRate: vat.Rate})
+			lines = append(lines, orders.Line{Name: discount, Quantity: 1, UnitPrice: -vat.Discount, VATRate: vat.Rate})
 		}
 	}
 	return lines

@@ -48,29 +48,32 @@ type draft struct {
 }
 
 // Write writes a mail to the buyer, in their language, or to the owner, in the shop's.
-func Write(ctx context.Context, letter integration.MailFacts, to integration.DestinationKind) (written Written, err error) {
+func Write(ctx context.Context, letter integration.MailFacts, to integration.DestinationKind) (Written, error) {
+	var written Written
 	d := &draft{Locale: locale.Of("", letter.Settings), MailFacts: letter}
 	if to == integration.OwnerMail {
 		d.toOwner()
 	} else {
 		d.Locale = locale.Of(letter.Order.Language, letter.Settings)
-		err = d.toBuyer(&written)
+		if err := d.toBuyer(&written); err != nil {
+			return Written{}, err
+		}
 	}
 	var html bytes.Buffer
-	if err == nil {
-		err = page(d).Render(ctx, &html)
+	if err := page(d).Render(ctx, &html); err != nil {
+		return Written{}, err
 	}
 	written.Subject = d.subject
 	written.Text = d.text()
 	written.HTML = html.String()
-	return written, err
+	return written, nil
 }
 
-// say takes the subject and the opening from the messages of the event's type.
+// say takes the subject and the opening from the messages of the occasion.
 func (d *draft) say(group string, args locale.Args) {
 	args["Order"] = d.OrderName(d.Order.Number)
 	args["Shop"] = d.Settings.Name
-	id := group + "." + strings.ReplaceAll(string(d.Type), ".", "_")
+	id := group + "." + d.occasion()
 	d.subject, d.opening = d.With(id, args), d.With(id+"_text", args)
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"strings"
 
 	"semel/orders"
 	"semel/orders/legal"
@@ -22,11 +23,32 @@ func (d *draft) particulars() locale.Args {
 	case d.Refund != nil:
 		args["Amount"] = d.money(d.Refund.Amount)
 		args["Note"] = d.Refund.Failure
+	case d.Credit != nil:
+		args["Amount"] = d.money(d.Credit.Total())
+		args["Note"] = templates.CreditContents(d.Locale, d.Order, *d.Credit)
+	case d.Alert != nil && d.Alert.Kind == orders.AlertInvoiceFailed:
+		args["Note"] = d.T(ui.Prefix + "refused." + d.Alert.Detail)
+	case d.Alert != nil:
+		args["Note"] = d.Alert.Detail
 	case d.Entry.Invoice != nil:
 		args["Amount"] = d.money(d.Entry.Invoice.Total)
 		args["Number"] = d.Entry.Invoice.Number
 	}
 	return args
+}
+
+// occasion names the event's messages.
+func (d *draft) occasion() string {
+	switch {
+	case d.Type == orders.OrderPaid && d.Payment == nil:
+		return "order_settled"
+	case d.Type == orders.OrderOverpaid && d.Order.Status == orders.Cancelled:
+		return "order_overpaid_cancelled"
+	case d.Type == orders.OrderAlertRaised:
+		return string(d.Alert.Kind)
+	default:
+		return strings.ReplaceAll(string(d.Type), ".", "_")
+	}
 }
 
 func (d *draft) toBuyer(written *Written) error {
@@ -48,8 +70,11 @@ func (d *draft) toBuyer(written *Written) error {
 		}
 	case orders.OrderWithdrawn:
 		// Whoever knows an order's number and email may withdraw, which does not earn them its page.
-		written.To, d.link, d.linkLabel = d.Withdrawal.ReceiptTo, d.Settings.Address+templates.PagePath(legal.WithdrawalPage), d.T("page.withdrawal")
+		written.To = d.Withdrawal.ReceiptTo
+		d.link, d.linkLabel = d.Settings.Address+templates.PagePath(legal.WithdrawalPage), d.T("page.withdrawal")
 		d.addWithdrawal()
+	default:
+		d.addBalance()
 	}
 	if d.Invoice.ID == "" {
 		return nil
@@ -121,9 +146,26 @@ func (d *draft) addOrder() {
 	d.add(section{title: title, lines: []string{order.Customer.Name, address.Line1, templates.Town(address), d.Country(address.Country)}})
 }
 
+// addBalance says what is left open, so that no mail about money hides a debt in either direction.
+func (d *draft) addBalance() {
+	var line string
+	switch due := d.Order.Due(); {
+	case due > 0:
+		line = d.With("order.still_due", locale.Args{"Price": d.money(due)})
+	case due < 0 && d.Order.Status == orders.Cancelled:
+		line = d.With("order.owed_back_cancelled", locale.Args{"Price": d.money(-due)})
+	case due < 0:
+		line = d.With("order.owed_back", locale.Args{"Price": d.money(-due)})
+	default:
+		return
+	}
+	d.add(section{title: d.T("mail.balance"), lines: []string{line}})
+	d.addPayment()
+}
+
 func (d *draft) addPayment() {
 	order, bank := d.Order, d.Settings.Payments
-	if order.Due() == 0 || order.PaymentMethod == "" || order.Status == orders.Cancelled {
+	if order.Due() <= 0 || order.PaymentMethod == "" {
 		return
 	}
 	s := section{title: d.T("review.payment"), lines: []string{d.T("payment." + string(order.PaymentMethod))}}
@@ -135,8 +177,8 @@ func (d *draft) addPayment() {
 	} else if order.PaymentMethod == orders.Card {
 		s.lines = append(s.lines, d.T("mail.pay_there"))
 	}
-	if !order.HoldUntil.IsZero() {
-		s.lines = append(s.lines, d.With("order.held", locale.Args{"Time": d.moment(order.HoldUntil)}))
+	if at := order.CancelsAt(); !at.IsZero() {
+		s.lines = append(s.lines, d.With("order.held", locale.Args{"Time": d.moment(at)}))
 	}
 	d.add(s)
 }

@@ -79,7 +79,8 @@ func TestAfterARestoreTheERPHasEveryOrderOnce(t *testing.T) {
 			}
 			slices.Sort(booked)
 			Equal(t, "the ERP's documents", booked, []string{first, waiting, forgotten, later})
-			Equal(t, "the numbers", s.Books.Column(`select order_number || ' ' || kind || ' ' || sequence from invoices order by number`), []string{"1 invoice 1", "4 invoice 30", "1 credit_note 1"})
+			numbers := s.Books.Column(`select order_number || ' ' || kind || ' ' || sequence from invoices order by order_number, number`)
+			Equal(t, "the numbers", numbers, []string{"1 invoice 1", "1 credit_note 1", "4 invoice 30"})
 			OK(t, s.Store.ReleaseHolds(t.Context()))
 			Equal(t, "the order whose payment may be forgotten", s.Order(waiting).Status, orders.Open)
 			Equal(t, "differences", len(s.API.Reconcile(t, destination.ID).Findings), 1)

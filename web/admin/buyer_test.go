@@ -29,7 +29,12 @@ func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
 	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
 	s.API.Do("POST /orders/"+id+"/notes", `{"text": "Call Zuzzurellone"}`, "noted")
 	s.API.Act(t, id, "shipments", `{"tracking": "TRACK-77-JJ"}`)
-	Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: "qwxyz@example.org", Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "Zuzzurellone", ReceiptTo: "Qwxyz@example.org"}}))
+	s.API.Act(t, id, "credits", `{"amount": 50, "reason": "Zuzzurellone found a chip"}`)
+	mistaken := Decode[wire.Payment](t, s.API.Post("/orders/"+id+"/payments", `{"amount": 1, "overpay": true}`), http.StatusCreated)
+	s.API.Act(t, id, "payments/"+mistaken.ID+"/void", `{"reason": "Not from Zuzzurellone"}`)
+	withdrawal := orders.Withdrawal{OrderNumber: 1, Name: "Zuzzurellone", ReceiptTo: "Qwxyz@example.org"}
+	Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: "qwxyz@example.org", Withdrawal: withdrawal}))
+	owner.Open("/admin/orders?q=chip").WantText(t, "Zuzzurellone")
 	checkOut := func() url.Values {
 		visitor.Add("MUG", 1)
 		return visitor.Send("/checkout", Must(url.ParseQuery(personal.Replace(Must(url.QueryUnescape(DetailsFields().Encode())))))).Form("/checkout/confirm")
@@ -42,8 +47,11 @@ func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
 	other := s.API.Place(t).ID
 
 	const page = "/admin/personal-data"
-	file := Decode[wire.BuyerFile](t, owner.Visitor.Open("/admin/export/buyer?email=QWXYZ@example.org"), http.StatusOK)
-	Equal(t, "orders, the first one's events, and carts", []int{len(file.Orders), len(file.Orders[0].Timeline), len(file.Carts)}, []int{2, 5, 1})
+	export := owner.Visitor.Open("/admin/export/buyer?email=QWXYZ@example.org")
+	file := Decode[wire.BuyerFile](t, export, http.StatusOK)
+	counts := []int{len(file.Orders), len(file.Orders[0].Timeline), len(file.Carts)}
+	Equal(t, "orders, the first one's events, and carts", counts, []int{2, 8, 1})
+	Equal(t, "the reasons are in it", strings.Contains(export.Body, "found a chip") && strings.Contains(export.Body, "Not from"), true)
 	owner.Submit(page+"?email=qwxyz@example.org", page).WantText(t, "as soon as their orders’ deliveries have finished")
 	Equal(t, "the name, while a delivery is parked", s.Order(id).Customer.Name, "Zuzzurellone")
 
@@ -62,9 +70,11 @@ func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
 	Equal(t, "another buyer", s.Order(other).Customer, Details().Customer)
 
 	mails := len(mail.To("Qwxyz@example.org"))
-	s.API.Act(t, id, "refunds", `{"amount": 100}`)
+	s.API.Act(t, id, "refunds", `{"amount": 100, "reason": "Zuzzurellone called"}`)
 	s.AwaitOutbox()
-	Equal(t, "refunded, parked, and new mails", []int64{s.Order(id).Refunded(), s.Books.Count(`deliveries where state = 'parked'`), int64(len(mail.To("Qwxyz@example.org")) - mails)}, []int64{100, 0, 0})
+	Equal(t, "refunded and parked", []int64{s.Order(id).Refunded(), s.Books.Count(`deliveries where state = 'parked'`)}, []int64{100, 0})
+	Equal(t, "mails", len(mail.To("Qwxyz@example.org")), mails)
+	Equal(t, "reasons", s.Books.Column(`select reason from credits union select reason from refunds`), []string{""})
 	signInAgain(s).Open("/admin/orders/"+id).WantText(t, "Buyer erased")
 	s.WantVerified()
 }

@@ -25,8 +25,10 @@ func TestAnOwnerInvoicesRefundsAndHandsOverTheMonth(t *testing.T) {
 	path := "/admin/orders/" + invoiced
 	owner.Submit(path, path+"/invoice").WantText(t, "Invoice 1/2027")
 	s.Skip(24 * time.Hour)
-	refund := owner.Open(path).Fill(path+"/refunds", "amount", "10,00", "units-0", "1")
-	AtOnce(2, func(int) Response { return owner.Send(path+"/refunds", refund) })[0].WantText(t, "Refunded: €10.00", "Credit note NC1/2027")
+	review := owner.Submit(path+"/refunds", path+"/refunds", "units-"+s.Order(invoiced).Lines[0].ID, "1")
+	for _, page := range AtOnce(2, func(int) Response { return owner.Confirm(review) }) {
+		page.WantText(t, "Refunded +€10.00", "Credit note NC1/2027")
+	}
 	Equal(t, "stock", s.Books.Stock("MUG"), 8)
 
 	owner.Open("/admin/takings").WantText(t, "Sales without an invoice", "Total €20.00 €10.00 €8.20 €1.80 €10.00")

@@ -24,7 +24,7 @@ func TestShippedPostedTwiceAtOnceActsOnce(t *testing.T) {
 	for _, answer := range AtOnce(2, func(int) Response { return owner.Send(page+"/shipments", form) }) {
 		answer.WantText(t, "The order is marked as shipped", "Shipped RR1IT", "· "+OwnerEmail)
 	}
-	owner.Send(page+"/shipments", otherTab).WantText(t, "has been shipped already")
+	owner.Send(page+"/shipments", otherTab).WantText(t, "this order has changed", "Since you opened the page Shipped RR1IT")
 	form.Set("tracking", "other")
 	owner.Send(page+"/shipments", form).WantText(t, "sent before with other values")
 
@@ -43,10 +43,10 @@ func TestAnOrderIsPaidCorrectedNotedShippedAndDelivered(t *testing.T) {
 	for _, amount := range []string{"", "ten", "0", "-1", "1.234"} {
 		owner.Submit(page, page+"/payments", "amount", amount).WantText(t, "Enter an amount above zero")
 	}
-	refused := owner.Submit(page, page+"/payments", "amount", "10,01", "reference", "CRO 1")
-	refused.WantText(t, "more than is still due")
-	owner.Send(page+"/payments", refused.Fill(page+"/payments", "amount", "€ 2,5")).WantText(t, "€2.50 CRO 1", "Partly paid")
-	owner.Submit(page, page+"/payments", "reference", "CRO 1").WantText(t, "is there already")
+	review := owner.Submit(page, page+"/payments", "amount", "10,01", "reference", "CRO 1")
+	review.WantText(t, "This is more than is due")
+	form := owner.Send(page+"/payments", review.Fill(page+"/payments", "change", "true")).Fill(page+"/payments", "amount", "€ 2,5")
+	owner.Send(page+"/payments", form).WantText(t, "CRO 1 €2.50", "€7.50 due")
 	owner.Submit(page, page+"/payments").WantText(t, "Paid in full €7.50")
 
 	owner.Submit(page, page+"/address", "postal_code", "184").WantText(t, "five digits")
@@ -56,7 +56,7 @@ func TestAnOrderIsPaidCorrectedNotedShippedAndDelivered(t *testing.T) {
 	Equal(t, "markup in the page", strings.Contains(noted.Body, "<script>x"), false)
 	cancel := owner.Open(page).Form(page + "/cancel")
 	owner.Submit(page, page+"/shipments", "carrier", "Poste", "tracking", "RR1IT")
-	owner.Send(page+"/cancel", cancel).WantText(t, "has been shipped already")
+	owner.Send(page+"/cancel", cancel).WantText(t, "this order has changed")
 	owner.Submit(page, page+"/delivered").WantText(t, "marked as delivered")
 
 	stored := Must(s.Store.Order(t.Context(), order.ID))
@@ -72,7 +72,7 @@ func TestCancellingRestocksAndFlagsMoneyReceived(t *testing.T) {
 	s := Serve(t)
 	owner, page := s.SetUp(), "/admin/orders/"+s.API.Place(t).ID
 	owner.Submit(page, page+"/payments", "amount", "4")
-	owner.Submit(page, page+"/cancel").WantText(t, "€4.00 was received that is not due")
+	owner.Submit(page, page+"/cancel").WantText(t, "cancelled, and you have €4.00 of the buyer’s money")
 	Equal(t, "stock", s.Books.Stock("MUG"), 10)
 	owner.Open("/admin/orders").WantText(t, "Money to return")
 }

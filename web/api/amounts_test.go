@@ -79,7 +79,7 @@ var releasedStories = map[string]story{
 			{`invoice {}`, "open partially_refunded: 96.71 in, 10.00 back"},
 			{`invoice {}`, "already_invoiced"},
 		},
-		documents: []string{"invoice " + wholeBasket, "credit_note 22%: 4.91 + 1.08, 4%: 3.86 + 0.15"},
+		documents: []string{"invoice " + wholeBasket, "credit_note 22%: 4.92 + 1.08, 4%: 3.85 + 0.15"},
 		takings:   []string{wholeBasket, "22%: -1.97 + -0.43, 4%: -1.54 + -0.06", "22%: -2.95 + -0.65, 4%: -2.31 + -0.09"},
 		stock:     "98 97",
 	},
@@ -125,7 +125,7 @@ var releasedStories = map[string]story{
 			{`cancel {}`, "cancelled partially_refunded: 96.71 in, 26.91 back"},
 			{`refunds {"amount": 6980}`, "cancelled refunded: 96.71 in, 96.71 back"},
 		},
-		takings: []string{wholeBasket, "22%: -13.21 + -2.91, 4%: -10.38 + -0.41", "22%: -34.29 + -7.54, 4%: -26.89 + -1.08"},
+		takings: []string{wholeBasket, "22%: -22.06 + -4.85", "22%: -25.44 + -5.60, 4%: -37.27 + -1.49"},
 		stock:   "100 100",
 	},
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"net/http"
 
 	"semel/orders"
@@ -22,44 +23,63 @@ func acting[Input actionInput](_ call, in *withBody[Input]) (store.Change[orders
 }
 
 // doing prepares an action that needs no members.
-func doing(action orders.Action) func(call, *withBody[Empty]) (store.Change[orders.Outcome], error) {
-	return on(func(id string) store.Change[orders.Outcome] { return orderdb.Act(id, action) })
+func doing(action orders.Action) func(call, *withBody[wire.VersionInput]) (store.Change[orders.Outcome], error) {
+	return func(_ call, in *withBody[wire.VersionInput]) (store.Change[orders.Outcome], error) {
+		return orderdb.Act(in.id(), in.Body.Guard(action)), nil
+	}
 }
+
+// refusing lists the refusals of an action, with the one that every action has.
+func refusing(codes ...check.Code) []check.Code { return append(codes, check.OrderChanged) }
 
 func orderOf(outcome orders.Outcome) wire.Order { return wire.NewOrder(outcome.Order) }
 
-// fulfillmentRoutes are what happens to an order after it was placed.
+// fulfillmentRoutes are what happens to an order's goods and details after it was placed.
 func (a *api) fulfillmentRoutes() {
 	const tag = "Orders"
 	created := []int{http.StatusCreated}
-	offShelf := []check.Code{check.AlreadyShipped, check.AlreadyCancelled}
 
 	change(a, route{
 		id: "correct-order", pattern: "PATCH /orders/{id}", tag: tag, summary: "Correct an order's customer, address or billing",
-		description: "Until it is shipped or invoiced. The total never changes.", refusals: append(offShelf, check.AlreadyInvoiced, check.VATWouldChange),
+		description: "Until it is shipped or invoiced. The total never changes.",
+		refusals:    refusing(check.AlreadyShipped, check.AlreadyCancelled, check.AlreadyInvoiced, check.VATWouldChange),
 	}, acting[wire.OrderPatch], as(http.StatusOK, orderOf))
 
 	change(a, route{
-		id: "record-payment", pattern: "POST /orders/{id}/payments", tag: tag, summary: "Record a payment",
-		description: "Money that arrives for a cancelled order is recorded too, and flagged in the admin.",
-		statuses:    created, refusals: []check.Code{check.PaymentExceedsTotal, check.DuplicatePayment},
-	}, acting[wire.PaymentInput], as(http.StatusCreated, func(o orders.Outcome) wire.Payment { return wire.NewPayment(*o.Events[0].Payment) }))
-
-	change(a, route{
 		id: "ship-order", pattern: "POST /orders/{id}/shipments", tag: tag, summary: "Ship an order",
-		description: "An order has one shipment. It need not be paid first.", statuses: created, refusals: offShelf,
+		description: "An order has one shipment, of all the goods that are not credited. It need not be paid first.",
+		statuses:    created, refusals: refusing(check.AlreadyShipped, check.AlreadyCancelled, check.NothingToShip),
 	}, acting[wire.ShipmentInput], as(http.StatusCreated, func(o orders.Outcome) wire.Shipment { return wire.NewShipment(*o.Order.Shipment) }))
+
+	view(a, route{id: "list-shipments", pattern: "GET /orders/{id}/shipments", tag: tag, summary: "List an order's shipments"},
+		func(ctx context.Context, in *pagedByID) (wire.List[wire.Shipment], error) {
+			order, err := a.store.Order(ctx, in.id())
+			var shipments []orders.Shipment
+			if order.Shipment != nil {
+				shipments = append(shipments, *order.Shipment)
+			}
+			return wire.NewList(shipments, "", wire.NewShipment), err
+		})
 
 	change(a, route{
 		id: "mark-delivered", pattern: "POST /orders/{id}/delivered", tag: tag, summary: "Mark an order as delivered",
-		refusals: []check.Code{check.NotShipped, check.AlreadyDelivered},
+		refusals: refusing(check.NotShipped, check.AlreadyDelivered),
 	}, doing(orders.MarkDelivered{}), as(http.StatusOK, orderOf))
 
 	change(a, route{
 		id: "cancel-order", pattern: "POST /orders/{id}/cancel", tag: tag, summary: "Cancel an order",
-		description: "Its stock is returned. Its payments stay recorded.", refusals: offShelf,
+		description: "All that is left of it is credited, and its stock is returned. What was paid is then owed back.",
+		refusals:    refusing(check.AlreadyShipped, check.AlreadyCancelled),
 	}, doing(orders.Cancel{}), as(http.StatusOK, orderOf))
 
-	change(a, route{id: "add-note", pattern: "POST /orders/{id}/notes", tag: tag, summary: "Add a note to an order's timeline", statuses: created, refusals: []check.Code{check.Erased}},
-		acting[wire.NoteInput], as(http.StatusCreated, func(o orders.Outcome) wire.Entry { return wire.NewEntry(o.Events[0].Entry) }))
+	change(a, route{
+		id: "reopen-order", pattern: "POST /orders/{id}/reopen", tag: tag, summary: "Reopen a cancelled order",
+		description: "It undoes only the cancellation's credit. The order takes its stock and its coupon again, and gets a new hold.",
+		refusals:    refusing(check.NotCancelled, check.OutOfStock, check.AlreadyInvoiced, check.CouponUsedUp, check.Erased),
+	}, doing(orders.Reopen{}), as(http.StatusOK, orderOf))
+
+	change(a, route{
+		id: "add-note", pattern: "POST /orders/{id}/notes", tag: tag, summary: "Add a note to an order's timeline",
+		statuses: created, refusals: refusing(check.Erased),
+	}, acting[wire.NoteInput], as(http.StatusCreated, func(o orders.Outcome) wire.Entry { return wire.NewEntry(o.Events[0].Entry) }))
 }

@@ -53,10 +53,10 @@ func facts(path string, value json.RawMessage) (lines []string) {
 // demand matches a fact that asks something of callers, and captures what it is about.
 var demand = regexp.MustCompile(`^(components schemas \w+(?:Input|Patch)) required = |^(paths \S+ \w+) parameters .* required = true|^(.*) (?:maxLength|maxItems|maximum|minimum|minItems|pattern) = `)
 
-// breaks returns what was offered and is gone, and the new demands on what was there.
+// breaks returns what was offered and is gone, and the new demands on what was there. A demand may be dropped.
 func breaks(offered, now []string) (broken []string) {
 	for _, line := range offered {
-		if _, kept := slices.BinarySearch(now, line); !kept {
+		if _, kept := slices.BinarySearch(now, line); !kept && !demand.MatchString(line) {
 			broken = append(broken, "lost: "+line)
 		}
 	}

@@ -34,14 +34,15 @@ func TestAnOrderIsTheSameInItsAnswerItsRouteAndItsWebhook(t *testing.T) {
 	createdAt := order.CreatedAt.Format(time.RFC3339Nano)
 
 	Equal(t, "the answer", placed.Body, fmt.Sprintf(oneLine(`{
-		"id":%q,"number":1,"idempotency_key":"k","external_ref":null,
+		"id":%q,"number":1,"version":1,"idempotency_key":"k","external_ref":null,
 		"status":"open","payment_status":"unpaid","fulfillment_status":"unfulfilled","currency":"EUR","prices_include_vat":true,
 		"customer":{"name":"Test Buyer","email":"buyer@example.com"},
 		"shipping_address":{"line1":"Via Roma 1","postal_code":"00184","city":"Roma","province":"RM","country":"IT"},
 		"shipping_method":null,"payment_method":null,"coupon":null,
-		"lines":[{"sku":"CUP","name":"Product CUP","quantity":4,"unit_price":490,"vat_rate":"22","total":1960}],
+		"lines":[{"id":%q,"sku":"CUP","name":"Product CUP","quantity":4,"unit_price":490,"vat_rate":"22","total":1960,
+		"shipped":0,"credited":0}],
 		"shipping":0,"discount":0,"vat":[{"rate":"22","net":1607,"tax":353}],
-		"total":1960,"paid":0,"refunded":0,"created_at":%q}`), order.ID, createdAt))
+		"total":1960,"credited":0,"paid":0,"refunded":0,"refunding":0,"due":1960,"created_at":%q}`), order.ID, order.Lines[0].ID, createdAt))
 	Equal(t, "read", s.API.Get("/orders/"+strings.ToUpper(order.ID)).Body, placed.Body)
 	Equal(t, "listed", s.API.Get("/orders").Body, `{"data":[`+placed.Body+`],"next_cursor":null}`)
 

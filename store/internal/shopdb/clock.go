@@ -31,8 +31,6 @@ type Clock struct {
 	doubtUntil time.Duration
 }
 
-type clock = Clock
-
 // NewClock measures time by the system's monotonic clock, unless it is given another measure.
 func NewClock(now func() time.Time, elapsed func() time.Duration) *Clock {
 	started := now()

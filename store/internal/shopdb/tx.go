@@ -15,7 +15,7 @@ type Tx struct {
 	Effects
 
 	Now   time.Time
-	Clock *clock
+	Clock *Clock
 	Key   string // the caller's idempotency key, if the write has one
 	Actor orders.Actor
 }
@@ -44,7 +44,7 @@ func (db *DB) asShopWrite(work func(*Tx) error) func(*sqlite.Tx) error {
 			return err
 		}
 		tx.AfterCommit(func() { db.announce(tx.Effects) })
-		return addCounts(tx.Conn, tx.Now, tx.Counts)
+		return AddCounts(tx.Conn, tx.Now, tx.Counts)
 	}
 }
 
@@ -67,8 +67,8 @@ func wake(worker chan<- struct{}) {
 	}
 }
 
-// addCounts is part of a write, so that counts are exactly as durable as what they count.
-func addCounts(c *sqlite.Conn, at time.Time, counts integration.Counts) error {
+// AddCounts is part of a write, so that counts are exactly as durable as what they count.
+func AddCounts(c *sqlite.Conn, at time.Time, counts integration.Counts) error {
 	if counts == (integration.Counts{}) {
 		return nil
 	}

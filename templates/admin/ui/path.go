@@ -21,6 +21,9 @@ const (
 // OrderPath is the address of an order.
 func OrderPath(id string) string { return OrdersPath + "/" + id }
 
+// RefundPath is the address of the form that credits or refunds an order.
+func RefundPath(id string) string { return OrderPath(id) + "/refunds" }
+
 // DestinationPath is the address of a destination.
 func DestinationPath(id string) string { return Base + "/destinations/" + id }
 

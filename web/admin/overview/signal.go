@@ -24,6 +24,9 @@ func showDashboard(r *kit.Request) (err error) {
 	if d.Withdrawals, err = r.Store.OpenWithdrawals(r.Ctx()); err != nil {
 		return err
 	}
+	if d.OrderAlerts, err = r.Store.AlertCounts(r.Ctx()); err != nil {
+		return err
+	}
 	backups, err := r.Store.Backups(r.Ctx())
 	if err != nil {
 		return err

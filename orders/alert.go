@@ -1,0 +1,78 @@
+package orders
+
+import (
+	"cmp"
+	"slices"
+)
+
+// AlertKind is a way in which an order needs its owner.
+type AlertKind string
+
+// The kinds. The first two follow from what is due. The others stay until they are mended or dismissed.
+const (
+	AlertMoneyToReturn    AlertKind = "money_to_return"
+	AlertPartlyPaid       AlertKind = "partly_paid"
+	AlertRefundFailed     AlertKind = "refund_failed"     // its detail is Stripe's word
+	AlertInvoiceFailed    AlertKind = "invoice_failed"    // its detail is the code of the refusal
+	AlertCancellationSent AlertKind = "cancellation_sent" // its detail names the destinations that heard of it before the reopening
+)
+
+// AlertKinds returns them all, the most pressing first.
+func AlertKinds() []AlertKind {
+	return []AlertKind{AlertRefundFailed, AlertMoneyToReturn, AlertInvoiceFailed, AlertCancellationSent, AlertPartlyPaid}
+}
+
+// IsDismissible reports whether a person's word ends an alert of the kind.
+func (k AlertKind) IsDismissible() bool { return k != AlertMoneyToReturn && k != AlertPartlyPaid }
+
+// Alert is something about an order that its owner has to see to. An order has one of each kind at most.
+type Alert struct {
+	Kind   AlertKind
+	Detail string
+}
+
+// HasAlert reports whether the order has an alert of a kind.
+func (o Order) HasAlert(kind AlertKind) bool {
+	return slices.ContainsFunc(o.Alerts, func(a Alert) bool { return a.Kind == kind })
+}
+
+func (o *Order) setAlert(alert Alert) {
+	o.clearAlert(alert.Kind)
+	o.Alerts = append(o.Alerts, alert)
+	slices.SortFunc(o.Alerts, func(a, b Alert) int { return cmp.Compare(a.Kind, b.Kind) })
+}
+
+func (o *Order) clearAlert(kind AlertKind) {
+	o.Alerts = slices.DeleteFunc(o.Alerts, func(a Alert) bool { return a.Kind == kind })
+}
+
+// raiseAlert is for an alert that no other event tells of.
+func (c *change) raiseAlert(alert Alert) {
+	c.Order.setAlert(alert)
+	c.emit(Entry{Type: OrderAlertRaised, Alert: &alert})
+}
+
+func (o *Order) refreshAlerts() {
+	o.clearAlert(AlertMoneyToReturn)
+	o.clearAlert(AlertPartlyPaid)
+	switch due := o.Due(); {
+	case due < 0:
+		o.setAlert(Alert{Kind: AlertMoneyToReturn})
+	case due > 0 && o.Refundable() > 0:
+		o.setAlert(Alert{Kind: AlertPartlyPaid})
+	}
+	if o.InvoiceNumber != "" || o.Status == Cancelled || !o.Billing.Wanted() {
+		o.clearAlert(AlertInvoiceFailed)
+	}
+}
+
+// DismissAlert is a person's word that they have seen to an alert. One that is gone already is no error.
+type DismissAlert struct{ Kind AlertKind }
+
+func (d DismissAlert) apply(c *change) error {
+	if d.Kind.IsDismissible() && c.Order.HasAlert(d.Kind) {
+		c.Order.clearAlert(d.Kind)
+		c.emit(Entry{Type: OrderAlertDismissed, Alert: &Alert{Kind: d.Kind}})
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package orderdb
+
+import (
+	"context"
+	"time"
+
+	"semel/orders"
+	"semel/store/cataloguedb"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+	"semel/store/settingsdb"
+)
+
+// Facts returns what the rules need to know beside an order, so that a page can preview an action.
+func (s *Store) Facts(ctx context.Context, order orders.Order) (orders.Facts, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Facts, error) { return getFacts(c, order, s.db.Now()) })
+}
+
+func getFacts(c *sqlite.Conn, order orders.Order, now time.Time) (facts orders.Facts, err error) {
+	facts.Now = now
+	if err := readShopFacts(c, &facts); err != nil {
+		return facts, err
+	}
+	if facts.Invoices, err = invoicesOf(c, order.Number); err != nil {
+		return facts, err
+	}
+	if facts.CardAttempts, err = cardAttemptsOf(c, order.Number); err != nil {
+		return facts, err
+	}
+	if facts.Withdrawals, err = withdrawalsOf(c, order.Number); err != nil {
+		return facts, err
+	}
+	if facts.Takings, err = takingsOf(c, order.Number); err != nil {
+		return facts, err
+	}
+	if facts.Stock, err = stockOf(c, order.Number); err != nil {
+		return facts, err
+	}
+	if facts.Coupon, err = cataloguedb.FindCoupon(c, order.Coupon); err != nil {
+		return facts, err
+	}
+	if facts.CancellationSentTo, err = toldOfCancellation(c, order.Number); err != nil {
+		return facts, err
+	}
+	facts.StripeDiffers, err = stripeDiffers(c, order.Number)
+	return facts, err
+}
+
+// readShopFacts reads those that are the same for every order.
+func readShopFacts(c *sqlite.Conn, facts *orders.Facts) (err error) {
+	if facts.Settings, err = settingsdb.GetSettings(c); err != nil {
+		return err
+	}
+	if facts.LastRestore, err = sqlite.One(c, sqlite.SingleTime, `select restored_at from settings`); err != nil {
+		return err
+	}
+	zone, err := facts.Settings.Zone()
+	if err != nil {
+		return err
+	}
+	year := facts.Now.In(zone).Year()
+	if facts.NextInvoice, err = nextNumber(c, orders.Series{Name: string(orders.KindInvoice), Year: year}); err != nil {
+		return err
+	}
+	facts.NextCreditNote, err = nextNumber(c, orders.Series{Name: string(orders.KindCreditNote), Year: year})
+	return err
+}
+
+// stockOf returns the stock of an order's SKUs that are tracked.
+func stockOf(c *sqlite.Conn, orderNumber int64) (map[string]int64, error) {
+	items, err := sqlite.All(c, func(i *orders.Item) []any { return []any{&i.SKU, &i.Quantity} }, `
+		select v.sku, v.stock from order_lines l cross join variants v on v.sku = l.sku where l.order_number = ? and v.stock is not null`,
+		orderNumber)
+	stock := map[string]int64{}
+	for _, item := range items {
+		stock[item.SKU] = item.Quantity
+	}
+	return stock, err
+}
+
+// toldOfCancellation returns the names of the destinations for which an order's last cancellation was queued, and not given up.
+func toldOfCancellation(c *sqlite.Conn, orderNumber int64) ([]string, error) {
+	return sqlite.All(c, sqlite.Single[string], `
+		select distinct t.name from deliveries d cross join destinations t on t.number = d.destination_number
+		where d.order_number = ?1 and (+d.state != 'skipped' or d.reached_at > 0) and t.`+shopdb.IsOrdinary+`
+			and d.sequence = (select max(sequence) from events where order_number = ?1 and type = 'order.cancelled')
+		order by t.name`, orderNumber)
+}

@@ -1,0 +1,92 @@
+package orders
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+
+	"semel/orders"
+	"semel/orders/check"
+	"semel/store"
+	"semel/store/orderdb"
+	view "semel/templates/admin/orders"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+	"semel/web/page"
+)
+
+// seenVersion returns the version of the order that the form was shown with, if it carries one.
+func seenVersion(r *kit.Request) (int64, bool) {
+	version, err := strconv.ParseInt(r.Field(view.VersionField), 10, 64)
+	return version, err == nil
+}
+
+// change does an action to the order as the form has shown it.
+func change(r *kit.Request, action orders.Action) store.Change[orders.Outcome] {
+	if version, isGiven := seenVersion(r); isGiven {
+		action = orders.AtVersion{Version: version, Action: action}
+	}
+	return orderdb.Act(r.ID(), action)
+}
+
+// act carries out a form of the order's page, and leads back there.
+func act(r *kit.Request, action orders.Action, mistakes check.Invalid, done string) error {
+	return kit.Save(r, showOrder, mistakes, change(r, action), ui.OrderPath(r.ID()), done)
+}
+
+// awaitsReview reports whether a form is to be reviewed before it is carried out.
+// One that is outdated is not: the key mechanism replays it, or refuses it.
+func awaitsReview(r *kit.Request, order view.Order) bool {
+	version, isGiven := seenVersion(r)
+	return isGiven && version == order.Version && !r.IsChecked(view.ConfirmField)
+}
+
+// showReview shows what an action would do, or else its form again with the reason why it would be refused.
+func showReview(r *kit.Request, form kit.Handler, order view.Order, action orders.Action, review view.Review) (err error) {
+	review.Outcome, err = order.Do(action, order.Facts)
+	if refusal, refused := errors.AsType[*check.Refusal](err); refused {
+		return r.ShowAgain(form, http.StatusUnprocessableEntity, r.Frame.Refusal(ui.RefusalText(refusal)))
+	}
+	if err != nil {
+		return err
+	}
+	review.Action = r.Request().URL.Path
+	review.Fields = r.PostedFields()
+	r.Frame.Here.Path = ui.OrderPath(r.ID())
+	return r.Show(view.ReviewPage(r.Frame, order, review))
+}
+
+func ship(r *kit.Request) error {
+	action := orders.Ship{Carrier: r.Typed("carrier"), Tracking: r.Typed("tracking")}
+	return act(r, action, action.Check(), "shipped")
+}
+
+func markDelivered(r *kit.Request) error { return act(r, orders.MarkDelivered{}, nil, "delivered") }
+
+func cancelOrder(r *kit.Request) error { return act(r, orders.Cancel{}, nil, "cancelled") }
+
+func reopenOrder(r *kit.Request) error { return act(r, orders.Reopen{}, nil, "reopened") }
+
+func issueInvoice(r *kit.Request) error { return act(r, orders.IssueInvoice{}, nil, "invoiced") }
+
+func dismissAlert(r *kit.Request) error {
+	return act(r, orders.DismissAlert{Kind: orders.AlertKind(r.Field("kind"))}, nil, "dismissed")
+}
+
+func addNote(r *kit.Request) error {
+	action := orders.AddNote{Text: r.Paragraphs("text")}
+	return act(r, action, action.Check(), "noted")
+}
+
+func correctOrder(r *kit.Request) error {
+	details := page.Details(r)
+	correction := orders.Correction{
+		Customer:        check.Some(details.Customer),
+		ShippingAddress: check.Some(details.ShippingAddress),
+		Billing:         check.Some[*orders.Billing](nil),
+	}
+	if details.Billing.Wanted() {
+		correction.Billing.Value = &details.Billing
+	}
+	return act(r, correction, page.CheckDetails(details), "corrected")
+}

@@ -1,0 +1,96 @@
+package orders
+
+import (
+	"net/http"
+
+	"semel/orders"
+	"semel/orders/check"
+	view "semel/templates/admin/orders"
+	"semel/templates/admin/ui"
+	"semel/web/admin/kit"
+)
+
+func showRefund(r *kit.Request) error {
+	r.Frame.Here.Path = ui.RefundPath(r.ID())
+	order, err := loadOrder(r)
+	if err != nil {
+		return err
+	}
+	return r.Show(view.RefundPage(r.Frame, order))
+}
+
+// refund credits or refunds, once its result has been reviewed.
+func refund(r *kit.Request) error {
+	if r.IsChecked(view.ChangeField) {
+		return r.ShowAgain(showRefund, http.StatusOK, "")
+	}
+	order, err := loadOrder(r)
+	if err != nil {
+		return err
+	}
+	action, mistakes := readRefund(r.Reader(), order.Order)
+	if len(mistakes) == 0 && awaitsReview(r, order) {
+		return showReview(r, showRefund, order, action, view.Review{Name: "refund"})
+	}
+	return kit.Submit(r, kit.Submission[orders.Outcome]{
+		Page: showRefund, Mistakes: mistakes, Change: change(r, action),
+		Next: func(outcome orders.Outcome) string { return kit.Done(ui.OrderPath(r.ID()), refundResult(outcome)) },
+	})
+}
+
+// refundResult names the message that says what was done.
+func refundResult(outcome orders.Outcome) string {
+	for _, event := range outcome.Events {
+		if event.Refund != nil {
+			return "refund_" + string(event.Refund.State)
+		}
+	}
+	return "credited"
+}
+
+// readRefund reads only the fields of the cause that was chosen.
+func readRefund(e *kit.Reader, order orders.Order) (orders.Action, check.Invalid) {
+	credit := orders.GiveCredit{Reason: e.Typed("reason")}
+	reference := e.Typed("reference")
+	toCard := check.Optional[bool]{Set: e.Field("way") != "", Value: e.Field("way") == "card"}
+	switch cause := view.Cause(e.Field("cause")); cause {
+	case view.ForGoods:
+		credit.Goods = readGoods(e, order)
+	case view.ForDiscount:
+		credit.Amount = readAmount(e, cause)
+	case view.ForOwedBack, view.ForOwedAgain:
+		refund := orders.GiveRefund{Amount: readAmount(e, cause), OwedAgain: true, Reason: credit.Reason, Reference: reference, ToCard: toCard}
+		return refund, e.With(refund.Check())
+	default:
+		e.Mistakes.Add("cause", "is not on the list")
+	}
+	if e.IsChecked("refund_later") {
+		return credit, e.With(credit.Check())
+	}
+	action := orders.CreditAndRefund{GiveCredit: credit, Reference: reference, ToCard: toCard}
+	return action, e.With(action.Check())
+}
+
+func readAmount(e *kit.Reader, cause view.Cause) int64 {
+	name := string(cause)
+	e.Require(name)
+	amount := e.Amount(name)
+	e.CheckRead(name, amount > 0 && amount <= check.MaxAmount)
+	return amount
+}
+
+func readGoods(e *kit.Reader, order orders.Order) orders.Goods {
+	goods := orders.Goods{Shipping: e.Amount("shipping"), WrittenOff: !e.IsChecked("restock")}
+	for _, line := range order.Lines {
+		name := view.UnitsField(line)
+		units := e.Integer(name)
+		e.CheckRead(name, units >= 0 && units <= check.MaxQuantity)
+		if units > 0 {
+			goods.Lines = append(goods.Lines, orders.LineQuantity{LineID: line.ID, Quantity: units})
+		}
+	}
+	if goods.IsEmpty() {
+		e.Mistakes.Add("goods", "name nothing")
+	}
+	return goods
+}
