@@ -172,7 +172,7 @@ func setUpHint(link string, process Process) string {
 // tuneCollector trades memory for fewer garbage collections, which hold up the writer. GOGC and GOMEMLIMIT override it.
 func tuneCollector() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(256 << 20) // Without a limit, a large photo or file would take three times its size.
 	}
 	// Without this, a quiet shop would keep the garbage of its start for minutes.

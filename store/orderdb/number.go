@@ -7,12 +7,17 @@ import (
 )
 
 func nextNumber(c *sqlite.Conn, series orders.Series) (int64, error) {
+	// Orders have a statement of their own: SQLite plans that of invoices anew for each kind that is bound to it.
+	last := `select max(sequence) from invoices where kind = ?1 and year = ?2`
+	if series == orders.OrderSeries {
+		last = `select max(number) from orders`
+	}
 	return shopdb.Get(c, "number", sqlite.Single[int64], `
-		select max(
-			1 + coalesce(iif(?1 = 'order', (select max(number) from orders), (select max(sequence) from invoices where kind = ?1 and year = ?2)), 0),
-			coalesce((select max(first) from number_jumps where series = ?1 and year = ?2), 0))`, series.Name, series.Year)
+		select max(1 + coalesce((`+last+`), 0), coalesce((select max(first) from number_jumps where series = ?1 and year = ?2), 0))`,
+		series.Name, series.Year)
 }
 
+// NextNumbers returns the next number of each series in a year.
 func NextNumbers(c *sqlite.Conn, year int) (numbers []orders.NextNumber, _ error) {
 	for _, series := range orders.SeriesOf(year) {
 		number, err := nextNumber(c, series)
