@@ -1,6 +1,7 @@
 package stripe
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -97,7 +98,7 @@ func refundReportOf(refund *api.Refund) orders.RefundReport {
 		report.State = orders.RefundSucceeded
 	case api.RefundStatusFailed, api.RefundStatusCanceled:
 		report.State = orders.RefundFailed
-		report.Failure = string(refund.FailureReason)
+		report.Failure = cmp.Or(string(refund.FailureReason), string(refund.Status))
 	}
 	return report
 }

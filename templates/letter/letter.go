@@ -74,7 +74,8 @@ func (d *draft) say(group string, args locale.Args) {
 	args["Order"] = d.OrderName(d.Order.Number)
 	args["Shop"] = d.Settings.Name
 	id := group + "." + d.occasion()
-	d.subject, d.opening = d.With(id, args), d.With(id+"_text", args)
+	d.subject = d.With(id, args)
+	d.opening = d.With(id+"_text", args)
 }
 
 func (d *draft) add(s section) { d.sections = append(d.sections, s) }

@@ -55,7 +55,8 @@ func (d *draft) toBuyer(written *Written) error {
 	order := d.Order
 	written.To = order.Customer.Email
 	d.say("mail", d.particulars())
-	d.link, d.linkLabel = d.Settings.Address+templates.OrderPath(order.PageToken), d.T("mail.see_order")
+	d.link = d.Settings.Address + templates.OrderPath(order.PageToken)
+	d.linkLabel = d.T("mail.see_order")
 	switch d.Type {
 	case orders.OrderCreated:
 		d.addPayment()
@@ -71,7 +72,8 @@ func (d *draft) toBuyer(written *Written) error {
 	case orders.OrderWithdrawn:
 		// Whoever knows an order's number and email may withdraw, which does not earn them its page.
 		written.To = d.Withdrawal.ReceiptTo
-		d.link, d.linkLabel = d.Settings.Address+templates.PagePath(legal.WithdrawalPage), d.T("page.withdrawal")
+		d.link = d.Settings.Address + templates.PagePath(legal.WithdrawalPage)
+		d.linkLabel = d.T("page.withdrawal")
 		d.addWithdrawal()
 	default:
 		d.addBalance()
@@ -89,7 +91,9 @@ func (d *draft) toBuyer(written *Written) error {
 
 func (d *draft) toOwner() {
 	args := d.particulars()
-	args["Note"] = cmp.Or(args["Note"], d.Settings.Name)
+	if d.Order.ID == "" {
+		args["Note"] = cmp.Or(d.Note, d.Settings.Name)
+	}
 	d.say("owner_mail", args)
 	path := ui.Base
 	switch {
@@ -100,7 +104,8 @@ func (d *draft) toOwner() {
 	case d.Type == orders.ShopDifferences:
 		path = ui.ReconciliationPath
 	}
-	d.link, d.linkLabel = d.Settings.Address+path, d.T("owner_mail.open")
+	d.link = d.Settings.Address + path
+	d.linkLabel = d.T("owner_mail.open")
 	switch d.Type {
 	case orders.OrderCreated:
 		d.addOrder()
@@ -124,16 +129,19 @@ func (d *draft) addOrder() {
 	if order.ShippingChoice.Name != "" {
 		add(order.ShippingChoice.Name, order.Shipping)
 	}
-	total, label := []row{{d.T("bill.total"), d.money(order.Total), true}}, "bill.vat_added"
+	total, label := row{label: d.T("bill.total"), value: d.money(order.Total), isStrong: true}, "bill.vat_added"
 	if order.PricesIncludeVAT {
-		goods.rows = append(goods.rows, total...)
-		total = nil
+		goods.rows = append(goods.rows, total)
 		label = "bill.vat_included"
 	}
-	for i := 0; order.NoVATNote == "" && i < len(order.VAT); i++ {
-		add(d.With(label, locale.Args{"Rate": d.Percent(order.VAT[i].Rate)}), order.VAT[i].Tax)
+	if order.NoVATNote == "" {
+		for _, vat := range order.VAT {
+			add(d.With(label, locale.Args{"Rate": d.Percent(vat.Rate)}), vat.Tax)
+		}
 	}
-	goods.rows = append(goods.rows, total...)
+	if !order.PricesIncludeVAT {
+		goods.rows = append(goods.rows, total)
+	}
 	if order.NoVATNote != "" {
 		goods.lines = []string{order.NoVATNote}
 	}

@@ -3,25 +3,13 @@ package api
 import (
 	"context"
 	"net/http"
-	"strings"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"semel/orders"
-	"semel/orders/calendar"
 	"semel/orders/check"
 	"semel/orders/wire"
 	"semel/store"
 	"semel/store/orderdb"
-	"semel/web/page"
 )
-
-// refundRoutes are an order's payments, credits and refunds.
-func (a *api) refundRoutes() {
-	a.paymentRoutes()
-	a.creditRoutes()
-	a.moneyBackRoutes()
-}
 
 type voidPayment struct {
 	ByID
@@ -77,7 +65,7 @@ func (a *api) creditRoutes() {
 		listing(a.store.Credits, wire.NewCredit))
 }
 
-func (a *api) moneyBackRoutes() {
+func (a *api) refundRoutes() {
 	const tag = "Orders"
 	change(a, route{
 		id: "refund-order", pattern: "POST /orders/{id}/refunds", tag: tag, summary: "Refund an order, wholly or in part",
@@ -90,39 +78,4 @@ func (a *api) moneyBackRoutes() {
 
 	view(a, route{id: "list-refunds", pattern: "GET /orders/{id}/refunds", tag: tag, summary: "List an order's refunds"},
 		listing(a.store.Refunds, wire.NewRefund))
-}
-
-func (a *api) invoiceRoutes() {
-	const tag = "Invoices"
-	change(a, route{
-		id: "issue-invoice", pattern: "POST /orders/{id}/invoice", tag: tag, summary: "Issue an order's invoice",
-		description: "It takes the year's next number, and never changes.", statuses: []int{http.StatusCreated},
-		refusals: refusing(check.AlreadyInvoiced, check.InvoicedByERP, check.AlreadyCancelled, check.SellerMissing, check.BillingMissing,
-			check.ZeroVATUnexplained, check.RestoreUnconfirmed, check.Erased),
-	}, doing(orders.IssueInvoice{}), as(http.StatusCreated, func(o orders.Outcome) wire.Invoice { return wire.NewInvoice(o.Invoices[0]) }))
-
-	view(a, route{id: "list-invoices", pattern: "GET /invoices", tag: tag, summary: "List invoices and credit notes"},
-		func(ctx context.Context, in *Paged) (wire.List[wire.Invoice], error) {
-			found, err := a.store.Invoices(ctx, calendar.Period{}, in.paging())
-			return wire.NewList(found.Items, found.NextCursor, wire.NewInvoice), err
-		})
-
-	view(a, route{id: "get-invoice", pattern: "GET /invoices/{id}", tag: tag, summary: "Read an invoice or a credit note"},
-		func(ctx context.Context, in *ByID) (wire.Invoice, error) {
-			invoice, err := a.store.Invoice(ctx, in.id())
-			return wire.NewInvoice(invoice), err
-		})
-
-	for _, form := range []string{"pdf", "xml"} {
-		op := describe[Empty](a.huma.OpenAPI(), route{id: "get-invoice-" + form, pattern: "GET /invoices/{id}/" + form, tag: tag, summary: "Download its " + strings.ToUpper(form)})
-		op.Responses["200"].Content = map[string]*huma.MediaType{"application/" + form: {}}
-		huma.Register(a.huma, op, func(ctx context.Context, in *ByID) (*huma.StreamResponse, error) {
-			var file page.File
-			invoice, err := a.store.Invoice(ctx, in.id())
-			if err == nil {
-				file, err = page.InvoiceFile(invoice, form)
-			}
-			return a.respond(ctx, err, file.Send), nil
-		})
-	}
 }

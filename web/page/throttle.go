@@ -63,8 +63,15 @@ func (t *Throttle[Who]) Charge(limits map[Who]int) (wait time.Duration) {
 	return 0
 }
 
-// Refund takes a charge back.
-func (t *Throttle[Who]) Refund(limits map[Who]int) {
+// IsCharged reports whether someone has a use that still counts.
+func (t *Throttle[Who]) IsCharged(who Who) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.tallies[who].ends.After(t.now())
+}
+
+// Release takes a charge back.
+func (t *Throttle[Who]) Release(limits map[Who]int) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for who := range limits {

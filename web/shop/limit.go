@@ -38,15 +38,16 @@ func (l *limiter) admit(c echo.Context, scopedKey string) error {
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	key := map[string]int{scopedKey: 1}
-	if scopedKey != "" && l.keys.Charge(key) > 0 {
+	if l.keys.IsCharged(scopedKey) {
 		return nil
 	}
 	wait := l.writes.Charge(map[netip.Prefix]int{page.Network(c): l.perMinute})
 	if wait == 0 {
+		if scopedKey != "" {
+			l.keys.Charge(map[string]int{scopedKey: 1})
+		}
 		return nil
 	}
-	l.keys.Refund(key)
 	c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
 	return echo.ErrTooManyRequests
 }

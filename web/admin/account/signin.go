@@ -110,7 +110,7 @@ func tryPassword(r *kit.Request, email, password, hash string, isCodeRight bool)
 	right, err = passwordMatches(r.Ctx(), password, hash)
 	right = right && isCodeRight
 	if right {
-		r.Throttle.Refund(limits)
+		r.Throttle.Release(limits)
 	}
 	return right, 0, err
 }
