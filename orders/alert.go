@@ -22,7 +22,7 @@ func AlertKinds() []AlertKind {
 	return []AlertKind{AlertRefundFailed, AlertMoneyToReturn, AlertInvoiceFailed, AlertCancellationSent, AlertPartlyPaid}
 }
 
-// IsDismissible reports whether a person's word ends an alert of the kind.
+// IsDismissible reports whether a person can dismiss an alert of the kind.
 func (k AlertKind) IsDismissible() bool { return k != AlertMoneyToReturn && k != AlertPartlyPaid }
 
 // Alert is something about an order that its owner has to see to. An order has one of each kind at most.
@@ -66,8 +66,10 @@ func (o *Order) refreshAlerts() {
 	}
 }
 
-// DismissAlert is a person's word that they have seen to an alert. One that is gone already is no error.
+// DismissAlert removes an alert that a person has dealt with. One that is gone already is no error.
 type DismissAlert struct{ Kind AlertKind }
+
+var _ Action = DismissAlert{}
 
 func (d DismissAlert) apply(c *change) error {
 	if d.Kind.IsDismissible() && c.Order.HasAlert(d.Kind) {

@@ -7,7 +7,7 @@ import (
 	"semel/orders/check"
 )
 
-// RefundReport is Stripe's word on a refund.
+// RefundReport is what Stripe has said about a refund.
 type RefundReport struct {
 	RefundID    string // empty if it was not made by Semel
 	ProviderID  string // empty if Stripe has refused to make it
@@ -17,8 +17,8 @@ type RefundReport struct {
 	Failure     string
 }
 
-// follows reports whether a report is news rather than an old word that came late. A refund can fail after it has
-// succeeded, but not the other way, unless it was only given up here.
+// follows reports whether a report is news, and not an old one that came late. A refund can fail after it has
+// succeeded. A failed one can come back only if Semel gave it up before Stripe had given it an id.
 func (r Refund) follows(report RefundReport) bool {
 	switch r.State {
 	case RefundSucceeded:
@@ -71,6 +71,8 @@ func (o Order) chooseWayBack(amount int64, toCard check.Optional[bool]) (string,
 
 // NoteRefundReports books what Stripe has said of some of the order's refunds. Hearing it again changes nothing.
 type NoteRefundReports struct{ Reports []RefundReport }
+
+var _ Action = NoteRefundReports{}
 
 func (n NoteRefundReports) apply(c *change) error {
 	// Failures come first, as each makes room for the refund that was made in its place.

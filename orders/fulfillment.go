@@ -49,8 +49,11 @@ func FulfillmentStatuses() []FulfillmentStatus {
 
 // HasGoodsToShip reports whether any unit is neither shipped nor credited.
 func (o Order) HasGoodsToShip() bool {
+	if o.FulfillmentStatus != Unfulfilled {
+		return false
+	}
 	credited := o.CreditedUnits()
-	return o.FulfillmentStatus == Unfulfilled && slices.ContainsFunc(o.Lines, func(line Line) bool { return credited[line.ID] < line.Quantity })
+	return slices.ContainsFunc(o.Lines, func(line Line) bool { return credited[line.ID] < line.Quantity })
 }
 
 // Ship notes that all the goods that are not credited have left. They may do so unpaid, as for payment on delivery.

@@ -76,14 +76,20 @@ func (i Invoice) IsFlatRate() bool { return i.NoVATNote != "" }
 // BearsStampDuty reports whether Italy's duty of 2.00 is due: on more than 77.47 without VAT, exports aside.
 func (i Invoice) BearsStampDuty() bool {
 	const threshold = 77_47
-	return !strings.HasPrefix(i.ZeroVAT, "N3") && slices.ContainsFunc(i.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 && vat.Net > threshold })
+	isExport := strings.HasPrefix(i.ZeroVAT, "N3")
+	return !isExport && slices.ContainsFunc(i.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 && vat.Net > threshold })
 }
 
 // flatRateReason is FatturaPA's for a seller who charges no VAT.
 const flatRateReason = "N2.2"
 
 func (o Order) invoiced() *check.Refusal {
-	return &check.Refusal{Code: check.AlreadyInvoiced, OrderID: o.ID, InvoiceID: o.InvoiceID, Detail: fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber)}
+	return &check.Refusal{
+		Code:      check.AlreadyInvoiced,
+		OrderID:   o.ID,
+		InvoiceID: o.InvoiceID,
+		Detail:    fmt.Sprintf("This order has the invoice %q.", o.InvoiceNumber),
+	}
 }
 
 func (o Order) invoicedTwice() *check.Refusal {

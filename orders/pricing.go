@@ -74,10 +74,17 @@ type Purchase struct {
 // Price makes a bill. It serves cart, review and order alike, so that they
 // cannot disagree. VAT is rounded once per rate, never per line.
 func Price(settings Settings, p Purchase) (bill Bill, err error) {
-	bill = Bill{Currency: settings.Currency, PricesIncludeVAT: settings.PricesIncludeVAT, NoVATNote: settings.NoVATNote, Lines: slices.Clone(p.Lines)}
-	goods, taxedIn := bill.Goods(), p.Country
+	bill = Bill{
+		Currency:         settings.Currency,
+		PricesIncludeVAT: settings.PricesIncludeVAT,
+		NoVATNote:        settings.NoVATNote,
+		Lines:            slices.Clone(p.Lines),
+	}
+	goods := bill.Goods()
+	taxedIn := p.Country
 	if goods > check.MaxTotal {
-		return Bill{}, &check.Refusal{Code: check.TotalTooLarge, Detail: fmt.Sprintf("The lines of one order may add up to at most %d minor units.", int64(check.MaxTotal))}
+		detail := fmt.Sprintf("The lines of one order may add up to at most %d minor units.", int64(check.MaxTotal))
+		return Bill{}, &check.Refusal{Code: check.TotalTooLarge, Detail: detail}
 	}
 	if p.Coupon != nil {
 		if bill.Discount, err = p.Coupon.Discount(goods, p.At); err != nil {
@@ -124,11 +131,11 @@ func (b *Bill) addVAT() {
 		vat.Shipping = shipping[i]
 		vat.Discount = discount[i]
 		b.VAT = append(b.VAT, vat)
-		b.Total = b.Total + vat.Net + vat.Tax
+		b.Total += vat.Net + vat.Tax
 	}
 }
 
-// PricingFacts is what the shop asks at one moment for the things that a draft or a cart names.
+// PricingFacts are the shop's prices and terms, at one moment, for the things that a draft or a cart names.
 type PricingFacts struct {
 	Settings Settings
 	Offers   map[string]catalogue.Offer // those on sale
@@ -138,41 +145,42 @@ type PricingFacts struct {
 }
 
 // Purchase leaves out the items that are not on sale.
-func (t PricingFacts) Purchase(items []Item, country string) Purchase {
-	p := Purchase{Country: country, At: t.At}
+func (f PricingFacts) Purchase(items []Item, country string) Purchase {
+	p := Purchase{Country: country, At: f.At}
 	for _, item := range items {
-		if offer, onSale := t.Offers[item.SKU]; onSale {
-			p.Lines = append(p.Lines, LineOf(offer, item.Quantity, t.At))
-			p.Grams = p.Grams + offer.Weight*item.Quantity
+		if offer, onSale := f.Offers[item.SKU]; onSale {
+			p.Lines = append(p.Lines, LineOf(offer, item.Quantity, f.At))
+			p.Grams += offer.Weight * item.Quantity
 		}
 	}
 	return p
 }
 
-func (t PricingFacts) method(code string) *catalogue.ShippingMethod {
-	if i := slices.IndexFunc(t.Methods, func(m catalogue.ShippingMethod) bool { return m.Code == code }); i >= 0 {
-		return &t.Methods[i]
+func (f PricingFacts) method(code string) *catalogue.ShippingMethod {
+	if i := slices.IndexFunc(f.Methods, func(m catalogue.ShippingMethod) bool { return m.Code == code }); i >= 0 {
+		return &f.Methods[i]
 	}
 	return nil
 }
 
 // PriceDraft makes the bill of a draft, or refuses a choice that the shop does not offer.
-func (t PricingFacts) PriceDraft(draft Draft) (Bill, error) {
-	p := t.Purchase(draft.Items, draft.ShippingAddress.Country)
-	p.Shipping = t.method(draft.ShippingMethod)
+func (f PricingFacts) PriceDraft(draft Draft) (Bill, error) {
+	p := f.Purchase(draft.Items, draft.ShippingAddress.Country)
+	p.Shipping = f.method(draft.ShippingMethod)
 	if p.Shipping == nil && draft.ShippingMethod != "" {
-		return Bill{}, &check.Refusal{Code: check.UnknownShippingMethod, Detail: fmt.Sprintf("There is no shipping method %q.", draft.ShippingMethod)}
+		detail := fmt.Sprintf("There is no shipping method %q.", draft.ShippingMethod)
+		return Bill{}, &check.Refusal{Code: check.UnknownShippingMethod, Detail: detail}
 	}
 	if draft.Coupon != "" {
-		p.Coupon = t.Coupon
+		p.Coupon = f.Coupon
 		if p.Coupon == nil {
 			return Bill{}, &check.Refusal{Code: check.UnknownCoupon, Detail: fmt.Sprintf("There is no coupon %q.", draft.Coupon)}
 		}
 	}
-	if err := t.Settings.checkOffers(draft.PaymentMethod); err != nil {
+	if err := f.Settings.checkOffers(draft.PaymentMethod); err != nil {
 		return Bill{}, err
 	}
-	return Price(t.Settings, p)
+	return Price(f.Settings, p)
 }
 
 // ShippingChoice is what an order keeps of its shipping method.

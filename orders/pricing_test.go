@@ -24,10 +24,12 @@ func TestVATIsRoundedOncePerRate(t *testing.T) {
 		total    int64
 	}{
 		"gross is not rebuilt from a rounded net": {gross, []orders.Line{Line(4, 490, 22_00)}, []tax.VAT{vatOf(22_00, 1607, 353)}, 1960},
-		"rounded pieces are not added up":         {net, slices.Repeat([]orders.Line{Line(1, 103, 22_00)}, 10), []tax.VAT{vatOf(22_00, 1030, 227)}, 1257},
-		"half a cent of tax goes up":              {net, []orders.Line{Line(1, 25, 22_00)}, []tax.VAT{vatOf(22_00, 25, 6)}, 31},
-		"half a cent of net goes up":              {gross, []orders.Line{Line(1, 13, 4_00)}, []tax.VAT{vatOf(4_00, 13, 0)}, 13},
-		"nothing to pay":                          {gross, []orders.Line{Line(3, 0, 22_00)}, []tax.VAT{vatOf(22_00, 0, 0)}, 0},
+		"rounded pieces are not added up": {
+			net, slices.Repeat([]orders.Line{Line(1, 103, 22_00)}, 10), []tax.VAT{vatOf(22_00, 1030, 227)}, 1257,
+		},
+		"half a cent of tax goes up": {net, []orders.Line{Line(1, 25, 22_00)}, []tax.VAT{vatOf(22_00, 25, 6)}, 31},
+		"half a cent of net goes up": {gross, []orders.Line{Line(1, 13, 4_00)}, []tax.VAT{vatOf(4_00, 13, 0)}, 13},
+		"nothing to pay":             {gross, []orders.Line{Line(3, 0, 22_00)}, []tax.VAT{vatOf(22_00, 0, 0)}, 0},
 		"the highest rate comes first": {
 			gross, []orders.Line{Line(1, 5500, 10_00), Line(1, 100, 0), Line(1, 6100, 22_00)},
 			[]tax.VAT{vatOf(22_00, 5000, 1100), vatOf(10_00, 5000, 500), vatOf(0, 100, 0)}, 11700,
@@ -48,7 +50,8 @@ var lines = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) orders.Line {
 func TestEveryBillIsWithinHalfACentOfTheExactOne(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		bill := Must(orders.Price(rapid.SampledFrom([]orders.Settings{gross, net}).Draw(t, "settings"), orders.Purchase{Lines: lines.Draw(t, "lines")}))
+		settings := rapid.SampledFrom([]orders.Settings{gross, net}).Draw(t, "settings")
+		bill := Must(orders.Price(settings, orders.Purchase{Lines: lines.Draw(t, "lines")}))
 		listed := map[tax.Rate]int64{}
 		for _, l := range bill.Lines {
 			listed[l.VATRate] += l.Total()
@@ -80,9 +83,15 @@ func TestThePartsOfABillAddUpToItsTotal(t *testing.T) {
 		settings.DestinationRates = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00, 4_00: 7_00, 5_50: 7_00}}
 		settings.NoVATNote = rapid.SampledFrom([]string{"", "", "", "No VAT"}).Draw(t, "note")
 		amount := rapid.Int64Range(0, check.MaxPrice)
-		coupon := rapid.SampledFrom([]catalogue.Coupon{{Amount: amount.Draw(t, "amount")}, {Percent: tax.Rate(rapid.Int64Range(0, 100_00).Draw(t, "percent"))}}).Draw(t, "coupon")
+		coupon := rapid.SampledFrom([]catalogue.Coupon{
+			{Amount: amount.Draw(t, "amount")},
+			{Percent: tax.Rate(rapid.Int64Range(0, 100_00).Draw(t, "percent"))},
+		}).Draw(t, "coupon")
 		bill := Must(orders.Price(settings, orders.Purchase{
-			Lines: lines.Draw(t, "lines"), Country: rapid.SampledFrom([]string{"IT", "DE"}).Draw(t, "country"), Shipping: new(Post(amount.Draw(t, "shipping"))), Coupon: &coupon,
+			Lines:    lines.Draw(t, "lines"),
+			Country:  rapid.SampledFrom([]string{"IT", "DE"}).Draw(t, "country"),
+			Shipping: new(Post(amount.Draw(t, "shipping"))),
+			Coupon:   &coupon,
 		}))
 
 		var sum tax.VAT
@@ -93,16 +102,21 @@ func TestThePartsOfABillAddUpToItsTotal(t *testing.T) {
 					goods += l.Total()
 				}
 			}
-			if vat.Net < 0 || vat.Tax < 0 || vat.Discount > goods || !isShare(vat.Shipping, bill.Shipping, goods, bill.Goods()) || !isShare(vat.Discount, bill.Discount, goods, bill.Goods()) {
+			sharesFit := isShare(vat.Shipping, bill.Shipping, goods, bill.Goods()) && isShare(vat.Discount, bill.Discount, goods, bill.Goods())
+			if vat.Net < 0 || vat.Tax < 0 || vat.Discount > goods || !sharesFit {
 				t.Fatalf("%+v is not its share of %+v", vat, bill)
 			}
-			sum = tax.VAT{Net: sum.Net + vat.Net, Tax: sum.Tax + vat.Tax, Shipping: sum.Shipping + vat.Shipping, Discount: sum.Discount + vat.Discount}
+			sum.Net += vat.Net
+			sum.Tax += vat.Tax
+			sum.Shipping += vat.Shipping
+			sum.Discount += vat.Discount
 		}
 		shown := bill.Goods() + bill.Shipping - bill.Discount
 		if !bill.PricesIncludeVAT {
 			shown += sum.Tax
 		}
-		if shown != bill.Total || sum.Net+sum.Tax != bill.Total || sum.Shipping != bill.Shipping || sum.Discount != bill.Discount || (settings.NoVATNote != "" && sum.Tax != 0) {
+		addsUp := shown == bill.Total && sum.Net+sum.Tax == bill.Total && sum.Shipping == bill.Shipping && sum.Discount == bill.Discount
+		if !addsUp || (settings.NoVATNote != "" && sum.Tax != 0) {
 			t.Fatalf("%+v does not add up", bill)
 		}
 	})
@@ -119,8 +133,12 @@ func isShare(share, amount, part, whole int64) bool {
 
 func TestShippingIsSpreadOverTheRates(t *testing.T) {
 	t.Parallel()
-	bill := Must(orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(1, 61_00, 22_00), Line(1, 55_00, 10_00)}, Country: "IT", Shipping: new(Post(11_60))}))
-	Equal(t, "VAT", bill.VAT, []tax.VAT{{Rate: 22_00, Net: 55_00, Tax: 12_10, Shipping: 6_10, Discount: 0}, {Rate: 10_00, Net: 55_00, Tax: 5_50, Shipping: 5_50, Discount: 0}})
+	lines := []orders.Line{Line(1, 61_00, 22_00), Line(1, 55_00, 10_00)}
+	bill := Must(orders.Price(gross, orders.Purchase{Lines: lines, Country: "IT", Shipping: new(Post(11_60))}))
+	Equal(t, "VAT", bill.VAT, []tax.VAT{
+		{Rate: 22_00, Net: 55_00, Tax: 12_10, Shipping: 6_10, Discount: 0},
+		{Rate: 10_00, Net: 55_00, Tax: 5_50, Shipping: 5_50, Discount: 0},
+	})
 	Equal(t, "total", bill.Total, 127_60)
 
 	bill = Must(orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(4, 4_90, 22_00)}, Country: "IT", Shipping: new(Post(9_99))}))
@@ -146,7 +164,13 @@ func TestShippingGoesByCountryWeightAndWorth(t *testing.T) {
 		"too heavy":                {"IT", 30_001, 99_00, 0, 0, check.TooHeavy},
 		"not served":               {"CH", 0, 10_00, 0, 0, check.CountryNotServed},
 	} {
-		bill, err := orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(1, c.goods, 22_00)}, Grams: c.grams, Country: c.country, Shipping: &post, Coupon: &catalogue.Coupon{Amount: c.off}})
+		bill, err := orders.Price(gross, orders.Purchase{
+			Lines:    []orders.Line{Line(1, c.goods, 22_00)},
+			Grams:    c.grams,
+			Country:  c.country,
+			Shipping: &post,
+			Coupon:   &catalogue.Coupon{Amount: c.off},
+		})
 		Equal(t, name+": refusal", CodeOf(err), c.refusal)
 		Equal(t, name, bill.Shipping, c.wants)
 	}
@@ -160,7 +184,8 @@ func TestRatesFollowTheGoods(t *testing.T) {
 	vat := func(country string, pickup bool) []tax.VAT {
 		method := Post(0)
 		method.Pickup = pickup
-		return Must(orders.Price(settings, orders.Purchase{Lines: []orders.Line{Line(1, 119_00, 22_00), Line(1, 11_00, 10_00)}, Country: country, Shipping: &method})).VAT
+		lines := []orders.Line{Line(1, 119_00, 22_00), Line(1, 11_00, 10_00)}
+		return Must(orders.Price(settings, orders.Purchase{Lines: lines, Country: country, Shipping: &method})).VAT
 	}
 	atHome := []tax.VAT{vatOf(22_00, 97_54, 21_46), vatOf(10_00, 10_00, 1_00)}
 	Equal(t, "to Germany", vat("DE", false), []tax.VAT{vatOf(19_00, 100_00, 19_00), vatOf(10_00, 10_00, 1_00)})
@@ -188,7 +213,9 @@ func TestACouponHasItsConditions(t *testing.T) {
 		"its end":                {catalogue.Coupon{Amount: 1, Valid: calendar.Period{Until: now}}, 0, check.CouponNotValid},
 		"used up":                {catalogue.Coupon{Amount: 1, MaxUses: 2, Uses: 2}, 0, check.CouponUsedUp},
 	} {
-		bill, err := orders.Price(gross, orders.Purchase{Lines: []orders.Line{Line(1, 10_05, 22_00)}, Country: "IT", Shipping: new(Post(5_00)), Coupon: &c.coupon, At: now})
+		bill, err := orders.Price(gross, orders.Purchase{
+			Lines: []orders.Line{Line(1, 10_05, 22_00)}, Country: "IT", Shipping: new(Post(5_00)), Coupon: &c.coupon, At: now,
+		})
 		Equal(t, name+": refusal", CodeOf(err), c.refusal)
 		Equal(t, name, bill.Discount, c.discount)
 	}
@@ -196,6 +223,7 @@ func TestACouponHasItsConditions(t *testing.T) {
 
 func TestTheLargestLinesAreRefusedRatherThanOverflowing(t *testing.T) {
 	t.Parallel()
-	_, err := orders.Price(net, orders.Purchase{Lines: slices.Repeat([]orders.Line{Line(check.MaxQuantity, check.MaxPrice, 99_99)}, check.MaxLines)})
+	lines := slices.Repeat([]orders.Line{Line(check.MaxQuantity, check.MaxPrice, 99_99)}, check.MaxLines)
+	_, err := orders.Price(net, orders.Purchase{Lines: lines})
 	Equal(t, "refusal", CodeOf(err), check.TotalTooLarge)
 }

@@ -15,7 +15,7 @@ type Series struct {
 // OrderSeries never starts anew.
 var OrderSeries = Series{Name: "order"}
 
-// SeriesOf returns those that are in use in a year.
+// SeriesOf returns the series that are in use in a year.
 func SeriesOf(year int) []Series {
 	return []Series{OrderSeries, {string(KindInvoice), year}, {string(KindCreditNote), year}}
 }
@@ -33,7 +33,8 @@ func (n NextNumber) CheckMove(to int64) error {
 		farthest = 1_000_000
 	}
 	if to < n.Number || to > n.Number+farthest {
-		return &check.Refusal{Code: check.NumberUsed, Detail: fmt.Sprintf("The next number must be between %d and %d.", n.Number, n.Number+farthest)}
+		detail := fmt.Sprintf("The next number must be between %d and %d.", n.Number, n.Number+farthest)
+		return &check.Refusal{Code: check.NumberUsed, Detail: detail}
 	}
 	return nil
 }

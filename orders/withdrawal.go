@@ -27,6 +27,8 @@ type WithdrawalRequest struct {
 	Email string
 }
 
+var _ Action = WithdrawalRequest{}
+
 // Check lists the malformed fields. It asks for no reason, and for no date: whether it came in time is the seller's to judge.
 func (r WithdrawalRequest) Check() (invalid check.Invalid) {
 	invalid.Line("name", r.Name, check.MaxNameLength)
@@ -47,7 +49,7 @@ func (r WithdrawalRequest) Names(o Order) bool {
 // maxWithdrawals keeps the form from being a way to mail strangers without end.
 const maxWithdrawals = 10
 
-// repeats returns the one of an order's withdrawals that covers the request's goods already, or the zero withdrawal.
+// repeats returns the earlier withdrawal that already covers the request's goods, or the zero withdrawal.
 func (r WithdrawalRequest) repeats(earlier []Withdrawal) Withdrawal {
 	for i, w := range earlier {
 		if w.Goods == "" || fold.Text(w.Goods) == fold.Text(r.Goods) || (i == maxWithdrawals-1 && r.Goods != "") {
@@ -72,7 +74,7 @@ func (r WithdrawalRequest) apply(c *change) error {
 	return nil
 }
 
-// LastWithdrawal returns the order's, or the zero withdrawal.
+// LastWithdrawal returns the order's newest withdrawal, or the zero withdrawal.
 func (f Facts) LastWithdrawal() Withdrawal { return lastOf(f.Withdrawals) }
 
 func lastOf[T any](records []T) (last T) {

@@ -132,7 +132,10 @@ func (tr *trader) someAction(order orders.Order) orders.Action {
 		orders.GiveRefund{Goods: goods, Amount: pick(random, 0, amount), ToCard: toCard},
 		orders.GiveRefund{Amount: amount, OwedAgain: random.IntN(2) == 0, ToCard: toCard},
 		orders.GiveRefund{Amount: 1 + amount/4, Restock: []orders.Item{{SKU: pick(random, order.Lines...).SKU, Quantity: 1}}, ToCard: toCard},
-		orders.CreditAndRefund{GiveCredit: pick(random, orders.GiveCredit{Goods: goods}, orders.GiveCredit{Amount: 1 + amount/8}), ToCard: toCard},
+		orders.CreditAndRefund{
+			GiveCredit: pick(random, orders.GiveCredit{Goods: goods}, orders.GiveCredit{Amount: 1 + amount/8}),
+			ToCard:     toCard,
+		},
 		pick[orders.Action](random, orders.Cancel{}, orders.Ship{}, orders.MarkDelivered{}, orders.IssueInvoice{}),
 		pick[orders.Action](random, orders.EndHold{}, orders.AddNote{Text: "Called"}, orders.DismissAlert{Kind: orders.AlertRefundFailed}),
 		orders.Reopen{},
@@ -311,7 +314,8 @@ func (tr *trader) checkShop() {
 		shown += row.Received - row.Refunded
 	}
 	Equal(tr.t, "the takings shown", shown, tr.books.Number(`select sum(min(paid - refunded, total - credited)) from orders`))
-	Equal(tr.t, "the coupon's uses", tr.books.Number(`select uses from coupons`), tr.books.Count(`orders where coupon != '' and status != 'cancelled'`))
+	Equal(tr.t, "the coupon's uses",
+		tr.books.Number(`select uses from coupons`), tr.books.Count(`orders where coupon != '' and status != 'cancelled'`))
 	Equal(tr.t, "verify", tr.failedClaims(), nil)
 }
 

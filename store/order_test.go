@@ -26,7 +26,8 @@ func (s *shop) orderCart(visitor string) {
 	cart := must(s, orderdb.AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1}))
 	must(s, settingsdb.EditSettings(OpenForOrders()))
 	must(s, settingsdb.SaveShippingMethod(Post(0)))
-	cart = must(s, orderdb.SetCartDetails(visitor, cart.ID, Details(), orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}))
+	choices := orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}
+	cart = must(s, orderdb.SetCartDetails(visitor, cart.ID, Details(), choices))
 	must(s, orderdb.ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart, "en")).Digest(), "en"))
 }
 
@@ -81,11 +82,12 @@ func TestTheFileHoldsTheRulesWithoutTheCode(t *testing.T) {
 	s.orderCart("visitor:a")
 	s.addClient()
 	for statement, constraint := range map[string]string{
-		`update orders set cart_id = (select min(id) from carts)`:                    "UNIQUE constraint failed: orders.cart_id",
-		`update orders set external_ref = 'x', client_id = (select id from clients)`: "UNIQUE constraint failed: orders.client_id, orders.external_ref",
-		`update events set outward_key = 'k'`:                                        "UNIQUE constraint failed: events.outward_key",
-		`update variants set stock = -1`:                                             "CHECK constraint failed: stock >= 0",
-		`update orders set total = 4.9`:                                              "cannot store REAL value in INTEGER column",
+		`update orders set cart_id = (select min(id) from carts)`: "UNIQUE constraint failed: orders.cart_id",
+		`update orders set external_ref = 'x',
+			client_id = (select id from clients)`: "UNIQUE constraint failed: orders.client_id, orders.external_ref",
+		`update events set outward_key = 'k'`: "UNIQUE constraint failed: events.outward_key",
+		`update variants set stock = -1`:      "CHECK constraint failed: stock >= 0",
+		`update orders set total = 4.9`:       "cannot store REAL value in INTEGER column",
 	} {
 		if err := s.books.Exec(statement); err == nil || !strings.Contains(err.Error(), constraint) {
 			t.Errorf("%s gave %v", statement, err)
@@ -107,7 +109,8 @@ func TestAnOrderAndItsDeliveriesCommitTogether(t *testing.T) {
 	OK(t, s.books.Exec(`drop trigger broken`))
 	OK(t, s.buy(key("k")).err)
 	s.books.WantOrders(1)
-	Equal(t, "deliveries", s.books.Column(`select t.id from deliveries join destinations t on t.number = destination_number`), []string{"subscribed"})
+	recipients := s.books.Column(`select t.id from deliveries join destinations t on t.number = destination_number`)
+	Equal(t, "deliveries", recipients, []string{"subscribed"})
 }
 
 func TestPagesAreNotShiftedByNewOrders(t *testing.T) {

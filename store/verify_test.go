@@ -33,9 +33,9 @@ func (s *shop) trade() {
 }
 
 func (s *shop) failedClaims() (claims []string) {
-	for verdict := range s.Verify(s.t.Context()) {
-		if len(verdict.Faults) > 0 {
-			claims = append(claims, verdict.Claim)
+	for result := range s.Verify(s.t.Context()) {
+		if len(result.Faults) > 0 {
+			claims = append(claims, result.Claim)
 		}
 	}
 	return claims

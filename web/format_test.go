@@ -122,7 +122,8 @@ func trade(t *testing.T, s *Shop) {
 	Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: "buyer@example.com", Withdrawal: withdrawal}))
 	id := s.API.PlaceWith(t, 2, `"payment_method": "card", "coupon": "TWO", "external_ref": "A-1", `+BillingMember).ID
 	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
-	s.API.AddSource(t, destination.ID).Tell("shipment-1", "order.shipped", time.Now(), fmt.Sprintf(`{"order_id": %q, "tracking": "RR1IT"}`, id))
+	shipment := fmt.Sprintf(`{"order_id": %q, "tracking": "RR1IT"}`, id)
+	s.API.AddSource(t, destination.ID).Tell("shipment-1", "order.shipped", time.Now(), shipment)
 	s.API.Act(t, id, "refunds", `{"amount": 500, "restock": [{"sku": "MUG", "quantity": 1}]}`)
 	s.API.Act(t, id, "credits", `{"amount": 100, "reason": "A chip"}`)
 	reopened := s.API.Place(t).ID

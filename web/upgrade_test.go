@@ -84,7 +84,8 @@ func oldOrders(t *testing.T, s *Shop) map[string]string {
 func owing(t *testing.T, s *Shop, id string) string {
 	t.Helper()
 	order := Decode[wire.Order](t, s.API.Get("/orders/"+id), http.StatusOK)
-	text := fmt.Sprintf("%s off, %s due, units %d %d", Euros(order.Credited), Euros(order.Due), order.Lines[0].Credited, order.Lines[1].Credited)
+	text := fmt.Sprintf("%s off, %s due, units %d %d",
+		Euros(order.Credited), Euros(order.Due), order.Lines[0].Credited, order.Lines[1].Credited)
 	for _, alert := range order.Alerts {
 		text += ", " + alert.Kind
 	}

@@ -51,7 +51,8 @@ func (a auditor) check() {
 	a.t.Helper()
 	ctx, cancel := context.WithTimeout(a.ctx, Patience)
 	defer cancel()
-	found, err := chromedp.Run(ctx, chromedp.Evaluate[[]string](a.axe+";"+audit, func(p *runtime.EvaluateParams) { p.AwaitPromise = new(true) }))
+	awaitPromise := func(p *runtime.EvaluateParams) { p.AwaitPromise = new(true) }
+	found, err := chromedp.Run(ctx, chromedp.Evaluate[[]string](a.axe+";"+audit, awaitPromise))
 	OK(a.t, err)
 	Equal(a.t, evaluate[string](a.tab, "location.pathname"), found, []string{})
 }
@@ -77,7 +78,8 @@ func (a auditor) checkWeight() {
 	bytes := evaluate[int](a.tab, loaded+`.filter((e) => !e.name.includes("/images/")).reduce((sum, e) => sum + e.decodedBodySize, 0)`)
 	a.t.Log(evaluate[string](a.tab, "location.pathname"), "weighs", bytes, "bytes")
 	Equal(a.t, "the page is light enough", bytes > 10_000 && bytes <= maxCheckoutBytes, true)
-	Equal(a.t, "what came from other hosts", evaluate[[]string](a.tab, loaded+`.map((e) => e.name).filter((url) => !url.startsWith(origin))`), []string{})
+	foreign := evaluate[[]string](a.tab, loaded+`.map((e) => e.name).filter((url) => !url.startsWith(origin))`)
+	Equal(a.t, "what came from other hosts", foreign, []string{})
 }
 
 // furnished is a demo that has one of everything.
@@ -88,10 +90,13 @@ func furnished(t *testing.T) *shoptest.Shop {
 	shoptest.Change(s, cataloguedb.AddPhotos("demo-moka", picture, picture))
 	shoptest.Change(s, cataloguedb.SetLogo(&picture))
 	shoptest.Change(s, settingsdb.EditSettings(orders.SettingsEdit{Accent: check.Some("#ffd400")}))
-	shoptest.Change(s, cataloguedb.EditVariant(catalogue.VariantEdit{SKU: "demo-moka-3", Sale: check.Some(&catalogue.SalePrice{Price: 19_00})}))
+	onSale := catalogue.VariantEdit{SKU: "demo-moka-3", Sale: check.Some(&catalogue.SalePrice{Price: 19_00})}
+	shoptest.Change(s, cataloguedb.EditVariant(onSale))
 	many := Product("SHOE", 50_00, 1)
 	for size := range strings.FieldsSeq("36 37 38 39 40 41 42 43 44") {
-		many.Variants = append(many.Variants, catalogue.VariantEdit{SKU: "SHOE-" + size, Price: check.Some[int64](50_00), Options: check.Some(map[string]string{"Size": size})})
+		many.Variants = append(many.Variants, catalogue.VariantEdit{
+			SKU: "SHOE-" + size, Price: check.Some[int64](50_00), Options: check.Some(map[string]string{"Size": size}),
+		})
 	}
 	s.Stock(many)
 	return s
@@ -99,7 +104,8 @@ func furnished(t *testing.T) *shoptest.Shop {
 
 func TestTheShopIsAccessibleAndLight(t *testing.T) {
 	s, a := furnished(t), newAuditor(t)
-	a.visit(s.URL, "/", "/categories/caffe", "/search?q=nothing", "/cart", "/nowhere", "/pages/terms", "/products/shoe", "/products/demo-tazzina", "/products/demo-moka")
+	a.visit(s.URL, "/", "/categories/caffe", "/search?q=nothing", "/cart", "/nowhere", "/pages/terms",
+		"/products/shoe", "/products/demo-tazzina", "/products/demo-moka")
 	a.click(`.add button`)
 	a.see("Your cart")
 	a.checkWeight()
@@ -110,7 +116,8 @@ func TestTheShopIsAccessibleAndLight(t *testing.T) {
 	a.fill("email", "b@example.com", "name", "Buyer", "line1", "Via Roma 1", "postal_code", "184", "city", "Roma")
 	a.click(`main button.wide`)
 	a.checkOnceItSays("Please correct")
-	a.fill("postal_code", "00184", "vat_id", "12345678903", "billing_line1", "Via Po 2", "billing_postal_code", "10124", "billing_city", "Torino")
+	a.fill("postal_code", "00184", "vat_id", "12345678903",
+		"billing_line1", "Via Po 2", "billing_postal_code", "10124", "billing_city", "Torino")
 	a.click(`main button.wide`)
 	a.see("Check and confirm")
 	a.checkWeight()
@@ -143,17 +150,21 @@ func TestTheAdminIsAccessible(t *testing.T) {
 	// One page of every kind that a link leads to.
 	seen := map[string]bool{}
 	for queue := []string{"/admin", "/admin/nowhere"}; len(queue) > 0; queue = queue[1:] {
-		if kind := particular.ReplaceAllString(queue[0], ""); !seen[kind] && !regexp.MustCompile(`lang=|/export/|/invoices/|/workflows/`).MatchString(kind) {
+		kind := particular.ReplaceAllString(queue[0], "")
+		if !seen[kind] && !regexp.MustCompile(`lang=|/export/|/invoices/|/workflows/`).MatchString(kind) {
 			seen[kind] = true
 			a.visit(s.URL, queue[0])
-			queue = append(queue, evaluate[[]string](a.tab, `[...document.querySelectorAll('a[href^="/admin"]')].map((link) => link.getAttribute("href"))`)...)
+			links := evaluate[[]string](a.tab, `[...document.querySelectorAll('a[href^="/admin"]')].map((link) => link.getAttribute("href"))`)
+			queue = append(queue, links...)
 		}
 	}
 	t.Log(len(seen), "pages were checked")
 	Equal(t, "the links were followed", len(seen) > 40, true)
 
 	for _, upload := range [][3]string{
-		{"/admin/import", priceList, "The file has 2 products"}, {"/admin/import", "a;b\n1;2", "from being imported"}, {"/admin/reconciliation", priceList, "Vino rosso"},
+		{"/admin/import", priceList, "The file has 2 products"},
+		{"/admin/import", "a;b\n1;2", "from being imported"},
+		{"/admin/reconciliation", priceList, "Vino rosso"},
 	} {
 		a.visit(s.URL, upload[0])
 		a.do(chromedp.SetUploadFiles(chromedp.CSS(`[type="file"]`), []string{fileWith(t, upload[1])}))

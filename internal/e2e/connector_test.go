@@ -59,8 +59,11 @@ func connectERP(t *testing.T, api Client, erp erptest.ERP, link *erptest.Link) (
 
 func stockForERP(t *testing.T, api Client) {
 	t.Helper()
-	for sku, terms := range map[string][2]string{"MUG": {"490", "22"}, "PEN": {"103", "22"}, "OIL": {"1299", "10"}, "BOOK": {"1550", "4"}, "CUP": {"500", "22"}, "SEED": {"250", "5"}} {
-		body := fmt.Sprintf(`{"name": %[1]q, "vat_rate": %[3]q, "variants": [{"sku": %[1]q, "price": %[2]s, "stock": null}]}`, sku, terms[0], terms[1])
+	for sku, terms := range map[string][2]string{
+		"MUG": {"490", "22"}, "PEN": {"103", "22"}, "OIL": {"1299", "10"}, "BOOK": {"1550", "4"}, "CUP": {"500", "22"}, "SEED": {"250", "5"},
+	} {
+		body := fmt.Sprintf(`{"name": %[1]q, "vat_rate": %[3]q, "variants": [{"sku": %[1]q, "price": %[2]s, "stock": null}]}`,
+			sku, terms[0], terms[1])
 		Equal(t, sku+" is on sale", api.Do("PUT /products/"+strings.ToLower(sku), body).Status < 300, true)
 	}
 }
@@ -71,7 +74,8 @@ func basket(email string, items ...orders.Item) string {
 	for _, item := range items {
 		lines = append(lines, fmt.Sprintf(`{"sku": %q, "quantity": %d}`, item.SKU, item.Quantity))
 	}
-	return strings.NewReplacer("buyer@example.com", email, `{"sku": "MUG", "quantity": 1}`, strings.Join(lines, ",")).Replace(OrderBody("MUG", 1))
+	replacer := strings.NewReplacer("buyer@example.com", email, `{"sku": "MUG", "quantity": 1}`, strings.Join(lines, ","))
+	return replacer.Replace(OrderBody("MUG", 1))
 }
 
 func (c *connected) order(email string, items ...orders.Item) wire.Order {
@@ -121,7 +125,9 @@ func wantOneSaleEach(t *testing.T, books Books, erp erptest.ERP) {
 func TestConnectorMakesSalesWithTheShopsTotals(t *testing.T) {
 	withEveryERP(t, func(t *testing.T, c *connected) {
 		Equal(t, "4 × 4.90", c.order("a_b@example.com", orders.Item{SKU: "MUG", Quantity: 4}).Total, 19_60)
-		c.order("A_B@Example.com", orders.Item{SKU: "PEN", Quantity: 17}, orders.Item{SKU: "MUG", Quantity: 3}, orders.Item{SKU: "OIL", Quantity: 7}, orders.Item{SKU: "BOOK", Quantity: 1})
+		c.order("A_B@Example.com",
+			orders.Item{SKU: "PEN", Quantity: 17}, orders.Item{SKU: "MUG", Quantity: 3},
+			orders.Item{SKU: "OIL", Quantity: 7}, orders.Item{SKU: "BOOK", Quantity: 1})
 		c.AwaitDeliveries()
 		c.order("axb@example.com", orders.Item{SKU: "PEN", Quantity: 1})
 		c.AwaitDeliveries()
@@ -225,7 +231,8 @@ func TestConnectorParksWhatTheOwnerMustMend(t *testing.T) {
 func TestConnectorPassesCorrectionsAndCancellationsOn(t *testing.T) {
 	withEveryERP(t, func(t *testing.T, c *connected) {
 		owner, order := c.SetUp(), c.orderOne("MUG")
-		const moved = `{"shipping_address": {"line1": "Via <Nuova> 2", "postal_code": "20121", "city": "Milano", "province": "MI", "country": "IT"}}`
+		const moved = `{"shipping_address":
+			{"line1": "Via <Nuova> 2", "postal_code": "20121", "city": "Milano", "province": "MI", "country": "IT"}}`
 		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+order.ID, moved), http.StatusOK)
 		Decode[wire.Order](t, c.API.Post("/orders/"+order.ID+"/cancel", "{}"), http.StatusOK)
 		c.AwaitDeliveries()
@@ -315,23 +322,27 @@ func TestConnectorCarriesShippingDiscountsAndInvoiceData(t *testing.T) {
 	withEveryERP(t, func(t *testing.T, c *connected) {
 		c.API.Do("PUT /shipping-methods/post", `{"name": "Post", "price": 999, "countries": ["IT"]}`)
 		c.API.Do("PUT /coupons/TEN", `{"percent": "10"}`)
-		const charges = `{"shipping_method": "post", "coupon": "TEN", "billing": {"name": "Esempio Srl", "vat_id": "123 456 700 17", "pec": "e@pec.example.it"},`
+		const charges = `{"shipping_method": "post", "coupon": "TEN",
+			"billing": {"name": "Esempio Srl", "vat_id": "123 456 700 17", "pec": "e@pec.example.it"},`
 		var last wire.Order
 		for _, email := range []string{"office@example.com", "boss@example.com"} {
-			body := charges + basket(email, orders.Item{SKU: "MUG", Quantity: 4}, orders.Item{SKU: "OIL", Quantity: 3}, orders.Item{SKU: "BOOK", Quantity: 1})[1:]
+			items := []orders.Item{{SKU: "MUG", Quantity: 4}, {SKU: "OIL", Quantity: 3}, {SKU: "BOOK", Quantity: 1}}
+			body := charges + basket(email, items...)[1:]
 			last = Decode[wire.Order](t, c.API.Post("/orders", body), http.StatusCreated)
 			c.AwaitDeliveries()
 		}
 		Equal(t, "the total", last.Total, 74_07-7_41+9_99)
 		c.order("office@example.com", orders.Item{SKU: "MUG", Quantity: 1})
-		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+last.ID, `{"billing": {"name": "Esempio Srl", "vat_id": "12345670017", "sdi_code": "abc1234"}}`), http.StatusOK)
+		newBilling := `{"billing": {"name": "Esempio Srl", "vat_id": "12345670017", "sdi_code": "abc1234"}}`
+		Decode[wire.Order](t, c.API.Do("PATCH /orders/"+last.ID, newBilling), http.StatusOK)
 		c.AwaitDeliveries()
 
 		wantOneSaleEach(t, c.Books, c.erp)
 		for i, words := range []string{"VAT IT12345670017; SDI 0000000; PEC e@pec.example.it", "SDI ABC1234"} {
 			Equal(t, "the note says "+words, strings.Contains(c.erp.Sales()[i].Note, words), true)
 		}
-		Equal(t, "one business and one private buyer", []int{c.erp.Customers("office@example.com"), c.erp.Customers("boss@example.com")}, []int{2, 0})
+		customers := []int{c.erp.Customers("office@example.com"), c.erp.Customers("boss@example.com")}
+		Equal(t, "one business and one private buyer", customers, []int{2, 0})
 		Equal(t, "findings", len(c.API.Reconcile(t, c.destination).Findings), 0)
 	})
 }

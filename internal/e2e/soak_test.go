@@ -162,11 +162,13 @@ func (s *siege) answered() (count int) {
 // setUp has the shop take cards, and invoice what is paid.
 func (s *siege) setUp() *practice.ERP {
 	t := s.t
-	Equal(t, "status", s.api.Do("PUT /products/mug", fmt.Sprintf(`{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": %d, "stock": %d}]}`, mugPrice, firstStock)).Status, 201)
+	mug := fmt.Sprintf(`{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": %d, "stock": %d}]}`, mugPrice, firstStock)
+	Equal(t, "status", s.api.Do("PUT /products/mug", mug).Status, 201)
 	s.api.OpenCheckout(t)
 	Equal(t, "status", s.api.Do("PATCH /settings", `{"invoicing": {"by": "semel", "on_payment": true}}`).Status, 200)
 	db := Must(store.Open(t.Context(), s.folder, store.Options{}))
-	Must(store.Apply(t.Context(), db, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true)))
+	stripeKeys := integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}
+	Must(store.Apply(t.Context(), db, integrationdb.SaveStripeAccount(stripeKeys, true)))
 	OK(t, db.Close())
 	erp, _ := s.api.ConnectPracticeERP(t, `"events": ["order.created", "order.paid", "order.refunded"]`)
 	return erp
@@ -193,7 +195,8 @@ func TestSoak(t *testing.T) {
 	defer s.over.Store(true)
 	random := rand.New(rand.NewPCG(*seed, 0))
 	for kill := 1; kill <= *kills; kill++ {
-		s.setFaults(erp, random.IntN(6) == 0, random.IntN(4) == 0, []stripetest.Fault{stripetest.Down, stripetest.LoseAnswer, stripetest.None}[min(random.IntN(6), 2)])
+		stripeFaults := []stripetest.Fault{stripetest.Down, stripetest.LoseAnswer, stripetest.None}
+		s.setFaults(erp, random.IntN(6) == 0, random.IntN(4) == 0, stripeFaults[min(random.IntN(6), 2)])
 		target := s.answered() + 1 + random.IntN(16)
 		Await(t, "more orders are answered", func() bool { return s.answered() >= target })
 		time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
@@ -224,7 +227,8 @@ func TestSoak(t *testing.T) {
 	wantSuccess(t, "reconcile", "--data", s.folder, "--stripe-url", s.stripe.URL)
 	interrupted := books.Count(`attempts where outcome = 'interrupted'`)
 	Equal(t, "the kills hit requests and deliveries", s.retries.Load() > 0 && interrupted > 0, true)
-	t.Logf("seed %d: %d kills, %d repeated requests; %d orders, %d payments (%d by card), %d refunds (%d to cards), %d invoices, %d credit notes; "+
+	t.Logf("seed %d: %d kills, %d repeated requests; "+
+		"%d orders, %d payments (%d by card), %d refunds (%d to cards), %d invoices, %d credit notes; "+
 		"%d deliveries in %d attempts, %d cut by a kill; %d documents in the ERP",
 		*seed, *kills, s.retries.Load(), len(s.told), books.Count("payments"), len(s.cardPages), books.Count("refunds"), len(s.stripe.Refunds()),
 		books.Count(`invoices where kind = 'invoice'`), books.Count(`invoices where kind = 'credit_note'`),
@@ -238,7 +242,8 @@ func (s *siege) wantOrdersToAgree(books Books, erp *practice.ERP) {
 	Equal(t, "stock", books.Stock("MUG"), firstStock-sold)
 	Equal(t, "deliveries that are not done", books.Count(`deliveries where state not in ('confirmed', 'delivered')`), 0)
 	// A visitor whose very first answer was lost has no cookie, and so comes back as another.
-	Equal(t, "keys left in progress", books.Count(`keys where state = 'in_progress' and (scope not like 'visitor:%' or scope in (select visitor from carts))`), 0)
+	inProgress := books.Count(`keys where state = 'in_progress' and (scope not like 'visitor:%' or scope in (select visitor from carts))`)
+	Equal(t, "keys left in progress", inProgress, 0)
 	stored := func(column string) map[string]string {
 		byKey := map[string]string{}
 		for _, row := range books.Column(`select key || ' ' || ` + column + ` from orders`) {
@@ -258,7 +263,8 @@ func (s *siege) wantOrdersToAgree(books Books, erp *practice.ERP) {
 		booked[document.Key] = document.OrderID + " " + document.Name
 	}
 	Equal(t, "documents", int64(len(documents)), sold)
-	Equal(t, "the ERP's books", booked, stored(`id || ' ' || (select document from deliveries where order_number = orders.number and sequence = 1)`))
+	Equal(t, "the ERP's books", booked,
+		stored(`id || ' ' || (select document from deliveries where order_number = orders.number and sequence = 1)`))
 }
 
 func (s *siege) wantMoneyToAgree(books Books) {
@@ -267,8 +273,12 @@ func (s *siege) wantMoneyToAgree(books Books) {
 	Equal(t, "refunds that were not made", books.Column(`select state || ': ' || failure from refunds where state != 'succeeded'`), nil)
 	byCard := int64(len(s.cardPages)) * mugPrice
 	Equal(t, "paid by hand, paid by card, and refunded",
-		[]int64{sum(`payments where not by_card`), sum(`payments where by_card`), sum(`refunds where state = 'succeeded'`)}, []int64{s.paid, byCard, s.refunded})
+		[]int64{sum(`payments where not by_card`), sum(`payments where by_card`), sum(`refunds where state = 'succeeded'`)},
+		[]int64{s.paid, byCard, s.refunded})
 	Equal(t, "what Stripe holds", s.stripe.Balance(), byCard-sum(`refunds where card_payment != ''`))
-	Equal(t, "invoiced, and credited", []int64{sum(`(select total amount from invoices where kind = 'invoice')`), sum(`(select total amount from invoices where kind = 'credit_note')`)},
+	Equal(t, "invoiced, and credited", []int64{
+		sum(`(select total amount from invoices where kind = 'invoice')`),
+		sum(`(select total amount from invoices where kind = 'credit_note')`),
+	},
 		[]int64{s.paid, sum(`refunds where card_payment = ''`)})
 }

@@ -44,7 +44,8 @@ func (c Client) ConnectPracticeERP(t testing.TB, members ...string) (*practice.E
 	t.Helper()
 	mux := http.NewServeMux()
 	site := httptest.NewServer(mux)
-	destination := c.Connect(t, site.URL+"/orders", append(members, `"expects_receipt": true`, fmt.Sprintf(`"reconcile_url": "%s/documents"`, site.URL))...)
+	members = append(members, `"expects_receipt": true`, fmt.Sprintf(`"reconcile_url": "%s/documents"`, site.URL))
+	destination := c.Connect(t, site.URL+"/orders", members...)
 	erp := testkit.Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: destination.Secret}))
 	mux.Handle("/orders", erp)
 	mux.HandleFunc("/documents", erp.ServeLedger)
@@ -65,7 +66,8 @@ func (s *Shop) Events(orderID string) []string {
 
 // TakeCards sets Stripe up.
 func (s *Shop) TakeCards() {
-	Change(s, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}, true))
+	keys := integration.StripeAccount{SecretKey: stripetest.SecretKey, WebhookSecret: stripetest.WebhookSecret}
+	Change(s, integrationdb.SaveStripeAccount(keys, true))
 }
 
 // Invoice makes Semel the one who invoices.

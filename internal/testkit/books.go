@@ -87,17 +87,28 @@ func (b Books) WantOrders(want int64) {
 func (b Books) audit() {
 	b.t.Helper()
 	for fault, query := range map[string]string{
-		"damage":                    `select * from pragma_integrity_check where integrity_check != 'ok'`,
-		"dangling references":       `select "table" from pragma_foreign_key_check`,
-		"stock without its reasons": `select sku from variants v where coalesce(stock, 0) != (select total(change) from stock_movements where sku = v.sku)`,
-		"a gap in the numbers":      `select max(number) from orders having max(number) != count(*) and not exists (select 1 from number_jumps)`,
-		"orders without an event":   `select id from orders where number not in (select order_number from events where sequence = 1)`,
-		"totals that differ":        `select id from orders o where total != (select total(net + tax) from order_vat where order_number = o.number)`,
-		"payments that differ":      `select id from orders o where paid != (select total(amount) from payments where order_number = o.number and voided_at = 0)`,
-		"refunds that differ":       `select id from orders o where (refunded, refunding) != (select total(amount * (state = 'succeeded')), total(amount * (state = 'pending')) from refunds where order_number = o.number)`,
-		"credit beyond an invoice":  `select order_number from invoices group by 1 having sum(iif(kind = 'invoice', total, -total)) < 0`,
-		"counts that differ":        `select 1 from (select total(orders) n, total(takings) t from hourly_counts) where (n, t) != (select count(*), (select total(net + tax) from takings) from orders)`,
-		"attempts without a record": `select id from deliveries d where attempts != (select nullif(count(*), 0) from attempts where delivery_number = d.number)`,
+		"damage":              `select * from pragma_integrity_check where integrity_check != 'ok'`,
+		"dangling references": `select "table" from pragma_foreign_key_check`,
+		"stock without its reasons": `
+			select sku from variants v where coalesce(stock, 0) != (select total(change) from stock_movements where sku = v.sku)`,
+		"a gap in the numbers": `
+			select max(number) from orders having max(number) != count(*) and not exists (select 1 from number_jumps)`,
+		"orders without an event": `
+			select id from orders where number not in (select order_number from events where sequence = 1)`,
+		"totals that differ": `
+			select id from orders o where total != (select total(net + tax) from order_vat where order_number = o.number)`,
+		"payments that differ": `
+			select id from orders o where paid != (select total(amount) from payments where order_number = o.number and voided_at = 0)`,
+		"refunds that differ": `
+			select id from orders o where (refunded, refunding) != (
+				select total(amount * (state = 'succeeded')), total(amount * (state = 'pending')) from refunds where order_number = o.number)`,
+		"credit beyond an invoice": `
+			select order_number from invoices group by 1 having sum(iif(kind = 'invoice', total, -total)) < 0`,
+		"counts that differ": `
+			select 1 from (select total(orders) n, total(takings) t from hourly_counts)
+			where (n, t) != (select count(*), (select total(net + tax) from takings) from orders)`,
+		"attempts without a record": `
+			select id from deliveries d where attempts != (select nullif(count(*), 0) from attempts where delivery_number = d.number)`,
 	} {
 		Equal(b.t, fault, b.Column(query), nil)
 	}

@@ -17,7 +17,9 @@ const mostArguments = 100
 var (
 	isQuery = regexp.MustCompile(`^\s*(select|insert|update|delete|with)\b`)
 	// A virtual table is read whole unless its index is given a match or a row.
-	wholeRead = regexp.MustCompile(`^(?:SCAN (\w+)(?: USING (?:COVERING )?INDEX (\w+)| VIRTUAL TABLE INDEX \d+:)?(?: LEFT-JOIN| EXISTS)?$|SEARCH (\w+) USING AUTOMATIC)`)
+	wholeRead = regexp.MustCompile(`^(?:` +
+		`SCAN (\w+)(?: USING (?:COVERING )?INDEX (\w+)| VIRTUAL TABLE INDEX \d+:)?(?: LEFT-JOIN| EXISTS)?$` +
+		`|SEARCH (\w+) USING AUTOMATIC)`)
 )
 
 // Scans returns the steps of a statement's plan that read all of a growing table. A partial index
@@ -33,7 +35,12 @@ func (b Books) Scans(statement string) (scans []string) {
 	for rows.Next() {
 		var step string
 		OK(b.t, rows.Scan(new(int), new(int), new(int), &step))
-		if m := wholeRead.FindStringSubmatch(step); m != nil && b.grows(statement, m[1]+m[3]) && b.Count(`sqlite_schema where name = ? and sql like '% where %'`, m[2]) == 0 {
+		match := wholeRead.FindStringSubmatch(step)
+		if match == nil {
+			continue
+		}
+		table, index := match[1]+match[3], match[2]
+		if b.grows(statement, table) && b.Count(`sqlite_schema where name = ? and sql like '% where %'`, index) == 0 {
 			scans = append(scans, step)
 		}
 	}

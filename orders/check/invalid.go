@@ -33,8 +33,8 @@ type FieldError struct {
 	Message string // completes a sentence that starts with the field
 }
 
-// Invalid lists what is malformed in a request. Unlike a [Refusal] it depends
-// on no stored state, so it is never stored and leaves the request's key free.
+// Invalid lists what is malformed in a request. Unlike a [Refusal] it is never
+// stored under the request's key, so the key stays free for a corrected request.
 type Invalid []FieldError
 
 func (v Invalid) Error() string {
@@ -66,7 +66,7 @@ func (v *Invalid) Within(path string, part Invalid) {
 	}
 }
 
-// WithinItem is within for one item of a list.
+// WithinItem is [Invalid.Within] for one item of a list.
 func (v *Invalid) WithinItem(list string, index int, part Invalid) {
 	if len(part) > 0 {
 		v.Within(fmt.Sprintf("%s[%d]", list, index), part)
@@ -96,6 +96,7 @@ func (v *Invalid) OptionalLine(field, text string, limit int) bool {
 	return false
 }
 
+// SpaceForLineBreaks turns line breaks and tabs into spaces, so that text of several lines can be checked as one.
 var SpaceForLineBreaks = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
 
 // Paragraphs checks optional text that may have several lines.
@@ -140,7 +141,6 @@ func isEmail(text string) bool {
 	return err == nil && parsed.Address == text && strings.Contains(text[strings.LastIndex(text, "@"):], ".")
 }
 
-// Count checks the length of a list.
 // Country checks a required country code.
 func (v *Invalid) Country(field, code string) {
 	if !IsCountry(code) {

@@ -142,7 +142,7 @@ func (d *Delivery) Conclude(attempt Attempt, schedule Schedule) {
 	}
 }
 
-// Retry is a person's order to send the event again, now.
+// Retry sends the event again now, at a person's request.
 func (d *Delivery) Retry(to Destination, now time.Time) error {
 	if d.Erased {
 		return orders.BuyerErased(d.OrderID)
@@ -187,7 +187,7 @@ func (d *Delivery) Resend(to Destination, now time.Time) error {
 	return d.Retry(to, now)
 }
 
-// MarkArrived is a person's word that the destination has the event. Unlike Skip, it lets the order's later events go on.
+// MarkArrived records that a person has found the event at the destination. Unlike Skip, it lets the order's later events go on.
 func (d *Delivery) MarkArrived(now time.Time) error {
 	if d.State != Parked {
 		return &check.Refusal{Code: check.DeliveryNotParked, OrderID: d.OrderID, Detail: "Only a parked delivery can be marked as arrived."}
@@ -196,7 +196,7 @@ func (d *Delivery) MarkArrived(now time.Time) error {
 	return nil
 }
 
-// Skip is a person's order to give the event up.
+// Skip gives the event up, at a person's request.
 func (d *Delivery) Skip() error {
 	if !d.State.Unfinished() {
 		return &check.Refusal{Code: check.DeliveryFinished, OrderID: d.OrderID, Detail: "This delivery is " + string(d.State) + " already."}
@@ -211,7 +211,8 @@ func (d *Delivery) Skip() error {
 // is there a reason for a new key.
 func (d *Delivery) Replace(byDeliveryID string) error {
 	if d.ParkReason != ParkedRefused || d.IsMail() {
-		return &check.Refusal{Code: check.DeliveryNotRefused, OrderID: d.OrderID, Detail: "Only a delivery that its destination refused can be reissued."}
+		detail := "Only a delivery that its destination refused can be reissued."
+		return &check.Refusal{Code: check.DeliveryNotRefused, OrderID: d.OrderID, Detail: detail}
 	}
 	d.ReplacedBy = byDeliveryID
 	return d.Skip()

@@ -26,7 +26,9 @@ func (k DestinationKind) Title() string { return strings.ToUpper(string(k[:1])) 
 
 // erpEvents are those that change a sale.
 func erpEvents() []orders.EventType {
-	return []orders.EventType{orders.OrderCreated, orders.OrderUpdated, orders.OrderCancelled, orders.OrderCreditRecorded, orders.OrderReopened}
+	return []orders.EventType{
+		orders.OrderCreated, orders.OrderUpdated, orders.OrderCancelled, orders.OrderCreditRecorded, orders.OrderReopened,
+	}
 }
 
 // ERPSettings say how a connector signs in, and how it translates an order.

@@ -22,8 +22,8 @@ type LastComparison struct {
 }
 
 // CheckResumable refuses until each ledger has been asked. One that failed counts: its system may be gone for good.
-func (a RestoreReview) CheckResumable() error {
-	for _, c := range a.Comparisons {
+func (r RestoreReview) CheckResumable() error {
+	for _, c := range r.Comparisons {
 		if c.Destination.HasLedger() && !c.Destination.Paused && c.Run.ID == "" {
 			return &check.Refusal{Code: check.NotReconciled, Detail: fmt.Sprintf("The shop has not been compared with %q yet.", c.Destination.Name)}
 		}

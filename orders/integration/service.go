@@ -137,13 +137,24 @@ type StripeAccount struct{ SecretKey, WebhookSecret string }
 // Check lists the malformed fields. An empty one stays as it is.
 func (a StripeAccount) Check() (invalid check.Invalid) {
 	hasPrefix := func(field, text string, prefixes ...string) {
-		if invalid.OptionalLine(field, text, check.MaxReferenceLength) && text != "" && !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) }) {
+		if !invalid.OptionalLine(field, text, check.MaxReferenceLength) || text == "" {
+			return
+		}
+		if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) }) {
 			invalid.Add(field, "must start with "+prefixes[0])
 		}
 	}
 	hasPrefix("api_password", a.SecretKey, "sk_", "rk_")
 	hasPrefix("webhook_password", a.WebhookSecret, "whsec_")
 	return invalid
+}
+
+// CheckComplete refuses an account that lacks one of its two keys.
+func (a StripeAccount) CheckComplete() error {
+	if a.SecretKey == "" || a.WebhookSecret == "" {
+		return &check.Refusal{Code: check.KeysNeeded, Detail: "Stripe needs both its secret key and its webhook's secret."}
+	}
+	return nil
 }
 
 // IsTest reports whether the keys move no real money.

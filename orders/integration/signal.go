@@ -28,7 +28,7 @@ type Stuck struct {
 // Total is the signal "stuck".
 func (s Stuck) Total() int64 { return s.Keys + s.Parked + s.Overdue }
 
-// Signals show the promise at work.
+// Signals count what keeps an order from being lost or doubled.
 type Signals struct {
 	Counts // since the shop was opened
 

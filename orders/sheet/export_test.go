@@ -31,10 +31,16 @@ func awkwardShop(t *testing.T, currency string) *shop {
 	for i, text := range awkward {
 		sale := &catalogue.SalePrice{Price: int64(i), During: calendar.Period{Until: s.Now().Add(1500 * time.Millisecond)}}
 		s.save(catalogue.ProductEdit{
-			Slug: fmt.Sprint("p.", i), Name: check.Some(text), Description: check.Some(text + "\n\n" + text), Categories: check.Some([]string{text, "All"}),
-			VATRate: check.Some([]tax.Rate{0, 90, 5_50, 22_00}[i%4]), Published: check.Some(i%2 == 0),
+			Slug:        fmt.Sprint("p.", i),
+			Name:        check.Some(text),
+			Description: check.Some(text + "\n\n" + text),
+			Categories:  check.Some([]string{text, "All"}),
+			VATRate:     check.Some([]tax.Rate{0, 90, 5_50, 22_00}[i%4]), Published: check.Some(i%2 == 0),
 			Variants: []catalogue.VariantEdit{
-				{SKU: text, Price: check.Some[int64](1234), Sale: check.Some(sale), Barcode: check.Some(text), Options: check.Some(map[string]string{text: text, "Size": "M"})},
+				{
+					SKU: text, Price: check.Some[int64](1234), Sale: check.Some(sale), Barcode: check.Some(text),
+					Options: check.Some(map[string]string{text: text, "Size": "M"}),
+				},
 				{SKU: fmt.Sprint("OTHER-", i), Price: check.Some[int64](7), Stock: check.Some(new(int64(i * 1000))), Weight: check.Some[int64](1500)},
 			},
 		})
@@ -67,7 +73,9 @@ func TestNoExportedCellIsAFormula(t *testing.T) {
 	book := Must(excelize.OpenReader(strings.NewReader(s.export(sheet.XLSX))))
 	last := fmt.Sprint(2 * len(awkward))
 	Equal(t, "the name, its formula, and the price", []string{
-		Must(book.GetCellValue("Products", "B"+last)), Must(book.GetCellFormula("Products", "B"+last)), Must(book.GetCellValue("Products", "D"+last)),
+		Must(book.GetCellValue("Products", "B"+last)),
+		Must(book.GetCellFormula("Products", "B"+last)),
+		Must(book.GetCellValue("Products", "D"+last)),
 	}, []string{"=1+1", "", "12.34"})
 }
 

@@ -80,7 +80,11 @@ type CreditInput struct {
 
 // Action checks the input and converts it.
 func (in CreditInput) Action() (orders.Action, error) {
-	goods := orders.Goods{Lines: each(in.Lines, LineQuantityInput.lineQuantity), Shipping: in.Shipping, WrittenOff: !editOf(in.Restock).Or(true)}
+	goods := orders.Goods{
+		Lines:      each(in.Lines, LineQuantityInput.lineQuantity),
+		Shipping:   in.Shipping,
+		WrittenOff: !editOf(in.Restock).Or(true),
+	}
 	action := orders.GiveCredit{Goods: goods, Amount: in.Amount, Reason: in.Reason}
 	return in.Guard(action), action.Check().Err()
 }

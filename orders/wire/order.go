@@ -114,5 +114,9 @@ func (o Order) Bill() orders.Bill {
 
 // Details converts back whom the order is for.
 func (o Order) Details() orders.Details {
-	return orders.Details{Customer: orders.Customer(o.Customer), ShippingAddress: orders.Address(o.ShippingAddress), Billing: o.Billing.Billing()}
+	return orders.Details{
+		Customer:        orders.Customer(o.Customer),
+		ShippingAddress: orders.Address(o.ShippingAddress),
+		Billing:         o.Billing.Billing(),
+	}
 }

@@ -40,7 +40,11 @@ func (in OrderInput) Draft(clientID string) (orders.Draft, error) {
 		Details: orders.Details{Customer: orders.Customer(in.Customer), ShippingAddress: orders.Address(in.ShippingAddress)},
 		Origin:  orders.Origin{ClientID: clientID, ExternalRef: in.ExternalRef},
 		Items:   each(in.Lines, LineInput.item),
-		Choices: orders.Choices{ShippingMethod: in.ShippingMethod, PaymentMethod: orders.PaymentMethod(in.PaymentMethod), Coupon: catalogue.CouponCode(in.Coupon)},
+		Choices: orders.Choices{
+			ShippingMethod: in.ShippingMethod,
+			PaymentMethod:  orders.PaymentMethod(in.PaymentMethod),
+			Coupon:         catalogue.CouponCode(in.Coupon),
+		},
 	}
 	if in.Billing != nil {
 		draft.Details = draft.WithBilling(in.Billing.billing())

@@ -25,7 +25,13 @@ type SourceWithSecret struct {
 
 // NewSource converts a source.
 func NewSource(s integration.Source) Source {
-	return Source{ID: s.ID, Name: s.Name, DestinationID: orNull(s.DestinationID), OldSecretUntil: timeOrNull(s.OverlapUntil), CreatedAt: s.CreatedAt}
+	return Source{
+		ID:             s.ID,
+		Name:           s.Name,
+		DestinationID:  orNull(s.DestinationID),
+		OldSecretUntil: timeOrNull(s.OverlapUntil),
+		CreatedAt:      s.CreatedAt,
+	}
 }
 
 // NewSourceWithSecret converts a source whose secret was just made.

@@ -53,7 +53,9 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 	return task, err
 }
 
-func insertAttempt(tx *shopdb.Tx, row sqlite.Numbered[integration.Delivery], destination integration.Destination) (integration.Message, error) {
+func insertAttempt(
+	tx *shopdb.Tx, row sqlite.Numbered[integration.Delivery], destination integration.Destination,
+) (integration.Message, error) {
 	delivery := &row.Record
 	if delivery.Attempts > 1 {
 		tx.Counts.Retries++
@@ -67,13 +69,15 @@ func insertAttempt(tx *shopdb.Tx, row sqlite.Numbered[integration.Delivery], des
 	}
 	message, err := shopdb.Get(tx.Conn, "event", func(m *integration.Message) []any { return []any{&m.EventID, &m.Key, &m.Body} },
 		`select id, outward_key, body from events where id = ?`, delivery.EventID)
+	if err != nil {
+		return integration.Message{}, err
+	}
 	message.DeliveryID = delivery.ID
 	message.OrderID = delivery.OrderID
 	message.Destination = destination
 	message.Attempt = delivery.Attempts
 	message.StartedAt = tx.Now
 	switch {
-	case err != nil:
 	case destination.Kind.IsERP():
 		return withSaleFacts(tx.Conn, message, row.Number)
 	case destination.Kind.IsMail():
@@ -88,14 +92,17 @@ func withSaleFacts(c *sqlite.Conn, message integration.Message, deliveryNumber i
 		return message, err
 	}
 	message.TimeZone = settings.TimeZone
-	_, err = shopdb.Get(c, "delivery", func(*struct{}) []any { return []any{&message.Document, &message.Outdated} }, `
+	columns := func(*struct{}) []any { return []any{&message.Document, &message.Outdated} }
+	_, err = shopdb.Get(c, "delivery", columns, `
 		select coalesce(max(other.document), ''), coalesce(max(other.sequence > this.sequence and other.state = 'pending'), false)
 		from deliveries this join deliveries other using (order_number, destination_number) where this.number = ?`, deliveryNumber)
 	return message, err
 }
 
 // FinishAttempt records what came of an attempt, and returns the delivery as that leaves it.
-func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, result integration.Result, schedule integration.Schedule) (delivery integration.Delivery, err error) {
+func (s *Store) FinishAttempt(
+	ctx context.Context, message integration.Message, result integration.Result, schedule integration.Schedule,
+) (delivery integration.Delivery, err error) {
 	err = s.db.Write(ctx, func(tx *shopdb.Tx) error {
 		destination, err := getDestination(tx.Conn, message.Destination.ID)
 		if err != nil {
@@ -121,7 +128,9 @@ func (s *Store) FinishAttempt(ctx context.Context, message integration.Message, 
 	return delivery, err
 }
 
-func finishAttempt(tx *shopdb.Tx, deliveryID string, attempt integration.Attempt, schedule integration.Schedule) (integration.Delivery, error) {
+func finishAttempt(
+	tx *shopdb.Tx, deliveryID string, attempt integration.Attempt, schedule integration.Schedule,
+) (integration.Delivery, error) {
 	row, err := GetDelivery(tx.Conn, deliveryID)
 	if err != nil {
 		return integration.Delivery{}, err
@@ -174,9 +183,13 @@ func (s *Store) Attempts(ctx context.Context, deliveryID string, paging shopdb.P
 	})
 }
 
+// ListAttempts returns a page of a delivery's attempts, newest first.
 func ListAttempts(c *sqlite.Conn, deliveryNumber int64, paging shopdb.Paging) (shopdb.Page[integration.Attempt], error) {
 	return shopdb.QueryPage(c, paging, sqlite.WithNumber(func(a *integration.Attempt) []any {
-		return []any{&a.Number, sqlite.Time(&a.StartedAt), sqlite.Time(&a.FinishedAt), &a.Outcome, &a.Status, &a.Answer, &a.Obstacle.Kind, &a.Obstacle.Subject}
+		return []any{
+			&a.Number, sqlite.Time(&a.StartedAt), sqlite.Time(&a.FinishedAt),
+			&a.Outcome, &a.Status, &a.Answer, &a.Obstacle.Kind, &a.Obstacle.Subject,
+		}
 	}), `
 		select number, number, started_at, finished_at, outcome, status, answer, obstacle, subject from attempts
 		where delivery_number = ? and number < ? order by number desc limit ?`, deliveryNumber)

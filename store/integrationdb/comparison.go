@@ -19,16 +19,21 @@ const ComparisonBatch = 250
 // The reasons why a ledger is not compared.
 var (
 	ErrRunEnded  = errors.New("the run was ended by a restart of the shop")
-	ErrNoneKnown = errors.New("no row of the file names an order of this shop: check that the reference column holds Semel's order number, id or key")
+	ErrNoneKnown = errors.New("no row of the file names an order of this shop: " +
+		"check that the reference column holds Semel's order number, id or key")
 )
 
-// checkRunning is the fence of a run's writes: a run that was ended loses its rows, and must conclude nothing from that.
+// checkRunning guards each of a run's writes. A run that was ended has lost its ledger rows, and would find every order missing.
 func checkRunning(tx *shopdb.Tx, run Run) error {
-	state, err := shopdb.Get(tx.Conn, "reconciliation", sqlite.Single[integration.RunState], `select state from reconciliations where number = ?`, run.number)
-	if err == nil && state != integration.RunRunning {
-		err = ErrRunEnded
+	state, err := shopdb.Get(tx.Conn, "reconciliation", sqlite.Single[integration.RunState],
+		`select state from reconciliations where number = ?`, run.number)
+	if err != nil {
+		return err
 	}
-	return err
+	if state != integration.RunRunning {
+		return ErrRunEnded
+	}
+	return nil
 }
 
 // CopyLedger keeps some rows of a run's ledger until it has been read whole.
@@ -43,7 +48,8 @@ func (s *Store) CopyLedger(ctx context.Context, run Run, documents []integration
 			if err != nil {
 				return err
 			}
-			rows, err := tx.Change(`insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?) on conflict do nothing`,
+			rows, err := tx.Change(`
+				insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?) on conflict do nothing`,
 				run.number, order.Number, order.Record, document.Name, document.Total)
 			if err != nil {
 				return err
@@ -74,7 +80,8 @@ func findReferencedOrder(c *sqlite.Conn, run Run, reference string) (order sqlit
 func (s *Store) Compare(ctx context.Context, run Run) error {
 	if run.FileName != "" {
 		anyKnown, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (bool, error) {
-			return shopdb.Get(c, "row", sqlite.Single[bool], `select exists (select 1 from ledger_rows where run_number = ? and order_number > 0)`, run.number)
+			return shopdb.Get(c, "row", sqlite.Single[bool],
+				`select exists (select 1 from ledger_rows where run_number = ? and order_number > 0)`, run.number)
 		})
 		if err != nil {
 			return err
@@ -137,14 +144,23 @@ func readComparisons(c *sqlite.Conn, run Run, after int64) ([]comparedOrder, err
 		from orders o left join deliveries d
 			on d.order_number = o.number and d.destination_number = ?1 and d.sequence = 1 and d.replaced_by = ''
 		where o.number > ?2 order by o.number limit ?3`, run.destinationNumber, after, ComparisonBatch)
-	for i := 0; err == nil && i < len(batch); i++ {
-		batch[i].InPeriod, batch[i].Tolerance = run.Period.Includes(batch[i].placedAt), run.kind.Tolerance(batch[i].lines)
-		batch[i].Documents, err = ledgerDocuments(c, run, batch[i].number, batch[i].id)
-		if err == nil && run.kind == integration.Stripe {
-			err = readCardComparison(c, run, &batch[i])
+	if err != nil {
+		return nil, err
+	}
+	for i := range batch {
+		order := &batch[i]
+		order.InPeriod = run.Period.Includes(order.placedAt)
+		order.Tolerance = run.kind.Tolerance(order.lines)
+		if order.Documents, err = ledgerDocuments(c, run, order.number, order.id); err != nil {
+			return nil, err
+		}
+		if run.kind == integration.Stripe {
+			if err := readCardComparison(c, run, order); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return batch, err
+	return batch, nil
 }
 
 func ledgerDocuments(c *sqlite.Conn, run Run, orderNumber int64, reference string) ([]integration.Document, error) {
@@ -165,8 +181,11 @@ func judgeOrders(tx *shopdb.Tx, run Run, batch []comparedOrder) error {
 				return err
 			}
 		}
-		for i := 0; order.hasFinding && i < len(gone); i++ {
-			if err := resolveFinding(tx, run.destinationNumber, order.number, gone[i]); err != nil {
+		if !order.hasFinding {
+			continue
+		}
+		for _, kind := range gone {
+			if err := resolveFinding(tx, run.destinationNumber, order.number, kind); err != nil {
 				return err
 			}
 		}
@@ -180,20 +199,20 @@ func (s *Store) compareUnknown(ctx context.Context, run Run) error {
 			return 0, err
 		}
 		references, err := sqlite.All(tx.Conn, sqlite.Single[string], `
-			select distinct reference from ledger_rows where run_number = ? and order_number = 0 order by reference limit ?`, run.number, shopdb.SweepBatch)
-		for i := 0; err == nil && i < len(references); i++ {
-			unknown := difference{reference: references[i], kind: integration.FoundUnknown}
-			if unknown.documents, err = ledgerDocuments(tx.Conn, run, 0, unknown.reference); err == nil {
-				err = noteFinding(tx, run, unknown)
-			}
-			if err == nil {
-				err = tx.Exec(`delete from ledger_rows indexed by ledger_rows_by_order where run_number = ? and order_number = 0 and reference = ?`, run.number, unknown.reference)
+			select distinct reference from ledger_rows where run_number = ? and order_number = 0 order by reference limit ?`,
+			run.number, shopdb.SweepBatch)
+		if err != nil {
+			return 0, err
+		}
+		for _, reference := range references {
+			if err := noteUnknown(tx, run, reference); err != nil {
+				return 0, err
 			}
 		}
-		return int64(len(references)), err
+		return int64(len(references)), nil
 	})
 	if err != nil || run.Period != (calendar.Period{}) {
-		// Only a ledger of all time shows that a stranger's document is gone.
+		// Only a ledger of all time can show that an unknown document is gone.
 		return err
 	}
 	return s.db.Write(ctx, func(tx *shopdb.Tx) error {
@@ -203,6 +222,19 @@ func (s *Store) compareUnknown(ctx context.Context, run Run) error {
 	})
 }
 
+// noteUnknown makes a finding of a reference that names no order. It deletes the ledger's rows for it, so that the next batch moves on.
+func noteUnknown(tx *shopdb.Tx, run Run, reference string) error {
+	documents, err := ledgerDocuments(tx.Conn, run, 0, reference)
+	if err != nil {
+		return err
+	}
+	if err := noteFinding(tx, run, difference{reference: reference, kind: integration.FoundUnknown, documents: documents}); err != nil {
+		return err
+	}
+	return tx.Exec(`delete from ledger_rows indexed by ledger_rows_by_order where run_number = ? and order_number = 0 and reference = ?`,
+		run.number, reference)
+}
+
 // readCardComparison adds what the shop has booked. An order that was touched since the run began, or may be any moment, cannot be judged.
 func readCardComparison(c *sqlite.Conn, run Run, order *comparedOrder) (err error) {
 	order.booked, err = sqlite.All(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
@@ -210,11 +242,13 @@ func readCardComparison(c *sqlite.Conn, run Run, order *comparedOrder) (err erro
 			select coalesce(sum(amount), 0) from refunds
 			where order_number = p.order_number and card_payment = p.reference and state != 'failed' and provider_id is not null)
 		from payments p where order_number = ? and by_card`, order.number)
-	if err == nil && len(order.booked)+len(order.Documents) > 0 {
-		order.inFlux, err = shopdb.Get(c, "order", sqlite.Single[bool], `
-			select exists (select 1 from events where order_number = ?1 and created_at > ?2)
-				or exists (select 1 from card_attempts where order_number = ?1 and state = 'live')
-				or exists (select 1 from refunds where order_number = ?1 and state = 'pending' and provider_id is null)`, order.number, sqlite.Millis(run.StartedAt))
+	if err != nil || len(order.booked)+len(order.Documents) == 0 {
+		return err
 	}
+	order.inFlux, err = shopdb.Get(c, "order", sqlite.Single[bool], `
+		select exists (select 1 from events where order_number = ?1 and created_at > ?2)
+			or exists (select 1 from card_attempts where order_number = ?1 and state = 'live')
+			or exists (select 1 from refunds where order_number = ?1 and state = 'pending' and provider_id is null)`,
+		order.number, sqlite.Millis(run.StartedAt))
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"semel/store/orderdb"
 )
 
+// SelectDelivery starts a query of deliveries, for [DeliveryColumns].
 const SelectDelivery = `
 	select d.number, d.id, e.id, e.type, d.sequence, e.outward_key, coalesce(o.id, ''), coalesce(o.number, 0), t.id, t.name, t.kind,
 		iif(t.kind = 'stripe', coalesce((select state from refunds where id = cast(e.body as text) ->> '$.data.refund.id'), ''), ''),
@@ -21,9 +22,11 @@ const SelectDelivery = `
 	join destinations t on t.number = d.destination_number
 	left join orders o on o.number = d.order_number `
 
+// DeliveryColumns reads a row of [SelectDelivery].
 var DeliveryColumns = sqlite.WithNumber(func(d *integration.Delivery) []any {
 	return []any{
-		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber, &d.DestinationID, &d.DestinationName, &d.DestinationKind,
+		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber,
+		&d.DestinationID, &d.DestinationName, &d.DestinationKind,
 		&d.RefundState,
 		sqlite.Time(&d.CreatedAt), &d.Erased,
 		&d.State, &d.ParkReason, &d.Waiting, &d.Attempts, &d.LookUps, &d.LastOutcome, &d.Document, &d.ReplacedBy,
@@ -32,6 +35,7 @@ var DeliveryColumns = sqlite.WithNumber(func(d *integration.Delivery) []any {
 	}
 })
 
+// GetDelivery returns a delivery by its id, with its row's number.
 func GetDelivery(c *sqlite.Conn, id string) (sqlite.Numbered[integration.Delivery], error) {
 	return shopdb.Get(c, "delivery", DeliveryColumns, SelectDelivery+`where d.id = ?`, id)
 }
@@ -71,6 +75,7 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, paging sh
 	})
 }
 
+// ListDeliveries returns a page of the deliveries that pass a filter, newest first.
 func ListDeliveries(c *sqlite.Conn, filter DeliveryFilter, paging shopdb.Paging) (shopdb.Page[integration.Delivery], error) {
 	var where sqlite.Conditions
 	from := `deliveries `
@@ -81,7 +86,8 @@ func ListDeliveries(c *sqlite.Conn, filter DeliveryFilter, paging shopdb.Paging)
 		from += `indexed by deliveries_by_state `
 		where.AddIf(true, `state`+sqlite.InList, sqlite.OneOrAll(filter.State, integration.DeliveryStates()))
 	}
-	where.AddIf(filter != DeliveryFilter{}, `destination_number in (select number from destinations where ? in ('', id))`, filter.DestinationID)
+	where.AddIf(filter != DeliveryFilter{},
+		`destination_number in (select number from destinations where ? in ('', id))`, filter.DestinationID)
 	where.AddIf(!filter.QueuedBy.IsZero(), `queued_at <= ?`, sqlite.Millis(filter.QueuedBy))
 	return shopdb.QueryPage(c, paging, DeliveryColumns, SelectDelivery+`where d.number in (
 		select number from `+from+`where `+where.SQL+`number < ? order by number desc limit ?) order by d.number desc`, where.Args...)

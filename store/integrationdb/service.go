@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"semel/orders"
-	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/orders/legal"
 	"semel/store/internal/shopdb"
@@ -106,10 +105,7 @@ func SaveStripeAccount(account integration.StripeAccount, offered bool) shopdb.C
 		d.Events = []orders.EventType{orders.OrderRefundRequested}
 		d.Stripe.SecretKey = cmp.Or(account.SecretKey, d.Stripe.SecretKey)
 		d.Stripe.WebhookSecret = cmp.Or(account.WebhookSecret, d.Stripe.WebhookSecret)
-		if d.Stripe.SecretKey == "" || d.Stripe.WebhookSecret == "" {
-			return &check.Refusal{Code: check.KeysNeeded, Detail: "Stripe needs both its secret key and its webhook's secret."}
-		}
-		return nil
+		return d.Stripe.CheckComplete()
 	}
 	return func(tx *shopdb.Tx) (done struct{}, _ error) {
 		if err := editService(tx, integration.Stripe, "Stripe", setKeys); err != nil {

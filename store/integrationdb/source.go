@@ -20,6 +20,7 @@ var sourceColumns = sqlite.WithNumber(func(s *integration.Source) []any {
 	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, &s.OldSecret, sqlite.Time(&s.OverlapUntil), sqlite.Time(&s.CreatedAt)}
 })
 
+// GetSource returns a source by its id.
 func GetSource(c *sqlite.Conn, id string) (integration.Source, error) {
 	row, err := shopdb.Get(c, "source", sourceColumns, selectSource+`where s.id = ?`, id)
 	return row.Record, err
@@ -82,7 +83,8 @@ func CountStock(source integration.Source, count integration.StockCount) shopdb.
 		if _, err := cataloguedb.GetOffer(tx.Conn, count.SKU); err != nil {
 			return "", err
 		}
-		newest, err := tx.Change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`, count.At.UnixMicro(), count.SKU)
+		newest, err := tx.Change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`,
+			count.At.UnixMicro(), count.SKU)
 		if err != nil || newest == 0 {
 			return integration.HookIgnored, err
 		}

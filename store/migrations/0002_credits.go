@@ -1,7 +1,6 @@
 package migrations
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/google/uuid"
@@ -65,7 +64,8 @@ type oldRefund struct {
 
 func (o *oldOrder) convert(c *sqlite.Conn) (err error) {
 	columns := func(v *vat) []any { return []any{&v.rate, &v.net, &v.tax} }
-	if o.left, err = sqlite.All(c, columns, `select rate, net, tax from order_vat where order_number = ? order by rate desc`, o.number); err != nil {
+	o.left, err = sqlite.All(c, columns, `select rate, net, tax from order_vat where order_number = ? order by rate desc`, o.number)
+	if err != nil {
 		return err
 	}
 	takenOff, err := o.storeTakings(c)
@@ -75,7 +75,8 @@ func (o *oldOrder) convert(c *sqlite.Conn) (err error) {
 	refunds, err := sqlite.All(c, func(r *oldRefund) []any {
 		return []any{&r.number, &r.amount, &r.succeededAt, &r.state, &r.beforeCancellation}
 	}, `
-		select number, amount, succeeded_at, state, ?2 = 0 or succeeded_at <= ?2 from refunds where order_number = ?1 order by succeeded_at, number`,
+		select number, amount, succeeded_at, state, ?2 = 0 or succeeded_at <= ?2
+		from refunds where order_number = ?1 order by succeeded_at, number`,
 		o.number, o.cancelledAt)
 	if err != nil || (len(refunds) == 0 && o.cancelledAt == 0) {
 		return err
@@ -110,8 +111,10 @@ func (o *oldOrder) storeTakings(c *sqlite.Conn) (map[int64]split, error) {
 	takenOff, unpaid := map[int64]split{}, o.left
 	var balance int64
 	for _, flow := range flows {
-		change, sign, from := sold(balance+flow.amount)-sold(balance), int64(1), unpaid
+		change := sold(balance+flow.amount) - sold(balance)
 		balance += flow.amount
+		sign := int64(1)
+		from := unpaid
 		if change < 0 {
 			sign = -1
 			from = o.left.plus(unpaid, -1)
@@ -255,7 +258,8 @@ func (o *oldOrder) spreadAt(rate, amount int64, weights []int64) []int64 {
 
 type part struct{ quantity, amount, discount int64 }
 
-// takeParts has the first credit take the units that were restocked. Its amount falls on them up to their worth, and the rest on everything.
+// takeParts spreads a credit over the positions. The first credit takes the units that were restocked.
+// A credit's amount falls on its units up to their worth, and the rest on everything.
 func (o *oldOrder) takeParts(c credit) []part {
 	parts, unitsWorth := make([]part, len(o.positions)), make([]int64, len(o.positions))
 	for i := range o.positions {
@@ -305,15 +309,23 @@ func (o *oldOrder) storeCredit(c *sqlite.Conn, credit credit) error {
 		select ?, number, iif(?2, 'cancellation', 'refund'), iif(?2, shipping, 0), ?, ?, ?, ?, ? from orders where number = ?`,
 		uuid.NewString(), credit.isCancellation, credit.vat.gross(), credit.vat.stored(), sqlite.NullIfEmpty(credit.noteID),
 		credit.noteID == "" && credit.vat.gross() > 0 && o.needsNoNote, credit.createdAt, o.number)
+	if err != nil {
+		return err
+	}
 	for i, taken := range parts {
-		if p := o.positions[i]; taken != (part{}) {
-			err = cmp.Or(err, c.Exec(`
-				insert into credit_parts (credit_number, position, line_id, sku, rate, quantity, restocked, amount, discount)
-				values (?, ?, ?, ?, ?, ?6, ?6 > 0, ?, ?)`,
-				number, i, p.lineID, p.sku, p.rate, taken.quantity, taken.amount, taken.discount))
+		if taken == (part{}) {
+			continue
+		}
+		p := o.positions[i]
+		err := c.Exec(`
+			insert into credit_parts (credit_number, position, line_id, sku, rate, quantity, restocked, amount, discount)
+			values (?, ?, ?, ?, ?, ?6, ?6 > 0, ?, ?)`,
+			number, i, p.lineID, p.sku, p.rate, taken.quantity, taken.amount, taken.discount)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // storeRefunds gives each refund that has not failed its share of the credits, once any overpayment is returned.

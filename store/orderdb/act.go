@@ -5,7 +5,7 @@ import (
 	"semel/store/internal/shopdb"
 )
 
-// Act is the change that does an action to an order. The rules decide all that follows.
+// Act is the change that applies an action to an order. The rules decide the outcome, and this only stores it.
 func Act(orderID string, action orders.Action) shopdb.Change[orders.Outcome] {
 	return func(tx *shopdb.Tx) (orders.Outcome, error) {
 		order, err := GetOrder(tx.Conn, orderID)

@@ -28,12 +28,14 @@ func insertAlert(tx *shopdb.Tx, orderNumber int64, alert orders.Alert) error {
 
 // AlertCounts returns how many orders have each kind of alert.
 func (s *Store) AlertCounts(ctx context.Context) (map[orders.AlertKind]int64, error) {
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (_ map[orders.AlertKind]int64, err error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (map[orders.AlertKind]int64, error) {
 		counts := map[orders.AlertKind]int64{}
 		for _, kind := range orders.AlertKinds() {
-			if counts[kind], err = sqlite.One(c, sqlite.Single[int64], `select count(*) from order_alerts where kind = ?`, kind); err != nil {
+			count, err := sqlite.One(c, sqlite.Single[int64], `select count(*) from order_alerts where kind = ?`, kind)
+			if err != nil {
 				return nil, err
 			}
+			counts[kind] = count
 		}
 		return counts, nil
 	})

@@ -1,7 +1,6 @@
 package orderdb
 
 import (
-	"cmp"
 	"context"
 
 	"semel/orders"
@@ -37,6 +36,9 @@ func cardAttemptsOf(c *sqlite.Conn, orderNumber int64) ([]orders.CardAttempt, er
 // findCardAttempts asks each attempt's order whether it is still wanted.
 func findCardAttempts(c *sqlite.Conn, clauses string, args ...any) ([]orders.CardAttempt, error) {
 	attempts, err := sqlite.All(c, CardAttemptColumns, SelectCardAttempt+clauses, args...)
+	if err != nil {
+		return nil, err
+	}
 	for i, attempt := range attempts {
 		order, err := GetOrder(c, attempt.OrderID)
 		if err != nil {
@@ -44,25 +46,28 @@ func findCardAttempts(c *sqlite.Conn, clauses string, args ...any) ([]orders.Car
 		}
 		attempts[i].Wanted = order.Wants(attempt)
 	}
-	return attempts, err
+	return attempts, nil
 }
 
 func getCardAttempt(c *sqlite.Conn, id string) (orders.CardAttempt, error) {
 	attempts, err := findCardAttempts(c, `where a.id = ?`, id)
-	if len(attempts) == 0 {
-		return orders.CardAttempt{}, cmp.Or[error](err, check.Missing("card attempt"))
+	if err != nil {
+		return orders.CardAttempt{}, err
 	}
-	return attempts[0], err
+	if len(attempts) == 0 {
+		return orders.CardAttempt{}, check.Missing("card attempt")
+	}
+	return attempts[0], nil
 }
 
-// LastCardAttempt returns an order's, or the zero attempt.
+// LastCardAttempt returns an order's newest attempt, or the zero attempt.
 func (s *Store) LastCardAttempt(ctx context.Context, orderID string) (orders.CardAttempt, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.CardAttempt, error) {
 		attempts, err := findCardAttempts(c, `where o.id = ? order by a.number desc limit 1`, orderID)
-		if len(attempts) == 0 {
+		if err != nil || len(attempts) == 0 {
 			return orders.CardAttempt{}, err
 		}
-		return attempts[0], err
+		return attempts[0], nil
 	})
 }
 

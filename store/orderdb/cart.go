@@ -51,7 +51,11 @@ func findCart(c *sqlite.Conn, query string, args ...any) (checkout.Cart, error) 
 		cart.Items = append(cart.Items, orders.Item(item))
 	}
 	if d := row.details; d != nil {
-		cart.Details = &orders.Details{Customer: orders.Customer(d.Customer), ShippingAddress: orders.Address(d.ShippingAddress), Billing: d.Billing.Billing()}
+		cart.Details = &orders.Details{
+			Customer:        orders.Customer(d.Customer),
+			ShippingAddress: orders.Address(d.ShippingAddress),
+			Billing:         d.Billing.Billing(),
+		}
 	}
 	return cart, err
 }
@@ -63,10 +67,13 @@ func newestCart(c *sqlite.Conn, visitor string) (checkout.Cart, error) {
 // getCart finds a cart only for the visitor that it belongs to.
 func getCart(c *sqlite.Conn, visitor, id string) (checkout.Cart, error) {
 	cart, err := findCart(c, selectCart+`and c.id = ?`, visitor, id)
-	if err == nil && cart.ID == "" {
-		err = check.Missing("cart")
+	if err != nil {
+		return cart, err
 	}
-	return cart, err
+	if cart.ID == "" {
+		return cart, check.Missing("cart")
+	}
+	return cart, nil
 }
 
 func saveCart(tx *shopdb.Tx, visitor string, cart checkout.Cart) error {
@@ -79,20 +86,23 @@ func saveCart(tx *shopdb.Tx, visitor string, cart checkout.Cart) error {
 	}
 	return tx.Exec(`
 		insert into carts (id, visitor, items, details, choices, updated_at) values (?, ?, ?, ?, ?, ?)
-		on conflict (id) do update set items = excluded.items, details = excluded.details, choices = excluded.choices, updated_at = excluded.updated_at`,
+		on conflict (id) do update set items = excluded.items, details = excluded.details, choices = excluded.choices,
+			updated_at = excluded.updated_at`,
 		cart.ID, visitor, sqlite.AsJSON(&row.items), sqlite.AsJSON(&row.details), sqlite.AsJSON(&row.choices), sqlite.Millis(tx.Now))
 }
 
 func reviewCart(c *sqlite.Conn, cart checkout.Cart, language string, now time.Time) (checkout.Review, error) {
-	var terms legal.Page
-	tariff, err := getPricingFacts(c, cart.Items, cart.Coupon, true, now)
-	if err == nil && language != "" {
-		terms, err = settingsdb.GetPage(c, legal.TermsPage, language)
-	}
+	facts, err := getPricingFacts(c, cart.Items, cart.Coupon, true, now)
 	if err != nil {
 		return checkout.Review{}, err
 	}
-	return cart.Review(tariff, terms, language)
+	var terms legal.Page
+	if language != "" {
+		if terms, err = settingsdb.GetPage(c, legal.TermsPage, language); err != nil {
+			return checkout.Review{}, err
+		}
+	}
+	return cart.Review(facts, terms, language)
 }
 
 // NewestCart returns a visitor's newest cart, ordered or not, or the zero cart.
@@ -141,10 +151,13 @@ func setQuantity(tx *shopdb.Tx, cart *checkout.Cart, sku string, quantity int64)
 		return err
 	}
 	review, err := reviewCart(tx.Conn, *cart, "", tx.Now)
-	if _, onSale := review.Offers[sku]; err == nil && !onSale {
+	if err != nil {
+		return err
+	}
+	if _, onSale := review.Offers[sku]; !onSale {
 		return catalogue.SKUNotOnSale(sku)
 	}
-	return err
+	return nil
 }
 
 // SetCartCoupon refuses a code that would take nothing off. An empty one removes the coupon.
@@ -169,7 +182,7 @@ func SetCartDetails(visitor, cartID string, details orders.Details, choices orde
 	})
 }
 
-// editCart returns a cart that was ordered as it is, so that a late form leads to its order.
+// editCart leaves an ordered cart unchanged, so that a form sent too late leads to the order.
 func editCart(visitor, cartID string, edit func(*shopdb.Tx, *checkout.Cart) error) shopdb.Change[checkout.Cart] {
 	return func(tx *shopdb.Tx) (checkout.Cart, error) {
 		cart, err := getCart(tx.Conn, visitor, cartID)

@@ -10,6 +10,7 @@ import (
 	"semel/store/internal/sqlite"
 )
 
+//nolint:gosec // A credit is not a credential.
 const selectCredit = `
 	select c.number, c.id, o.id, c.cause, c.reason, c.shipping, c.vat, coalesce(c.invoice_id, ''), c.note_elsewhere, c.created_at, c.undone_at
 	from credits c join orders o on o.number = c.order_number where c.order_number = ? `
@@ -32,7 +33,8 @@ func findCredits(c *sqlite.Conn, clauses string, args ...any) ([]sqlite.Numbered
 	}
 	for i, row := range rows {
 		rows[i].Record.Parts, err = sqlite.All(c, columns, `
-			select line_id, sku, rate, quantity, restocked, amount, discount from credit_parts where credit_number = ? order by position`, row.Number)
+			select line_id, sku, rate, quantity, restocked, amount, discount
+			from credit_parts where credit_number = ? order by position`, row.Number)
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +47,7 @@ func creditsOf(c *sqlite.Conn, orderNumber int64) ([]orders.Credit, error) {
 	return sqlite.Records(rows), err
 }
 
-// Credits lists an order's.
+// Credits lists an order's credits.
 func (s *Store) Credits(ctx context.Context, orderID string, paging shopdb.Paging) (shopdb.Page[orders.Credit], error) {
 	return listOfOrder(ctx, s, orderID, paging, func(c *sqlite.Conn, order, before int64, most int) ([]sqlite.Numbered[orders.Credit], error) {
 		return findCredits(c, `and c.number < ? order by c.number desc limit ?`, order, before, most)
@@ -61,7 +63,8 @@ func saveCredit(tx *shopdb.Tx, orderNumber int64, c orders.Credit) error {
 	}
 	number, err := tx.Insert(`
 		insert into credits (id, order_number, cause, reason, shipping, total, vat, invoice_id, created_at) values (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		c.ID, orderNumber, c.Cause, c.Reason, c.Shipping, c.Total(), splitColumn(c.VAT), sqlite.NullIfEmpty(c.InvoiceID), sqlite.Millis(c.CreatedAt))
+		c.ID, orderNumber, c.Cause, c.Reason, c.Shipping, c.Total(),
+		splitColumn(c.VAT), sqlite.NullIfEmpty(c.InvoiceID), sqlite.Millis(c.CreatedAt))
 	if err != nil {
 		return err
 	}
@@ -77,12 +80,13 @@ func saveCredit(tx *shopdb.Tx, orderNumber int64, c orders.Credit) error {
 	return nil
 }
 
-// splitColumn has the API's shape, which no later version may change.
+// splitColumn stores a split in the API's shape, because no later version may change that shape.
 func splitColumn(split tax.Split) sqlite.JSONColumn[[]wire.VAT] {
 	return sqlite.AsJSON(new(wire.NewSplit(split)))
 }
 
-// OrdersAwaitingCreditNotes returns the ids of those whose own invoice says more than they come to, as happens only after a restore.
+// OrdersAwaitingCreditNotes returns the ids of the orders that Semel has invoiced and that have a credit without its credit note.
+// That happens only after a restore.
 func OrdersAwaitingCreditNotes(c *sqlite.Conn) ([]string, error) {
 	return sqlite.All(c, sqlite.Single[string], `
 		select /* Scans: only after a restore. */ distinct o.id from credits c cross join orders o on o.number = c.order_number

@@ -2,7 +2,6 @@ package orderdb
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -16,42 +15,71 @@ import (
 // StatusErased marks a key whose answer is gone.
 const StatusErased = 410
 
-// ordersOfBuyer finds candidates as a search does, since there is no index of addresses.
+// ordersOfBuyer narrows the orders down by a search, since email addresses have no index. The oldest comes first.
 func ordersOfBuyer(c *sqlite.Conn, email string) ([]orders.Order, error) {
-	rows, err := findOrders(c, orders.OrderFilter{Search: email}, numberRange{1, math.MaxInt64}, math.MaxInt)
+	rows, err := findOrders(c, orders.OrderFilter{Search: email}, NumberRange{1, math.MaxInt64}, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
 	slices.Reverse(rows)
-	return slices.DeleteFunc(sqlite.Records(rows), func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }), err
+	isAnotherBuyers := func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }
+	return slices.DeleteFunc(sqlite.Records(rows), isAnotherBuyers), nil
 }
 
-// cartsOfBuyer returns those that were never ordered.
-func cartsOfBuyer(c *sqlite.Conn, email string) (carts []checkout.Cart, _ error) {
-	rows, err := sqlite.All(c, func(r *[3]string) []any { return []any{&r[0], &r[1], &r[2]} }, `
+// cartsOfBuyer returns a buyer's carts that were never ordered.
+func cartsOfBuyer(c *sqlite.Conn, email string) ([]checkout.Cart, error) {
+	type candidate struct{ visitor, id, email string }
+	rows, err := sqlite.All(c, func(r *candidate) []any { return []any{&r.visitor, &r.id, &r.email} }, `
 		select visitor, id, details ->> '$.customer.email' from carts indexed by carts_by_age
 		where updated_at > 0 and details is not null and not exists (select 1 from orders where cart_id = carts.id)`)
-	for i := 0; err == nil && i < len(rows); i++ {
-		if strings.EqualFold(rows[i][2], email) {
-			var cart checkout.Cart
-			cart, err = getCart(c, rows[i][0], rows[i][1])
-			carts = append(carts, cart)
-		}
+	if err != nil {
+		return nil, err
 	}
-	return carts, err
+	var carts []checkout.Cart
+	for _, row := range rows {
+		if !strings.EqualFold(row.email, email) {
+			continue
+		}
+		cart, err := getCart(c, row.visitor, row.id)
+		if err != nil {
+			return nil, err
+		}
+		carts = append(carts, cart)
+	}
+	return carts, nil
+}
+
+func getOrderFile(c *sqlite.Conn, order orders.Order) (checkout.OrderFile, error) {
+	timeline, err := ListEntries(c, order.Number, shopdb.Paging{Limit: math.MaxInt32})
+	if err != nil {
+		return checkout.OrderFile{}, err
+	}
+	invoices, err := invoicesOf(c, order.Number)
+	if err != nil {
+		return checkout.OrderFile{}, err
+	}
+	if err := loadRecords(c, &order); err != nil {
+		return checkout.OrderFile{}, err
+	}
+	return checkout.OrderFile{Order: order, Timeline: timeline.Items, Invoices: invoices}, nil
 }
 
 // BuyerFile returns all that the shop holds under an email address.
 func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile, error) {
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (file checkout.BuyerFile, _ error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (checkout.BuyerFile, error) {
+		file := checkout.BuyerFile{Email: email}
 		found, err := ordersOfBuyer(c, email)
-		for i := 0; err == nil && i < len(found); i++ {
-			timeline, timelineErr := ListEntries(c, found[i].Number, shopdb.Paging{Limit: math.MaxInt32})
-			invoices, invoicesErr := invoicesOf(c, found[i].Number)
-			err = errors.Join(timelineErr, invoicesErr, loadRecords(c, &found[i]))
-			file.Orders = append(file.Orders, checkout.OrderFile{Order: found[i], Timeline: timeline.Items, Invoices: invoices})
+		if err != nil {
+			return file, err
 		}
-		file.Email = email
-		if err == nil {
-			file.Carts, err = cartsOfBuyer(c, email)
+		for _, order := range found {
+			orderFile, err := getOrderFile(c, order)
+			if err != nil {
+				return file, err
+			}
+			file.Orders = append(file.Orders, orderFile)
 		}
+		file.Carts, err = cartsOfBuyer(c, email)
 		return file, err
 	})
 }
@@ -59,26 +87,32 @@ func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile
 // EraseBuyer erases what a file lists, as far as nothing is under way for it, and marks the rest to be erased later.
 // It returns how many of the shop's orders wait.
 func EraseBuyer(file checkout.BuyerFile) shopdb.Change[int64] {
-	return func(tx *shopdb.Tx) (_ int64, err error) {
-		for i := 0; err == nil && i < len(file.Carts); i++ {
-			err = errors.Join(tx.Exec(`update carts set details = null where id = ?`, file.Carts[i].ID), tx.Exec(markUnwiped))
+	return func(tx *shopdb.Tx) (int64, error) {
+		for _, cart := range file.Carts {
+			if err := tx.Exec(`update carts set details = null where id = ?`, cart.ID); err != nil {
+				return 0, err
+			}
+			if err := tx.Exec(markUnwiped); err != nil {
+				return 0, err
+			}
 		}
-		for i := 0; err == nil && i < len(file.Orders); i++ {
-			err = tx.Exec(`update orders set erasure = 'wanted' where number = ? and erasure = ''`, file.Orders[i].Order.Number)
+		for _, orderFile := range file.Orders {
+			if err := tx.Exec(`update orders set erasure = 'wanted' where number = ? and erasure = ''`, orderFile.Order.Number); err != nil {
+				return 0, err
+			}
 		}
-		if err == nil {
-			_, err = eraseSome(tx)
-		}
-		if err != nil {
+		if _, err := eraseSome(tx); err != nil {
 			return 0, err
 		}
 		return shopdb.Get(tx.Conn, "count", sqlite.Single[int64], `select count(*) from orders where erasure = 'wanted'`)
 	}
 }
 
-// markUnwiped stays until the log has been emptied, which a reader can prevent. Every sweep then tries again.
+// markUnwiped notes that the write-ahead log may still hold erased data.
+// A reader can keep the log from being emptied, so every sweep tries again until it has been.
 const markUnwiped = `update settings set unwiped = true`
 
+// EraseWaiting erases the orders that were marked for erasure, once nothing is under way for them.
 func (s *Store) EraseWaiting(ctx context.Context) error { return s.db.InBatches(ctx, eraseSome) }
 
 func eraseSome(tx *shopdb.Tx) (int64, error) {
@@ -87,16 +121,20 @@ func eraseSome(tx *shopdb.Tx) (int64, error) {
 			and not exists (select 1 from deliveries d where order_number = o.number and (+state in ('pending', 'parked')
 				or exists (select 1 from attempts where delivery_number = d.number and +outcome = '')))
 			and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, shopdb.SweepBatch)
-	for _, number := range ready {
-		for i := 0; err == nil && i < len(erasures); i++ {
-			err = tx.Exec(erasures[i], number)
-		}
-	}
-	if err == nil && len(ready) > 0 {
-		err = tx.Exec(markUnwiped)
-	}
 	if err != nil {
 		return 0, err
+	}
+	for _, number := range ready {
+		for _, statement := range erasures {
+			if err := tx.Exec(statement, number); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if len(ready) > 0 {
+		if err := tx.Exec(markUnwiped); err != nil {
+			return 0, err
+		}
 	}
 	isUnwiped, err := sqlite.One(tx.Conn, sqlite.Single[bool], `select unwiped from settings`)
 	if isUnwiped {
@@ -105,8 +143,8 @@ func eraseSome(tx *shopdb.Tx) (int64, error) {
 	return int64(len(ready)), err
 }
 
-// erasures reach every copy of the buyer of order ?1, mail included, which is written from these. They spare invoices,
-// amounts, the country that the VAT follows, and the references that unique rules rest on.
+// erasures remove every copy of the personal data of order ?1. Mail needs none of its own, as it is written from these rows.
+// They spare invoices, amounts, the country that the VAT follows, and the references that unique rules rest on.
 var erasures = []string{
 	`update orders set erasure = 'done', customer_name = '', customer_email = '', line1 = '', postal_code = '', city = '', province = '',
 		billing = null, search = '' where number = ?1`,

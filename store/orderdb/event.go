@@ -42,7 +42,7 @@ func insertOrderEvent(tx *shopdb.Tx, event *orders.Event, reissue int64, recipie
 	return InsertEvent(tx, event, reissue, recipients, body)
 }
 
-// InsertEvent reserves the event's outward key. The unique constraint decides which.
+// InsertEvent stores an event under the first of its outward keys that is free, and returns its row's number.
 func InsertEvent(tx *shopdb.Tx, event *orders.Event, reissue int64, recipients int, body []byte) (int64, error) {
 	tx.OrderID = event.Order.ID
 	tx.EventID = event.ID
@@ -63,22 +63,27 @@ func InsertEvent(tx *shopdb.Tx, event *orders.Event, reissue int64, recipients i
 type entryRow struct {
 	orders.Entry
 
-	particulars wire.EventDetails
+	details wire.EventDetails
 }
 
-func (r entryRow) Whole() orders.Entry { return r.particulars.AddTo(r.Entry) }
+// Whole returns the entry with its details.
+func (r entryRow) Whole() orders.Entry { return r.details.AddTo(r.Entry) }
 
+// SelectEntry starts a query of timeline entries, for [EntryColumns].
 const SelectEntry = `
 	select number, id, type, sequence, reissue > 0, created_at, actor_kind, actor_name,
 		json_remove(cast(body as text) -> '$.data', '$.order')
 	from events `
 
+// EntryColumns reads a row of [SelectEntry].
 var EntryColumns = sqlite.WithNumber(func(e *entryRow) []any {
-	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, sqlite.Time(&e.At), &e.Actor.Kind, &e.Actor.Name, sqlite.AsJSON(&e.particulars)}
+	return []any{&e.ID, &e.Type, &e.Sequence, &e.Reissue, sqlite.Time(&e.At), &e.Actor.Kind, &e.Actor.Name, sqlite.AsJSON(&e.details)}
 })
 
+// ListEntries returns a page of an order's timeline, newest first.
 func ListEntries(c *sqlite.Conn, orderNumber int64, paging shopdb.Paging) (shopdb.Page[orders.Entry], error) {
-	rows, err := shopdb.QueryPage(c, paging, EntryColumns, SelectEntry+`where order_number = ? and +number < ? order by +number desc limit ?`, orderNumber)
+	rows, err := shopdb.QueryPage(c, paging, EntryColumns,
+		SelectEntry+`where order_number = ? and +number < ? order by +number desc limit ?`, orderNumber)
 	entries := shopdb.Page[orders.Entry]{NextCursor: rows.NextCursor}
 	for _, row := range rows.Items {
 		entries.Items = append(entries.Items, row.Whole())

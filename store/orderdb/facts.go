@@ -46,7 +46,7 @@ func getFacts(c *sqlite.Conn, order orders.Order, now time.Time) (facts orders.F
 	return facts, err
 }
 
-// readShopFacts reads those that are the same for every order.
+// readShopFacts reads the facts that are the same for every order.
 func readShopFacts(c *sqlite.Conn, facts *orders.Facts) (err error) {
 	if facts.Settings, err = settingsdb.GetSettings(c); err != nil {
 		return err

@@ -39,6 +39,7 @@ var invoiceColumns = sqlite.WithNumber(func(i *orders.Invoice) []any {
 	}), &i.ID, &i.Kind, &i.Year, &i.Sequence, sqlite.Time(&i.IssuedAt), &i.OrderID, &i.OrderNumber}
 })
 
+// GetInvoice returns an invoice or a credit note by its id.
 func GetInvoice(c *sqlite.Conn, id string) (orders.Invoice, error) {
 	row, err := shopdb.Get(c, "invoice", invoiceColumns, selectInvoice+`where i.id = ?`, id)
 	return row.Record, err
@@ -55,16 +56,17 @@ func (s *Store) Invoice(ctx context.Context, id string) (orders.Invoice, error) 
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Invoice, error) { return GetInvoice(c, id) })
 }
 
-// Invoices lists those of a period, credit notes too.
+// Invoices lists the invoices and credit notes of a period.
 func (s *Store) Invoices(ctx context.Context, period calendar.Period, paging shopdb.Paging) (shopdb.Page[orders.Invoice], error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[orders.Invoice], error) {
-		return shopdb.QueryPage(c, paging, invoiceColumns, selectInvoice+`, (select coalesce((select issued_at from invoices where number = ?3), ?2) at) cursor
+		return shopdb.QueryPage(c, paging, invoiceColumns, selectInvoice+`,
+				(select coalesce((select issued_at from invoices where number = ?3), ?2) at) cursor
 			where i.issued_at between ?1 and min(?2 - 1, cursor.at) and (i.issued_at < cursor.at or +i.number < ?3)
 			order by i.issued_at desc, i.number desc limit ?4`, sqlite.Millis(period.From), shopdb.UntilOf(period))
 	})
 }
 
-// EveryInvoice yields those of a period, from the newest.
+// EveryInvoice yields the invoices and credit notes of a period, newest first.
 func (s *Store) EveryInvoice(ctx context.Context, period calendar.Period) iter.Seq2[orders.Invoice, error] {
 	return shopdb.Every(func(paging shopdb.Paging) (shopdb.Page[orders.Invoice], error) {
 		return s.Invoices(ctx, period, paging)

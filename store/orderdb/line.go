@@ -36,7 +36,8 @@ func saveLines(tx *shopdb.Tx, before, o orders.Order) error {
 
 func vatOf(c *sqlite.Conn, orderNumber int64) ([]tax.VAT, error) {
 	columns := func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax, &v.Shipping, &v.Discount} }
-	return sqlite.All(c, columns, `select rate, net, tax, shipping, discount from order_vat where order_number = ? order by rate desc`, orderNumber)
+	return sqlite.All(c, columns, `
+		select rate, net, tax, shipping, discount from order_vat where order_number = ? order by rate desc`, orderNumber)
 }
 
 func insertVAT(tx *shopdb.Tx, orderNumber int64, vat tax.VAT) error {

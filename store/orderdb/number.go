@@ -7,7 +7,7 @@ import (
 )
 
 func nextNumber(c *sqlite.Conn, series orders.Series) (int64, error) {
-	// Orders have a statement of their own: SQLite plans that of invoices anew for each kind that is bound to it.
+	// Orders get their own statement, because SQLite plans the invoices' statement again for each kind bound to it.
 	last := `select max(sequence) from invoices where kind = ?1 and year = ?2`
 	if series == orders.OrderSeries {
 		last = `select max(number) from orders`
@@ -43,13 +43,14 @@ func MoveNumbers(targets []orders.NextNumber) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (done struct{}, _ error) {
 		for _, to := range targets {
 			next, err := nextNumber(tx.Conn, to.Series)
-			if err == nil {
-				err = orders.NextNumber{Series: to.Series, Number: next}.CheckMove(to.Number)
-			}
-			if err == nil {
-				err = SkipTo(tx.Conn, to)
-			}
 			if err != nil {
+				return done, err
+			}
+			current := orders.NextNumber{Series: to.Series, Number: next}
+			if err := current.CheckMove(to.Number); err != nil {
+				return done, err
+			}
+			if err := SkipTo(tx.Conn, to); err != nil {
 				return done, err
 			}
 		}

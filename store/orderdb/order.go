@@ -20,10 +20,13 @@ func (s *Store) Order(ctx context.Context, id string) (orders.Order, error) {
 // OrderByPage returns the order that a page token opens.
 func (s *Store) OrderByPage(ctx context.Context, token string) (orders.Order, error) {
 	order, err := s.Order(ctx, orders.OrderIDOfPage(token))
-	if err == nil && subtle.ConstantTimeCompare([]byte(order.PageToken), []byte(token)) == 0 {
+	if err != nil {
+		return order, err
+	}
+	if subtle.ConstantTimeCompare([]byte(order.PageToken), []byte(token)) == 0 {
 		return orders.Order{}, check.Missing("order")
 	}
-	return order, err
+	return order, nil
 }
 
 const selectOrder = `
@@ -131,7 +134,9 @@ func updateOrder(tx *shopdb.Tx, o orders.Order) error {
 type recordsBefore[T any] func(c *sqlite.Conn, orderNumber, before int64, most int) ([]sqlite.Numbered[T], error)
 
 // listOfOrder returns a page of an order's records.
-func listOfOrder[T any](ctx context.Context, s *Store, orderID string, paging shopdb.Paging, find recordsBefore[T]) (shopdb.Page[T], error) {
+func listOfOrder[T any](
+	ctx context.Context, s *Store, orderID string, paging shopdb.Paging, find recordsBefore[T],
+) (shopdb.Page[T], error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[T], error) {
 		number, err := shopdb.Get(c, "order", sqlite.Single[int64], `select number from orders where id = ?`, orderID)
 		if err != nil {

@@ -9,7 +9,7 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// saveOutcome writes any outcome. A new order was the zero order before.
+// saveOutcome stores what an action has changed. For a new order, before is the zero order.
 //
 // The engine refuses every statement after a write's first error, so the steps can be joined.
 func saveOutcome(tx *shopdb.Tx, before orders.Order, outcome orders.Outcome) error {
@@ -56,7 +56,7 @@ func changed[T any](before, after []T) (records []T) {
 	return records
 }
 
-// moveStock skips a variant that is no longer tracked. The rules have judged the stock, and a constraint stands behind them.
+// moveStock skips a variant that is no longer tracked. The rules have checked the stock, and a constraint checks it again.
 func moveStock(tx *shopdb.Tx, orderNumber int64, move orders.StockMove) error {
 	tracked, err := tx.Change(`update variants set stock = stock + ? where sku = ? and stock is not null`, move.Change, move.SKU)
 	if err != nil || tracked == 0 {

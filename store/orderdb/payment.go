@@ -24,11 +24,12 @@ func paymentsOf(c *sqlite.Conn, orderNumber int64) ([]orders.Payment, error) {
 	return sqlite.Records(rows), err
 }
 
-// Payments lists an order's, voided ones too.
+// Payments lists an order's payments, voided ones too.
 func (s *Store) Payments(ctx context.Context, orderID string, paging shopdb.Paging) (shopdb.Page[orders.Payment], error) {
-	return listOfOrder(ctx, s, orderID, paging, func(c *sqlite.Conn, order, before int64, most int) ([]sqlite.Numbered[orders.Payment], error) {
+	find := func(c *sqlite.Conn, order, before int64, most int) ([]sqlite.Numbered[orders.Payment], error) {
 		return sqlite.All(c, paymentColumns, selectPayment+`and p.number < ? order by p.number desc limit ?`, order, before, most)
-	})
+	}
+	return listOfOrder(ctx, s, orderID, paging, find)
 }
 
 func savePayment(tx *shopdb.Tx, orderNumber int64, p orders.Payment) error {

@@ -10,19 +10,26 @@ import (
 	"semel/store/settingsdb"
 )
 
-// getPricingFacts reads only what a draft or a cart needs: this is on every order's way.
-func getPricingFacts(c *sqlite.Conn, items []orders.Item, coupon string, withMethods bool, now time.Time) (tariff orders.PricingFacts, err error) {
-	tariff.At = now
-	if tariff.Settings, err = settingsdb.GetSettings(c); err == nil {
-		tariff.Offers, err = cataloguedb.FindOffers(c, items)
+// getPricingFacts reads only what a draft or a cart needs, because every new order waits for it.
+func getPricingFacts(
+	c *sqlite.Conn, items []orders.Item, coupon string, withMethods bool, now time.Time,
+) (facts orders.PricingFacts, err error) {
+	facts.At = now
+	if facts.Settings, err = settingsdb.GetSettings(c); err != nil {
+		return facts, err
 	}
-	if err == nil && coupon != "" {
-		tariff.Coupon, err = cataloguedb.FindCoupon(c, coupon)
+	if facts.Offers, err = cataloguedb.FindOffers(c, items); err != nil {
+		return facts, err
 	}
-	if err == nil && withMethods {
-		tariff.Methods, err = settingsdb.ListShippingMethods(c)
+	if coupon != "" {
+		if facts.Coupon, err = cataloguedb.FindCoupon(c, coupon); err != nil {
+			return facts, err
+		}
 	}
-	return tariff, err
+	if withMethods {
+		facts.Methods, err = settingsdb.ListShippingMethods(c)
+	}
+	return facts, err
 }
 
 // PlaceOrder places an order that has no cart: an API client's, or one taken by hand.

@@ -15,15 +15,20 @@ func subscribersOf(c *sqlite.Conn, event *orders.Event) ([]int64, error) {
 }
 
 func queueFor(tx *shopdb.Tx, subscribers []int64, event *orders.Event, eventNumber int64) (err error) {
-	for i := 0; err == nil && i < len(subscribers); i++ {
-		queued := QueuedDelivery{ID: orders.NewID(), Order: event.Order.Number, Destination: subscribers[i], Event: eventNumber, Sequence: event.Sequence}
+	for _, subscriber := range subscribers {
+		queued := QueuedDelivery{
+			ID: orders.NewID(), Order: event.Order.Number, Destination: subscriber, Event: eventNumber, Sequence: event.Sequence,
+		}
 		if event.Type == orders.OrderCreated {
 			err = queued.insert(tx, integration.Pending)
 		} else {
 			err = queued.Append(tx)
 		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // QueuedDelivery is a delivery to be stored, with the row numbers of what it joins.
@@ -40,7 +45,7 @@ func (d QueuedDelivery) insert(tx *shopdb.Tx, state integration.DeliveryState) e
 		d.ID, d.Order, d.Destination, d.Event, d.Sequence, string(state), sqlite.Millis(tx.Now))
 }
 
-// Append is insert for an order that may have other deliveries to the destination.
+// Append queues a delivery behind the order's others to the same destination. If order.created was skipped, so is this.
 func (d QueuedDelivery) Append(tx *shopdb.Tx) error {
 	_, givenUp, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `
 		select number from deliveries
@@ -58,10 +63,10 @@ func (d QueuedDelivery) Append(tx *shopdb.Tx) error {
 	return MarkWaiting(tx, d.ID)
 }
 
-// MarkWaiting keeps one order's events in order, after one of their deliveries has
-// changed: an unfinished delivery waits if an earlier one is unfinished too.
-// Only a refused mail holds nothing back: the next may be a receipt for another address.
-// Storing that lets the dispatcher find due work by index, however long the backlog.
+// MarkWaiting keeps one order's events in order, after one of their deliveries has changed:
+// an unfinished delivery waits if an earlier one is unfinished too.
+// The flag is stored so that the dispatcher finds due work by index, however long the backlog.
+// A refused mail holds nothing back, because the next may be a receipt for another address.
 func MarkWaiting(tx *shopdb.Tx, deliveryID string) error {
 	return tx.Exec(`
 		update deliveries as d set waiting = not waiting
@@ -83,10 +88,11 @@ const LaterEvents = `(order_number, destination_number) = (select order_number, 
 func RequeueLaterEvents(tx *shopdb.Tx, deliveryID string, skipped bool) error {
 	return tx.Exec(`
 		update deliveries set state = 'pending', queued_at = ?2
-		where iif(?3, state = 'skipped', state = 'delivered' or state = 'confirmed') and `+LaterEvents, deliveryID, sqlite.Millis(tx.Now), skipped)
+		where iif(?3, state = 'skipped', state = 'delivered' or state = 'confirmed') and `+LaterEvents,
+		deliveryID, sqlite.Millis(tx.Now), skipped)
 }
 
-// InsertLate is joinLine for an event whose successors may have gone out already.
+// InsertLate is [QueuedDelivery.Append] for an event whose successors may have gone out already.
 func (d QueuedDelivery) InsertLate(tx *shopdb.Tx) error {
 	if d.Sequence > 1 {
 		return d.Append(tx)

@@ -14,7 +14,8 @@ import (
 // PaymentsWithPendingRefunds returns the card payments of the refunds that Stripe has taken and not finished.
 func (s *Store) PaymentsWithPendingRefunds(ctx context.Context) ([]string, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]string, error) {
-		return sqlite.All(c, sqlite.Single[string], `select distinct card_payment from refunds indexed by refunds_pending where state = 'pending' and provider_id is not null`)
+		return sqlite.All(c, sqlite.Single[string], `
+			select distinct card_payment from refunds indexed by refunds_pending where state = 'pending' and provider_id is not null`)
 	})
 }
 
@@ -71,7 +72,7 @@ func NoteRefunds(reports []orders.RefundReport) shopdb.Change[struct{}] {
 	}
 }
 
-// Refunds lists an order's.
+// Refunds lists an order's refunds.
 func (s *Store) Refunds(ctx context.Context, orderID string, paging shopdb.Paging) (shopdb.Page[orders.Refund], error) {
 	return listOfOrder(ctx, s, orderID, paging, func(c *sqlite.Conn, order, before int64, most int) ([]sqlite.Numbered[orders.Refund], error) {
 		const clauses = `where r.order_number = ? and +r.number < ? order by +r.number desc limit ?`

@@ -16,18 +16,23 @@ import (
 func (s *Store) Orders(ctx context.Context, filter orders.OrderFilter, paging shopdb.Paging) (shopdb.Page[orders.Order], error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[orders.Order], error) {
 		found, err := shopdb.ListPage(paging, func(before int64, most int) ([]sqlite.Numbered[orders.Order], error) {
-			return searchOrders(c, filter, numberRange{1, before - 1}, most)
+			return searchOrders(c, filter, NumberRange{1, before - 1}, most)
 		})
-		for i := 0; err == nil && i < len(found.Items); i++ {
-			err = loadRecords(c, &found.Items[i])
+		if err != nil {
+			return found, err
 		}
-		return found, err
+		for i := range found.Items {
+			if err := loadRecords(c, &found.Items[i]); err != nil {
+				return found, err
+			}
+		}
+		return found, nil
 	})
 }
 
 // searchOrders takes text that names an order to mean that order, and those that have it as their
 // external_ref, which may look like a number. Other text is words, which must all occur.
-func searchOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, most int) (found []sqlite.Numbered[orders.Order], _ error) {
+func searchOrders(c *sqlite.Conn, filter orders.OrderFilter, within NumberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
 	text := strings.TrimSpace(filter.Search)
 	named, isName, err := FindNamedOrder(c, text)
 	if err != nil {
@@ -37,25 +42,32 @@ func searchOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange,
 		return findOrders(c, filter, within, most)
 	}
 	numbers, err := sqlite.All(c, sqlite.Single[int64], `
-		select ? union select number from orders where client_id in (select id from clients) and external_ref = ? order by 1 desc`, named.Number, text)
+		select ? union select number from orders where client_id in (select id from clients) and external_ref = ? order by 1 desc`,
+		named.Number, text)
+	if err != nil {
+		return nil, err
+	}
 	filter.Search = ""
-	for i := 0; err == nil && i < len(numbers); i++ {
-		var rows []sqlite.Numbered[orders.Order]
-		rows, err = findOrders(c, filter, within.and(numberRange{numbers[i], numbers[i]}), 1)
+	var found []sqlite.Numbered[orders.Order]
+	for _, number := range numbers {
+		rows, err := findOrders(c, filter, within.and(NumberRange{number, number}), 1)
+		if err != nil {
+			return nil, err
+		}
 		found = append(found, rows...)
 	}
-	return found, err
+	return found, nil
 }
 
-// findOrders reads through the last few seconds' orders, and finds the others by index.
-func findOrders(c *sqlite.Conn, filter orders.OrderFilter, within numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
+// findOrders scans the newest orders, which are not indexed yet, and finds the others by index.
+func findOrders(c *sqlite.Conn, filter orders.OrderFilter, within NumberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
 	terms := orders.SearchTerms(filter.Search)
 	terms = terms[:min(len(terms), check.MaxSearchWords)]
 	where, byState := conditionsOf(filter, terms)
-	list := func(from, number string, r numberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
+	list := func(from, number string, r NumberRange, most int) ([]sqlite.Numbered[orders.Order], error) {
 		return sqlite.All(c, orderColumns, selectOrder+`where number in (
 			select number from `+from+` where `+where.SQL+number+` between ? and ? order by `+number+` desc limit ?) order by number desc`,
-			append(where.Args, r.First, r.last, most)...)
+			append(where.Args, r.First, r.Last, most)...)
 	}
 
 	indexed, unindexed, err := RangesOf(c, filter.Period)
@@ -98,16 +110,17 @@ func conditionsOf(filter orders.OrderFilter, terms []string) (where sqlite.Condi
 	return where, byState
 }
 
-// EveryOrder yields those that pass a filter, from the newest.
+// EveryOrder yields the orders that pass a filter, newest first.
 func (s *Store) EveryOrder(ctx context.Context, filter orders.OrderFilter) iter.Seq2[orders.Order, error] {
 	return shopdb.Every(func(paging shopdb.Paging) (shopdb.Page[orders.Order], error) { return s.Orders(ctx, filter, paging) })
 }
 
-// CountOrders counts those of a period, to the hour.
+// CountOrders counts the orders of a period, to the hour.
 func (s *Store) CountOrders(ctx context.Context, period calendar.Period) (int64, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
 		from, until := hoursOf(period)
-		return shopdb.Get(c, "count", sqlite.Single[int64], `select coalesce(sum(orders), 0) from hourly_counts where hour >= ? and hour < ?`, from, until)
+		return shopdb.Get(c, "count", sqlite.Single[int64],
+			`select coalesce(sum(orders), 0) from hourly_counts where hour >= ? and hour < ?`, from, until)
 	})
 }
 

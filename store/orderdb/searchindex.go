@@ -16,22 +16,30 @@ import (
 // IndexOrders adds new orders to the indexes of words and hours. Doing so in each order's own write
 // would cost several times as much: SQLite writes a piece of the word index at every savepoint.
 func (s *Store) IndexOrders(ctx context.Context) error {
-	batch := func(c *sqlite.Conn) (b struct{ first, last, count int64 }, err error) {
-		_, err = shopdb.Get(c, "orders", func(*struct{}) []any { return []any{&b.first, &b.last, &b.count} }, `
-			select coalesce(min(number), 0), coalesce(max(number), 0), count(*)
-			from (select number from orders where number > (select last_indexed from settings) order by number limit ?)`, shopdb.SweepBatch)
-		return b, err
-	}
-	if next, err := shopdb.Read(ctx, s.db, batch); err != nil || next.count == 0 {
+	if next, err := shopdb.Read(ctx, s.db, nextIndexBatch); err != nil || next.count == 0 {
 		return err
 	}
 	return s.db.InBatches(ctx, func(tx *shopdb.Tx) (int64, error) {
-		b, err := batch(tx.Conn)
-		for i := 0; err == nil && b.count > 0 && i < len(indexings); i++ {
-			err = tx.Exec(indexings[i], b.first, b.last)
+		batch, err := nextIndexBatch(tx.Conn)
+		if err != nil || batch.count == 0 {
+			return 0, err
 		}
-		return b.count, err
+		for _, statement := range indexings {
+			if err := tx.Exec(statement, batch.first, batch.last); err != nil {
+				return 0, err
+			}
+		}
+		return batch.count, nil
 	})
+}
+
+// indexBatch is a run of orders that are not indexed yet.
+type indexBatch struct{ first, last, count int64 }
+
+func nextIndexBatch(c *sqlite.Conn) (indexBatch, error) {
+	return shopdb.Get(c, "orders", func(b *indexBatch) []any { return []any{&b.first, &b.last, &b.count} }, `
+		select coalesce(min(number), 0), coalesce(max(number), 0), count(*)
+		from (select number from orders where number > (select last_indexed from settings) order by number limit ?)`, shopdb.SweepBatch)
 }
 
 var indexings = []string{
@@ -42,11 +50,11 @@ var indexings = []string{
 	`update settings set last_indexed = ?2`,
 }
 
-// numberRange includes both its ends.
-type numberRange struct{ First, last int64 }
+// NumberRange is a range of order numbers. It includes both its ends.
+type NumberRange struct{ First, Last int64 }
 
-func (r numberRange) and(other numberRange) numberRange {
-	return numberRange{max(r.First, other.First), min(r.last, other.last)}
+func (r NumberRange) and(other NumberRange) NumberRange {
+	return NumberRange{max(r.First, other.First), min(r.Last, other.Last)}
 }
 
 // hoursOf returns the start of a period's first hour, and its end.
@@ -55,20 +63,21 @@ func hoursOf(period calendar.Period) (from, until int64) {
 }
 
 // RangesOf returns where a period's orders can lie: among those that are indexed, and among the newer ones.
-func RangesOf(c *sqlite.Conn, period calendar.Period) (indexed, unindexed numberRange, err error) {
+func RangesOf(c *sqlite.Conn, period calendar.Period) (indexed, unindexed NumberRange, err error) {
 	last, err := shopdb.Get(c, "settings", sqlite.Single[int64], `select last_indexed from settings`)
-	indexed = numberRange{1, last}
-	unindexed = numberRange{last + 1, math.MaxInt64}
-	if err == nil && period != (calendar.Period{}) {
-		from, until := hoursOf(period)
-		indexed, err = shopdb.Get(c, "orders", func(r *numberRange) []any { return []any{&r.First, &r.last} },
-			`select coalesce(min(first), ?), coalesce(max(last), 0) from order_hours where hour >= ? and hour < ?`, unindexed.First, from, until)
+	indexed = NumberRange{1, last}
+	unindexed = NumberRange{last + 1, math.MaxInt64}
+	if err != nil || period == (calendar.Period{}) {
+		return indexed, unindexed, err
 	}
+	from, until := hoursOf(period)
+	indexed, err = shopdb.Get(c, "orders", func(r *NumberRange) []any { return []any{&r.First, &r.Last} },
+		`select coalesce(min(first), ?), coalesce(max(last), 0) from order_hours where hour >= ? and hour < ?`, unindexed.First, from, until)
 	return indexed, unindexed, err
 }
 
-// trigramQuery asks for the rarest three letters of each term, and the rarest of all. The index
-// takes as long as its commonest is frequent, and ".com" is in nearly every order.
+// trigramQuery asks for each term's rarest trigram, and for the rarest few overall.
+// A query is as slow as its commonest trigram is frequent, and ".com" is in nearly every order.
 func trigramQuery(c *sqlite.Conn, terms []string) (string, error) {
 	const (
 		mostPerTerm = 24
@@ -85,7 +94,8 @@ func trigramQuery(c *sqlite.Conn, terms []string) (string, error) {
 		letters := []rune(term)
 		for at := range min(len(letters)-2, mostPerTerm) {
 			quoted := `"` + strings.ReplaceAll(string(letters[at:at+3]), `"`, `""`) + `"`
-			reach, err := shopdb.Get(c, "orders", sqlite.Single[int64], `select coalesce((select rowid from order_words where order_words match ? limit 1 offset ?), ?)`, quoted, sample, math.MaxInt64)
+			reach, err := shopdb.Get(c, "orders", sqlite.Single[int64], `
+				select coalesce((select rowid from order_words where order_words match ? limit 1 offset ?), ?)`, quoted, sample, math.MaxInt64)
 			if err != nil {
 				return "", err
 			}

@@ -47,7 +47,8 @@ func (s *Store) Takings(ctx context.Context, period calendar.Period) ([]*orders.
 // takingsOf returns the sum of an order's entries.
 func takingsOf(c *sqlite.Conn, orderNumber int64) (tax.Split, error) {
 	columns := func(v *tax.VAT) []any { return []any{&v.Rate, &v.Net, &v.Tax} }
-	return sqlite.All(c, columns, `select rate, sum(net), sum(tax) from takings where order_number = ? group by rate order by rate desc`, orderNumber)
+	return sqlite.All(c, columns, `
+		select rate, sum(net), sum(tax) from takings where order_number = ? group by rate order by rate desc`, orderNumber)
 }
 
 // insertTakings also counts the entry in its own hour, for the overview.

@@ -17,13 +17,16 @@ var withdrawalColumns = sqlite.WithNumber(func(w *orders.Withdrawal) []any {
 	return []any{&w.ID, &w.OrderID, &w.OrderNumber, &w.Name, &w.ReceiptTo, &w.Goods, sqlite.Time(&w.CreatedAt), sqlite.Time(&w.HandledAt)}
 })
 
-// orderToWithdrawFrom does not tell a wrong email from a number that no order has.
+// orderToWithdrawFrom gives a wrong email the same answer as an unknown number, so that a stranger learns nothing.
 func orderToWithdrawFrom(c *sqlite.Conn, request orders.WithdrawalRequest) (orders.Order, error) {
 	row, err := shopdb.Get(c, "order", orderColumns, selectOrder+`where number = ?`, request.OrderNumber)
-	if err == nil && !request.Names(row.Record) {
+	if err != nil {
+		return orders.Order{}, err
+	}
+	if !request.Names(row.Record) {
 		return orders.Order{}, check.Missing("order")
 	}
-	return row.Record, err
+	return row.Record, nil
 }
 
 // CheckWithdrawal refuses a request that names no order.
@@ -32,7 +35,7 @@ func (s *Store) CheckWithdrawal(ctx context.Context, request orders.WithdrawalRe
 	return err
 }
 
-// Withdrawal returns one by its id.
+// Withdrawal returns a withdrawal by its id.
 func (s *Store) Withdrawal(ctx context.Context, id string) (orders.Withdrawal, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Withdrawal, error) {
 		row, err := shopdb.Get(c, "withdrawal", withdrawalColumns, selectWithdrawal+`where w.id = ?`, id)
@@ -40,21 +43,21 @@ func (s *Store) Withdrawal(ctx context.Context, id string) (orders.Withdrawal, e
 	})
 }
 
-// Withdrawals lists them.
+// Withdrawals lists the withdrawals, newest first.
 func (s *Store) Withdrawals(ctx context.Context, paging shopdb.Paging) (shopdb.Page[orders.Withdrawal], error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (shopdb.Page[orders.Withdrawal], error) {
 		return shopdb.QueryPage(c, paging, withdrawalColumns, selectWithdrawal+`where w.number < ? order by w.number desc limit ?`)
 	})
 }
 
-// OpenWithdrawals counts those that nobody has marked as handled.
+// OpenWithdrawals counts the withdrawals that nobody has marked as handled.
 func (s *Store) OpenWithdrawals(ctx context.Context) (int64, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
 		return shopdb.Get(c, "count", sqlite.Single[int64], `select count(*) from withdrawals where handled_at = 0`)
 	})
 }
 
-// HandleWithdrawal notes that a person has seen to one.
+// HandleWithdrawal marks a withdrawal as handled.
 func HandleWithdrawal(id string) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (struct{}, error) {
 		return struct{}{}, tx.Exec(`update withdrawals set handled_at = ? where id = ? and handled_at = 0`, sqlite.Millis(tx.Now), id)

@@ -47,7 +47,8 @@ func (tr *trader) maybeNotify(event string) {
 func (tr *trader) place() {
 	method := []string{"card", "card", "bank_transfer"}[tr.random.IntN(3)]
 	mugs := 1 + tr.random.IntN(3)
-	body := strings.Replace(OrderBodyWith("MUG", mugs, fmt.Sprintf(`"payment_method": %q, %s`, method, BillingMember)), `"lines": [`, `"lines": [{"sku": "OIL", "quantity": 1},`, 1)
+	body := OrderBodyWith("MUG", mugs, fmt.Sprintf(`"payment_method": %q, %s`, method, BillingMember))
+	body = strings.Replace(body, `"lines": [`, `"lines": [{"sku": "OIL", "quantity": 1},`, 1)
 	id := Decode[wire.Order](tr.t, tr.post("/orders", body), http.StatusCreated).ID
 	tr.orders = append(tr.orders, id)
 	tr.mugs[id] = int64(mugs)
@@ -82,7 +83,10 @@ func (tr *trader) step() {
 			tr.mugs[id] = 0
 		}
 	case roll < 32:
-		tr.Stripe.Suffer([]stripetest.Fault{stripetest.None, stripetest.None, stripetest.None, stripetest.Down, stripetest.LoseAnswer, stripetest.StoreError}[tr.random.IntN(6)])
+		faults := []stripetest.Fault{
+			stripetest.None, stripetest.None, stripetest.None, stripetest.Down, stripetest.LoseAnswer, stripetest.StoreError,
+		}
+		tr.Stripe.Suffer(faults[tr.random.IntN(len(faults))])
 	case roll < 33:
 		tr.Restart()
 	default:
@@ -113,7 +117,8 @@ func TestRandomTradeKeepsMoneyStockAndNumbersInBalance(t *testing.T) {
 			Await(t, "the shop holds what Stripe does", func() bool {
 				s.Skip(time.Hour / 50)
 				return s.Books.Count(`card_attempts where state = 'live'`) == 0 && s.Stripe.Balance() == s.Books.Number(`
-					select (select sum(amount) from payments where by_card) - (select sum(amount) from refunds where card_payment != '' and state = 'succeeded')`)
+					select (select sum(amount) from payments where by_card)
+						- (select sum(amount) from refunds where card_payment != '' and state = 'succeeded')`)
 			})
 			Equal(t, "refunds at Stripe", int64(len(s.Stripe.Refunds())), s.Books.Count(`refunds where provider_id is not null`))
 			mugs := int64(1000)

@@ -91,7 +91,8 @@ func TestAnErrorThatStripeRepeatsEndsItsAttempt(t *testing.T) {
 func TestAPageThatABuyerKnowsIsNotGivenUpOnAnOlderWord(t *testing.T) {
 	s, id := cardShop(t)
 	s.PressPay(id)
-	attempt := Change(s, orderdb.NoteCardReport(s.Books.Column(`select id from card_attempts`)[0], orders.CardReport{State: orders.CardClosed}))
+	attemptID := s.Books.Column(`select id from card_attempts`)[0]
+	attempt := Change(s, orderdb.NoteCardReport(attemptID, orders.CardReport{State: orders.CardClosed}))
 	Equal(t, "payable", attempt.Payable(), true)
 }
 
@@ -143,7 +144,11 @@ func TestOnlyStripesOwnWordMarksAnOrderPaid(t *testing.T) {
 	Equal(t, "a signed event that the query does not bear out", s.Notify(completed(s, claimed)), http.StatusOK)
 
 	event := completed(s, s.Stripe.Pay(claimed.ID))
-	statuses := []int{s.NotifyAs("whsec_other", time.Now(), event), s.NotifyAs("", time.Now(), event), s.NotifyAs(stripetest.WebhookSecret, time.Now().Add(-time.Hour), event)}
+	statuses := []int{
+		s.NotifyAs("whsec_other", time.Now(), event),
+		s.NotifyAs("", time.Now(), event),
+		s.NotifyAs(stripetest.WebhookSecret, time.Now().Add(-time.Hour), event),
+	}
 	s.Stripe.Suffer(stripetest.Down)
 	Equal(t, "statuses", append(statuses, s.Notify(event)), []int{401, 401, 401, 503})
 	Equal(t, "paid", s.Order(id).Paid(), 0)

@@ -25,7 +25,8 @@ func paidShop(t *testing.T) (s *Shop, orderID, paymentID string) {
 
 func wantRefunded(t *testing.T, s *Shop, id string, amount int64) {
 	t.Helper()
-	Equal(t, "refunded, under way, and left at Stripe", []int64{s.Order(id).Refunded(), s.Order(id).Refunding(), s.Stripe.Balance()}, []int64{amount, 0, 50_00 - amount})
+	Equal(t, "refunded, under way, and left at Stripe",
+		[]int64{s.Order(id).Refunded(), s.Order(id).Refunding(), s.Stripe.Balance()}, []int64{amount, 0, 50_00 - amount})
 }
 
 func TestAResentRefundIsMadeOnceEvenIfItsNoticeComesFirst(t *testing.T) {
@@ -120,7 +121,9 @@ func TestSkippingARefundGivesItUpForGood(t *testing.T) {
 	Change(s, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_wrong"}, true))
 	s.API.Act(t, id, "refunds", `{"amount": 1000}`)
 	delivery := s.AwaitStates("pending")[0]
-	Await(t, "it is skipped between attempts", func() bool { return s.API.Post("/deliveries/"+delivery+"/skip", "{}").Status == http.StatusOK })
+	Await(t, "it is skipped between attempts", func() bool {
+		return s.API.Post("/deliveries/"+delivery+"/skip", "{}").Status == http.StatusOK
+	})
 	wantRefunded(t, s, id, 0)
 	WantProblem(t, s.API.Post("/deliveries/"+delivery+"/retry", "{}"), 422, "delivery_finished")
 }

@@ -106,7 +106,8 @@ type SalesOrder struct {
 // Payer returns the details under which a new customer is made: a business's are those of its invoice.
 func Payer(buyer orders.Details) orders.Details {
 	if buyer.Billing.VATID != "" {
-		buyer.Customer.Name, buyer.ShippingAddress = buyer.Billing.Name, buyer.BillingAddress()
+		buyer.Customer.Name = buyer.Billing.Name
+		buyer.ShippingAddress = buyer.BillingAddress()
 	}
 	return buyer
 }

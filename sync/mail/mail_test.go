@@ -22,7 +22,8 @@ const buyer = "buyer@example.com"
 func wantPhrases(t *testing.T, mail Mail, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {
-		Equal(t, phrase+" in the text and the HTML of "+mail.Subject, []bool{strings.Contains(mail.Text, phrase), strings.Contains(Response{Body: mail.HTML}.Text(), phrase)}, []bool{true, true})
+		found := []bool{strings.Contains(mail.Text, phrase), strings.Contains(Response{Body: mail.HTML}.Text(), phrase)}
+		Equal(t, phrase+" in the text and the HTML of "+mail.Subject, found, []bool{true, true})
 	}
 }
 
@@ -35,7 +36,12 @@ func TestEachStepOfAnOrderIsMailedOnceInItsLanguage(t *testing.T) {
 	id := s.Books.Column(`select id from orders`)[0]
 	s.AwaitOutbox()
 	Decode[wire.Order](t, s.API.Do("PATCH /orders/"+id, "{"+BillingMember+"}"), http.StatusOK)
-	for _, call := range [][2]string{{"payments", `{"amount": 2000}`}, {"invoice", "{}"}, {"shipments", `{"tracking": "<b>TR1</b>"}`}, {"refunds", `{"amount": 500}`}} {
+	for _, call := range [][2]string{
+		{"payments", `{"amount": 2000}`},
+		{"invoice", "{}"},
+		{"shipments", `{"tracking": "<b>TR1</b>"}`},
+		{"refunds", `{"amount": 500}`},
+	} {
 		AtOnce(2, func(int) Response { return s.API.Do("POST /orders/"+id+"/"+call[0], call[1], call[0]) })
 	}
 	s.AwaitOutbox()
@@ -49,7 +55,8 @@ func TestEachStepOfAnOrderIsMailedOnceInItsLanguage(t *testing.T) {
 	})
 	Equal(t, "the owner's", mail.Subjects(OwnerEmail), []string{"Nuovo: Ordine n. 1, 20,00\u00a0€", "Nuovo: Ordine n. 2, 10,00\u00a0€"})
 	got := mail.To(buyer)
-	wantPhrases(t, got[0], "2 × Product MUG", "€20.00", "IT60 X054", "Terms of sale", "within 14 days of receiving", s.URL+"/withdrawal", "Esempio Srl")
+	wantPhrases(t, got[0], "2 × Product MUG", "€20.00", "IT60 X054", "Terms of sale",
+		"within 14 days of receiving", s.URL+"/withdrawal", "Esempio Srl")
 	wantPhrases(t, got[3], "<b>TR1</b>")
 	Equal(t, "the link", strings.Contains(got[0].Text, s.URL+s.PagePath(id)), true)
 	Equal(t, "the attachment is the invoice", mail.Attachment(got[2]) == s.API.Get("/invoices/"+s.Order(id).InvoiceID+"/pdf").Body, true)
@@ -80,7 +87,8 @@ func TestARefusedAddressWaitsForItsCorrection(t *testing.T) {
 	parked := s.AwaitStates("parked", "delivered")[0]
 	s.SetUp().Open("/admin/deliveries/"+parked).WantText(t, "The mail server has refused", "550")
 	for _, goods := range []string{"one mug", "One Mug", "", "two mugs"} {
-		Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: buyer, Withdrawal: orders.Withdrawal{OrderNumber: 1, Name: "B", Goods: goods, ReceiptTo: "right@example.org"}}))
+		withdrawal := orders.Withdrawal{OrderNumber: 1, Name: "B", Goods: goods, ReceiptTo: "right@example.org"}
+		Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: buyer, Withdrawal: withdrawal}))
 	}
 	s.AwaitOutbox()
 	Equal(t, "receipts of what was new, which did not wait", len(mail.To("right@example.org")), 2)
@@ -143,7 +151,8 @@ func TestAWithdrawalSentTwiceCountsOnce(t *testing.T) {
 	guest.Header.Set("Accept-Language", "it")
 	id := s.API.Place(t).ID
 	guest.Open("/").WantText(t, "Recedere dal contratto qui")
-	form := guest.Open("/withdrawal").Fill("/withdrawal", "name", "Test Buyer", "order", "#1", "email", "other@example.com", "receipt_to", "receipt@example.com")
+	form := guest.Open("/withdrawal").Fill("/withdrawal",
+		"name", "Test Buyer", "order", "#1", "email", "other@example.com", "receipt_to", "receipt@example.com")
 	guest.Send("/withdrawal", form).WantText(t, "Nessun ordine ha quel numero")
 
 	form.Set("email", "Buyer@Example.com")
@@ -156,7 +165,8 @@ func TestAWithdrawalSentTwiceCountsOnce(t *testing.T) {
 	Equal(t, "events", s.Events(id), []string{"order.created", "order.withdrawn"})
 
 	s.AwaitOutbox()
-	got, at := mail.To("receipt@example.com"), time.UnixMilli(s.Books.Number(`select created_at from withdrawals`)).In(Must(time.LoadLocation("Europe/Rome")))
+	got := mail.To("receipt@example.com")
+	at := time.UnixMilli(s.Books.Number(`select created_at from withdrawals`)).In(Must(time.LoadLocation("Europe/Rome")))
 	Equal(t, "mails", len(got), 1)
 	wantPhrases(t, got[0], "Recedo da questo contratto: Ordine n. 1.", at.Format("02/01/2006 alle 15:04"))
 	Equal(t, "it gives the order's page away", strings.Contains(got[0].Text+got[0].HTML+again.Body, s.PagePath(id)), false)

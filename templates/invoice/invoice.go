@@ -51,6 +51,9 @@ func PDFName(i orders.Invoice) string {
 func Archive(w io.Writer, invoices iter.Seq2[orders.Invoice, error]) error {
 	archive := zip.NewWriter(w)
 	for i, err := range invoices {
+		if err != nil {
+			return err
+		}
 		add := func(name string, write func(io.Writer, orders.Invoice) error) error {
 			file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: i.IssuedAt})
 			if err != nil {
@@ -58,13 +61,13 @@ func Archive(w io.Writer, invoices iter.Seq2[orders.Invoice, error]) error {
 			}
 			return write(file, i)
 		}
-		if err == nil {
-			err = add("pdf/"+PDFName(i), PDF)
+		if err := add("pdf/"+PDFName(i), PDF); err != nil {
+			return err
 		}
-		if err == nil && i.Electronic {
-			err = add("xml/"+XMLName(i), XML)
+		if !i.Electronic {
+			continue
 		}
-		if err != nil {
+		if err := add("xml/"+XMLName(i), XML); err != nil {
 			return err
 		}
 	}

@@ -29,9 +29,15 @@ func sample(change func(*orders.Settings, *orders.Details, *orders.Purchase)) or
 func issued(change func(*orders.Settings, *orders.Details, *orders.Purchase), actions ...orders.Action) orders.Invoice {
 	settings := OpenForOrders().Apply(orders.DefaultSettings())
 	settings.Invoicing = orders.Invoicing{BySemel: true, ZeroVAT: "N4"}
-	details := Details().WithBilling(orders.Billing{Name: `Łódź & <Figli> d’Italia 😀` + strings.Repeat(" lunga", 20), VATID: "01234567897", PEC: "cliente@pec.example.it"})
-	purchase := orders.Purchase{Country: "IT", Shipping: new(Post(11_60)), Coupon: &catalogue.Coupon{Code: "TRE", Amount: 3_00}, Lines: []orders.Line{
-		{SKU: "MUG", Name: "Tazza “caffè”", Quantity: 997, UnitPrice: 4_90, VATRate: 22_00}, {SKU: "OIL", Name: "Olio", Quantity: 7, UnitPrice: 12_99, VATRate: 10_00},
+	details := Details().WithBilling(orders.Billing{
+		Name:  `Łódź & <Figli> d’Italia 😀` + strings.Repeat(" lunga", 20),
+		VATID: "01234567897",
+		PEC:   "cliente@pec.example.it",
+	})
+	coupon := &catalogue.Coupon{Code: "TRE", Amount: 3_00}
+	purchase := orders.Purchase{Country: "IT", Shipping: new(Post(11_60)), Coupon: coupon, Lines: []orders.Line{
+		{SKU: "MUG", Name: "Tazza “caffè”", Quantity: 997, UnitPrice: 4_90, VATRate: 22_00},
+		{SKU: "OIL", Name: "Olio", Quantity: 7, UnitPrice: 12_99, VATRate: 10_00},
 	}}
 	change(&settings, &details, &purchase)
 	order := orders.Order{Number: 17, Details: details, Bill: Must(orders.Price(settings, purchase)), PaymentMethod: orders.BankTransfer}
@@ -78,9 +84,18 @@ func TestFatturaPAPassesBothCheckers(t *testing.T) {
 	}{
 		"gross":       {ordinary(), "<CodiceDestinatario>0000000</CodiceDestinatario>\n      <PECDestinatario>cliente@pec.example.it<"},
 		"credit note": {note, "<IdDocumento>1/2026<"},
-		"net":         {sample(func(s *orders.Settings, _ *orders.Details, _ *orders.Purchase) { s.PricesIncludeVAT = false }), "<PrezzoUnitario>4.90<"},
-		"flat rate":   {sample(func(s *orders.Settings, _ *orders.Details, _ *orders.Purchase) { s.NoVATNote = "Regime forfettario" }), "<RegimeFiscale>RF19<"},
-		"exempt":      {sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) { p.Lines[1].VATRate = 0 }), "<ImportoBollo>2.00<"},
+		"net": {
+			sample(func(s *orders.Settings, _ *orders.Details, _ *orders.Purchase) { s.PricesIncludeVAT = false }),
+			"<PrezzoUnitario>4.90<",
+		},
+		"flat rate": {
+			sample(func(s *orders.Settings, _ *orders.Details, _ *orders.Purchase) { s.NoVATNote = "Regime forfettario" }),
+			"<RegimeFiscale>RF19<",
+		},
+		"exempt": {
+			sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) { p.Lines[1].VATRate = 0 }),
+			"<ImportoBollo>2.00<",
+		},
 		"abroad": {sample(func(_ *orders.Settings, d *orders.Details, _ *orders.Purchase) {
 			d.Billing = orders.Billing{}
 			d.ShippingAddress = orders.Address{Line1: "Dam 1", PostalCode: "1012 JS", City: "Amsterdam", Country: "NL"}
@@ -132,7 +147,8 @@ func TestThePDFHoldsEveryLineOfALongInvoice(t *testing.T) {
 	t.Parallel()
 	long := sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) {
 		for n := range 120 {
-			p.Lines = append(p.Lines, orders.Line{SKU: fmt.Sprint("SKU", n), Name: strings.Repeat("Ελιά 橄榄 ", n%20+1), Quantity: 1, UnitPrice: 1_00, VATRate: 4_00})
+			name := strings.Repeat("Ελιά 橄榄 ", n%20+1)
+			p.Lines = append(p.Lines, orders.Line{SKU: fmt.Sprint("SKU", n), Name: name, Quantity: 1, UnitPrice: 1_00, VATRate: 4_00})
 		}
 	})
 	path, _ := written(t, invoice.PDF, long)

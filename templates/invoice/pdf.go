@@ -133,16 +133,19 @@ func (s sheet) head(title string) {
 		s.pdf.SetY(top)
 		s.paragraphs(caption, left, width, strings.ToUpper(role))
 		s.paragraphs(strong, left, width, name)
-		s.paragraphs(plain, left, width, at.Line1, templates.Town(at), s.Country(at.Country), labelled(s.T("ids.vat_id"), vatID), labelled(s.T("ids.tax_code"), taxCode))
+		s.paragraphs(plain, left, width, at.Line1, templates.Town(at), s.Country(at.Country))
+		s.paragraphs(plain, left, width, labelled(s.T("ids.vat_id"), vatID), labelled(s.T("ids.tax_code"), taxCode))
 		s.paragraphs(plain, left, width, more...)
 		bottom = max(bottom, s.pdf.GetY())
 	}
-	seller, buyer, code := i.Seller, i.Buyer, ""
+	seller, buyer := i.Seller, i.Buyer
+	var code string
 	if buyer.HasSDICode() {
 		code = buyer.SDICode
 	}
 	party(margin, s.T("invoice.seller"), seller.Name, seller.Address, seller.VATID, seller.TaxCode, seller.Registration, seller.Email)
-	party(margin+90, s.T("invoice.buyer"), buyer.Name, buyer.Address, buyer.VATID, buyer.TaxCode, labelled(s.T("ids.sdi_code"), code), labelled("PEC", buyer.PEC))
+	party(margin+90, s.T("invoice.buyer"), buyer.Name, buyer.Address, buyer.VATID, buyer.TaxCode,
+		labelled(s.T("ids.sdi_code"), code), labelled("PEC", buyer.PEC))
 	s.pdf.SetY(bottom + 10)
 }
 

@@ -67,15 +67,19 @@ func XML(w io.Writer, i orders.Invoice) error {
 	nature := map[tax.Rate]string{0: i.ZeroVAT}
 	for n, l := range linesOf(i, italian) {
 		unit, total := netPrices(l, i.PricesIncludeVAT)
-		file.Lines = append(file.Lines, line{n + 1, latin(l.Name, 1000), fmt.Sprintf("%d.00", l.Quantity), "N.", unit, total, euros(int64(l.VATRate)), nature[l.VATRate]})
+		file.Lines = append(file.Lines, line{
+			n + 1, latin(l.Name, 1000), fmt.Sprintf("%d.00", l.Quantity), "N.",
+			unit, total, euros(int64(l.VATRate)), nature[l.VATRate],
+		})
 	}
 	for _, vat := range i.VAT {
 		file.Summaries = append(file.Summaries, summary{euros(int64(vat.Rate)), nature[vat.Rate], euros(vat.Net), euros(vat.Tax)})
 	}
 	text, err := xml.MarshalIndent(file, "", "  ")
-	if err == nil {
-		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	return err
 }
 

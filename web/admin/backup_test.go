@@ -66,9 +66,12 @@ func TestAfterARestoreTheERPHasEveryOrderOnce(t *testing.T) {
 			later := sellAndInvoice(t, s)
 			s.API.Act(t, first, "refunds", `{"amount": 100}`)
 			WantProblem(t, s.API.Post("/orders/"+later+"/invoice", "{}"), 422, "restore_unconfirmed")
-			Await(t, "the shop has compared by itself", func() bool { return s.Books.Count(`findings where kind = 'unknown' and reference = ?`, forgotten) == 1 })
+			Await(t, "the shop has compared by itself", func() bool {
+				return s.Books.Count(`findings where kind = 'unknown' and reference = ?`, forgotten) == 1
+			})
 			Await(t, "that has ended", func() bool { return s.Books.Count(`reconciliations where state = 'running'`) == 0 })
-			Equal(t, "deliveries and documents that have waited", []int64{s.Books.Count(`deliveries where state = 'pending'`), s.Books.Count("invoices")}, []int64{2, 1})
+			waited := []int64{s.Books.Count(`deliveries where state = 'pending'`), s.Books.Count("invoices")}
+			Equal(t, "deliveries and documents that have waited", waited, []int64{2, 1})
 
 			owner.Submit(page, page+"/numbers", "next_invoice", "30")
 			owner.Submit(page, page+"/resume").WantText(t, "has resumed")
@@ -168,7 +171,8 @@ func TestABackupOfAShopThatWaitsIsDoubtedAnew(t *testing.T) {
 	Equal(t, "invoices", s.Books.Count("invoices"), 1)
 	s.Restore(waiting, true)
 	resume()
-	Equal(t, "documents, and invoices issued again", []int64{int64(len(Must(erp.Documents(t.Context())))), s.Books.Count("invoices")}, []int64{1, 0})
+	counts := []int64{int64(len(Must(erp.Documents(t.Context())))), s.Books.Count("invoices")}
+	Equal(t, "documents, and invoices issued again", counts, []int64{1, 0})
 }
 
 func TestAForgottenPaymentIsNeitherTakenNorInvoicedAgain(t *testing.T) {

@@ -24,7 +24,8 @@ func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
 	})
 	destination := s.API.Connect(t, erp.URL)
 	personal := strings.NewReplacer("Test Buyer", "Zuzzurellone", "buyer@example.com", "Qwxyz@example.org", "Via Roma 1", "Vicolo Jjkk 9")
-	body := personal.Replace(OrderBodyWith("MUG", 1, `"payment_method": "card", "billing": {"name": "Test Buyer", "tax_code": "RSSMRA80A01H501U"}`))
+	members := `"payment_method": "card", "billing": {"name": "Test Buyer", "tax_code": "RSSMRA80A01H501U"}`
+	body := personal.Replace(OrderBodyWith("MUG", 1, members))
 	id := Decode[wire.Order](t, s.API.Do("POST /orders", body, "placed"), http.StatusCreated).ID
 	s.Notify(stripetest.Event(s.Stripe, "checkout.session.completed", s.PayByCard(id)))
 	s.API.Do("POST /orders/"+id+"/notes", `{"text": "Call Zuzzurellone"}`, "noted")
@@ -37,7 +38,8 @@ func TestABuyerIsExportedAndThenErasedEverywhere(t *testing.T) {
 	owner.Open("/admin/orders?q=chip").WantText(t, "Zuzzurellone")
 	checkOut := func() url.Values {
 		visitor.Add("MUG", 1)
-		return visitor.Send("/checkout", Must(url.ParseQuery(personal.Replace(Must(url.QueryUnescape(DetailsFields().Encode())))))).Form("/checkout/confirm")
+		details := Must(url.ParseQuery(personal.Replace(Must(url.QueryUnescape(DetailsFields().Encode())))))
+		return visitor.Send("/checkout", details).Form("/checkout/confirm")
 	}
 	review := checkOut()
 	visitor.Confirm(review)

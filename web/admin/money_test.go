@@ -32,7 +32,8 @@ func TestAnOwnerInvoicesRefundsAndHandsOverTheMonth(t *testing.T) {
 	Equal(t, "stock", s.Books.Stock("MUG"), 8)
 
 	owner.Open("/admin/takings").WantText(t, "Sales without an invoice", "Total €20.00 €10.00 €8.20 €1.80 €10.00")
-	Equal(t, "takings", owner.Open("/admin/export/takings?format=csv&from=2027-03-01").Body, `Date,Invoiced,VAT rate,Currency,Received,Refunded,Net,VAT,Total
+	takings := owner.Open("/admin/export/takings?format=csv&from=2027-03-01").Body
+	Equal(t, "takings", takings, `Date,Invoiced,VAT rate,Currency,Received,Refunded,Net,VAT,Total
 2027-03-02,no,22,EUR,10.00,0.00,8.20,1.80,10.00
 2027-03-02,yes,22,EUR,20.00,0.00,16.39,3.61,20.00
 2027-03-03,yes,22,EUR,0.00,10.00,-8.19,-1.81,-10.00
@@ -60,5 +61,6 @@ func TestStripesKeysAreTakenAndNeverShown(t *testing.T) {
 	owner.Submit(page, page+"/holds", "card", "2", "bank_transfer", "")
 	order := s.API.PlaceWith(t, 1, `"payment_method": "card"`)
 	Equal(t, "the hold", order.HoldUntil.Sub(order.CreatedAt), 2*time.Hour)
-	Equal(t, "a key is shown", strings.Contains(saved.Body+s.API.Get("/settings").Body+s.API.Get("/destinations/"+integration.Stripe.ServiceID()).Body+s.Log(), "standin"), false)
+	shown := saved.Body + s.API.Get("/settings").Body + s.API.Get("/destinations/"+integration.Stripe.ServiceID()).Body + s.Log()
+	Equal(t, "a key is shown", strings.Contains(shown, "standin"), false)
 }

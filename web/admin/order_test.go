@@ -30,7 +30,8 @@ func TestShippedPostedTwiceAtOnceActsOnce(t *testing.T) {
 
 	s.AwaitDeliveries()
 	Equal(t, "shipments", s.Books.Column(`select tracking from shipments`), []string{"RR1IT"})
-	Equal(t, "history", s.Books.Column(`select type || ' ' || actor_name from events order by number`), []string{"order.created test", "order.shipped " + OwnerEmail})
+	history := s.Books.Column(`select type || ' ' || actor_name from events order by number`)
+	Equal(t, "history", history, []string{"order.created test", "order.shipped " + OwnerEmail})
 	Equal(t, "calls", len(erp.Calls()), 1)
 	owner.Open(page).WantText(t, "Document SO-17")
 }
@@ -61,7 +62,8 @@ func TestAnOrderIsPaidCorrectedNotedShippedAndDelivered(t *testing.T) {
 
 	stored := Must(s.Store.Order(t.Context(), order.ID))
 	Equal(t, "status", stored.Status, orders.Completed)
-	Equal(t, "events", s.Books.Column(`select substr(type, 7) from events order by sequence`), strings.Fields("created partially_paid paid updated noted shipped delivered"))
+	events := s.Books.Column(`select substr(type, 7) from events order by sequence`)
+	Equal(t, "events", events, strings.Fields("created partially_paid paid updated noted shipped delivered"))
 	buyersPage := s.Stranger().Open("/orders/" + stored.PageToken)
 	buyersPage.WantText(t, "has been delivered", "Poste RR1IT", "Paid in full")
 	Equal(t, "the buyer sees the note", strings.Contains(buyersPage.Body, "line two"), false)
@@ -115,8 +117,10 @@ func TestOrdersAreSearchedFilteredAndPaged(t *testing.T) {
 		return found
 	}
 	for query, want := range map[string][]string{
-		"q=d’amico+NICCOLO": {"52"}, "q=100%25": {"52"}, "q=%25": nil, "q=%237": {"7"}, "q=" + last.IdempotencyKey: {"52"}, "q=" + strings.ToUpper(last.ID): {"52"},
-		"payment=paid": {"52"}, "from=" + yesterday: {"52"}, "q=amico&to=" + yesterday: nil, "q=amico&status=cancelled": nil, "fulfillment=shipped": nil,
+		"q=d’amico+NICCOLO": {"52"}, "q=100%25": {"52"}, "q=%25": nil, "q=%237": {"7"},
+		"q=" + last.IdempotencyKey: {"52"}, "q=" + strings.ToUpper(last.ID): {"52"},
+		"payment=paid": {"52"}, "from=" + yesterday: {"52"}, "q=amico&to=" + yesterday: nil,
+		"q=amico&status=cancelled": nil, "fulfillment=shipped": nil,
 	} {
 		Equal(t, query, numbers(owner.Open("/admin/orders?"+query)), want)
 	}

@@ -28,7 +28,9 @@ func TestATraceGoesFromTheFirstRequestToTheDocument(t *testing.T) {
 	OK(t, s.ERP.Switch(t.Context(), practice.LoseAnswer, false))
 	s.AwaitDeliveries()
 
-	for _, text := range []string{"click-1", `"click-1"`, " #1 ", s.Books.Column(`select id from events`)[0], s.Books.Column(`select id from orders`)[0]} {
+	eventID := s.Books.Column(`select id from events`)[0]
+	orderID := s.Books.Column(`select id from orders`)[0]
+	for _, text := range []string{"click-1", `"click-1"`, " #1 ", eventID, orderID} {
 		page := owner.Open("/admin/trace?q=" + url.QueryEscape(text))
 		page.WantText(t, "4 requests 1 order", "test (API) · POST /api/v1/orders", "First request: carried out", "Same key, other data: refused",
 			"Attempt 1: outcome unknown", "confirmed with a receipt", "Document SO-1")
@@ -53,13 +55,15 @@ func TestTheLogJoinsKeyOrderAndEventAndHoldsNothingPersonal(t *testing.T) {
 	Await(t, "the order and its delivery are logged", func() bool {
 		joined := 0
 		for line := range strings.Lines(s.Log()) {
-			if strings.Contains(line, "key="+review.Get("idempotency_key")) && strings.Contains(line, "order_id="+orderID) && strings.Contains(line, "event_id="+eventID) {
+			hasKey := strings.Contains(line, "key="+review.Get("idempotency_key"))
+			if hasKey && strings.Contains(line, "order_id="+orderID) && strings.Contains(line, "event_id="+eventID) {
 				joined++
 			}
 		}
 		return joined == 2
 	})
-	for _, private := range []string{"Test Buyer", "example.com", "Roma", "private note", "password", s.API.Token, orderPage[len(orderPage)-20:]} {
+	tokenEnd := orderPage[len(orderPage)-20:]
+	for _, private := range []string{"Test Buyer", "example.com", "Roma", "private note", "password", s.API.Token, tokenEnd} {
 		Equal(t, "the log holds "+private, strings.Contains(s.Log(), private), false)
 	}
 }
@@ -111,12 +115,14 @@ func TestAnExportIsUploadedAndItsColumnsChosen(t *testing.T) {
 	s.Skip(time.Second)
 	owner.Upload(bytes.Repeat([]byte("x"), sheet.MaxBytes+1)).WantText(t, "larger than 20 MB")
 
-	unread := owner.Upload([]byte("Vendite\r\n\r\nNumero;Rif. ordine;Citt\xe0;Totale\r\nV1;1;Forl\xec;10\r\nV2;2;Roma;1.000\r\nV3;X1;Roma;5\r\nV4;X2;Roma;5\r\n"))
+	unread := owner.Upload([]byte("Vendite\r\n\r\nNumero;Rif. ordine;Citt\xe0;Totale\r\n" +
+		"V1;1;Forl\xec;10\r\nV2;2;Roma;1.000\r\nV3;X1;Roma;5\r\nV4;X2;Roma;5\r\n"))
 	unread.WantText(t, "Choose its encoding")
 	action, page := unread.URL, unread.URL+"?encoding=windows-1252"
 	owner.Open(page).WantText(t, "Città", "Forlì")
 	owner.Submit(page, action).WantText(t, "Please fill this in")
-	owner.Submit(page, action, "reference_column", "Rif. ordine", "total_column", "Città").WantText(t, "Row 4, column “Città”: “Forlì” is not an amount")
+	owner.Submit(page, action, "reference_column", "Rif. ordine", "total_column", "Città").
+		WantText(t, "Row 4, column “Città”: “Forlì” is not an amount")
 	ambiguous := owner.Submit(page, action, "reference_column", "Rif. ordine", "total_column", "Totale", "document_column", "Numero")
 	ambiguous.WantText(t, "Row 5", "can be read in two ways")
 	Equal(t, "runs so far", s.Books.Count("reconciliations"), 0)
@@ -125,7 +131,8 @@ func TestAnExportIsUploadedAndItsColumnsChosen(t *testing.T) {
 	run := owner.Send(action, form).URL
 	awaitRuns(t, s)
 	Equal(t, "a late second click", owner.Send(action, form).URL, run)
-	owner.Open(run).WantText(t, "5 differences", "Order no. 2 · €10.00 Other total", "V2 · €1,000.00", "Order no. 3 · €10.00 Missing", "X1 Unknown")
+	owner.Open(run).WantText(t, "5 differences",
+		"Order no. 2 · €10.00 Other total", "V2 · €1,000.00", "Order no. 3 · €10.00 Missing", "X1 Unknown")
 	Equal(t, "copies kept", s.Books.Count(`uploads where id = ?`, strings.TrimPrefix(action, "/admin/uploads/")), 0)
 
 	owner.Submit(reconciliation, "/admin/dismiss-unknown")

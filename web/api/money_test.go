@@ -45,9 +45,11 @@ func TestFiftyInvoicesAtOnceAreOneToFifty(t *testing.T) {
 	answers := AtOnce(100, func(i int) Response { return s.API.Post("/orders/"+ids[i/2]+"/invoice", "{}") })
 	for pair := range slices.Chunk(answers, 2) {
 		slices.SortFunc(pair, func(a, b Response) int { return a.Status - b.Status })
-		Equal(t, "the existing one", WantProblem(t, pair[1], 422, "already_invoiced").InvoiceID, Decode[wire.Invoice](t, pair[0], http.StatusCreated).ID)
+		issued := Decode[wire.Invoice](t, pair[0], http.StatusCreated)
+		Equal(t, "the existing one", WantProblem(t, pair[1], 422, "already_invoiced").InvoiceID, issued.ID)
 	}
-	Equal(t, "numbers", s.Books.Column(`select concat_ws(' ', count(distinct sequence), min(sequence), max(sequence)) from invoices`), []string{"50 1 50"})
+	numbers := s.Books.Column(`select concat_ws(' ', count(distinct sequence), min(sequence), max(sequence)) from invoices`)
+	Equal(t, "numbers", numbers, []string{"50 1 50"})
 }
 
 func TestTheSeriesHasNoHolesAndTurnsWithTheShopsYear(t *testing.T) {
@@ -60,7 +62,8 @@ func TestTheSeriesHasNoHolesAndTurnsWithTheShopsYear(t *testing.T) {
 	number := func() string { return Decode[wire.Invoice](t, issue(BillingMember), http.StatusCreated).Number }
 	Equal(t, "the first", number(), "1/2026")
 	WantProblem(t, issue(`"external_ref": "no tax id"`), 422, "billing_missing")
-	OK(t, s.Books.Exec(`create trigger crash before insert on events when new.type = 'order.invoiced' begin select raise(abort, 'crash'); end`))
+	OK(t, s.Books.Exec(`create trigger crash before insert on events when new.type = 'order.invoiced'
+		begin select raise(abort, 'crash'); end`))
 	WantProblem(t, issue(BillingMember), 500, "internal_error")
 	OK(t, s.Books.Exec(`drop trigger crash`))
 	Equal(t, "the next", number(), "2/2026")
@@ -98,6 +101,7 @@ func TestCreditNotesUndoAnInvoiceToTheCent(t *testing.T) {
 
 	guest := NewVisitor(s.URL)
 	Equal(t, "from its own order's page, and from another's", []int{
-		guest.Open(s.PagePath(id) + "/invoices/" + s.Order(id).InvoiceID).Status, guest.Open(s.PagePath(unasked) + "/invoices/" + s.Order(id).InvoiceID).Status,
+		guest.Open(s.PagePath(id) + "/invoices/" + s.Order(id).InvoiceID).Status,
+		guest.Open(s.PagePath(unasked) + "/invoices/" + s.Order(id).InvoiceID).Status,
 	}, []int{200, 404})
 }

@@ -51,7 +51,9 @@ func facts(path string, value json.RawMessage) (lines []string) {
 }
 
 // demand matches a fact that asks something of callers, and captures what it is about.
-var demand = regexp.MustCompile(`^(components schemas \w+(?:Input|Patch)) required = |^(paths \S+ \w+) parameters .* required = true|^(.*) (?:maxLength|maxItems|maximum|minimum|minItems|pattern) = `)
+var demand = regexp.MustCompile(`^(components schemas \w+(?:Input|Patch)) required = ` +
+	`|^(paths \S+ \w+) parameters .* required = true` +
+	`|^(.*) (?:maxLength|maxItems|maximum|minimum|minItems|pattern) = `)
 
 // breaks returns what was offered and is gone, and the new demands on what was there. A demand may be dropped.
 func breaks(offered, now []string) (broken []string) {
@@ -82,7 +84,12 @@ func TestTheDescriptionStillOffersAllThatItDid(t *testing.T) {
 	}
 	Equal(t, "what is offered; record new things with -update", offered, now)
 
-	for old, changed := range map[string]string{`"external_ref"`: `"ref"`, `"/signals"`: `"/other"`, `"integer"`: `"string"`, `"required": [`: `"required": ["new",`} {
+	for old, changed := range map[string]string{
+		`"external_ref"`: `"ref"`,
+		`"/signals"`:     `"/other"`,
+		`"integer"`:      `"string"`,
+		`"required": [`:  `"required": ["new",`,
+	} {
 		Equal(t, "a change of "+old+" is noticed", len(breaks(offered, factsOf(strings.ReplaceAll(description, old, changed)))) > 0, true)
 	}
 }

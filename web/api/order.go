@@ -49,7 +49,8 @@ func (a *api) orderRoutes() {
 
 	view(a, route{id: "list-orders", pattern: "GET /orders", tag: tag, summary: "List orders"},
 		func(ctx context.Context, in *listOrders) (wire.List[wire.Order], error) {
-			page, err := a.store.Orders(ctx, orders.OrderFilter{Search: in.Search, Status: in.Status, Payment: in.Payment, Fulfillment: in.Fulfillment}, in.paging())
+			filter := orders.OrderFilter{Search: in.Search, Status: in.Status, Payment: in.Payment, Fulfillment: in.Fulfillment}
+			page, err := a.store.Orders(ctx, filter, in.paging())
 			return wire.NewList(page.Items, page.NextCursor, wire.NewOrder), err
 		})
 

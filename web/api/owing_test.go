@@ -134,7 +134,8 @@ func TestTenAttemptsMakeOneCredit(t *testing.T) {
 	calls := receiver.Calls()
 	Equal(t, "webhooks", len(calls), 2)
 	sent := calls[0].Event.Data
-	Equal(t, "the webhook's credit and order", []int64{sent.Credit.Total, sent.Order.Due, sent.Order.Lines[0].Credited}, []int64{26_91, 69_80, 1})
+	Equal(t, "the webhook's credit and order",
+		[]int64{sent.Credit.Total, sent.Order.Due, sent.Order.Lines[0].Credited}, []int64{26_91, 69_80, 1})
 }
 
 func TestASKUOnTwoLinesNeedsALineID(t *testing.T) {

@@ -20,7 +20,7 @@ type Tx struct {
 	Actor orders.Actor
 }
 
-// Effects are what a write says about itself as it goes.
+// Effects are what a write has done, for the counts, the log and the workers to wake.
 type Effects struct {
 	OrderID string // if it concerns one order
 	EventID string // if it made an event

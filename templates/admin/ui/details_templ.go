@@ -17,6 +17,7 @@ import (
 	"semel/templates"
 )
 
+// Countries returns the countries as options, sorted in the page's language.
 func Countries(f Frame) (options []Option) {
 	for _, code := range f.SortCountries(tax.Countries()) {
 		options = append(options, Option{code, f.Country(code)})
@@ -24,6 +25,7 @@ func Countries(f Frame) (options []Option) {
 	return options
 }
 
+// DetailsFields are the fields for whom an order is for: customer, shipping address and billing.
 func DetailsFields(f Form, details orders.Details) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -86,6 +88,7 @@ func DetailsFields(f Form, details orders.Details) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			hasOtherAddress := f.Checked(templates.OtherAddressField, "true", b.Address != orders.Address{})
 			templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -104,7 +107,7 @@ func DetailsFields(f Form, details orders.Details) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = templates.Unfolding(templates.OtherAddressField, f.Locale.T("details.other_address"), f.Checked(templates.OtherAddressField, "true", b.Address != orders.Address{})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templates.Unfolding(templates.OtherAddressField, f.Locale.T("details.other_address"), hasOtherAddress).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -36,6 +36,7 @@ func RunPath(id string) string { return Base + "/reconciliations/" + id }
 // UploadPath is the address at which an export's columns are chosen.
 func UploadPath(id string) string { return Base + "/uploads/" + id }
 
+// TracePath is the address of the trace of an order or a key.
 func TracePath(text string) string { return Base + "/trace?q=" + url.QueryEscape(text) }
 
 // The addresses of the backups, and of the steps after a restore.

@@ -34,10 +34,11 @@ func downloadInvoice(r *kit.Request) error {
 		return err
 	}
 	file, err := page.InvoiceFile(invoice, r.Param("form"))
-	if err == nil {
-		file.Send(r.Response())
+	if err != nil {
+		return err
 	}
-	return err
+	file.Send(r.Response())
+	return nil
 }
 
 // showTakings starts with this month.
@@ -73,5 +74,7 @@ func exportInvoices(r *kit.Request) error {
 	if len(mistakes) > 0 {
 		return mistakes
 	}
-	return r.SendFile("invoices", "zip", "application/zip", func() error { return invoice.Archive(r.Response(), r.Store.EveryInvoice(r.Ctx(), period)) })
+	return r.SendFile("invoices", "zip", "application/zip", func() error {
+		return invoice.Archive(r.Response(), r.Store.EveryInvoice(r.Ctx(), period))
+	})
 }

@@ -52,7 +52,9 @@ func placeOrder(r *kit.Request) error {
 		return r.ShowAgain(showNewOrder, http.StatusOK, "")
 	}
 	draft := orders.Draft{Details: page.Details(r), Choices: orders.Choices{
-		ShippingMethod: r.Field("shipping_method"), PaymentMethod: orders.PaymentMethod(r.Field("payment_method")), Coupon: catalogue.CouponCode(r.Field("coupon")),
+		ShippingMethod: r.Field("shipping_method"),
+		PaymentMethod:  orders.PaymentMethod(r.Field("payment_method")),
+		Coupon:         catalogue.CouponCode(r.Field("coupon")),
 	}}
 	mistakes := page.CheckDetails(draft.Details)
 	for line := range lineCount(r) {
