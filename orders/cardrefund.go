@@ -48,17 +48,23 @@ func (o Order) RefundableToCards() (sum int64) {
 			sum += o.leftOnCard(payment)
 		}
 	}
-	return sum
+	return min(sum, o.Refundable())
 }
 
 // RefundableByHand is what did not come by card, and can still go back.
 func (o Order) RefundableByHand() int64 { return o.Refundable() - o.RefundableToCards() }
 
+// HasFailedRefund reports whether a refund to a card has failed. The owner may then return a card's money otherwise.
+func (o Order) HasFailedRefund() bool {
+	return slices.ContainsFunc(o.Refunds, func(r Refund) bool { return r.State == RefundFailed })
+}
+
 // chooseWayBack returns the card payment to which an amount goes, or "" if the owner returns it.
 func (o Order) chooseWayBack(amount int64, toCard check.Optional[bool]) (string, error) {
 	card := slices.IndexFunc(o.Payments, func(p Payment) bool { return p.ByCard && o.leftOnCard(p) >= amount })
 	mayGoToCard := card >= 0 && toCard.Or(true)
-	mayGoByHand := amount <= o.RefundableByHand() && !toCard.Or(false)
+	replacesCard := toCard.Set && o.HasFailedRefund()
+	mayGoByHand := (amount <= o.RefundableByHand() || replacesCard) && !toCard.Or(false)
 	switch {
 	case mayGoToCard == mayGoByHand:
 		return "", o.refusal(check.RefundSpansPayments, "Refund each way of paying by itself, and say with to_card which this is.")
@@ -89,7 +95,12 @@ func (n NoteRefundReports) apply(c *change) error {
 func (c *change) noteRefundReport(report RefundReport) {
 	o := &c.Order
 	i := slices.IndexFunc(o.Refunds, report.isAbout)
+	isCounted := i >= 0 && o.Refunds[i].State != RefundFailed
 	if i < 0 && report.State == RefundFailed {
+		return
+	}
+	if !isCounted && report.State != RefundFailed && report.Amount > o.Refundable() {
+		// The owner has returned this money by hand as well. Refunds cannot exceed payments, so it is left to reconciliation to show.
 		return
 	}
 	if i < 0 {

@@ -8,6 +8,7 @@ import (
 
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/check"
 	"semel/orders/tax"
 )
 
@@ -43,6 +44,10 @@ func TestWhatACreditIsWorth(t *testing.T) {
 		"a restocked unit, for less than its worth": {actions: actions{pay(96_71), restock(12_20)}, want: []string{"22%: 10.00 + 2.20"}},
 		"a restocked unit, for more than its worth": {
 			actions: actions{pay(96_71), restock(36_91)}, want: []string{"22%: 25.70 + 5.66, 4%: 5.34 + 0.21"},
+		},
+		"a restocked unit beside the shipping": {
+			actions: actions{pay(96_71), orders.GiveRefund{Goods: orders.Goods{Shipping: 6_90}, Amount: 33_81, Restock: restock(0).Restock}},
+			want:    []string{"22%: 25.44 + 5.60, 4%: 2.66 + 0.11"},
 		},
 		"a cancellation takes what is left": {
 			actions: actions{moka, orders.Cancel{}}, want: []string{"22%: 22.06 + 4.85", "22%: 25.44 + 5.60, 4%: 37.27 + 1.49"},
@@ -82,6 +87,50 @@ func TestACreditNoteNamesItsGoods(t *testing.T) {
 	Equal(t, "the credit's note", l.order.Credits[0].InvoiceID, note.ID)
 }
 
+func TestARateWithOnlyTaxToCreditHasALine(t *testing.T) {
+	t.Parallel()
+	bill := basket(t, false).order.BillOf(orders.Credit{VAT: tax.Split{vatOf(22_00, 0, 1)}})
+	Equal(t, "lines", bill.Lines, []orders.Line{{Quantity: 1, VATRate: 22_00}})
+}
+
+func TestTheRefundOfACancelledOrderMayStillNameUntrackedGoods(t *testing.T) {
+	t.Parallel()
+	l := basket(t, true)
+	l.order.Lines[1].TookStock = false
+	l.do(pay(96_71), orders.Cancel{})
+	restock := func(sku string, quantity int64) orders.GiveRefund {
+		return orders.GiveRefund{Amount: 1_00, Restock: []orders.Item{{SKU: sku, Quantity: quantity}}}
+	}
+	Equal(t, "tracked", l.try(restock("MOKA", 1)), check.RestockExceedsOrder)
+	Equal(t, "more than were sold", l.try(restock("BOOK", 4)), check.RestockExceedsOrder)
+	Equal(t, "untracked", l.do(restock("BOOK", 3)).events(), "refunded")
+}
+
+func paidByCard(t *testing.T) *life {
+	t.Helper()
+	l := basket(t, true).do(pay(96_71))
+	l.order.Payments[0].ByCard = true
+	l.order.Payments[0].Reference = "pi_1"
+	return l
+}
+
+func TestOnceACardsRefundHasFailedTheMoneyCanGoBackByHand(t *testing.T) {
+	t.Parallel()
+	byHand := orders.GiveRefund{Amount: 96_71, ToCard: check.Some(false)}
+	l := paidByCard(t)
+	Equal(t, "before any failure", l.try(byHand), check.RefundSpansPayments)
+
+	l.do(orders.Cancel{}, orders.GiveRefund{Amount: 96_71})
+	failure := orders.RefundReport{RefundID: l.order.Refunds[0].ID, ProviderID: "re_1", State: orders.RefundFailed}
+	l.do(orders.NoteRefundReports{Reports: []orders.RefundReport{failure}}, byHand)
+	Equal(t, "returned", l.state(), "cancelled refunded, due 0.00")
+	Equal(t, "left for the card", l.order.RefundableToCards(), 0)
+
+	second := orders.RefundReport{ProviderID: "re_2", CardPayment: "pi_1", Amount: 96_71, State: orders.RefundSucceeded}
+	l.do(orders.NoteRefundReports{Reports: []orders.RefundReport{second}})
+	Equal(t, "refunded, after Stripe has returned it too", l.order.Refunded(), 96_71)
+}
+
 func TestARefundToACard(t *testing.T) {
 	t.Parallel()
 	discount, goods := orders.GiveRefund{Amount: 10_00}, orders.GiveRefund{Goods: units("MOKA", 1)}
@@ -100,10 +149,7 @@ func TestARefundToACard(t *testing.T) {
 		"goods on their way":          {goods, nil, 26_91, "open paid, due 0.00"},
 		"goods whose refund fails":    {goods, reports{failed}, 26_91, "open paid, due -26.91, money_to_return, refund_failed"},
 	} {
-		l := basket(t, true).do(pay(96_71))
-		l.order.Payments[0].ByCard = true
-		l.order.Payments[0].Reference = "pi_1"
-		l.do(c.refund)
+		l := paidByCard(t).do(c.refund)
 		for _, state := range c.reports {
 			report := orders.RefundReport{RefundID: l.order.Refunds[0].ID, ProviderID: "re_1", State: state}
 			l.do(orders.NoteRefundReports{Reports: []orders.RefundReport{report}})

@@ -64,6 +64,16 @@ func (d *creditDraft) deduct(credits []Credit) {
 	}
 }
 
+// next returns an empty draft of what this one leaves.
+func (d *creditDraft) next() *creditDraft {
+	next := &creditDraft{order: d.order, left: d.left}
+	for _, p := range d.positions {
+		p.part = CreditPart{LineID: p.part.LineID, SKU: p.part.SKU, Rate: p.part.Rate}
+		next.positions = append(next.positions, p)
+	}
+	return next
+}
+
 // atRate weighs the positions of one rate by their worth, and the others by nothing.
 func atRate(rate tax.Rate) func(position) int64 {
 	return func(p position) int64 {
@@ -174,7 +184,7 @@ func (d *creditDraft) takeDiscount(amount int64) {
 // takeRestocked takes units back into stock for a gross amount, or for their worth if that is less. It returns which it was.
 // A SKU may stand on several lines. The draft must have taken no units yet.
 func (d *creditDraft) takeRestocked(items []Item, amount int64) (int64, error) {
-	full := newCreditDraft(d.order)
+	full := d.next()
 	for _, item := range items {
 		if err := full.takeItem(item); err != nil {
 			return 0, err
@@ -201,6 +211,10 @@ func (d *creditDraft) takeRestocked(items []Item, amount int64) (int64, error) {
 func (d *creditDraft) takeItem(item Item) error {
 	wanted := item.Quantity
 	for i, line := range d.order.Lines {
+		// A cancellation has credited all units, but given back only tracked ones. Callers may still name the others.
+		if line.SKU == item.SKU && d.order.Status == Cancelled && !line.TookStock {
+			wanted -= min(wanted, line.Quantity)
+		}
 		if quantity := min(wanted, d.positions[i].units); line.SKU == item.SKU && quantity > 0 {
 			d.takeUnits(i, quantity, true)
 			wanted -= quantity

@@ -78,13 +78,16 @@ func (o Order) BillOf(credits ...Credit) Bill {
 	}
 	for _, sold := range o.VAT {
 		rate := sold.Rate
-		if unnamed[rate] > 0 {
-			bill.Lines = append(bill.Lines, Line{Quantity: 1, UnitPrice: unnamed[rate], VATRate: rate})
-		}
 		vat := split.Of(rate)
 		vat.Shipping = shipping[rate]
 		vat.Discount = below[rate]
-		if vat.Gross() > 0 || slices.ContainsFunc(bill.Lines, func(line Line) bool { return line.VATRate == rate }) {
+		hasGoods := slices.ContainsFunc(bill.Lines, func(line Line) bool { return line.VATRate == rate })
+		// With prices before VAT, a rate's last cent may be all tax. It still needs a line.
+		isTaxAlone := vat.Gross() > 0 && !hasGoods && vat.Shipping == 0
+		if unnamed[rate] > 0 || isTaxAlone {
+			bill.Lines = append(bill.Lines, Line{Quantity: 1, UnitPrice: unnamed[rate], VATRate: rate})
+		}
+		if vat.Gross() > 0 || hasGoods {
 			bill.VAT = append(bill.VAT, vat)
 		}
 		bill.Shipping += vat.Shipping

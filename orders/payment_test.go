@@ -50,6 +50,16 @@ func TestAPaymentCountsOnTheDayThatItWasReceived(t *testing.T) {
 	}
 }
 
+func TestADatedPaymentCorrectsNoPastDay(t *testing.T) {
+	t.Parallel()
+	l := basket(t, true).do(pay(96_71))
+	counted := l.facts.Takings
+	l.do(orders.Cancel{})
+	l.facts.Takings = counted // Format 1 left a cancelled order's money in the takings.
+	l.do(orders.RecordPayment{Amount: 1_00, Overpay: true, ReceivedAt: l.facts.Now.AddDate(0, -2, 0)})
+	Equal(t, "the correcting entry", l.last.Takings[0], orders.TakingsEntry{VAT: vatOf(22_00, -47_50, -10_45), At: l.facts.Now})
+}
+
 func TestAFurtherTransferWithTheSameReferenceIsNumbered(t *testing.T) {
 	t.Parallel()
 	further := orders.RecordPayment{Amount: 10_00, Reference: "Order 1", IsFurther: true}

@@ -31,7 +31,11 @@ func (c *change) bookTakings() {
 		target = target.Minus(target.Share(-missing))
 	}
 	for _, vat := range target.Minus(c.facts.Takings) {
-		c.Takings = append(c.Takings, TakingsEntry{VAT: vat, At: c.moneyMovedAt})
+		entry := TakingsEntry{VAT: vat, At: c.moneyMovedAt}
+		if vat.Gross() < 0 {
+			entry.At = c.facts.Now // A correction never reaches into the past.
+		}
+		c.Takings = append(c.Takings, entry)
 	}
 }
 

@@ -131,7 +131,10 @@ func (tr *trader) someAction(order orders.Order) orders.Action {
 		orders.GiveCredit{Goods: pick(random, goods, orders.Goods{}), Amount: 1 + amount/8},
 		orders.GiveRefund{Goods: goods, Amount: pick(random, 0, amount), ToCard: toCard},
 		orders.GiveRefund{Amount: amount, OwedAgain: random.IntN(2) == 0, ToCard: toCard},
-		orders.GiveRefund{Amount: 1 + amount/4, Restock: []orders.Item{{SKU: pick(random, order.Lines...).SKU, Quantity: 1}}, ToCard: toCard},
+		orders.GiveRefund{
+			Goods: orders.Goods{Shipping: goods.Shipping}, Amount: pick(random, 1+amount/4, amount), ToCard: toCard,
+			Restock: []orders.Item{{SKU: pick(random, order.Lines...).SKU, Quantity: 1}},
+		},
 		orders.CreditAndRefund{
 			GiveCredit: pick(random, orders.GiveCredit{Goods: goods}, orders.GiveCredit{Amount: 1 + amount/8}),
 			ToCard:     toCard,
@@ -147,7 +150,7 @@ func (tr *trader) someAction(order orders.Order) orders.Action {
 	for _, refund := range order.Refunds {
 		if refund.CardPayment != "" && refund.State != orders.RefundFailed {
 			state := pick(random, orders.RefundSucceeded, orders.RefundSucceeded, orders.RefundFailed)
-			report := orders.RefundReport{RefundID: refund.ID, ProviderID: "re_" + refund.ID, State: state}
+			report := orders.RefundReport{RefundID: refund.ID, ProviderID: "re_" + refund.ID, Amount: refund.Amount, State: state}
 			choices = append(choices, orders.NoteRefundReports{Reports: []orders.RefundReport{report}})
 		}
 	}
@@ -285,11 +288,14 @@ func (tr *trader) checkRates(order orders.Order) {
 func (tr *trader) checkLines(document orders.Invoice) {
 	for _, vat := range document.VAT {
 		sum := vat.Shipping - vat.Discount
+		isNamed := vat.Shipping > 0
 		for _, line := range document.Lines {
 			if line.VATRate == vat.Rate {
 				sum += line.Total()
+				isNamed = true
 			}
 		}
+		Equal(tr.t, "each rate of "+document.Number()+" has a line", isNamed, true)
 		if !document.PricesIncludeVAT {
 			sum += vat.Tax
 		}

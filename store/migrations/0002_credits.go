@@ -42,6 +42,7 @@ type oldOrder struct {
 	left      split // of its VAT, after the credits so far
 	positions []position
 	credits   []credit
+	returns   []stockReturn
 }
 
 func readOldOrders(c *sqlite.Conn, after, most int64) ([]oldOrder, error) {
@@ -87,8 +88,11 @@ func (o *oldOrder) convert(c *sqlite.Conn) (err error) {
 	if err := o.readPositions(c); err != nil {
 		return err
 	}
-	for _, credit := range o.credits {
-		if err := o.storeCredit(c, credit); err != nil {
+	if err := o.readReturns(c); err != nil {
+		return err
+	}
+	for i := range o.credits {
+		if err := o.storeCredit(c, o.credits[i], o.takeParts(i)); err != nil {
 			return err
 		}
 	}
@@ -238,6 +242,31 @@ func (o *oldOrder) readPositions(c *sqlite.Conn) (err error) {
 	return err
 }
 
+// stockReturn is units that a refund has restocked.
+type stockReturn struct {
+	sku              string
+	units, createdAt int64
+}
+
+func (o *oldOrder) readReturns(c *sqlite.Conn) (err error) {
+	o.returns, err = sqlite.All(c, func(r *stockReturn) []any { return []any{&r.sku, &r.units, &r.createdAt} },
+		`select sku, change, created_at from temp.returns where order_number = ?`, o.number)
+	return err
+}
+
+// returnedAfter counts the units that were restocked after a credit, if a later refund's credit can take them.
+func (o *oldOrder) returnedAfter(position int, sku string) (units int64) {
+	if position == len(o.credits)-1 || o.credits[position+1].isCancellation {
+		return 0
+	}
+	for _, r := range o.returns {
+		if r.sku == sku && r.createdAt > o.credits[position].createdAt {
+			units += r.units
+		}
+	}
+	return units
+}
+
 func (o *oldOrder) worths() (worths []int64) {
 	for _, p := range o.positions {
 		worths = append(worths, p.worth)
@@ -258,13 +287,15 @@ func (o *oldOrder) spreadAt(rate, amount int64, weights []int64) []int64 {
 
 type part struct{ quantity, amount, discount int64 }
 
-// takeParts spreads a credit over the positions. The first credit takes the units that were restocked.
+// takeParts spreads a credit over the positions. It takes the units that had been restocked by its time.
 // A credit's amount falls on its units up to their worth, and the rest on everything.
-func (o *oldOrder) takeParts(c credit) []part {
+func (o *oldOrder) takeParts(position int) []part {
+	c := o.credits[position]
 	parts, unitsWorth := make([]part, len(o.positions)), make([]int64, len(o.positions))
 	for i := range o.positions {
 		p := &o.positions[i]
-		parts[i].quantity = p.returned
+		parts[i].quantity = max(p.returned-o.returnedAfter(position, p.sku), 0)
+		p.returned -= parts[i].quantity
 		if c.isCancellation {
 			parts[i].quantity = p.units
 		}
@@ -275,7 +306,6 @@ func (o *oldOrder) takeParts(c credit) []part {
 			unitsWorth[i] = p.worth
 		}
 		p.units -= parts[i].quantity
-		p.returned = 0
 	}
 	for _, v := range c.vat {
 		amount, most := v.net, int64(0)
@@ -299,8 +329,7 @@ func (o *oldOrder) takeParts(c credit) []part {
 	return parts
 }
 
-func (o *oldOrder) storeCredit(c *sqlite.Conn, credit credit) error {
-	parts := o.takeParts(credit)
+func (o *oldOrder) storeCredit(c *sqlite.Conn, credit credit, parts []part) error {
 	if credit.vat.gross() == 0 && !credit.isCancellation && !slices.ContainsFunc(parts, func(p part) bool { return p.quantity > 0 }) {
 		return nil
 	}

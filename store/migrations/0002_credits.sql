@@ -123,5 +123,6 @@ update destinations set events = json_insert(events, '$[#]', 'order.credit_recor
 where kind in ('tryton', 'odoo');
 
 -- Stock movements have no index by order, and the conversion asks for those of each cancelled order.
-create table temp.returns as select order_number, sku, change from stock_movements where reason = 'returned' and order_number is not null;
+create table temp.returns as
+select order_number, sku, change, created_at from stock_movements where reason = 'returned' and order_number is not null;
 create index temp.returns_by_order on returns (order_number);

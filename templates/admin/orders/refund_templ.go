@@ -495,7 +495,7 @@ func moneyFields(form ui.Form, order orders.Order) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if order.RefundableToCards() > 0 && order.RefundableByHand() > 0 {
+			if order.RefundableToCards() > 0 && (order.RefundableByHand() > 0 || order.HasFailedRefund()) {
 				templ_7745c5c3_Err = ui.Choice(form, ui.Field{Name: "way", Optional: true}, ui.OrNone("", ui.OptionsOf(form.Frame, "way", "card", "hand"))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
