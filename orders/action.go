@@ -26,11 +26,12 @@ type Facts struct {
 	Invoices     []Invoice // its invoice, and then its credit notes
 	CardAttempts []CardAttempt
 	Withdrawals  []Withdrawal
+	LinksMailed  []time.Time
 	Takings      tax.Split // the sum of its entries
 
-	Stock              map[string]int64  // of its SKUs that are tracked
-	Coupon             *catalogue.Coupon // nil if it has none, or that is gone
-	CancellationSentTo []string          // the destinations that were or will be told of its last cancellation
+	Stock     map[string]int64  // of its SKUs that are tracked
+	Coupon    *catalogue.Coupon // nil if it has none, or that is gone
+	Handovers []Handover        // one for each destination
 
 	NextInvoice    int64 // in this year's series
 	NextCreditNote int64
@@ -49,6 +50,9 @@ type Outcome struct {
 	Invoices     []Invoice
 	CardAttempts []CardAttempt
 	Withdrawals  []Withdrawal
+
+	WithheldFrom    []string // the ids of the destinations whose deliveries of the order are skipped, these events' too
+	EndsWithholding bool     // what was skipped that way is queued again
 
 	// IsRepeat says that the action was done before, so that nothing follows.
 	IsRepeat bool

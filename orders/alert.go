@@ -10,16 +10,23 @@ type AlertKind string
 
 // The kinds. The first two follow from what is due. The others stay until they are mended or dismissed.
 const (
-	AlertMoneyToReturn    AlertKind = "money_to_return"
-	AlertPartlyPaid       AlertKind = "partly_paid"
-	AlertRefundFailed     AlertKind = "refund_failed"     // its detail is Stripe's word
-	AlertInvoiceFailed    AlertKind = "invoice_failed"    // its detail is the code of the refusal
-	AlertCancellationSent AlertKind = "cancellation_sent" // its detail names the destinations that heard of it before the reopening
+	AlertMoneyToReturn AlertKind = "money_to_return"
+	AlertPartlyPaid    AlertKind = "partly_paid"
+	AlertRefundFailed  AlertKind = "refund_failed"  // its detail is Stripe's word
+	AlertInvoiceFailed AlertKind = "invoice_failed" // its detail is the code of the refusal
+
+	// The detail of these names destinations.
+	AlertCancellationSent   AlertKind = "cancellation_sent"   // they heard of it before the reopening
+	AlertCancellationUnsent AlertKind = "cancellation_unsent" // they have the order, and do not hear of cancellations
+	AlertCorrectionUnsent   AlertKind = "correction_unsent"   // they have the order as it was before its correction
 )
 
 // AlertKinds returns them all, the most pressing first.
 func AlertKinds() []AlertKind {
-	return []AlertKind{AlertRefundFailed, AlertMoneyToReturn, AlertInvoiceFailed, AlertCancellationSent, AlertPartlyPaid}
+	return []AlertKind{
+		AlertRefundFailed, AlertMoneyToReturn, AlertInvoiceFailed,
+		AlertCancellationUnsent, AlertCorrectionUnsent, AlertCancellationSent, AlertPartlyPaid,
+	}
 }
 
 // IsDismissible reports whether a person can dismiss an alert of the kind.

@@ -3,7 +3,6 @@ package orders
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
@@ -25,7 +24,9 @@ func (Cancel) apply(c *change) error {
 	}
 	o.Status = Cancelled
 	o.clearAlert(AlertCancellationSent)
+	o.clearAlert(AlertCorrectionUnsent)
 	c.emit(Entry{Type: OrderCancelled, Credit: credit})
+	c.handOverCancellation()
 	return nil
 }
 
@@ -61,10 +62,9 @@ func (Reopen) apply(c *change) error {
 	credit.UndoneAt = c.facts.Now
 	o.Status = Open
 	o.unlinkRefundsFromUndoneCredit()
+	o.clearAlert(AlertCancellationUnsent)
 	c.emit(Entry{Type: OrderReopened})
-	if len(c.facts.CancellationSentTo) > 0 {
-		c.raiseAlert(Alert{Kind: AlertCancellationSent, Detail: strings.Join(c.facts.CancellationSentTo, ", ")})
-	}
+	c.handOverReopening()
 	return nil
 }
 

@@ -37,6 +37,9 @@ const (
 	OrderAlertDismissed EventType = "order.alert_dismissed"
 )
 
+// OrderLinkRequested is only for the buyer's mail, and for the timeline.
+const OrderLinkRequested EventType = "order.link_requested"
+
 // DestinationTest is sent only when a person asks for it. It holds no order, so
 // that a receiver which ignores the type can make no document of it.
 const DestinationTest EventType = "destination.test"
@@ -44,6 +47,7 @@ const DestinationTest EventType = "destination.test"
 // The alerts, which only the owner is mailed.
 const (
 	ShopStuck       EventType = "shop.stuck"
+	ShopOutage      EventType = "shop.outage"
 	ShopDifferences EventType = "shop.differences"
 )
 
@@ -74,6 +78,14 @@ type Entry struct {
 	Invoice    *InvoiceRef
 	Withdrawal *Withdrawal
 	Note       string
+	Outage     *Outage
+}
+
+// Outage is what the owner is mailed about a destination that takes nothing.
+type Outage struct {
+	Kind   string // names its words
+	Since  time.Time
+	Orders int64 // that wait for it
 }
 
 // InvoiceRef names an invoice or a credit note.
@@ -152,4 +164,6 @@ const (
 type Actor struct {
 	Kind ActorKind
 	Name string // of a user, an API client or a source
+
+	DestinationID string // of a source that is also a destination; it is not stored
 }

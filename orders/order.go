@@ -40,6 +40,7 @@ type Order struct {
 	PageToken         string // whoever knows it may see the order's page
 	PaymentMethod     PaymentMethod
 	TermsVersion      string
+	WithdrawalVersion string // of the withdrawal page
 	Language          string // of the checkout; empty if there was none
 	Status            Status
 	FulfillmentStatus FulfillmentStatus

@@ -30,7 +30,7 @@ type Draft struct {
 	Items []Item
 
 	// Only the checkout has these.
-	Terms    legal.Page
+	Contract legal.Contract
 	Language string
 }
 
@@ -85,7 +85,8 @@ func Place(draft Draft, facts PlacingFacts) (Outcome, error) {
 	c.Order = Order{
 		Details: draft.Details, Origin: draft.Origin, Bill: bill,
 		ID: id, Number: facts.Number, Key: facts.Key, PageToken: newPageToken(id),
-		PaymentMethod: draft.PaymentMethod, TermsVersion: draft.Terms.Version(), Language: draft.Language,
+		PaymentMethod: draft.PaymentMethod, Language: draft.Language,
+		TermsVersion: draft.Contract.Terms.Version(), WithdrawalVersion: draft.Contract.Withdrawal.Version(),
 		Status: Open, FulfillmentStatus: Unfulfilled, CreatedAt: facts.At,
 	}
 	for i := range bill.Lines {

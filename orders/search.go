@@ -2,6 +2,7 @@ package orders
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -41,11 +42,18 @@ func SearchTerms(search string) []string {
 	return terms
 }
 
-// ParseNumber reads an order's number as people write it: "17", "#17", "0017".
+// numberPattern matches an order's number behind the words that the shop's own pages and mails put before it.
+var numberPattern = regexp.MustCompile(`(?i)^(?:(?:order|ordine|ord\.?)\s*)?(?:(?:numero|number|num|no|nr|n)[.°º ]\s*)?#?\s*(\d+)$`)
+
+// ParseNumber reads an order's number as people write it: "17", "#17", "0017", "Order no. 17", "Ordine n. 17".
 func ParseNumber(text string) (int64, bool) {
-	number, err := strconv.ParseUint(strings.TrimSpace(strings.TrimPrefix(text, "#")), 10, 63)
+	match := numberPattern.FindStringSubmatch(strings.Join(strings.Fields(text), " "))
+	if match == nil {
+		return 0, false
+	}
+	number, err := strconv.ParseInt(match[1], 10, 64)
 	if err != nil {
 		return 0, false
 	}
-	return int64(number), true
+	return number, true
 }

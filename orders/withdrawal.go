@@ -1,7 +1,6 @@
 package orders
 
 import (
-	"strings"
 	"time"
 
 	"semel/orders/check"
@@ -20,7 +19,7 @@ type Withdrawal struct {
 	HandledAt   time.Time
 }
 
-// WithdrawalRequest is the action that records a withdrawal. It names its order as a guest can: by its number and email.
+// WithdrawalRequest is the action that records a withdrawal.
 type WithdrawalRequest struct {
 	Withdrawal
 
@@ -32,8 +31,7 @@ var _ Action = WithdrawalRequest{}
 // Check lists the malformed fields. It asks for no reason, and for no date: whether it came in time is the seller's to judge.
 func (r WithdrawalRequest) Check() (invalid check.Invalid) {
 	invalid.Line("name", r.Name, check.MaxNameLength)
-	invalid.Between("order", r.OrderNumber, 1, check.MaxTotal)
-	invalid.Email("email", r.Email)
+	invalid = append(invalid, r.Claim().Check()...)
 	if r.ReceiptTo != r.Email {
 		invalid.Email("receipt_to", r.ReceiptTo)
 	}
@@ -41,9 +39,9 @@ func (r WithdrawalRequest) Check() (invalid check.Invalid) {
 	return invalid
 }
 
-// Names reports whether the request is about an order.
-func (r WithdrawalRequest) Names(o Order) bool {
-	return o.Number == r.OrderNumber && strings.EqualFold(o.Customer.Email, r.Email)
+// Claim is how the request names its order.
+func (r WithdrawalRequest) Claim() GuestClaim {
+	return GuestClaim{Number: r.OrderNumber, Email: r.Email}
 }
 
 // maxWithdrawals keeps the form from being a way to mail strangers without end.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"semel/orders"
 	"semel/orders/integration"
@@ -23,8 +22,13 @@ func (s *Store) stuckSubjects(c *sqlite.Conn) ([]string, error) {
 }
 
 // RaiseAlerts mails the owner when something gets stuck at a destination, and not again until all there was cleared.
+// An outage is the one thing worth a second mail.
 func (s *Store) RaiseAlerts(ctx context.Context) error {
 	stuck, err := shopdb.Read(ctx, s.db, s.stuckSubjects)
+	if err != nil {
+		return err
+	}
+	backlogs, err := s.Backlogs(ctx)
 	if err != nil {
 		return err
 	}
@@ -33,21 +37,31 @@ func (s *Store) RaiseAlerts(ctx context.Context) error {
 		if err != nil || mail.ID == "" {
 			return err
 		}
-		alerted, err := sqlite.All(tx.Conn, sqlite.Single[string], `delete from alerts returning subject`)
-		if err != nil {
+		const cleared = `delete from alerts where not exists (select 1 from json_each(?) where value = subject)`
+		if err := tx.Exec(cleared, sqlite.AsJSON(&stuck)); err != nil {
 			return err
 		}
 		for _, subject := range stuck {
-			if err := tx.Exec(`insert into alerts (subject) values (?)`, subject); err != nil {
-				return err
-			}
-			if slices.Contains(alerted, subject) {
-				continue
-			}
-			if err := integrationdb.AlertOwner(tx, orders.ShopStuck, subject); err != nil {
+			if err := alertOnce(tx, subject, backlogs[subject]); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// alertOnce takes the zero backlog for a subject that is no destination.
+func alertOnce(tx *shopdb.Tx, subject string, backlog integration.Backlog) error {
+	news, err := tx.Change(`
+		insert into alerts (subject, told_outage) values (?1, ?2) on conflict (subject) do update set told_outage = true where ?2 > told_outage`,
+		subject, backlog.IsOutage())
+	if err != nil || news == 0 {
+		return err
+	}
+	alert := orders.Entry{Type: orders.ShopStuck, Note: backlog.Name}
+	if backlog.IsOutage() {
+		alert.Type = orders.ShopOutage
+		alert.Outage = &orders.Outage{Kind: string(backlog.Trouble.Kind), Since: backlog.Trouble.Since, Orders: backlog.Orders}
+	}
+	return integrationdb.AlertOwner(tx, alert)
 }

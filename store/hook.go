@@ -20,6 +20,12 @@ type rejections struct {
 	bySource map[string][]integration.IncomingHook // newest first
 }
 
+func (r *rejections) of(sourceID string) []integration.IncomingHook {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return slices.Clone(r.bySource[sourceID])
+}
+
 // SourceScope is the scope in which a source's webhook-ids serve as keys.
 func SourceScope(sourceID string) string { return "source:" + sourceID }
 
@@ -37,31 +43,69 @@ func (s *Store) NoteRejection(sourceID string, hook integration.IncomingHook) {
 	r.bySource[sourceID] = append([]integration.IncomingHook{hook}, older[:min(len(older), maxRejections-1)]...)
 }
 
-// IncomingHooks lists what came from a source: its keys, and on the first page also its latest rejections.
+// summaryShape has JSON names of its own, so that renaming a field of the rules cannot make a stored summary unreadable.
+type summaryShape struct {
+	Type    string `json:"type"`
+	OrderID string `json:"order_id,omitempty"`
+	Amount  int64  `json:"amount,omitempty"`
+	SKU     string `json:"sku,omitempty"`
+	Stock   int64  `json:"stock,omitempty"`
+}
+
+func summaryColumn(summary *integration.HookSummary) sqlite.JSONColumn[summaryShape] {
+	return sqlite.AsJSON((*summaryShape)(summary))
+}
+
+// storedSummary is null for any request but an incoming webhook.
+func storedSummary(summary integration.HookSummary) any {
+	if summary == (integration.HookSummary{}) {
+		return nil
+	}
+	return summaryColumn(&summary)
+}
+
+var hookColumns = sqlite.WithNumber(func(h *integration.IncomingHook) []any {
+	return []any{&h.ID, &h.Type, sqlite.Time(&h.At), &h.Result, &h.Code, &h.Detail, &h.OrderID, summaryColumn(&h.HookSummary)}
+})
+
+// IncomingHooks lists what came from a source, newest first.
+// That is its keys with any calls that reused their ids, and on the first page also its latest rejections.
 func (s *Store) IncomingHooks(ctx context.Context, sourceID string, paging Paging) (Page[integration.IncomingHook], error) {
 	scope := SourceScope(sourceID)
-	found, err := readWithRepeats(ctx, s, func(c *sqlite.Conn) (Page[integration.IncomingHook], error) {
+	return readWithRepeats(ctx, s, func(c *sqlite.Conn) (log Page[integration.IncomingHook], _ error) {
 		if _, err := integrationdb.GetSource(c, sourceID); err != nil {
-			return Page[integration.IncomingHook]{}, err
+			return log, err
 		}
-		found, err := shopdb.QueryPage(c, paging, sqlite.WithNumber(func(a *integration.IncomingHook) []any {
-			return []any{&a.ID, &a.Type, sqlite.Time(&a.At), &a.Result, &a.Code, &a.Detail, &a.OrderID, &a.Repeats}
-		}), `
+		keys, err := shopdb.QueryPage(c, paging, hookColumns, `
 			select id, key, request, created_at,
 				case state when 'in_progress' then 'unfinished' when 'failed' then 'refused' else cast(answer as text) ->> 'result' end,
-				refusal, coalesce(cast(answer as text) ->> 'detail', ''), coalesce(order_id, ''), repeats
+				refusal, coalesce(cast(answer as text) ->> 'detail', ''), coalesce(order_id, ''), summary
 			from keys indexed by keys_of_sources where actor_kind = 'source' and scope = ? and id < ? order by id desc limit ?`, scope)
-		for i, hook := range found.Items {
-			found.Items[i].Repeats += s.repeats.of(keyName{scope, hook.ID}).since(hook.At).count
+		if err != nil {
+			return log, err
 		}
-		return found, err
+		log.NextCursor = keys.NextCursor
+		if paging.Cursor == "" {
+			log.Items = s.rejections.of(sourceID)
+		}
+		for _, hook := range keys.Items {
+			repeats, count, err := s.repeatsOf(c, keyName{scope, hook.ID})
+			if err != nil {
+				return log, err
+			}
+			log.Items = append(log.Items, hook.WithRepeats(repeats, count)...)
+		}
+		slices.SortStableFunc(log.Items, func(a, b integration.IncomingHook) int { return b.At.Compare(a.At) })
+		return log, addOrderNumbers(c, log.Items)
 	})
-	if err != nil || paging.Cursor != "" {
-		return found, err
+}
+
+func addOrderNumbers(c *sqlite.Conn, hooks []integration.IncomingHook) (err error) {
+	for i, hook := range hooks {
+		hooks[i].OrderNumber, _, err = sqlite.Find(c, sqlite.Single[int64], `select number from orders where id = ?`, hook.OrderID)
+		if err != nil {
+			return err
+		}
 	}
-	s.rejections.mutex.Lock()
-	defer s.rejections.mutex.Unlock()
-	found.Items = slices.Concat(s.rejections.bySource[sourceID], found.Items)
-	slices.SortStableFunc(found.Items, func(a, b integration.IncomingHook) int { return b.At.Compare(a.At) })
-	return found, nil
+	return nil
 }

@@ -105,11 +105,12 @@ func (s *Store) sweepKeys(ctx context.Context) error {
 func claimKey(tx *shopdb.Tx, key Key, holder string, options Options) error {
 	now := tx.Clock.Read()
 	return fencedUnlessChanged(tx.Change(`
-		insert into keys (scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at)
-		values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?)
+		insert into keys (
+			scope, key, fingerprint, state, holder, lease_until, actor_kind, actor_name, request, created_at, expires_at, summary)
+		values (?, ?, ?, 'in_progress', ?, ?, ?, ?, ?, ?, ?, ?13)
 		on conflict (key, scope) do update set
 			fingerprint = excluded.fingerprint, state = excluded.state, holder = excluded.holder, lease_until = excluded.lease_until,
-			request = excluded.request, expires_at = excluded.expires_at,
+			request = excluded.request, summary = excluded.summary, expires_at = excluded.expires_at,
 			created_at = iif(expires_at > ?11, created_at, excluded.created_at),
 			repeats = iif(expires_at > ?11, repeats, 0),
 			status = null, answer = null, order_id = null, refusal = '', blocked = false
@@ -117,5 +118,5 @@ func claimKey(tx *shopdb.Tx, key Key, holder string, options Options) error {
 			and (expires_at <= ?11 or (state = 'in_progress' and fingerprint = excluded.fingerprint))`,
 		key.Scope, key.Value, key.Fingerprint, holder, sqlite.Millis(now.Latest.Add(options.KeyLease)),
 		string(key.Actor.Kind), key.Actor.Name, key.Request, sqlite.Millis(tx.Now), sqlite.Millis(now.Latest.Add(options.KeyTTL)),
-		sqlite.Millis(now.Earliest), sqlite.Millis(now.Latest)))
+		sqlite.Millis(now.Earliest), sqlite.Millis(now.Latest), storedSummary(key.Summary)))
 }

@@ -38,7 +38,8 @@ type Key struct {
 	Value       string // empty if the caller sent none and needs none
 	Fingerprint []byte
 	Actor       orders.Actor
-	Request     string // method and route, for the trace; unlike a path, a route holds no secret
+	Request     string                  // method and route, for the trace; unlike a path, a route holds no secret
+	Summary     integration.HookSummary // of an incoming webhook, for its source's log
 
 	// Wait makes a repeat wait for a running original and share its outcome,
 	// instead of failing with [ErrKeyInProgress].
@@ -135,6 +136,7 @@ func (s *Store) record(ctx context.Context, r *request, result keyResult, err er
 		repeat.Result = integration.StillBusy
 	case errors.Is(err, ErrKeyReused):
 		repeat.Result = integration.KeyMisused
+		repeat.Summary = r.key.Summary
 	case r.tookOver:
 		repeat.Result = integration.TookOver
 	}

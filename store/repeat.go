@@ -115,24 +115,31 @@ func (s *Store) flushRepeats(ctx context.Context) error {
 	return err
 }
 
-func saveRepeats(tx *shopdb.Tx, name keyName, list repeatList) error {
-	type row struct {
-		id, before int64
-		createdAt  time.Time
-	}
-	key, found, err := sqlite.Find(tx.Conn, func(r *row) []any { return []any{&r.id, &r.before, sqlite.Time(&r.createdAt)} },
+// repeatedKey is what the repeats of a key need of its row.
+type repeatedKey struct {
+	id, repeats int64
+	createdAt   time.Time
+}
+
+func findRepeatedKey(c *sqlite.Conn, name keyName) (repeatedKey, bool, error) {
+	return sqlite.Find(c, func(k *repeatedKey) []any { return []any{&k.id, &k.repeats, sqlite.Time(&k.createdAt)} },
 		`select id, repeats, created_at from keys where scope = ? and key = ?`, name.scope, name.key)
+}
+
+func saveRepeats(tx *shopdb.Tx, name keyName, list repeatList) error {
+	key, found, err := findRepeatedKey(tx.Conn, name)
 	if err != nil || !found {
 		return err
 	}
 	list = list.since(key.createdAt)
 	for i, repeat := range list.listed {
-		position := key.before + int64(i)
+		position := key.repeats + int64(i)
 		if position >= maxRepeatsListed {
 			break
 		}
-		if err := tx.Exec(`insert or replace into repeats (key_id, position, verdict, status, created_at) values (?, ?, ?, ?, ?)`,
-			key.id, position, repeat.Result, repeat.Status, sqlite.Millis(repeat.At)); err != nil {
+		err := tx.Exec(`insert or replace into repeats (key_id, position, verdict, status, summary, created_at) values (?, ?, ?, ?, ?, ?)`,
+			key.id, position, repeat.Result, repeat.Status, storedSummary(repeat.Summary), sqlite.Millis(repeat.At))
+		if err != nil {
 			return err
 		}
 	}
@@ -146,4 +153,21 @@ func (l repeatList) since(createdAt time.Time) repeatList {
 		l.count--
 	}
 	return l
+}
+
+// repeatsOf returns a key's first repeats, stored or still buffered, and how many it has had in all.
+func (s *Store) repeatsOf(c *sqlite.Conn, name keyName) (listed []integration.Repeat, count int64, _ error) {
+	key, _, err := findRepeatedKey(c, name)
+	if err != nil {
+		return nil, 0, err
+	}
+	columns := func(r *integration.Repeat) []any {
+		return []any{sqlite.Time(&r.At), &r.Result, &r.Status, summaryColumn(&r.Summary)}
+	}
+	listed, err = sqlite.All(c, columns, `
+		select created_at, verdict, status, summary from repeats where key_id = ? and position < ? and created_at >= ? order by position`,
+		key.id, key.repeats, sqlite.Millis(key.createdAt))
+	buffered := s.repeats.of(name).since(key.createdAt)
+	listed = append(listed, buffered.listed...)
+	return listed[:min(len(listed), maxRepeatsListed)], key.repeats + buffered.count, err
 }

@@ -122,13 +122,20 @@ func (s *Store) Stuck(ctx context.Context, limit int) (StuckThings, error) {
 func (s *Store) Backlogs(ctx context.Context) (map[string]integration.Backlog, error) {
 	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]integration.Backlog, error) {
 		return sqlite.All(c, func(b *integration.Backlog) []any {
-			return []any{&b.DestinationID, &b.Pending, &b.Parked, sqlite.Time(&b.OldestAt)}
+			return []any{
+				&b.DestinationID, &b.Name, &b.Paused, &b.Trouble.Kind, sqlite.Time(&b.Trouble.Since), &b.FailingID, &b.HasAccepted,
+				&b.Pending, &b.Parked, &b.AwaitingOrder, &b.Orders, sqlite.Time(&b.OldestAt),
+			}
 		}, `
-			select t.id, coalesce(b.pending, 0), coalesce(b.parked, 0), b.oldest
-			from destinations t left join (
-				select destination_number, sum(state = 'pending') pending, sum(state = 'parked') parked, min(queued_at) oldest
-				from deliveries indexed by deliveries_by_state where state in ('pending', 'parked') group by destination_number
-			) b on b.destination_number = t.number`)
+			select t.id, t.name, t.paused, t.trouble, t.trouble_since,
+				coalesce(min(d.id) filter (where d.state = 'pending' and not d.waiting and d.last_outcome != '' and d.order_number > 0), ''),
+				exists (select 1 from deliveries where state in ('delivered', 'confirmed') and destination_number = t.number),
+				count(*) filter (where d.state = 'pending'), count(*) filter (where d.state = 'parked'),
+				count(*) filter (where d.waiting and `+orderdb.AwaitsOrder+`),
+				count(*) filter (where d.state = 'pending' and not d.waiting and d.order_number > 0), min(d.queued_at)
+			from destinations t left join deliveries d indexed by deliveries_by_state
+				on d.state in ('pending', 'parked') and d.destination_number = t.number
+			where t.removed_at = 0 group by t.number`)
 	})
 	backlogs := map[string]integration.Backlog{}
 	for _, backlog := range rows {

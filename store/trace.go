@@ -32,11 +32,11 @@ func (s *Store) keyHistories(c *sqlite.Conn, clauses string, args ...any) ([]int
 	rows, err := sqlite.All(c, func(k *keyHistoryRow) []any {
 		return []any{
 			&k.Number, &k.scope, &k.Key, &k.State, &k.OrderID, sqlite.Time(&k.CreatedAt), sqlite.Time(&k.ExpiresAt),
-			&k.Actor.Kind, &k.Actor.Name, &k.Request, &k.Status, &k.Refusal, &k.Blocked, &k.RepeatCount,
+			&k.Actor.Kind, &k.Actor.Name, &k.Request, &k.Status, &k.Refusal, &k.Blocked,
 		}
 	}, `
 		select id, scope, key, state, coalesce(order_id, ''), created_at, expires_at,
-			actor_kind, actor_name, request, coalesce(status, 0), refusal, blocked, repeats
+			actor_kind, actor_name, request, coalesce(status, 0), refusal, blocked
 		from keys `+clauses, args...)
 	if err != nil {
 		return nil, err
@@ -44,22 +44,15 @@ func (s *Store) keyHistories(c *sqlite.Conn, clauses string, args ...any) ([]int
 	histories := make([]integration.KeyHistory, len(rows))
 	for i, row := range rows {
 		history := row.KeyHistory
-		history.Repeats, err = sqlite.All(c, func(r *integration.Repeat) []any { return []any{sqlite.Time(&r.At), &r.Result, &r.Status} },
-			`select created_at, verdict, status from repeats where key_id = ? and position < ? and created_at >= ? order by position`,
-			history.Number, history.RepeatCount, sqlite.Millis(history.CreatedAt))
-		if err != nil {
+		if history.Repeats, history.RepeatCount, err = s.repeatsOf(c, keyName{row.scope, row.Key}); err != nil {
 			return nil, err
 		}
-		buffered := s.repeats.of(keyName{row.scope, history.Key}).since(history.CreatedAt)
-		room := maxRepeatsListed - len(history.Repeats)
-		history.Repeats = append(history.Repeats, buffered.listed[:min(len(buffered.listed), room)]...)
-		history.RepeatCount += buffered.count
 		histories[i] = history
 	}
 	return histories, nil
 }
 
-// Trace finds what a key, an order's number or id, or an event's id stands for.
+// Trace finds what a text stands for: a key, an event's id, or any name that an order has here or elsewhere.
 // There may be several matches: different callers can use the same key, and a key may look like a number.
 func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, error) {
 	text = strings.TrimSpace(text)
@@ -75,6 +68,11 @@ func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, er
 		if found {
 			orderIDs = append(orderIDs, named.Record)
 		}
+		knownElsewhere, err := ordersKnownElsewhereAs(c, text)
+		if err != nil {
+			return nil, err
+		}
+		orderIDs = append(orderIDs, slices.DeleteFunc(knownElsewhere, func(id string) bool { return id == named.Record })...)
 		keys, err := s.keyHistories(c, `where key = ? limit ?`, text, maxTracedMatches)
 		if err != nil {
 			return nil, err
@@ -100,6 +98,16 @@ func (s *Store) Trace(ctx context.Context, text string) ([]integration.Trace, er
 		}
 		return traces, err
 	})
+}
+
+// ordersKnownElsewhereAs returns the ids of the orders that have a text as their external_ref, document or invoice number.
+func ordersKnownElsewhereAs(c *sqlite.Conn, text string) ([]string, error) {
+	return sqlite.All(c, sqlite.Single[string], `
+		select id from orders where number in (
+			select number from orders where client_id in (select id from clients) and external_ref = ?1
+			union select number from orders where invoice_number != '' and invoice_number = ?1 collate nocase
+			union select order_number from deliveries where document != '' and document = ?1 collate nocase)
+		order by number desc limit ?2`, text, maxTracedMatches)
 }
 
 // TraceOrder returns an order's full history.

@@ -72,6 +72,8 @@ func TestEachCheckOfVerifyCanFail(t *testing.T) {
 		unlock + `update invoices set total = 99 where kind != 'invoice'`:           books[13].Claim,
 		`update settings set waits_since = 0; update credits set invoice_id = null`: books[14].Claim,
 		unlock + `update takings set net = net + 1`:                                 books[15].Claim,
+		`update deliveries set state = 'skipped', skip_reason = 'cancelled'`:        books[16].Claim,
+		`update destinations set removed_at = 1`:                                    books[16].Claim,
 	} {
 		copied := &shop{t: t, folder: t.TempDir(), clock: s.clock}
 		OK(t, s.Backup(t.Context(), filepath.Join(copied.folder, FileName)))

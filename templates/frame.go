@@ -11,6 +11,7 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/checkout"
 	"semel/orders/legal"
 	"semel/templates/locale"
 )
@@ -31,6 +32,7 @@ type Frame struct {
 	Search     string
 	Categories []catalogue.Category // only where the visitor is browsing
 	CartUnits  int64
+	LastOrder  *checkout.Placed // where the visitor may not know of it
 	Notice     Notice
 	Banner     Banner
 }

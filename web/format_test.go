@@ -131,6 +131,8 @@ func trade(t *testing.T, s *Shop) {
 	for _, action := range []string{"payments/" + payment.ID + "/void", "cancel", "reopen", "cancel"} {
 		s.API.Act(t, reopened, action, "{}")
 	}
+	s.API.Post("/destinations/"+destination.ID+"/secret", "{}")
+	s.API.Do("DELETE /destinations/"+s.API.Connect(t, "http://127.0.0.1:1/").ID, "")
 	s.AwaitOutbox()
 	s.API.Reconcile(t, destination.ID)
 	// The partners end with this test, so a later one must not call them.

@@ -46,6 +46,7 @@ type reconcileCommand struct {
 
 func (reconcileCommand) Help() string {
 	return `Exits with 0 if both sides agree, 1 if there are differences, and 2 if it could not compare.
+Orders that have not arrived, and differences that were dismissed, are listed as left out. They do not change the exit status.
 
 Examples:
 
@@ -170,6 +171,11 @@ func printRun(w io.Writer, run integration.Reconciliation, findings []integratio
 		return exitNotCompared
 	}
 	fmt.Fprintf(w, "%s: documents compared: %d, differences: %d\n", run.DestinationName, run.Documents, run.Differences)
+	for _, standing := range integration.LeftOutStandings() {
+		if count := run.Tally[standing]; count > 0 {
+			fmt.Fprintln(w, "  left out:", locale.All()[0].Count("admin.left_out."+string(standing), count))
+		}
+	}
 	money := func(minorUnits int64) string {
 		text, _ := locale.All()[0].Money(minorUnits, currency) // Only an unknown currency fails, and the shop's is known.
 		return text

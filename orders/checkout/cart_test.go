@@ -20,7 +20,7 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 		settings orders.Settings
 		post     catalogue.ShippingMethod
 		coupon   catalogue.Coupon
-		terms    legal.Page
+		pages    legal.Contract
 	}
 	review := func(change func(*shop)) checkout.Review {
 		s := shop{
@@ -32,7 +32,7 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 			settings: OpenForOrders().Apply(orders.DefaultSettings()),
 			post:     Post(5_00),
 			coupon:   catalogue.Coupon{Code: "TEN", Percent: 10_00},
-			terms:    legal.Page{Text: "Terms"},
+			pages:    legal.Contract{Terms: legal.Page{Text: "Terms"}, Withdrawal: legal.Page{Text: "Withdrawal"}},
 		}
 		s.settings.Payments.OnDelivery = true
 		change(&s)
@@ -42,7 +42,7 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 			Methods:  []catalogue.ShippingMethod{s.post},
 			Coupon:   &s.coupon,
 		}
-		return Must(s.cart.Review(facts, s.terms, "en"))
+		return Must(s.cart.Review(facts, s.pages, "en"))
 	}
 	shown := review(func(*shop) {}).Digest()
 
@@ -67,9 +67,10 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 			s.coupon.MaxUses = 1
 			s.coupon.Uses = 1
 		},
-		"an invoice":   func(s *shop) { s.cart.Details.Billing.Name = "Esempio" },
-		"terms":        func(s *shop) { s.terms.Text += "." },
-		"another cart": func(s *shop) { s.cart.ID = "other" },
+		"an invoice":      func(s *shop) { s.cart.Details.Billing.Name = "Esempio" },
+		"terms":           func(s *shop) { s.pages.Terms.Text += "." },
+		"withdrawal page": func(s *shop) { s.pages.Withdrawal.Text += "." },
+		"another cart":    func(s *shop) { s.cart.ID = "other" },
 	} {
 		_, err := review(change).Confirm(shown)
 		Equal(t, name, CodeOf(err), check.ReviewChanged)

@@ -20,7 +20,7 @@ type Review struct {
 
 	Cart     Cart
 	Language string
-	Terms    legal.Page
+	Contract legal.Contract
 	Bill     orders.Bill // covers only the items that are still offered
 
 	CouponRefusal check.Code // why the cart's coupon was left off the bill, if it was
@@ -30,8 +30,8 @@ type Review struct {
 }
 
 // Review prices the cart. If it cannot be priced, the review comes without its bill.
-func (c Cart) Review(facts orders.PricingFacts, terms legal.Page, language string) (r Review, err error) {
-	r = Review{PricingFacts: facts, Cart: c, Terms: terms, Language: language}
+func (c Cart) Review(facts orders.PricingFacts, contract legal.Contract, language string) (r Review, err error) {
+	r = Review{PricingFacts: facts, Cart: c, Contract: contract, Language: language}
 	draft := orders.Draft{Items: c.Items, Choices: orders.Choices{Coupon: c.Coupon}}
 	r.Bill, err = facts.PriceDraft(draft)
 	if refusal, refused := errors.AsType[*check.Refusal](err); refused && refusal.Code != check.TotalTooLarge {
@@ -123,7 +123,8 @@ func (r Review) Digest() string {
 		details = *r.Cart.Details
 	}
 	// %#v quotes text and includes every field, even one that is added later.
-	shown := fmt.Appendf(nil, "%q %#v %#v %#v %#v %q", r.Cart.ID, r.Cart.Items, details, r.Cart.Choices, r.Bill, r.Terms.Version())
+	shown := fmt.Appendf(nil, "%q %#v %#v %#v %#v %q %q", r.Cart.ID, r.Cart.Items, details, r.Cart.Choices, r.Bill,
+		r.Contract.Terms.Version(), r.Contract.Withdrawal.Version())
 	digest := sha256.Sum256(shown)
 	return hex.EncodeToString(digest[:16])
 }
@@ -133,7 +134,7 @@ func (r Review) Confirm(seenDigest string) (orders.Draft, error) {
 	if !r.Arranged || len(r.Cart.Items) == 0 || r.Digest() != seenDigest {
 		return orders.Draft{}, &check.Refusal{
 			Code:   check.ReviewChanged,
-			Detail: "The cart, its prices, its details or the terms changed after the review.",
+			Detail: "The cart, its prices, its details, the terms or the withdrawal page changed after the review.",
 		}
 	}
 	draft := orders.Draft{
@@ -141,7 +142,7 @@ func (r Review) Confirm(seenDigest string) (orders.Draft, error) {
 		Origin:   orders.Origin{CartID: r.Cart.ID},
 		Choices:  r.Cart.Choices,
 		Items:    r.Cart.Items,
-		Terms:    r.Terms,
+		Contract: r.Contract,
 		Language: r.Language,
 	}
 	draft.Coupon = r.Bill.Coupon

@@ -36,6 +36,16 @@ const (
 	ParkedKeyForgotten ParkReason = "key_forgotten"
 )
 
+// SkipReason says why Semel has skipped a delivery. It is empty if a person has.
+type SkipReason string
+
+// The reasons to skip a delivery.
+const (
+	SkippedCancelled SkipReason = "cancelled" // its order was cancelled before anything of it can have arrived
+	SkippedUndone    SkipReason = "undone"    // it is such a cancellation, and the order was reopened
+	SkippedRemoved   SkipReason = "removed"   // its destination was removed
+)
+
 // answersWithoutReceipt is how many it takes, in a row, to conclude that the
 // receiver is set up wrongly rather than having a bad moment.
 const answersWithoutReceipt = 5
@@ -54,11 +64,14 @@ type Delivery struct {
 	DestinationKind DestinationKind
 	RefundState     orders.RefundState // of the refund that it asks Stripe for, if it does
 	CreatedAt       time.Time
-	Erased          bool // its order's buyer
+	Erased          bool      // its order's buyer
+	CancelledAt     time.Time // of its order, if that is cancelled
 
 	State       DeliveryState
 	ParkReason  ParkReason
-	Waiting     bool // behind an unfinished event of the same order
+	SkipReason  SkipReason
+	Waiting     bool // behind an unfinished event of the same order, or for the order itself
+	AwaitsOrder bool // which is an earlier one, and has not been sent
 	Attempts    int64
 	LookUps     int64
 	LastOutcome Outcome
@@ -171,6 +184,7 @@ func (d *Delivery) Retry(to Destination, now time.Time) error {
 	}
 	d.State = Pending
 	d.ParkReason = ""
+	d.SkipReason = ""
 	d.MissingReceipts = 0
 	d.DueAt = d.HeldUntil
 	return nil
@@ -207,13 +221,17 @@ func (d *Delivery) Skip() error {
 	return nil
 }
 
-// Replace gives the event up in favour of a new one. Only after a refusal
-// is there a reason for a new key.
-func (d *Delivery) Replace(byDeliveryID string) error {
+// CheckReissuable refuses a new key, unless the destination has refused the event.
+func (d *Delivery) CheckReissuable() error {
 	if d.ParkReason != ParkedRefused || d.IsMail() {
 		detail := "Only a delivery that its destination refused can be reissued."
 		return &check.Refusal{Code: check.DeliveryNotRefused, OrderID: d.OrderID, Detail: detail}
 	}
+	return nil
+}
+
+// Replace gives the event up in favour of a new one.
+func (d *Delivery) Replace(byDeliveryID string) error {
 	d.ReplacedBy = byDeliveryID
 	return d.Skip()
 }
@@ -250,6 +268,7 @@ func (d *Delivery) accept(state DeliveryState, document string, at time.Time) {
 	d.Document = document
 	d.AcceptedAt = at
 	d.ParkReason = ""
+	d.SkipReason = ""
 	d.LookFirst = false
 	d.DueAt = time.Time{}
 	d.HeldUntil = time.Time{}

@@ -42,7 +42,13 @@ type Destination struct {
 	Mail           MailAccount
 	Stripe         StripeAccount
 	Paused         bool
+	Trouble        Trouble
 	CreatedAt      time.Time
+	RemovedAt      time.Time
+
+	CreatedFirst     bool // an earlier order's new events wait until the order itself is sent
+	HasEarlierOrders bool // the owner says that it has them, so that their events need not wait
+	SkipCancelled    bool // an order that is cancelled before anything of it can have arrived is never sent
 
 	// Revision grows whenever a person steps in. What the dispatcher had
 	// concluded about the destination's health no longer counts then.
@@ -58,6 +64,31 @@ func NewDestination(id string, now time.Time) Destination {
 		Concurrency: 4,
 		CreatedAt:   now,
 	}
+}
+
+// AwaitsEarlierOrders reports whether an event waits if its order was never sent to the destination.
+func (d Destination) AwaitsEarlierOrders() bool {
+	return d.CreatedFirst && !d.HasEarlierOrders && slices.Contains(d.Events, orders.OrderCreated)
+}
+
+// IsRemoved reports whether only the destination's history is left.
+func (d Destination) IsRemoved() bool { return !d.RemovedAt.IsZero() }
+
+// Removed returns what is kept of a destination: enough to read its history, and nothing with which to call it.
+func (d Destination) Removed(now time.Time) (Destination, error) {
+	removed := Destination{
+		ID: d.ID, Name: d.Name, Kind: d.Kind, URL: d.URL, Events: []orders.EventType{}, Concurrency: d.Concurrency,
+		Paused: true, CreatedAt: d.CreatedAt, RemovedAt: now, Revision: d.Revision + 1,
+	}
+	return removed, d.CheckOrdinary()
+}
+
+// CheckNotRemoved refuses to step in on the history of a destination that is gone.
+func (d Destination) CheckNotRemoved() error {
+	if d.IsRemoved() {
+		return &check.Refusal{Code: check.DestinationRemoved, Detail: "This destination was removed."}
+	}
+	return nil
 }
 
 // CheckTestable refuses to test a paused destination, where the test would only wait, or a built-in one other than the owner's mail.
@@ -84,6 +115,17 @@ type DestinationEdit struct {
 	ReconcileURL   check.Optional[string]
 	ERP            *ERPEdit
 	Paused         check.Optional[bool]
+
+	CreatedFirst     check.Optional[bool]
+	HasEarlierOrders check.Optional[bool]
+	SkipCancelled    check.Optional[bool]
+}
+
+// WithSafeguards turns on what a new destination should have. The API leaves that off, as programs may count on it.
+func (e DestinationEdit) WithSafeguards() DestinationEdit {
+	e.CreatedFirst = check.Some(true)
+	e.SkipCancelled = check.Some(true)
+	return e
 }
 
 // Apply returns the destination as the edit leaves it.
@@ -106,6 +148,9 @@ func (e DestinationEdit) Apply(d Destination) Destination {
 	d.KeyRetention = e.KeyRetention.Or(d.KeyRetention)
 	d.ReconcileURL = e.ReconcileURL.Or(d.ReconcileURL)
 	d.Paused = e.Paused.Or(d.Paused)
+	d.CreatedFirst = e.CreatedFirst.Or(d.CreatedFirst)
+	d.HasEarlierOrders = e.HasEarlierOrders.Or(d.HasEarlierOrders)
+	d.SkipCancelled = e.SkipCancelled.Or(d.SkipCancelled)
 	d.Revision++
 	return d
 }

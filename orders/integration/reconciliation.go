@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"slices"
 	"time"
 
 	"semel/orders/calendar"
@@ -29,11 +28,12 @@ type Layout struct {
 	Decimal   string // "," or "."; empty if the file's own amounts are to tell
 }
 
-// Document is a row of a ledger: what the far side holds about an order.
+// Document is what the far side holds about an order.
 type Document struct {
 	Reference string // should name one of the shop's orders
 	Name      string // the far side's own, such as "SO-17"; may be empty
 	Total     int64  // gross, in minor units
+	Lines     int64  // how many rows of an export were added up to it, if any were
 }
 
 // LedgerStart returns how far back a destination's ledger can hold anything that it was sent.
@@ -71,10 +71,46 @@ type Reconciliation struct {
 	Period          calendar.Period // of the orders that the ledger should hold
 	State           RunState
 	Failure         string
-	Documents       int64 // rows of the ledger that were compared
+	Documents       int64 // of the ledger, that were compared
 	Differences     int64 // findings, but for those that had been dismissed
+	Tally           Tally
 	StartedAt       time.Time
 	FinishedAt      time.Time
+}
+
+// AllAgree reports whether the run has found every order as it should be, and has left none out.
+func (r Reconciliation) AllAgree() bool {
+	return r.State == RunDone && r.Differences == 0 && r.Tally.LeftOut() == 0 && r.Tally[Agreed] > 0
+}
+
+// Standing is what a run can say of an order that has no open finding.
+type Standing string
+
+// The standings. Each but the first says why the run cannot vouch for the order.
+const (
+	Agreed          Standing = "agreed"
+	LeftParked      Standing = "parked"     // one of its events waits for a person
+	LeftPending     Standing = "pending"    // one is on its way
+	LeftSkipped     Standing = "skipped"    // a person gave one up
+	LeftNeverSent   Standing = "never_sent" // it was never queued, as it is older than the destination
+	LeftUncorrected Standing = "corrected"  // the destination was not sent its correction
+	LeftDismissed   Standing = "dismissed"  // the difference is still there, but a person has accepted it
+)
+
+// LeftOutStandings returns those other than [Agreed], the most pressing first.
+func LeftOutStandings() []Standing {
+	return []Standing{LeftParked, LeftUncorrected, LeftSkipped, LeftDismissed, LeftNeverSent, LeftPending}
+}
+
+// Tally counts a run's orders by their standing. Dismissed findings are counted as findings, as some have no order.
+type Tally map[Standing]int64
+
+// LeftOut counts all that the run cannot vouch for.
+func (t Tally) LeftOut() (sum int64) {
+	for _, standing := range LeftOutStandings() {
+		sum += t[standing]
+	}
+	return sum
 }
 
 // FindingKind is the way in which the two sides differ.
@@ -86,6 +122,7 @@ const (
 	FoundDuplicate FindingKind = "duplicate" // in it more than once
 	FoundMismatch  FindingKind = "mismatch"  // in it with another total
 	FoundUnknown   FindingKind = "unknown"   // in it, yet no order of this shop
+	FoundCancelled FindingKind = "cancelled" // in it, although it is cancelled
 )
 
 // FindingState says whether a finding still needs a person.
@@ -121,82 +158,18 @@ func (f Finding) CheckOpen() error {
 	return nil
 }
 
+// CheckDismissed refuses to undo a dismissal that there is not.
+func (f Finding) CheckDismissed() error {
+	if f.State != FindingDismissed {
+		return &check.Refusal{Code: check.FindingNotDismissed, Detail: "This finding is " + string(f.State) + ", not dismissed."}
+	}
+	return nil
+}
+
 // CheckResendable refuses to resend an order that the destination holds.
 func (f Finding) CheckResendable() error {
 	if f.Kind != FoundMissing || f.DestinationID == Stripe.ServiceID() {
 		return &check.Refusal{Code: check.NotMissing, Detail: "Only a missing order can be resent."}
 	}
 	return f.CheckOpen()
-}
-
-// Comparison is one order as both sides know it.
-type Comparison struct {
-	Total     int64
-	Credited  int64
-	Tolerance int64
-	Cancelled bool
-	InPeriod  bool // the ledger claims to cover the day on which it was placed
-
-	// Of the delivery that carries the order to this destination. The state is empty if there is none.
-	Delivery   DeliveryState
-	AcceptedAt time.Time
-
-	Documents []Document
-}
-
-// Judge returns the differences that hold, and those that were shown not to.
-// A kind that is in neither list cannot be decided by this run.
-func (c Comparison) Judge(runStartedAt time.Time) (found, gone []FindingKind) {
-	decide := func(kind FindingKind, holds bool) {
-		switch {
-		case holds:
-			found = append(found, kind)
-		case c.InPeriod || kind == FoundMissing:
-			// An export of other days may hold one of two documents.
-			gone = append(gone, kind)
-		}
-	}
-	listed := len(c.Documents) > 0
-	if !listed && !c.InPeriod {
-		return nil, nil
-	}
-	decide(FoundDuplicate, len(c.Documents) > 1)
-	// ERPs void, zero or delete the documents of cancelled orders.
-	decide(FoundMismatch, !c.Cancelled && slices.ContainsFunc(c.Documents, c.differsFrom))
-	switch {
-	case listed || c.Cancelled || c.Delivery == Skipped:
-		decide(FoundMissing, false)
-	case c.Delivery.Accepted() && c.AcceptedAt.Before(runStartedAt):
-		// One that was accepted later may have entered the ledger behind the page being read.
-		decide(FoundMissing, true)
-	}
-	return found, gone
-}
-
-// differsFrom accepts two totals: a person may have taken the credits off the document, or have made another for them.
-func (c Comparison) differsFrom(d Document) bool {
-	isNear := func(total int64) bool { return max(d.Total-total, total-d.Total) <= c.Tolerance }
-	return !isNear(c.Total) && !isNear(c.Total-c.Credited)
-}
-
-// CompareCards judges what Stripe holds about an order's payments, each net of its refunds, against what the shop has booked.
-func CompareCards(booked, held []Document) (found, gone []FindingKind) {
-	lacks := func(documents []Document, same func(a, b Document) bool) func(Document) bool {
-		return func(a Document) bool {
-			return !slices.ContainsFunc(documents, func(b Document) bool { return same(a, b) })
-		}
-	}
-	for kind, holds := range map[FindingKind]bool{
-		FoundMissing:   slices.ContainsFunc(booked, lacks(held, func(a, b Document) bool { return a.Name == b.Name })),
-		FoundMismatch:  slices.ContainsFunc(held, lacks(booked, func(a, b Document) bool { return a.Name == b.Name && a.Total == b.Total })),
-		FoundDuplicate: len(slices.DeleteFunc(slices.Clone(held), func(d Document) bool { return d.Total == 0 })) > 1,
-	} {
-		if holds {
-			found = append(found, kind)
-		} else {
-			gone = append(gone, kind)
-		}
-	}
-	slices.Sort(found)
-	return found, gone
 }

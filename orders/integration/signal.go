@@ -44,10 +44,26 @@ type Day struct {
 	MostStuck int64
 }
 
-// Backlog is the deliveries that one destination has yet to accept.
+// Backlog is the deliveries that one destination has yet to accept, with what holds them up.
 type Backlog struct {
 	DestinationID string
+	Name          string
+	Paused        bool
+	Trouble       Trouble
+	FailingID     string // a pending delivery whose attempts show the trouble, if there is one
+	HasAccepted   bool   // anything at all
+
 	Pending       int64
 	Parked        int64
+	AwaitingOrder int64     // those of the pending ones that wait until their earlier order is sent
+	Orders        int64     // whose next event is pending
 	OldestAt      time.Time // zero if there are none
+}
+
+// IsOutage reports whether orders wait for a destination that takes nothing.
+func (b Backlog) IsOutage() bool { return b.Trouble.IsOutage() && !b.Paused && b.FailingID != "" }
+
+// IsUpToDate reports whether the destination is known to work, and has all that it was meant to get.
+func (b Backlog) IsUpToDate() bool {
+	return b.HasAccepted && b.Trouble.Kind == "" && !b.Paused && b.Pending+b.Parked == 0
 }

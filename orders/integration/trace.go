@@ -21,9 +21,10 @@ const (
 
 // Repeat is a request that came with a known key.
 type Repeat struct {
-	At     time.Time
-	Result RepeatResult
-	Status int // the answer's HTTP status; 0 if the caller chose the answer
+	At      time.Time
+	Result  RepeatResult
+	Status  int         // the answer's HTTP status; 0 if the caller chose the answer
+	Summary HookSummary // of an incoming webhook that came with other data
 }
 
 // Counts returns what the repeat adds to the signals.

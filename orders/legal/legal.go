@@ -29,6 +29,9 @@ type Page struct {
 	Starter  bool   // the owner has written none
 }
 
+// Contract is the pages that a buyer accepts with an order.
+type Contract struct{ Terms, Withdrawal Page }
+
 //go:embed starter/*.md
 var starters embed.FS
 

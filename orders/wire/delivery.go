@@ -15,7 +15,9 @@ type Delivery struct {
 	DestinationID string     `json:"destination_id" format:"uuid"`
 	State         string     `json:"state" enum:"pending,parked,delivered,confirmed,skipped"`
 	ParkReason    *string    `json:"park_reason" doc:"Why it waits for a person: refused, no_receipt or key_forgotten."`
+	SkipReason    *string    `json:"skip_reason" doc:"Why Semel has skipped it: cancelled, undone (a cancellation that was withheld, and then undone) or removed. Null if a person has."`
 	Waiting       bool       `json:"waiting" doc:"Whether an earlier event of the same order holds it back."`
+	AwaitsOrder   bool       `json:"awaits_order" doc:"Whether that is an order.created which was never queued. See the destination's created_first."`
 	Attempts      int64      `json:"attempts"`
 	NextAttemptAt *time.Time `json:"next_attempt_at" doc:"When its backoff ends. Null if it is in none."`
 	Document      *string    `json:"document" example:"SO-17" doc:"From the receiver's receipt."`
@@ -27,7 +29,8 @@ type Delivery struct {
 func NewDelivery(d integration.Delivery) Delivery {
 	return Delivery{
 		ID: d.ID, EventID: d.EventID, EventType: string(d.EventType), OrderID: orNull(d.OrderID), DestinationID: d.DestinationID,
-		State: string(d.State), ParkReason: orNull(string(d.ParkReason)), Waiting: d.Waiting, Attempts: d.Attempts,
+		State: string(d.State), ParkReason: orNull(string(d.ParkReason)), SkipReason: orNull(string(d.SkipReason)),
+		Waiting: d.Waiting, AwaitsOrder: d.AwaitsOrder, Attempts: d.Attempts,
 		NextAttemptAt: timeOrNull(d.DueAt), Document: orNull(d.Document), ReplacedBy: orNull(d.ReplacedBy), CreatedAt: d.CreatedAt,
 	}
 }

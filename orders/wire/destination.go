@@ -14,20 +14,30 @@ import (
 
 // Destination is a destination without its secrets.
 type Destination struct {
-	ID             string             `json:"id" format:"uuid"`
-	Name           string             `json:"name" example:"ERP"`
-	Kind           string             `json:"kind" example:"webhook"`
-	URL            string             `json:"url" example:"https://erp.example.com/semel"`
-	Events         []orders.EventType `json:"events"`
-	HeaderNames    []string           `json:"header_names" doc:"The values are never shown, as they often are credentials."`
-	Concurrency    int64              `json:"concurrency" example:"4"`
-	ExpectsReceipt bool               `json:"expects_receipt"`
-	KeyRetention   *string            `json:"key_retention" example:"24h" doc:"Null is for good."`
-	ReconcileURL   *string            `json:"reconcile_url"`
-	ERP            *ERP               `json:"erp,omitempty" doc:"With the kinds tryton and odoo."`
-	Paused         bool               `json:"paused" doc:"Set by you, or by an answer of 410. Events queue up meanwhile."`
-	OldSecretUntil *time.Time         `json:"old_secret_until" doc:"After a rotation: when the previous secret stops, or stopped, signing."`
-	CreatedAt      time.Time          `json:"created_at"`
+	ID               string             `json:"id" format:"uuid"`
+	Name             string             `json:"name" example:"ERP"`
+	Kind             string             `json:"kind" example:"webhook"`
+	URL              string             `json:"url" example:"https://erp.example.com/semel"`
+	Events           []orders.EventType `json:"events"`
+	HeaderNames      []string           `json:"header_names" doc:"The values are never shown, as they often are credentials."`
+	Concurrency      int64              `json:"concurrency" example:"4"`
+	ExpectsReceipt   bool               `json:"expects_receipt"`
+	KeyRetention     *string            `json:"key_retention" example:"24h" doc:"Null is for good."`
+	ReconcileURL     *string            `json:"reconcile_url"`
+	ERP              *ERP               `json:"erp,omitempty" doc:"With the kinds tryton and odoo."`
+	Paused           bool               `json:"paused" doc:"Set by you, or by an answer of 410. Events queue up meanwhile."`
+	CreatedFirst     bool               `json:"created_first"`
+	HasEarlierOrders bool               `json:"has_earlier_orders"`
+	SkipCancelled    bool               `json:"skip_cancelled"`
+	Trouble          *Trouble           `json:"trouble,omitempty" doc:"There while its latest attempts have failed."`
+	OldSecretUntil   *time.Time         `json:"old_secret_until" doc:"After a rotation: when the previous secret stops, or stopped, signing."`
+	CreatedAt        time.Time          `json:"created_at"`
+}
+
+// Trouble is what has gone wrong at a destination since it last worked.
+type Trouble struct {
+	Kind  integration.TroubleKind `json:"kind" example:"unreachable" doc:"One of unreachable, failing, test_failed."`
+	Since time.Time               `json:"since"`
 }
 
 // DestinationWithSecret is the answer to the calls that make a secret.
@@ -48,7 +58,8 @@ func NewDestination(d integration.Destination) Destination {
 		HeaderNames: append([]string{}, slices.Sorted(maps.Keys(d.Headers))...),
 		Concurrency: d.Concurrency, ExpectsReceipt: d.ExpectsReceipt, KeyRetention: retention,
 		ReconcileURL: orNull(d.ReconcileURL), ERP: newERP(d), Paused: d.Paused,
-		OldSecretUntil: timeOrNull(d.OverlapUntil), CreatedAt: d.CreatedAt,
+		CreatedFirst: d.CreatedFirst, HasEarlierOrders: d.HasEarlierOrders, SkipCancelled: d.SkipCancelled, Trouble: orNull(Trouble(d.Trouble)),
+		OldSecretUntil: timeOrNull(d.OverlapUntil()), CreatedAt: d.CreatedAt,
 	}
 }
 
@@ -71,6 +82,10 @@ type DestinationOptions struct {
 	KeyRetention   Nullable[string]    `json:"key_retention,omitzero" example:"24h" doc:"How long the receiver remembers a key: 0s if it cannot drop repeats, null (as at first) for good."`
 	ReconcileURL   Nullable[string]    `json:"reconcile_url,omitzero" doc:"Where the receiver lists its documents. Null removes it."`
 	ERP            *ERPInput           `json:"erp,omitempty" doc:"For the kinds tryton and odoo, which take no events, expects_receipt, key_retention or reconcile_url."`
+
+	CreatedFirst     *bool `json:"created_first,omitempty" doc:"Whether the new events of an order that it never got wait, until you send the earlier orders or set has_earlier_orders. At first false; true is the better choice."`
+	HasEarlierOrders *bool `json:"has_earlier_orders,omitempty" doc:"Says that the receiver has the orders from before this destination, so that their events need not wait."`
+	SkipCancelled    *bool `json:"skip_cancelled,omitempty" doc:"Whether cancelling an order skips its deliveries, as long as none can have arrived. At first false; true is the better choice."`
 }
 
 // DestinationInput creates a destination.
@@ -107,6 +122,7 @@ func (in DestinationPatch) Edit() (integration.DestinationEdit, error) {
 		Name: editOf(in.Name), Kind: editOf(in.Kind), URL: editOf(in.URL), Paused: editOf(in.Paused),
 		Events: editOf(in.Events), Headers: editOf(in.Headers),
 		Concurrency: editOf(in.Concurrency), ExpectsReceipt: editOf(in.ExpectsReceipt),
+		CreatedFirst: editOf(in.CreatedFirst), HasEarlierOrders: editOf(in.HasEarlierOrders), SkipCancelled: editOf(in.SkipCancelled),
 		KeyRetention: check.Optional[*time.Duration]{Set: in.KeyRetention.present},
 		ReconcileURL: check.Optional[string]{Set: in.ReconcileURL.present, Value: editOf(in.ReconcileURL.value).Value},
 	}
@@ -126,7 +142,7 @@ func (in DestinationPatch) Edit() (integration.DestinationEdit, error) {
 
 // RotationInput gives a destination or a source a new secret.
 type RotationInput struct {
-	Overlap *string `json:"overlap,omitempty" example:"24h" doc:"How long the previous secret stays in force too: from 0s to 168h, by default 24h."`
+	Overlap *string `json:"overlap,omitempty" example:"24h" doc:"How long the previous secret stays in force too: from 0s to 168h, by default 24h. Earlier secrets keep their own overlap, but 0s ends them all."`
 }
 
 // Duration checks the overlap and converts it.

@@ -30,6 +30,14 @@ type EventDetails struct {
 	Invoice    *InvoiceRef `json:"invoice,omitempty" doc:"With order.credited, and with order.invoiced if the invoice is Semel's own."`
 	Withdrawal *Withdrawal `json:"withdrawal,omitempty" doc:"With order.withdrawn."`
 	Note       string      `json:"note,omitempty" doc:"With order.noted."`
+	Outage     *Outage     `json:"outage,omitempty" hidden:"true"`
+}
+
+// Outage is only ever in an alert to the owner.
+type Outage struct {
+	Kind   string    `json:"kind"`
+	Since  time.Time `json:"since"`
+	Orders int64     `json:"orders"`
 }
 
 // Withdrawal is a consumer's declaration that they withdraw from the order.
@@ -70,6 +78,7 @@ func (d EventDetails) AddTo(e orders.Entry) orders.Entry {
 	e.Invoice = (*orders.InvoiceRef)(d.Invoice)
 	e.Withdrawal = ifAny(d.Withdrawal, Withdrawal.withdrawal)
 	e.Note = d.Note
+	e.Outage = (*orders.Outage)(d.Outage)
 	return e
 }
 
@@ -87,6 +96,11 @@ type ShopEvent struct {
 	Type      string       `json:"type"`
 	Timestamp time.Time    `json:"timestamp"`
 	Data      EventDetails `json:"data"`
+}
+
+// NewShopEvent converts an entry that belongs to no order.
+func NewShopEvent(e orders.Entry) ShopEvent {
+	return ShopEvent{ID: e.ID, Type: string(e.Type), Timestamp: e.At, Data: EventDetails{Note: e.Note, Outage: (*Outage)(e.Outage)}}
 }
 
 // Entry is a line of an order's timeline.

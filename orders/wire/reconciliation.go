@@ -17,9 +17,28 @@ type Reconciliation struct {
 	Error         *string    `json:"error" doc:"Why it failed. A failed run concludes nothing."`
 	Documents     int64      `json:"documents" doc:"How many of the destination's documents were compared."`
 	Differences   int64      `json:"differences" doc:"How many findings there were, not counting those dismissed earlier."`
+	Agreed        int64      `json:"agreed" doc:"How many orders were found as they should be."`
+	LeftOut       LeftOut    `json:"left_out" doc:"What the run cannot vouch for, although it is no open finding."`
 	Findings      []Finding  `json:"findings" doc:"The first 1,000 of them. GET /findings lists all that are open."`
 	StartedAt     time.Time  `json:"started_at"`
 	FinishedAt    *time.Time `json:"finished_at"`
+}
+
+// LeftOut counts orders by why a reconciliation cannot vouch for them.
+type LeftOut struct {
+	Parked    int64 `json:"parked" doc:"One of its deliveries waits for a person."`
+	Pending   int64 `json:"pending" doc:"One is on its way."`
+	Skipped   int64 `json:"skipped" doc:"A person gave one up."`
+	NeverSent int64 `json:"never_sent" doc:"It was never queued for this destination."`
+	Corrected int64 `json:"corrected" doc:"The destination was not sent its correction."`
+	Dismissed int64 `json:"dismissed" doc:"Findings that still hold, but were dismissed."`
+}
+
+func newLeftOut(t integration.Tally) LeftOut {
+	return LeftOut{
+		Parked: t[integration.LeftParked], Pending: t[integration.LeftPending], Skipped: t[integration.LeftSkipped],
+		NeverSent: t[integration.LeftNeverSent], Corrected: t[integration.LeftUncorrected], Dismissed: t[integration.LeftDismissed],
+	}
 }
 
 // NewReconciliation converts a run and its findings.
@@ -27,6 +46,7 @@ func NewReconciliation(r integration.Reconciliation, findings []integration.Find
 	return Reconciliation{
 		ID: r.ID, DestinationID: r.DestinationID, State: string(r.State), Error: orNull(r.Failure),
 		Documents: r.Documents, Differences: r.Differences, Findings: each(findings, NewFinding),
+		Agreed: r.Tally[integration.Agreed], LeftOut: newLeftOut(r.Tally),
 		StartedAt: r.StartedAt, FinishedAt: timeOrNull(r.FinishedAt),
 	}
 }
@@ -35,7 +55,7 @@ func NewReconciliation(r integration.Reconciliation, findings []integration.Find
 type Finding struct {
 	ID            string          `json:"id" format:"uuid"`
 	DestinationID string          `json:"destination_id" format:"uuid"`
-	Kind          string          `json:"kind" enum:"missing,duplicate,mismatch,unknown"`
+	Kind          string          `json:"kind" enum:"missing,duplicate,mismatch,unknown,cancelled"`
 	State         string          `json:"state" enum:"open,resolved,dismissed"`
 	OrderID       string          `json:"order_id" doc:"With unknown: what the destination gives as one."`
 	OrderNumber   *int64          `json:"order_number"`

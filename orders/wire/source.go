@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"time"
 
 	"semel/orders"
@@ -29,7 +30,7 @@ func NewSource(s integration.Source) Source {
 		ID:             s.ID,
 		Name:           s.Name,
 		DestinationID:  orNull(s.DestinationID),
-		OldSecretUntil: timeOrNull(s.OverlapUntil),
+		OldSecretUntil: timeOrNull(s.OverlapUntil()),
 		CreatedAt:      s.CreatedAt,
 	}
 }
@@ -53,15 +54,37 @@ type Arrival struct {
 	Result     string    `json:"result" enum:"applied,ignored,refused,unfinished,rejected"`
 	Code       *string   `json:"code" doc:"Of the problem that it was answered with."`
 	OrderID    *string   `json:"order_id" format:"uuid"`
-	Repeats    int64     `json:"repeats"`
+	Amount     *int64    `json:"amount" doc:"That an order.paid reported."`
+	SKU        *string   `json:"sku" doc:"That a stock.set counted."`
+	Stock      *int64    `json:"stock"`
+	Repeats    int64     `json:"repeats" doc:"With the very same data. A call with this id and other data is listed by itself, as rejected."`
 }
 
 // NewArrival converts a line of the log.
 func NewArrival(a integration.IncomingHook) Arrival {
-	return Arrival{
+	arrival := Arrival{
 		WebhookID: orNull(a.ID), Type: orNull(a.Type), ReceivedAt: a.At, Result: string(a.Result),
-		Code: orNull(a.Code), OrderID: orNull(a.OrderID), Repeats: a.Repeats,
+		Code: orNull(a.Code), Amount: orNull(a.Amount), SKU: orNull(a.SKU), Repeats: a.Repeats,
 	}
+	if a.OrderNumber > 0 {
+		arrival.OrderID = &a.OrderID
+	}
+	if a.SKU != "" {
+		arrival.Stock = &a.Stock
+	}
+	return arrival
+}
+
+// SummaryOf reads what a source's log shows from the data of any type. The data has been checked.
+func SummaryOf(eventType string, data []byte) (integration.HookSummary, error) {
+	var all struct {
+		AboutOrder
+		StockData
+
+		Amount int64 `json:"amount"`
+	}
+	err := json.Unmarshal(data, &all)
+	return integration.HookSummary{Type: eventType, OrderID: all.ID(), Amount: all.Amount, SKU: all.SKU, Stock: all.Stock}, err
 }
 
 // Incoming is the body of an incoming webhook, with the data of one type.

@@ -98,6 +98,10 @@ var BookInvariants = []invariant{
 		select 'order ' || number from orders o where not (
 			select coalesce(sum(net + tax), 0) in (min(paid - refunded, total - credited), iif(min(of_format_1), min(paid - refunded, total), -1))
 			from takings where order_number = o.number)`},
+	{"Only a cancelled order is withheld, and nothing waits for a destination that was removed", `
+		select 'delivery ' || d.id from deliveries d
+		where (skip_reason = 'cancelled' and (select status from orders where number = d.order_number) != 'cancelled')
+			or (state in ('pending', 'parked') and (select removed_at from destinations where number = d.destination_number) > 0)`},
 }
 
 // Result is the result of one check.

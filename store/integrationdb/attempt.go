@@ -32,7 +32,7 @@ func (s *Store) BeginStep(ctx context.Context, deliveryID string) (task Task, er
 			return err
 		}
 		delivery := &row.Record
-		destination, err := getDestination(tx.Conn, delivery.DestinationID)
+		destination, err := getPastDestination(tx.Conn, delivery.DestinationID)
 		if err != nil {
 			return err
 		}
@@ -104,7 +104,7 @@ func (s *Store) FinishAttempt(
 	ctx context.Context, message integration.Message, result integration.Result, schedule integration.Schedule,
 ) (delivery integration.Delivery, err error) {
 	err = s.db.Write(ctx, func(tx *shopdb.Tx) error {
-		destination, err := getDestination(tx.Conn, message.Destination.ID)
+		destination, err := getPastDestination(tx.Conn, message.Destination.ID)
 		if err != nil {
 			return err
 		}
@@ -122,10 +122,20 @@ func (s *Store) FinishAttempt(
 			return err
 		}
 		attempt := integration.Attempt{Result: result, Number: message.Attempt, StartedAt: message.StartedAt, FinishedAt: tx.Now}
-		delivery, err = finishAttempt(tx, message.DeliveryID, attempt, schedule)
-		return err
+		if delivery, err = finishAttempt(tx, message.DeliveryID, attempt, schedule); err != nil {
+			return err
+		}
+		return saveTrouble(tx, destination, destination.Trouble.After(attempt, delivery))
 	})
 	return delivery, err
+}
+
+func saveTrouble(tx *shopdb.Tx, destination integration.Destination, trouble integration.Trouble) error {
+	if trouble == destination.Trouble {
+		return nil
+	}
+	return tx.Exec(`update destinations set trouble = ?, trouble_since = ? where id = ?`,
+		trouble.Kind, sqlite.Millis(trouble.Since), destination.ID)
 }
 
 func finishAttempt(
@@ -144,7 +154,14 @@ func finishAttempt(
 	}
 	was := row.Record.State
 	row.Record.Conclude(attempt, schedule)
-	return row.Record, saveWithLaterEvents(tx, &row.Record, was)
+	if err := saveWithLaterEvents(tx, &row.Record, was); err != nil {
+		return row.Record, err
+	}
+	if !row.Record.CancelledAt.Before(attempt.StartedAt) {
+		tx.Actor = orders.Actor{Kind: orders.ByShop}
+		_, err = orderdb.Act(row.Record.OrderID, orders.RecheckCancellation{})(tx)
+	}
+	return row.Record, err
 }
 
 // interruptAttempts gives the attempts that are still open an unknown outcome, and no backoff.

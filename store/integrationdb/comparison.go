@@ -7,6 +7,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/calendar"
+	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
@@ -18,7 +19,7 @@ const ComparisonBatch = 250
 
 // The reasons why a ledger is not compared.
 var (
-	ErrRunEnded  = errors.New("the run was ended by a restart of the shop")
+	ErrRunEnded  = errors.New("the run was ended, by a restart of the shop or the removal of its destination")
 	ErrNoneKnown = errors.New("no row of the file names an order of this shop: " +
 		"check that the reference column holds Semel's order number, id or key")
 )
@@ -42,21 +43,18 @@ func (s *Store) CopyLedger(ctx context.Context, run Run, documents []integration
 		if err := checkRunning(tx, run); err != nil {
 			return err
 		}
-		var added int64
 		for _, document := range documents {
 			order, err := findReferencedOrder(tx.Conn, run, document.Reference)
 			if err != nil {
 				return err
 			}
-			rows, err := tx.Change(`
-				insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?) on conflict do nothing`,
+			err = tx.Exec(`insert into ledger_rows (run_number, order_number, reference, name, total) values (?, ?, ?, ?, ?)`,
 				run.number, order.Number, order.Record, document.Name, document.Total)
 			if err != nil {
 				return err
 			}
-			added += rows
 		}
-		return tx.Exec(`update reconciliations set documents = documents + ? where number = ?`, added, run.number)
+		return nil
 	})
 }
 
@@ -130,20 +128,47 @@ func (o comparedOrder) judge(run Run) (found, gone []integration.FindingKind) {
 	}
 }
 
+func (o comparedOrder) standing(run Run) integration.Standing {
+	switch {
+	case run.kind != integration.Stripe:
+		return o.Standing()
+	case o.inFlux:
+		return integration.LeftPending
+	case len(o.booked) > 0:
+		return integration.Agreed
+	default:
+		return ""
+	}
+}
+
+const selectComparisons = `
+	select o.number, o.id, o.total, o.credited,
+		(select count(*) + (o.shipping > 0) + (o.discount > 0) from order_lines where order_number = o.number),
+		o.status = 'cancelled', o.created_at,
+		coalesce(creation.state, ''), creation.accepted_at, coalesce(cancellation.state, ''), cancellation.accepted_at,
+		(select json_group_array(distinct state) from deliveries
+			where order_number = o.number and destination_number = t.number and replaced_by = '' and skip_reason = ''),
+		iif(exists (select 1 from order_alerts where order_number = o.number and kind = 'correction_unsent'),
+			not ` + orderdb.HasCorrection + `, false),
+		exists (select 1 from findings where destination_number = t.number and order_number = o.number and state != 'resolved')
+	from destinations t cross join orders o
+	left join deliveries creation on creation.order_number = o.number and creation.destination_number = t.number
+		and creation.sequence = 1 and creation.replaced_by = ''
+	left join deliveries cancellation on o.status = 'cancelled'
+		and cancellation.order_number = o.number and cancellation.destination_number = t.number
+		and cancellation.sequence = ` + orderdb.LastCancellation + ` and cancellation.replaced_by = ''
+	where t.number = ? and o.number > ? order by o.number limit ?`
+
+func comparedColumns(o *comparedOrder) []any {
+	return []any{
+		&o.number, &o.id, &o.Total, &o.Credited, &o.lines, &o.Cancelled, sqlite.Time(&o.placedAt),
+		&o.Creation.State, sqlite.Time(&o.Creation.AcceptedAt), &o.Cancellation.State, sqlite.Time(&o.Cancellation.AcceptedAt),
+		sqlite.AsJSON(&o.States), &o.LacksCorrection, &o.hasFinding,
+	}
+}
+
 func readComparisons(c *sqlite.Conn, run Run, after int64) ([]comparedOrder, error) {
-	batch, err := sqlite.All(c, func(o *comparedOrder) []any {
-		return []any{
-			&o.number, &o.id, &o.Total, &o.Credited, &o.lines, &o.Cancelled, sqlite.Time(&o.placedAt),
-			&o.Delivery, sqlite.Time(&o.AcceptedAt), &o.hasFinding,
-		}
-	}, `
-		select o.number, o.id, o.total, o.credited,
-			(select count(*) + (o.shipping > 0) + (o.discount > 0) from order_lines where order_number = o.number),
-			o.status = 'cancelled', o.created_at, coalesce(d.state, ''), d.accepted_at,
-			exists (select 1 from findings where destination_number = ?1 and order_number = o.number and state != 'resolved')
-		from orders o left join deliveries d
-			on d.order_number = o.number and d.destination_number = ?1 and d.sequence = 1 and d.replaced_by = ''
-		where o.number > ?2 order by o.number limit ?3`, run.destinationNumber, after, ComparisonBatch)
+	batch, err := sqlite.All(c, comparedColumns, selectComparisons, run.destinationNumber, after, ComparisonBatch)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +176,8 @@ func readComparisons(c *sqlite.Conn, run Run, after int64) ([]comparedOrder, err
 		order := &batch[i]
 		order.InPeriod = run.Period.Includes(order.placedAt)
 		order.Tolerance = run.kind.Tolerance(order.lines)
-		if order.Documents, err = ledgerDocuments(c, run, order.number, order.id); err != nil {
+		order.OmitsCancelled = run.kind.IsERP() && run.FileName == ""
+		if order.Documents, err = ledgerDocuments(c, run, *order); err != nil {
 			return nil, err
 		}
 		if run.kind == integration.Stripe {
@@ -163,19 +189,32 @@ func readComparisons(c *sqlite.Conn, run Run, after int64) ([]comparedOrder, err
 	return batch, nil
 }
 
-func ledgerDocuments(c *sqlite.Conn, run Run, orderNumber int64, reference string) ([]integration.Document, error) {
-	return sqlite.All(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
+// maxRowsOfOrder holds the lines of the longest order several times over.
+const maxRowsOfOrder = 10 * check.MaxLines
+
+func ledgerDocuments(c *sqlite.Conn, run Run, order comparedOrder) ([]integration.Document, error) {
+	rows, err := sqlite.All(c, func(d *integration.Document) []any { return []any{&d.Name, &d.Total} }, `
 		select name, total from ledger_rows indexed by ledger_rows_by_order
 		where run_number = ? and order_number = ? and reference = ? order by name, total limit ?`,
-		run.number, orderNumber, reference, integration.MaxDocumentsInFinding)
+		run.number, order.number, order.id, maxRowsOfOrder)
+	if run.FileName != "" {
+		return order.DocumentsOfExport(rows), err
+	}
+	return integration.DocumentsOfList(rows), err
 }
 
 func judgeOrders(tx *shopdb.Tx, run Run, batch []comparedOrder) error {
 	if err := checkRunning(tx, run); err != nil {
 		return err
 	}
+	var documents int
+	tally := integration.Tally{}
 	for _, order := range batch {
+		documents += len(order.Documents)
 		found, gone := order.judge(run)
+		if standing := order.standing(run); standing != "" && len(found) == 0 {
+			tally[standing]++
+		}
 		for _, kind := range found {
 			if err := noteFinding(tx, run, difference{order.number, order.id, kind, order.Documents}); err != nil {
 				return err
@@ -190,7 +229,19 @@ func judgeOrders(tx *shopdb.Tx, run Run, batch []comparedOrder) error {
 			}
 		}
 	}
-	return nil
+	return addToRun(tx, run, documents, tally)
+}
+
+// addToRun counts documents that were compared, and orders by their standing.
+func addToRun(tx *shopdb.Tx, run Run, documents int, tally integration.Tally) error {
+	for standing, count := range tally {
+		err := tx.Exec(`update reconciliations set tally = json_set(tally, '$.' || ?1, coalesce(tally ->> ?1, 0) + ?2) where number = ?3`,
+			standing, count, run.number)
+		if err != nil {
+			return err
+		}
+	}
+	return tx.Exec(`update reconciliations set documents = documents + ? where number = ?`, documents, run.number)
 }
 
 func (s *Store) compareUnknown(ctx context.Context, run Run) error {
@@ -224,8 +275,11 @@ func (s *Store) compareUnknown(ctx context.Context, run Run) error {
 
 // noteUnknown makes a finding of a reference that names no order. It deletes the ledger's rows for it, so that the next batch moves on.
 func noteUnknown(tx *shopdb.Tx, run Run, reference string) error {
-	documents, err := ledgerDocuments(tx.Conn, run, 0, reference)
+	documents, err := ledgerDocuments(tx.Conn, run, comparedOrder{id: reference})
 	if err != nil {
+		return err
+	}
+	if err := addToRun(tx, run, len(documents), nil); err != nil {
 		return err
 	}
 	if err := noteFinding(tx, run, difference{reference: reference, kind: integration.FoundUnknown, documents: documents}); err != nil {

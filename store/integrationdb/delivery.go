@@ -15,7 +15,9 @@ const SelectDelivery = `
 	select d.number, d.id, e.id, e.type, d.sequence, e.outward_key, coalesce(o.id, ''), coalesce(o.number, 0), t.id, t.name, t.kind,
 		iif(t.kind = 'stripe', coalesce((select state from refunds where id = cast(e.body as text) ->> '$.data.refund.id'), ''), ''),
 		d.created_at, o.erasure is 'done',
-		d.state, d.park_reason, d.waiting, d.attempts, d.look_ups, d.last_outcome, d.document, d.replaced_by,
+		(select created_at from credits where o.status = 'cancelled' and order_number = o.number and cause = 'cancellation' and undone_at = 0),
+		d.state, d.park_reason, d.skip_reason, d.waiting, d.waiting and ` + orderdb.AwaitsOrder + `,
+		d.attempts, d.look_ups, d.last_outcome, d.document, d.replaced_by,
 		d.queued_at, d.accepted_at, d.due_at, d.held_until, d.reached_at, d.missing_receipts, d.look_first
 	from deliveries d
 	join events e on e.number = d.event_number
@@ -28,8 +30,9 @@ var DeliveryColumns = sqlite.WithNumber(func(d *integration.Delivery) []any {
 		&d.ID, &d.EventID, &d.EventType, &d.Sequence, &d.Key, &d.OrderID, &d.OrderNumber,
 		&d.DestinationID, &d.DestinationName, &d.DestinationKind,
 		&d.RefundState,
-		sqlite.Time(&d.CreatedAt), &d.Erased,
-		&d.State, &d.ParkReason, &d.Waiting, &d.Attempts, &d.LookUps, &d.LastOutcome, &d.Document, &d.ReplacedBy,
+		sqlite.Time(&d.CreatedAt), &d.Erased, sqlite.Time(&d.CancelledAt),
+		&d.State, &d.ParkReason, &d.SkipReason, &d.Waiting, &d.AwaitsOrder,
+		&d.Attempts, &d.LookUps, &d.LastOutcome, &d.Document, &d.ReplacedBy,
 		sqlite.Time(&d.QueuedAt), sqlite.Time(&d.AcceptedAt), sqlite.Time(&d.DueAt), sqlite.Time(&d.HeldUntil), sqlite.Time(&d.ReachedAt),
 		&d.MissingReceipts, &d.LookFirst,
 	}
@@ -42,10 +45,11 @@ func GetDelivery(c *sqlite.Conn, id string) (sqlite.Numbered[integration.Deliver
 
 func saveDelivery(tx *shopdb.Tx, d *integration.Delivery) error {
 	if err := tx.Exec(`
-		update deliveries set state = ?, park_reason = ?, attempts = ?, look_ups = ?, last_outcome = ?, document = ?, replaced_by = ?,
+		update deliveries set state = ?, park_reason = ?, skip_reason = ?,
+			attempts = ?, look_ups = ?, last_outcome = ?, document = ?, replaced_by = ?,
 			queued_at = ?, accepted_at = ?, due_at = ?, held_until = ?, reached_at = ?, missing_receipts = ?, look_first = ?
 		where id = ?`,
-		d.State, d.ParkReason, d.Attempts, d.LookUps, d.LastOutcome, d.Document, d.ReplacedBy,
+		d.State, d.ParkReason, d.SkipReason, d.Attempts, d.LookUps, d.LastOutcome, d.Document, d.ReplacedBy,
 		sqlite.Millis(d.QueuedAt), sqlite.Millis(d.AcceptedAt), sqlite.Millis(d.DueAt), sqlite.Millis(d.HeldUntil), sqlite.Millis(d.ReachedAt),
 		d.MissingReceipts, d.LookFirst, d.ID); err != nil {
 		return err

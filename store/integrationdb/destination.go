@@ -1,6 +1,7 @@
 package integrationdb
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -26,26 +27,51 @@ type storedERP struct {
 
 // SelectDestination starts a query whose rows are read by [DestinationColumns].
 const SelectDestination = `
-	select number, id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
-		key_retention, reconcile_url, erp, account, paused, revision, created_at
+	select number, id, name, kind, url, secret, old_secrets, events, headers, concurrency, expects_receipt,
+		key_retention, reconcile_url, erp, account, paused, revision, created_at,
+		created_first, has_earlier_orders, skip_cancelled, trouble, trouble_since, removed_at
 	from destinations `
 
 // DestinationColumns reads a destination with its row number.
 var DestinationColumns = sqlite.WithNumber(func(d *integration.Destination) []any {
 	return []any{
-		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, &d.OldSecret, sqlite.Time(&d.OverlapUntil),
+		&d.ID, &d.Name, &d.Kind, &d.URL, &d.Secret, oldSecretsColumn(&d.Signing),
 		sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers), &d.Concurrency, &d.ExpectsReceipt, &d.KeyRetention, &d.ReconcileURL,
 		sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(d), &d.Paused, &d.Revision, sqlite.Time(&d.CreatedAt),
+		&d.CreatedFirst, &d.HasEarlierOrders, &d.SkipCancelled, &d.Trouble.Kind, sqlite.Time(&d.Trouble.Since), sqlite.Time(&d.RemovedAt),
 	}
 })
 
 func getNumberedDestination(c *sqlite.Conn, id string) (sqlite.Numbered[integration.Destination], error) {
-	return shopdb.Get(c, "destination", DestinationColumns, SelectDestination+`where id = ?`, id)
+	return shopdb.Get(c, "destination", DestinationColumns, SelectDestination+`where id = ? and removed_at = 0`, id)
 }
 
 func getDestination(c *sqlite.Conn, id string) (integration.Destination, error) {
 	row, err := getNumberedDestination(c, id)
 	return row.Record, err
+}
+
+// getPastDestination also finds one that was removed, as its deliveries and findings still name it.
+func getPastDestination(c *sqlite.Conn, id string) (integration.Destination, error) {
+	row, err := shopdb.Get(c, "destination", DestinationColumns, SelectDestination+`where id = ?`, id)
+	return row.Record, err
+}
+
+// PastDestination is [Store.Destination] for one that may have been removed.
+func (s *Store) PastDestination(ctx context.Context, id string) (integration.Destination, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (integration.Destination, error) { return getPastDestination(c, id) })
+}
+
+// RemovedDestinations returns those of which only the history is left, oldest first.
+func (s *Store) RemovedDestinations(ctx context.Context) ([]integration.Destination, error) {
+	return s.destinationsWhere(ctx, `removed_at > 0 `)
+}
+
+func (s *Store) destinationsWhere(ctx context.Context, condition string) ([]integration.Destination, error) {
+	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
+		return sqlite.All(c, DestinationColumns, SelectDestination+`where `+condition+`order by number`)
+	})
+	return sqlite.Records(rows), err
 }
 
 // Destination returns a destination by its id.
@@ -60,18 +86,12 @@ func CurrentDestination(id string) shopdb.Change[integration.Destination] {
 
 // AllDestinations returns every destination that is no service, oldest first.
 func (s *Store) AllDestinations(ctx context.Context) ([]integration.Destination, error) {
-	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
-		return sqlite.All(c, DestinationColumns, SelectDestination+`where `+shopdb.IsOrdinary+`order by number`)
-	})
-	return sqlite.Records(rows), err
+	return s.destinationsWhere(ctx, shopdb.IsOrdinary)
 }
 
 // ComparableDestinations is [Store.AllDestinations] with Stripe, if that is set up.
 func (s *Store) ComparableDestinations(ctx context.Context) ([]integration.Destination, error) {
-	rows, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) ([]sqlite.Numbered[integration.Destination], error) {
-		return sqlite.All(c, DestinationColumns, SelectDestination+`where `+shopdb.IsOrdinaryOrStripe+`order by number`)
-	})
-	return sqlite.Records(rows), err
+	return s.destinationsWhere(ctx, shopdb.IsOrdinaryOrStripe)
 }
 
 // Destinations lists the destinations.
@@ -100,11 +120,39 @@ func EditDestination(id string, edit integration.DestinationEdit) shopdb.Change[
 		if err := edit.CheckFits(destination); err != nil {
 			return destination, err
 		}
-		destination = edit.Apply(destination)
-		if err := saveDestination(tx, destination); err != nil {
-			return destination, err
+		edited := edit.Apply(destination)
+		err = saveDestination(tx, edited)
+		if edited.AwaitsEarlierOrders() != destination.AwaitsEarlierOrders() {
+			err = cmp.Or(err, orderdb.MarkAllWaiting(tx, id))
 		}
-		return destination, endBackoff(tx, id)
+		return edited, cmp.Or(err, endBackoff(tx, id))
+	}
+}
+
+// RemoveDestination gives up all that is under way for a destination, and keeps its history.
+func RemoveDestination(id string) shopdb.Change[struct{}] {
+	return func(tx *shopdb.Tx) (done struct{}, _ error) {
+		row, err := getNumberedDestination(tx.Conn, id)
+		if err != nil {
+			return done, err
+		}
+		removed, err := row.Record.Removed(tx.Now)
+		if err != nil {
+			return done, err
+		}
+		return done, cmp.Or(
+			saveDestination(tx, removed),
+			// What a cancellation has withheld must not come back with a reopening.
+			tx.Exec(`
+				update deliveries set `+orderdb.SetSkipped+`, skip_reason = ?
+				where state in ('pending', 'parked', 'skipped') and destination_number = ? and (+state != 'skipped' or skip_reason = ?)`,
+				integration.SkippedRemoved, row.Number, integration.SkippedCancelled),
+			tx.Exec(`update findings set state = 'dismissed' where state = 'open' and +destination_number = ?`, row.Number),
+			tx.Exec(`
+				update reconciliations set state = 'failed', failure = 'The destination was removed.', finished_at = ?
+				where state = 'running' and destination_number = ?`, sqlite.Millis(tx.Now), row.Number),
+			tx.Exec(`update sources set destination_number = null where destination_number = ?`, row.Number),
+		)
 	}
 }
 
@@ -115,7 +163,9 @@ func RotateSecret(id string, overlap time.Duration) shopdb.Change[integration.De
 		if err != nil {
 			return destination, err
 		}
-		destination.RotateSecret(overlap, tx.Now)
+		if err := destination.RotateSecret(overlap, tx.Now); err != nil {
+			return destination, err
+		}
 		return destination, saveDestination(tx, destination)
 	}
 }
@@ -147,8 +197,7 @@ func queueWithoutOrder(tx *shopdb.Tx, destinationID string, entry orders.Entry) 
 	entry.ID = orders.NewID()
 	entry.At = tx.Now
 	entry.Actor = tx.Actor
-	event := wire.ShopEvent{ID: entry.ID, Type: string(entry.Type), Timestamp: entry.At, Data: wire.EventDetails{Note: entry.Note}}
-	body, err := json.Marshal(event)
+	body, err := json.Marshal(wire.NewShopEvent(entry))
 	if err != nil {
 		return "", err
 	}
@@ -170,17 +219,22 @@ func markIntervention(tx *shopdb.Tx, destinationID string) error {
 	return tx.Exec(`update destinations set revision = revision + 1 where id = ?`, destinationID)
 }
 
+// saveDestination leaves its trouble alone, which only attempts change.
 func saveDestination(tx *shopdb.Tx, d integration.Destination) error {
 	return tx.Exec(`
-		insert into destinations (id, name, kind, url, secret, old_secret, overlap_until, events, headers, concurrency, expects_receipt,
-			key_retention, reconcile_url, erp, account, paused, revision, created_at)
-		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		insert into destinations (id, name, kind, url, secret, old_secrets, events, headers, concurrency, expects_receipt,
+			key_retention, reconcile_url, erp, account, paused, revision, created_at,
+			created_first, has_earlier_orders, skip_cancelled, removed_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		on conflict (id) do update set name = excluded.name, kind = excluded.kind, url = excluded.url, events = excluded.events,
-			secret = excluded.secret, old_secret = excluded.old_secret, overlap_until = excluded.overlap_until,
+			secret = excluded.secret, old_secrets = excluded.old_secrets,
 			headers = excluded.headers, concurrency = excluded.concurrency, expects_receipt = excluded.expects_receipt,
 			key_retention = excluded.key_retention, reconcile_url = excluded.reconcile_url, paused = excluded.paused,
-			erp = excluded.erp, account = excluded.account, revision = excluded.revision`,
-		d.ID, d.Name, d.Kind, d.URL, d.Secret, d.OldSecret, sqlite.Millis(d.OverlapUntil),
+			erp = excluded.erp, account = excluded.account, revision = excluded.revision,
+			created_first = excluded.created_first, has_earlier_orders = excluded.has_earlier_orders,
+			skip_cancelled = excluded.skip_cancelled, removed_at = excluded.removed_at`,
+		d.ID, d.Name, d.Kind, d.URL, d.Secret, storedOldSecrets(d.Signing),
 		sqlite.AsJSON(&d.Events), sqlite.AsJSON(&d.Headers), d.Concurrency, d.ExpectsReceipt, d.KeyRetention, d.ReconcileURL,
-		sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, sqlite.Millis(d.CreatedAt))
+		sqlite.AsJSON((*storedERP)(&d.ERP)), accountOf(&d), d.Paused, d.Revision, sqlite.Millis(d.CreatedAt),
+		d.CreatedFirst, d.HasEarlierOrders, d.SkipCancelled, sqlite.Millis(d.RemovedAt))
 }

@@ -1,6 +1,7 @@
 package integrationdb
 
 import (
+	"cmp"
 	"context"
 
 	"semel/orders"
@@ -28,8 +29,8 @@ type storedDocument struct {
 // dismissed, unless the documents have changed since the person saw them.
 // A resent finding can be resent again, as resending has evidently not fixed it.
 func noteFinding(tx *shopdb.Tx, run Run, d difference) error {
-	documents := make([]storedDocument, len(d.documents))
-	for i, document := range d.documents {
+	documents := make([]storedDocument, min(len(d.documents), integration.MaxDocumentsInFinding))
+	for i, document := range d.documents[:len(documents)] {
 		documents[i] = storedDocument{document.Name, document.Total}
 	}
 	finding, err := shopdb.Get(tx.Conn, "finding", sqlite.WithNumber(sqlite.Single[integration.FindingState]), `
@@ -40,8 +41,11 @@ func noteFinding(tx *shopdb.Tx, run Run, d difference) error {
 			last_run_number = max(last_run_number, excluded.last_run_number)
 		returning number, state`,
 		orders.NewID(), run.destinationNumber, d.orderNumber, d.reference, d.kind, sqlite.AsJSON(&documents), run.number, sqlite.Millis(tx.Now))
-	if err != nil || finding.Record != integration.FindingOpen {
+	if err != nil {
 		return err
+	}
+	if finding.Record == integration.FindingDismissed {
+		return addToRun(tx, run, 0, integration.Tally{integration.LeftDismissed: 1})
 	}
 	differences, err := shopdb.Get(tx.Conn, "reconciliation", sqlite.Single[int64],
 		`update reconciliations set differences = differences + 1 where number = ? returning differences`, run.number)
@@ -58,11 +62,11 @@ func resolveFinding(tx *shopdb.Tx, destinationNumber, orderNumber int64, kind in
 }
 
 func resolveMissing(tx *shopdb.Tx, delivery *integration.Delivery) error {
-	destination, err := getNumberedDestination(tx.Conn, delivery.DestinationID)
+	destinationNumber, err := sqlite.One(tx.Conn, sqlite.Single[int64], `select destination_number from deliveries where id = ?`, delivery.ID)
 	if err != nil {
 		return err
 	}
-	return resolveFinding(tx, destination.Number, delivery.OrderNumber, integration.FoundMissing)
+	return resolveFinding(tx, destinationNumber, delivery.OrderNumber, integration.FoundMissing)
 }
 
 type findingRow struct {
@@ -127,6 +131,25 @@ func DismissFinding(id string) shopdb.Change[integration.Finding] {
 			return finding, err
 		}
 		finding.State = integration.FindingDismissed
+		return finding, tx.Exec(`update findings set state = ? where id = ?`, finding.State, id)
+	}
+}
+
+// ReopenFinding undoes a dismissal.
+func ReopenFinding(id string) shopdb.Change[integration.Finding] {
+	return func(tx *shopdb.Tx) (integration.Finding, error) {
+		finding, err := getFinding(tx.Conn, id)
+		if err != nil {
+			return finding, err
+		}
+		destination, err := getPastDestination(tx.Conn, finding.DestinationID)
+		if err != nil {
+			return finding, err
+		}
+		if err := cmp.Or(finding.CheckDismissed(), destination.CheckNotRemoved()); err != nil {
+			return finding, err
+		}
+		finding.State = integration.FindingOpen
 		return finding, tx.Exec(`update findings set state = ? where id = ?`, finding.State, id)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"semel/orders"
-	"semel/orders/calendar"
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/store/internal/shopdb"
@@ -22,8 +21,11 @@ func intervene(tx *shopdb.Tx, id string, decide func(*integration.Delivery, inte
 		return integration.Delivery{}, err
 	}
 	delivery, was := &row.Record, row.Record.State
-	destination, err := getDestination(tx.Conn, delivery.DestinationID)
+	destination, err := getPastDestination(tx.Conn, delivery.DestinationID)
 	if err != nil {
+		return integration.Delivery{}, err
+	}
+	if err := destination.CheckNotRemoved(); err != nil {
 		return integration.Delivery{}, err
 	}
 	if err := decide(delivery, destination); err != nil {
@@ -79,38 +81,60 @@ func SkipDelivery(id string) shopdb.Change[integration.Delivery] {
 			if d.EventType != orders.OrderCreated || to.Kind.IsMail() {
 				return nil
 			}
-			return tx.Exec(`
-				update deliveries set state = 'skipped', park_reason = '', due_at = 0
-				where (+state = 'pending' or +state = 'parked') and `+orderdb.LaterEvents, id)
+			return tx.Exec(`update deliveries set `+orderdb.SetSkipped+` where +state in ('pending', 'parked') and `+orderdb.LaterEvents, id)
 		})
 	}
 }
 
-// ReissueDelivery replaces a refused event with one that holds the order as
-// corrected, under a new key, for that destination alone. It returns the new delivery.
+// ReissueDelivery replaces a refused event with one that holds the order as corrected, under a new key, for that destination alone.
+// The order's events that wait behind it are replaced too, as they hold what was corrected. It returns the first new delivery.
 func ReissueDelivery(id string) shopdb.Change[integration.Delivery] {
 	return func(tx *shopdb.Tx) (integration.Delivery, error) {
-		newID := orders.NewID()
-		old, err := intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.Replace(newID) })
+		refused, err := intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.CheckReissuable() })
 		if err != nil {
-			return old, err
+			return refused, err
 		}
-		destination, err := getNumberedDestination(tx.Conn, old.DestinationID)
+		behind, err := sqlite.All(tx.Conn, sqlite.Single[string], `
+			select id from deliveries where +state in ('pending', 'parked') and sequence > ?2 and `+orderdb.LaterEvents+` order by sequence`,
+			id, refused.Sequence)
 		if err != nil {
-			return old, err
+			return refused, err
 		}
-		queued := orderdb.QueuedDelivery{ID: newID, Order: old.OrderNumber, Destination: destination.Number, Sequence: old.Sequence}
-		if queued.Event, err = orderdb.ReissueEvent(tx, old.EventID, old.OrderID); err != nil {
-			return old, err
+		replacement, err := replaceDelivery(tx, id)
+		if err != nil {
+			return refused, err
 		}
-		if err := queued.Append(tx); err != nil {
-			return old, err
+		for _, later := range behind {
+			if _, err := replaceDelivery(tx, later); err != nil {
+				return refused, err
+			}
 		}
-		return intervene(tx, newID, func(d *integration.Delivery, to integration.Destination) error {
-			d.InheritDoubt(old, to)
-			return nil
-		})
+		_, err = orderdb.Act(refused.OrderID, orders.RecheckCorrection{})(tx)
+		return replacement, err
 	}
+}
+
+func replaceDelivery(tx *shopdb.Tx, id string) (integration.Delivery, error) {
+	newID := orders.NewID()
+	old, err := intervene(tx, id, func(d *integration.Delivery, _ integration.Destination) error { return d.Replace(newID) })
+	if err != nil {
+		return old, err
+	}
+	destination, err := getNumberedDestination(tx.Conn, old.DestinationID)
+	if err != nil {
+		return old, err
+	}
+	queued := orderdb.QueuedDelivery{ID: newID, Order: old.OrderNumber, Destination: destination.Number, Sequence: old.Sequence}
+	if queued.Event, err = orderdb.ReissueEvent(tx, old.EventID, old.OrderID); err != nil {
+		return old, err
+	}
+	if err := queued.Append(tx); err != nil {
+		return old, err
+	}
+	return intervene(tx, newID, func(d *integration.Delivery, to integration.Destination) error {
+		d.InheritDoubt(old, to)
+		return nil
+	})
 }
 
 // Batch says how much one call has queued.
@@ -155,43 +179,6 @@ func RetrySince(destinationID string, since time.Time) shopdb.Change[Batch] {
 		}
 		batch.Deliveries += pending
 		return batch, markIntervention(tx, destinationID)
-	}
-}
-
-// Backfill queues, for a destination, the events that it subscribes to and was
-// never given, of the orders placed from some time on that are not cancelled.
-func Backfill(destinationID string, since time.Time) shopdb.Change[Batch] {
-	return func(tx *shopdb.Tx) (Batch, error) {
-		destination, err := getNumberedDestination(tx.Conn, destinationID)
-		if err != nil {
-			return Batch{}, err
-		}
-		if err := destination.Record.CheckOrdinary(); err != nil {
-			return Batch{}, err
-		}
-		period, _, err := orderdb.RangesOf(tx.Conn, calendar.Period{From: since})
-		if err != nil {
-			return Batch{}, err
-		}
-		missed, err := sqlite.All(tx.Conn, func(d *orderdb.QueuedDelivery) []any { return []any{&d.Order, &d.Event, &d.Sequence} }, `
-			select o.number, e.number, e.sequence from orders o cross join events e on e.order_number = o.number
-			where o.number >= ? and o.created_at >= ? and o.status != 'cancelled' and o.erasure = ''
-				and e.reissue = 0 and instr(?, '"' || e.type || '"')
-				and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
-			order by o.number, e.sequence limit ?`,
-			period.First, sqlite.Millis(since), sqlite.AsJSON(&destination.Record.Events), destination.Number, maxQueuedAtOnce+1)
-		if err != nil {
-			return Batch{}, err
-		}
-		missed, batch := batchOf(missed)
-		for _, delivery := range missed {
-			delivery.ID = orders.NewID()
-			delivery.Destination = destination.Number
-			if err := delivery.InsertLate(tx); err != nil {
-				return Batch{}, err
-			}
-		}
-		return batch, nil
 	}
 }
 

@@ -16,16 +16,12 @@ func alertToFindings(tx *shopdb.Tx, run Run) error {
 	if err != nil || !shouldAlert {
 		return err
 	}
-	return AlertOwner(tx, orders.ShopDifferences, run.DestinationID)
+	return AlertOwner(tx, orders.Entry{Type: orders.ShopDifferences, Note: run.DestinationName})
 }
 
 // AlertOwner queues a mail to the owner. Its note is the name of the destination that it is about, if there is one.
-func AlertOwner(tx *shopdb.Tx, kind orders.EventType, destinationID string) error {
-	name, _, err := sqlite.Find(tx.Conn, sqlite.Single[string], `select name from destinations where id = ?`, destinationID)
-	if err != nil {
-		return err
-	}
+func AlertOwner(tx *shopdb.Tx, alert orders.Entry) error {
 	tx.Actor = orders.Actor{Kind: orders.ByShop}
-	_, err = queueWithoutOrder(tx, integration.OwnerMail.ServiceID(), orders.Entry{Type: kind, Note: name})
+	_, err := queueWithoutOrder(tx, integration.OwnerMail.ServiceID(), alert)
 	return err
 }

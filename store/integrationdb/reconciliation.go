@@ -39,7 +39,7 @@ type storedLayout struct {
 const SelectRun = `
 	select r.number, r.number, r.destination_number, t.kind, r.id, t.id, t.name,
 		r.file_name, r.upload_id, r.layout, r.period_from, r.period_until,
-		r.state, r.failure, r.documents, r.differences, r.started_at, r.finished_at
+		r.state, r.failure, r.documents, r.differences, r.tally, r.started_at, r.finished_at
 	from reconciliations r join destinations t on t.number = r.destination_number `
 
 // RunColumns scans a row of [SelectRun].
@@ -48,7 +48,7 @@ var RunColumns = sqlite.WithNumber(func(r *Run) []any {
 		&r.number, &r.destinationNumber, &r.kind, &r.ID, &r.DestinationID, &r.DestinationName,
 		&r.FileName, &r.UploadID, sqlite.AsJSON((*storedLayout)(&r.Layout)),
 		sqlite.Time(&r.Period.From), sqlite.Time(&r.Period.Until), &r.State, &r.Failure, &r.Documents, &r.Differences,
-		sqlite.Time(&r.StartedAt), sqlite.Time(&r.FinishedAt),
+		sqlite.AsJSON(&r.Tally), sqlite.Time(&r.StartedAt), sqlite.Time(&r.FinishedAt),
 	}
 })
 

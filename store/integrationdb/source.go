@@ -13,11 +13,11 @@ import (
 )
 
 const selectSource = `
-	select s.number, s.id, s.name, coalesce(t.id, ''), s.secret, s.old_secret, s.overlap_until, s.created_at
+	select s.number, s.id, s.name, coalesce(t.id, ''), s.secret, s.old_secrets, s.created_at
 	from sources s left join destinations t on t.number = s.destination_number `
 
 var sourceColumns = sqlite.WithNumber(func(s *integration.Source) []any {
-	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, &s.OldSecret, sqlite.Time(&s.OverlapUntil), sqlite.Time(&s.CreatedAt)}
+	return []any{&s.ID, &s.Name, &s.DestinationID, &s.Secret, oldSecretsColumn(&s.Signing), sqlite.Time(&s.CreatedAt)}
 })
 
 // GetSource returns a source by its id.
@@ -60,9 +60,10 @@ func RotateSourceSecret(id string, overlap time.Duration) shopdb.Change[integrat
 		if err != nil {
 			return source, err
 		}
-		source.RotateSecret(overlap, tx.Now)
-		return source, tx.Exec(`update sources set secret = ?, old_secret = ?, overlap_until = ? where id = ?`,
-			source.Secret, source.OldSecret, sqlite.Millis(source.OverlapUntil), id)
+		if err := source.RotateSecret(overlap, tx.Now); err != nil {
+			return source, err
+		}
+		return source, tx.Exec(`update sources set secret = ?, old_secrets = ? where id = ?`, source.Secret, storedOldSecrets(source.Signing), id)
 	}
 }
 
@@ -83,10 +84,16 @@ func CountStock(source integration.Source, count integration.StockCount) shopdb.
 		if _, err := cataloguedb.GetOffer(tx.Conn, count.SKU); err != nil {
 			return "", err
 		}
-		newest, err := tx.Change(`update variants set counted_at = ?1 where sku = ?2 and coalesce(counted_at, ?1) <= ?1`,
+		lastAt, err := sqlite.One(tx.Conn, sqlite.Single[int64], `select coalesce(counted_at, ?) from variants where sku = ?`,
 			count.At.UnixMicro(), count.SKU)
-		if err != nil || newest == 0 {
+		if err != nil {
+			return "", err
+		}
+		if isNewest, err := count.Supersedes(time.UnixMicro(lastAt), tx.Now); err != nil || !isNewest {
 			return integration.HookIgnored, err
+		}
+		if err := tx.Exec(`update variants set counted_at = ? where sku = ?`, count.At.UnixMicro(), count.SKU); err != nil {
+			return "", err
 		}
 		// An order that was skipped, or is older than the destination, will never reach it: a person has accounted for those.
 		unknown, err := shopdb.Get(tx.Conn, "count", sqlite.Single[int64], `

@@ -19,6 +19,7 @@ func Schema() sqlite.Schema {
 	return sqlite.Schema{ApplicationID: ApplicationID, Migrations: []sqlite.Migration{
 		script("0001_shop.sql"),
 		addCredits,
+		script("0003_handover.sql"),
 	}}
 }
 

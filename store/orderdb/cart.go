@@ -96,13 +96,13 @@ func reviewCart(c *sqlite.Conn, cart checkout.Cart, language string, now time.Ti
 	if err != nil {
 		return checkout.Review{}, err
 	}
-	var terms legal.Page
+	var pages legal.Contract
 	if language != "" {
-		if terms, err = settingsdb.GetPage(c, legal.TermsPage, language); err != nil {
+		if pages, err = settingsdb.GetContract(c, language); err != nil {
 			return checkout.Review{}, err
 		}
 	}
-	return cart.Review(facts, terms, language)
+	return cart.Review(facts, pages, language)
 }
 
 // NewestCart returns a visitor's newest cart, ordered or not, or the zero cart.
@@ -115,7 +115,21 @@ func (s *Store) Cart(ctx context.Context, visitor, id string) (checkout.Cart, er
 	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (checkout.Cart, error) { return getCart(c, visitor, id) })
 }
 
-// Review prices a cart as of now. With a language, it has the terms too.
+// PlacedBy returns the last few orders of a visitor, newest first. It leaves out those whose buyer was erased.
+func (s *Store) PlacedBy(ctx context.Context, visitor string) ([]checkout.Placed, error) {
+	columns := func(p *checkout.Placed) []any {
+		return []any{&p.Number, &p.PageToken, sqlite.Time(&p.At), &p.IsCancelled, sqlite.AsJSON(&p.SKUs)}
+	}
+	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) ([]checkout.Placed, error) {
+		return sqlite.All(c, columns, `
+			select o.number, o.page_token, o.created_at, o.status = 'cancelled',
+				(select json_group_array(sku) from order_lines where order_number = o.number)
+			from carts c cross join orders o on o.cart_id = c.id where c.visitor = ? and o.erasure != 'done' order by c.number desc limit 5`,
+			visitor)
+	})
+}
+
+// Review prices a cart as of now. With a language, it has the legal pages too.
 func (s *Store) Review(ctx context.Context, cart checkout.Cart, language string) (checkout.Review, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (checkout.Review, error) { return reviewCart(c, cart, language, s.db.Now()) })
 }

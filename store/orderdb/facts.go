@@ -30,6 +30,9 @@ func getFacts(c *sqlite.Conn, order orders.Order, now time.Time) (facts orders.F
 	if facts.Withdrawals, err = withdrawalsOf(c, order.Number); err != nil {
 		return facts, err
 	}
+	if facts.LinksMailed, err = linksMailed(c, order.Number); err != nil {
+		return facts, err
+	}
 	if facts.Takings, err = takingsOf(c, order.Number); err != nil {
 		return facts, err
 	}
@@ -39,7 +42,7 @@ func getFacts(c *sqlite.Conn, order orders.Order, now time.Time) (facts orders.F
 	if facts.Coupon, err = cataloguedb.FindCoupon(c, order.Coupon); err != nil {
 		return facts, err
 	}
-	if facts.CancellationSentTo, err = toldOfCancellation(c, order.Number); err != nil {
+	if facts.Handovers, err = handoversOf(c, order.Number); err != nil {
 		return facts, err
 	}
 	facts.StripeDiffers, err = stripeDiffers(c, order.Number)
@@ -76,13 +79,4 @@ func stockOf(c *sqlite.Conn, orderNumber int64) (map[string]int64, error) {
 		stock[item.SKU] = item.Quantity
 	}
 	return stock, err
-}
-
-// toldOfCancellation returns the names of the destinations for which an order's last cancellation was queued, and not given up.
-func toldOfCancellation(c *sqlite.Conn, orderNumber int64) ([]string, error) {
-	return sqlite.All(c, sqlite.Single[string], `
-		select distinct t.name from deliveries d cross join destinations t on t.number = d.destination_number
-		where d.order_number = ?1 and (+d.state != 'skipped' or d.reached_at > 0) and t.`+shopdb.IsOrdinary+`
-			and d.sequence = (select max(sequence) from events where order_number = ?1 and type = 'order.cancelled')
-		order by t.name`, orderNumber)
 }

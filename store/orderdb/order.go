@@ -34,7 +34,7 @@ const selectOrder = `
 		(select max(sequence) from events where order_number = orders.number),
 		status, fulfillment_status, customer_name, customer_email, line1, postal_code, city, province, country,
 		billing, shipping_method, shipping_name, pickup,
-		payment_method, coupon, coalesce(terms_version, ''), language, no_vat_note, taxed_abroad, erasure,
+		payment_method, coupon, coalesce(terms_version, ''), coalesce(withdrawal_version, ''), language, no_vat_note, taxed_abroad, erasure,
 		currency, prices_include_vat, shipping, discount, total,
 		hold_until, paid_announced, invoice_number, invoice_id, created_at
 	from orders `
@@ -47,7 +47,7 @@ var orderColumns = sqlite.WithNumber(func(o *orders.Order) []any {
 		&o.Status, &o.FulfillmentStatus, &o.Customer.Name, &o.Customer.Email,
 		&address.Line1, &address.PostalCode, &address.City, &address.Province, &address.Country,
 		sqlite.Via(&o.Billing, (*wire.Billing).Billing), &o.ShippingChoice.Code, &o.ShippingChoice.Name, &o.ShippingChoice.Pickup,
-		&o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
+		&o.PaymentMethod, &o.Coupon, &o.TermsVersion, &o.WithdrawalVersion, &o.Language, &o.NoVATNote, &o.TaxedAbroad, &o.Erasure,
 		&o.Currency, &o.PricesIncludeVAT, &o.Shipping, &o.Discount, &o.Total,
 		sqlite.Time(&o.HoldUntil), &o.PaidAnnounced, &o.InvoiceNumber, &o.InvoiceID, sqlite.Time(&o.CreatedAt),
 	}
@@ -102,15 +102,17 @@ func insertOrder(tx *shopdb.Tx, o orders.Order) error {
 			status, payment_status, fulfillment_status,
 			customer_name, customer_email, line1, postal_code, city, province, country,
 			billing, shipping_method, shipping_name, pickup,
-			payment_method, coupon, terms_version, language, no_vat_note, taxed_abroad,
+			payment_method, coupon, language, no_vat_note, taxed_abroad,
+			terms_version, withdrawal_version,
 			currency, prices_include_vat, shipping, discount, total,
 			hold_until, search, created_at, due, to_ship, paid, refunded)
-		values (?, ?, ?, ?, ?, ?, ?,  ?, ?, ?,  ?, ?, ?, ?, ?, ?, ?,  ?, ?, ?, ?,  ?, ?, ?, ?, ?, ?,  ?, ?, ?, ?, ?,  ?, ?, ?, ?, ?, 0, 0)`,
+		values (?, ?, ?, ?, ?, ?, ?,  ?, ?, ?,  ?, ?, ?, ?, ?, ?, ?,  ?, ?, ?, ?,  ?, ?, ?, ?, ?,  ?, ?,  ?, ?, ?, ?, ?,  ?, ?, ?, ?, ?, 0, 0)`,
 		o.Number, o.ID, o.Key, o.PageToken, sqlite.NullIfEmpty(o.CartID), sqlite.NullIfEmpty(o.ClientID), sqlite.NullIfEmpty(o.ExternalRef),
 		string(o.Status), string(o.PaymentStatus()), string(o.FulfillmentStatus),
 		o.Customer.Name, o.Customer.Email, address.Line1, address.PostalCode, address.City, address.Province, address.Country,
 		sqlite.JSONOrNull(wire.NewBilling(o.Billing)), o.ShippingChoice.Code, o.ShippingChoice.Name, o.ShippingChoice.Pickup,
-		string(o.PaymentMethod), o.Coupon, sqlite.NullIfEmpty(o.TermsVersion), o.Language, o.NoVATNote, o.TaxedAbroad,
+		string(o.PaymentMethod), o.Coupon, o.Language, o.NoVATNote, o.TaxedAbroad,
+		sqlite.NullIfEmpty(o.TermsVersion), sqlite.NullIfEmpty(o.WithdrawalVersion),
 		o.Currency, o.PricesIncludeVAT, o.Shipping, o.Discount, o.Total,
 		sqlite.Millis(o.HoldUntil), o.SearchText(), sqlite.Millis(o.CreatedAt), o.Due(), o.HasGoodsToShip())
 }

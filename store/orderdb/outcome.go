@@ -24,6 +24,7 @@ func saveOutcome(tx *shopdb.Tx, before orders.Order, outcome orders.Outcome) err
 		saveEach(tx, order, outcome.CardAttempts, saveCardAttempt),
 		saveEach(tx, order, outcome.Withdrawals, insertWithdrawal),
 		saveEach(tx, order, outcome.StockMoves, moveStock),
+		saveWithholding(tx, outcome),
 		saveEach(tx, order, outcome.Events, appendEvent),
 		countCouponUses(tx, order.Coupon, outcome.CouponUses),
 	)

@@ -62,7 +62,7 @@ func placeOrder(tx *shopdb.Tx, draft orders.Draft) (_ orders.Order, err error) {
 	if err != nil {
 		return orders.Order{}, err
 	}
-	if err := settingsdb.KeepTerms(tx, draft.Terms); err != nil {
+	if err := settingsdb.KeepContract(tx, draft.Contract); err != nil {
 		return orders.Order{}, err
 	}
 	tx.Counts.Orders++

@@ -1,6 +1,8 @@
 package orderdb
 
 import (
+	"cmp"
+
 	"semel/orders"
 	"semel/orders/integration"
 	"semel/store/internal/shopdb"
@@ -20,7 +22,7 @@ func queueFor(tx *shopdb.Tx, subscribers []int64, event *orders.Event, eventNumb
 			ID: orders.NewID(), Order: event.Order.Number, Destination: subscriber, Event: eventNumber, Sequence: event.Sequence,
 		}
 		if event.Type == orders.OrderCreated {
-			err = queued.insert(tx, integration.Pending)
+			err = queued.insert(tx, integration.Pending, "")
 		} else {
 			err = queued.Append(tx)
 		}
@@ -37,71 +39,91 @@ type QueuedDelivery struct {
 	Order, Destination, Event, Sequence int64
 }
 
-func (d QueuedDelivery) insert(tx *shopdb.Tx, state integration.DeliveryState) error {
+func (d QueuedDelivery) insert(tx *shopdb.Tx, state integration.DeliveryState, reason integration.SkipReason) error {
 	tx.WakeOutbox = true
 	return tx.Exec(`
-		insert into deliveries (id, order_number, destination_number, event_number, sequence, state, created_at, queued_at, waiting, due_at)
-		values (?, ?, ?, ?, ?, ?, ?7, ?7, false, 0)`,
-		d.ID, d.Order, d.Destination, d.Event, d.Sequence, string(state), sqlite.Millis(tx.Now))
+		insert into deliveries (
+			id, order_number, destination_number, event_number, sequence, state, skip_reason, created_at, queued_at, waiting, due_at)
+		values (?, ?, ?, ?, ?, ?, ?, ?8, ?8, false, 0)`,
+		d.ID, d.Order, d.Destination, d.Event, d.Sequence, string(state), string(reason), sqlite.Millis(tx.Now))
 }
 
-// Append queues a delivery behind the order's others to the same destination. If order.created was skipped, so is this.
+// Append queues a delivery behind the order's others to the same destination.
+// If order.created was skipped, or the order is withheld, so is this.
 func (d QueuedDelivery) Append(tx *shopdb.Tx) error {
-	_, givenUp, err := sqlite.Find(tx.Conn, sqlite.Single[int64], `
-		select number from deliveries
-		where order_number = ? and destination_number = ? and sequence = 1 and +state = 'skipped' and replaced_by = ''
+	reason, givenUp, err := sqlite.Find(tx.Conn, sqlite.Single[integration.SkipReason], `
+		select skip_reason from deliveries
+		where order_number = ? and destination_number = ? and +state = 'skipped' and replaced_by = ''
+			and (sequence = 1 or skip_reason = 'cancelled')
 			and exists (select 1 from destinations where number = ?2 and `+shopdb.IsOrdinary+`)`, d.Order, d.Destination)
 	if err != nil {
 		return err
 	}
 	if givenUp {
-		return d.insert(tx, integration.Skipped)
+		return d.insert(tx, integration.Skipped, reason)
 	}
-	if err := d.insert(tx, integration.Pending); err != nil {
+	if err := d.insert(tx, integration.Pending, ""); err != nil {
 		return err
 	}
 	return MarkWaiting(tx, d.ID)
 }
 
-// MarkWaiting keeps one order's events in order, after one of their deliveries has changed:
-// an unfinished delivery waits if an earlier one is unfinished too.
+// SetSkipped is the SQL that gives a delivery up.
+const SetSkipped = `state = 'skipped', park_reason = '', waiting = false, due_at = 0`
+
+// AwaitsOrder is the SQL for a delivery d whose order was never queued for its destination, if that awaits earlier orders.
+const AwaitsOrder = `(d.order_number is not null
+	and exists (select 1 from destinations
+		where number = d.destination_number and created_first and not has_earlier_orders and instr(events, '"order.created"'))
+	and not exists (select 1 from deliveries
+		where order_number = d.order_number and destination_number = d.destination_number and sequence = 1))`
+
+// markWaiting keeps each order's events in order: an unfinished delivery waits if an earlier one is unfinished too, or is not queued yet.
 // The flag is stored so that the dispatcher finds due work by index, however long the backlog.
 // A refused mail holds nothing back, because the next may be a receipt for another address.
-func MarkWaiting(tx *shopdb.Tx, deliveryID string) error {
+func markWaiting[Key int64 | string](tx *shopdb.Tx, among string, key Key) error {
 	return tx.Exec(`
 		update deliveries as d set waiting = not waiting
-		where (order_number, destination_number) = (select order_number, destination_number from deliveries where id = ?)
-			and waiting != ((state = 'pending' or state = 'parked') and exists (
-				select 1 from deliveries earlier
-				where earlier.order_number = d.order_number and earlier.destination_number = d.destination_number
-					and earlier.sequence < d.sequence and (+earlier.state = 'pending' or (+earlier.state = 'parked'
-						and (select kind from destinations where number = d.destination_number) not like '%mail'))))`,
-		deliveryID)
+		where `+among+` and waiting != ((state = 'pending' or state = 'parked') and (`+AwaitsOrder+` or exists (
+			select 1 from deliveries earlier
+			where earlier.order_number = d.order_number and earlier.destination_number = d.destination_number
+				and earlier.sequence < d.sequence and (+earlier.state = 'pending' or (+earlier.state = 'parked'
+					and (select kind from destinations where number = d.destination_number) not like '%mail')))))`, key)
 }
 
-// LaterEvents selects the deliveries that stand behind the one whose id is ?1.
-const LaterEvents = `(order_number, destination_number) = (select order_number, destination_number from deliveries where id = ?1)
-	and sequence > 1 and replaced_by = ''`
+// MarkWaiting follows a change of one delivery.
+func MarkWaiting(tx *shopdb.Tx, deliveryID string) error {
+	return markWaiting(tx, sameLine, deliveryID)
+}
+
+// MarkAllWaiting follows a change in whether a destination awaits earlier orders.
+func MarkAllWaiting(tx *shopdb.Tx, destinationID string) error {
+	return markWaiting(tx, `state in ('pending', 'parked') and destination_number = (select number from destinations where id = ?)`,
+		destinationID)
+}
+
+// sameLine selects the deliveries that have the order and the destination of the one whose id is ?1.
+const sameLine = `(order_number, destination_number) = (select order_number, destination_number from deliveries where id = ?1)`
+
+// LaterEvents selects the deliveries that stand behind the order.created whose id is ?1.
+const LaterEvents = sameLine + ` and sequence > 1 and replaced_by = ''`
 
 // RequeueLaterEvents has the events behind an order.created sent after it: those that
 // were skipped with it, or those that reached a destination which did not hold the order.
 func RequeueLaterEvents(tx *shopdb.Tx, deliveryID string, skipped bool) error {
 	return tx.Exec(`
-		update deliveries set state = 'pending', queued_at = ?2
-		where iif(?3, state = 'skipped', state = 'delivered' or state = 'confirmed') and `+LaterEvents,
+		update deliveries set state = 'pending', skip_reason = '', queued_at = ?2
+		where iif(?3, state = 'skipped' and skip_reason in ('', 'cancelled'), state = 'delivered' or state = 'confirmed') and `+LaterEvents,
 		deliveryID, sqlite.Millis(tx.Now), skipped)
 }
 
-// InsertLate is [QueuedDelivery.Append] for an event whose successors may have gone out already.
+// InsertLate is [QueuedDelivery.Append] for an earlier order, whose later events may have gone out already.
 func (d QueuedDelivery) InsertLate(tx *shopdb.Tx) error {
+	var err error
 	if d.Sequence > 1 {
-		return d.Append(tx)
+		err = d.Append(tx)
+	} else {
+		err = cmp.Or(d.insert(tx, integration.Pending, ""), RequeueLaterEvents(tx, d.ID, false), MarkWaiting(tx, d.ID))
 	}
-	if err := d.insert(tx, integration.Pending); err != nil {
-		return err
-	}
-	if err := RequeueLaterEvents(tx, d.ID, false); err != nil {
-		return err
-	}
-	return MarkWaiting(tx, d.ID)
+	return cmp.Or(err, tx.Exec(`update deliveries set backfilled = true where +state = 'pending' and `+sameLine, d.ID))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"semel/orders"
-	"semel/orders/check"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 )
@@ -17,21 +16,9 @@ var withdrawalColumns = sqlite.WithNumber(func(w *orders.Withdrawal) []any {
 	return []any{&w.ID, &w.OrderID, &w.OrderNumber, &w.Name, &w.ReceiptTo, &w.Goods, sqlite.Time(&w.CreatedAt), sqlite.Time(&w.HandledAt)}
 })
 
-// orderToWithdrawFrom gives a wrong email the same answer as an unknown number, so that a stranger learns nothing.
-func orderToWithdrawFrom(c *sqlite.Conn, request orders.WithdrawalRequest) (orders.Order, error) {
-	row, err := shopdb.Get(c, "order", orderColumns, selectOrder+`where number = ?`, request.OrderNumber)
-	if err != nil {
-		return orders.Order{}, err
-	}
-	if !request.Names(row.Record) {
-		return orders.Order{}, check.Missing("order")
-	}
-	return row.Record, nil
-}
-
 // CheckWithdrawal refuses a request that names no order.
 func (s *Store) CheckWithdrawal(ctx context.Context, request orders.WithdrawalRequest) error {
-	_, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Order, error) { return orderToWithdrawFrom(c, request) })
+	_, err := shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (orders.Order, error) { return getClaimedOrder(c, request.Claim()) })
 	return err
 }
 
@@ -79,7 +66,7 @@ func insertWithdrawal(tx *shopdb.Tx, orderNumber int64, w orders.Withdrawal) err
 // Withdraw records a withdrawal. One that says nothing new, under whatever key, gives the earlier one.
 func Withdraw(request orders.WithdrawalRequest) shopdb.Change[orders.Withdrawal] {
 	return func(tx *shopdb.Tx) (orders.Withdrawal, error) {
-		order, err := orderToWithdrawFrom(tx.Conn, request)
+		order, err := getClaimedOrder(tx.Conn, request.Claim())
 		if err != nil {
 			return orders.Withdrawal{}, err
 		}

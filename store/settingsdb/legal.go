@@ -19,6 +19,15 @@ func GetPage(c *sqlite.Conn, name legal.PageName, language string) (legal.Page, 
 	return legal.StarterPage(name, language)
 }
 
+// GetContract returns the pages that a buyer accepts with an order.
+func GetContract(c *sqlite.Conn, language string) (contract legal.Contract, err error) {
+	if contract.Terms, err = GetPage(c, legal.TermsPage, language); err != nil {
+		return contract, err
+	}
+	contract.Withdrawal, err = GetPage(c, legal.WithdrawalPage, language)
+	return contract, err
+}
+
 // LegalPage returns what a page says to those who speak a language.
 func (s *Store) LegalPage(ctx context.Context, name legal.PageName, language string) (legal.Page, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (legal.Page, error) { return GetPage(c, name, language) })
@@ -42,12 +51,17 @@ func SaveLegalPage(page legal.Page) shopdb.Change[struct{}] {
 	}
 }
 
-// KeepTerms stores the version of the terms that an order accepts, so that later edits do not change it.
-func KeepTerms(tx *shopdb.Tx, terms legal.Page) error {
-	if terms.Text == "" {
-		return nil
+// KeepContract keeps the texts that an order has accepted, each under its version.
+func KeepContract(tx *shopdb.Tx, contract legal.Contract) error {
+	for _, page := range []legal.Page{contract.Terms, contract.Withdrawal} {
+		if page.Text == "" {
+			continue
+		}
+		if err := tx.Exec(`insert into terms (version, text) values (?, ?) on conflict do nothing`, page.Version(), page.Text); err != nil {
+			return err
+		}
 	}
-	return tx.Exec(`insert into terms (version, text) values (?, ?) on conflict do nothing`, terms.Version(), terms.Text)
+	return nil
 }
 
 // Terms returns a version of the terms that an order has accepted.

@@ -106,14 +106,14 @@ func (d *Dispatcher) fillLane(ctx context.Context, destination integration.Desti
 		if room == 0 {
 			return pollInterval, nil
 		}
-		if lane.sending[next.OrderID] {
+		if !lane.admits(next) {
 			continue
 		}
 		if next.DueAt.After(now) {
 			return next.DueAt.Sub(now), nil
 		}
 		room--
-		lane.sending[next.OrderID] = true
+		lane.start(next)
 		d.underWay++
 		go func() { d.reports <- report{destination, next.OrderID, d.step(ctx, next)} }()
 	}

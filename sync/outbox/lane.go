@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"semel/orders/integration"
+	"semel/store/integrationdb"
 )
 
 // strikesToGoDown is how many different orders must fail in a row before the destination gets the blame.
@@ -12,8 +13,9 @@ const strikesToGoDown = 5
 // lane is what the dispatcher knows about one destination. None of it is
 // stored: after a restart, every destination starts out as working.
 type lane struct {
-	revision int64
-	sending  map[string]bool // orders with an attempt under way; never two of one order
+	revision    int64
+	sending     map[string]bool // orders with an attempt under way; never two of one order
+	backfilling string          // the one of those that is an earlier order
 
 	failing   map[string]bool // orders whose last attempt failed
 	strikes   int             // orders that began to fail since the last sign of life
@@ -46,10 +48,25 @@ func (l *lane) room(destination integration.Destination, now time.Time) (attempt
 	return max(limit-len(l.sending), 0), pollInterval
 }
 
+// admits reports whether a delivery may start beside those under way. Earlier orders go one at a time, so that they arrive oldest first.
+func (l *lane) admits(next integrationdb.Queued) bool {
+	return !l.sending[next.OrderID] && (!next.Backfilled || l.backfilling == "")
+}
+
+func (l *lane) start(next integrationdb.Queued) {
+	l.sending[next.OrderID] = true
+	if next.Backfilled {
+		l.backfilling = next.OrderID
+	}
+}
+
 // note updates the lane after an attempt. An order counts as one strike however often it fails,
 // and any sign of life clears the strikes. So a few bad orders cannot make a working destination look dead.
 func (l *lane) note(orderID string, result integration.Result, now time.Time, schedule integration.Schedule) {
 	delete(l.sending, orderID)
+	if l.backfilling == orderID {
+		l.backfilling = ""
+	}
 	if result.Outcome == "" {
 		return // Nothing was sent.
 	}

@@ -30,6 +30,9 @@ func (d *draft) particulars() locale.Args {
 		args["Note"] = d.T(ui.Prefix + "refused." + d.Alert.Detail)
 	case d.Alert != nil:
 		args["Note"] = d.Alert.Detail
+	case d.Outage != nil:
+		args["Time"] = d.moment(d.Outage.Since)
+		args["Orders"] = d.Count("owner_mail.orders_wait", d.Outage.Orders)
 	case d.Entry.Invoice != nil:
 		args["Amount"] = d.money(d.Entry.Invoice.Total)
 		args["Number"] = d.Entry.Invoice.Number
@@ -44,6 +47,8 @@ func (d *draft) occasion() string {
 		return "order_settled"
 	case d.Type == orders.OrderOverpaid && d.Order.Status == orders.Cancelled:
 		return "order_overpaid_cancelled"
+	case d.Outage != nil:
+		return "shop_" + d.Outage.Kind
 	case d.Type == orders.OrderAlertRaised:
 		return string(d.Alert.Kind)
 	default:
@@ -99,7 +104,7 @@ func (d *draft) toOwner() {
 	switch {
 	case d.Order.ID != "":
 		path = ui.OrderPath(d.Order.ID)
-	case d.Type == orders.ShopStuck:
+	case d.Type == orders.ShopStuck, d.Type == orders.ShopOutage:
 		path = ui.StuckPath
 	case d.Type == orders.ShopDifferences:
 		path = ui.ReconciliationPath

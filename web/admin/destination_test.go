@@ -60,7 +60,7 @@ func TestADestinationIsAddedTestedPausedAndGivenEarlierOrders(t *testing.T) {
 	rotate := owner.Open(page).Form(page + "/secret")
 	rotated := owner.Send(page+"/secret", rotate)
 	owner.Send(page+"/secret", rotate).WantText(t, "the secret is not shown again")
-	rotated.WantText(t, "previous secret is in force too", Must(s.Store.Destination(t.Context(), destination.ID)).Secret)
+	rotated.WantText(t, "An earlier secret is in force too", Must(s.Store.Destination(t.Context(), destination.ID)).Secret)
 	Equal(t, "the old secret is shown", strings.Contains(rotated.Body, destination.Secret), false)
 }
 

@@ -46,7 +46,7 @@ func (a *api) deliveryRoutes() {
 		id: "retry-delivery", pattern: "POST /deliveries/{id}/retry", tag: tag, summary: "Send a delivery again now",
 		description: "Body, webhook-id and key stay the same. It works in any state, unless the delivery was reissued. " +
 			"If the delivery was parked as key_forgotten, check first that the receiver does not hold the order.",
-		refusals: []check.Code{check.DeliveryReplaced},
+		refusals: []check.Code{check.DeliveryReplaced, check.DestinationRemoved},
 	}, on(integrationdb.RetryDelivery), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{
@@ -64,6 +64,7 @@ func (a *api) deliveryRoutes() {
 	change(a, route{
 		id: "reissue-delivery", pattern: "POST /deliveries/{id}/reissue", tag: tag, summary: "Replace a refused delivery",
 		description: "A new event, with the order as corrected and a new key, takes its place in the sequence. The answer is the new delivery. " +
+			"The order's events that wait behind it are replaced in the same way. " +
 			"If an earlier attempt may have got through, it is looked up first, or parked as key_forgotten.",
 		refusals: []check.Code{check.DeliveryNotRefused},
 	}, on(integrationdb.ReissueDelivery), as(http.StatusOK, wire.NewDelivery))

@@ -40,6 +40,14 @@ func (a *api) destinationRoutes() {
 	}, as(http.StatusOK, wire.NewDestination))
 
 	change(a, route{
+		id: "remove-destination", pattern: "DELETE /destinations/{id}", tag: tag, summary: "Remove a destination",
+		description: "Its unfinished deliveries are skipped, and its open findings dismissed. They can all still be read.",
+		statuses:    []int{http.StatusNoContent}, refusals: []check.Code{check.WrongKind},
+	}, func(_ call, in *ByID) (store.Change[struct{}], error) {
+		return integrationdb.RemoveDestination(in.id()), nil
+	}, asRemoved)
+
+	change(a, route{
 		id: "rotate-secret", pattern: "POST /destinations/{id}/secret", tag: tag, summary: "Give a destination a new secret",
 		description: "During the overlap, calls carry a signature for the old secret too.",
 	}, func(_ call, in *withBody[wire.RotationInput]) (store.Change[integration.Destination], error) {
@@ -62,7 +70,8 @@ func (a *api) destinationRoutes() {
 
 	change(a, route{
 		id: "backfill", pattern: "POST /destinations/{id}/backfill", tag: tag, summary: "Send earlier orders",
-		description: "Queues the subscribed events that it was never given, of the orders placed since a time that are not cancelled.",
+		description: "Queues the subscribed events that it was never given, of the orders placed since a time that are not cancelled. " +
+			"They go oldest first, one at a time.",
 	}, func(_ call, in *withBody[wire.SinceInput]) (store.Change[integrationdb.Batch], error) {
 		return integrationdb.Backfill(in.id(), in.Body.Since), nil
 	}, as(http.StatusOK, queuedOf))

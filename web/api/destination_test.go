@@ -27,7 +27,8 @@ func TestADestinationsSettingsChangeOneByOne(t *testing.T) {
 	path := "/destinations/" + added.ID
 	shown := fmt.Sprintf(oneLine(`{"id":%q,"name":"ERP","kind":"webhook","url":"http://localhost/erp","events":["order.created"],
 		"header_names":[],"concurrency":4,"expects_receipt":false,"key_retention":null,"reconcile_url":null,
-		"paused":false,"old_secret_until":null,"created_at":%q}`),
+		"paused":false,"created_first":false,"has_earlier_orders":false,"skip_cancelled":false,
+		"old_secret_until":null,"created_at":%q}`),
 		added.ID, added.CreatedAt.Format(time.RFC3339Nano))
 	Equal(t, "the defaults", s.API.Get("/destinations").Body, `{"data":[`+shown+`],"next_cursor":null}`)
 
@@ -109,7 +110,8 @@ func TestAParkedDeliveryCanBeFoundReadAndRetriedOnce(t *testing.T) {
 	Equal(t, "calls", len(receiver.Calls()), 3)
 	Equal(t, "the delivery", s.API.Get(path).Body, fmt.Sprintf(oneLine(`{
 		"id":%q,"event_id":%q,"event_type":"order.created","order_id":%q,"destination_id":%q,
-		"state":"confirmed","park_reason":null,"waiting":false,"attempts":2,"next_attempt_at":null,
+		"state":"confirmed","park_reason":null,"skip_reason":null,"waiting":false,"awaits_order":false,
+		"attempts":2,"next_attempt_at":null,
 		"document":"SO-17","replaced_by":null,"created_at":%q}`),
 		parked.ID, receiver.Calls()[2].Event.ID, order.ID, destination.ID, order.CreatedAt.Format(time.RFC3339Nano)))
 }

@@ -108,7 +108,8 @@ func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	p := h.problemOf(r.Context(), err)
-	if p.Status != http.StatusConflict {
+	// The key's own record keeps those that came with a known id.
+	if p.Status != http.StatusConflict && !errors.Is(err, store.ErrKeyReused) {
 		hook.Code = p.Code
 		hook.Detail = p.Detail
 		h.store.NoteRejection(source.ID, hook)
@@ -155,9 +156,13 @@ func (h *hooks) receive(
 	if err != nil {
 		return store.Answer{}, err
 	}
+	if hook.HookSummary, err = wire.SummaryOf(name, data); err != nil {
+		return store.Answer{}, err
+	}
 	key := store.Key{
 		Scope: store.SourceScope(source.ID), Value: id, Fingerprint: store.Fingerprint(r.Method, name, data),
-		Actor: orders.Actor{Kind: orders.BySource, Name: source.Name}, Request: name,
+		Actor:   orders.Actor{Kind: orders.BySource, Name: source.Name, DestinationID: source.DestinationID},
+		Request: name, Summary: hook.HookSummary,
 	}
 	acknowledge := func(result integration.HookResult) wire.Acknowledgement { return wire.Acknowledgement{Result: result} }
 	return store.Once(r.Context(), h.store, key, change, replyWith(as(http.StatusOK, acknowledge)))

@@ -141,6 +141,6 @@ func TestAStockCountLeavesOutWhatTheERPHadNotHeardOf(t *testing.T) {
 	Equal(t, "an older one", count(source, countedAt.Add(-time.Millisecond), 70), "ignored 44")
 	Equal(t, "a later one", count(source, s.Store.Now().Add(time.Second), 50), "applied 46")
 	Equal(t, "fewer than were sold", count(source, s.Store.Now().Add(time.Minute), 3), "applied 0")
-	Equal(t, "from a source without a destination", count(s.API.AddSource(t, ""), s.Store.Now().Add(time.Hour), 50), "applied 50")
+	Equal(t, "from a source without a destination", count(s.API.AddSource(t, ""), s.Store.Now().Add(2*time.Minute), 50), "applied 50")
 	WantProblem(t, source.Tell("e", "stock.set", time.Now(), `{"sku": "NONE", "stock": 1}`), 404, "not_found")
 }

@@ -13,6 +13,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/store"
 )
@@ -52,7 +53,7 @@ func (a *api) problemOf(ctx context.Context, err error) *problem {
 	}
 	switch {
 	case errors.Is(err, store.ErrKeyReused):
-		return newProblem(http.StatusUnprocessableEntity, "idempotency_key_reused",
+		return newProblem(http.StatusUnprocessableEntity, integration.KeyReusedCode,
 			"This key was first used with another method, path or body. A new operation needs a new key.")
 	case errors.Is(err, store.ErrKeyErased):
 		return newProblem(http.StatusGone, string(check.Erased), "This request was carried out. Its answer has been erased with its buyer.")

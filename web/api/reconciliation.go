@@ -61,4 +61,9 @@ func (a *api) reconciliationRoutes() {
 		id: "dismiss-finding", pattern: "POST /findings/{id}/dismiss", tag: tag, summary: "Dismiss a finding",
 		description: "It opens again only if the destination's documents change.", refusals: []check.Code{check.FindingClosed},
 	}, on(integrationdb.DismissFinding), as(http.StatusOK, wire.NewFinding))
+
+	change(a, route{
+		id: "reopen-finding", pattern: "POST /findings/{id}/reopen", tag: tag, summary: "Undo a finding's dismissal",
+		refusals: []check.Code{check.FindingNotDismissed, check.DestinationRemoved},
+	}, on(integrationdb.ReopenFinding), as(http.StatusOK, wire.NewFinding))
 }

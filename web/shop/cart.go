@@ -23,6 +23,13 @@ func (s *shop) showCart(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	placed, err := s.placedBy(c)
+	if err != nil {
+		return err
+	}
+	if len(placed) > 0 && (cart.Ordered() || placed[0].IsRecent(frame.Now)) {
+		frame.LastOrder = &placed[0]
+	}
 	if cart.Ordered() {
 		cart = checkout.Cart{}
 	}

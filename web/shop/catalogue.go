@@ -20,7 +20,7 @@ const productsPerPage = 48
 // showCatalogue shows all products, those of a category, or those that a search finds.
 func (s *shop) showCatalogue(c echo.Context) error {
 	ctx := c.Request().Context()
-	frame, _, err := s.frame(c)
+	frame, err := s.browsingFrame(c)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (s *shop) showCatalogue(c echo.Context) error {
 }
 
 func (s *shop) showProduct(c echo.Context) error {
-	frame, _, err := s.frame(c)
+	frame, err := s.browsingFrame(c)
 	if err != nil {
 		return err
 	}

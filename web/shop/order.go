@@ -31,7 +31,11 @@ func (s *shop) showReview(c echo.Context) error {
 	case !review.Arranged:
 		return seeOther(c, withNotice(detailsPath, templates.ChooseAgain))
 	}
-	return page.Render(c, http.StatusOK, templates.ReviewPage(frame, review))
+	placed, err := s.placedBy(c)
+	if err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, templates.ReviewPage(frame, review, placed))
 }
 
 // confirm places the order.

@@ -21,6 +21,11 @@ func DestinationDigest(d integration.Destination) string {
 	})
 }
 
+// SafeguardsDigest covers what keeps needless events from a destination.
+func SafeguardsDigest(d integration.Destination) string {
+	return ui.Digest([]bool{d.SkipCancelled, d.CreatedFirst, d.HasEarlierOrders})
+}
+
 // ConnectionDigest covers what the form of an ERP's connection shows, which is never its password.
 func ConnectionDigest(d integration.Destination) string {
 	return ui.Digest(struct{ Name, URL, Database, User string }{d.Name, d.URL, d.ERP.Database, d.ERP.User})

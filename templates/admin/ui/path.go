@@ -13,6 +13,7 @@ const (
 	SignInPath         = Base + "/sign-in"
 	OrdersPath         = Base + "/orders"
 	NewOrderPath       = Base + "/new-order"
+	DestinationsPath   = Base + "/destinations"
 	NewDestinationPath = Base + "/new-destination"
 	ReconciliationPath = Base + "/reconciliation"
 	StuckPath          = Base + "/stuck"
@@ -25,7 +26,7 @@ func OrderPath(id string) string { return OrdersPath + "/" + id }
 func RefundPath(id string) string { return OrderPath(id) + "/refunds" }
 
 // DestinationPath is the address of a destination.
-func DestinationPath(id string) string { return Base + "/destinations/" + id }
+func DestinationPath(id string) string { return DestinationsPath + "/" + id }
 
 // DeliveryPath is the address of a delivery.
 func DeliveryPath(id string) string { return Base + "/deliveries/" + id }

@@ -15,7 +15,7 @@ func showDelivery(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	destination, err := r.Store.Destination(r.Ctx(), history.DestinationID)
+	destination, err := r.Store.PastDestination(r.Ctx(), history.DestinationID)
 	if err != nil {
 		return err
 	}

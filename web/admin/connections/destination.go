@@ -26,12 +26,16 @@ func showDestinations(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Show(view.DestinationsPage(r.Frame, destinations, backlogs))
+	removed, err := r.Store.RemovedDestinations(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.DestinationsPage(r.Frame, destinations, removed, backlogs))
 }
 
 func showDestination(r *kit.Request) error {
 	r.Frame.Here.Path = ui.DestinationPath(r.ID())
-	destination, err := r.Store.Destination(r.Ctx(), r.ID())
+	destination, err := r.Store.PastDestination(r.Ctx(), r.ID())
 	if err != nil {
 		return err
 	}
@@ -46,7 +50,13 @@ func showDestination(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Show(view.DestinationPage(r.Frame, destination, deliveries.Items, deliveries.NextCursor))
+	backlogs, err := r.Store.Backlogs(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.DestinationPage(r.Frame, view.Destination{
+		Destination: destination, Backlog: backlogs[r.ID()], Deliveries: deliveries.Items, NextCursor: deliveries.NextCursor,
+	}))
 }
 
 func showNewDestination(r *kit.Request) error {
@@ -103,7 +113,7 @@ func readHeaders(r *kit.Request) (headers map[string]string, mistakes check.Inva
 func addDestination(r *kit.Request) error {
 	edit, mistakes := readDestination(r)
 	edit.Kind = check.Some(integration.Webhook)
-	return revealSecret(r, showNewDestination, mistakes, integrationdb.AddDestination(orders.NewID(), edit))
+	return revealSecret(r, showNewDestination, mistakes, integrationdb.AddDestination(orders.NewID(), edit.WithSafeguards()))
 }
 
 func revealSecret(r *kit.Request, show kit.Handler, mistakes check.Invalid, change store.Change[integration.Destination]) error {
@@ -145,6 +155,24 @@ func pauseDestination(r *kit.Request) error {
 		what = "paused"
 	}
 	return actOnDestination(r, what, integrationdb.EditDestination(r.ID(), integration.DestinationEdit{Paused: check.Some(paused)}), nil)
+}
+
+func editSafeguards(r *kit.Request) error {
+	edit := integration.DestinationEdit{
+		CreatedFirst: check.Some(r.IsChecked("created_first")), HasEarlierOrders: check.Some(r.IsChecked("has_earlier_orders")),
+		SkipCancelled: check.Some(r.IsChecked("skip_cancelled")),
+	}
+	change := kit.Guard(r, integrationdb.CurrentDestination(r.ID()), view.SafeguardsDigest, integrationdb.EditDestination(r.ID(), edit))
+	return actOnDestination(r, "saved", change, nil)
+}
+
+func confirmEarlierOrders(r *kit.Request) error {
+	edit := integration.DestinationEdit{HasEarlierOrders: check.Some(true)}
+	return actOnDestination(r, "has_earlier_orders", integrationdb.EditDestination(r.ID(), edit), nil)
+}
+
+func removeDestination(r *kit.Request) error {
+	return kit.Save(r, showDestination, nil, integrationdb.RemoveDestination(r.ID()), ui.DestinationsPath, "destination_removed")
 }
 
 func readOverlap(r *kit.Request) (_ time.Duration, mistakes check.Invalid) {

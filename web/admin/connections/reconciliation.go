@@ -17,7 +17,11 @@ func showReconciliation(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	findings, err := r.Store.Findings(r.Ctx(), integration.FindingOpen, r.Paging())
+	state := integration.FindingOpen
+	if r.QueryParam("state") == string(integration.FindingDismissed) {
+		state = integration.FindingDismissed
+	}
+	findings, err := r.Store.Findings(r.Ctx(), state, r.Paging())
 	if err != nil {
 		return err
 	}
@@ -26,7 +30,8 @@ func showReconciliation(r *kit.Request) error {
 		return err
 	}
 	return r.Show(view.ReconciliationPage(r.Frame, view.Reconciliation{
-		Destinations: destinations, Findings: findings.Items, NextCursor: findings.NextCursor, Runs: kit.ReconciliationsOf(runs.Items),
+		Destinations: destinations, State: state,
+		Findings: findings.Items, NextCursor: findings.NextCursor, Runs: kit.ReconciliationsOf(runs.Items),
 	}))
 }
 
@@ -60,6 +65,10 @@ func resendFinding(r *kit.Request) error {
 
 func dismissFinding(r *kit.Request) error {
 	return kit.Save(r, showReconciliation, nil, integrationdb.DismissFinding(r.ID()), ui.ReconciliationPath, "dismissed")
+}
+
+func reopenFinding(r *kit.Request) error {
+	return kit.Save(r, showReconciliation, nil, integrationdb.ReopenFinding(r.ID()), ui.ReconciliationPath, "finding_reopened")
 }
 
 func resendAllMissing(r *kit.Request) error {

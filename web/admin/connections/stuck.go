@@ -15,7 +15,11 @@ func showStuck(r *kit.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Show(view.StuckPage(r.Frame, view.Stuck(stuck)))
+	backlogs, err := r.Store.Backlogs(r.Ctx())
+	if err != nil {
+		return err
+	}
+	return r.Show(view.StuckPage(r.Frame, view.Stuck(stuck), backlogs))
 }
 
 func dismissKey(r *kit.Request) error {

@@ -18,6 +18,9 @@ func showDashboard(r *kit.Request) (err error) {
 	if d.Destinations, err = r.Store.AllDestinations(r.Ctx()); err != nil {
 		return err
 	}
+	if d.Backlogs, err = r.Store.Backlogs(r.Ctx()); err != nil {
+		return err
+	}
 	if d.Ready, err = r.Store.Readiness(r.Ctx()); err != nil {
 		return err
 	}

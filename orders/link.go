@@ -1,0 +1,44 @@
+package orders
+
+import (
+	"strings"
+	"time"
+
+	"semel/orders/check"
+)
+
+// GuestClaim names an order as its buyer can without its link: by its number and email.
+type GuestClaim struct {
+	Number int64
+	Email  string
+}
+
+// Check lists the malformed fields.
+func (g GuestClaim) Check() (invalid check.Invalid) {
+	invalid.Between("order", g.Number, 1, check.MaxTotal)
+	invalid.Email("email", g.Email)
+	return invalid
+}
+
+// Names reports whether the claim is about an order.
+func (g GuestClaim) Names(o Order) bool {
+	return o.Number == g.Number && strings.EqualFold(o.Customer.Email, g.Email)
+}
+
+// These keep whoever knows an order's number and email from flooding its buyer.
+const (
+	linkPause    = 10 * time.Minute
+	maxLinkMails = 20
+)
+
+// MailLink mails the buyer the link to the order's page. Asking again too soon or too often does nothing, and is no error.
+type MailLink struct{}
+
+func (MailLink) apply(c *change) error {
+	earlier := c.facts.LinksMailed
+	if len(earlier) >= maxLinkMails || c.facts.Now.Sub(lastOf(earlier)) < linkPause {
+		return nil
+	}
+	c.emit(Entry{Type: OrderLinkRequested})
+	return nil
+}

@@ -1,0 +1,74 @@
+package orderdb
+
+import (
+	"cmp"
+
+	"semel/orders"
+	"semel/orders/integration"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// HasCorrection is the SQL for [orders.Handover.HasCorrection], of the order o and the destination t.
+const HasCorrection = `(
+	select max(number) is null or max(number) <= (
+		select coalesce(max(e.number), 0) from deliveries d cross join events e on e.number = d.event_number
+		where d.order_number = o.number and d.destination_number = t.number and +d.state != 'skipped'
+			and e.type in ('order.created', 'order.updated'))
+	from (select +number number from events where order_number = o.number and type = 'order.updated' and reissue = 0))`
+
+// LastCancellation is the SQL for the sequence of the last cancellation of the order o.
+const LastCancellation = `(select max(sequence) from events where order_number = o.number and type = 'order.cancelled')`
+
+// mayHaveArrived is the SQL for a delivery d that its destination t has, or may have.
+// A connector makes several calls in an attempt, so one that fails may still leave a sale. A restore forgets attempts.
+const mayHaveArrived = `d.accepted_at > 0 or d.reached_at > 0 or (d.attempts > 0 and t.kind != 'webhook')
+	or d.created_at < (select waits_since from settings)`
+
+func handoversOf(c *sqlite.Conn, orderNumber int64) ([]orders.Handover, error) {
+	columns := func(h *orders.Handover) []any {
+		return []any{
+			&h.DestinationID, &h.Name, sqlite.AsJSON(&h.Events), &h.SkipsCancelled,
+			&h.IsEarlierOrder, &h.MayHaveArrived, &h.IsBeingSent, &h.IsUnfinished, &h.HasCorrection, &h.GotCancellation,
+		}
+	}
+	return sqlite.All(c, columns, `
+		select t.id, t.name, t.events, t.skip_cancelled,
+			instr(t.events, '"order.created"') > 0 and total(d.sequence = 1) = 0,
+			total(`+mayHaveArrived+`) > 0 or (t.has_earlier_orders and total(d.sequence = 1) = 0),
+			total(exists (select 1 from attempts where delivery_number = d.number and +outcome = '')) > 0,
+			total(d.state in ('pending', 'parked')) > 0,
+			`+HasCorrection+`,
+			total(d.sequence = `+LastCancellation+` and (d.state != 'skipped' or d.reached_at > 0)) > 0
+		from orders o cross join destinations t left join deliveries d on d.order_number = o.number and d.destination_number = t.number
+		where o.number = ? and t.`+shopdb.IsOrdinary+`group by t.number order by t.number`, orderNumber)
+}
+
+// Withhold skips an order's unfinished deliveries to a destination, because it is cancelled. Later ones are then skipped too.
+func Withhold(tx *shopdb.Tx, orderNumber int64, destinationID string) error {
+	return tx.Exec(`
+		update deliveries set `+SetSkipped+`, skip_reason = ?
+		where order_number = ? and destination_number = (select number from destinations where id = ?) and +state in ('pending', 'parked')`,
+		integration.SkippedCancelled, orderNumber, destinationID)
+}
+
+// endWithholding leaves the cancellation itself skipped, as it is no longer true.
+func endWithholding(tx *shopdb.Tx, orderNumber int64) error {
+	tx.WakeOutbox = true
+	return cmp.Or(
+		tx.Exec(`
+			update deliveries set skip_reason = 'undone'
+			where order_number = ? and skip_reason = 'cancelled' and (select type from events where number = event_number) = 'order.cancelled'`,
+			orderNumber),
+		tx.Exec(`update deliveries set state = 'pending', skip_reason = '', queued_at = ? where order_number = ? and skip_reason = 'cancelled'`,
+			sqlite.Millis(tx.Now), orderNumber),
+		markWaiting(tx, `order_number = ?`, orderNumber),
+	)
+}
+
+func saveWithholding(tx *shopdb.Tx, outcome orders.Outcome) error {
+	if outcome.EndsWithholding {
+		return endWithholding(tx, outcome.Order.Number)
+	}
+	return saveEach(tx, outcome.Order, outcome.WithheldFrom, Withhold)
+}

@@ -1,0 +1,150 @@
+package outbox
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	. "semel/internal/testkit"
+	"semel/orders"
+	"semel/orders/check"
+	"semel/orders/integration"
+	"semel/store/integrationdb"
+	"semel/store/orderdb"
+)
+
+func hearing(events ...orders.EventType) integration.DestinationEdit {
+	return integration.DestinationEdit{Events: check.Some(append(events, orders.OrderCreated))}.WithSafeguards()
+}
+
+// act does something to the order that has a number.
+func (w *world) act(number int, actions ...orders.Action) {
+	for _, action := range actions {
+		must(w, orderdb.Act(w.books.Column(`select id from orders where number = ?`, number)[0], action))
+	}
+}
+
+func (w *world) alerts() []string {
+	return w.books.Column(`select order_number || ' ' || kind from order_alerts where kind like '%sent' order by 1`)
+}
+
+// heard spells the calls from one on, as in "3 paid".
+func heard(erp *Receiver, from int) (list []string) {
+	for _, call := range erp.Calls()[from:] {
+		list = append(list, fmt.Sprint(call.Order().Number, " ", call.Event.Type[len("order."):]))
+	}
+	return list
+}
+
+var pay = orders.RecordPayment{Amount: 490}
+
+func TestACancelledOrderIsWithheldUntilItIsReopened(t *testing.T) {
+	w := setup(t)
+	erp := w.connect(Status(http.StatusServiceUnavailable), hearing(orders.OrderPaid, orders.OrderCancelled, orders.OrderNoted))
+	w.sell(1)
+	w.after(0)
+	w.act(1, pay, orders.Cancel{}, orders.AddNote{Text: "Called"})
+	erp.AnswerWith(Receipt)
+	w.after(time.Hour)
+	Equal(t, "while it is cancelled", heard(erp, 1), nil)
+
+	w.act(1, orders.Reopen{})
+	w.after(0)
+	Equal(t, "once it is reopened", heard(erp, 1), []string{"1 created", "1 paid", "1 noted"})
+	w.act(1, orders.Cancel{})
+	w.after(0)
+	Equal(t, "cancelled again", heard(erp, 4), []string{"1 cancelled"})
+	Equal(t, "alerts", w.alerts(), nil)
+}
+
+func TestACancellationDuringAnAttemptWaitsForItsOutcome(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		answer Reaction
+		state  integration.DeliveryState
+		alerts []string
+	}{
+		"it did nothing":    {Status(http.StatusServiceUnavailable), integration.Skipped, nil},
+		"it may have acted": {HangUp, integration.Confirmed, []string{"1 cancellation_unsent"}},
+		"it took the order": {Receipt, integration.Confirmed, []string{"1 cancellation_unsent"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := setup(t)
+			erp := w.connect(func(answer http.ResponseWriter, call Call) {
+				w.act(1, orders.Cancel{})
+				Equal(t, "alerts meanwhile", w.alerts(), nil)
+				c.answer(answer, call)
+			}, hearing())
+			w.sell(1)
+			w.after(0)
+			erp.AnswerWith(Receipt)
+			w.after(time.Hour)
+			Equal(t, "state", w.delivery().State, c.state)
+			Equal(t, "alerts", w.alerts(), c.alerts)
+			Equal(t, "how often the owner was told", w.books.Count(`events where type = 'order.alert_raised'`), int64(len(c.alerts)))
+		})
+	}
+}
+
+func TestEarlierOrdersGoOldestFirstWithTheirEventsBehindThemOnce(t *testing.T) {
+	w := setup(t)
+	w.sell(20)
+	erp := w.connect(func(answer http.ResponseWriter, call Call) {
+		Equal(t, "calls at once", w.books.Count(`attempts where outcome = ''`), 1)
+		if call.Order().Number == 5 {
+			answer.WriteHeader(http.StatusInternalServerError)
+		}
+	}, hearing(orders.OrderPaid, orders.OrderCancelled))
+	w.act(3, pay)
+	w.act(7, orders.Cancel{})
+	w.act(9, orders.Correction{Customer: check.Some(orders.Customer{Name: "Mended", Email: "buyer@example.com"})})
+	w.after(time.Hour)
+	Equal(t, "before they are sent", heard(erp, 0), nil)
+	Equal(t, "events that wait visibly", Must(w.store.Backlogs(t.Context()))["erp"].AwaitingOrder, 2)
+
+	Equal(t, "queued", must(w, integrationdb.Backfill("erp", time.Time{})).Deliveries, 19)
+	w.after(0)
+	want := []string{"1 created", "2 created", "3 created", "3 paid", "4 created", "5 created", "6 created"}
+	for number := 8; number <= 20; number++ {
+		want = append(want, fmt.Sprint(number, " created"))
+	}
+	Equal(t, "calls", heard(erp, 0), want)
+	Equal(t, "what is still pending", w.books.Column(`select order_number from deliveries where state = 'pending'`), []string{"5"})
+	Equal(t, "alerts", w.alerts(), []string{"9 correction_unsent"})
+	Equal(t, "queued by a second call", must(w, integrationdb.Backfill("erp", time.Time{})).Deliveries, 0)
+
+	w.act(7, orders.Reopen{})
+	w.after(0)
+	Equal(t, "the cancelled one, once it is reopened", heard(erp, len(want)), []string{"7 created"})
+}
+
+func TestTheEventsOfEarlierOrdersGoOnceTheReceiverIsSaidToHaveThem(t *testing.T) {
+	w := setup(t)
+	w.sell(2)
+	erp := w.connect(Receipt, hearing(orders.OrderPaid))
+	w.act(1, pay)
+	w.sell(1)
+	w.after(0)
+	must(w, integrationdb.EditDestination("erp", integration.DestinationEdit{HasEarlierOrders: check.Some(true)}))
+	w.after(0)
+	Equal(t, "calls", heard(erp, 0), []string{"3 created", "1 paid"})
+	w.act(2, orders.Cancel{})
+	Equal(t, "alerts", w.alerts(), []string{"2 cancellation_unsent"})
+}
+
+func TestRemovingADestinationDuringAnAttemptLeavesNothingWaiting(t *testing.T) {
+	w := setup(t)
+	erp := w.connect(func(answer http.ResponseWriter, call Call) {
+		must(w, integrationdb.RemoveDestination("erp"))
+		Receipt(answer, call)
+	}, hearing(orders.OrderPaid))
+	w.sell(1)
+	w.act(1, pay)
+	w.after(0)
+	w.sell(1)
+	w.after(time.Hour)
+	Equal(t, "calls", heard(erp, 0), []string{"1 created"})
+	Equal(t, "deliveries", w.books.Column(`select state || ' ' || skip_reason from deliveries order by number`),
+		[]string{"confirmed ", "skipped removed"})
+}
