@@ -35,6 +35,9 @@ func (s *Stripe) createSession(r *http.Request) answer {
 		Amount: number(r, "line_items[0][price_data][unit_amount]") * number(r, "line_items[0][quantity]"), ExpiresAt: number(r, "expires_at"),
 		SuccessURL: r.Form.Get("success_url"), Metadata: metadata(r, "metadata"), paymentTags: metadata(r, "payment_intent_data[metadata]"),
 	}
+	if s.managesPayments && r.Form.Get("managed_payments[enabled]") != "false" && r.Form.Has("payment_method_types[0]") {
+		return invalid("payment_method_types cannot be used with Managed Payments.")
+	}
 	if life := time.Unix(session.ExpiresAt, 0).Sub(s.now()); life < 30*time.Minute || life > 24*time.Hour {
 		return invalid("expires_at must be 30 minutes to 24 hours from now.")
 	}

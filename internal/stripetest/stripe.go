@@ -44,6 +44,8 @@ type Stripe struct {
 	sessions     []*Session
 	refunds      []*Refund
 	events       int
+
+	managesPayments bool
 }
 
 type answer struct {
@@ -134,6 +136,9 @@ func (s *Stripe) locked(work func()) {
 
 // Suffer sets the fault of the calls that follow.
 func (s *Stripe) Suffer(fault Fault) { s.locked(func() { s.fault = fault }) }
+
+// ManagePayments turns Managed Payments on for each page that does not turn it off, as it is on some accounts.
+func (s *Stripe) ManagePayments() { s.locked(func() { s.managesPayments = true }) }
 
 // ForgetKeys drops the stored answers, as Stripe does after a day.
 func (s *Stripe) ForgetKeys() { s.locked(func() { clear(s.answers) }) }

@@ -20,7 +20,7 @@ func (c *Client) Refresh(
 	sessions, id := c.as(account).V1CheckoutSessions, attempt.SessionID
 	isExpired := !now.Before(attempt.ExpiresAt)
 	if id == "" {
-		session, err := sessions.Create(ctx, pageOf(attempt))
+		session, err := c.createPage(ctx, account, attempt)
 		if err != nil {
 			failure := failureOf(err)
 			if failure.isRefusal() || failure.replayed || isExpired {
@@ -52,12 +52,26 @@ func (c *Client) Refresh(
 	return reportOf(session)
 }
 
+// createPage makes an attempt's page, or gets the one that its key has made.
+func (c *Client) createPage(ctx context.Context, account integration.StripeAccount, a orders.CardAttempt) (*api.CheckoutSession, error) {
+	sessions, page := c.as(account).V1CheckoutSessions, pageOf(a)
+	session, err := sessions.Create(ctx, page)
+	if err == nil || !failureOf(err).keyTaken {
+		return session, err
+	}
+	// The attempt was begun by a release that did not name Managed Payments. Only that very call gets its stored answer.
+	page.ManagedPayments = nil
+	return sessions.Create(ctx, page)
+}
+
 // pageOf describes a Checkout page. The page has one line, so that Stripe's total cannot differ from the order's.
 // It takes cards only: the money of other methods may come days after the page has closed.
 func pageOf(a orders.CardAttempt) *api.CheckoutSessionCreateParams {
 	tags := map[string]string{orderTag: a.OrderID, attemptTag: a.ID}
 	page := &api.CheckoutSessionCreateParams{
 		Params: api.Params{IdempotencyKey: &a.ID}, Mode: new("payment"), PaymentMethodTypes: []*string{new("card")},
+		// Some accounts have this on by default. Stripe would then be the seller, add its own tax, and refuse a list of methods.
+		ManagedPayments:   &api.CheckoutSessionCreateManagedPaymentsParams{Enabled: new(false)},
 		ClientReferenceID: &a.OrderID, Metadata: tags, CustomerEmail: &a.Email,
 		SuccessURL: &a.ReturnURL, CancelURL: &a.ReturnURL, ExpiresAt: new(a.ExpiresAt.Unix()),
 		PaymentIntentData: &api.CheckoutSessionCreatePaymentIntentDataParams{Description: &a.Title, Metadata: tags},

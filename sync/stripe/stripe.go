@@ -46,6 +46,7 @@ type callFailure struct {
 	status   int // 0 if there was no answer
 	message  string
 	replayed bool // Stripe has stored this answer, and will give no other under the idempotency key
+	keyTaken bool // by a call with other parameters
 }
 
 func failureOf(err error) callFailure {
@@ -57,6 +58,7 @@ func failureOf(err error) callFailure {
 		status:   answer.HTTPStatusCode,
 		message:  remote.Excerpt(answer.Msg),
 		replayed: answer.LastResponse != nil && answer.LastResponse.Header.Get("Idempotent-Replayed") == "true",
+		keyTaken: answer.HTTPStatusCode == http.StatusBadRequest && answer.Type == api.ErrorTypeIdempotency,
 	}
 }
 

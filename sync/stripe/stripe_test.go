@@ -21,10 +21,7 @@ func TestStripesMockAcceptsEveryRequest(t *testing.T) {
 	StartServer(t, address, exec.CommandContext(ctx, mock, "-http-addr", address, "-https-addr", FreeAddress(t)))
 	client, account := stripe.New("http://"+address, Patience), integration.StripeAccount{SecretKey: "sk_test_123"}
 
-	attempt := orders.CardAttempt{
-		ID: orders.NewID(), OrderID: orders.NewID(), Title: "Order no. 1", Amount: 61_00, Currency: "EUR", Email: "buyer@example.com",
-		Language: "it", ReturnURL: "https://shop.example.com/back", ExpiresAt: now.Add(time.Hour), State: orders.CardLive, Wanted: true,
-	}
+	attempt := liveAttempt(now)
 	made := client.Refresh(ctx, account, attempt, now)
 	Equal(t, "making a page", made.Failure, "")
 	unwanted := attempt
