@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"semel/orders/check"
-	"semel/orders/money"
 	"semel/orders/tax"
 )
 
@@ -25,6 +24,7 @@ const (
 // Payments say which methods the shop takes.
 type Payments struct {
 	IBAN          string // bank transfer is offered if there is one
+	BIC           string
 	AccountHolder string
 	OnDelivery    bool
 }
@@ -50,15 +50,6 @@ func (s Settings) checkOffers(method PaymentMethod) error {
 	return nil
 }
 
-// TransferCode is what a banking app reads from an EPC QR code, or "" if the transfer is not in euros.
-func (p Payments) TransferCode(o Order, reference string) string {
-	amount, err := money.PlainAmount(o.Due(), o.Currency, ".")
-	if err != nil || o.Currency != "EUR" || p.IBAN == "" {
-		return ""
-	}
-	return fmt.Sprintf("BCD\n002\n1\nSCT\n\n%s\n%s\nEUR%s\n\n\n%s", p.AccountHolder, p.IBAN, amount, reference)
-}
-
 // AwaitsTransfer reports whether the buyer is to be shown the bank details.
 func (o Order) AwaitsTransfer(p Payments) bool {
 	return o.PaymentMethod == BankTransfer && o.Status != Cancelled && o.Due() > 0 && p.IBAN != ""
@@ -66,10 +57,14 @@ func (o Order) AwaitsTransfer(p Payments) bool {
 
 func (p Payments) tidy() Payments {
 	p.IBAN = tax.CompactCode(p.IBAN)
+	p.BIC = tax.CompactCode(p.BIC)
 	return p
 }
 
 func (p Payments) check() (invalid check.Invalid) {
+	if p.BIC != "" && !bicPattern.MatchString(p.BIC) {
+		invalid.Add("bic", "must be a BIC of 8 or 11 characters")
+	}
 	if p.IBAN == "" {
 		invalid.OptionalLine("account_holder", p.AccountHolder, check.MaxHolderLength)
 		return invalid
@@ -80,6 +75,9 @@ func (p Payments) check() (invalid check.Invalid) {
 	}
 	return invalid
 }
+
+// bicPattern is the form that SEPA's and FatturaPA's schemas both take: bank, country, place, and perhaps a branch.
+var bicPattern = regexp.MustCompile(`^[A-Z]{6}[A-Z2-9][A-NP-Z0-9]([A-Z0-9]{3})?$`)
 
 var ibanPattern = regexp.MustCompile(`^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$`)
 

@@ -52,6 +52,7 @@ type Seller struct {
 // Payments say which payment methods the shop takes.
 type Payments struct {
 	IBAN          string `json:"iban,omitempty" doc:"bank_transfer is offered if there is one."`
+	BIC           string `json:"bic,omitempty" doc:"An account outside the EEA has no QR code without it."`
 	AccountHolder string `json:"account_holder,omitempty" maxLength:"70"`
 	OnDelivery    bool   `json:"on_delivery,omitempty"`
 }

@@ -185,8 +185,12 @@ func (d *draft) addPayment() {
 	if order.AwaitsTransfer(bank) {
 		s = section{title: d.T("order.transfer"), rows: []row{
 			{label: d.T("order.account_holder"), value: bank.AccountHolder}, {label: "IBAN", value: templates.InFours(bank.IBAN)},
-			{label: d.T("order.amount"), value: d.money(order.Due())}, {label: d.T("order.reference"), value: d.OrderName(order.Number)},
 		}}
+		if bank.BIC != "" {
+			s.rows = append(s.rows, row{label: "BIC", value: bank.BIC})
+		}
+		s.rows = append(s.rows,
+			row{label: d.T("order.amount"), value: d.money(order.Due())}, row{label: d.T("order.reference"), value: d.OrderName(order.Number)})
 	} else if order.PaymentMethod == orders.Card {
 		s.lines = append(s.lines, d.T("mail.pay_there"))
 	}

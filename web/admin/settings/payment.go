@@ -20,7 +20,9 @@ func showPayments(r *kit.Request) error {
 }
 
 func editPayments(r *kit.Request) error {
-	payments := orders.Payments{IBAN: r.Typed("iban"), AccountHolder: r.Typed("account_holder"), OnDelivery: r.IsChecked("on_delivery")}
+	payments := orders.Payments{
+		IBAN: r.Typed("iban"), BIC: r.Typed("bic"), AccountHolder: r.Typed("account_holder"), OnDelivery: r.IsChecked("on_delivery"),
+	}
 	return kit.SaveSettings(r.Reader(), showPayments, ui.PaymentPath, orders.SettingsEdit{Payments: check.Some(payments)})
 }
 
