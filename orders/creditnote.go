@@ -29,6 +29,7 @@ func (c *change) issueCreditNote() error {
 	note := invoice
 	note.Kind = KindCreditNote
 	note.IBAN = ""
+	note.BIC = ""
 	note.CorrectsNumber = invoice.Number()
 	note.CorrectsDate = invoice.Date
 	note.Seller = cmp.Or(c.facts.Settings.Seller, invoice.Seller)

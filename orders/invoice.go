@@ -57,6 +57,7 @@ type Invoice struct {
 	Electronic bool   // it has a FatturaPA form
 	ZeroVAT    string // why a rate is 0, in that form
 	IBAN       string // if a transfer is still expected
+	BIC        string // of that account, if the shop gives one
 
 	// A credit note names its invoice.
 	CorrectsNumber, CorrectsDate string
@@ -130,6 +131,7 @@ func (o Order) draftInvoice(settings Settings) Invoice {
 	}
 	if o.PaymentMethod == BankTransfer && o.Due() > 0 {
 		invoice.IBAN = settings.Payments.IBAN
+		invoice.BIC = settings.Payments.BIC
 	}
 	// FatturaPA has no place for another country's VAT.
 	invoice.Electronic = settings.Seller.Address.Country == tax.Italy && o.Currency == "EUR" && !o.TaxedAbroad

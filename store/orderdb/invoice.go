@@ -21,6 +21,7 @@ type storedInvoice struct {
 	Electronic     bool          `json:"electronic"`
 	ZeroVAT        string        `json:"zero_vat,omitempty"`
 	IBAN           string        `json:"iban,omitempty"`
+	BIC            string        `json:"bic,omitempty"`
 	CorrectsNumber string        `json:"corrects_number,omitempty"`
 	CorrectsDate   string        `json:"corrects_date,omitempty"`
 }
@@ -34,7 +35,8 @@ var invoiceColumns = sqlite.WithNumber(func(i *orders.Invoice) []any {
 	return []any{sqlite.Via(i, func(s storedInvoice) orders.Invoice {
 		return orders.Invoice{
 			Bill: s.Bill.Bill(), Date: s.Date, Language: s.Language, Seller: s.Seller.Seller(), Buyer: s.Buyer.Billing(),
-			Electronic: s.Electronic, ZeroVAT: s.ZeroVAT, IBAN: s.IBAN, CorrectsNumber: s.CorrectsNumber, CorrectsDate: s.CorrectsDate,
+			Electronic: s.Electronic, ZeroVAT: s.ZeroVAT, IBAN: s.IBAN, BIC: s.BIC,
+			CorrectsNumber: s.CorrectsNumber, CorrectsDate: s.CorrectsDate,
 		}
 	}), &i.ID, &i.Kind, &i.Year, &i.Sequence, sqlite.Time(&i.IssuedAt), &i.OrderID, &i.OrderNumber}
 })
@@ -76,7 +78,8 @@ func (s *Store) EveryInvoice(ctx context.Context, period calendar.Period) iter.S
 func insertInvoice(tx *shopdb.Tx, orderNumber int64, i orders.Invoice) error {
 	document := storedInvoice{
 		Date: i.Date, Language: i.Language, Seller: wire.NewSeller(i.Seller), Buyer: wire.NewBilling(i.Buyer), Bill: wire.NewBill(i.Bill),
-		Electronic: i.Electronic, ZeroVAT: i.ZeroVAT, IBAN: i.IBAN, CorrectsNumber: i.CorrectsNumber, CorrectsDate: i.CorrectsDate,
+		Electronic: i.Electronic, ZeroVAT: i.ZeroVAT, IBAN: i.IBAN, BIC: i.BIC,
+		CorrectsNumber: i.CorrectsNumber, CorrectsDate: i.CorrectsDate,
 	}
 	return tx.Exec(`insert into invoices (id, order_number, kind, year, sequence, total, document, issued_at) values (?, ?, ?, ?, ?, ?, ?, ?)`,
 		i.ID, orderNumber, i.Kind, i.Year, i.Sequence, i.Total, sqlite.AsJSON(&document), sqlite.Millis(i.IssuedAt))
