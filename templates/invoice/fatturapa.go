@@ -77,5 +77,6 @@ type (
 		Method string `xml:"DettaglioPagamento>ModalitaPagamento"`
 		Amount string `xml:"DettaglioPagamento>ImportoPagamento"`
 		IBAN   string `xml:"DettaglioPagamento>IBAN"`
+		BIC    string `xml:"DettaglioPagamento>BIC,omitempty"`
 	}
 )

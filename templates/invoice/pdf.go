@@ -214,7 +214,8 @@ func (s sheet) totals() {
 
 func (s sheet) notes() {
 	i := s.invoice
-	s.paragraphs(plain, margin, textWidth, labelled(s.T("payment.bank_transfer")+": IBAN", templates.InFours(i.IBAN)), i.NoVATNote)
+	account := labelled(s.T("payment.bank_transfer")+": IBAN", templates.InFours(i.IBAN))
+	s.paragraphs(plain, margin, textWidth, account+labelled(", BIC", i.BIC), i.NoVATNote)
 	if !i.Electronic {
 		return
 	}

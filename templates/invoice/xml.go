@@ -62,7 +62,7 @@ func XML(w io.Writer, i orders.Invoice) error {
 		file.Document.StampDuty = &stampDuty{"SI", "2.00"}
 	}
 	if i.IBAN != "" {
-		file.Payment = &payment{Terms: "TP02", Method: "MP05", Amount: euros(i.Total), IBAN: i.IBAN}
+		file.Payment = &payment{Terms: "TP02", Method: "MP05", Amount: euros(i.Total), IBAN: i.IBAN, BIC: i.BIC}
 	}
 	nature := map[tax.Rate]string{0: i.ZeroVAT}
 	for n, l := range linesOf(i, italian) {
