@@ -59,7 +59,7 @@ type Result struct {
 	Answer     string                // the start of the answer, or why there was none
 	Document   string                // the receiver's name for what it made
 	RetryAfter time.Duration         // how long the receiver asked to be left alone
-	Obstacle   Obstacle              // if a connector knows the cause
+	Obstacle   Obstacle              // if the sender knows the cause
 	Refunds    []orders.RefundReport // what Stripe has said
 }
 

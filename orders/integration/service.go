@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,11 +63,17 @@ type MailAccount struct {
 	From     string
 	Owner    string // where the owner's mail goes
 
+	// An application that is registered with Microsoft 365 signs in for the user. The password is then its client secret.
+	MicrosoftTenant, MicrosoftClient string
+
 	ToBuyers, NewOrders bool
 
 	// IDDomain ends every Message-ID. It never changes, so that an id is fixed from when its mail is queued.
 	IDDomain string
 }
+
+// UsesMicrosoft reports whether the account signs in by OAuth.
+func (a MailAccount) UsesMicrosoft() bool { return a.MicrosoftTenant != "" || a.MicrosoftClient != "" }
 
 // Check lists the malformed fields.
 func (a MailAccount) Check() (invalid check.Invalid) {
@@ -81,10 +88,34 @@ func (a MailAccount) Check() (invalid check.Invalid) {
 	invalid.OptionalLine("password", a.Password, check.MaxHeaderLength)
 	invalid.Email("from", a.From)
 	invalid.Email("owner", a.Owner)
+	if a.UsesMicrosoft() {
+		invalid = append(invalid, a.checkMicrosoft()...)
+	}
 	return invalid
 }
 
-// Replacing returns the account as it replaces another. It keeps the password if it has none, but not for another server.
+var (
+	// tenantPattern takes an id or a domain, and keeps either from changing the path that it travels in.
+	tenantPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]{0,252}$`)
+	clientPattern = regexp.MustCompile(`^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$`)
+)
+
+func (a MailAccount) checkMicrosoft() (invalid check.Invalid) {
+	if !tenantPattern.MatchString(a.MicrosoftTenant) {
+		invalid.Add("microsoft_tenant", "must be the directory's id or domain")
+	}
+	if !clientPattern.MatchString(a.MicrosoftClient) {
+		invalid.Add("microsoft_client", "must be the application's id")
+	}
+	invalid.Email("user", a.User)
+	if a.Security == NoTLS {
+		invalid.Add("security", "must encrypt the token")
+	}
+	return invalid
+}
+
+// Replacing returns the account as it replaces another.
+// It keeps the password if it has none, but not for another server, application or way to sign in.
 func (a MailAccount) Replacing(old MailAccount) (MailAccount, error) {
 	a.IDDomain = old.IDDomain
 	if a.IDDomain == "" {
@@ -92,7 +123,8 @@ func (a MailAccount) Replacing(old MailAccount) (MailAccount, error) {
 	}
 	if a.Password == "" && a.User != "" {
 		a.Password = old.Password
-		if a.Host != old.Host || a.Port != old.Port || a.Password == "" {
+		isSameApplication := a.MicrosoftTenant == old.MicrosoftTenant && a.MicrosoftClient == old.MicrosoftClient
+		if a.Host != old.Host || a.Port != old.Port || !isSameApplication || a.Password == "" {
 			return a, &check.Refusal{Code: check.PasswordNeeded, Detail: "The stored password is not sent to a new address."}
 		}
 	}

@@ -20,16 +20,20 @@ type (
 		Stripe *storedStripe `json:"stripe,omitempty"`
 	}
 	storedMail struct {
-		Host      string                   `json:"host"`
-		Port      int64                    `json:"port"`
-		Security  integration.MailSecurity `json:"security"`
-		User      string                   `json:"user"`
-		Password  string                   `json:"password"`
-		From      string                   `json:"from"`
-		Owner     string                   `json:"owner"`
-		ToBuyers  bool                     `json:"to_buyers"`
-		NewOrders bool                     `json:"new_orders"`
-		IDDomain  string                   `json:"id_domain"`
+		Host     string                   `json:"host"`
+		Port     int64                    `json:"port"`
+		Security integration.MailSecurity `json:"security"`
+		User     string                   `json:"user"`
+		Password string                   `json:"password"`
+		From     string                   `json:"from"`
+		Owner    string                   `json:"owner"`
+
+		MicrosoftTenant string `json:"microsoft_tenant,omitempty"`
+		MicrosoftClient string `json:"microsoft_client,omitempty"`
+
+		ToBuyers  bool   `json:"to_buyers"`
+		NewOrders bool   `json:"new_orders"`
+		IDDomain  string `json:"id_domain"`
 	}
 	storedStripe struct {
 		SecretKey     string `json:"secret_key"`

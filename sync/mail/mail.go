@@ -3,12 +3,14 @@ package mail
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
 	netmail "net/mail"
+	"slices"
 	"time"
 
 	gomail "github.com/wneessen/go-mail"
@@ -20,10 +22,16 @@ import (
 
 // Sender sends mail.
 type Sender struct {
-	Timeout time.Duration // for a connection and its sign-in
+	timeout time.Duration // for a connection and its sign-in
+	tokens  *tokens
 }
 
-// Send makes one attempt. A failure to connect or sign in is retried, as it is not this mail's fault.
+// NewSender returns a sender that waits up to a timeout for a connection. An empty URL is that of Microsoft's own sign-in.
+func NewSender(microsoftURL string, timeout time.Duration) Sender {
+	return Sender{timeout: timeout, tokens: &tokens{url: cmp.Or(microsoftURL, microsoftSignIn)}}
+}
+
+// Send makes one attempt. Trouble with the connection or the account is retried, as it is not this mail's fault.
 func (s Sender) Send(ctx context.Context, message integration.Message) integration.Result {
 	mail, err := compose(ctx, message)
 	if err != nil {
@@ -46,21 +54,29 @@ func (s Sender) Send(ctx context.Context, message integration.Message) integrati
 		context.AfterFunc(ctx, func() { _ = dialed.Close() })
 		return dialed, nil
 	})
-	client, err := gomail.NewClient(account.Host, append(s.options(ctx, account), dialer)...)
+	signInCtx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	signIn, err := s.signIn(signInCtx, account)
+	if err != nil {
+		return resultOfSignIn(err)
+	}
+	client, err := gomail.NewClient(account.Host, slices.Concat(s.options(ctx, account), signIn, []gomail.Option{dialer})...)
 	if err != nil {
 		return resultOf(integration.OutcomeFailed, err)
 	}
-	signInCtx, cancel := context.WithTimeout(ctx, s.Timeout)
-	defer cancel()
 	if err := client.DialWithContext(signInCtx); err != nil {
-		return resultOf(integration.OutcomeFailed, err)
+		result := resultOfSignIn(err)
+		if result.Obstacle.Kind == integration.MailSignIn {
+			s.tokens.forget() // A token has the permissions of when it was made, and the owner may be adding one.
+		}
+		return result
 	}
 	err = client.Send(mail)
 	if mail.IsDelivered() {
 		_ = client.Close() // The server has the mail, whatever it says to QUIT.
 		return integration.Result{Outcome: integration.OutcomeDelivered, Answer: remote.Excerpt(mail.ServerResponse())}
 	}
-	return resultOf(outcomeOf(err), err)
+	return resultOfSending(err)
 }
 
 func dial(ctx context.Context, account integration.MailAccount, network, address string) (net.Conn, error) {
@@ -71,7 +87,7 @@ func dial(ctx context.Context, account integration.MailAccount, network, address
 }
 
 func (s Sender) options(ctx context.Context, account integration.MailAccount) []gomail.Option {
-	timeout := s.Timeout
+	timeout := s.timeout
 	if deadline, ok := ctx.Deadline(); ok {
 		timeout = max(timeout, time.Until(deadline))
 	}
@@ -84,34 +100,22 @@ func (s Sender) options(ctx context.Context, account integration.MailAccount) []
 	if account.Security != integration.StartTLS {
 		options = append(options, gomail.WithTLSPolicy(gomail.NoTLS)) // With TLS, the connection is encrypted from the start.
 	}
-	if account.User != "" {
-		// PLAIN and LOGIN both refuse to send a password unencrypted, except to localhost.
-		options = append(options, gomail.WithUsername(account.User), gomail.WithPassword(account.Password),
-			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin))
-	}
 	return options
 }
 
-func outcomeOf(err error) integration.Outcome {
-	failure, ok := errors.AsType[*gomail.SendError](err)
-	if !ok {
-		return integration.OutcomeUnknown
-	}
-	const permanent, signInNeeded = 500, 530
-	code := failure.ErrorCode()
-	isAboutMail := failure.Reason == gomail.ErrSMTPRcptTo || failure.Reason == gomail.ErrSMTPDataClose
+func (s Sender) signIn(ctx context.Context, account integration.MailAccount) ([]gomail.Option, error) {
+	user := gomail.WithUsername(account.User)
 	switch {
-	case code >= permanent && code != signInNeeded && isAboutMail:
-		return integration.OutcomeRefused
-	case code == 0 && failure.Reason == gomail.ErrSMTPDataClose:
-		return integration.OutcomeUnknown
+	case account.UsesMicrosoft():
+		token, err := s.tokens.get(ctx, account)
+		return []gomail.Option{user, gomail.WithPassword(token), gomail.WithSMTPAuth(gomail.SMTPAuthXOAUTH2)}, err
+	case account.User != "":
+		// PLAIN and LOGIN both refuse to send a password unencrypted, except to localhost.
+		methods := gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin)
+		return []gomail.Option{user, gomail.WithPassword(account.Password), methods}, nil
 	default:
-		return integration.OutcomeFailed
+		return nil, nil
 	}
-}
-
-func resultOf(outcome integration.Outcome, err error) integration.Result {
-	return integration.Result{Outcome: outcome, Answer: remote.Excerpt(err.Error())}
 }
 
 // compose builds the mail. Its Message-ID comes from what was stored with the event, so every attempt has the same one.

@@ -14,6 +14,7 @@ func MailDigest(a integration.MailAccount) string {
 	return ui.Digest(integration.MailAccount{
 		Host: a.Host, Port: a.Port, Security: a.Security, User: a.User,
 		From: a.From, Owner: a.Owner, ToBuyers: a.ToBuyers, NewOrders: a.NewOrders,
+		MicrosoftTenant: a.MicrosoftTenant, MicrosoftClient: a.MicrosoftClient,
 	})
 }
 

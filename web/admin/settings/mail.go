@@ -34,6 +34,11 @@ func editMail(r *kit.Request) error {
 		User: r.Typed("user"), Password: r.Field("password"),
 		From: r.Typed("from"), Owner: r.Typed("owner"), ToBuyers: r.IsChecked("to_buyers"), NewOrders: r.IsChecked("new_orders"),
 	}
+	if r.IsChecked("microsoft") {
+		form.Require("microsoft_tenant")
+		account.MicrosoftTenant = r.Typed("microsoft_tenant")
+		account.MicrosoftClient = r.Typed("microsoft_client")
+	}
 	names := map[integration.DestinationKind]string{
 		integration.BuyerMail: r.Frame.T("mail.to_buyer"),
 		integration.OwnerMail: r.Frame.T("mail.to_owner"),
