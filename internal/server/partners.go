@@ -27,7 +27,7 @@ type Partners struct {
 // NewPartners returns adapters that wait up to a timeout for each answer.
 func NewPartners(version string, timeout time.Duration, stripeURL string) Partners {
 	stripeClient := stripe.New(stripeURL, timeout)
-	mailer := mail.Sender{Timeout: timeout}
+	mailer := mail.NewSender("", timeout)
 	webhooks := webhook.NewSender(version)
 	p := Partners{
 		Ledgers: reconcile.Ledgers{integration.Webhook: webhooks.Ledger(timeout), integration.Stripe: stripeClient},
