@@ -15,8 +15,8 @@ type Handover struct {
 	IsEarlierOrder  bool // it was placed before the destination was added, and has not been queued for it since
 	MayHaveArrived  bool // the destination has some event of the order, or may have
 	IsBeingSent     bool // an attempt is under way, so that is not known yet
-	IsUnfinished    bool // some event is still on its way, or waits for a person
-	HasCorrection   bool // the order's last correction, if any, is in an event that has gone there or will
+	IsUnfinished    bool // some event is on its way, waits for a person, or is withheld until a reopening
+	LacksCorrection bool // the order's last correction is in no event that has gone there, or will
 	GotCancellation bool // the order's last cancellation has gone there, or will
 }
 
@@ -81,9 +81,9 @@ func (c *change) handOverReopening() {
 }
 
 // alertToUnsentCorrection makes no event of its own, and so no mail: whoever corrects an order is looking at it.
-func (c *change) alertToUnsentCorrection(isTold func(Handover) bool) {
+func (c *change) alertToUnsentCorrection(isUnaware func(Handover) bool) {
 	c.Order.clearAlert(AlertCorrectionUnsent)
-	unaware := c.destinationsWhere(func(h Handover) bool { return h.hasOrder() && !isTold(h) })
+	unaware := c.destinationsWhere(func(h Handover) bool { return h.hasOrder() && isUnaware(h) })
 	if unaware != "" && c.Order.Status != Cancelled {
 		c.Order.setAlert(Alert{Kind: AlertCorrectionUnsent, Detail: unaware})
 	}
@@ -93,6 +93,6 @@ func (c *change) alertToUnsentCorrection(isTold func(Handover) bool) {
 type RecheckCorrection struct{}
 
 func (RecheckCorrection) apply(c *change) error {
-	c.alertToUnsentCorrection(func(h Handover) bool { return h.HasCorrection })
+	c.alertToUnsentCorrection(func(h Handover) bool { return h.LacksCorrection })
 	return nil
 }

@@ -73,7 +73,9 @@ func TestACorrectionThatIsNotSentRaisesAnAlertUntilItIs(t *testing.T) {
 
 	l := handedOver(t, orders.Handover{IsUnfinished: true}).do(correct)
 	Equal(t, "it does not", []string{l.alerts(), l.events()}, []string{"correction_unsent ERP", "updated"})
-	l.facts.Handovers[0].HasCorrection = true
+	l.facts.Handovers[0].LacksCorrection = true
+	Equal(t, "while it lacks it", l.do(orders.RecheckCorrection{}).alerts(), "correction_unsent ERP")
+	l.facts.Handovers[0].LacksCorrection = false
 	Equal(t, "after a reissue", l.do(orders.RecheckCorrection{}).alerts(), "")
 }
 

@@ -114,7 +114,7 @@ func TestFormat1OrdersGetTheCreditsThatItWouldHaveGiven(t *testing.T) {
 		"pending":            "0.00 off, 0.00 due, units 0 0",
 		"failed-late":        "10.00 off, -10.00 due, units 0 0, money_to_return, refund_failed",
 	})
-	Equal(t, "the backup before the upgrade", len(Must(filepath.Glob(s.Folder()+"/backups/before-format-2.db"))), 1)
+	Equal(t, "the backup before the upgrade", len(Must(filepath.Glob(s.Folder()+"/backups/before-format-*.db"))), 1)
 	Equal(t, "who hears of a credit", s.Books.Column(`select kind from destinations where instr(events, 'order.credit_recorded') order by 1`),
 		[]string{"buyer_mail", "tryton"})
 }

@@ -71,6 +71,15 @@ func (a auditor) checkOnceItSays(phrase string) {
 	a.check()
 }
 
+// signIn makes the shop's first user.
+func (a auditor) signIn(s *shoptest.Shop) {
+	a.t.Helper()
+	a.visit(s.URL, s.SetUpPath())
+	a.fill("email", shoptest.OwnerEmail, "password", shoptest.OwnerPassword, "password_again", shoptest.OwnerPassword)
+	a.click(`button.wide`)
+	a.see("Your password is set")
+}
+
 // checkWeight adds up what a page has loaded, all of which must be the shop's own.
 func (a auditor) checkWeight() {
 	a.t.Helper()
@@ -142,10 +151,8 @@ func TestTheAdminIsAccessible(t *testing.T) {
 	s.AwaitDeliveries()
 	s.API.AddSource(t, "")
 	s.API.Reconcile(t, s.Books.Column(`select id from destinations`)[0])
-	a.visit(s.URL, "/admin/sign-in", s.SetUpPath())
-	a.fill("email", shoptest.OwnerEmail, "password", shoptest.OwnerPassword, "password_again", shoptest.OwnerPassword)
-	a.click(`button.wide`)
-	a.see("Your password is set")
+	a.visit(s.URL, "/admin/sign-in")
+	a.signIn(s)
 
 	// One page of every kind that a link leads to.
 	seen := map[string]bool{}

@@ -63,6 +63,8 @@ type siege struct {
 	// What callers were told had been paid by hand and refunded, and which orders' card pages they paid.
 	paid, refunded int64
 	cardPages      []string
+	// The ids of the orders that callers were told are cancelled, or corrected.
+	cancelled, corrected []string
 }
 
 func (s *siege) startShop() process {
@@ -89,11 +91,34 @@ func (s *siege) note(what func()) {
 	what()
 }
 
-func (s *siege) post(path, body, key string) Response {
-	answer := s.persist(func() (Response, error) { return s.api.Try("POST "+path, body, key) })
-	Equal(s.t, "the status of "+answer.Body, answer.Status, http.StatusCreated)
-	s.note(func() { s.calls = append(s.calls, apiCall{"POST " + path, body, key, answer.Body}) })
+func (s *siege) call(route, body, key string, status int) Response {
+	answer := s.persist(func() (Response, error) { return s.api.Try(route, body, key) })
+	Equal(s.t, "the status of "+answer.Body, answer.Status, status)
+	s.note(func() { s.calls = append(s.calls, apiCall{route, body, key, answer.Body}) })
 	return answer
+}
+
+func (s *siege) post(path, body, key string) Response {
+	return s.call("POST "+path, body, key, http.StatusCreated)
+}
+
+// changeMind may correct an order, may cancel it, and may reopen it. It reports whether the order stands.
+func (s *siege) changeMind(id string, random *rand.Rand) bool {
+	if random.IntN(4) == 0 {
+		const moved = `{"shipping_address": {"line1": "Via Nuova 2", "postal_code": "20121", "city": "Milano", "country": "IT"}}`
+		s.call("PATCH /orders/"+id, moved, "correct-"+id, http.StatusOK)
+		s.note(func() { s.corrected = append(s.corrected, id) })
+	}
+	if random.IntN(4) > 0 {
+		return true
+	}
+	s.call("POST /orders/"+id+"/cancel", "{}", "cancel-"+id, http.StatusOK)
+	if random.IntN(3) == 0 {
+		s.call("POST /orders/"+id+"/reopen", "{}", "reopen-"+id, http.StatusOK)
+		return true
+	}
+	s.note(func() { s.cancelled = append(s.cancelled, id) })
+	return false
 }
 
 func (s *siege) refund(orderID string, random *rand.Rand) {
@@ -107,7 +132,7 @@ func (s *siege) callAPI(key string, random *rand.Rand) {
 	var order wire.Order
 	Equal(s.t, "reading the order", json.Unmarshal([]byte(s.post("/orders", OrderBodyWith("MUG", 1, BillingMember), key).Body), &order), nil)
 	s.note(func() { s.told[key] = order.ID })
-	if random.IntN(2) == 0 {
+	if s.changeMind(order.ID, random) && random.IntN(2) == 0 {
 		s.post("/orders/"+order.ID+"/payments", fmt.Sprintf(`{"amount": %d}`, mugPrice), "pay-"+key)
 		s.note(func() { s.paid += mugPrice })
 		if random.IntN(2) == 0 {
@@ -190,6 +215,7 @@ func TestSoak(t *testing.T) {
 	s.api = Client{URL: front.URL, Token: addClient(t, s.folder)}
 	shop := s.startShop()
 	erp := s.setUp()
+	late := newLateERP(t)
 
 	callers := Background(func() []bool { return AtOnce(programs+buyers, s.keepOrdering) })
 	defer s.over.Store(true)
@@ -197,6 +223,8 @@ func TestSoak(t *testing.T) {
 	for kill := 1; kill <= *kills; kill++ {
 		stripeFaults := []stripetest.Fault{stripetest.Down, stripetest.LoseAnswer, stripetest.None}
 		s.setFaults(erp, random.IntN(6) == 0, random.IntN(4) == 0, stripeFaults[min(random.IntN(6), 2)])
+		late.isDown.Store(random.IntN(3) == 0)
+		late.join(s, kill)
 		target := s.answered() + 1 + random.IntN(16)
 		Await(t, "more orders are answered", func() bool { return s.answered() >= target })
 		time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
@@ -208,6 +236,7 @@ func TestSoak(t *testing.T) {
 	}
 	s.over.Store(true)
 	s.setFaults(erp, false, false, stripetest.None)
+	late.isDown.Store(false)
 	callers()
 
 	for _, page := range s.cardPages {
@@ -224,23 +253,26 @@ func TestSoak(t *testing.T) {
 	s.wantOrdersToAgree(books, erp)
 	s.wantMoneyToAgree(books)
 	wantSuccess(t, "verify", "--data", s.folder)
-	wantSuccess(t, "reconcile", "--data", s.folder, "--stripe-url", s.stripe.URL)
+	s.wantTheOwnerTold(books)
+	withheld := late.wantLatestStates(books)
 	interrupted := books.Count(`attempts where outcome = 'interrupted'`)
 	Equal(t, "the kills hit requests and deliveries", s.retries.Load() > 0 && interrupted > 0, true)
 	t.Logf("seed %d: %d kills, %d repeated requests; "+
 		"%d orders, %d payments (%d by card), %d refunds (%d to cards), %d invoices, %d credit notes; "+
-		"%d deliveries in %d attempts, %d cut by a kill; %d documents in the ERP",
+		"%d deliveries in %d attempts, %d cut by a kill; %d documents in the ERP; "+
+		"%d corrected, %d cancelled, of which %d never reached the second ERP",
 		*seed, *kills, s.retries.Load(), len(s.told), books.Count("payments"), len(s.cardPages), books.Count("refunds"), len(s.stripe.Refunds()),
 		books.Count(`invoices where kind = 'invoice'`), books.Count(`invoices where kind = 'credit_note'`),
-		books.Count("deliveries"), books.Count("attempts"), interrupted, len(Must(erp.Documents(t.Context()))))
+		books.Count("deliveries"), books.Count("attempts"), interrupted, len(Must(erp.Documents(t.Context()))),
+		len(s.corrected), len(s.cancelled), withheld)
 }
 
 // wantOrdersToAgree compares what the callers were told with the shop's file and the ERP's.
 func (s *siege) wantOrdersToAgree(books Books, erp *practice.ERP) {
 	t, sold := s.t, int64(len(s.told))
-	books.WantOrders(sold)
-	Equal(t, "stock", books.Stock("MUG"), firstStock-sold)
-	Equal(t, "deliveries that are not done", books.Count(`deliveries where state not in ('confirmed', 'delivered')`), 0)
+	Equal(t, "orders, and their first events", []int64{books.Count(`orders`), books.Count(`events where sequence = 1`)}, []int64{sold, sold})
+	Equal(t, "stock", books.Stock("MUG"), firstStock-sold+int64(len(s.cancelled)))
+	Equal(t, "deliveries that are not done", books.Count(`deliveries where state not in ('confirmed', 'delivered') and skip_reason = ''`), 0)
 	// A visitor whose very first answer was lost has no cookie, and so comes back as another.
 	inProgress := books.Count(`keys where state = 'in_progress' and (scope not like 'visitor:%' or scope in (select visitor from carts))`)
 	Equal(t, "keys left in progress", inProgress, 0)
@@ -264,7 +296,8 @@ func (s *siege) wantOrdersToAgree(books Books, erp *practice.ERP) {
 	}
 	Equal(t, "documents", int64(len(documents)), sold)
 	Equal(t, "the ERP's books", booked,
-		stored(`id || ' ' || (select document from deliveries where order_number = orders.number and sequence = 1)`))
+		stored(`id || ' ' || (
+			select document from deliveries where order_number = orders.number and sequence = 1 order by destination_number)`))
 }
 
 func (s *siege) wantMoneyToAgree(books Books) {

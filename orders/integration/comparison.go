@@ -77,6 +77,8 @@ func (c Comparison) Standing() Standing {
 	switch {
 	case !listed && !c.InPeriod:
 		return ""
+	case !listed && c.Creation.State == "" && !c.Cancelled:
+		return LeftNeverSent
 	case slices.Contains(c.States, Parked):
 		return LeftParked
 	case slices.Contains(c.States, Pending):
@@ -85,8 +87,6 @@ func (c Comparison) Standing() Standing {
 		return ""
 	case slices.Contains(c.States, Skipped) && (!listed || c.Creation.State != Skipped):
 		return LeftSkipped
-	case !listed && c.Creation.State == "":
-		return LeftNeverSent
 	case !listed:
 		return LeftPending // It was accepted during the run.
 	case c.LacksCorrection:

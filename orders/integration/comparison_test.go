@@ -34,7 +34,7 @@ func TestWhatARunSaysOfAnOrder(t *testing.T) {
 		"a later event was refused":    {order{Creation: arrived, Documents: listed, States: states{"confirmed", "parked"}}, "parked"},
 		"it was skipped":               {order{Creation: skipped, States: states{"skipped"}}, "skipped"},
 		"it was skipped, and typed":    {order{Creation: skipped, States: states{"skipped"}, Documents: listed}, "agreed"},
-		"it is older":                  {order{}, "never_sent"},
+		"it is older":                  {order{States: states{"pending"}}, "never_sent"},
 		"it was corrected here":        {order{Creation: arrived, Documents: listed, LacksCorrection: true}, "corrected"},
 		"cancelled, and withheld":      {order{Cancelled: true, Creation: skipped}, ""},
 		"cancelled, and still there":   {order{Cancelled: true, Creation: arrived, Documents: listed}, "[cancelled]"},

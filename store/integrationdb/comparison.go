@@ -149,7 +149,7 @@ const selectComparisons = `
 		(select json_group_array(distinct state) from deliveries
 			where order_number = o.number and destination_number = t.number and replaced_by = '' and skip_reason = ''),
 		iif(exists (select 1 from order_alerts where order_number = o.number and kind = 'correction_unsent'),
-			not ` + orderdb.HasCorrection + `, false),
+			` + orderdb.LacksCorrection + `, false),
 		exists (select 1 from findings where destination_number = t.number and order_number = o.number and state != 'resolved')
 	from destinations t cross join orders o
 	left join deliveries creation on creation.order_number = o.number and creation.destination_number = t.number

@@ -153,16 +153,20 @@ func getMailFacts(c *sqlite.Conn, delivery *integration.Delivery) (*integration.
 	return facts, nil
 }
 
-// confirmationPages returns the terms and the withdrawal page. If the order accepted terms, it returns that version.
-func confirmationPages(c *sqlite.Conn, order orders.Order, settings orders.Settings) (pages []legal.Page, err error) {
-	pages = make([]legal.Page, 2)
-	for i, name := range []legal.PageName{legal.TermsPage, legal.WithdrawalPage} {
-		if pages[i], err = settingsdb.GetPage(c, name, settings.LanguageOf(order.Language)); err != nil {
+// confirmationPages returns the terms and the withdrawal page: as the order accepted them, if it did.
+func confirmationPages(c *sqlite.Conn, order orders.Order, settings orders.Settings) ([]legal.Page, error) {
+	today, err := settingsdb.GetContract(c, settings.LanguageOf(order.Language))
+	if err != nil {
+		return nil, err
+	}
+	pages := []legal.Page{today.Terms, today.Withdrawal}
+	for i, version := range []string{order.TermsVersion, order.WithdrawalVersion} {
+		if version == "" {
+			continue
+		}
+		if pages[i].Text, err = shopdb.Get(c, "page", sqlite.Single[string], `select text from terms where version = ?`, version); err != nil {
 			return nil, err
 		}
 	}
-	if order.TermsVersion != "" {
-		pages[0].Text, err = shopdb.Get(c, "page", sqlite.Single[string], `select text from terms where version = ?`, order.TermsVersion)
-	}
-	return pages, err
+	return pages, nil
 }

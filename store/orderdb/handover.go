@@ -9,12 +9,12 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-// HasCorrection is the SQL for [orders.Handover.HasCorrection], of the order o and the destination t.
-const HasCorrection = `(
-	select max(number) is null or max(number) <= (
+// LacksCorrection is the SQL for [orders.Handover.LacksCorrection], of the order o and the destination t.
+const LacksCorrection = `(
+	select coalesce(max(number), 0) > (
 		select coalesce(max(e.number), 0) from deliveries d cross join events e on e.number = d.event_number
-		where d.order_number = o.number and d.destination_number = t.number and +d.state != 'skipped'
-			and e.type in ('order.created', 'order.updated'))
+		where d.order_number = o.number and d.destination_number = t.number
+			and (+d.state != 'skipped' or d.skip_reason = 'cancelled') and e.type in ('order.created', 'order.updated'))
 	from (select +number number from events where order_number = o.number and type = 'order.updated' and reissue = 0))`
 
 // LastCancellation is the SQL for the sequence of the last cancellation of the order o.
@@ -29,7 +29,7 @@ func handoversOf(c *sqlite.Conn, orderNumber int64) ([]orders.Handover, error) {
 	columns := func(h *orders.Handover) []any {
 		return []any{
 			&h.DestinationID, &h.Name, sqlite.AsJSON(&h.Events), &h.SkipsCancelled,
-			&h.IsEarlierOrder, &h.MayHaveArrived, &h.IsBeingSent, &h.IsUnfinished, &h.HasCorrection, &h.GotCancellation,
+			&h.IsEarlierOrder, &h.MayHaveArrived, &h.IsBeingSent, &h.IsUnfinished, &h.LacksCorrection, &h.GotCancellation,
 		}
 	}
 	return sqlite.All(c, columns, `
@@ -37,8 +37,8 @@ func handoversOf(c *sqlite.Conn, orderNumber int64) ([]orders.Handover, error) {
 			instr(t.events, '"order.created"') > 0 and total(d.sequence = 1) = 0,
 			total(`+mayHaveArrived+`) > 0 or (t.has_earlier_orders and total(d.sequence = 1) = 0),
 			total(exists (select 1 from attempts where delivery_number = d.number and +outcome = '')) > 0,
-			total(d.state in ('pending', 'parked')) > 0,
-			`+HasCorrection+`,
+			total(d.state in ('pending', 'parked') or d.skip_reason = 'cancelled') > 0,
+			`+LacksCorrection+`,
 			total(d.sequence = `+LastCancellation+` and (d.state != 'skipped' or d.reached_at > 0)) > 0
 		from orders o cross join destinations t left join deliveries d on d.order_number = o.number and d.destination_number = t.number
 		where o.number = ? and t.`+shopdb.IsOrdinary+`group by t.number order by t.number`, orderNumber)

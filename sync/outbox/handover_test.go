@@ -37,7 +37,10 @@ func heard(erp *Receiver, from int) (list []string) {
 	return list
 }
 
-var pay = orders.RecordPayment{Amount: 490}
+var (
+	pay        = orders.RecordPayment{Amount: 490}
+	correction = orders.Correction{Customer: check.Some(orders.Customer{Name: "Mended", Email: "buyer@example.com"})}
+)
 
 func TestACancelledOrderIsWithheldUntilItIsReopened(t *testing.T) {
 	w := setup(t)
@@ -56,6 +59,16 @@ func TestACancelledOrderIsWithheldUntilItIsReopened(t *testing.T) {
 	w.after(0)
 	Equal(t, "cancelled again", heard(erp, 4), []string{"1 cancelled"})
 	Equal(t, "alerts", w.alerts(), nil)
+}
+
+func TestAReopeningSendsAWithheldOrderAsItWasAndSaysSo(t *testing.T) {
+	w := setup(t)
+	w.connect(Receipt, hearing())
+	w.sell(1)
+	w.act(1, correction, orders.Cancel{})
+	Equal(t, "while it is cancelled", w.alerts(), nil)
+	w.act(1, orders.Reopen{})
+	Equal(t, "once it is reopened", w.alerts(), []string{"1 correction_unsent"})
 }
 
 func TestACancellationDuringAnAttemptWaitsForItsOutcome(t *testing.T) {
@@ -98,7 +111,7 @@ func TestEarlierOrdersGoOldestFirstWithTheirEventsBehindThemOnce(t *testing.T) {
 	}, hearing(orders.OrderPaid, orders.OrderCancelled))
 	w.act(3, pay)
 	w.act(7, orders.Cancel{})
-	w.act(9, orders.Correction{Customer: check.Some(orders.Customer{Name: "Mended", Email: "buyer@example.com"})})
+	w.act(9, correction)
 	w.after(time.Hour)
 	Equal(t, "before they are sent", heard(erp, 0), nil)
 	Equal(t, "events that wait visibly", Must(w.store.Backlogs(t.Context()))["erp"].AwaitingOrder, 2)

@@ -45,7 +45,7 @@ func TestARunCountsWhatItCannotVouchForAndADismissalCanBeUndone(t *testing.T) {
 func TestARemovedDestinationIsGoneButForItsHistory(t *testing.T) {
 	b := sellToERP(t, 1)
 	path := "/destinations/" + b.destination
-	source := b.API.AddSource(t, b.destination)
+	b.API.AddSource(t, b.destination)
 	b.ledger.Hold()
 	finding := b.API.Reconcile(t, b.destination).Findings[0].ID
 	b.API.Do("PATCH "+path, `{"paused": true, "skip_cancelled": true}`)
@@ -58,8 +58,8 @@ func TestARemovedDestinationIsGoneButForItsHistory(t *testing.T) {
 	b.API.Place(t)
 	b.Skip(StuckAfter)
 	ids := b.AwaitStates("confirmed", "skipped", "skipped")
-	for _, call := range []string{"GET " + path, "DELETE " + path, "PATCH " + path, "POST " + path + "/test"} {
-		WantProblem(t, b.API.Do(call, map[bool]string{true: "{}"}[call[0] == 'P'], "key "+call), 404, "not_found")
+	for call, body := range map[string]string{"GET " + path: "", "DELETE " + path: "", "PATCH " + path: "{}", "POST " + path + "/test": "{}"} {
+		WantProblem(t, b.API.Do(call, body, call), 404, "not_found")
 	}
 	WantProblem(t, b.API.Post("/deliveries/"+ids[1]+"/retry", "{}"), 422, "destination_removed")
 	WantProblem(t, b.API.Post("/findings/"+finding+"/reopen", "{}"), 422, "destination_removed")
@@ -68,7 +68,7 @@ func TestARemovedDestinationIsGoneButForItsHistory(t *testing.T) {
 	Equal(t, "destinations", len(Decode[wire.List[wire.Destination]](t, b.API.Get("/destinations"), 200).Data), 0)
 	Equal(t, "stuck", Decode[wire.Signals](t, b.API.Get("/signals"), 200).Stuck, 0)
 	Equal(t, "open findings", b.open(t), nil)
-	Equal(t, "its source's destination", Decode[wire.Source](t, b.API.Get("/sources/"+source.ID), 200).DestinationID, nil)
+	Equal(t, "its source's destination", Decode[wire.List[wire.Source]](t, b.API.Get("/sources"), 200).Data[0].DestinationID, nil)
 	Equal(t, "secrets", b.Books.Column(`select secret || old_secrets || headers from destinations`), []string{"[]null"})
 	Equal(t, "calls", len(b.erp.Calls()), 1)
 	b.WantVerified()

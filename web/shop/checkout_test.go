@@ -115,7 +115,7 @@ func TestAnOrderKeepsTheTermsThatItAccepted(t *testing.T) {
 	write("en", "Delivery in **3** days")
 	write("it", "Consegna in 3 giorni")
 	again := v.Confirm(review)
-	again.WantText(t, "the terms changed")
+	again.WantText(t, "the terms or the withdrawal page changed")
 	v.Open("/pages/terms?lang=it").WantText(t, "Consegna in 3 giorni")
 
 	accepted := regexp.MustCompile(`/terms/\w+`).FindString(v.Confirm(again.Form("/checkout/confirm")).Body)

@@ -103,7 +103,7 @@ func TestACartChangedInAnotherTabIsReviewedAfresh(t *testing.T) {
 	v.Send("/cart/quantity", with(v.Open("/cart").Form("/cart/quantity"), "quantity", "2"))
 
 	page := v.Confirm(tabA)
-	page.WantText(t, "Nothing has been ordered: your cart, a price, your details or the terms changed.", "Total €20.00")
+	page.WantText(t, "Nothing has been ordered: your cart, a price, your details, the terms", "Total €20.00")
 	s.Books.WantOrders(0)
 	fresh := page.Form("/checkout/confirm")
 	Equal(t, "the key is the old one", keyOf(fresh) == keyOf(tabA), false)
