@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"semel/internal/erptest"
 	. "semel/internal/shoptest"
@@ -40,13 +41,18 @@ func withEveryERP(t *testing.T, test func(*testing.T, *connected)) {
 		"Odoo with gross":      func(t *testing.T) erptest.ERP { return erptest.Odoo(t, true) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := &connected{Shop: Serve(t), t: t, erp: start(t)}
-			c.link = erptest.NewLink(t, c.erp.Connection().URL)
-			c.destination = connectERP(t, c.API, c.erp, c.link)
-			stockForERP(t, c.API)
-			test(t, c)
+			shop := Serve(t)
+			test(t, connectShop(t, shop, start(t)))
 		})
 	}
+}
+
+func connectShop(t *testing.T, shop *Shop, erp erptest.ERP) *connected {
+	t.Helper()
+	c := &connected{Shop: shop, t: t, erp: erp, link: erptest.NewLink(t, erp.Connection().URL)}
+	c.destination = connectERP(t, c.API, c.erp, c.link)
+	stockForERP(t, c.API)
+	return c
 }
 
 func connectERP(t *testing.T, api Client, erp erptest.ERP, link *erptest.Link) (id string) {
@@ -347,7 +353,7 @@ func TestConnectorCarriesShippingDiscountsAndInvoiceData(t *testing.T) {
 	})
 }
 
-func TestConnectorIsSetUpInTheAdminAndShowsAWrongTax(t *testing.T) {
+func TestConnectorIsSetUpInTheAdminAndParksAWrongTax(t *testing.T) {
 	withEveryERP(t, func(t *testing.T, c *connected) {
 		Decode[wire.Destination](t, c.API.Do("PATCH /destinations/"+c.destination, `{"paused": true}`), http.StatusOK)
 		owner, to := c.SetUp(), c.erp.Connection()
@@ -365,16 +371,63 @@ func TestConnectorIsSetUpInTheAdminAndShowsAWrongTax(t *testing.T) {
 		path, _, _ := strings.Cut(page.URL, "?")
 		Equal(t, "the tax chosen for 22%", page.Form(path).Get("tax_22"), "1")
 		owner.Submit(path, path, "codes", "CUP").WantText(t, "Write each SKU once")
-		owner.Submit(path, path, "codes", "CUP = MUG\r\n\r\nSEED\tOIL", "tax_5", "2")
+		owner.Submit(path, path, "codes", "CUP = MUG\r\n\r\nSEED\tOIL", "tax_5", "2").WantText(t, "goes to a tax of 10%")
 		c.orderOne("CUP")
-		wronglyTaxed := c.orderOne("SEED")
-		Await(t, "both have arrived", func() bool { return c.Books.Count(`deliveries where state = 'confirmed'`) == 2 })
-		findings := c.API.Reconcile(t, strings.Split(path, "/")[3]).Findings
-		if strings.HasSuffix(t.Name(), "gross") { // Such a tax changes the net, and not the total.
-			Equal(t, "findings", len(findings), 0)
+		c.orderOne("SEED")
+		c.awaitParked(owner, "VAT of 5% goes to a tax", "no sale was made")
+		Await(t, "the other has arrived", func() bool { return c.Books.Count(`deliveries where state = 'confirmed'`) == 1 })
+		Equal(t, "sales", len(c.erp.Sales()), 1)
+	})
+}
+
+func TestConnectorConfirmsOnlyTheOrdersOwnTotal(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		owner := c.SetUp()
+		c.set(`{"confirm": true, "taxes": {"22": 2}}`)
+		c.orderOne("MUG")
+		parked := c.awaitParked(owner, "VAT of 22% goes to a tax")
+		Equal(t, "sales with the wrong tax", len(c.erp.Sales()), 0)
+		c.set(`{"taxes": {"22": 1}}`)
+		c.retry(parked)
+		wantOneSaleEach(t, c.Books, c.erp)
+		Equal(t, "the sale", c.erp.Sales()[0].State, erptest.Confirmed)
+
+		// Four decimals of a net price do not reach the total of so many.
+		c.order("buyer@example.com", orders.Item{SKU: "MUG", Quantity: 10_000})
+		if strings.HasSuffix(t.Name(), "gross") {
+			c.AwaitDeliveries()
+			Equal(t, "the sale at gross prices", c.erp.Sales()[1].State, erptest.Confirmed)
 			return
 		}
+		parked = c.awaitParked(owner, "stays a quotation", "49000.08 EUR ≠ 49000.00 EUR")
+		Equal(t, "the sale that differs", c.erp.Sales()[1].State, erptest.Quotation)
+		c.set(`{"confirm": false}`)
+		c.retry(parked)
+		findings := c.API.Reconcile(t, c.destination).Findings
 		Equal(t, "findings", len(findings), 1)
-		Equal(t, "the finding", findings[0].Kind+" "+findings[0].OrderID, "mismatch "+wronglyTaxed.ID)
+		Equal(t, "the finding", findings[0].Kind, "mismatch")
+	})
+}
+
+func TestConnectorKeepsTheOrdersDateThroughConfirmation(t *testing.T) {
+	withEveryERP(t, func(t *testing.T, c *connected) {
+		c.API.Do("PATCH /settings", `{"time_zone": "UTC"}`)
+		c.set(`{"confirm": true}`)
+		c.Skip(100 * time.Hour)
+		var isLost atomic.Bool
+		c.link.Break(func(call erptest.Call) *httptest.ResponseRecorder {
+			answer := call.Deliver()
+			if strings.HasSuffix(call.Name, "confirm") && !isLost.Swap(true) {
+				return nil
+			}
+			return answer
+		})
+		for i := range 2 {
+			order := c.orderOne("MUG")
+			c.AwaitDeliveries()
+			sale := c.erp.Sales()[i]
+			Equal(t, "the sale", fmt.Sprint(sale.State, " ", sale.Date), "confirmed "+order.CreatedAt.UTC().Format(time.DateOnly))
+		}
+		Equal(t, "the first confirmation lost its answer", isLost.Load(), true)
 	})
 }

@@ -57,6 +57,7 @@ type Sale struct {
 	Street            string
 	Total             int64
 	Note              string
+	Date              string // such as "2026-03-02"
 }
 
 func cents(euros float64) int64 { return int64(math.Round(euros * 100)) }

@@ -10,7 +10,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
+
+// odooClockAhead makes the time of a confirmation differ from that of its order, however fast a test is.
+const odooClockAhead = 48 * time.Hour
 
 // row is a record's values as JSON has them: a number is a float64, and an empty field is missing.
 type row map[string]any
@@ -23,30 +27,33 @@ var odooFields = map[string]map[string]string{
 	"res.partner": {
 		"name": "", "email": "", "email_normalized": "", "vat": "", "type": "", "street": "", "zip": "", "city": "",
 		"parent_id": "res.partner", "state_id": "res.country.state", "country_id": "res.country",
+		"is_company": "", "l10n_it_codice_fiscale": "", "l10n_it_pa_index": "", "l10n_it_pec_email": "",
 	},
 	"account.tax":     {"name": "", "amount": "", "amount_type": "", "type_tax_use": "", "price_include": ""},
 	"product.product": {"name": "", "default_code": "", "sale_ok": ""},
 	"sale.order.line": {"product_id": "product.product", "product_uom_qty": "", "price_unit": "", "tax_ids": "account.tax", "discount": ""},
 	"sale.order": {
 		"name": "", "state": "", "client_order_ref": "", "date_order": "", "note": "", "amount_total": "",
-		"partner_id": "res.partner", "partner_shipping_id": "res.partner", "currency_id": "res.currency",
+		"partner_id": "res.partner", "partner_shipping_id": "res.partner", "partner_invoice_id": "res.partner", "currency_id": "res.currency",
 	},
 }
 
-// odoo is a fake of Odoo 19's JSON-2 API, written from its documentation and source.
-type odoo struct {
+// FakeOdoo is a fake of Odoo 19's JSON-2 API, written from its documentation and source.
+type FakeOdoo struct {
 	url string
 
 	mutex       sync.Mutex
 	rows        map[string][]row // by model; a record's id is its place plus one, and a deleted one is nil
 	externalIDs map[string]float64
 	refuseSales bool
+	isForeign   bool // it lacks the module l10n_it_edi
 }
 
 // Odoo runs the fake until the test ends. Its taxes are either included in prices or added to them.
-func Odoo(t testing.TB, taxesIncluded bool) ERP {
+func Odoo(t testing.TB, taxesIncluded bool) *FakeOdoo {
 	t.Helper()
-	e := &odoo{rows: map[string][]row{}, externalIDs: map[string]float64{}}
+	e := &FakeOdoo{rows: map[string][]row{}, externalIDs: map[string]float64{}}
+	e.add("res.country", row{"name": "Germany", "code": "DE"})
 	e.add("res.currency", row{"name": "EUR"})
 	e.add("res.country.state", row{"name": "Roma", "code": "RM", "country_id": e.add("res.country", row{"name": "Italy", "code": "IT"})})
 	for _, use := range []string{"sale", "purchase"} {
@@ -68,14 +75,14 @@ func Odoo(t testing.TB, taxesIncluded bool) ERP {
 	return e
 }
 
-func (e *odoo) add(model string, values row) (id float64) {
+func (e *FakeOdoo) add(model string, values row) (id float64) {
 	e.rows[model] = append(e.rows[model], values)
 	id = float64(len(e.rows[model]))
 	values["id"] = id
 	return id
 }
 
-func (e *odoo) get(model string, id any) row {
+func (e *FakeOdoo) get(model string, id any) row {
 	if n, _ := id.(float64); n >= 1 && int(n) <= len(e.rows[model]) {
 		return e.rows[model][int(n)-1]
 	}
@@ -94,6 +101,7 @@ type odooCall struct {
 	Context                       struct {
 		Mode, TZ string
 		Noupdate bool
+		SkipVAT  bool `json:"no_vat_validation"`
 	}
 }
 
@@ -104,7 +112,7 @@ type odooError struct {
 	Message string `json:"message"`
 }
 
-func (e *odoo) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (e *FakeOdoo) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	answer := e.answer(r)
@@ -115,7 +123,7 @@ func (e *odoo) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(answer) // The caller may be gone.
 }
 
-func (e *odoo) answer(r *http.Request) any {
+func (e *FakeOdoo) answer(r *http.Request) any {
 	if r.Header.Get("Authorization") != "bearer "+Password {
 		return odooError{http.StatusUnauthorized, "werkzeug.exceptions.Unauthorized", "Invalid apikey"}
 	}
@@ -133,11 +141,11 @@ func (e *odoo) answer(r *http.Request) any {
 	case "search_read":
 		return e.search(model, call)
 	case "fields_get":
-		return map[string]row{"price_unit": {"digits": []int{16, odooPriceDecimals}}}
+		return e.describe(model, call.Allfields)
 	case "load":
 		return e.load(model, call)
 	case "write":
-		maps.Copy(e.get(model, call.IDs[0]), call.Vals)
+		return e.write(model, call)
 	case "action_cancel":
 		e.get(model, call.IDs[0])["state"] = "cancel"
 	case "action_confirm":
@@ -146,13 +154,46 @@ func (e *odoo) answer(r *http.Request) any {
 			return odooError{http.StatusUnprocessableEntity, "odoo.exceptions.UserError", "This order cannot be confirmed now."}
 		}
 		record["state"] = "sale"
+		record["date_order"] = time.Now().UTC().Add(odooClockAhead).Format(time.DateTime)
 	default:
 		return odooError{http.StatusNotFound, "werkzeug.exceptions.NotFound", "no method " + method}
 	}
 	return true
 }
 
-func (e *odoo) search(model string, call odooCall) (found []row) {
+func (e *FakeOdoo) has(model, field string) bool {
+	_, known := odooFields[model][field]
+	return known && (!e.isForeign || !strings.HasPrefix(field, "l10n_it_"))
+}
+
+// describe leaves out a field that the model lacks, as Odoo does.
+func (e *FakeOdoo) describe(model string, fields []string) map[string]row {
+	described := map[string]row{}
+	for _, field := range fields {
+		if e.has(model, field) {
+			described[field] = row{"readonly": false}
+		}
+	}
+	if price := described["price_unit"]; price != nil {
+		price["digits"] = []int{16, odooPriceDecimals}
+	}
+	return described
+}
+
+func (e *FakeOdoo) write(model string, call odooCall) any {
+	for field := range call.Vals {
+		if !e.has(model, field) {
+			return odooError{http.StatusInternalServerError, "builtins.ValueError", "no field " + field}
+		}
+	}
+	if code, has := call.Vals["l10n_it_codice_fiscale"].(string); has && len(code) != 11 && len(code) != 16 {
+		return odooError{http.StatusUnprocessableEntity, "odoo.exceptions.UserError", "That is no codice fiscale."}
+	}
+	maps.Copy(e.get(model, call.IDs[0]), call.Vals)
+	return true
+}
+
+func (e *FakeOdoo) search(model string, call odooCall) (found []row) {
 	found = []row{}
 	for _, record := range e.rows[model] {
 		if record == nil || slices.ContainsFunc(call.Domain, func(clause [3]any) bool { return !e.meets(model, record, clause) }) {
@@ -174,11 +215,11 @@ func (e *odoo) search(model string, call odooCall) (found []row) {
 }
 
 // value follows a path of fields. It panics at a field that the model lacks, as that is a fault in the connector.
-func (e *odoo) value(model string, record row, path string) any {
+func (e *FakeOdoo) value(model string, record row, path string) any {
 	field, rest, follows := strings.Cut(path, ".")
-	linked, known := odooFields[model][field]
+	linked := odooFields[model][field]
 	switch {
-	case !known && field != "id":
+	case !e.has(model, field) && field != "id":
 		panic("no field " + field + " in " + model)
 	case follows:
 		return e.value(linked, e.get(linked, record[field]), rest)
@@ -189,7 +230,7 @@ func (e *odoo) value(model string, record row, path string) any {
 	}
 }
 
-func (e *odoo) meets(model string, record row, clause [3]any) bool {
+func (e *FakeOdoo) meets(model string, record row, clause [3]any) bool {
 	value, operator, operand := e.value(model, record, clause[0].(string)), clause[1], clause[2]
 	switch operator {
 	case "=":
@@ -201,20 +242,22 @@ func (e *odoo) meets(model string, record row, clause [3]any) bool {
 	case "=like":
 		return strings.HasPrefix(fmt.Sprint(value), strings.TrimSuffix(operand.(string), "%"))
 	case "child_of":
-		return value == operand || record["parent_id"] == operand
+		return value == operand || e.get("res.partner", value)["parent_id"] == operand
 	default:
 		panic(fmt.Sprint("no operator ", operator))
 	}
 }
 
-func (e *odoo) Connection() Connection {
+// Connection implements [ERP].
+func (e *FakeOdoo) Connection() Connection {
 	return Connection{
 		Kind: "odoo", URL: e.url, Taxes: map[string]int64{"22": 1, "10": 2, "4": 3},
 		CreateSale: "sale.order/load", CreateCustomer: "res.partner/load",
 	}
 }
 
-func (e *odoo) Sales() (sales []Sale) {
+// Sales implements [ERP].
+func (e *FakeOdoo) Sales() (sales []Sale) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	states := map[any]State{"draft": Quotation, "sale": Confirmed, "cancel": Cancelled}
@@ -230,25 +273,29 @@ func (e *odoo) Sales() (sales []Sale) {
 			Street:    e.value("sale.order", record, "partner_shipping_id.street").(string),
 			Total:     cents(record["amount_total"].(float64)),
 			Note:      note,
+			Date:      record["date_order"].(string)[:len(time.DateOnly)],
 		})
 	}
 	return sales
 }
 
-func (e *odoo) Customers(email string) int {
+// Customers implements [ERP].
+func (e *FakeOdoo) Customers(email string) int {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	return len(e.search("res.partner", odooCall{Domain: [][3]any{{"email_normalized", "=", strings.ToLower(email)}}}))
 }
 
-func (e *odoo) Delete(number string) {
+// Delete implements [ERP].
+func (e *FakeOdoo) Delete(number string) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	sales := e.rows["sale.order"]
 	sales[slices.IndexFunc(sales, func(sale row) bool { return sale["name"] == number })] = nil
 }
 
-func (e *odoo) Refer(number, reference string) {
+// Refer implements [ERP].
+func (e *FakeOdoo) Refer(number, reference string) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	for _, sale := range e.rows["sale.order"] {
@@ -258,7 +305,8 @@ func (e *odoo) Refer(number, reference string) {
 	}
 }
 
-func (e *odoo) RefuseSales(refuse bool) {
+// RefuseSales implements [ERP].
+func (e *FakeOdoo) RefuseSales(refuse bool) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.refuseSales = refuse

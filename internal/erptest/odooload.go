@@ -1,6 +1,7 @@
 package erptest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -14,7 +15,7 @@ import (
 const odooPriceDecimals = 4
 
 // load imports one record. It reports a refusal inside a 200, as Odoo does.
-func (e *odoo) load(model string, call odooCall) row {
+func (e *FakeOdoo) load(model string, call odooCall) row {
 	values, lines := row{}, make([]row, len(call.Data))
 	for i, cells := range call.Data {
 		lines[i] = row{}
@@ -41,7 +42,11 @@ func (e *odoo) load(model string, call odooCall) row {
 		}
 	case model == "sale.order" && e.refuseSales:
 		return row{"ids": false, "messages": []row{{"type": "error", "message": "Closed for stocktaking"}}, "nextrow": 0}
+	case !call.Context.SkipVAT && !isSoundVAT(values["vat"]):
+		message := fmt.Sprintf("The VAT number %s is not valid.", values["vat"])
+		return row{"ids": false, "messages": []row{{"type": "error", "message": message}}, "nextrow": 0}
 	case model == "sale.order":
+		values["partner_invoice_id"] = values["partner_id"]
 		name := fmt.Sprintf("S%05d", len(e.rows[model])+1)
 		maps.Copy(values, row{"name": name, "state": "draft", "currency_id": 1.0, "amount_total": e.total(lines)})
 		e.externalIDs[externalID] = e.add(model, values)
@@ -54,7 +59,7 @@ func (e *odoo) load(model string, call odooCall) row {
 	return row{"ids": []float64{e.externalIDs[externalID]}, "messages": []row{}, "nextrow": 0}
 }
 
-func (e *odoo) convert(model string, values row, path, cell string) {
+func (e *FakeOdoo) convert(model string, values row, path, cell string) {
 	field, byID := strings.CutSuffix(path, "/.id")
 	linked, known := odooFields[model][field]
 	values[field] = cell
@@ -69,7 +74,7 @@ func (e *odoo) convert(model string, values row, path, cell string) {
 func number(cell any) float64 { return testkit.Must(strconv.ParseFloat(cell.(string), 64)) }
 
 // total rounds each tax once, as Odoo's "round globally" does.
-func (e *odoo) total(lines []row) float64 {
+func (e *FakeOdoo) total(lines []row) float64 {
 	amounts := map[float64]float64{}
 	for _, line := range lines {
 		scale := math.Pow10(odooPriceDecimals)
@@ -83,4 +88,15 @@ func (e *odoo) total(lines []row) float64 {
 		}
 	}
 	return float64(sum) / 100
+}
+
+// isSoundVAT does for German numbers what Odoo does for every country's: it works out the check digit.
+func isSoundVAT(cell any) bool {
+	vatID, _ := cell.(string)
+	digits, isGerman := strings.CutPrefix(vatID, "DE")
+	sum := 5
+	for _, digit := range digits {
+		sum = (cmp.Or(sum, 10)*2%11 + int(digit-'0')) % 10
+	}
+	return !isGerman || sum == 1
 }

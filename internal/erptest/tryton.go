@@ -94,15 +94,17 @@ func (e *tryton) Sales() (sales []Sale) {
 	var rows []struct {
 		Number, Reference, Comment string
 		State                      State
-		Address                    struct{ Street string }  `json:"shipment_address."`
-		Total                      struct{ Decimal string } `json:"total_amount"`
+		Address                    struct{ Street string }        `json:"shipment_address."`
+		Total                      struct{ Decimal string }       `json:"total_amount"`
+		Date                       struct{ Year, Month, Day int } `json:"sale_date"`
 	}
-	const fields = `["number", "reference", "state", "shipment_address.street", "total_amount", "comment"]`
+	const fields = `["number", "reference", "state", "shipment_address.street", "total_amount", "comment", "sale_date"]`
 	answer := e.call("sale.sale.search_read", `[], 0, null, [["id", "ASC"]], %s`, fields)
 	testkit.OK(e.t, json.Unmarshal(answer, &rows))
 	for _, row := range rows {
 		total := cents(testkit.Must(strconv.ParseFloat(row.Total.Decimal, 64)))
-		sales = append(sales, Sale{row.Number, row.Reference, row.State, row.Address.Street, total, row.Comment})
+		date := fmt.Sprintf("%d-%02d-%02d", row.Date.Year, row.Date.Month, row.Date.Day)
+		sales = append(sales, Sale{row.Number, row.Reference, row.State, row.Address.Street, total, row.Comment, date})
 	}
 	return sales
 }

@@ -13,13 +13,14 @@ const (
 	BadSignIn  ObstacleKind = "sign_in"
 	BadAddress ObstacleKind = "address"
 	NoRights   ObstacleKind = "rights"
+	OldVersion ObstacleKind = "old_version"
 	MailSignIn ObstacleKind = "mail_sign_in"
 	MailQuota  ObstacleKind = "mail_quota"
 	MailSender ObstacleKind = "mail_sender"
 )
 
 func (k ObstacleKind) holdsUpAll() bool {
-	return slices.Contains([]ObstacleKind{BadSignIn, BadAddress, NoRights, MailSignIn, MailQuota, MailSender}, k)
+	return slices.Contains([]ObstacleKind{BadSignIn, BadAddress, NoRights, OldVersion, MailSignIn, MailQuota, MailSender}, k)
 }
 
 // These obstacles park one delivery.
@@ -27,6 +28,8 @@ const (
 	ProductUnknown ObstacleKind = "product_unknown"
 	ProductTwice   ObstacleKind = "product_twice"
 	RateUnmapped   ObstacleKind = "rate_unmapped"
+	RateDiffers    ObstacleKind = "rate_differs"
+	TotalDiffers   ObstacleKind = "total_differs"
 	OtherCurrency  ObstacleKind = "currency"
 	SaleCancelled  ObstacleKind = "sale_cancelled"
 	SaleUnderWay   ObstacleKind = "sale_under_way"
@@ -43,12 +46,15 @@ var obstacleSentences = map[ObstacleKind]string{
 	BadSignIn:      "The ERP does not accept the user, password or API key%.0s.",
 	BadAddress:     "This ERP, its database or its sales module is not at that address: %s",
 	NoRights:       "The ERP's user lacks a right: %s",
+	OldVersion:     "The ERP's version, %s, is too old for this connector.",
 	MailSignIn:     "The mail server does not accept the sign-in%.0s.",
 	MailQuota:      "The mail account has reached its limit%.0s.",
 	MailSender:     "The mail server does not accept the sender%.0s.",
 	ProductUnknown: "The ERP has no product for sale with the code %s. Add it there, or map the SKU to another code, and retry.",
 	ProductTwice:   "The ERP has several products with the code %s. Give each its own, and retry.",
 	RateUnmapped:   "VAT of %s%% is not mapped to one of the ERP's taxes. Choose one, and retry.",
+	RateDiffers:    "VAT of %s%% is mapped to a tax of another rate. Choose the right one, and retry.",
+	TotalDiffers:   "The ERP's total is not the order's, so the sale is not confirmed: %s. Mend or confirm it there, and retry.",
 	OtherCurrency:  "The ERP does not sell this in %s. Mend that there, and retry.",
 	SaleCancelled:  "The sale %s was cancelled in the ERP. Reopen it there and retry, or skip this.",
 	SaleUnderWay:   "The sale %s is too far along for Semel to change. Make the change in the ERP, and mark this as arrived.",

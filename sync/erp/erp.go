@@ -38,8 +38,9 @@ type Books interface {
 	// Quote takes a [Drafted] sale to [Quoted].
 	Quote(ctx context.Context, sale SalesOrder, buyer orders.Details) error
 	Confirm(ctx context.Context, sale SalesOrder) error
-	// Amend changes the delivery address, and the note for the invoice unless that is empty.
-	Amend(ctx context.Context, sale SalesOrder, address int64, note string) error
+	// KeepDate gives a confirmed sale its order's date again, if confirming has moved it.
+	KeepDate(ctx context.Context, sale SalesOrder, placedAt time.Time) error
+	Amend(ctx context.Context, sale SalesOrder, amendment Amendment) error
 	// AppendNote adds a line to the sale's note. It writes the whole note, so a call that is carried out twice leaves one line.
 	AppendNote(ctx context.Context, sale SalesOrder, line string) error
 	// Cancel returns an obstacle if the sale is too far along.
@@ -78,6 +79,13 @@ type Line struct {
 	Tax      int64
 }
 
+// Amendment is a correction of a sale that is not confirmed.
+type Amendment struct {
+	Buyer   orders.Details
+	Address int64  // for delivery
+	Note    string // for the invoice; an empty one changes nothing
+}
+
 // Stage says how far a sale has come.
 type Stage int
 
@@ -97,6 +105,7 @@ type SalesOrder struct {
 	Note      string // as text
 	RawNote   string // as the ERP stores it, if that is not as text
 	Stage     Stage
+	RawDate   string // as the ERP stores it, if confirming moves it
 	Customer  int64
 	Address   int64
 	Currency  string

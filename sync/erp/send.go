@@ -104,15 +104,6 @@ func (j job) place(ctx context.Context, sale SalesOrder, found bool) (_ SalesOrd
 	return j.confirm(ctx, sale)
 }
 
-// confirm waits for the order's last event: a confirmed sale can no longer be corrected, nor in Tryton cancelled.
-// That of an order with a credit is left to a person, as it would ship and invoice what was credited.
-func (j job) confirm(ctx context.Context, sale SalesOrder) (SalesOrder, error) {
-	if sale.Stage != Quoted || !j.settings.Confirm || j.message.Outdated || j.order.Credited > 0 {
-		return sale, nil
-	}
-	return j.advance(ctx, sale, Confirmed, j.books.Confirm)
-}
-
 func (j job) create(ctx context.Context) (SalesOrder, error) {
 	draft, err := j.draft(ctx)
 	if err != nil {
@@ -158,8 +149,12 @@ func (j job) lines(ctx context.Context) ([]Line, error) {
 	for _, vat := range bill.VAT {
 		var known bool
 		taxes[vat.Rate], known = terms.Tax(j.settings.Taxes[vat.Rate])
-		if !known {
+		switch {
+		case !known:
 			return nil, integration.Obstacle{Kind: integration.RateUnmapped, Subject: vat.Rate.String()}
+		case taxes[vat.Rate].Rate != vat.Rate:
+			// A look at the total would miss this where the tax is included in the price.
+			return nil, integration.Obstacle{Kind: integration.RateDiffers, Subject: vat.Rate.String()}
 		}
 	}
 	products, err := j.products(ctx, bill)
@@ -227,7 +222,7 @@ func (j job) amend(ctx context.Context, sale SalesOrder) (SalesOrder, error) {
 		// Its shipment and its invoice have copies of the old details.
 		err = integration.Obstacle{Kind: integration.SaleUnderWay, Subject: sale.name()}
 	default:
-		err = j.books.Amend(ctx, sale, address, withCreditsOf(sale, note))
+		err = j.books.Amend(ctx, sale, Amendment{Buyer: j.buyer(), Address: address, Note: withCreditsOf(sale, note)})
 	}
 	if err != nil {
 		return sale, err

@@ -14,22 +14,35 @@ var addressFields = []string{"name", "street", "zip", "city", "state_id/.id", "c
 
 // Customer implements [erp.Books].
 func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error) {
-	email, vatID := buyer.Customer.Email, buyer.Billing.VATID
+	return b.payer(ctx, buyer, adding)
+}
+
+// payer finds or creates the buyer's contact, and gives it their invoice data.
+func (b books) payer(ctx context.Context, buyer orders.Details, policy updatePolicy) (int64, error) {
 	// A private buyer is not the business that shares their email.
-	same := []clause{{"email_normalized", "=", strings.ToLower(email)}, {"vat", "=", false}}
-	if vatID != "" {
+	same := []clause{{"email_normalized", "=", strings.ToLower(buyer.Customer.Email)}, {"vat", "=", false}}
+	if vatID := buyer.Billing.VATID; vatID != "" {
 		same = []clause{{"vat", "=", vatID}, {"parent_id", "=", false}}
 	}
-	if id, err := b.findID(ctx, "res.partner", same...); id != 0 || err != nil {
-		return id, err
+	id, err := b.findID(ctx, "res.partner", same...)
+	if id == 0 && err == nil {
+		id, err = b.createCustomer(ctx, buyer)
 	}
+	if err != nil {
+		return 0, err
+	}
+	return id, b.noteInvoiceData(ctx, id, buyer, policy)
+}
+
+// createCustomer leaves Odoo's check of the VAT number on: an invoice with a wrong one would be rejected much later.
+func (b books) createCustomer(ctx context.Context, buyer orders.Details) (int64, error) {
 	address, err := b.addressOf(ctx, erp.Payer(buyer))
 	if err != nil {
 		return 0, err
 	}
-	externalID := "semel_customer_" + erp.Mark(cmp.Or(vatID, email))
+	email, vatID := buyer.Customer.Email, buyer.Billing.VATID
 	fields := slices.Concat([]string{"id", "email", "vat"}, addressFields)
-	cells := slices.Concat([]string{externalID, email, vatID}, address)
+	cells := slices.Concat([]string{"semel_customer_" + erp.Mark(cmp.Or(vatID, email)), email, vatID}, address)
 	return b.loadOnce(ctx, "res.partner", fields, cells)
 }
 

@@ -62,7 +62,7 @@ func (b books) call(ctx context.Context, result any, model, method string, named
 		return err
 	}
 	if answer.Status != http.StatusOK || !json.Valid(answer.Body) {
-		return errorOf(answer)
+		return b.errorOf(ctx, answer)
 	}
 	if result == nil {
 		return nil
@@ -70,10 +70,10 @@ func (b books) call(ctx context.Context, result any, model, method string, named
 	return json.Unmarshal(answer.Body, result)
 }
 
-func errorOf(answer remote.Answer) error {
+func (b books) errorOf(ctx context.Context, answer remote.Answer) error {
 	var failure struct{ Name, Message string }
 	if json.Unmarshal(answer.Body, &failure) != nil || failure.Name == "" {
-		return erp.Strange(answer)
+		return b.explainStrange(ctx, answer)
 	}
 	kinds := map[int]integration.ObstacleKind{
 		http.StatusUnauthorized:        integration.BadSignIn,
@@ -104,6 +104,10 @@ func (b books) findID(ctx context.Context, model string, domain ...clause) (int6
 		return 0, err
 	}
 	return rows[0].ID, err
+}
+
+func (b books) write(ctx context.Context, model string, id int64, values arguments) error {
+	return b.call(ctx, nil, model, "write", arguments{"ids": []int64{id}, "vals": values})
 }
 
 // loadOnce creates a record unless its external id, the first cell, is taken. Either way it returns the record's id.

@@ -7,6 +7,7 @@ import (
 	"html"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"semel/orders"
@@ -23,6 +24,7 @@ type saleRow struct {
 	Name, State string
 	Reference   text `json:"client_order_ref"`
 	Note        text
+	Date        text        `json:"date_order"`
 	Customer    link        `json:"partner_id"`
 	Address     link        `json:"partner_shipping_id"`
 	Currency    link        `json:"currency_id"`
@@ -31,7 +33,7 @@ type saleRow struct {
 
 func (b books) sales(ctx context.Context, domain ...clause) ([]erp.SalesOrder, error) {
 	rows, err := search[saleRow](ctx, b, "sale.order", domain, erp.PageLength,
-		"name", "state", "client_order_ref", "note", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
+		"name", "state", "client_order_ref", "note", "date_order", "partner_id", "partner_shipping_id", "currency_id", "amount_total")
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +45,7 @@ func (b books) sales(ctx context.Context, domain ...clause) ([]erp.SalesOrder, e
 		}
 		sales[i] = erp.SalesOrder{
 			ID: row.ID, Number: row.Name, Reference: string(row.Reference), Stage: stages[row.State],
-			Note: html.UnescapeString(string(row.Note)), RawNote: string(row.Note),
+			Note: html.UnescapeString(string(row.Note)), RawNote: string(row.Note), RawDate: string(row.Date),
 			Customer: row.Customer.id, Address: row.Address.id, Currency: row.Currency.name, Total: total,
 		}
 	}
@@ -82,7 +84,7 @@ var saleFields = []string{
 // Create implements [erp.Books]. The fence is an external id.
 func (b books) Create(ctx context.Context, draft erp.Draft) (erp.SalesOrder, error) {
 	head := []string{
-		"semel_order_" + draft.OrderID, draft.Reference, draft.PlacedAt.UTC().Format(time.DateTime), cell(draft.Customer), cell(draft.Address),
+		"semel_order_" + draft.OrderID, draft.Reference, moment(draft.PlacedAt), cell(draft.Customer), cell(draft.Address),
 	}
 	fields := saleFields
 	if draft.Note != "" { // An empty one would take the place of the company's own terms.
@@ -110,19 +112,42 @@ func (b books) Confirm(ctx context.Context, sale erp.SalesOrder) error {
 	return b.call(ctx, nil, "sale.order", "action_confirm", arguments{"ids": []int64{sale.ID}})
 }
 
-// Amend implements [erp.Books].
-func (b books) Amend(ctx context.Context, sale erp.SalesOrder, address int64, note string) error {
-	values := arguments{"partner_shipping_id": address}
-	if note != "" {
-		values["note"] = html.EscapeString(note)
+// KeepDate implements [erp.Books]. Odoo dates a sale anew as it confirms it, which would move a late one into another period.
+func (b books) KeepDate(ctx context.Context, sale erp.SalesOrder, placedAt time.Time) error {
+	if sale.RawDate == moment(placedAt) {
+		return nil
 	}
-	return b.call(ctx, nil, "sale.order", "write", arguments{"ids": []int64{sale.ID}, "vals": values})
+	return b.write(ctx, "sale.order", sale.ID, arguments{"date_order": moment(placedAt)})
+}
+
+func moment(at time.Time) string { return at.UTC().Format(time.DateTime) }
+
+// Amend implements [erp.Books]. The note is written last, as it tells a later attempt that all is done.
+func (b books) Amend(ctx context.Context, sale erp.SalesOrder, amendment erp.Amendment) error {
+	values := arguments{"partner_shipping_id": amendment.Address}
+	if amendment.Note != "" {
+		values["note"] = html.EscapeString(amendment.Note)
+	}
+	if !strings.Contains(sale.Note, erp.InvoiceNote(amendment.Buyer)) {
+		payer, err := b.payer(ctx, amendment.Buyer, replacing)
+		if err != nil {
+			return err
+		}
+		// The invoice may go to one of the payer's own contacts already.
+		isBilled, err := b.findID(ctx, "sale.order", clause{"id", "=", sale.ID}, clause{"partner_invoice_id", "child_of", payer})
+		if err != nil {
+			return err
+		}
+		if isBilled == 0 {
+			values["partner_invoice_id"] = payer
+		}
+	}
+	return b.write(ctx, "sale.order", sale.ID, values)
 }
 
 // AppendNote implements [erp.Books]. The note is HTML, and may hold the company's own terms.
 func (b books) AppendNote(ctx context.Context, sale erp.SalesOrder, line string) error {
-	values := arguments{"note": sale.RawNote + "<p>" + html.EscapeString(line) + "</p>"}
-	return b.call(ctx, nil, "sale.order", "write", arguments{"ids": []int64{sale.ID}, "vals": values})
+	return b.write(ctx, "sale.order", sale.ID, arguments{"note": sale.RawNote + "<p>" + html.EscapeString(line) + "</p>"})
 }
 
 // Cancel implements [erp.Books].

@@ -162,11 +162,14 @@ func (b books) Confirm(ctx context.Context, sale erp.SalesOrder) error {
 	return b.call(ctx, nil, "sale.sale.confirm", []int64{sale.ID})
 }
 
+// KeepDate implements [erp.Books]. Tryton dates only a sale that has no date.
+func (b books) KeepDate(context.Context, erp.SalesOrder, time.Time) error { return nil }
+
 // Amend implements [erp.Books].
-func (b books) Amend(ctx context.Context, sale erp.SalesOrder, address int64, note string) error {
-	values := record{"shipment_address": address}
-	if note != "" {
-		values["comment"] = note
+func (b books) Amend(ctx context.Context, sale erp.SalesOrder, amendment erp.Amendment) error {
+	values := record{"shipment_address": amendment.Address}
+	if amendment.Note != "" {
+		values["comment"] = amendment.Note
 	}
 	return b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, values)
 }
