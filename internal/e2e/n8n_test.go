@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -19,8 +20,7 @@ import (
 	"semel/orders"
 	"semel/orders/access"
 	"semel/orders/integration"
-	"semel/store"
-	"semel/store/integrationdb"
+	"semel/orders/wire"
 	"semel/sync/webhook"
 	"semel/templates/n8n"
 )
@@ -29,24 +29,67 @@ import (
 type chain struct {
 	*shoptest.Shop
 
-	n8n         *realN8N
-	erp         *practice.ERP
-	destination integration.Destination
-	afterERP    atomic.Pointer[func()] // runs once, between the ERP's work and its answer
+	n8n           *realN8N
+	erp           *practice.ERP
+	cancellations *cancellations
+	owner         shoptest.Owner
+	destination   integration.Destination
+	afterERP      atomic.Pointer[func()] // runs once, between the ERP's work and its answer
 }
 
 // mistaken are workflows with the usual mistakes, by their paths.
 var mistaken = map[string]string{
 	"get":    `"options": {}`,
 	"early":  `"httpMethod": "POST", "options": {}`,
+	"mute":   `"httpMethod": "POST", "responseMode": "responseNode", "options": {}`,
 	"silent": `"httpMethod": "POST", "responseMode": "responseNode", "options": {}`,
+}
+
+// altered are copies of the shipped workflow, by their paths, each with one text replaced in its Webhook node.
+var altered = map[string][2]string{
+	"immediately": {`"responseNode"`, `"onReceived"`},
+	"last-node":   {`"responseNode"`, `"lastNode"`},
+	"allowlist":   {`"rawBody": true`, `"rawBody": true, "ipWhitelist": "192.0.2.1"`},
+	"header": {
+		`"parameters": {
+        "httpMethod"`,
+		`"credentials": {"httpHeaderAuth": {"id": "erp-token", "name": "ERP token"}},
+		"parameters": {"authentication": "headerAuth", "httpMethod"`,
+	},
+}
+
+// movedTo gives a copy of the order workflow another id and path.
+func movedTo(path, workflow string) string {
+	return strings.NewReplacer("semel-order-to-erp", path, "semel-orders", path).Replace(workflow)
+}
+
+// cancellations is the ERP's side of a cancellation, which the practice ERP lacks.
+type cancellations struct {
+	*Receiver
+
+	isRefusing atomic.Bool
+}
+
+func newCancellations(t *testing.T) *cancellations {
+	t.Helper()
+	c := &cancellations{}
+	c.Receiver = NewReceiver(t, func(w http.ResponseWriter, call Call) {
+		w.Header().Set("Content-Type", "application/json")
+		if c.isRefusing.Swap(false) {
+			fmt.Fprint(w, `{"error": "The order is locked."}`)
+			return
+		}
+		fmt.Fprintf(w, `{"document": "VOID-%d"}`, call.Order().Number)
+	})
+	return c
 }
 
 func newChain(t *testing.T) *chain {
 	t.Helper()
-	c := &chain{Shop: shoptest.Serve(t), n8n: newN8N(t)}
-	add := integrationdb.AddDestination(orders.NewID(), integration.N8NDestination(c.n8n.URL))
-	c.destination = Must(store.Apply(t.Context(), c.Store, add))
+	c := &chain{Shop: shoptest.Serve(t), n8n: newN8N(t), cancellations: newCancellations(t)}
+	c.owner = c.SetUp()
+	c.owner.Submit("/admin/connect-n8n", "/admin/connect-n8n", "url", c.n8n.URL+"/signin?redirect=%252F")
+	c.destination = Must(c.Store.AllDestinations(t.Context()))[0]
 	c.erp = Must(practice.Open(t.Context(), t.TempDir(), practice.Options{Secret: c.destination.Secret}))
 	erp := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c.erp.ServeHTTP(w, r)
@@ -64,13 +107,21 @@ func newChain(t *testing.T) *chain {
 		credential("semel-secret", "Semel secret", "crypto", map[string]string{"hmacSecret": integration.SecretText(c.destination.Signing)}),
 		credential("semel-token", "Semel token", "httpHeaderAuth", map[string]string{"name": "Authorization", "value": bearer}),
 		credential("erp-token", "ERP token", "httpHeaderAuth", map[string]string{"name": "X-Token", "value": "erp"}))
-	// A user changes the two addresses, and nothing else.
-	addresses := strings.NewReplacer("https://erp.example.com", erp.URL, "https://shop.example.com", c.URL)
+	// A user changes the addresses, and nothing else.
+	addresses := strings.NewReplacer(
+		"https://erp.example.com/cancellations", c.cancellations.URL, "https://erp.example.com", erp.URL, "https://shop.example.com", c.URL)
 	var workflows, ids []string
 	for _, name := range n8n.Names() {
 		workflows = append(workflows, addresses.Replace(string(Must(n8n.Workflow(name)))))
 		ids = append(ids, "semel-"+name)
 	}
+	for path, change := range altered {
+		workflows = append(workflows, movedTo(path, strings.Replace(workflows[0], change[0], change[1], 1)))
+		ids = append(ids, path)
+	}
+	earlier := Must(os.ReadFile("testdata/order-to-erp-without-cancelling.json"))
+	workflows = append(workflows, movedTo("earlier", addresses.Replace(string(earlier))))
+	ids = append(ids, "earlier")
 	for path, parameters := range mistaken {
 		workflows = append(workflows, mistakenWorkflow(path, parameters))
 		ids = append(ids, path)
@@ -118,7 +169,7 @@ func (c *chain) documents(t *testing.T, key string) (names []string) {
 
 func (c *chain) wantOneDocument(t *testing.T, key string, leastAttempts int64) {
 	t.Helper()
-	Await(t, "every delivery is confirmed", func() bool { return c.Books.Count(`deliveries where state != 'confirmed'`) == 0 })
+	Await(t, "every delivery is finished", func() bool { return c.Books.Count(`deliveries where state in ('pending', 'parked')`) == 0 })
 	const ofKey = ` from deliveries d join events e on e.number = d.event_number where e.outward_key = ?`
 	Equal(t, "the ERP's documents are the one in the receipt", c.documents(t, key), c.Books.Column(`select document`+ofKey, key))
 	Equal(t, "the fault struck", c.Books.Number(`select attempts`+ofKey, key) >= leastAttempts, true)
@@ -128,6 +179,24 @@ func send(t *testing.T, to integration.Destination, id, body string) integration
 	t.Helper()
 	message := integration.Message{EventID: id, Key: id, Body: []byte(body), Destination: to, StartedAt: time.Now()}
 	return webhook.NewSender("test").Send(t.Context(), message)
+}
+
+// pointAt changes the destination's address until the test ends.
+func (c *chain) pointAt(t *testing.T, url string) {
+	t.Helper()
+	point := func(url string) {
+		shoptest.Decode[wire.Destination](t, c.API.Do("PATCH /destinations/"+c.destination.ID, fmt.Sprintf(`{"url": %q}`, url)), http.StatusOK)
+	}
+	point(url)
+	t.Cleanup(func() { point(c.destination.URL) })
+}
+
+// pressTest returns the page on which the owner sees the result.
+func (c *chain) pressTest() shoptest.Response {
+	path := "/admin/destinations/" + c.destination.ID
+	result := c.owner.Submit(path+"/n8n", path+"/test").URL
+	c.AwaitOutbox()
+	return c.owner.Open(result)
 }
 
 func TestN8N(t *testing.T) {
@@ -163,25 +232,62 @@ func TestN8N(t *testing.T) {
 		}
 	})
 
-	t.Run("a test is confirmed, and the usual mistakes are named", func(t *testing.T) {
+	t.Run("a cancellation arrives, and has a receipt only once the ERP has taken it", func(t *testing.T) {
+		order := c.API.Place(t)
+		c.cancellations.isRefusing.Store(true)
+		c.API.Act(t, order.ID, "cancel", "{}")
+		c.AwaitOutbox()
+		calls := c.cancellations.Calls()
+		Equal(t, "calls", len(calls), 2)
+		for _, call := range calls {
+			Equal(t, "the call", []string{call.Event.Type, call.Order().ID, call.Key()}, []string{"order.cancelled", order.ID, calls[0].Event.ID})
+		}
+		Equal(t, "its receipt", c.Books.Column(`select state || ' ' || document from deliveries where document like 'VOID%'`),
+			[]string{fmt.Sprint("confirmed VOID-", order.Number)})
+	})
+
+	t.Run("a workflow from before cancellations takes orders, and says what it lacks", func(t *testing.T) {
+		c.pointAt(t, c.n8n.URL+"/webhook/earlier")
+		key := c.checkOut()
+		c.wantOneDocument(t, key, 1)
+		c.API.Act(t, c.Books.Column(`select id from orders where key = ?`, key)[0], "cancel", "{}")
+		c.AwaitOutbox()
+		parked := c.Books.Column(`select id from deliveries where state = 'parked'`)[0]
+		c.owner.Open("/admin/deliveries/"+parked).WantText(t, "import the current workflow")
+
+		before := len(c.cancellations.Calls())
+		c.pointAt(t, c.destination.URL)
+		c.API.Post("/deliveries/"+parked+"/retry", "{}")
+		c.AwaitOutbox()
+		Equal(t, "cancellations through the current one", len(c.cancellations.Calls())-before, 1)
+	})
+
+	t.Run("a test is confirmed, and the owner is told of the usual mistakes", func(t *testing.T) {
 		const test = `{"id": "t", "type": "destination.test", "data": {}}`
 		calls := Must(c.erp.Totals(t.Context())).Calls
 		Equal(t, "a test", send(t, c.destination, "t", test).Outcome, integration.OutcomeConfirmed)
 		Equal(t, "another type", send(t, c.destination, "t", `{"id": "t", "type": "order.paid"}`).Outcome, integration.OutcomeRefused)
-		for path, want := range map[string]integration.SetUpMistake{
-			"/webhook-test/semel-orders": integration.TestURL,
-			"/webhook/inactive":          integration.NotPublished,
-			"/webhook/get":               integration.WrongMethod,
-			"/webhook/early":             integration.AnswersEarly,
-			"/webhook/silent":            integration.NoAnswerNode,
-			"/webhook/semel-orders":      integration.WrongSecret,
+		stranger := c.destination
+		stranger.Secret = access.NewSecret()
+		Equal(t, "another secret", integration.Diagnose(stranger.URL, send(t, stranger, "t", test)), integration.WrongSecret)
+		for path, words := range map[string][]string{
+			"/webhook-test/semel-orders":   {"This is a test URL"},
+			"/webhook/inactive":            {"no published workflow"},
+			"/webhook/get":                 {"does not take POST"},
+			"/webhook/early":               {"answers before the work is done"},
+			"/webhook/silent":              {"without reaching a “Respond to Webhook” node"},
+			"/webhook/mute":                {"without reaching a “Respond to Webhook” node"},
+			"/webhook/immediately":         {"n8n does not run the workflow", "HTTP 500", "Unused Respond to Webhook node"},
+			"/webhook/last-node":           {"n8n does not run the workflow", "HTTP 500", "Unused Respond to Webhook node"},
+			"/webhook/header":              {"turns Semel away", "HTTP 403"},
+			"/webhook/allowlist":           {"turns Semel away", "HTTP 403"},
+			"/signin/webhook/semel-orders": {"not the address of a webhook"},
 		} {
-			to := c.destination
-			to.URL = c.n8n.URL + path
-			to.Secret = access.NewSecret()
-			result := send(t, to, "t", test)
-			Equal(t, fmt.Sprint(path, " answered ", result), integration.Diagnose(to.URL, result), want)
+			c.pointAt(t, c.n8n.URL+path)
+			c.pressTest().WantText(t, words...)
 		}
+		c.pointAt(t, strings.Replace(c.destination.URL, "http:", "https:", 1))
+		c.pressTest().WantText(t, "speaks plain HTTP")
 		Equal(t, "calls to the ERP", Must(c.erp.Totals(t.Context())).Calls, calls)
 	})
 

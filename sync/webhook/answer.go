@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -16,6 +17,11 @@ func interpret(message integration.Message, answer remote.Answer) integration.Re
 	result := integration.Result{
 		Outcome: outcomeOfStatus(answer.Status), Status: answer.Status, Answer: remote.Excerpt(string(answer.Body)),
 		RetryAfter: retryAfter(answer.Header.Get("Retry-After"), time.Now()),
+	}
+	if target, err := url.Parse(answer.Header.Get("Location")); err == nil && answer.Status/100 == 3 && target.String() != "" {
+		// The query of a sign-in page may hold a token.
+		shown := url.URL{Scheme: target.Scheme, Host: target.Host, Path: target.Path}
+		result.Answer = remote.Excerpt("Location: " + shown.String())
 	}
 	if result.Outcome != integration.OutcomeDelivered {
 		return result
