@@ -57,8 +57,10 @@ func TestMain(m *testing.M) {
 	if err := os.Setenv("SSL_CERT_FILE", trusted.file); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(folder)
 	m.Run()
+	if err := os.RemoveAll(folder); err != nil {
+		log.Fatal(err)
+	}
 }
 
 // The steps at which a relay can refuse.
@@ -115,7 +117,7 @@ func (r *relay) received() (signIns, messageIDs []string) {
 }
 
 func (r *relay) serve(conn net.Conn) {
-	defer conn.Close()
+	defer conn.Close() //nolint:errcheck // The sender has hung up.
 	reader := textproto.NewReader(bufio.NewReader(conn))
 	fmt.Fprint(conn, "220 ready\r\n")
 	for {

@@ -1,7 +1,6 @@
 package webhook_test
 
 import (
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -34,7 +33,9 @@ func TestTheTestNamesWhatStandsBeforeAReceiver(t *testing.T) {
 		s.AwaitOutbox()
 		page := owner.Open(result)
 		page.WantText(t, words...)
-		Equal(t, fmt.Sprint(words, " shows the token, or n8n"), strings.Contains(page.Text(), "hush") || strings.Contains(page.Text(), "n8n"), false)
+		for _, word := range []string{"hush", "n8n"} {
+			Equal(t, words[0]+" beside "+word, strings.Contains(page.Text(), word), false)
+		}
 	}
 	Equal(t, "calls that got through", len(behind.Calls()), 0)
 }
