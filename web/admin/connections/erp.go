@@ -69,7 +69,7 @@ func connectERP(r *kit.Request) error {
 		edit.ERP.Taxes = check.Some(inspection.ObviousTaxes())
 	}
 	return kit.Submit(r, kit.Submission[integration.Destination]{
-		Page: showConnectERP, Mistakes: mistakes, Change: integrationdb.AddDestination(orders.NewID(), edit),
+		Page: showConnectERP, Mistakes: mistakes, Change: integrationdb.AddDestination(orders.NewID(), edit.WithSafeguards()),
 		Next: func(d integration.Destination) string { return kit.Done(ui.ERPPath(d.ID), "erp_connected") },
 	})
 }
