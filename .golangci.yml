@@ -62,7 +62,7 @@ linters:
             - { pkg: semel/store, desc: imports run downwards }
             - { pkg: semel/templates, desc: imports run downwards }
         basics:
-          files: ["${config-path}/orders/{check,calendar,fold,money,tax,legal}/*", "!$test"]
+          files: ["${config-path}/orders/{check,calendar,fold,money,tax,legal,party}/*", "!$test"]
           list-mode: lax
           deny:
             - { pkg: semel, desc: these know nothing of orders or products }
@@ -78,7 +78,7 @@ linters:
           list-mode: lax
           deny:
             - { pkg: semel, desc: an order knows nothing of carts or other systems }
-          allow: [semel/orders/check, semel/orders/calendar, semel/orders/fold, semel/orders/money, semel/orders/tax, semel/orders/catalogue, semel/orders/legal]
+          allow: [semel/orders/check, semel/orders/calendar, semel/orders/fold, semel/orders/money, semel/orders/tax, semel/orders/catalogue, semel/orders/legal, semel/orders/party, semel/orders/merchant]
         engine:
           files: ["${config-path}/store/internal/sqlite/*", "!$test"]
           list-mode: lax

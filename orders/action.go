@@ -7,6 +7,7 @@ import (
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 )
 
@@ -17,7 +18,7 @@ type Action interface {
 
 // Facts are all that an action needs to know beside the order.
 type Facts struct {
-	Settings    Settings
+	Settings    merchant.Settings
 	Now         time.Time
 	Actor       Actor
 	LastRestore time.Time // zero if the shop was never restored

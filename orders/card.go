@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"semel/orders/check"
+	"semel/orders/merchant"
 )
 
 const (
@@ -22,11 +22,6 @@ var (
 	ErrNotFromStripe = errors.New("the signature is not that of the shop's Stripe webhook")
 	ErrStripeSilent  = errors.New("no answer came from Stripe")
 )
-
-// TakesCards reports whether Stripe counts a currency's amounts as Semel does. It differs for some, such as ISK.
-func TakesCards(currency string) bool {
-	return slices.Contains(strings.Fields("EUR CHF CZK DKK GBP HUF NOK PLN RON SEK USD CAD AUD NZD JPY"), currency)
-}
 
 // CardAttempt is one Checkout page. All that Stripe is told is fixed before it is called, so that a retry is the same call.
 type CardAttempt struct {
@@ -82,18 +77,18 @@ func (o Order) Wants(attempt CardAttempt) bool {
 func (f Facts) LastCardAttempt() CardAttempt { return lastOf(f.CardAttempts) }
 
 // CheckCardPayable refuses an order that waits for no card.
-func (o Order) CheckCardPayable(settings Settings, now time.Time) error {
+func (o Order) CheckCardPayable(settings merchant.Settings, now time.Time) error {
 	switch {
 	case o.Status == Cancelled:
 		return o.cancelled()
 	case o.Due() <= 0 || (!o.CancelsAt().IsZero() && !now.Before(o.CancelsAt())):
 		return o.refusal(check.NothingDue, "This order waits for no payment.")
-	case o.PaymentMethod != Card:
+	case o.PaymentMethod != merchant.Card:
 		return o.refusal(check.PaymentMethodUnavailable, "This order is not paid by card.")
 	case o.CreatedAt.Before(settings.RestoredAt):
 		return o.paymentInDoubt()
 	default:
-		return settings.checkOffers(Card)
+		return settings.CheckOffers(merchant.Card)
 	}
 }
 

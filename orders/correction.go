@@ -5,24 +5,25 @@ import (
 	"maps"
 
 	"semel/orders/check"
+	"semel/orders/party"
 )
 
 // Correction mends whom an order is for. It never changes the total.
 type Correction struct {
-	Customer        check.Optional[Customer]
-	ShippingAddress check.Optional[Address]
-	Billing         check.Optional[*Billing] // nil asks for no invoice
+	Customer        check.Optional[party.Customer]
+	ShippingAddress check.Optional[party.Address]
+	Billing         check.Optional[*party.Billing] // nil asks for no invoice
 }
 
 // applyTo returns an order's details as the correction leaves them.
-func (r Correction) applyTo(d Details) Details {
+func (r Correction) applyTo(d party.Details) party.Details {
 	d.Customer = r.Customer.Or(d.Customer)
 	d.ShippingAddress = r.ShippingAddress.Or(d.ShippingAddress)
 	if r.Billing.Value != nil {
 		return d.WithBilling(*r.Billing.Value)
 	}
 	if r.Billing.Set {
-		d.Billing = Billing{}
+		d.Billing = party.Billing{}
 	}
 	return d
 }

@@ -10,6 +10,8 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 )
 
@@ -24,9 +26,9 @@ type life struct {
 // basket places 2 MOKA at 29.90 (22%) and 3 BOOK at 13.33 (4%), with 10% off and shipping of 6.90. With VAT included, that is 96.71.
 func basket(t *testing.T, pricesIncludeVAT bool) *life {
 	t.Helper()
-	settings := orders.Settings{
+	settings := merchant.Settings{
 		Currency: "EUR", PricesIncludeVAT: pricesIncludeVAT, TimeZone: "Europe/Rome", Seller: Seller(),
-		Invoicing: orders.Invoicing{BySemel: true}, Holds: orders.Holds{BankTransfer: 72},
+		Invoicing: merchant.Invoicing{BySemel: true}, Holds: merchant.Holds{BankTransfer: 72},
 	}
 	lines := []orders.Line{
 		{ID: "moka", SKU: "MOKA", Name: "Moka", Quantity: 2, UnitPrice: 29_90, VATRate: 22_00, TookStock: true},
@@ -34,11 +36,11 @@ func basket(t *testing.T, pricesIncludeVAT bool) *life {
 	}
 	coupon, shipping := catalogue.Coupon{Code: "TEN", Percent: 10_00}, Post(6_90)
 	bill := Must(orders.Price(settings, orders.Purchase{Lines: lines, Country: tax.Italy, Coupon: &coupon, Shipping: &shipping}))
-	details := Details().WithBilling(orders.Billing{Name: "Cliente Srl", VATID: "01234567897"})
+	details := Details().WithBilling(party.Billing{Name: "Cliente Srl", VATID: "01234567897"})
 	now := new(Clock).Now()
 	order := orders.Order{
 		ID: "order", Version: 1, Bill: bill, Details: details, Status: orders.Open, FulfillmentStatus: orders.Unfulfilled,
-		PaymentMethod: orders.BankTransfer, CreatedAt: now, HoldUntil: now.Add(72 * time.Hour),
+		PaymentMethod: merchant.BankTransfer, CreatedAt: now, HoldUntil: now.Add(72 * time.Hour),
 	}
 	facts := orders.Facts{
 		Settings: settings, Now: now, Coupon: &coupon, Stock: map[string]int64{"MOKA": 0, "BOOK": 0}, NextInvoice: 1, NextCreditNote: 1,

@@ -8,6 +8,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/party"
 )
 
 // handedOver is a basket with one destination, named ERP.
@@ -66,7 +67,7 @@ func TestAReopeningWarnsOfACancellationMadeByHand(t *testing.T) {
 
 func TestACorrectionThatIsNotSentRaisesAnAlertUntilItIs(t *testing.T) {
 	t.Parallel()
-	correct := orders.Correction{Customer: check.Some(orders.Customer{Name: "Mended", Email: "buyer@example.com"})}
+	correct := orders.Correction{Customer: check.Some(party.Customer{Name: "Mended", Email: "buyer@example.com"})}
 	hears := orders.Handover{MayHaveArrived: true, Events: []orders.EventType{orders.OrderUpdated}}
 	Equal(t, "it hears of corrections", handedOver(t, hears).do(correct).alerts(), "")
 	Equal(t, "it never got the order", handedOver(t, orders.Handover{}).do(correct).alerts(), "")

@@ -2,8 +2,6 @@ package orders
 
 import (
 	"time"
-
-	"semel/orders/check"
 )
 
 // CancelsAt returns when the order is cancelled unless something is paid, or the zero time.
@@ -23,7 +21,7 @@ func (c *change) refreshHold() {
 	case o.Due() <= 0 || o.FulfillmentStatus != Unfulfilled || o.InvoiceNumber != "":
 		o.HoldUntil = time.Time{}
 	case lostItsMoney || before.Due() <= 0:
-		o.HoldUntil = c.facts.Settings.Holds.until(o.PaymentMethod, c.facts.Now)
+		o.HoldUntil = c.facts.Settings.Holds.Until(o.PaymentMethod, c.facts.Now)
 	}
 }
 
@@ -44,23 +42,4 @@ func (EndHold) apply(c *change) error {
 	o.HoldUntil = time.Time{}
 	c.emit(Entry{Type: OrderPaymentOverdue})
 	return nil
-}
-
-// Holds are the hours for which an unpaid order keeps its stock, by its method. 0 is for good.
-type Holds struct{ BankTransfer, Card, OnDelivery int64 }
-
-// until returns the zero time for a hold that never ends.
-func (h Holds) until(method PaymentMethod, from time.Time) time.Time {
-	hours := map[PaymentMethod]int64{BankTransfer: h.BankTransfer, Card: h.Card, OnDelivery: h.OnDelivery}[method]
-	if hours == 0 {
-		return time.Time{}
-	}
-	return from.Add(time.Duration(hours) * time.Hour)
-}
-
-func (h Holds) check() (invalid check.Invalid) {
-	invalid.Between("bank_transfer", h.BankTransfer, 0, check.MaxHoldHours)
-	invalid.Between("card", h.Card, 0, check.MaxHoldHours)
-	invalid.Between("on_delivery", h.OnDelivery, 0, check.MaxHoldHours)
-	return invalid
 }

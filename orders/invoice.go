@@ -8,25 +8,10 @@ import (
 	"time"
 
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 )
-
-// Invoicing says who invoices, and how Semel does if it is the one.
-type Invoicing struct {
-	BySemel   bool
-	OnPayment bool   // for orders that ask for an invoice
-	ZeroVAT   string // Italy's reason for a rate of 0, such as "N4"
-}
-
-// ZeroVATReasons returns those of FatturaPA's that can apply to a sale of goods.
-func ZeroVATReasons() []string { return strings.Fields("N2.2 N3.1 N3.2 N4") }
-
-func (i Invoicing) check() (invalid check.Invalid) {
-	if i.ZeroVAT != "" && !slices.Contains(ZeroVATReasons(), i.ZeroVAT) {
-		invalid.Add("zero_vat", fmt.Sprintf("must be one of %v", ZeroVATReasons()))
-	}
-	return invalid
-}
 
 // InvoiceKind tells an invoice from a credit note. Each kind has a series of its own.
 type InvoiceKind string
@@ -51,8 +36,8 @@ type Invoice struct {
 	OrderNumber int64
 	Language    string
 
-	Seller Seller
-	Buyer  Billing // with its address
+	Seller party.Seller
+	Buyer  party.Billing // with its address
 
 	Electronic bool   // it has a FatturaPA form
 	ZeroVAT    string // why a rate is 0, in that form
@@ -117,19 +102,19 @@ func (IssueInvoice) apply(c *change) error {
 	return nil
 }
 
-func (o Order) draftInvoice(settings Settings) Invoice {
+func (o Order) draftInvoice(settings merchant.Settings) Invoice {
 	invoice := Invoice{
 		Bill: o.Bill, Kind: KindInvoice, OrderID: o.ID, OrderNumber: o.Number, Language: o.Language,
 		Seller: settings.Seller, Buyer: o.Billing, ZeroVAT: settings.Invoicing.ZeroVAT,
 	}
 	if !o.Billing.Wanted() {
-		invoice.Buyer = o.WithBilling(Billing{Name: o.Customer.Name}).Billing
+		invoice.Buyer = o.WithBilling(party.Billing{Name: o.Customer.Name}).Billing
 	}
 	invoice.Buyer.Address = o.BillingAddress()
 	if o.NoVATNote != "" {
 		invoice.ZeroVAT = flatRateReason
 	}
-	if o.PaymentMethod == BankTransfer && o.Due() > 0 {
+	if o.PaymentMethod == merchant.BankTransfer && o.Due() > 0 {
 		invoice.IBAN = settings.Payments.IBAN
 		invoice.BIC = settings.Payments.BIC
 	}
@@ -138,9 +123,9 @@ func (o Order) draftInvoice(settings Settings) Invoice {
 	return invoice
 }
 
-func (o Order) checkInvoiceable(draft Invoice, settings Settings) error {
+func (o Order) checkInvoiceable(draft Invoice, settings merchant.Settings) error {
 	buyer := draft.Buyer
-	lacksItalianData := buyer.VATID+buyer.TaxCode == "" || buyer.Address.checkPostalCode() != nil
+	lacksItalianData := buyer.VATID+buyer.TaxCode == "" || buyer.Address.CheckPostalCode() != nil
 	hasZeroRate := slices.ContainsFunc(o.VAT, func(vat tax.VAT) bool { return vat.Rate == 0 })
 	switch {
 	case o.InvoiceNumber != "":

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"semel/orders/merchant"
+	"semel/orders/party"
+
 	"github.com/google/uuid"
 )
 
@@ -29,7 +32,7 @@ type Origin struct {
 
 // Order is what a buyer has bought. It keeps its own copy of names, prices and addresses, and its sums follow from its records.
 type Order struct {
-	Details
+	party.Details
 	Origin
 	Bill
 
@@ -38,7 +41,7 @@ type Order struct {
 	Version           int64  // the sequence of its last event
 	Key               string // the idempotency key of the click or API call
 	PageToken         string // whoever knows it may see the order's page
-	PaymentMethod     PaymentMethod
+	PaymentMethod     merchant.PaymentMethod
 	TermsVersion      string
 	WithdrawalVersion string // of the withdrawal page
 	Language          string // of the checkout; empty if there was none

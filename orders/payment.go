@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"semel/orders/check"
+	"semel/orders/merchant"
 )
 
 // clockSlack is by how much a caller's clock may be ahead of the shop's.
@@ -156,4 +157,9 @@ func (v VoidPayment) apply(c *change) error {
 	payment.VoidReason = o.unlessErased(v.Reason)
 	c.emit(Entry{Type: OrderPaymentVoided, Payment: new(*payment)})
 	return nil
+}
+
+// AwaitsTransfer reports whether the buyer is to be shown the bank details.
+func (o Order) AwaitsTransfer(p merchant.Payments) bool {
+	return o.PaymentMethod == merchant.BankTransfer && o.Status != Cancelled && o.Due() > 0 && p.IBAN != ""
 }

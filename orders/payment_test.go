@@ -8,6 +8,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/party"
 )
 
 func (l *life) voidFirst() orders.VoidPayment {
@@ -117,7 +118,7 @@ func TestAnAutomaticInvoiceThatIsRefusedRaisesAnAlert(t *testing.T) {
 	t.Parallel()
 	l := basket(t, true)
 	l.facts.Settings.Invoicing.OnPayment = true
-	l.facts.Settings.Seller = orders.Seller{}
+	l.facts.Settings.Seller = party.Seller{}
 	Equal(t, "events", l.do(pay(96_71)).events(), "paid alert_raised")
 	Equal(t, "alerts", l.order.Alerts, []orders.Alert{{Kind: orders.AlertInvoiceFailed, Detail: string(check.SellerMissing)}})
 	l.facts.Settings.Seller = Seller()

@@ -6,6 +6,8 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/legal"
+	"semel/orders/merchant"
+	"semel/orders/party"
 )
 
 // Item asks for a quantity of a variant.
@@ -23,7 +25,7 @@ func (i Item) Check() (invalid check.Invalid) {
 
 // Draft asks for an order. It names no prices: those are the shop's to set.
 type Draft struct {
-	Details
+	party.Details
 	Origin
 	Choices
 
@@ -37,7 +39,7 @@ type Draft struct {
 // Choices say how an order is to be shipped and paid. Each may be empty.
 type Choices struct {
 	ShippingMethod string
-	PaymentMethod  PaymentMethod
+	PaymentMethod  merchant.PaymentMethod
 	Coupon         string
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/money"
 	"semel/orders/tax"
 )
@@ -73,7 +74,7 @@ type Purchase struct {
 
 // Price makes a bill. It serves cart, review and order alike, so that they
 // cannot disagree. VAT is rounded once per rate, never per line.
-func Price(settings Settings, p Purchase) (bill Bill, err error) {
+func Price(settings merchant.Settings, p Purchase) (bill Bill, err error) {
 	bill = Bill{
 		Currency:         settings.Currency,
 		PricesIncludeVAT: settings.PricesIncludeVAT,
@@ -137,7 +138,7 @@ func (b *Bill) addVAT() {
 
 // PricingFacts are the shop's prices and terms, at one moment, for the things that a draft or a cart names.
 type PricingFacts struct {
-	Settings Settings
+	Settings merchant.Settings
 	Offers   map[string]catalogue.Offer // those on sale
 	Methods  []catalogue.ShippingMethod
 	Coupon   *catalogue.Coupon // nil if there is none of that code
@@ -177,7 +178,7 @@ func (f PricingFacts) PriceDraft(draft Draft) (Bill, error) {
 			return Bill{}, &check.Refusal{Code: check.UnknownCoupon, Detail: fmt.Sprintf("There is no coupon %q.", draft.Coupon)}
 		}
 	}
-	if err := f.Settings.checkOffers(draft.PaymentMethod); err != nil {
+	if err := f.Settings.CheckOffers(draft.PaymentMethod); err != nil {
 		return Bill{}, err
 	}
 	return Price(f.Settings, p)

@@ -12,13 +12,14 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 )
 
 func TestVATIsRoundedOncePerRate(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		settings orders.Settings
+		settings merchant.Settings
 		lines    []orders.Line
 		vat      []tax.VAT
 		total    int64
@@ -50,7 +51,7 @@ var lines = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) orders.Line {
 func TestEveryBillIsWithinHalfACentOfTheExactOne(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		settings := rapid.SampledFrom([]orders.Settings{gross, net}).Draw(t, "settings")
+		settings := rapid.SampledFrom([]merchant.Settings{gross, net}).Draw(t, "settings")
 		bill := Must(orders.Price(settings, orders.Purchase{Lines: lines.Draw(t, "lines")}))
 		listed := map[tax.Rate]int64{}
 		for _, l := range bill.Lines {
@@ -79,7 +80,7 @@ func TestEveryBillIsWithinHalfACentOfTheExactOne(t *testing.T) {
 func TestThePartsOfABillAddUpToItsTotal(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		settings := rapid.SampledFrom([]orders.Settings{gross, net}).Draw(t, "settings")
+		settings := rapid.SampledFrom([]merchant.Settings{gross, net}).Draw(t, "settings")
 		settings.DestinationRates = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00, 4_00: 7_00, 5_50: 7_00}}
 		settings.NoVATNote = rapid.SampledFrom([]string{"", "", "", "No VAT"}).Draw(t, "note")
 		amount := rapid.Int64Range(0, check.MaxPrice)

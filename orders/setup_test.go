@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"semel/orders"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 )
 
@@ -18,8 +18,8 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	gross = orders.Settings{Currency: "EUR", PricesIncludeVAT: true}
-	net   = orders.Settings{Currency: "EUR"}
+	gross = merchant.Settings{Currency: "EUR", PricesIncludeVAT: true}
+	net   = merchant.Settings{Currency: "EUR"}
 )
 
 func vatOf(rate tax.Rate, net, vat int64) tax.VAT {

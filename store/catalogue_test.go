@@ -9,6 +9,7 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/store/cataloguedb"
 	"semel/store/orderdb"
 	"semel/store/settingsdb"
@@ -110,7 +111,7 @@ func TestACouponsLimitHoldsInARace(t *testing.T) {
 func TestTheCurrencyIsFixedByWhatUsesIt(t *testing.T) {
 	s := setup(t)
 	change := func(code string) check.Code {
-		return refusalOf(s, settingsdb.EditSettings(orders.SettingsEdit{Currency: check.Some(code)}))
+		return refusalOf(s, settingsdb.EditSettings(merchant.SettingsEdit{Currency: check.Some(code)}))
 	}
 	Equal(t, "to one without decimals", change("JPY"), check.CurrencyInUse)
 	Equal(t, "to one with as many", change("PLN"), "")

@@ -16,6 +16,8 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/store/cataloguedb"
 	"semel/store/integrationdb"
@@ -59,7 +61,7 @@ func newTrader(t *testing.T, seed uint64) *trader {
 	tr := &trader{shop: setup(t), random: rand.New(rand.NewPCG(seed, 11)), accepted: map[string]int{}}
 	edit := OpenForOrders()
 	edit.PricesIncludeVAT = check.Some(seed%2 == 0)
-	edit.Invoicing = check.Some(orders.Invoicing{BySemel: true, OnPayment: seed%4 < 2})
+	edit.Invoicing = check.Some(merchant.Invoicing{BySemel: true, OnPayment: seed%4 < 2})
 	must(tr.shop, settingsdb.EditSettings(edit))
 	must(tr.shop, integrationdb.SaveStripeAccount(integration.StripeAccount{SecretKey: "sk_test_1", WebhookSecret: "whsec_1"}, true))
 	for _, goods := range randomGoods {
@@ -77,10 +79,10 @@ func newTrader(t *testing.T, seed uint64) *trader {
 func (tr *trader) place() {
 	draft := Draft("", 0)
 	draft.Items = nil
-	draft.Details = draft.WithBilling(orders.Billing{Name: "Cliente Srl", VATID: "01234567897"})
+	draft.Details = draft.WithBilling(party.Billing{Name: "Cliente Srl", VATID: "01234567897"})
 	draft.Choices = orders.Choices{
 		ShippingMethod: pick(tr.random, "", "courier"), Coupon: pick(tr.random, "", "TEN"),
-		PaymentMethod: pick(tr.random, orders.Card, orders.BankTransfer),
+		PaymentMethod: pick(tr.random, merchant.Card, merchant.BankTransfer),
 	}
 	held := map[string]int64{}
 	for _, i := range tr.random.Perm(len(randomGoods))[:1+tr.random.IntN(len(randomGoods))] {

@@ -9,6 +9,8 @@ import (
 	"semel/orders/access"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/store/accessdb"
 	"semel/store/cataloguedb"
@@ -26,7 +28,7 @@ func (s *shop) orderCart(visitor string) {
 	cart := must(s, orderdb.AddToCart(visitor, orders.Item{SKU: "MUG", Quantity: 1}))
 	must(s, settingsdb.EditSettings(OpenForOrders()))
 	must(s, settingsdb.SaveShippingMethod(Post(0)))
-	choices := orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer}
+	choices := orders.Choices{ShippingMethod: "post", PaymentMethod: merchant.BankTransfer}
 	cart = must(s, orderdb.SetCartDetails(visitor, cart.ID, Details(), choices))
 	must(s, orderdb.ConfirmCart(visitor, cart.ID, Must(s.Review(s.t.Context(), cart, "en")).Digest(), "en"))
 }
@@ -40,8 +42,8 @@ func TestAnOrderIsReadBackAsItWasPlaced(t *testing.T) {
 	draft := Draft("OIL", 3)
 	draft.Items = append(draft.Items, orders.Item{SKU: "MUG", Quantity: 4})
 	draft.Origin = orders.Origin{ClientID: s.addClient(), ExternalRef: "PO-7"}
-	draft.Details = draft.WithBilling(orders.Billing{Name: "Esempio", VATID: "12345678903", Address: Seller().Address})
-	draft.Choices = orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"}
+	draft.Details = draft.WithBilling(party.Billing{Name: "Esempio", VATID: "12345678903", Address: Seller().Address})
+	draft.Choices = orders.Choices{ShippingMethod: "post", PaymentMethod: merchant.BankTransfer, Coupon: "TEN"}
 	must(s, settingsdb.EditSettings(OpenForOrders()))
 	must(s, settingsdb.SaveShippingMethod(Post(6_90)))
 	must(s, cataloguedb.SaveCoupon(catalogue.Coupon{Code: "TEN", Percent: 10_00}))

@@ -12,6 +12,7 @@ import (
 	"semel/orders"
 	"semel/orders/calendar"
 	"semel/orders/check"
+	"semel/orders/party"
 	"semel/store/orderdb"
 )
 
@@ -39,8 +40,8 @@ func TestTheIndexesFindWhatReadingEveryOrderWould(t *testing.T) {
 	s.restock(1000)
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	const email = "a@example.com"
-	customer := func() orders.Customer {
-		return orders.Customer{Name: pick("Anna", "Li", "Niccolò", "李") + " " + pick("Rossi", "Rossini", `D"Or`, "Sirois"), Email: email}
+	customer := func() party.Customer {
+		return party.Customer{Name: pick("Anna", "Li", "Niccolò", "李") + " " + pick("Rossi", "Rossini", `D"Or`, "Sirois"), Email: email}
 	}
 	var ids []string
 	for i := range 120 {

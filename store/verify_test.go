@@ -8,6 +8,8 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/store/backup"
 	"semel/store/integrationdb"
 	"semel/store/internal/sqlite"
@@ -18,12 +20,12 @@ import (
 // trade leaves two orders that are paid and invoiced, the first of them partly refunded.
 func (s *shop) trade() {
 	edit := OpenForOrders()
-	edit.Invoicing = check.Some(orders.Invoicing{BySemel: true, OnPayment: true})
+	edit.Invoicing = check.Some(merchant.Invoicing{BySemel: true, OnPayment: true})
 	must(s, settingsdb.EditSettings(edit))
 	must(s, integrationdb.AddDestination(orders.NewID(), Webhook("http://127.0.0.1:1/")))
 	for i := range 2 {
 		draft := Draft("MUG", 2)
-		draft.Details = draft.WithBilling(orders.Billing{Name: "Cliente Srl", VATID: "01234567897"})
+		draft.Details = draft.WithBilling(party.Billing{Name: "Cliente Srl", VATID: "01234567897"})
 		id := must(s, orderdb.PlaceOrder(draft)).ID
 		must(s, orderdb.Act(id, orders.RecordPayment{Amount: 9_80}))
 		if i == 0 {

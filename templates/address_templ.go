@@ -9,10 +9,10 @@ package templates
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "semel/orders"
+import "semel/orders/party"
 
 // Addressee shows whom an order is for, and whom its invoice is for if one is wanted.
-func Addressee(f Frame, details orders.Details) templ.Component {
+func Addressee(f Frame, details party.Details) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -140,7 +140,7 @@ func Addressee(f Frame, details orders.Details) templ.Component {
 	})
 }
 
-func postal(f Frame, name string, address orders.Address) templ.Component {
+func postal(f Frame, name string, address party.Address) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -218,7 +218,7 @@ func postal(f Frame, name string, address orders.Address) templ.Component {
 }
 
 // Town is the line of an address that has the postal code.
-func Town(address orders.Address) string {
+func Town(address party.Address) string {
 	if address.Province == "" {
 		return address.PostalCode + " " + address.City
 	}

@@ -4,9 +4,9 @@ import (
 	"net/url"
 	"strings"
 
-	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/checkout"
+	"semel/orders/party"
 )
 
 // The names of the details form's checkboxes, and the prefix of its billing fields.
@@ -24,7 +24,7 @@ type DetailsForm struct {
 }
 
 // DetailsValues fills a form with details that were stored.
-func DetailsValues(d orders.Details) url.Values {
+func DetailsValues(d party.Details) url.Values {
 	b := d.Billing
 	values := url.Values{
 		"name":                 {d.Customer.Name},
@@ -40,12 +40,12 @@ func DetailsValues(d orders.Details) url.Values {
 	if b.Wanted() {
 		values.Set(InvoiceField, "true")
 	}
-	if b.Address != (orders.Address{}) {
+	if b.Address != (party.Address{}) {
 		values.Set(OtherAddressField, "true")
 	} else {
 		b.Address.Country = d.ShippingAddress.Country
 	}
-	for prefix, a := range map[string]orders.Address{"": d.ShippingAddress, BillingPrefix: b.Address} {
+	for prefix, a := range map[string]party.Address{"": d.ShippingAddress, BillingPrefix: b.Address} {
 		values.Set(prefix+"line1", a.Line1)
 		values.Set(prefix+"postal_code", a.PostalCode)
 		values.Set(prefix+"city", a.City)

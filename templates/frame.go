@@ -8,11 +8,11 @@ import (
 
 	"github.com/a-h/templ"
 
-	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/checkout"
 	"semel/orders/legal"
+	"semel/orders/merchant"
 	"semel/templates/locale"
 )
 
@@ -26,7 +26,7 @@ type Banner func(*locale.Locale) templ.Component
 type Frame struct {
 	*locale.Locale
 
-	Shop       orders.Settings
+	Shop       merchant.Settings
 	Now        time.Time
 	Origin     string // the scheme and host by which the visitor came
 	Search     string

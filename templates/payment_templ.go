@@ -165,7 +165,7 @@ func transferDetails(f Frame, order orders.Order) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if code := f.Shop.Payments.TransferCode(order, f.OrderName(order.Number)); code != "" {
+		if code := f.Shop.Payments.TransferCode(order.Due(), order.Currency, f.OrderName(order.Number)); code != "" {
 			templ_7745c5c3_Err = QRCode(code, f.T("order.code"), f.T("order.scan")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

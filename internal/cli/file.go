@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"semel/orders"
 	"semel/orders/calendar"
+	"semel/orders/merchant"
 	"semel/orders/sheet"
 )
 
@@ -30,7 +30,7 @@ func checkDecimal(mark string) error {
 }
 
 // parsePeriod reads --from and --to as days of the shop's calendar.
-func parsePeriod(from, to string, settings orders.Settings) (calendar.Period, error) {
+func parsePeriod(from, to string, settings merchant.Settings) (calendar.Period, error) {
 	zone, err := settings.Zone()
 	if err != nil {
 		return calendar.Period{}, err

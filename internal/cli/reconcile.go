@@ -13,6 +13,7 @@ import (
 	"semel/internal/server"
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/orders/merchant"
 	"semel/orders/sheet"
 	"semel/store"
 	"semel/store/cataloguedb"
@@ -144,7 +145,9 @@ func (c reconcileCommand) choose(ctx context.Context, db *store.Store, process P
 }
 
 // upload checks the export before storing it, so that a mistyped flag leaves no failed run behind.
-func (c reconcileCommand) upload(ctx context.Context, db *store.Store, settings orders.Settings, request *integrationdb.RunRequest) error {
+func (c reconcileCommand) upload(
+	ctx context.Context, db *store.Store, settings merchant.Settings, request *integrationdb.RunRequest,
+) error {
 	period, err := parsePeriod(c.From, c.To, settings)
 	if err != nil {
 		return err

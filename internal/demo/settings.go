@@ -4,9 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/store"
 	"semel/store/cataloguedb"
@@ -14,14 +15,14 @@ import (
 )
 
 // The seller is made up. Its VAT number and IBAN are the usual examples.
-var settings = orders.SettingsEdit{
+var settings = merchant.SettingsEdit{
 	Name: check.Some("Bottega Semel"), Tagline: check.Some("Caffè e dispensa, dall’Italia"), PricesIncludeVAT: check.Some(true),
-	Seller: check.Some(orders.Seller{
+	Seller: check.Some(party.Seller{
 		Name: "Bottega Semel (demo)", Email: "bottega@example.com", VATID: "IT12345678903", Registration: "REA RM-0000000",
-		Address: orders.Address{Line1: "Via dell’Esempio 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: tax.Italy},
+		Address: party.Address{Line1: "Via dell’Esempio 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: tax.Italy},
 	}),
-	Payments:  check.Some(orders.Payments{IBAN: "IT60X0542811101000000123456", AccountHolder: "Bottega Semel (demo)", OnDelivery: true}),
-	Invoicing: check.Some(orders.Invoicing{BySemel: true, OnPayment: true}),
+	Payments:  check.Some(merchant.Payments{IBAN: "IT60X0542811101000000123456", AccountHolder: "Bottega Semel (demo)", OnDelivery: true}),
+	Invoicing: check.Some(merchant.Invoicing{BySemel: true, OnPayment: true}),
 }
 
 var shippingMethods = []catalogue.ShippingMethod{

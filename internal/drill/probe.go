@@ -12,6 +12,8 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/integration"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/wire"
 	"semel/sync/webhook"
 )
@@ -83,9 +85,9 @@ func (p Probe) Run(ctx context.Context) (Report, error) {
 
 func (r *probeRun) event(number int64) (orders.Event, error) {
 	draft := orders.Draft{
-		Details: orders.Details{
-			Customer:        orders.Customer{Name: "Semel Drill", Email: "drill@example.com"},
-			ShippingAddress: orders.Address{Line1: "Via Roma 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: "IT"},
+		Details: party.Details{
+			Customer:        party.Customer{Name: "Semel Drill", Email: "drill@example.com"},
+			ShippingAddress: party.Address{Line1: "Via Roma 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: "IT"},
 		},
 		Items: []orders.Item{{SKU: r.SKU, Quantity: 1}},
 	}
@@ -102,7 +104,7 @@ func (r *probeRun) event(number int64) (orders.Event, error) {
 	return outcome.Events[0], nil
 }
 
-var drillSettings = orders.Settings{Currency: "EUR", PricesIncludeVAT: true}
+var drillSettings = merchant.Settings{Currency: "EUR", PricesIncludeVAT: true}
 
 func (r *probeRun) send(ctx context.Context, event orders.Event) integration.Result {
 	body, _ := json.Marshal(wire.NewEvent(event)) // An event holds only text, numbers and times.

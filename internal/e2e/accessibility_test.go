@@ -13,9 +13,9 @@ import (
 
 	"semel/internal/shoptest"
 	. "semel/internal/testkit"
-	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/photo"
 	"semel/store/cataloguedb"
 	"semel/store/settingsdb"
@@ -98,7 +98,7 @@ func furnished(t *testing.T) *shoptest.Shop {
 	picture := Must(photo.Prepare(PNG(60, 40, color.Black)))
 	shoptest.Change(s, cataloguedb.AddPhotos("demo-moka", picture, picture))
 	shoptest.Change(s, cataloguedb.SetLogo(&picture))
-	shoptest.Change(s, settingsdb.EditSettings(orders.SettingsEdit{Accent: check.Some("#ffd400")}))
+	shoptest.Change(s, settingsdb.EditSettings(merchant.SettingsEdit{Accent: check.Some("#ffd400")}))
 	onSale := catalogue.VariantEdit{SKU: "demo-moka-3", Sale: check.Some(&catalogue.SalePrice{Price: 19_00})}
 	shoptest.Change(s, cataloguedb.EditVariant(onSale))
 	many := Product("SHOE", 50_00, 1)
@@ -178,7 +178,7 @@ func TestTheAdminIsAccessible(t *testing.T) {
 		a.click(`form[enctype] button`)
 		a.checkOnceItSays(upload[2])
 	}
-	shoptest.Change(s, settingsdb.EditSettings(orders.SettingsEdit{Payments: check.Some(orders.Payments{})}))
+	shoptest.Change(s, settingsdb.EditSettings(merchant.SettingsEdit{Payments: check.Some(merchant.Payments{})}))
 	a.do(chromedp.Navigate(s.URL + "/admin"))
 	a.checkOnceItSays("cannot sell yet")
 }

@@ -85,7 +85,8 @@ func (s *siege) wantTheOwnerTold(books Books) {
 		select id from orders o where exists (select 1 from events where order_number = o.number and type = 'order.updated')
 			and status != 'cancelled' order by id`)
 	alerted := func(kind string) []string {
-		return books.Column(`select id from orders join order_alerts on order_number = number where kind = ? and detail = 'ERP' order by id`, kind)
+		return books.Column(`select id from orders join order_alerts on order_number = number where kind = ? and detail = 'ERP' order by id`,
+			kind)
 	}
 	slices.Sort(s.cancelled)
 	Equal(t, "some orders were cancelled, and some corrected", len(s.cancelled) > 0 && len(stillCorrected) > 0, true)

@@ -11,6 +11,7 @@ import (
 
 	"semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/merchant"
 	"semel/orders/wire"
 )
 
@@ -122,7 +123,7 @@ func (c Client) Reconcile(t testing.TB, destinationID string) wire.Reconciliatio
 // OpenCheckout gives a shop a seller, free shipping and payment on delivery.
 func (c Client) OpenCheckout(t testing.TB) {
 	t.Helper()
-	seller := testkit.Must(json.Marshal(wire.NewSettings(orders.Settings{Seller: testkit.Seller()}).Seller))
+	seller := testkit.Must(json.Marshal(wire.NewSettings(merchant.Settings{Seller: testkit.Seller()}).Seller))
 	Decode[wire.Settings](t, c.Do("PATCH /settings", fmt.Sprintf(`{"seller": %s, "payments": {"on_delivery": true}}`, seller)), http.StatusOK)
 	Decode[wire.ShippingMethod](t, c.Do("PUT /shipping-methods/post", `{"name": "Post", "price": 0, "countries": ["IT"]}`), http.StatusCreated)
 }

@@ -17,6 +17,7 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/orders/merchant"
 	"semel/orders/wire"
 	"semel/store/integrationdb"
 	"semel/store/settingsdb"
@@ -72,7 +73,7 @@ func (s *Shop) TakeCards() {
 
 // Invoice makes Semel the one who invoices.
 func (s *Shop) Invoice(onPayment bool) {
-	Change(s, settingsdb.EditSettings(orders.SettingsEdit{Invoicing: check.Some(orders.Invoicing{BySemel: true, OnPayment: onPayment})}))
+	Change(s, settingsdb.EditSettings(merchant.SettingsEdit{Invoicing: check.Some(merchant.Invoicing{BySemel: true, OnPayment: onPayment})}))
 }
 
 // PagePath is the address of an order's page.

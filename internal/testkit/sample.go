@@ -12,14 +12,16 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 )
 
 // Details returns a buyer in Rome.
-func Details() orders.Details {
-	return orders.Details{
-		Customer:        orders.Customer{Name: "Test Buyer", Email: "buyer@example.com"},
-		ShippingAddress: orders.Address{Line1: "Via Roma 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: "IT"},
+func Details() party.Details {
+	return party.Details{
+		Customer:        party.Customer{Name: "Test Buyer", Email: "buyer@example.com"},
+		ShippingAddress: party.Address{Line1: "Via Roma 1", PostalCode: "00184", City: "Roma", Province: "RM", Country: "IT"},
 	}
 }
 
@@ -42,10 +44,10 @@ func Webhook(url string) integration.DestinationEdit {
 }
 
 // Seller returns a business in Turin.
-func Seller() orders.Seller {
-	return orders.Seller{
+func Seller() party.Seller {
+	return party.Seller{
 		Name: "Esempio Srl", Email: "shop@example.com", VATID: "IT12345678903",
-		Address: orders.Address{Line1: "Via Po 2", PostalCode: "10124", City: "Torino", Province: "TO", Country: "IT"},
+		Address: party.Address{Line1: "Via Po 2", PostalCode: "10124", City: "Torino", Province: "TO", Country: "IT"},
 	}
 }
 
@@ -53,8 +55,9 @@ func Seller() orders.Seller {
 const IBAN = "IT60X0542811101000000123456"
 
 // OpenForOrders are the settings that the checkout needs, beside a shipping method.
-func OpenForOrders() orders.SettingsEdit {
-	return orders.SettingsEdit{Seller: check.Some(Seller()), Payments: check.Some(orders.Payments{IBAN: IBAN, AccountHolder: "Esempio Srl"})}
+func OpenForOrders() merchant.SettingsEdit {
+	payments := merchant.Payments{IBAN: IBAN, AccountHolder: "Esempio Srl"}
+	return merchant.SettingsEdit{Seller: check.Some(Seller()), Payments: check.Some(payments)}
 }
 
 // Post is a shipping method for the whole European Union.

@@ -7,6 +7,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/party"
 )
 
 // Cart is what a visitor means to buy. It holds no stock and no prices: both
@@ -16,7 +17,7 @@ type Cart struct {
 
 	ID      string
 	Items   []orders.Item
-	Details *orders.Details // nil until the buyer has entered them
+	Details *party.Details // nil until the buyer has entered them
 
 	// OrderPageToken is set once the cart has become an order. It never changes after that.
 	OrderPageToken string

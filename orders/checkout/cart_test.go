@@ -10,6 +10,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/checkout"
 	"semel/orders/legal"
+	"semel/orders/merchant"
 )
 
 func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
@@ -17,7 +18,7 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 	type shop struct {
 		cart     checkout.Cart
 		mug      catalogue.Offer
-		settings orders.Settings
+		settings merchant.Settings
 		post     catalogue.ShippingMethod
 		coupon   catalogue.Coupon
 		pages    legal.Contract
@@ -26,10 +27,10 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 		s := shop{
 			cart: checkout.Cart{
 				ID: "cart", Items: []orders.Item{{SKU: "MUG", Quantity: 2}}, Details: new(Details()),
-				Choices: orders.Choices{ShippingMethod: "post", PaymentMethod: orders.BankTransfer, Coupon: "TEN"},
+				Choices: orders.Choices{ShippingMethod: "post", PaymentMethod: merchant.BankTransfer, Coupon: "TEN"},
 			},
 			mug:      Offers()["MUG"],
-			settings: OpenForOrders().Apply(orders.DefaultSettings()),
+			settings: OpenForOrders().Apply(merchant.DefaultSettings()),
 			post:     Post(5_00),
 			coupon:   catalogue.Coupon{Code: "TEN", Percent: 10_00},
 			pages:    legal.Contract{Terms: legal.Page{Text: "Terms"}, Withdrawal: legal.Page{Text: "Withdrawal"}},
@@ -61,7 +62,7 @@ func TestAReviewIsConfirmedOnlyAsItWasShown(t *testing.T) {
 		"net prices":                      func(s *shop) { s.settings.PricesIncludeVAT = false },
 		"shipping":                        func(s *shop) { s.post.Price++ },
 		"the country is no longer served": func(s *shop) { s.post.Countries = []string{"DE"} },
-		"another payment":                 func(s *shop) { s.cart.PaymentMethod = orders.OnDelivery },
+		"another payment":                 func(s *shop) { s.cart.PaymentMethod = merchant.OnDelivery },
 		"the payment is withdrawn":        func(s *shop) { s.settings.Payments.IBAN = "" },
 		"the coupon is used up": func(s *shop) {
 			s.coupon.MaxUses = 1

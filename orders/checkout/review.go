@@ -12,6 +12,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/legal"
+	"semel/orders/party"
 )
 
 // Review is a cart at today's prices: all that the buyer is shown before confirming.
@@ -118,7 +119,7 @@ func (r Review) Available() bool {
 // Digest identifies what the review shows. Stock is left out, so that other
 // buyers' orders do not spoil a review that can still be served.
 func (r Review) Digest() string {
-	var details orders.Details
+	var details party.Details
 	if r.Cart.Details != nil {
 		details = *r.Cart.Details
 	}

@@ -11,6 +11,7 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/integration"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 )
 
@@ -47,7 +48,7 @@ func TestERPPricesReachTheBillsTotal(t *testing.T) {
 			Shipping: new(Post(random.Int64N(2) * 6_90)),
 			Coupon:   &catalogue.Coupon{Percent: tax.Rate(random.Int64N(2) * 15_00)},
 		}
-		settings := orders.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}
+		settings := merchant.Settings{Currency: "EUR", PricesIncludeVAT: random.IntN(2) == 0}
 		bill := integration.WithChargesAsLines(Must(orders.Price(settings, purchase)))
 		gap := erpTotal(bill, integration.ERPPrices(bill, nil, integration.EnoughDecimals)) - bill.Total
 		Equal(t, fmt.Sprint("within the tolerance: ", bill), max(gap, -gap) <= integration.Tryton.Tolerance(int64(len(bill.Lines))), true)
@@ -61,7 +62,7 @@ func TestERPPricesReachTheBillsTotal(t *testing.T) {
 func TestERPPricesAreNetUnlessTheTaxIsIncluded(t *testing.T) {
 	t.Parallel()
 	purchase := orders.Purchase{Lines: []orders.Line{Line(4, 4_90, 22_00), Line(1, 0, 22_00)}}
-	bill := Must(orders.Price(orders.Settings{Currency: "EUR", PricesIncludeVAT: true}, purchase))
+	bill := Must(orders.Price(merchant.Settings{Currency: "EUR", PricesIncludeVAT: true}, purchase))
 	Equal(t, "net", integration.ERPPrices(bill, nil, 4), []string{"4.0164", "0.0000"})
 	Equal(t, "gross", integration.ERPPrices(bill, map[tax.Rate]integration.ERPTax{22_00: {Included: true}}, 2), []string{"4.90", "0.00"})
 }

@@ -8,6 +8,7 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/legal"
+	"semel/orders/merchant"
 )
 
 // The services are destinations that Semel itself knows, so that mail and card refunds go through the one outbox.
@@ -158,7 +159,7 @@ func (a MailAccount) Events(to DestinationKind) []orders.EventType {
 type MailFacts struct {
 	orders.Entry
 
-	Settings orders.Settings
+	Settings merchant.Settings
 	Order    orders.Order   // as it is now, so that a corrected address counts
 	Pages    []legal.Page   // that a confirmation holds
 	Invoice  orders.Invoice // that the event issued, if any

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
 	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 )
 
@@ -53,7 +53,7 @@ type Catalogue struct {
 
 	remarks  Problems
 	answers  Answers
-	settings orders.Settings
+	settings merchant.Settings
 	entries  []*entry
 	skuRows  map[string]int
 	rows     int
@@ -98,7 +98,7 @@ func (p place) problem(cause Cause, field Field, value string) *Problem {
 }
 
 // ReadCatalogue reads a price list, or the export of another shop. Faults of the file are returned in Problems, not as an error.
-func ReadCatalogue(content []byte, answers Answers, settings orders.Settings) (*Catalogue, error) {
+func ReadCatalogue(content []byte, answers Answers, settings merchant.Settings) (*Catalogue, error) {
 	c := &Catalogue{answers: answers, settings: settings, skuRows: map[string]int{}, Columns: map[Field]string{}}
 	err := c.load(content)
 	if problem, ok := errors.AsType[*Problem](err); ok {

@@ -12,6 +12,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/catalogue"
+	"semel/orders/merchant"
 	"semel/orders/money"
 	"semel/orders/tax"
 )
@@ -60,7 +61,7 @@ type productRow struct {
 func listCell(items []string) cell { return textCell(strings.Join(items, ", ")) }
 
 // WriteProducts writes a row for each variant, as a price list that imports back unchanged.
-func WriteProducts(w io.Writer, fileType FileType, settings orders.Settings, products iter.Seq2[catalogue.Product, error]) error {
+func WriteProducts(w io.Writer, fileType FileType, settings merchant.Settings, products iter.Seq2[catalogue.Product, error]) error {
 	zone, err := settings.Zone()
 	if err != nil {
 		return err
@@ -142,7 +143,7 @@ func descriptionCell(r productRow) cell {
 }
 
 // WriteOrders writes a row for each order.
-func WriteOrders(w io.Writer, fileType FileType, settings orders.Settings, all iter.Seq2[orders.Order, error]) error {
+func WriteOrders(w io.Writer, fileType FileType, settings merchant.Settings, all iter.Seq2[orders.Order, error]) error {
 	zone, err := settings.Zone()
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/sheet"
 	"semel/orders/tax"
 	"semel/store"
@@ -27,7 +28,7 @@ var awkward = []string{"=1+1", "+39", "-5", "@x", "'=1", "'017", "'Nduja", `="01
 func awkwardShop(t *testing.T, currency string) *shop {
 	t.Helper()
 	s := newShop(t)
-	Must(store.Apply(t.Context(), s.Store, settingsdb.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
+	Must(store.Apply(t.Context(), s.Store, settingsdb.EditSettings(merchant.SettingsEdit{Currency: check.Some(currency)})))
 	for i, text := range awkward {
 		sale := &catalogue.SalePrice{Price: int64(i), During: calendar.Period{Until: s.Now().Add(1500 * time.Millisecond)}}
 		s.save(catalogue.ProductEdit{
@@ -55,7 +56,7 @@ func TestAnExportImportsBackUnchanged(t *testing.T) {
 		for _, fileType := range []sheet.FileType{sheet.CSV, sheet.XLSX} {
 			file, other := s.export(fileType), newShop(t)
 			Equal(t, "effects", s.load(file).Variants, map[sheet.Effect]int{sheet.Unchanged: 2 * len(awkward)})
-			Must(store.Apply(t.Context(), other.Store, settingsdb.EditSettings(orders.SettingsEdit{Currency: check.Some(currency)})))
+			Must(store.Apply(t.Context(), other.Store, settingsdb.EditSettings(merchant.SettingsEdit{Currency: check.Some(currency)})))
 			other.load(file)
 			Equal(t, fmt.Sprint(fileType, " in ", currency, ", in another shop"), other.export(sheet.CSV), s.export(sheet.CSV))
 		}

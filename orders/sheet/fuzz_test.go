@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
-	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/orders/merchant"
 	"semel/orders/sheet"
 	"semel/orders/tax"
 )
@@ -29,7 +29,7 @@ func FuzzCatalogue(f *testing.F) {
 			"variation,S1,Shoe,1,5,S,Size,42,\n",
 		"Handle,Title,Body (HTML),Option1 Name,Option1 Value,Variant SKU,Variant Price\nshoe,Shoe,<b>a</b>,Size,42,S1,5.00\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := sheet.ReadCatalogue([]byte(text), sheet.Answers{VATRate: check.Some[tax.Rate](22_00)}, orders.DefaultSettings())
+		_, err := sheet.ReadCatalogue([]byte(text), sheet.Answers{VATRate: check.Some[tax.Rate](22_00)}, merchant.DefaultSettings())
 		wantOnlyProblems(t, err)
 	})
 }

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	. "semel/internal/testkit"
-	"semel/orders"
 	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/sheet"
 )
 
@@ -178,6 +178,6 @@ func TestWhatIsNotTakenAsItStandsIsRemarkedOn(t *testing.T) {
 func TestAFilePastTheLimitIsRefused(t *testing.T) {
 	t.Parallel()
 	content := "SKU;Nome;Prezzo\n" + strings.Repeat("x\n", sheet.MaxRows+1) + "A;a;1"
-	file := Must(sheet.ReadCatalogue([]byte(content), sheet.Answers{}, orders.DefaultSettings()))
+	file := Must(sheet.ReadCatalogue([]byte(content), sheet.Answers{}, merchant.DefaultSettings()))
 	Equal(t, "problems", placesOf(file.Problems), []string{"too_many_rows 0"})
 }

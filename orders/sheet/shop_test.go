@@ -9,9 +9,9 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	. "semel/internal/testkit"
-	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/sheet"
 	"semel/orders/tax"
 	"semel/store"
@@ -37,7 +37,7 @@ func newShop(t testing.TB) *shop {
 	return s
 }
 
-func (s *shop) settings() orders.Settings { return Must(s.Settings(s.t.Context())) }
+func (s *shop) settings() merchant.Settings { return Must(s.Settings(s.t.Context())) }
 
 func (s *shop) try(content string) (sheet.Plan, error) {
 	file := Must(sheet.ReadCatalogue([]byte(content), s.answers, s.settings()))

@@ -5,10 +5,11 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/merchant"
 )
 
 // WriteTakings writes a row for each day and VAT rate, with invoiced orders in rows of their own.
-func WriteTakings(w io.Writer, fileType FileType, settings orders.Settings, rows []*orders.TakingsRow) error {
+func WriteTakings(w io.Writer, fileType FileType, settings merchant.Settings, rows []*orders.TakingsRow) error {
 	type row = *orders.TakingsRow
 	amount := func(header string, of func(row) int64) column[row] {
 		return column[row]{header, narrow, func(r row) cell { return amountCell(of(r), settings.Currency) }}

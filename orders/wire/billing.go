@@ -1,6 +1,6 @@
 package wire
 
-import "semel/orders"
+import "semel/orders/party"
 
 // Billing is whom an invoice is for.
 type Billing struct {
@@ -20,7 +20,7 @@ type BillingInput struct {
 }
 
 // NewBilling converts billing details, if an invoice is wanted.
-func NewBilling(b orders.Billing) *Billing {
+func NewBilling(b party.Billing) *Billing {
 	if !b.Wanted() {
 		return nil
 	}
@@ -28,14 +28,14 @@ func NewBilling(b orders.Billing) *Billing {
 }
 
 // Billing converts them back.
-func (b *Billing) Billing() orders.Billing {
+func (b *Billing) Billing() party.Billing {
 	if b == nil {
-		return orders.Billing{}
+		return party.Billing{}
 	}
-	return orders.Billing{Name: b.Name, VATID: b.VATID, TaxCode: b.TaxCode, SDICode: b.SDICode, PEC: b.PEC, Address: orders.Address(b.Address)}
+	return party.Billing{Name: b.Name, VATID: b.VATID, TaxCode: b.TaxCode, SDICode: b.SDICode, PEC: b.PEC, Address: party.Address(b.Address)}
 }
 
-func (in BillingInput) billing() orders.Billing {
+func (in BillingInput) billing() party.Billing {
 	in.Billing.Address = Address(in.Address)
 	return in.Billing.Billing()
 }

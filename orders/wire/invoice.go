@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/merchant"
 )
 
 // Invoice is one of Semel's own, or a credit note.
@@ -48,10 +49,10 @@ type InvoicingInput Invoicing
 
 const bySemel = "semel"
 
-func newInvoicing(i orders.Invoicing) Invoicing {
+func newInvoicing(i merchant.Invoicing) Invoicing {
 	return Invoicing{map[bool]string{true: bySemel, false: "erp"}[i.BySemel], i.OnPayment, i.ZeroVAT}
 }
 
-func (i Invoicing) invoicing() orders.Invoicing {
-	return orders.Invoicing{BySemel: i.By == bySemel, OnPayment: i.OnPayment, ZeroVAT: i.ZeroVAT}
+func (i Invoicing) invoicing() merchant.Invoicing {
+	return merchant.Invoicing{BySemel: i.By == bySemel, OnPayment: i.OnPayment, ZeroVAT: i.ZeroVAT}
 }

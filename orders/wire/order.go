@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"semel/orders"
+	"semel/orders/party"
 )
 
 // Customer is who placed an order.
@@ -113,10 +114,10 @@ func (o Order) Bill() orders.Bill {
 }
 
 // Details converts back whom the order is for.
-func (o Order) Details() orders.Details {
-	return orders.Details{
-		Customer:        orders.Customer(o.Customer),
-		ShippingAddress: orders.Address(o.ShippingAddress),
+func (o Order) Details() party.Details {
+	return party.Details{
+		Customer:        party.Customer(o.Customer),
+		ShippingAddress: party.Address(o.ShippingAddress),
 		Billing:         o.Billing.Billing(),
 	}
 }

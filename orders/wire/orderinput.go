@@ -4,6 +4,8 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 )
 
 // Requests have shapes of their own: they refuse unknown members, while answers may gain some.
@@ -37,12 +39,12 @@ func (in LineInput) item() orders.Item { return orders.Item(in) }
 // Draft checks the input and converts it.
 func (in OrderInput) Draft(clientID string) (orders.Draft, error) {
 	draft := orders.Draft{
-		Details: orders.Details{Customer: orders.Customer(in.Customer), ShippingAddress: orders.Address(in.ShippingAddress)},
+		Details: party.Details{Customer: party.Customer(in.Customer), ShippingAddress: party.Address(in.ShippingAddress)},
 		Origin:  orders.Origin{ClientID: clientID, ExternalRef: in.ExternalRef},
 		Items:   each(in.Lines, LineInput.item),
 		Choices: orders.Choices{
 			ShippingMethod: in.ShippingMethod,
-			PaymentMethod:  orders.PaymentMethod(in.PaymentMethod),
+			PaymentMethod:  merchant.PaymentMethod(in.PaymentMethod),
 			Coupon:         catalogue.CouponCode(in.Coupon),
 		},
 	}
@@ -64,9 +66,9 @@ type OrderPatch struct {
 // Action converts the patch. Its fields can be checked only against the order.
 func (in OrderPatch) Action() (orders.Action, error) {
 	return in.Guard(orders.Correction{
-		Customer:        editOf((*orders.Customer)(in.Customer)),
-		ShippingAddress: editOf((*orders.Address)(in.ShippingAddress)),
-		Billing:         check.Optional[*orders.Billing]{Set: in.Billing.present, Value: ifAny(in.Billing.value, BillingInput.billing)},
+		Customer:        editOf((*party.Customer)(in.Customer)),
+		ShippingAddress: editOf((*party.Address)(in.ShippingAddress)),
+		Billing:         check.Optional[*party.Billing]{Set: in.Billing.present, Value: ifAny(in.Billing.value, BillingInput.billing)},
 	}), nil
 }
 

@@ -4,8 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 )
 
@@ -58,7 +59,7 @@ type Payments struct {
 }
 
 // NewSettings converts the settings.
-func NewSettings(s orders.Settings) Settings {
+func NewSettings(s merchant.Settings) Settings {
 	out := Settings{
 		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent,
 		Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
@@ -78,13 +79,13 @@ func NewSettings(s orders.Settings) Settings {
 }
 
 // Settings converts them back.
-func (s Settings) Settings() orders.Settings {
+func (s Settings) Settings() merchant.Settings {
 	rates, _ := destinationRates(s.DestinationRates) // Semel wrote these rates, so they parse.
-	out := orders.Settings{
+	out := merchant.Settings{
 		Name: s.Name, Tagline: s.Tagline, Accent: s.Accent,
 		Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
 		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: rates,
-		Payments: orders.Payments(s.Payments), Cards: s.Cards, Holds: orders.Holds(s.HoldHours), Invoicing: s.Invoicing.invoicing(),
+		Payments: merchant.Payments(s.Payments), Cards: s.Cards, Holds: merchant.Holds(s.HoldHours), Invoicing: s.Invoicing.invoicing(),
 	}
 	if s.Seller != nil {
 		out.Seller = s.Seller.Seller()
@@ -93,14 +94,14 @@ func (s Settings) Settings() orders.Settings {
 }
 
 // NewSeller converts a seller.
-func NewSeller(s orders.Seller) Seller {
+func NewSeller(s party.Seller) Seller {
 	return Seller{s.Name, Address(s.Address), s.Email, s.Phone, s.VATID, s.TaxCode, s.Registration}
 }
 
 // Seller converts it back.
-func (s Seller) Seller() orders.Seller {
-	return orders.Seller{
-		Name: s.Name, Address: orders.Address(s.Address), Email: s.Email, Phone: s.Phone,
+func (s Seller) Seller() party.Seller {
+	return party.Seller{
+		Name: s.Name, Address: party.Address(s.Address), Email: s.Email, Phone: s.Phone,
 		VATID: s.VATID, TaxCode: s.TaxCode, Registration: s.Registration,
 	}
 }
@@ -150,8 +151,8 @@ type SettingsPatch struct {
 }
 
 // Edit checks the patch and converts it.
-func (in SettingsPatch) Edit() (edit orders.SettingsEdit, err error) {
-	edit = orders.SettingsEdit{
+func (in SettingsPatch) Edit() (edit merchant.SettingsEdit, err error) {
+	edit = merchant.SettingsEdit{
 		Name:             editOf(in.Name),
 		Tagline:          editOf(in.Tagline),
 		Accent:           editOf(in.Accent),
@@ -161,13 +162,13 @@ func (in SettingsPatch) Edit() (edit orders.SettingsEdit, err error) {
 		LowStock:         editOf(in.LowStock),
 		PricesIncludeVAT: editOf(in.PricesIncludeVAT),
 		NoVATNote:        editOf(in.NoVATNote),
-		Payments:         editOf((*orders.Payments)(in.Payments)),
-		Holds:            editOf((*orders.Holds)(in.HoldHours)),
+		Payments:         editOf((*merchant.Payments)(in.Payments)),
+		Holds:            editOf((*merchant.Holds)(in.HoldHours)),
 		Invoicing:        editOf(ifAny((*Invoicing)(in.Invoicing), Invoicing.invoicing)),
 	}
 	if in.Seller != nil {
 		edit.Seller = check.Some(in.Seller.Seller.Seller())
-		edit.Seller.Value.Address = orders.Address(in.Seller.Address)
+		edit.Seller.Value.Address = party.Address(in.Seller.Address)
 	}
 	var invalid check.Invalid
 	edit.DestinationRates.Set = in.DestinationRates != nil

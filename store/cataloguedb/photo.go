@@ -5,6 +5,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/catalogue"
+	"semel/orders/merchant"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/settingsdb"
@@ -61,8 +62,8 @@ func RemovePhoto(id string) shopdb.Change[struct{}] {
 }
 
 // SetLogo replaces the shop's logo, or removes it if there is no photo.
-func SetLogo(logo *catalogue.Photo) shopdb.Change[orders.Settings] {
-	return func(tx *shopdb.Tx) (none orders.Settings, _ error) {
+func SetLogo(logo *catalogue.Photo) shopdb.Change[merchant.Settings] {
+	return func(tx *shopdb.Tx) (none merchant.Settings, _ error) {
 		settings, err := settingsdb.GetSettings(tx.Conn)
 		if err != nil {
 			return none, err

@@ -7,6 +7,7 @@ import (
 	"semel/orders"
 	"semel/orders/integration"
 	"semel/orders/legal"
+	"semel/orders/merchant"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/orderdb"
@@ -154,7 +155,7 @@ func getMailFacts(c *sqlite.Conn, delivery *integration.Delivery) (*integration.
 }
 
 // confirmationPages returns the terms and the withdrawal page: as the order accepted them, if it did.
-func confirmationPages(c *sqlite.Conn, order orders.Order, settings orders.Settings) ([]legal.Page, error) {
+func confirmationPages(c *sqlite.Conn, order orders.Order, settings merchant.Settings) ([]legal.Page, error) {
 	today, err := settingsdb.GetContract(c, settings.LanguageOf(order.Language))
 	if err != nil {
 		return nil, err

@@ -9,6 +9,8 @@ import (
 	"semel/orders/check"
 	"semel/orders/checkout"
 	"semel/orders/legal"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/wire"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
@@ -24,9 +26,9 @@ type (
 		Billing         *wire.Billing `json:"billing,omitempty"`
 	}
 	storedChoices struct {
-		ShippingMethod string               `json:"shipping_method,omitempty"`
-		PaymentMethod  orders.PaymentMethod `json:"payment_method,omitempty"`
-		Coupon         string               `json:"coupon,omitempty"`
+		ShippingMethod string                 `json:"shipping_method,omitempty"`
+		PaymentMethod  merchant.PaymentMethod `json:"payment_method,omitempty"`
+		Coupon         string                 `json:"coupon,omitempty"`
 	}
 )
 
@@ -51,9 +53,9 @@ func findCart(c *sqlite.Conn, query string, args ...any) (checkout.Cart, error) 
 		cart.Items = append(cart.Items, orders.Item(item))
 	}
 	if d := row.details; d != nil {
-		cart.Details = &orders.Details{
-			Customer:        orders.Customer(d.Customer),
-			ShippingAddress: orders.Address(d.ShippingAddress),
+		cart.Details = &party.Details{
+			Customer:        party.Customer(d.Customer),
+			ShippingAddress: party.Address(d.ShippingAddress),
 			Billing:         d.Billing.Billing(),
 		}
 	}
@@ -187,7 +189,7 @@ func SetCartCoupon(visitor, cartID, code string) shopdb.Change[checkout.Cart] {
 }
 
 // SetCartDetails records whom a cart is for, and how it is to be shipped and paid.
-func SetCartDetails(visitor, cartID string, details orders.Details, choices orders.Choices) shopdb.Change[checkout.Cart] {
+func SetCartDetails(visitor, cartID string, details party.Details, choices orders.Choices) shopdb.Change[checkout.Cart] {
 	return editCart(visitor, cartID, func(_ *shopdb.Tx, cart *checkout.Cart) error {
 		cart.Details = &details
 		cart.ShippingMethod = choices.ShippingMethod

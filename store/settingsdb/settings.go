@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"semel/orders"
+	"semel/orders/merchant"
 	"semel/orders/wire"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
@@ -21,23 +21,23 @@ type storedSettings struct {
 }
 
 // SaveSettings replaces the stored settings.
-func SaveSettings(tx *shopdb.Tx, s orders.Settings) error {
+func SaveSettings(tx *shopdb.Tx, s merchant.Settings) error {
 	return tx.Exec(`update settings set document = ?`, sqlite.AsJSON(&storedSettings{wire.NewSettings(s), s.VATReviewed, s.LogoID}))
 }
 
 // Settings returns the shop's settings.
-func (s *Store) Settings(ctx context.Context) (orders.Settings, error) {
+func (s *Store) Settings(ctx context.Context) (merchant.Settings, error) {
 	return shopdb.ReadOne(ctx, s.db, GetSettings)
 }
 
 // CurrentSettings reads the settings as part of a change.
-func CurrentSettings() shopdb.Change[orders.Settings] {
-	return func(tx *shopdb.Tx) (orders.Settings, error) { return GetSettings(tx.Conn) }
+func CurrentSettings() shopdb.Change[merchant.Settings] {
+	return func(tx *shopdb.Tx) (merchant.Settings, error) { return GetSettings(tx.Conn) }
 }
 
 // EditSettings changes the settings. Orders keep what applied when they were placed.
-func EditSettings(edit orders.SettingsEdit) shopdb.Change[orders.Settings] {
-	return func(tx *shopdb.Tx) (orders.Settings, error) {
+func EditSettings(edit merchant.SettingsEdit) shopdb.Change[merchant.Settings] {
+	return func(tx *shopdb.Tx) (merchant.Settings, error) {
 		before, err := GetSettings(tx.Conn)
 		if err != nil {
 			return before, err
@@ -51,7 +51,7 @@ func EditSettings(edit orders.SettingsEdit) shopdb.Change[orders.Settings] {
 			return before, err
 		}
 		after := edit.Apply(before)
-		if err := orders.CheckCurrencyChange(before.Currency, after.Currency, has.orders, has.prices); err != nil {
+		if err := merchant.CheckCurrencyChange(before.Currency, after.Currency, has.orders, has.prices); err != nil {
 			return before, err
 		}
 		return after, SaveSettings(tx, after)
@@ -59,8 +59,8 @@ func EditSettings(edit orders.SettingsEdit) shopdb.Change[orders.Settings] {
 }
 
 // Readiness says which steps towards opening have been taken.
-func (s *Store) Readiness(ctx context.Context) (orders.Readiness, error) {
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (ready orders.Readiness, err error) {
+func (s *Store) Readiness(ctx context.Context) (merchant.Readiness, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (ready merchant.Readiness, err error) {
 		settings, err := GetSettings(c)
 		if err != nil {
 			return ready, err
@@ -88,7 +88,7 @@ func (s *Store) NoteAddress(ctx context.Context, address string) error {
 // parsedSettings are a settings document and what it says.
 type parsedSettings struct {
 	document string
-	settings orders.Settings
+	settings merchant.Settings
 }
 
 // lastParsed saves every order and page from parsing the same document again.
@@ -96,7 +96,7 @@ type parsedSettings struct {
 var lastParsed atomic.Pointer[parsedSettings]
 
 // GetSettings returns the shop's settings.
-func GetSettings(c *sqlite.Conn) (orders.Settings, error) {
+func GetSettings(c *sqlite.Conn) (merchant.Settings, error) {
 	type row struct {
 		document, address string
 		restoredAt        time.Time
@@ -104,7 +104,7 @@ func GetSettings(c *sqlite.Conn) (orders.Settings, error) {
 	stored, err := sqlite.One(c, func(r *row) []any { return []any{&r.document, &r.address, sqlite.Time(&r.restoredAt)} },
 		`select document, address, iif(waits_since > 0, restored_at, 0) from settings`)
 	if err != nil {
-		return orders.Settings{}, err
+		return merchant.Settings{}, err
 	}
 	settings, err := parseSettings(stored.document)
 	settings.Address = stored.address
@@ -112,13 +112,13 @@ func GetSettings(c *sqlite.Conn) (orders.Settings, error) {
 	return settings, err
 }
 
-func parseSettings(document string) (orders.Settings, error) {
+func parseSettings(document string) (merchant.Settings, error) {
 	if last := lastParsed.Load(); last != nil && last.document == document {
 		return last.settings, nil
 	}
-	stored := storedSettings{Settings: wire.NewSettings(orders.DefaultSettings())}
+	stored := storedSettings{Settings: wire.NewSettings(merchant.DefaultSettings())}
 	if err := json.Unmarshal([]byte(document), &stored); err != nil {
-		return orders.Settings{}, err
+		return merchant.Settings{}, err
 	}
 	settings := stored.Settings.Settings()
 	settings.VATReviewed = stored.VATReviewed

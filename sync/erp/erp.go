@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
 	"semel/orders/integration"
+	"semel/orders/party"
 )
 
 // Books are one ERP's records. Any call may be lost, or carried out long after it was given up.
@@ -21,9 +21,9 @@ type Books interface {
 	Products(ctx context.Context, codes []string) ([]Product, error)
 
 	// Customer finds the buyer by their VAT number or else their email, or creates them. However calls overlap, it creates one.
-	Customer(ctx context.Context, buyer orders.Details) (id int64, err error)
+	Customer(ctx context.Context, buyer party.Details) (id int64, err error)
 	// Address finds or creates a customer's delivery address.
-	Address(ctx context.Context, customer int64, buyer orders.Details) (id int64, err error)
+	Address(ctx context.Context, customer int64, buyer party.Details) (id int64, err error)
 
 	// Sales returns those with a reference, oldest first.
 	Sales(ctx context.Context, reference string) ([]SalesOrder, error)
@@ -36,7 +36,7 @@ type Books interface {
 	// on their way included, one at most succeeds. The others return its sale, or are refused.
 	Create(ctx context.Context, draft Draft) (SalesOrder, error)
 	// Quote takes a [Drafted] sale to [Quoted].
-	Quote(ctx context.Context, sale SalesOrder, buyer orders.Details) error
+	Quote(ctx context.Context, sale SalesOrder, buyer party.Details) error
 	Confirm(ctx context.Context, sale SalesOrder) error
 	// KeepDate gives a confirmed sale its order's date again, if confirming has moved it.
 	KeepDate(ctx context.Context, sale SalesOrder, placedAt time.Time) error
@@ -81,7 +81,7 @@ type Line struct {
 
 // Amendment is a correction of a sale that is not confirmed.
 type Amendment struct {
-	Buyer   orders.Details
+	Buyer   party.Details
 	Address int64  // for delivery
 	Note    string // for the invoice; an empty one changes nothing
 }
@@ -113,7 +113,7 @@ type SalesOrder struct {
 }
 
 // Payer returns the details under which a new customer is made: a business's are those of its invoice.
-func Payer(buyer orders.Details) orders.Details {
+func Payer(buyer party.Details) party.Details {
 	if buyer.Billing.VATID != "" {
 		buyer.Customer.Name = buyer.Billing.Name
 		buyer.ShippingAddress = buyer.BillingAddress()
@@ -122,7 +122,7 @@ func Payer(buyer orders.Details) orders.Details {
 }
 
 // InvoiceNote spells out what the buyer wants on the invoice. Only an ERP's Italian modules have fields for all of it.
-func InvoiceNote(buyer orders.Details) string {
+func InvoiceNote(buyer party.Details) string {
 	b, to := buyer.Billing, buyer.BillingAddress()
 	if !b.Wanted() {
 		return ""

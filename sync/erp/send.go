@@ -11,6 +11,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/orders/wire"
 	"semel/sync/remote"
@@ -66,7 +67,7 @@ type job struct {
 
 func (j job) reference() string { return integration.SaleReference(j.order.Number, j.order.ID) }
 
-func (j job) buyer() orders.Details { return j.order.Details() }
+func (j job) buyer() party.Details { return j.order.Details() }
 
 // find prefers a sale that stands: a person may have cancelled one and copied it.
 func (j job) find(ctx context.Context) (sale SalesOrder, found bool, err error) {

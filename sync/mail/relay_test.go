@@ -29,6 +29,7 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/integration"
+	"semel/orders/merchant"
 	"semel/sync/mail"
 )
 
@@ -172,6 +173,6 @@ func sendTest(t *testing.T, sender mail.Sender, account integration.MailAccount)
 	t.Helper()
 	return sender.Send(t.Context(), integration.Message{
 		EventID: orders.NewID(), Destination: integration.Destination{Kind: integration.OwnerMail, Mail: account},
-		Mail: &integration.MailFacts{Entry: orders.Entry{Type: orders.DestinationTest, At: time.Now()}, Settings: orders.DefaultSettings()},
+		Mail: &integration.MailFacts{Entry: orders.Entry{Type: orders.DestinationTest, At: time.Now()}, Settings: merchant.DefaultSettings()},
 	})
 }

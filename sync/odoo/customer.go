@@ -6,19 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/party"
 	"semel/sync/erp"
 )
 
 var addressFields = []string{"name", "street", "zip", "city", "state_id/.id", "country_id/.id"}
 
 // Customer implements [erp.Books].
-func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error) {
+func (b books) Customer(ctx context.Context, buyer party.Details) (int64, error) {
 	return b.payer(ctx, buyer, adding)
 }
 
 // payer finds or creates the buyer's contact, and gives it their invoice data.
-func (b books) payer(ctx context.Context, buyer orders.Details, policy updatePolicy) (int64, error) {
+func (b books) payer(ctx context.Context, buyer party.Details, policy updatePolicy) (int64, error) {
 	// A private buyer is not the business that shares their email.
 	same := []clause{{"email_normalized", "=", strings.ToLower(buyer.Customer.Email)}, {"vat", "=", false}}
 	if vatID := buyer.Billing.VATID; vatID != "" {
@@ -35,7 +35,7 @@ func (b books) payer(ctx context.Context, buyer orders.Details, policy updatePol
 }
 
 // createCustomer leaves Odoo's check of the VAT number on: an invoice with a wrong one would be rejected much later.
-func (b books) createCustomer(ctx context.Context, buyer orders.Details) (int64, error) {
+func (b books) createCustomer(ctx context.Context, buyer party.Details) (int64, error) {
 	address, err := b.addressOf(ctx, erp.Payer(buyer))
 	if err != nil {
 		return 0, err
@@ -47,7 +47,7 @@ func (b books) createCustomer(ctx context.Context, buyer orders.Details) (int64,
 }
 
 // Address implements [erp.Books]. In Odoo an address is the customer itself, or one of its contacts.
-func (b books) Address(ctx context.Context, customer int64, buyer orders.Details) (int64, error) {
+func (b books) Address(ctx context.Context, customer int64, buyer party.Details) (int64, error) {
 	address, err := b.addressOf(ctx, buyer)
 	if err != nil {
 		return 0, err
@@ -66,7 +66,7 @@ func (b books) Address(ctx context.Context, customer int64, buyer orders.Details
 }
 
 // addressOf returns the cells of addressFields. A province that Odoo does not know is appended to the city.
-func (b books) addressOf(ctx context.Context, buyer orders.Details) ([]string, error) {
+func (b books) addressOf(ctx context.Context, buyer party.Details) ([]string, error) {
 	to := buyer.ShippingAddress
 	country, err := b.findID(ctx, "res.country", clause{"code", "=", to.Country})
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/party"
 	"semel/orders/tax"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // invoiceValues returns what Odoo makes an electronic invoice from.
-func invoiceValues(buyer orders.Details) arguments {
+func invoiceValues(buyer party.Details) arguments {
 	billing, values := buyer.Billing, arguments{}
 	if billing.VATID != "" {
 		values["is_company"] = true
@@ -43,7 +43,7 @@ func invoiceValues(buyer orders.Details) arguments {
 }
 
 // noteInvoiceData starts from what the contact holds, so that it also completes one that an attempt has only just created.
-func (b books) noteInvoiceData(ctx context.Context, contact int64, buyer orders.Details, policy updatePolicy) error {
+func (b books) noteInvoiceData(ctx context.Context, contact int64, buyer party.Details, policy updatePolicy) error {
 	values := invoiceValues(buyer)
 	if err := b.dropUnwritable(ctx, "res.partner", values); err != nil || len(values) == 0 {
 		return err

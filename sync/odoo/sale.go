@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
 	"semel/orders/integration"
+	"semel/orders/party"
 	"semel/sync/erp"
 )
 
@@ -105,7 +105,7 @@ func (b books) Create(ctx context.Context, draft erp.Draft) (erp.SalesOrder, err
 }
 
 // Quote implements [erp.Books]. No sale needs it.
-func (b books) Quote(context.Context, erp.SalesOrder, orders.Details) error { return nil }
+func (b books) Quote(context.Context, erp.SalesOrder, party.Details) error { return nil }
 
 // Confirm implements [erp.Books].
 func (b books) Confirm(ctx context.Context, sale erp.SalesOrder) error {

@@ -10,6 +10,7 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/orders/party"
 	"semel/store/integrationdb"
 	"semel/store/orderdb"
 )
@@ -39,7 +40,7 @@ func heard(erp *Receiver, from int) (list []string) {
 
 var (
 	pay        = orders.RecordPayment{Amount: 490}
-	correction = orders.Correction{Customer: check.Some(orders.Customer{Name: "Mended", Email: "buyer@example.com"})}
+	correction = orders.Correction{Customer: check.Some(party.Customer{Name: "Mended", Email: "buyer@example.com"})}
 )
 
 func TestACancelledOrderIsWithheldUntilItIsReopened(t *testing.T) {

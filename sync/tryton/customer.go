@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/party"
 	"semel/sync/erp"
 )
 
 // Customer implements [erp.Books]. The fence is the party's unique code, which is made from the VAT number or the email.
-func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error) {
+func (b books) Customer(ctx context.Context, buyer party.Details) (int64, error) {
 	if id, err := b.findCustomer(ctx, buyer); id != 0 || err != nil {
 		return id, err
 	}
@@ -50,7 +50,7 @@ func (b books) Customer(ctx context.Context, buyer orders.Details) (int64, error
 }
 
 // findCustomer returns the buyer's party, or 0. A private buyer never matches a business that shares their email.
-func (b books) findCustomer(ctx context.Context, buyer orders.Details) (int64, error) {
+func (b books) findCustomer(ctx context.Context, buyer party.Details) (int64, error) {
 	if buyer.Billing.VATID != "" {
 		return b.findID(ctx, "party.party", clause{"identifiers.code", "=", buyer.Billing.VATID})
 	}
@@ -74,7 +74,7 @@ func (b books) findCustomer(ctx context.Context, buyer orders.Details) (int64, e
 
 // arrangementsFor returns a sales order's addresses and payment term.
 // Tryton fills them in only when a person picks the party in its form.
-func (b books) arrangementsFor(ctx context.Context, customer int64, buyer orders.Details) (record, error) {
+func (b books) arrangementsFor(ctx context.Context, customer int64, buyer party.Details) (record, error) {
 	shipping, err := b.Address(ctx, customer, buyer)
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (b books) arrangementsFor(ctx context.Context, customer int64, buyer orders
 }
 
 // Address implements [erp.Books].
-func (b books) Address(ctx context.Context, customer int64, buyer orders.Details) (int64, error) {
+func (b books) Address(ctx context.Context, customer int64, buyer party.Details) (int64, error) {
 	address, err := b.addressOf(ctx, buyer)
 	if err != nil {
 		return 0, err
@@ -116,7 +116,7 @@ func (b books) Address(ctx context.Context, customer int64, buyer orders.Details
 }
 
 // addressOf appends the province to the city, as on an envelope. It appends the country too if Tryton's list of countries lacks it.
-func (b books) addressOf(ctx context.Context, buyer orders.Details) (record, error) {
+func (b books) addressOf(ctx context.Context, buyer party.Details) (record, error) {
 	to := buyer.ShippingAddress
 	town := strings.TrimSpace(to.City + " " + to.Province)
 	address := record{"party_name": buyer.Customer.Name, "street": to.Line1, "postal_code": to.PostalCode, "city": town + ", " + to.Country}

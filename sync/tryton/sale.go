@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders"
 	"semel/orders/integration"
+	"semel/orders/party"
 	"semel/sync/erp"
 )
 
@@ -143,7 +143,7 @@ func dateOf(at time.Time) record {
 }
 
 // Quote implements [erp.Books].
-func (b books) Quote(ctx context.Context, sale erp.SalesOrder, buyer orders.Details) error {
+func (b books) Quote(ctx context.Context, sale erp.SalesOrder, buyer party.Details) error {
 	values, err := b.arrangementsFor(ctx, sale.Customer, buyer)
 	if err == nil {
 		err = b.call(ctx, nil, "sale.sale.write", []int64{sale.ID}, values)

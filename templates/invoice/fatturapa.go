@@ -9,8 +9,8 @@ type (
 		Namespace    string       `xml:"xmlns:p,attr"`
 		Version      string       `xml:"versione,attr"`
 		Transmission transmission `xml:"FatturaElettronicaHeader>DatiTrasmissione"`
-		Seller       party        `xml:"FatturaElettronicaHeader>CedentePrestatore"`
-		Buyer        party        `xml:"FatturaElettronicaHeader>CessionarioCommittente"`
+		Seller       xmlParty     `xml:"FatturaElettronicaHeader>CedentePrestatore"`
+		Buyer        xmlParty     `xml:"FatturaElettronicaHeader>CessionarioCommittente"`
 		Document     document     `xml:"FatturaElettronicaBody>DatiGenerali>DatiGeneraliDocumento"`
 		Corrects     *reference   `xml:"FatturaElettronicaBody>DatiGenerali>DatiFattureCollegate"`
 		Lines        []line       `xml:"FatturaElettronicaBody>DatiBeniServizi>DettaglioLinee"`
@@ -28,7 +28,7 @@ type (
 		Recipient string `xml:"CodiceDestinatario"`
 		PEC       string `xml:"PECDestinatario,omitempty"`
 	}
-	party struct {
+	xmlParty struct {
 		VATID      *taxID `xml:"DatiAnagrafici>IdFiscaleIVA"`
 		TaxCode    string `xml:"DatiAnagrafici>CodiceFiscale,omitempty"`
 		Name       string `xml:"DatiAnagrafici>Anagrafica>Denominazione"`

@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"semel/orders"
+	"semel/orders/merchant"
 	"semel/templates/locale"
 )
 
 // localeOf goes by the seller for an order without a language, as the settings may have changed.
 func localeOf(i orders.Invoice) *locale.Locale {
-	return locale.Of(i.Language, orders.Settings{Country: i.Seller.Address.Country})
+	return locale.Of(i.Language, merchant.Settings{Country: i.Seller.Address.Country})
 }
 
 // linesOf returns the goods, and then each rate's share of shipping and discount, so that a rate's lines add up to its total.

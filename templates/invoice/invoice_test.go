@@ -16,20 +16,22 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/catalogue"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/templates/invoice"
 )
 
 // sample has two rates, shipping and a discount, and names that need care.
-func sample(change func(*orders.Settings, *orders.Details, *orders.Purchase)) orders.Invoice {
+func sample(change func(*merchant.Settings, *party.Details, *orders.Purchase)) orders.Invoice {
 	return issued(change, orders.IssueInvoice{})
 }
 
 // issued returns the last document that some actions issue for the sample's order.
-func issued(change func(*orders.Settings, *orders.Details, *orders.Purchase), actions ...orders.Action) orders.Invoice {
-	settings := OpenForOrders().Apply(orders.DefaultSettings())
-	settings.Invoicing = orders.Invoicing{BySemel: true, ZeroVAT: "N4"}
-	details := Details().WithBilling(orders.Billing{
+func issued(change func(*merchant.Settings, *party.Details, *orders.Purchase), actions ...orders.Action) orders.Invoice {
+	settings := OpenForOrders().Apply(merchant.DefaultSettings())
+	settings.Invoicing = merchant.Invoicing{BySemel: true, ZeroVAT: "N4"}
+	details := Details().WithBilling(party.Billing{
 		Name:  `Łódź & <Figli> d’Italia 😀` + strings.Repeat(" lunga", 20),
 		VATID: "01234567897",
 		PEC:   "cliente@pec.example.it",
@@ -40,7 +42,7 @@ func issued(change func(*orders.Settings, *orders.Details, *orders.Purchase), ac
 		{SKU: "OIL", Name: "Olio", Quantity: 7, UnitPrice: 12_99, VATRate: 10_00},
 	}}
 	change(&settings, &details, &purchase)
-	order := orders.Order{Number: 17, Details: details, Bill: Must(orders.Price(settings, purchase)), PaymentMethod: orders.BankTransfer}
+	order := orders.Order{Number: 17, Details: details, Bill: Must(orders.Price(settings, purchase)), PaymentMethod: merchant.BankTransfer}
 	facts := orders.Facts{Settings: settings, Now: new(Clock).Now(), NextInvoice: 1, NextCreditNote: 1}
 	order.Status = orders.Open
 	order.FulfillmentStatus = orders.Unfulfilled
@@ -52,7 +54,7 @@ func issued(change func(*orders.Settings, *orders.Details, *orders.Purchase), ac
 	return facts.Invoices[len(facts.Invoices)-1]
 }
 
-func unchanged(*orders.Settings, *orders.Details, *orders.Purchase) {}
+func unchanged(*merchant.Settings, *party.Details, *orders.Purchase) {}
 
 func ordinary() orders.Invoice { return sample(unchanged) }
 
@@ -85,20 +87,20 @@ func TestFatturaPAPassesBothCheckers(t *testing.T) {
 		"gross":       {ordinary(), "<CodiceDestinatario>0000000</CodiceDestinatario>\n      <PECDestinatario>cliente@pec.example.it<"},
 		"credit note": {note, "<IdDocumento>1/2026<"},
 		"net": {
-			sample(func(s *orders.Settings, _ *orders.Details, _ *orders.Purchase) { s.PricesIncludeVAT = false }),
+			sample(func(s *merchant.Settings, _ *party.Details, _ *orders.Purchase) { s.PricesIncludeVAT = false }),
 			"<PrezzoUnitario>4.90<",
 		},
 		"flat rate": {
-			sample(func(s *orders.Settings, _ *orders.Details, _ *orders.Purchase) { s.NoVATNote = "Regime forfettario" }),
+			sample(func(s *merchant.Settings, _ *party.Details, _ *orders.Purchase) { s.NoVATNote = "Regime forfettario" }),
 			"<RegimeFiscale>RF19<",
 		},
 		"exempt": {
-			sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) { p.Lines[1].VATRate = 0 }),
+			sample(func(_ *merchant.Settings, _ *party.Details, p *orders.Purchase) { p.Lines[1].VATRate = 0 }),
 			"<ImportoBollo>2.00<",
 		},
-		"abroad": {sample(func(_ *orders.Settings, d *orders.Details, _ *orders.Purchase) {
-			d.Billing = orders.Billing{}
-			d.ShippingAddress = orders.Address{Line1: "Dam 1", PostalCode: "1012 JS", City: "Amsterdam", Country: "NL"}
+		"abroad": {sample(func(_ *merchant.Settings, d *party.Details, _ *orders.Purchase) {
+			d.Billing = party.Billing{}
+			d.ShippingAddress = party.Address{Line1: "Dam 1", PostalCode: "1012 JS", City: "Amsterdam", Country: "NL"}
 		}), "<CodiceDestinatario>XXXXXXX<"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +147,7 @@ func wantLinesToAddUp(t *testing.T, content string) {
 
 func TestThePDFHoldsEveryLineOfALongInvoice(t *testing.T) {
 	t.Parallel()
-	long := sample(func(_ *orders.Settings, _ *orders.Details, p *orders.Purchase) {
+	long := sample(func(_ *merchant.Settings, _ *party.Details, p *orders.Purchase) {
 		for n := range 120 {
 			name := strings.Repeat("Ελιά 橄榄 ", n%20+1)
 			p.Lines = append(p.Lines, orders.Line{SKU: fmt.Sprint("SKU", n), Name: name, Quantity: 1, UnitPrice: 1_00, VATRate: 4_00})
@@ -162,7 +164,7 @@ func TestThePDFHoldsEveryLineOfALongInvoice(t *testing.T) {
 func TestOnlyAnotherCountrysVATRulesFatturaPAOut(t *testing.T) {
 	t.Parallel()
 	for rate, want := range map[tax.Rate]bool{0: true, 19_00: false} {
-		Equal(t, "electronic at "+rate.String(), sample(func(s *orders.Settings, _ *orders.Details, p *orders.Purchase) {
+		Equal(t, "electronic at "+rate.String(), sample(func(s *merchant.Settings, _ *party.Details, p *orders.Purchase) {
 			s.DestinationRates = map[string]map[tax.Rate]tax.Rate{"DE": {22_00: rate}}
 			p.Country = "DE"
 		}).Electronic, want)

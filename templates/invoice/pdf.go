@@ -12,6 +12,7 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 
 	"semel/orders"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/templates"
 	"semel/templates/locale"
@@ -128,7 +129,7 @@ func (s sheet) head(title string) {
 		s.paragraphs(plain, margin, textWidth, s.With("invoice.corrects", locale.Args{"Number": i.CorrectsNumber, "Date": s.Day(i.CorrectsDate)}))
 	}
 	top, bottom := s.pdf.GetY()+10, 0.0
-	party := func(left float64, role, name string, at orders.Address, vatID, taxCode string, more ...string) {
+	party := func(left float64, role, name string, at party.Address, vatID, taxCode string, more ...string) {
 		const width = 80
 		s.pdf.SetY(top)
 		s.paragraphs(caption, left, width, strings.ToUpper(role))

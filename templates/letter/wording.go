@@ -8,6 +8,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/legal"
+	"semel/orders/merchant"
 	"semel/templates"
 	"semel/templates/admin/ui"
 	"semel/templates/invoice"
@@ -191,7 +192,7 @@ func (d *draft) addPayment() {
 		}
 		s.rows = append(s.rows,
 			row{label: d.T("order.amount"), value: d.money(order.Due())}, row{label: d.T("order.reference"), value: d.OrderName(order.Number)})
-	} else if order.PaymentMethod == orders.Card {
+	} else if order.PaymentMethod == merchant.Card {
 		s.lines = append(s.lines, d.T("mail.pay_there"))
 	}
 	if at := order.CancelsAt(); !at.IsZero() {

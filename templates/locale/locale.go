@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/language/display"
 	"golang.org/x/text/message"
 
-	"semel/orders"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 )
 
@@ -190,7 +190,7 @@ func (l *Locale) OrderName(number int64) string {
 }
 
 // Of returns the language in which an order's buyer is written to.
-func Of(language string, settings orders.Settings) *Locale {
+func Of(language string, settings merchant.Settings) *Locale {
 	return Negotiate(settings.LanguageOf(language), "")
 }
 

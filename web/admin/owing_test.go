@@ -12,6 +12,7 @@ import (
 	"semel/internal/stripetest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/orders/merchant"
 	"semel/orders/wire"
 )
 
@@ -28,7 +29,7 @@ type desk struct {
 	path  string
 }
 
-func newDesk(t *testing.T, method orders.PaymentMethod) *desk {
+func newDesk(t *testing.T, method merchant.PaymentMethod) *desk {
 	t.Helper()
 	s := Serve(t)
 	d := &desk{Shop: s, t: t, owner: s.SetUp(), mail: s.SendMail()}
@@ -78,7 +79,7 @@ func (d *desk) letHoldEnd() {
 }
 
 func TestARefundOfGoodsShowsItsResultFirstAndHasTheirVAT(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.submit("payments")
 	d.submit("invoice")
 	d.review().WantText(t, "Enter how many of which goods")
@@ -102,7 +103,7 @@ func TestARefundOfGoodsShowsItsResultFirstAndHasTheirVAT(t *testing.T) {
 }
 
 func TestAPaymentThatIsGivenBackIsDueAgain(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.submit("payments", "amount", "60")
 	d.AwaitOutbox()
 	review := d.review("cause", "owed_again", "owed_again", "60")
@@ -114,7 +115,7 @@ func TestAPaymentThatIsGivenBackIsDueAgain(t *testing.T) {
 }
 
 func TestAnOrderWhoseGoodsAllCameBackHasNothingToShip(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.submit("payments")
 	page := d.owner.Confirm(d.review(d.units(0), "2", d.units(1), "3", "shipping", "6,90"))
 	page.WantText(t, "Refunded Nothing to ship")
@@ -125,7 +126,7 @@ func TestAnOrderWhoseGoodsAllCameBackHasNothingToShip(t *testing.T) {
 }
 
 func TestGoodsComeBackFromAnUnpaidOrder(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.submit("shipments")
 	d.submit("invoice")
 	d.owner.Confirm(d.review(d.units(0), "1")).WantText(t, "No money has moved", "€69.80 due", "Credit note NC1")
@@ -135,7 +136,7 @@ func TestGoodsComeBackFromAnUnpaidOrder(t *testing.T) {
 }
 
 func TestAShortTransferIsRemindedOfAndItsRestIsRecorded(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.submit("payments", "amount", "90", "reference", "Order 1").WantText(t, "€6.71 due", "you and the buyer are reminded")
 	d.buyersPage().WantText(t, "Amount €6.71", "€6.71 is still to pay")
 	d.wantMail(buyerEmail, "part of the payment", "Amount: €6.71")
@@ -153,7 +154,7 @@ func TestAShortTransferIsRemindedOfAndItsRestIsRecorded(t *testing.T) {
 }
 
 func TestATransferThatIsTooHighLateOrWrongIsPutRight(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	day := func(days int) string { return d.Store.Now().AddDate(0, 0, days).Format(time.DateOnly) }
 	d.submit("payments", "received_at", day(2)).WantText(t, "Choose today, or an earlier day")
 	review := d.submit("payments", "amount", "100", "received_at", day(-40))
@@ -173,7 +174,7 @@ func TestATransferThatIsTooHighLateOrWrongIsPutRight(t *testing.T) {
 }
 
 func TestMoneyForAnOrderThatItsHoldCancelled(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.letHoldEnd()
 	review := d.submit("payments", "amount", "96,71")
 	review.WantText(t, "This order is cancelled")
@@ -191,7 +192,7 @@ func TestMoneyForAnOrderThatItsHoldCancelled(t *testing.T) {
 }
 
 func TestACardRefundThatFailsIsShownToOwnerAndBuyer(t *testing.T) {
-	d := newDesk(t, orders.Card)
+	d := newDesk(t, merchant.Card)
 	d.Notify(stripetest.Event(d.Stripe, "checkout.session.completed", d.PayByCard(d.id)))
 	d.Stripe.SetRefunds("pending")
 	review := d.review(d.units(0), "1")
@@ -216,7 +217,7 @@ func TestACardRefundThatFailsIsShownToOwnerAndBuyer(t *testing.T) {
 }
 
 func TestTheSecondTabIsToldWhatChangedAndRefundsNothing(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.submit("payments")
 	form := d.path + "/refunds"
 	first, second := d.review("cause", "discount", "discount", "10"), d.review("cause", "discount", "discount", "10", "reason", "Late")
@@ -231,7 +232,7 @@ func TestTheSecondTabIsToldWhatChangedAndRefundsNothing(t *testing.T) {
 }
 
 func TestAnAutomaticInvoiceThatCannotBeIssuedNamesItsCause(t *testing.T) {
-	d := newDesk(t, orders.BankTransfer)
+	d := newDesk(t, merchant.BankTransfer)
 	d.Invoice(true)
 	exempt := Product("STAMP", 1_00, 1)
 	exempt.VATRate.Value = 0

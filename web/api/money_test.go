@@ -12,6 +12,8 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/wire"
 	"semel/store/settingsdb"
 )
@@ -95,7 +97,7 @@ func TestCreditNotesUndoAnInvoiceToTheCent(t *testing.T) {
 		documents = append(documents, fmt.Sprint(strings.Split(i.Number, "/")[0], " ", i.VAT[0].Net, i.VAT[0].Tax))
 	}
 	Equal(t, "documents", documents, []string{"NC2 1205 265", "NC1 402 88", "1 1607 353"})
-	Change(s, settingsdb.EditSettings(orders.SettingsEdit{Country: check.Some("DE"), Seller: check.Some(orders.Seller{Name: "Another"})}))
+	Change(s, settingsdb.EditSettings(merchant.SettingsEdit{Country: check.Some("DE"), Seller: check.Some(party.Seller{Name: "Another"})}))
 	Equal(t, "the invoice is as it was", s.API.Get("/invoices/"+s.Order(id).InvoiceID+"/pdf").Body == pdf.Body, true)
 	Equal(t, "its type", pdf.Header.Get("Content-Type"), "application/pdf")
 

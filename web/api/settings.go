@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/wire"
 	"semel/store"
 	"semel/store/settingsdb"
@@ -27,7 +27,7 @@ func (a *api) settingsRoutes() {
 	change(a, route{
 		id: "patch-settings", pattern: "PATCH /settings", tag: tag, summary: "Change the shop's settings",
 		description: "Orders keep what applied when they were placed.", refusals: []check.Code{check.CurrencyInUse},
-	}, func(_ call, in *patchSettings) (store.Change[orders.Settings], error) {
+	}, func(_ call, in *patchSettings) (store.Change[merchant.Settings], error) {
 		edit, err := in.Body.Edit()
 		return settingsdb.EditSettings(edit), err
 	}, as(http.StatusOK, wire.NewSettings))

@@ -6,18 +6,18 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/party"
 	"semel/templates"
 )
 
 // Details reads the fields that say whom an order and its invoice are for.
-func Details(c echo.Context) orders.Details {
-	details := orders.Details{Customer: orders.Customer{Name: Typed(c, "name"), Email: Typed(c, "email")}, ShippingAddress: Address(c, "")}
+func Details(c echo.Context) party.Details {
+	details := party.Details{Customer: party.Customer{Name: Typed(c, "name"), Email: Typed(c, "email")}, ShippingAddress: Address(c, "")}
 	if Field(c, templates.InvoiceField) == "" {
 		return details
 	}
-	billing := orders.Billing{
+	billing := party.Billing{
 		Name:  cmp.Or(Typed(c, templates.BillingPrefix+"name"), details.Customer.Name),
 		VATID: Typed(c, "vat_id"), TaxCode: Typed(c, "tax_code"), SDICode: Typed(c, "sdi_code"), PEC: Typed(c, "pec"),
 	}
@@ -28,8 +28,8 @@ func Details(c echo.Context) orders.Details {
 }
 
 // Address reads the fields of an address, whose names have a prefix.
-func Address(c echo.Context, prefix string) orders.Address {
-	return orders.Address{
+func Address(c echo.Context, prefix string) party.Address {
+	return party.Address{
 		Line1: Typed(c, prefix+"line1"), PostalCode: Typed(c, prefix+"postal_code"), City: Typed(c, prefix+"city"),
 		Province: Typed(c, prefix+"province"), Country: strings.ToUpper(Typed(c, prefix+"country")),
 	}
@@ -38,7 +38,7 @@ func Address(c echo.Context, prefix string) orders.Address {
 var formNames = strings.NewReplacer("billing.address.", templates.BillingPrefix, "billing.name", templates.BillingPrefix+"name")
 
 // CheckDetails lists the mistakes in what [Details] read, so that each is found by its field's name.
-func CheckDetails(details orders.Details) check.Invalid {
+func CheckDetails(details party.Details) check.Invalid {
 	mistakes := details.CheckTyped()
 	for i := range mistakes {
 		mistakes[i].Field = formNames.Replace(mistakes[i].Field)

@@ -13,6 +13,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/legal"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 	"semel/store/cataloguedb"
 	"semel/store/orderdb"
@@ -61,7 +62,7 @@ func TestACountryThatIsNotServedIsRefusedAtTheDetails(t *testing.T) {
 	Change(s, settingsdb.SaveShippingMethod(catalogue.ShippingMethod{Code: "post", Name: "Post", Price: 5_00, Countries: []string{"IT"}}))
 	Change(s, settingsdb.SaveShippingMethod(catalogue.ShippingMethod{Code: "abroad", Name: "Abroad", Price: 12_00, Countries: []string{"DE"}}))
 	germanRates := map[string]map[tax.Rate]tax.Rate{"DE": {22_00: 19_00}}
-	Change(s, settingsdb.EditSettings(orders.SettingsEdit{DestinationRates: check.Some(germanRates)}))
+	Change(s, settingsdb.EditSettings(merchant.SettingsEdit{DestinationRates: check.Some(germanRates)}))
 	v := NewVisitor(s.URL)
 	v.Add("MUG", 1).WantText(t, "Post · €5.00 Italy", "Abroad · €12.00 Germany", "Payment Bank transfer")
 	form := v.Open("/checkout")

@@ -9,6 +9,8 @@ import (
 	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/checkout"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/store"
 	"semel/store/orderdb"
 	"semel/templates"
@@ -50,7 +52,7 @@ func (s *shop) showDetails(c echo.Context) error {
 	if redirect != "" {
 		return seeOther(c, redirect)
 	}
-	details := orders.Details{ShippingAddress: orders.Address{Country: frame.Shop.Country}}
+	details := party.Details{ShippingAddress: party.Address{Country: frame.Shop.Country}}
 	if cart.Details != nil {
 		details = *cart.Details
 	}
@@ -87,7 +89,7 @@ func (s *shop) saveDetails(c echo.Context) error {
 	details, form := page.Details(c), templates.DetailsForm{Review: review, Values: c.Request().PostForm}
 	wanted := orders.Choices{
 		ShippingMethod: page.Field(c, "shipping_method"),
-		PaymentMethod:  orders.PaymentMethod(page.Field(c, "payment_method")),
+		PaymentMethod:  merchant.PaymentMethod(page.Field(c, "payment_method")),
 	}
 	choices, refused := review.Choose(wanted, details.ShippingAddress.Country)
 	form.Mistakes = append(page.CheckDetails(details), refused...)

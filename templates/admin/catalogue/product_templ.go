@@ -13,9 +13,9 @@ import (
 	"cmp"
 	"slices"
 
-	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 	"semel/templates"
 	"semel/templates/admin/ui"
@@ -208,7 +208,7 @@ func descriptionFields(f ui.Form, p catalogue.Product, categories []catalogue.Ca
 }
 
 // ProductPage edits a product, and says if anything keeps buyers from ordering it.
-func ProductPage(f ui.Frame, p catalogue.Product, categories []catalogue.Category, ready orders.Readiness) templ.Component {
+func ProductPage(f ui.Frame, p catalogue.Product, categories []catalogue.Category, ready merchant.Readiness) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

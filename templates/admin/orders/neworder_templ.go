@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strconv"
 
-	"semel/orders"
 	"semel/orders/catalogue"
+	"semel/orders/party"
 	"semel/templates/admin/ui"
 )
 
@@ -202,7 +202,7 @@ func NewOrderPage(f ui.Frame, n NewOrder) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.DetailsFields(form, orders.Details{ShippingAddress: orders.Address{Country: f.Shop.Country}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.DetailsFields(form, party.Details{ShippingAddress: party.Address{Country: f.Shop.Country}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

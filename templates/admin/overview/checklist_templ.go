@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"semel/orders"
+	"semel/orders/merchant"
 	"semel/templates/admin/ui"
 )
 
@@ -21,7 +21,7 @@ type task struct {
 	isNeeded   bool // the storefront cannot sell without it
 }
 
-func tasksOf(r orders.Readiness) []task {
+func tasksOf(r merchant.Readiness) []task {
 	return []task{
 		{"seller", ui.SellerPath, r.Seller, true},
 		{"vat", ui.VATPath, r.VAT, false},
@@ -34,9 +34,9 @@ func tasksOf(r orders.Readiness) []task {
 }
 
 // isSetUp leaves the ERP out, which many shops never have.
-func isSetUp(r orders.Readiness) bool { return r.TakesOrders() && r.Product && r.VAT }
+func isSetUp(r merchant.Readiness) bool { return r.TakesOrders() && r.Product && r.VAT }
 
-func checklist(f ui.Frame, ready orders.Readiness) templ.Component {
+func checklist(f ui.Frame, ready merchant.Readiness) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

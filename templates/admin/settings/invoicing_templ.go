@@ -10,12 +10,12 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"semel/orders"
+	"semel/orders/merchant"
 	"semel/templates/admin/ui"
 )
 
 func zeroVATReasons(f ui.Frame) (options []ui.Option) {
-	for _, reason := range orders.ZeroVATReasons() {
+	for _, reason := range merchant.ZeroVATReasons() {
 		options = append(options, ui.Option{Value: reason, Label: f.ZeroVAT(reason)})
 	}
 	return ui.OrNone("", options)

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"semel/orders"
 	"semel/orders/integration"
+	"semel/orders/merchant"
 	"semel/templates/admin/ui"
 )
 
@@ -130,15 +130,15 @@ func PaymentsPage(f ui.Frame, stripe integration.StripeAccount) templ.Component 
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Input(holds, holdField(f, orders.BankTransfer, f.Shop.Holds.BankTransfer)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Input(holds, holdField(f, merchant.BankTransfer, f.Shop.Holds.BankTransfer)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Input(holds, holdField(f, orders.Card, f.Shop.Holds.Card)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Input(holds, holdField(f, merchant.Card, f.Shop.Holds.Card)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Input(holds, holdField(f, orders.OnDelivery, f.Shop.Holds.OnDelivery)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Input(holds, holdField(f, merchant.OnDelivery, f.Shop.Holds.OnDelivery)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -170,7 +170,7 @@ func PaymentsPage(f ui.Frame, stripe integration.StripeAccount) templ.Component 
 	})
 }
 
-func holdField(f ui.Frame, method orders.PaymentMethod, hours int64) ui.Field {
+func holdField(f ui.Frame, method merchant.PaymentMethod, hours int64) ui.Field {
 	in := ui.CountField(string(method), hours).As("hold").OrEmpty(hours == 0)
 	in.Title = f.Locale.T("payment." + string(method))
 	in.Unit = f.T("holds.hours")
@@ -247,7 +247,7 @@ func stripeForm(form ui.Form, account integration.StripeAccount) templ.Component
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if !orders.TakesCards(f.Shop.Currency) {
+				if !merchant.TakesCards(f.Shop.Currency) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"notice\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -14,8 +14,8 @@ import (
 	"maps"
 	"slices"
 
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/orders/tax"
 	"semel/templates/admin/ui"
 )
@@ -137,7 +137,7 @@ func VATPage(f ui.Frame, rates []tax.Rate, served []string) templ.Component {
 	})
 }
 
-func suggestedNote(s orders.Settings) string {
+func suggestedNote(s merchant.Settings) string {
 	if s.Country == tax.Italy {
 		return "Operazione senza applicazione dell’IVA: regime forfettario"
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders"
+	"semel/orders/merchant"
 	"semel/templates/locale"
 )
 
@@ -40,16 +40,16 @@ func (f Frame) SettingsForm(action string) Form {
 }
 
 // SettingsDigest covers the part of the settings that is edited by the form with an action.
-func SettingsDigest(action string, s orders.Settings) string {
+func SettingsDigest(action string, s merchant.Settings) string {
 	switch action {
 	case SettingsPath:
-		return Digest(orders.Settings{
+		return Digest(merchant.Settings{
 			Name: s.Name, Tagline: s.Tagline, Accent: s.Accent, Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone,
 		})
 	case SellerPath:
 		return Digest(s.Seller)
 	case VATPath:
-		return Digest(orders.Settings{PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote})
+		return Digest(merchant.Settings{PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote})
 	case VATPath + "/destinations":
 		return Digest(s.DestinationRates)
 	case PaymentPath:

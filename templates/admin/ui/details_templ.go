@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"semel/orders"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/templates"
 )
@@ -26,7 +26,7 @@ func Countries(f Frame) (options []Option) {
 }
 
 // DetailsFields are the fields for whom an order is for: customer, shipping address and billing.
-func DetailsFields(f Form, details orders.Details) templ.Component {
+func DetailsFields(f Form, details party.Details) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -88,7 +88,7 @@ func DetailsFields(f Form, details orders.Details) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			hasOtherAddress := f.Checked(templates.OtherAddressField, "true", b.Address != orders.Address{})
+			hasOtherAddress := f.Checked(templates.OtherAddressField, "true", b.Address != party.Address{})
 			templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -101,7 +101,7 @@ func DetailsFields(f Form, details orders.Details) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = AddressFields(f, templates.BillingPrefix, cmp.Or(b.Address, orders.Address{Country: details.ShippingAddress.Country})).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = AddressFields(f, templates.BillingPrefix, cmp.Or(b.Address, party.Address{Country: details.ShippingAddress.Country})).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -122,7 +122,7 @@ func DetailsFields(f Form, details orders.Details) templ.Component {
 }
 
 // AddressFields with a prefix may be folded away, so the browser cannot require them.
-func AddressFields(f Form, prefix string, a orders.Address) templ.Component {
+func AddressFields(f Form, prefix string, a party.Address) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"net/url"
 
-	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/store/cataloguedb"
 	view "semel/templates/admin/catalogue"
 	"semel/templates/admin/ui"
@@ -133,5 +133,5 @@ func showLowStock(r *kit.Request) error {
 
 func setLowStock(r *kit.Request) error {
 	form := r.Reader()
-	return kit.SaveSettings(form, showLowStock, ui.StockPath, orders.SettingsEdit{LowStock: check.Some(form.Integer("low_stock"))})
+	return kit.SaveSettings(form, showLowStock, ui.StockPath, merchant.SettingsEdit{LowStock: check.Some(form.Integer("low_stock"))})
 }

@@ -3,8 +3,8 @@ package kit
 import (
 	"net/http"
 
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/store"
 	"semel/store/settingsdb"
 	"semel/templates/admin/ui"
@@ -24,7 +24,7 @@ func Guard[R, T any](r *Request, current store.Change[R], digest func(R) string,
 // GuardSettings is [Guard] for a form made by [ui.Frame.SettingsForm].
 func GuardSettings[T any](r *Request, change store.Change[T]) store.Change[T] {
 	action := r.Request().URL.Path
-	digest := func(settings orders.Settings) string { return ui.SettingsDigest(action, settings) }
+	digest := func(settings merchant.Settings) string { return ui.SettingsDigest(action, settings) }
 	return Guard(r, settingsdb.CurrentSettings(), digest, change)
 }
 

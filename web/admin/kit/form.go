@@ -11,6 +11,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/store"
 	"semel/store/integrationdb"
 	"semel/store/settingsdb"
@@ -173,7 +174,7 @@ func Save[T any](r *Request, show Handler, mistakes check.Invalid, change store.
 }
 
 // SaveSettings checks and saves an edit of the settings, under [GuardSettings].
-func SaveSettings(form *Reader, show Handler, path string, edit orders.SettingsEdit) error {
+func SaveSettings(form *Reader, show Handler, path string, edit merchant.SettingsEdit) error {
 	change := GuardSettings(form.Request, settingsdb.EditSettings(edit))
 	return Save(form.Request, show, form.With(edit.Check()), change, path, "saved")
 }

@@ -7,6 +7,7 @@ import (
 
 	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/party"
 	"semel/store"
 	"semel/store/orderdb"
 	view "semel/templates/admin/orders"
@@ -83,7 +84,7 @@ func correctOrder(r *kit.Request) error {
 	correction := orders.Correction{
 		Customer:        check.Some(details.Customer),
 		ShippingAddress: check.Some(details.ShippingAddress),
-		Billing:         check.Some[*orders.Billing](nil),
+		Billing:         check.Some[*party.Billing](nil),
 	}
 	if details.Billing.Wanted() {
 		correction.Billing.Value = &details.Billing

@@ -7,6 +7,7 @@ import (
 	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	"semel/store"
 	"semel/store/orderdb"
 	view "semel/templates/admin/orders"
@@ -53,7 +54,7 @@ func placeOrder(r *kit.Request) error {
 	}
 	draft := orders.Draft{Details: page.Details(r), Choices: orders.Choices{
 		ShippingMethod: r.Field("shipping_method"),
-		PaymentMethod:  orders.PaymentMethod(r.Field("payment_method")),
+		PaymentMethod:  merchant.PaymentMethod(r.Field("payment_method")),
 		Coupon:         catalogue.CouponCode(r.Field("coupon")),
 	}}
 	mistakes := page.CheckDetails(draft.Details)

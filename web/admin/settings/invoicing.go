@@ -1,8 +1,8 @@
 package settings
 
 import (
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
 	view "semel/templates/admin/settings"
 	"semel/templates/admin/ui"
 	"semel/web/admin/kit"
@@ -14,6 +14,6 @@ func showInvoicing(r *kit.Request) error {
 }
 
 func editInvoicing(r *kit.Request) error {
-	invoicing := orders.Invoicing{BySemel: r.IsChecked("by_semel"), OnPayment: r.IsChecked("on_payment"), ZeroVAT: r.Field("zero_vat")}
-	return kit.SaveSettings(r.Reader(), showInvoicing, ui.InvoicingPath, orders.SettingsEdit{Invoicing: check.Some(invoicing)})
+	invoicing := merchant.Invoicing{BySemel: r.IsChecked("by_semel"), OnPayment: r.IsChecked("on_payment"), ZeroVAT: r.Field("zero_vat")}
+	return kit.SaveSettings(r.Reader(), showInvoicing, ui.InvoicingPath, merchant.SettingsEdit{Invoicing: check.Some(invoicing)})
 }

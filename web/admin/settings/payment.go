@@ -1,9 +1,9 @@
 package settings
 
 import (
-	"semel/orders"
 	"semel/orders/check"
 	"semel/orders/integration"
+	"semel/orders/merchant"
 	"semel/store/integrationdb"
 	view "semel/templates/admin/settings"
 	"semel/templates/admin/ui"
@@ -20,16 +20,16 @@ func showPayments(r *kit.Request) error {
 }
 
 func editPayments(r *kit.Request) error {
-	payments := orders.Payments{
+	payments := merchant.Payments{
 		IBAN: r.Typed("iban"), BIC: r.Typed("bic"), AccountHolder: r.Typed("account_holder"), OnDelivery: r.IsChecked("on_delivery"),
 	}
-	return kit.SaveSettings(r.Reader(), showPayments, ui.PaymentPath, orders.SettingsEdit{Payments: check.Some(payments)})
+	return kit.SaveSettings(r.Reader(), showPayments, ui.PaymentPath, merchant.SettingsEdit{Payments: check.Some(payments)})
 }
 
 func editHolds(r *kit.Request) error {
 	form := r.Reader()
-	holds := orders.Holds{BankTransfer: form.Integer("bank_transfer"), Card: form.Integer("card"), OnDelivery: form.Integer("on_delivery")}
-	return kit.SaveSettings(form, showPayments, ui.PaymentPath, orders.SettingsEdit{Holds: check.Some(holds)})
+	holds := merchant.Holds{BankTransfer: form.Integer("bank_transfer"), Card: form.Integer("card"), OnDelivery: form.Integer("on_delivery")}
+	return kit.SaveSettings(form, showPayments, ui.PaymentPath, merchant.SettingsEdit{Holds: check.Some(holds)})
 }
 
 func editStripe(r *kit.Request) error {

@@ -3,9 +3,10 @@ package settings
 import (
 	"strings"
 
-	"semel/orders"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 	"semel/orders/tax"
 	"semel/store/cataloguedb"
 	view "semel/templates/admin/settings"
@@ -21,7 +22,7 @@ func showShopSettings(r *kit.Request) error {
 
 func editShopSettings(r *kit.Request) error {
 	text := func(name string) check.Optional[string] { return check.Some(r.Typed(name)) }
-	return kit.SaveSettings(r.Reader(), showShopSettings, ui.SettingsPath, orders.SettingsEdit{
+	return kit.SaveSettings(r.Reader(), showShopSettings, ui.SettingsPath, merchant.SettingsEdit{
 		Name: text("name"), Tagline: text("tagline"), Accent: text("accent"),
 		Currency: text("currency"), Country: text("country"), TimeZone: text("time_zone"),
 	})
@@ -33,7 +34,7 @@ func showSeller(r *kit.Request) error {
 }
 
 func editSeller(r *kit.Request) error {
-	return kit.SaveSettings(r.Reader(), showSeller, ui.SellerPath, orders.SettingsEdit{Seller: check.Some(orders.Seller{
+	return kit.SaveSettings(r.Reader(), showSeller, ui.SellerPath, merchant.SettingsEdit{Seller: check.Some(party.Seller{
 		Name: r.Typed("name"), Address: page.Address(r, ""), Email: r.Typed("email"), Phone: r.Typed("phone"),
 		VATID: r.Typed("vat_id"), TaxCode: r.Typed("tax_code"), Registration: r.Typed("registration"),
 	})})
@@ -54,7 +55,7 @@ func showVAT(r *kit.Request) error {
 
 func editVAT(r *kit.Request) error {
 	form := r.Reader()
-	edit := orders.SettingsEdit{PricesIncludeVAT: check.Some(r.Field("prices") != ui.WithoutVAT), NoVATNote: check.Some("")}
+	edit := merchant.SettingsEdit{PricesIncludeVAT: check.Some(r.Field("prices") != ui.WithoutVAT), NoVATNote: check.Some("")}
 	if r.IsChecked("no_vat") {
 		form.Require("no_vat_note")
 		edit.NoVATNote.Value = r.Typed("no_vat_note")
@@ -77,7 +78,7 @@ func editDestinationRates(r *kit.Request) error {
 		}
 		rates[country][homeRate] = form.Rate(name)
 	}
-	return kit.SaveSettings(form, showVAT, ui.VATPath, orders.SettingsEdit{DestinationRates: check.Some(rates)})
+	return kit.SaveSettings(form, showVAT, ui.VATPath, merchant.SettingsEdit{DestinationRates: check.Some(rates)})
 }
 
 func setLogo(r *kit.Request) error {

@@ -1,4 +1,4 @@
-package orders
+package merchant
 
 import (
 	"fmt"
@@ -12,45 +12,6 @@ import (
 	"semel/orders/money"
 	"semel/orders/tax"
 )
-
-// PaymentMethod is how a buyer means to pay. None costs extra: the law forbids it.
-type PaymentMethod string
-
-// The methods. An order with none is paid outside Semel.
-const (
-	BankTransfer PaymentMethod = "bank_transfer"
-	OnDelivery   PaymentMethod = "on_delivery" // or on pickup
-	Card         PaymentMethod = "card"
-)
-
-// Payments say which methods the shop takes.
-type Payments struct {
-	IBAN          string // bank transfer is offered if there is one
-	BIC           string
-	AccountHolder string
-	OnDelivery    bool
-}
-
-// PaymentMethods returns those that the shop takes, the default first.
-func (s Settings) PaymentMethods() (methods []PaymentMethod) {
-	if s.Cards && TakesCards(s.Currency) {
-		methods = append(methods, Card)
-	}
-	if s.Payments.IBAN != "" {
-		methods = append(methods, BankTransfer)
-	}
-	if s.Payments.OnDelivery {
-		methods = append(methods, OnDelivery)
-	}
-	return methods
-}
-
-func (s Settings) checkOffers(method PaymentMethod) error {
-	if method != "" && !slices.Contains(s.PaymentMethods(), method) {
-		return &check.Refusal{Code: check.PaymentMethodUnavailable, Detail: fmt.Sprintf("The shop does not take the payment method %q.", method)}
-	}
-	return nil
-}
 
 // The limits of an EPC QR code.
 const (
@@ -91,21 +52,16 @@ func (p Payments) CodeGap() CodeGap {
 }
 
 // TransferCode is what a banking app reads from an EPC QR code, or "" if a bank would reject it.
-func (p Payments) TransferCode(o Order, reference string) string {
-	if p.IBAN == "" || p.CodeGap() != "" || o.Currency != "EUR" || o.Due() < 1 || o.Due() > maxCodeCents {
+func (p Payments) TransferCode(cents int64, currency, reference string) string {
+	if p.IBAN == "" || p.CodeGap() != "" || currency != "EUR" || cents < 1 || cents > maxCodeCents {
 		return ""
 	}
-	amount, err := money.PlainAmount(o.Due(), o.Currency, ".")
+	amount, err := money.PlainAmount(cents, currency, ".")
 	code := fmt.Sprintf("BCD\n002\n1\nSCT\n%s\n%s\n%s\nEUR%s\n\n\n%s", p.BIC, p.AccountHolder, p.IBAN, amount, reference)
 	if err != nil || len(code) > maxCodeBytes {
 		return ""
 	}
 	return code
-}
-
-// AwaitsTransfer reports whether the buyer is to be shown the bank details.
-func (o Order) AwaitsTransfer(p Payments) bool {
-	return o.PaymentMethod == BankTransfer && o.Status != Cancelled && o.Due() > 0 && p.IBAN != ""
 }
 
 func (p Payments) tidy() Payments {

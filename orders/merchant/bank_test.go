@@ -1,12 +1,12 @@
-package orders_test
+package merchant_test
 
 import (
 	"strings"
 	"testing"
 
 	. "semel/internal/testkit"
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
 )
 
 func TestThereIsNoTransferCodeThatABankWouldReject(t *testing.T) {
@@ -29,11 +29,8 @@ func TestThereIsNoTransferCodeThatABankWouldReject(t *testing.T) {
 		"of more":                    {IBAN, "", "Esempio", "EUR", 1_000_000_000_00, false},
 		"of too many bytes":          {IBAN, "", strings.Repeat("𝔸", check.MaxHolderLength), "EUR", 10_00, false},
 	} {
-		var order orders.Order
-		order.Currency = c.currency
-		order.Total = c.total
-		account := orders.Payments{IBAN: c.iban, BIC: c.bic, AccountHolder: c.holder}
-		Equal(t, name, account.TransferCode(order, "Order no. 1") != "", c.hasCode)
+		account := merchant.Payments{IBAN: c.iban, BIC: c.bic, AccountHolder: c.holder}
+		Equal(t, name, account.TransferCode(c.total, c.currency, "Order no. 1") != "", c.hasCode)
 	}
 }
 
@@ -42,7 +39,7 @@ func TestABICHasItsForm(t *testing.T) {
 	for bic, isSound := range map[string]bool{
 		"": true, "UNCRITMM": true, "ubsw ch zh 80a": true, "UNCRITM": false, "UNCRITMMX": false, "UNCR12MM": false, "UNCRITMM,XX": false,
 	} {
-		edit := orders.SettingsEdit{Payments: check.Some(orders.Payments{IBAN: IBAN, BIC: bic, AccountHolder: "Esempio"})}
+		edit := merchant.SettingsEdit{Payments: check.Some(merchant.Payments{IBAN: IBAN, BIC: bic, AccountHolder: "Esempio"})}
 		Equal(t, bic, len(edit.Check()) == 0, isSound)
 	}
 }

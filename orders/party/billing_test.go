@@ -1,17 +1,18 @@
-package orders_test
+package party_test
 
 import (
 	"testing"
 
 	. "semel/internal/testkit"
-	"semel/orders"
 	"semel/orders/check"
+	"semel/orders/merchant"
+	"semel/orders/party"
 )
 
 func TestInvoiceDataIsForgivenItsSpelling(t *testing.T) {
 	t.Parallel()
-	berlin := orders.Address{Line1: "Weg 1", PostalCode: "10115", City: "Berlin", Country: "DE"}
-	for typed, want := range map[orders.Billing]orders.Billing{
+	berlin := party.Address{Line1: "Weg 1", PostalCode: "10115", City: "Berlin", Country: "DE"}
+	for typed, want := range map[party.Billing]party.Billing{
 		{VATID: "it 123 456 789 03", SDICode: " abc 1234"}: {VATID: "IT12345678903", SDICode: "ABC1234"},
 		{VATID: "12345678903", PEC: "a@pec.example.it"}:    {VATID: "IT12345678903", SDICode: "0000000", PEC: "a@pec.example.it"},
 		{TaxCode: "rss mra 85t10 a562s"}:                   {TaxCode: "RSSMRA85T10A562S", SDICode: "0000000"},
@@ -30,7 +31,7 @@ func TestInvoiceDataIsForgivenItsSpelling(t *testing.T) {
 
 func TestWrongInvoiceDataNamesItsField(t *testing.T) {
 	t.Parallel()
-	for typed, field := range map[orders.Billing]string{
+	for typed, field := range map[party.Billing]string{
 		{}:                                        "billing.tax_code",
 		{VATID: "12345678904"}:                    "billing.vat_id",
 		{VATID: "21345678903"}:                    "billing.vat_id",
@@ -52,14 +53,15 @@ func TestAnIBANsCheckDigitsAreVerified(t *testing.T) {
 		"it60 x054 2811 1010 0000 0123 456": nil, "DE89370400440532013000": nil,
 		"IT60X0542811101000000123465": {"payments.iban"}, "123456": {"payments.iban"},
 	} {
-		Equal(t, iban, FieldsOf(orders.SettingsEdit{Payments: check.Some(orders.Payments{IBAN: iban, AccountHolder: "Esempio"})}.Check()), fields)
+		Equal(t, iban,
+			FieldsOf(merchant.SettingsEdit{Payments: check.Some(merchant.Payments{IBAN: iban, AccountHolder: "Esempio"})}.Check()), fields)
 	}
 }
 
 func FuzzBilling(f *testing.F) {
 	SeedFuzz(f, 300, "IT 01234567897", "rssmra80a01h501u", "DE123456789")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, billing := range []orders.Billing{{Name: "A", VATID: text}, {Name: "A", TaxCode: text}} {
+		for _, billing := range []party.Billing{{Name: "A", VATID: text}, {Name: "A", TaxCode: text}} {
 			if tidied := Details().WithBilling(billing); tidied.Check() == nil {
 				Equal(t, "tidied twice", tidied.WithBilling(tidied.Billing), tidied)
 			}

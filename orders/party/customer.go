@@ -1,4 +1,5 @@
-package orders
+// Package party holds who takes part in a sale: the customer, whom the invoice is for, the seller, and their addresses.
+package party
 
 import (
 	"regexp"
@@ -42,8 +43,8 @@ func (d Details) Check() (invalid check.Invalid) {
 // CheckTyped is Check for details that a person typed, and can still correct. An API caller's address is its own affair.
 func (d Details) CheckTyped() check.Invalid {
 	invalid := d.Check()
-	invalid.Within("shipping_address", d.ShippingAddress.checkPostalCode())
-	invalid.Within("billing.address", d.Billing.Address.checkPostalCode())
+	invalid.Within("shipping_address", d.ShippingAddress.CheckPostalCode())
+	invalid.Within("billing.address", d.Billing.Address.CheckPostalCode())
 	return invalid
 }
 
@@ -64,33 +65,12 @@ func (a Address) check() (invalid check.Invalid) {
 
 var italianPostalCode = regexp.MustCompile(`^\d{5}$`)
 
-func (a Address) checkPostalCode() (invalid check.Invalid) {
+// CheckPostalCode knows only the form of Italy's.
+func (a Address) CheckPostalCode() (invalid check.Invalid) {
 	if a.Country == tax.Italy && !italianPostalCode.MatchString(a.PostalCode) {
 		invalid.Add("postal_code", "must be five digits in Italy")
 	}
 	return invalid
 }
 
-func (a Address) checkTyped() check.Invalid { return append(a.check(), a.checkPostalCode()...) }
-
-// Erasure says how far the erasure of an order's buyer has come. It is empty if none was asked for.
-type Erasure string
-
-// The stages.
-const (
-	ErasureWanted Erasure = "wanted" // it waits for what is under way
-	ErasureDone   Erasure = "done"
-)
-
-// BuyerErased refuses what would need an erased buyer's data.
-func BuyerErased(orderID string) *check.Refusal {
-	return &check.Refusal{Code: check.Erased, OrderID: orderID, Detail: "This order's buyer has been erased."}
-}
-
-// unlessErased drops text that may lead to the buyer, once they were erased: nothing would erase it later.
-func (o Order) unlessErased(text string) string {
-	if o.Erasure == ErasureDone {
-		return ""
-	}
-	return text
-}
+func (a Address) checkTyped() check.Invalid { return append(a.check(), a.CheckPostalCode()...) }

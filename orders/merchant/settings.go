@@ -1,4 +1,5 @@
-package orders
+// Package merchant holds how the shop does business: its settings, the payments that it takes, and who invoices.
+package merchant
 
 import (
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/party"
 	"semel/orders/tax"
 )
 
@@ -29,7 +31,7 @@ type Settings struct {
 	DestinationRates map[string]map[tax.Rate]tax.Rate // by country: what each of the shop's rates becomes there
 	VATReviewed      bool                             // somebody has saved these three
 
-	Seller    Seller
+	Seller    party.Seller
 	Payments  Payments
 	Cards     bool // Stripe is set up, and offered
 	Holds     Holds
@@ -87,36 +89,6 @@ func (s Settings) ChargedRates(own []tax.Rate) (charged []tax.Rate) {
 	return slices.Compact(charged)
 }
 
-// Seller is whom buyers contract with.
-type Seller struct {
-	Name         string
-	Address      Address
-	Email        string
-	Phone        string
-	VATID        string
-	TaxCode      string
-	Registration string // in the register of businesses: Italy's REA
-}
-
-func (s Seller) tidy() Seller {
-	s.VATID = tax.TidyVATID(s.VATID, s.Address.Country)
-	s.TaxCode = tax.CompactCode(s.TaxCode)
-	return s
-}
-
-func (s Seller) check() (invalid check.Invalid) {
-	invalid.Line("name", s.Name, check.MaxNameLength)
-	invalid.Within("address", s.Address.checkTyped())
-	invalid.Email("email", s.Email)
-	invalid.OptionalLine("phone", s.Phone, check.MaxCodeLength)
-	invalid.OptionalLine("registration", s.Registration, check.MaxNameLength)
-	if s.Address.Country == tax.Italy {
-		invalid.Line("vat_id", s.VATID, check.MaxCodeLength) // It has to stand on the home page.
-	}
-	tax.CheckIDs(&invalid, s.VATID, s.TaxCode, s.Address.Country)
-	return invalid
-}
-
 // SettingsEdit changes the settings that it names.
 type SettingsEdit struct {
 	Name, Tagline, Accent, Currency, Country, TimeZone check.Optional[string]
@@ -125,7 +97,7 @@ type SettingsEdit struct {
 	PricesIncludeVAT check.Optional[bool]
 	NoVATNote        check.Optional[string]
 	DestinationRates check.Optional[map[string]map[tax.Rate]tax.Rate]
-	Seller           check.Optional[Seller]
+	Seller           check.Optional[party.Seller]
 	Payments         check.Optional[Payments]
 	Holds            check.Optional[Holds]
 	Invoicing        check.Optional[Invoicing]
@@ -146,7 +118,7 @@ func (e SettingsEdit) Apply(s Settings) Settings {
 	s.Holds = e.Holds.Or(s.Holds)
 	s.Invoicing = e.Invoicing.Or(s.Invoicing)
 	s.VATReviewed = s.VATReviewed || e.PricesIncludeVAT.Set
-	s.Seller = e.Seller.Or(s.Seller).tidy()
+	s.Seller = e.Seller.Or(s.Seller).Tidy()
 	s.Payments = e.Payments.Or(s.Payments).tidy()
 	return s
 }
@@ -175,7 +147,7 @@ func (e SettingsEdit) Check() (invalid check.Invalid) {
 		invalid.Country("destination_rates."+country, country)
 	}
 	if e.Seller.Set {
-		invalid.Within("seller", s.Seller.check())
+		invalid.Within("seller", s.Seller.Check())
 	}
 	invalid.Within("payments", s.Payments.check())
 	invalid.Within("hold_hours", s.Holds.check())
