@@ -19,16 +19,21 @@ func Schema() sqlite.Schema {
 	return sqlite.Schema{ApplicationID: ApplicationID, Migrations: []sqlite.Migration{
 		script("0001_shop.sql"),
 		addCredits,
-		script("0003_handover.sql"),
+		script("0003_handover.sql", "0003_catalogue.sql", "0003_edges.sql"),
 	}}
 }
 
-func script(name string) sqlite.Migration {
+func script(names ...string) sqlite.Migration {
 	return func(c *sqlite.Conn) error {
-		statements, err := files.ReadFile(name)
-		if err != nil {
-			return err
+		for _, name := range names {
+			statements, err := files.ReadFile(name)
+			if err != nil {
+				return err
+			}
+			if err := c.Exec(string(statements)); err != nil {
+				return err
+			}
 		}
-		return c.Exec(string(statements))
+		return nil
 	}
 }

@@ -1,0 +1,2 @@
+-- Format 3: the catalogue.
+select 1;

@@ -1,0 +1,2 @@
+-- Format 3: what a restore and an erasure need.
+select 1;
