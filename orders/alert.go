@@ -3,6 +3,10 @@ package orders
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"semel/orders/catalogue"
+	"semel/orders/merchant"
 )
 
 // AlertKind is a way in which an order needs its owner.
@@ -12,8 +16,9 @@ type AlertKind string
 const (
 	AlertMoneyToReturn AlertKind = "money_to_return"
 	AlertPartlyPaid    AlertKind = "partly_paid"
-	AlertRefundFailed  AlertKind = "refund_failed"  // its detail is Stripe's word
-	AlertInvoiceFailed AlertKind = "invoice_failed" // its detail is the code of the refusal
+	AlertRefundFailed  AlertKind = "refund_failed"   // its detail is Stripe's word
+	AlertInvoiceFailed AlertKind = "invoice_failed"  // its detail is the code of the refusal
+	AlertSoldOut       AlertKind = "sold_out_unpaid" // its detail names the SKUs
 
 	// The detail of these names destinations.
 	AlertCancellationSent   AlertKind = "cancellation_sent"   // they heard of it before the reopening
@@ -25,7 +30,7 @@ const (
 func AlertKinds() []AlertKind {
 	return []AlertKind{
 		AlertRefundFailed, AlertMoneyToReturn, AlertInvoiceFailed,
-		AlertCancellationUnsent, AlertCorrectionUnsent, AlertCancellationSent, AlertPartlyPaid,
+		AlertCancellationUnsent, AlertCorrectionUnsent, AlertCancellationSent, AlertSoldOut, AlertPartlyPaid,
 	}
 }
 
@@ -70,6 +75,28 @@ func (o *Order) refreshAlerts() {
 	}
 	if o.InvoiceNumber != "" || o.Status == Cancelled || !o.Billing.Wanted() {
 		o.clearAlert(AlertInvoiceFailed)
+	}
+	if o.Due() <= 0 || o.Refundable() > 0 || o.FulfillmentStatus != Unfulfilled {
+		o.clearAlert(AlertSoldOut)
+	}
+}
+
+// alertToSellOut is for a visitor's new order: anybody can place one, and keep goods from others without ever paying.
+func (c *change) alertToSellOut(offers map[string]catalogue.Offer) {
+	o := &c.Order
+	var skus []string
+	for _, line := range o.Lines {
+		if stock := offers[line.SKU].Stock; stock != nil && *stock == line.Quantity {
+			skus = append(skus, line.SKU)
+		}
+	}
+	alert := Alert{Kind: AlertSoldOut, Detail: strings.Join(skus, ", ")}
+	switch {
+	case len(skus) == 0 || o.CartID == "" || o.Due() <= 0:
+	case o.PaymentMethod == merchant.Card:
+		o.setAlert(alert) // Most cards are paid within minutes, so this is not worth a mail.
+	default:
+		c.raiseAlert(alert)
 	}
 }
 

@@ -37,8 +37,11 @@ const (
 	OrderAlertDismissed EventType = "order.alert_dismissed"
 )
 
-// OrderLinkRequested is only for the buyer's mail, and for the timeline.
-const OrderLinkRequested EventType = "order.link_requested"
+// These are only for the buyer's mail, and for the timeline.
+const (
+	OrderLinkRequested EventType = "order.link_requested"
+	OrderReceiptCopied EventType = "order.receipt_copied" // a withdrawal's receipt goes to another address too
+)
 
 // DestinationTest is sent only when a person asks for it. It holds no order, so
 // that a receiver which ignores the type can make no document of it.
@@ -47,6 +50,7 @@ const DestinationTest EventType = "destination.test"
 // The alerts, which only the owner is mailed.
 const (
 	ShopStuck       EventType = "shop.stuck"
+	ShopDisk        EventType = "shop.disk"
 	ShopOutage      EventType = "shop.outage"
 	ShopDifferences EventType = "shop.differences"
 )

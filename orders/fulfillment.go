@@ -78,7 +78,10 @@ func (s Ship) apply(c *change) error {
 	for i, line := range o.Lines {
 		o.Lines[i].Shipped = line.Quantity - credited[line.ID]
 	}
-	o.Shipment = &Shipment{ID: NewID(), OrderID: o.ID, Carrier: s.Carrier, Tracking: o.unlessErased(s.Tracking), CreatedAt: c.facts.Now}
+	o.Shipment = &Shipment{
+		ID: NewID(), OrderID: o.ID, CreatedAt: c.facts.Now,
+		Carrier: o.unlessErased(s.Carrier), Tracking: o.unlessErased(s.Tracking),
+	}
 	o.FulfillmentStatus = Shipped
 	c.emit(Entry{Type: OrderShipped})
 	return nil

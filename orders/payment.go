@@ -81,6 +81,7 @@ func (r RecordPayment) apply(c *change) error {
 	for number := 2; o.positionOfPayment(payment.Reference) >= 0; number++ {
 		payment.Reference = fmt.Sprintf("%s (%d)", r.Reference, number)
 	}
+	payment.Reference = o.storedReference(payment.Reference)
 	c.addPayment(payment)
 	return nil
 }
@@ -94,7 +95,7 @@ func (o Order) PaymentWithReference(reference string) (Payment, bool) {
 }
 
 func (o Order) positionOfPayment(reference string) int {
-	return slices.IndexFunc(o.Payments, func(p Payment) bool { return reference != "" && p.Reference == reference && !p.IsVoided() })
+	return slices.IndexFunc(o.Payments, func(p Payment) bool { return o.isSameReference(reference, p.Reference) && !p.IsVoided() })
 }
 
 func (c *change) addPayment(payment Payment) {

@@ -101,6 +101,7 @@ func Place(draft Draft, facts PlacingFacts) (Outcome, error) {
 		c.CouponUses = 1
 	}
 	c.emit(Entry{Type: OrderCreated})
+	c.alertToSellOut(facts.Offers)
 	return c.Outcome, nil
 }
 

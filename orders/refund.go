@@ -100,7 +100,10 @@ func (r GiveRefund) apply(c *change) error {
 			return err
 		}
 	}
-	refund := Refund{Amount: amount, Reference: r.Reference, CardPayment: card, Discount: rest - forUnits, Reason: o.unlessErased(r.Reason)}
+	refund := Refund{
+		Amount: amount, CardPayment: card, Discount: rest - forUnits,
+		Reference: o.storedReference(r.Reference), Reason: o.unlessErased(r.Reason),
+	}
 	position := c.addRefund(refund, returned+forUnits, draft)
 	if card != "" {
 		c.moveRefund(position, RefundPending, draft)
@@ -172,7 +175,7 @@ func (c *change) moveRefund(position int, to RefundState, draft *creditDraft) {
 
 func (o Order) checkRefundReference(reference string) error {
 	for _, refund := range o.Refunds {
-		if reference != "" && (reference == refund.Reference || reference == refund.ProviderID) {
+		if o.isSameReference(reference, refund.Reference) || o.isSameReference(reference, refund.ProviderID) {
 			refusal := o.refusal(check.DuplicateRefund, fmt.Sprintf("This reference already belongs to the refund %s.", refund.ID))
 			refusal.RefundID = refund.ID
 			refusal.Duplicate = true

@@ -26,15 +26,18 @@ type NextNumber struct {
 	Number int64
 }
 
-// CheckMove refuses to move a series back, or so far that it can only be a typing mistake, as there is no way back.
-func (n NextNumber) CheckMove(to int64) error {
+// After returns the series as it goes on after the last number that was used before a restore.
+// Known is the last that the backup has. The shop may have taken more orders since, so the series never moves back.
+func (n NextNumber) After(last, known int64) (NextNumber, error) {
 	farthest := int64(10_000)
 	if n.Series == OrderSeries {
 		farthest = 1_000_000
 	}
-	if to < n.Number || to > n.Number+farthest {
-		detail := fmt.Sprintf("The next number must be between %d and %d.", n.Number, n.Number+farthest)
-		return &check.Refusal{Code: check.NumberUsed, Detail: detail}
+	// A number far ahead is a typing error, which could not be taken back.
+	if last < known || last > n.Number+farthest {
+		detail := fmt.Sprintf("The last %s number must be between %d and %d.", n.Name, known, n.Number+farthest)
+		return n, &check.Refusal{Code: check.NumberUsed, Detail: detail}
 	}
-	return nil
+	n.Number = max(n.Number, last+1)
+	return n, nil
 }

@@ -1,6 +1,8 @@
 package orders
 
 import (
+	"crypto/subtle"
+	"strings"
 	"time"
 
 	"semel/orders/check"
@@ -17,13 +19,17 @@ type Withdrawal struct {
 	Goods       string // empty is all of them
 	CreatedAt   time.Time
 	HandledAt   time.Time
+
+	ByLink   bool // it was made on the order's own page, which only its buyer has
+	IsCopied bool // its receipt has gone to ReceiptTo, beside the order's email
 }
 
 // WithdrawalRequest is the action that records a withdrawal.
 type WithdrawalRequest struct {
 	Withdrawal
 
-	Email string
+	Email     string
+	PageToken string // if the form came from the order's page
 }
 
 var _ Action = WithdrawalRequest{}
@@ -44,31 +50,52 @@ func (r WithdrawalRequest) Claim() GuestClaim {
 	return GuestClaim{Number: r.OrderNumber, Email: r.Email}
 }
 
-// maxWithdrawals keeps the form from being a way to mail strangers without end.
-const maxWithdrawals = 10
+// Each limit counts apart what came by the order's link, so that a stranger who has guessed an order cannot use its buyer's share up.
+const (
+	maxWithdrawals = 10
+	// maxCopies allows for two typing errors. More would make the form a way to mail one's words to anybody.
+	maxCopies = 3
+	// A guest's very same words lead to their earlier receipt only for this long, as a stranger could try those words too.
+	guestRepeatTime = time.Hour
+)
 
-// repeats returns the earlier withdrawal that already covers the request's goods, or the zero withdrawal.
-func (r WithdrawalRequest) repeats(earlier []Withdrawal) Withdrawal {
-	for i, w := range earlier {
-		if w.Goods == "" || fold.Text(w.Goods) == fold.Text(r.Goods) || (i == maxWithdrawals-1 && r.Goods != "") {
-			return w
-		}
-	}
-	return Withdrawal{}
+// isRepeatedBy reports whether a later declaration says nothing new, so that its sender learns nothing from this one's receipt.
+func (w Withdrawal) isRepeatedBy(later Withdrawal) bool {
+	isSame := fold.Text(w.Name) == fold.Text(later.Name) && fold.Text(w.Goods) == fold.Text(later.Goods) &&
+		strings.EqualFold(w.ReceiptTo, later.ReceiptTo)
+	return isSame && (later.ByLink || later.CreatedAt.Sub(w.CreatedAt) < guestRepeatTime)
 }
 
 func (r WithdrawalRequest) apply(c *change) error {
-	if earlier := r.repeats(c.facts.Withdrawals); earlier.ID != "" {
-		c.Withdrawals = append(c.Withdrawals, earlier)
-		c.IsRepeat = true
-		return nil
+	o := c.Order
+	withdrawal := Withdrawal{
+		ID: NewID(), OrderID: o.ID, OrderNumber: o.Number, Name: r.Name, ReceiptTo: r.ReceiptTo, Goods: r.Goods, CreatedAt: c.facts.Now,
+		ByLink: subtle.ConstantTimeCompare([]byte(r.PageToken), []byte(o.PageToken)) == 1,
 	}
-	withdrawal := r.Withdrawal
-	withdrawal.ID = NewID()
-	withdrawal.OrderID = c.Order.ID
-	withdrawal.CreatedAt = c.facts.Now
+	var count, copies int
+	for _, earlier := range c.facts.Withdrawals {
+		if earlier.ByLink != withdrawal.ByLink {
+			continue
+		}
+		if earlier.isRepeatedBy(withdrawal) {
+			c.Withdrawals = append(c.Withdrawals, earlier)
+			c.IsRepeat = true
+			return nil
+		}
+		count++
+		if earlier.IsCopied {
+			copies++
+		}
+	}
+	if count >= maxWithdrawals {
+		return o.refusal(check.TooManyWithdrawals, "This order takes no more withdrawals in this way.")
+	}
+	withdrawal.IsCopied = !strings.EqualFold(r.ReceiptTo, o.Customer.Email) && copies < maxCopies
 	c.Withdrawals = append(c.Withdrawals, withdrawal)
 	c.emit(Entry{Type: OrderWithdrawn, Withdrawal: &withdrawal})
+	if withdrawal.IsCopied {
+		c.emit(Entry{Type: OrderReceiptCopied, Withdrawal: &withdrawal})
+	}
 	return nil
 }
 

@@ -10,6 +10,9 @@ import (
 	"semel/store/internal/sqlite"
 )
 
+// diskSubject is the subject of the alert that checkpoints fail.
+const diskSubject = "disk"
+
 // stuckSubjects returns the ids of the destinations that have something stuck, and "keys" if a key is stuck.
 // It leaves out the owner's own mail: an alert about that would only queue behind it.
 func (s *Store) stuckSubjects(c *sqlite.Conn) ([]string, error) {
@@ -27,6 +30,9 @@ func (s *Store) RaiseAlerts(ctx context.Context) error {
 	stuck, err := shopdb.Read(ctx, s.db, s.stuckSubjects)
 	if err != nil {
 		return err
+	}
+	if s.DiskFailure() != nil {
+		stuck = append(stuck, diskSubject)
 	}
 	backlogs, err := s.Backlogs(ctx)
 	if err != nil {
@@ -59,6 +65,9 @@ func alertOnce(tx *shopdb.Tx, subject string, backlog integration.Backlog) error
 		return err
 	}
 	alert := orders.Entry{Type: orders.ShopStuck, Note: backlog.Name}
+	if subject == diskSubject {
+		alert.Type = orders.ShopDisk
+	}
 	if backlog.IsOutage() {
 		alert.Type = orders.ShopOutage
 		alert.Outage = &orders.Outage{Kind: string(backlog.Trouble.Kind), Since: backlog.Trouble.Since, Orders: backlog.Orders}

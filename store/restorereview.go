@@ -31,7 +31,11 @@ func getRestoreReview(c *sqlite.Conn, now time.Time) (review integration.Restore
 	if review.Comparisons, err = comparisonsSince(c, settings.RestoredAt); err != nil {
 		return review, err
 	}
-	if review.Numbers, err = orderdb.NextNumbers(c, now.In(zone).Year()); err != nil {
+	if review.Series, err = reviewSeries(c, now.In(zone).Year()); err != nil {
+		return review, err
+	}
+	columns := func(*struct{}) []any { return []any{&review.AreNumbersKnown, &review.IsCarriedOver} }
+	if _, err := sqlite.One(c, columns, `select numbers_known_for = restored_at, carried_over_for = restored_at from settings`); err != nil {
 		return review, err
 	}
 	if review.Pending, err = sqlite.One(c, sqlite.Single[int64], `select count(*) from deliveries where state = 'pending'`); err != nil {
@@ -40,6 +44,21 @@ func getRestoreReview(c *sqlite.Conn, now time.Time) (review integration.Restore
 	credited, err := orderdb.OrdersAwaitingCreditNotes(c)
 	review.Credits = len(credited)
 	return review, err
+}
+
+func reviewSeries(c *sqlite.Conn, year int) (reviews []integration.SeriesReview, _ error) {
+	numbers, err := orderdb.NextNumbers(c, year)
+	if err != nil {
+		return nil, err
+	}
+	for _, next := range numbers {
+		known, err := orderdb.LastKnownNumber(c, next.Series)
+		if err != nil {
+			return nil, err
+		}
+		reviews = append(reviews, integration.SeriesReview{NextNumber: next, LastKnown: known})
+	}
+	return reviews, nil
 }
 
 // comparisonsSince returns each destination with its last finished reconciliation from some time on.

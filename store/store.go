@@ -156,6 +156,9 @@ func (s *Store) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if _, err := backup.FinishRestore(folder.Path, s.db.Now()); err != nil {
+		return err
+	}
 	if _, err := os.Stat(folder.File()); errors.Is(err, fs.ErrNotExist) && s.HasBackups() {
 		return ErrFileGone
 	}
@@ -210,6 +213,9 @@ func (s *Store) Close() error {
 
 // Now reads the shop's clock, at the precision with which times are stored.
 func (s *Store) Now() time.Time { return s.db.Now() }
+
+// DiskFailure returns why the shop's log cannot be moved into its file, or nil. Orders are safe in the log meanwhile, but it grows.
+func (s *Store) DiskFailure() error { return s.db.Engine.CheckpointFailure() }
 
 // Ping reports whether the shop can take orders.
 func (s *Store) Ping(ctx context.Context) error {

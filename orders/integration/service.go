@@ -147,11 +147,11 @@ func (a MailAccount) Events(to DestinationKind) []orders.EventType {
 			orders.OrderCreated, orders.OrderPaid, orders.OrderShipped, orders.OrderCancelled, orders.OrderRefunded,
 			orders.OrderInvoiced, orders.OrderCredited, orders.OrderWithdrawn,
 			orders.OrderPartiallyPaid, orders.OrderOverpaid, orders.OrderPaymentOverdue, orders.OrderPaymentVoided,
-			orders.OrderCreditRecorded, orders.OrderRefundFailed, orders.OrderReopened, orders.OrderLinkRequested,
+			orders.OrderCreditRecorded, orders.OrderRefundFailed, orders.OrderReopened, orders.OrderLinkRequested, orders.OrderReceiptCopied,
 		}
 	default:
 		// The law wants the receipt of a withdrawal, and the buyer has asked for the link.
-		return []orders.EventType{orders.OrderWithdrawn, orders.OrderLinkRequested}
+		return []orders.EventType{orders.OrderWithdrawn, orders.OrderReceiptCopied, orders.OrderLinkRequested}
 	}
 }
 

@@ -72,3 +72,11 @@ func (h Holds) check() (invalid check.Invalid) {
 	invalid.Between("on_delivery", h.OnDelivery, 0, check.MaxHoldHours)
 	return invalid
 }
+
+// CheckUnpaid refuses a further order of a visitor who holds too many goods without having paid for any.
+func (s Settings) CheckUnpaid(unpaidOrders int64) error {
+	if s.MaxUnpaid > 0 && unpaidOrders >= s.MaxUnpaid {
+		return &check.Refusal{Code: check.TooManyUnpaid, Detail: fmt.Sprintf("A visitor may have at most %d unpaid orders.", s.MaxUnpaid)}
+	}
+	return nil
+}

@@ -35,6 +35,7 @@ type Settings struct {
 	Payments  Payments
 	Cards     bool // Stripe is set up, and offered
 	Holds     Holds
+	MaxUnpaid int64 // the unpaid orders that one visitor may have; 0 is no limit
 	Invoicing Invoicing
 
 	LogoID     string
@@ -46,7 +47,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Name: "Semel", Accent: "#1f5546", Currency: "EUR", Country: "IT", TimeZone: "Europe/Rome", LowStock: 5, PricesIncludeVAT: true,
-		Holds: Holds{BankTransfer: 7 * 24, Card: 24},
+		Holds: Holds{BankTransfer: 7 * 24, Card: 24}, MaxUnpaid: 5,
 	}
 }
 
@@ -100,6 +101,7 @@ type SettingsEdit struct {
 	Seller           check.Optional[party.Seller]
 	Payments         check.Optional[Payments]
 	Holds            check.Optional[Holds]
+	MaxUnpaid        check.Optional[int64]
 	Invoicing        check.Optional[Invoicing]
 }
 
@@ -116,6 +118,7 @@ func (e SettingsEdit) Apply(s Settings) Settings {
 	s.DestinationRates = e.DestinationRates.Or(s.DestinationRates)
 	s.LowStock = e.LowStock.Or(s.LowStock)
 	s.Holds = e.Holds.Or(s.Holds)
+	s.MaxUnpaid = e.MaxUnpaid.Or(s.MaxUnpaid)
 	s.Invoicing = e.Invoicing.Or(s.Invoicing)
 	s.VATReviewed = s.VATReviewed || e.PricesIncludeVAT.Set
 	s.Seller = e.Seller.Or(s.Seller).Tidy()
@@ -133,6 +136,7 @@ func (e SettingsEdit) Check() (invalid check.Invalid) {
 	invalid.OptionalLine("tagline", s.Tagline, check.MaxNameLength)
 	invalid.OptionalLine("no_vat_note", s.NoVATNote, check.MaxNameLength)
 	invalid.Between("low_stock", s.LowStock, 0, check.MaxStock)
+	invalid.Between("max_unpaid_orders", s.MaxUnpaid, 0, check.MaxQuantity)
 	invalid.Country("country", s.Country)
 	if !ColourPattern.MatchString(s.Accent) {
 		invalid.Add("accent", `must be a colour such as "#1f5546"`)

@@ -72,7 +72,7 @@ type Line struct {
 
 // Alert is something about an order that its owner has to see to.
 type Alert struct {
-	Kind   string `json:"kind" doc:"money_to_return, partly_paid, refund_failed, invoice_failed, cancellation_sent, cancellation_unsent, correction_unsent, or others in time."`
+	Kind   string `json:"kind" doc:"money_to_return, partly_paid, refund_failed, invoice_failed, cancellation_sent, cancellation_unsent, correction_unsent, sold_out_unpaid, or others in time."`
 	Detail string `json:"detail,omitempty" doc:"Stripe's word on a refund, the code that refused an invoice, or the destinations that heard of a cancellation."`
 }
 

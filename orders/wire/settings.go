@@ -26,6 +26,7 @@ type Settings struct {
 	Payments         Payments                     `json:"payments"`
 	Cards            bool                         `json:"cards" doc:"Whether card is offered. Stripe is set up in the admin."`
 	HoldHours        HoldHours                    `json:"hold_hours"`
+	MaxUnpaid        int64                        `json:"max_unpaid_orders"`
 	Invoicing        Invoicing                    `json:"invoicing"`
 }
 
@@ -65,6 +66,7 @@ func NewSettings(s merchant.Settings) Settings {
 		Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
 		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: map[string]map[string]string{},
 		Payments: Payments(s.Payments), Cards: s.Cards, HoldHours: HoldHours(s.Holds), Invoicing: newInvoicing(s.Invoicing),
+		MaxUnpaid: s.MaxUnpaid,
 	}
 	for country, rates := range s.DestinationRates {
 		out.DestinationRates[country] = map[string]string{}
@@ -86,6 +88,7 @@ func (s Settings) Settings() merchant.Settings {
 		Currency: s.Currency, Country: s.Country, TimeZone: s.TimeZone, LowStock: s.LowStock,
 		PricesIncludeVAT: s.PricesIncludeVAT, NoVATNote: s.NoVATNote, DestinationRates: rates,
 		Payments: merchant.Payments(s.Payments), Cards: s.Cards, Holds: merchant.Holds(s.HoldHours), Invoicing: s.Invoicing.invoicing(),
+		MaxUnpaid: s.MaxUnpaid,
 	}
 	if s.Seller != nil {
 		out.Seller = s.Seller.Seller()
@@ -147,6 +150,7 @@ type SettingsPatch struct {
 	Seller           *SellerInput                  `json:"seller,omitempty" doc:"Replaces the seller as a whole."`
 	Payments         *PaymentsInput                `json:"payments,omitempty" doc:"Replaces them as a whole."`
 	HoldHours        *HoldHoursInput               `json:"hold_hours,omitempty" doc:"They apply to later orders."`
+	MaxUnpaid        *int64                        `json:"max_unpaid_orders,omitempty" doc:"How many unpaid, unshipped orders one browser may have at the checkout. At first 5; 0 is no limit."`
 	Invoicing        *InvoicingInput               `json:"invoicing,omitempty" doc:"Replaces it as a whole."`
 }
 
@@ -158,6 +162,7 @@ func (in SettingsPatch) Edit() (edit merchant.SettingsEdit, err error) {
 		Accent:           editOf(in.Accent),
 		Currency:         editOf(in.Currency),
 		Country:          editOf(in.Country),
+		MaxUnpaid:        editOf(in.MaxUnpaid),
 		TimeZone:         editOf(in.TimeZone),
 		LowStock:         editOf(in.LowStock),
 		PricesIncludeVAT: editOf(in.PricesIncludeVAT),

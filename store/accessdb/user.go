@@ -141,12 +141,13 @@ func ChangePassword(signIn access.SignIn, hash string) shopdb.Change[access.User
 }
 
 // SetTOTP turns one-time codes on, or off if the secret is empty. It signs the user's other browsers out.
-func SetTOTP(signIn access.SignIn, secret string) shopdb.Change[access.User] {
+// The time step is that of the code which turns them on, and which is thereby spent.
+func SetTOTP(signIn access.SignIn, secret string, step int64) shopdb.Change[access.User] {
 	return func(tx *shopdb.Tx) (access.User, error) {
 		if _, err := ChangePassword(signIn, signIn.User.PasswordHash)(tx); err != nil {
 			return signIn.User, err
 		}
-		return signIn.User, tx.Exec(`update users set totp_secret = ?, totp_step = 0 where id = ?`, secret, signIn.User.ID)
+		return signIn.User, tx.Exec(`update users set totp_secret = ?, totp_step = ? where id = ?`, secret, step, signIn.User.ID)
 	}
 }
 

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
 
-	"semel/orders"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/migrations"
-	"semel/store/orderdb"
 	"semel/store/settingsdb"
 )
 
@@ -22,11 +21,12 @@ var ErrServed = errors.New("the shop is running; stop it first")
 
 // Restored says what became of the data that was there.
 type Restored struct {
-	SetAside    string // the folder that the old data was moved to; empty if there was none
-	NumbersKept bool   // the old data could still tell which order and invoice numbers were used
+	SetAside string // the folder that the old data was moved to; empty if there was none
+	Carried
 }
 
 // Restore puts a backup, or any whole copy of the database, in a folder. Nothing there is touched before the copy is checked.
+// After any error but [ErrUnfinished], the folder holds the shop that it held before.
 func Restore(ctx context.Context, file, path string, now time.Time) (restored Restored, err error) {
 	folder, err := shopdb.OpenFolder(path)
 	if err != nil {
@@ -40,76 +40,75 @@ func Restore(ctx context.Context, file, path string, now time.Time) (restored Re
 	if err := folder.ExcludeServers(ErrServed); err != nil {
 		return restored, err
 	}
-	if err := checkSeal(file); err != nil {
+	if _, err := FinishRestore(folder.Path, now); err != nil {
+		return restored, err
+	}
+	removeLeftovers(folder.Path)
+	copied, err := copyBackup(ctx, file, folder.Path, now)
+	if err != nil {
 		return restored, fmt.Errorf("%s: %w", file, err)
+	}
+	defer os.Remove(copied) //nolint:errcheck // It is gone if all went well.
+	if restored.Carried, err = carryOverInto(ctx, copied, folder, now); err != nil {
+		return restored, err
+	}
+	if err := run(stagingSteps(folder.Path, copied)); err != nil {
+		return restored, err
+	}
+	restored.SetAside, err = FinishRestore(folder.Path, now)
+	return restored, err
+}
+
+// removeLeftovers deletes the copies that killed processes have left in a folder.
+func removeLeftovers(folder string) {
+	leftovers, _ := fs.Glob(os.DirFS(folder), partialPattern+"*") // Glob fails only on a bad pattern.
+	for _, leftover := range leftovers {
+		_ = os.Remove(filepath.Join(folder, leftover)) // A leftover that stays only takes up room.
+	}
+}
+
+// copyBackup returns the path of a checked copy that is marked as restored.
+func copyBackup(ctx context.Context, file, folder string, now time.Time) (string, error) {
+	if err := checkSeal(file); err != nil {
+		return "", err
 	}
 	// SQLite would want to make a log beside the file, in a folder that may be another user's.
 	settings := sqlite.ReadOnly
 	if _, err := os.Stat(file + "-wal"); err != nil {
 		settings += "&immutable=1"
 	}
-	partial, err := copyShop(ctx, file, settings, folder.Path, func(c *sqlite.Conn) error {
+	return copyShop(ctx, file, settings, folder, func(c *sqlite.Conn) error {
 		if err := migrations.Schema().CheckFormat(c); err != nil {
 			return err
 		}
-		used, complete := usedNumbers(ctx, folder.File(), now)
-		for _, next := range used {
-			if err := orderdb.SkipTo(c, next); err != nil {
-				return err
-			}
-		}
-		restored.NumbersKept = complete
 		return settingsdb.MarkRestored(c, now)
 	})
-	if err != nil {
-		return restored, fmt.Errorf("%s: %w", file, err)
-	}
-	defer os.Remove(partial) //nolint:errcheck // It is gone if all went well.
-	if restored.SetAside, err = setAside(folder.Path, now); err != nil {
-		return restored, err
-	}
-	return restored, moveDurably(partial, folder.File())
 }
 
-// usedNumbers reads the next numbers from the data that is being replaced, which may be gone or unreadable.
-// An empty shop has used no numbers, so it proves nothing. A shop that still waits after an earlier restore knows only some.
-func usedNumbers(ctx context.Context, file string, now time.Time) (numbers []orders.NextNumber, complete bool) {
-	err := sqlite.WithFile(ctx, file, sqlite.ReadOnly, func(c *sqlite.Conn) (err error) {
-		complete, err = shopdb.Get(c, "settings", sqlite.Single[bool], `select waits_since = 0 from settings`)
-		if err != nil {
-			return err
-		}
-		// Around New Year, the shop's time zone may be in another year.
-		for year := now.Year() - 1; year <= now.Year()+1; year++ {
-			ofYear, err := orderdb.NextNumbers(c, year)
-			if err != nil {
-				return err
-			}
-			numbers = append(numbers, ofYear...)
-		}
-		return nil
+// carryOverInto takes a copy to today's format, and gives it what the shop that it replaces must not forget.
+func carryOverInto(ctx context.Context, copied string, folder *shopdb.Folder, now time.Time) (carried Carried, err error) {
+	schema := migrations.Schema()
+	schema.BeforeUpgrade = func(_, _ int64) error { return nil } // The backup itself stays as it is.
+	db := shopdb.New(folder, shopdb.NewClock(func() time.Time { return now }, nil), slog.New(slog.DiscardHandler))
+	if db.Engine, err = sqlite.Open(ctx, copied, sqlite.Options{Schema: schema, Log: db.Log}); err != nil {
+		return carried, err
+	}
+	defer func() { err = errors.Join(err, db.Engine.Close(), checkNoLogIsLeft(copied)) }()
+	replaced, isReadable := readReplaced(ctx, folder.File(), now)
+	if !isReadable {
+		return carried, nil
+	}
+	err = db.Write(ctx, func(tx *shopdb.Tx) (err error) {
+		carried, err = replaced.carryOver(tx)
+		return err
 	})
-	if err != nil || numbers[0].Number == 1 {
-		return nil, false
-	}
-	return numbers, complete
+	return carried, err
 }
 
-// setAside moves the shop's files into a new folder. Litestream's metadata goes too, as it describes the old file.
-func setAside(data string, now time.Time) (folder string, err error) {
-	const db = shopdb.FileName
-	for _, name := range []string{db + "-wal", db + "-shm", db, "." + db + "-litestream"} {
-		if _, err := os.Stat(filepath.Join(data, name)); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if folder == "" {
-			if folder, err = os.MkdirTemp(data, now.UTC().Format("replaced-20060102T150405Z-")); err != nil {
-				return "", err
-			}
-		}
-		if err := os.Rename(filepath.Join(data, name), filepath.Join(folder, name)); err != nil {
-			return folder, err
-		}
+// checkNoLogIsLeft makes sure that a file is whole by itself. SQLite does not say when closing has failed to fold the log in.
+func checkNoLogIsLeft(path string) error {
+	if mayExist(path + "-wal") {
+		return fmt.Errorf("%w: the copy could not be completed", sqlite.ErrDiskFull)
 	}
-	return folder, nil
+	return nil
 }

@@ -121,10 +121,7 @@ func (s *Store) backUpAs(ctx context.Context, name string, use func(path string)
 	if err := os.MkdirAll(s.BackupPath(""), 0o700); err != nil {
 		return err
 	}
-	leftovers, _ := fs.Glob(os.DirFS(s.BackupPath("")), partialPattern) // Glob fails only on a bad pattern.
-	for _, leftover := range leftovers {
-		_ = os.Remove(s.BackupPath(leftover)) // A leftover that stays only takes up room.
-	}
+	removeLeftovers(s.BackupPath(""))
 	if err := s.Backup(ctx, s.BackupPath(name)); err != nil || use == nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package orderdb
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -90,7 +91,7 @@ func saveCart(tx *shopdb.Tx, visitor string, cart checkout.Cart) error {
 		insert into carts (id, visitor, items, details, choices, updated_at) values (?, ?, ?, ?, ?, ?)
 		on conflict (id) do update set items = excluded.items, details = excluded.details, choices = excluded.choices,
 			updated_at = excluded.updated_at`,
-		cart.ID, visitor, sqlite.AsJSON(&row.items), sqlite.AsJSON(&row.details), sqlite.AsJSON(&row.choices), sqlite.Millis(tx.Now))
+		cart.ID, visitor, sqlite.AsJSON(&row.items), sqlite.JSONOrNull(row.details), sqlite.AsJSON(&row.choices), sqlite.Millis(tx.Now))
 }
 
 func reviewCart(c *sqlite.Conn, cart checkout.Cart, language string, now time.Time) (checkout.Review, error) {
@@ -231,6 +232,12 @@ func ConfirmCart(visitor, cartID, seenDigest, language string) shopdb.Change[ord
 		}
 		draft, err := review.Confirm(seenDigest)
 		if err != nil {
+			return orders.Order{}, err
+		}
+		unpaid, err := sqlite.One(tx.Conn, sqlite.Single[int64], `
+			select count(*) from carts c cross join orders o on o.cart_id = c.id
+			where c.visitor = ? and o.to_ship and o.due > 0 and o.paid = o.refunded`, visitor)
+		if err := cmp.Or(err, review.Settings.CheckUnpaid(unpaid)); err != nil {
 			return orders.Order{}, err
 		}
 		return placeOrder(tx, draft)

@@ -1,10 +1,8 @@
 package orderdb
 
 import (
+	"cmp"
 	"context"
-	"math"
-	"slices"
-	"strings"
 
 	"semel/orders"
 	"semel/orders/checkout"
@@ -14,75 +12,6 @@ import (
 
 // StatusErased marks a key whose answer is gone.
 const StatusErased = 410
-
-// ordersOfBuyer narrows the orders down by a search, since email addresses have no index. The oldest comes first.
-func ordersOfBuyer(c *sqlite.Conn, email string) ([]orders.Order, error) {
-	rows, err := findOrders(c, orders.OrderFilter{Search: email}, NumberRange{1, math.MaxInt64}, math.MaxInt)
-	if err != nil {
-		return nil, err
-	}
-	slices.Reverse(rows)
-	isAnotherBuyers := func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }
-	return slices.DeleteFunc(sqlite.Records(rows), isAnotherBuyers), nil
-}
-
-// cartsOfBuyer returns a buyer's carts that were never ordered.
-func cartsOfBuyer(c *sqlite.Conn, email string) ([]checkout.Cart, error) {
-	type candidate struct{ visitor, id, email string }
-	rows, err := sqlite.All(c, func(r *candidate) []any { return []any{&r.visitor, &r.id, &r.email} }, `
-		select visitor, id, details ->> '$.customer.email' from carts indexed by carts_by_age
-		where updated_at > 0 and details is not null and not exists (select 1 from orders where cart_id = carts.id)`)
-	if err != nil {
-		return nil, err
-	}
-	var carts []checkout.Cart
-	for _, row := range rows {
-		if !strings.EqualFold(row.email, email) {
-			continue
-		}
-		cart, err := getCart(c, row.visitor, row.id)
-		if err != nil {
-			return nil, err
-		}
-		carts = append(carts, cart)
-	}
-	return carts, nil
-}
-
-func getOrderFile(c *sqlite.Conn, order orders.Order) (checkout.OrderFile, error) {
-	timeline, err := ListEntries(c, order.Number, shopdb.Paging{Limit: math.MaxInt32})
-	if err != nil {
-		return checkout.OrderFile{}, err
-	}
-	invoices, err := invoicesOf(c, order.Number)
-	if err != nil {
-		return checkout.OrderFile{}, err
-	}
-	if err := loadRecords(c, &order); err != nil {
-		return checkout.OrderFile{}, err
-	}
-	return checkout.OrderFile{Order: order, Timeline: timeline.Items, Invoices: invoices}, nil
-}
-
-// BuyerFile returns all that the shop holds under an email address.
-func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile, error) {
-	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (checkout.BuyerFile, error) {
-		file := checkout.BuyerFile{Email: email}
-		found, err := ordersOfBuyer(c, email)
-		if err != nil {
-			return file, err
-		}
-		for _, order := range found {
-			orderFile, err := getOrderFile(c, order)
-			if err != nil {
-				return file, err
-			}
-			file.Orders = append(file.Orders, orderFile)
-		}
-		file.Carts, err = cartsOfBuyer(c, email)
-		return file, err
-	})
-}
 
 // EraseBuyer erases what a file lists, as far as nothing is under way for it, and marks the rest to be erased later.
 // It returns how many of the shop's orders wait.
@@ -108,6 +37,23 @@ func EraseBuyer(file checkout.BuyerFile) shopdb.Change[int64] {
 	}
 }
 
+// EraseAgain repeats, in a restored shop, the erasures that came after its backup. It returns how many orders that concerns.
+// Their mail is given up, as it went out long ago. Any other delivery still goes first, under its key.
+func EraseAgain(tx *shopdb.Tx, orderIDs, cartIDs []string) (int64, error) {
+	const listed = ` id in (select value from json_each(?))`
+	count, err := tx.Change(`update orders set erasure = 'wanted' where erasure = '' and`+listed, sqlite.AsJSON(&orderIDs))
+	err = cmp.Or(err,
+		tx.Exec(`update carts set details = null where details is not null and`+listed, sqlite.AsJSON(&cartIDs)),
+		tx.Exec(`
+			update deliveries set `+SetSkipped+` where +state in ('pending', 'parked')
+				and order_number in (select number from orders where erasure = 'wanted')
+				and destination_number in (select number from destinations where kind like '%mail')`))
+	for erased := int64(shopdb.SweepBatch); err == nil && erased == shopdb.SweepBatch; {
+		erased, err = eraseSome(tx)
+	}
+	return count, err
+}
+
 // markUnwiped notes that the write-ahead log may still hold erased data.
 // A reader can keep the log from being emptied, so every sweep tries again until it has been.
 const markUnwiped = `update settings set unwiped = true`
@@ -120,15 +66,14 @@ func eraseSome(tx *shopdb.Tx) (int64, error) {
 		select number from orders o where erasure = 'wanted'
 			and not exists (select 1 from deliveries d where order_number = o.number and (+state in ('pending', 'parked')
 				or exists (select 1 from attempts where delivery_number = d.number and +outcome = '')))
-			and not exists (select 1 from card_attempts where order_number = o.number and state = 'live') limit ?`, shopdb.SweepBatch)
+			and not exists (select 1 from card_attempts where order_number = o.number and state = 'live')
+		union all select order_number from erasures_to_repeat /* Scans: it is empty but after an upgrade. */ limit ?`, shopdb.SweepBatch)
 	if err != nil {
 		return 0, err
 	}
 	for _, number := range ready {
-		for _, statement := range erasures {
-			if err := tx.Exec(statement, number); err != nil {
-				return 0, err
-			}
+		if err := eraseOrder(tx, number); err != nil {
+			return 0, err
 		}
 	}
 	if len(ready) > 0 {
@@ -143,8 +88,28 @@ func eraseSome(tx *shopdb.Tx) (int64, error) {
 	return int64(len(ready)), err
 }
 
+func eraseOrder(tx *shopdb.Tx, number int64) error {
+	for _, statement := range erasures {
+		if err := tx.Exec(statement, number); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(eraseReferences(tx, number, "payments", "not by_card"), eraseReferences(tx, number, "refunds", "true"))
+}
+
+func eraseReferences(tx *shopdb.Tx, orderNumber int64, table, condition string) error {
+	type row struct{ id, orderID, reference string }
+	rows, err := sqlite.All(tx.Conn, func(r *row) []any { return []any{&r.id, &r.orderID, &r.reference} }, `
+		select id, (select id from orders where number = ?1), reference from `+table+`
+		where order_number = ?1 and reference is not null and `+condition, orderNumber)
+	for _, r := range rows {
+		err = cmp.Or(err, tx.Exec(`update `+table+` set reference = ? where id = ?`, orders.ErasedReference(r.orderID, r.reference), r.id))
+	}
+	return err
+}
+
 // erasures remove every copy of the personal data of order ?1. Mail needs none of its own, as it is written from these rows.
-// They spare invoices, amounts, the country that the VAT follows, and the references that unique rules rest on.
+// They spare invoices, amounts, the country that the VAT follows, and the external_ref, by which a program knows the order.
 var erasures = []string{
 	`update orders set erasure = 'done', customer_name = '', customer_email = '', line1 = '', postal_code = '', city = '', province = '',
 		billing = null, search = '' where number = ?1`,
@@ -152,7 +117,7 @@ var erasures = []string{
 	`update credits set reason = '' where order_number = ?1`,
 	`update refunds set reason = '' where order_number = ?1`,
 	`update payments set void_reason = '' where order_number = ?1`,
-	`update shipments set tracking = '' where order_number = ?1`,
+	`update shipments set carrier = '', tracking = '' where order_number = ?1`,
 	`update withdrawals set name = '', receipt_to = '', goods = '' where order_number = ?1`,
 	`update card_attempts set email = '', url = '', failure = '' where order_number = ?1`,
 	`update attempts set answer = '', subject = '' where delivery_number in (select number from deliveries where order_number = ?1)`,
@@ -160,10 +125,12 @@ var erasures = []string{
 	`update events set body = cast(json_replace(
 			json_patch(cast(body as text), '{"data": {"note": null, "order": {"erased": true, "billing": null, "customer": {"name": "", "email": ""},
 				"shipping_address": {"line1": "", "postal_code": "", "city": "", "province": null}}}}'),
-			'$.data.order.shipment.tracking', '',
+			'$.data.order.shipment.carrier', null, '$.data.order.shipment.tracking', '',
+			'$.data.payment.reference', null, '$.data.refund.reference', null,
 			'$.data.withdrawal.name', '', '$.data.withdrawal.receipt_to', '', '$.data.withdrawal.goods', '',
 			'$.data.credit.reason', '', '$.data.payment.void_reason', '') as blob)
 		where order_number = ?1`,
+	`delete from erasures_to_repeat where order_number = ?1`,
 	// The answers to sources and to Stripe hold nothing but "done".
 	`update keys set status = 410, answer = null where state != 'in_progress' and actor_kind not in ('source', 'stripe') and id in (
 		select k.id from orders o join keys k on k.key = o.key and +k.order_id = o.id where o.number = ?1

@@ -38,22 +38,38 @@ func SkipTo(c *sqlite.Conn, to orders.NextNumber) error {
 	return c.Exec(`insert into number_jumps (series, year, first) values (?, ?, ?)`, to.Name, to.Year, to.Number)
 }
 
-// MoveNumbers moves series past the numbers that were handed out after the backup.
-func MoveNumbers(targets []orders.NextNumber) shopdb.Change[struct{}] {
+// LastKnownNumber returns the last of a series that the shop remembers from before its restore, or 0.
+func LastKnownNumber(c *sqlite.Conn, series orders.Series) (int64, error) {
+	if series == orders.OrderSeries {
+		return sqlite.One(c, sqlite.Single[int64], `
+			select /* Scans: back to the restore. */ coalesce(
+				(select number from orders where created_at < (select restored_at from settings) order by number desc limit 1), 0)`)
+	}
+	// No invoice is issued while the shop waits.
+	return sqlite.One(c, sqlite.Single[int64], `select coalesce(max(sequence), 0) from invoices where kind = ? and year = ?`,
+		series.Name, series.Year)
+}
+
+// GiveLastNumbers moves each series past the last number that was used before a restore.
+func GiveLastNumbers(last map[orders.Series]int64) shopdb.Change[struct{}] {
 	return func(tx *shopdb.Tx) (done struct{}, _ error) {
-		for _, to := range targets {
-			next, err := nextNumber(tx.Conn, to.Series)
+		for series, number := range last {
+			next, err := nextNumber(tx.Conn, series)
 			if err != nil {
 				return done, err
 			}
-			current := orders.NextNumber{Series: to.Series, Number: next}
-			if err := current.CheckMove(to.Number); err != nil {
+			known, err := LastKnownNumber(tx.Conn, series)
+			if err != nil {
 				return done, err
 			}
-			if err := SkipTo(tx.Conn, to); err != nil {
+			moved, err := orders.NextNumber{Series: series, Number: next}.After(number, known)
+			if err != nil {
+				return done, err
+			}
+			if err := SkipTo(tx.Conn, moved); err != nil {
 				return done, err
 			}
 		}
-		return done, nil
+		return done, tx.Exec(`update settings set numbers_known_for = restored_at`)
 	}
 }

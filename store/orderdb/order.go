@@ -90,7 +90,7 @@ func loadRecords(c *sqlite.Conn, o *orders.Order) (err error) {
 // states in the row are copies of what the rules say, for lists to filter by.
 func saveOrder(tx *shopdb.Tx, before, o orders.Order) error {
 	if before.ID == "" {
-		return cmp.Or(insertOrder(tx, o), saveLines(tx, before, o), saveEach(tx, o, o.VAT, insertVAT))
+		return cmp.Or(insertOrder(tx, o), saveLines(tx, before, o), saveEach(tx, o, o.VAT, insertVAT), saveAlerts(tx, before, o))
 	}
 	return cmp.Or(updateOrder(tx, o), saveLines(tx, before, o), saveShipment(tx, before, o), saveAlerts(tx, before, o))
 }

@@ -80,14 +80,15 @@ const AwaitsOrder = `(d.order_number is not null
 
 // markWaiting keeps each order's events in order: an unfinished delivery waits if an earlier one is unfinished too, or is not queued yet.
 // The flag is stored so that the dispatcher finds due work by index, however long the backlog.
-// A refused mail holds nothing back, because the next may be a receipt for another address.
+// A refused mail holds nothing back, and neither does a receipt's copy: the next may be for a corrected address.
 func markWaiting[Key int64 | string](tx *shopdb.Tx, among string, key Key) error {
 	return tx.Exec(`
 		update deliveries as d set waiting = not waiting
 		where `+among+` and waiting != ((state = 'pending' or state = 'parked') and (`+AwaitsOrder+` or exists (
 			select 1 from deliveries earlier
 			where earlier.order_number = d.order_number and earlier.destination_number = d.destination_number
-				and earlier.sequence < d.sequence and (+earlier.state = 'pending' or (+earlier.state = 'parked'
+				and earlier.sequence < d.sequence and (select type from events where number = earlier.event_number) != 'order.receipt_copied'
+				and (+earlier.state = 'pending' or (+earlier.state = 'parked'
 					and (select kind from destinations where number = d.destination_number) not like '%mail')))))`, key)
 }
 

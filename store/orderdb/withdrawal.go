@@ -9,11 +9,14 @@ import (
 )
 
 const selectWithdrawal = `
-	select w.number, w.id, o.id, o.number, w.name, w.receipt_to, w.goods, w.created_at, w.handled_at
+	select w.number, w.id, o.id, o.number, w.name, w.receipt_to, w.goods, w.created_at, w.handled_at, w.by_link, w.is_copied
 	from withdrawals w join orders o on o.number = w.order_number `
 
 var withdrawalColumns = sqlite.WithNumber(func(w *orders.Withdrawal) []any {
-	return []any{&w.ID, &w.OrderID, &w.OrderNumber, &w.Name, &w.ReceiptTo, &w.Goods, sqlite.Time(&w.CreatedAt), sqlite.Time(&w.HandledAt)}
+	return []any{
+		&w.ID, &w.OrderID, &w.OrderNumber, &w.Name, &w.ReceiptTo, &w.Goods, sqlite.Time(&w.CreatedAt), sqlite.Time(&w.HandledAt),
+		&w.ByLink, &w.IsCopied,
+	}
 })
 
 // CheckWithdrawal refuses a request that names no order.
@@ -58,12 +61,12 @@ func withdrawalsOf(c *sqlite.Conn, orderNumber int64) ([]orders.Withdrawal, erro
 
 func insertWithdrawal(tx *shopdb.Tx, orderNumber int64, w orders.Withdrawal) error {
 	return tx.Exec(`
-		insert into withdrawals (id, order_number, name, receipt_to, goods, created_at) values (?, ?, ?, ?, ?, ?)
+		insert into withdrawals (id, order_number, name, receipt_to, goods, created_at, by_link, is_copied) values (?, ?, ?, ?, ?, ?, ?, ?)
 		on conflict (id) do nothing`,
-		w.ID, orderNumber, w.Name, w.ReceiptTo, w.Goods, sqlite.Millis(w.CreatedAt))
+		w.ID, orderNumber, w.Name, w.ReceiptTo, w.Goods, sqlite.Millis(w.CreatedAt), w.ByLink, w.IsCopied)
 }
 
-// Withdraw records a withdrawal. One that says nothing new, under whatever key, gives the earlier one.
+// Withdraw records a withdrawal. A repeat, under whatever key, gives the earlier one.
 func Withdraw(request orders.WithdrawalRequest) shopdb.Change[orders.Withdrawal] {
 	return func(tx *shopdb.Tx) (orders.Withdrawal, error) {
 		order, err := getClaimedOrder(tx.Conn, request.Claim())

@@ -128,7 +128,10 @@ func parseSettings(document string) (merchant.Settings, error) {
 }
 
 // MarkRestored makes a database wait for the review after a restore. All that is older than now is then in doubt,
-// even if an earlier restore was never resumed.
+// even if an earlier restore was never resumed, and that includes every sign-in. It works on any format.
 func MarkRestored(c *sqlite.Conn, now time.Time) error {
+	if err := c.Exec(`delete from sign_ins; delete from set_up_links`); err != nil {
+		return err
+	}
 	return c.Exec(`update settings set restored_at = ?1, waits_since = iif(waits_since > 0, waits_since, ?1)`, sqlite.Millis(now))
 }

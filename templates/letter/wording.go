@@ -76,6 +76,8 @@ func (d *draft) toBuyer(written *Written) error {
 			d.add(section{title: d.T("order.tracking"), lines: []string{s.Carrier, s.Tracking}})
 		}
 	case orders.OrderWithdrawn:
+		d.addWithdrawal()
+	case orders.OrderReceiptCopied:
 		// Whoever knows an order's number and email may withdraw, which does not earn them its page.
 		written.To = d.Withdrawal.ReceiptTo
 		d.link = d.Settings.Address + templates.PagePath(legal.WithdrawalPage)

@@ -84,6 +84,13 @@ func (t *Throttle[Who]) Release(limits map[Who]int) {
 	}
 }
 
+// Forget takes all of someone's charges back.
+func (t *Throttle[Who]) Forget(who Who) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	delete(t.tallies, who)
+}
+
 // Network is the visitor's address, or for IPv6 the /64 that one subscriber has.
 func Network(c echo.Context) netip.Prefix {
 	address, _ := netip.ParseAddr(c.RealIP()) // All visitors without a valid address count as one.

@@ -26,7 +26,10 @@ func (s *shop) showWithdrawalForm(c echo.Context) error {
 }
 
 func showWithdrawalOf(c echo.Context, frame templates.Frame, order orders.Order) error {
-	known := url.Values{"name": {order.Customer.Name}, "email": {order.Customer.Email}, "order": {strconv.FormatInt(order.Number, 10)}}
+	known := url.Values{
+		"name": {order.Customer.Name}, "email": {order.Customer.Email}, "order": {strconv.FormatInt(order.Number, 10)},
+		"token": {order.PageToken},
+	}
 	return page.Render(c, http.StatusOK, templates.WithdrawalPage(frame, templates.DetailsForm{Values: known}))
 }
 
@@ -36,7 +39,7 @@ func (s *shop) withWithdrawal(c echo.Context, next func(templates.Frame, orders.
 	if err != nil {
 		return err
 	}
-	request := orders.WithdrawalRequest{Email: page.Typed(c, "email")}
+	request := orders.WithdrawalRequest{Email: page.Typed(c, "email"), PageToken: page.Field(c, "token")}
 	request.OrderNumber, _ = orders.ParseNumber(page.Typed(c, "order")) // Check reports a number that did not parse.
 	request.Name = page.Typed(c, "name")
 	request.Goods = page.Typed(c, "goods")
@@ -71,8 +74,13 @@ func (s *shop) withdraw(c echo.Context) error {
 		// The key is scoped to the order, so that withdrawing needs no cookie.
 		caller := s.buyer(c, "withdrawal:"+strconv.FormatInt(request.OrderNumber, 10))
 		location, err := page.Submit(c, s.store, caller, orderdb.Withdraw(request), page.Destinations[orders.Withdrawal]{
-			Done:    func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
-			Refused: func(*check.Refusal) string { return withNotice(templates.WithdrawalPath, templates.NoSuchOrder) },
+			Done: func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
+			Refused: func(refusal *check.Refusal) string {
+				if refusal.Code == check.TooManyWithdrawals {
+					return withNotice(templates.WithdrawalPath, templates.Notice(refusal.Code))
+				}
+				return withNotice(templates.WithdrawalPath, templates.NoSuchOrder)
+			},
 		})
 		if err != nil {
 			return err

@@ -60,7 +60,7 @@ func (w *writer) commit(batch *[]*job) (afterCommit []func(), _ error) {
 		return nil, fmt.Errorf("begin: %w", err)
 	}
 	for i := 0; i < len(*batch); i++ {
-		tx := &Tx{Conn: w.conn, checkpoints: &w.checkpoints}
+		tx := &Tx{Conn: w.conn, checkpoints: w.checkpoints}
 		if err := (*batch)[i].run(tx); err != nil {
 			// Going on would let the next savepoint start, and commit, a transaction of its own.
 			return nil, fmt.Errorf("the transaction was lost: %w", err)

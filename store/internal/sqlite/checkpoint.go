@@ -1,8 +1,11 @@
 package sqlite
 
 import (
+	"errors"
 	"fmt"
+	"log/slog"
 	"os"
+	"sync/atomic"
 	"time"
 )
 
@@ -15,17 +18,23 @@ const (
 	// A reader that outlasts the wait is a backup or a check, which is given some time.
 	readersWait  = 100 * time.Millisecond
 	readersPause = 5 * time.Second
+	// failurePause keeps a failing disk from being asked at every commit.
+	failurePause = time.Second
 )
 
 // checkpointer moves SQLite's log into the file. SQLite would do that in a commit, while orders wait.
 // Here most of it is copied beside the writer, which is left with only the last few commits.
-// Its methods are the writer's to call. A checkpoint that fails loses nothing, and is tried again.
+// Its methods are the writer's to call. After a checkpoint has failed, the log keeps all that was committed, and grows until one succeeds.
 type checkpointer struct {
 	writing, copying *Conn
 	file             *os.File // SQLite syncs it only after a checkpoint that no commit has outrun
 
-	copied              chan struct{} // nil unless a copy is under way
-	lookedAt, nextReset time.Time
+	log *slog.Logger
+
+	copied                         chan error // nil unless a copy is under way
+	lookedAt, nextReset, nextRetry time.Time
+
+	failure atomic.Pointer[error] // of the last checkpoint; nil if it succeeded
 }
 
 type logState struct {
@@ -44,35 +53,67 @@ func (k *checkpointer) afterCommit() {
 	}
 	k.lookedAt = time.Now()
 	switch log, _ := checkpoint(k.writing, "noop"); {
-	case log.pages > maxLogPages && time.Now().After(k.nextReset):
+	case k.lookedAt.Before(k.nextRetry):
+	case log.pages > maxLogPages && k.lookedAt.After(k.nextReset):
 		if !k.emptyLog() {
 			k.nextReset = time.Now().Add(readersPause)
 		}
-	case log.pages > usualLogPages && k.copied == nil:
-		k.copied = make(chan struct{})
-		go k.copy(k.copied)
+	case (log.pages > usualLogPages || k.failure.Load() != nil) && k.copied == nil:
+		k.copied = make(chan error, 1)
+		go func(copied chan<- error) { copied <- k.copy() }(k.copied)
 	}
 }
 
-func (k *checkpointer) copy(done chan<- struct{}) {
-	defer close(done)
+func (k *checkpointer) copy() error {
 	for range 2 { // The second round has what was written during the first.
-		_, _ = checkpoint(k.copying, "passive")
-		_ = k.file.Sync()
+		if _, err := checkpoint(k.copying, "passive"); err != nil {
+			return err
+		}
+		if err := k.file.Sync(); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 // catchUp follows a copy, so that the next commit starts the log anew.
-func (k *checkpointer) catchUp() {
+func (k *checkpointer) catchUp(copyErr error) {
 	k.copied = nil
-	_, _ = checkpoint(k.writing, "passive")
+	if copyErr == nil {
+		_, copyErr = checkpoint(k.writing, "passive")
+	}
+	k.note(copyErr)
 }
 
 func (k *checkpointer) awaitCopy() {
 	if k.copied != nil {
-		<-k.copied
-		k.copied = nil
+		k.catchUp(<-k.copied)
 	}
+}
+
+// note keeps how a checkpoint has ended, and logs only a change in that.
+func (k *checkpointer) note(err error) {
+	if errors.Is(asUnavailable(err), ErrOverloaded) {
+		return // Another process was in the way, which says nothing of the disk.
+	}
+	if err == nil {
+		if k.failure.Swap(nil) != nil {
+			k.log.Info("checkpoints succeed again")
+		}
+		return
+	}
+	k.nextRetry = time.Now().Add(failurePause)
+	if k.failure.Swap(&err) == nil {
+		k.log.Error("a checkpoint failed; the log grows until one succeeds", "error", err)
+	}
+}
+
+// CheckpointFailure returns why the log could not be moved into the file, or nil.
+func (db *DB) CheckpointFailure() error {
+	if failure := db.writer.checkpoints.failure.Load(); failure != nil {
+		return fmt.Errorf("%w: %w", ErrDiskFull, *failure)
+	}
+	return nil
 }
 
 // emptyLog waits only a moment for readers, as orders wait meanwhile. It reports whether it succeeded.
@@ -81,6 +122,9 @@ func (k *checkpointer) emptyLog() bool {
 	k.setBusyTimeout(readersWait)
 	defer k.setBusyTimeout(busyTimeout)
 	log, err := checkpoint(k.writing, "truncate")
+	if !log.isBusy {
+		k.note(err)
+	}
 	return err == nil && !log.isBusy
 }
 

@@ -97,7 +97,7 @@ func (db *DB) open(ctx context.Context, path string, options Options) (err error
 	if err != nil {
 		return errors.Join(err, writing.close())
 	}
-	db.writer = startWriter(checkpointer{writing: writing, copying: copying, file: db.syncFile}, options)
+	db.writer = startWriter(&checkpointer{writing: writing, copying: copying, file: db.syncFile, log: options.Log}, options)
 	return nil
 }
 

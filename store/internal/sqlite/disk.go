@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,9 +37,10 @@ func (db *DB) Ping(ctx context.Context, probe string) error {
 		return ErrDiskFull
 	}
 	if !db.writer.diskRefused.Load() {
-		return db.Admit(ctx, func(*Tx) error { return nil })
+		// Even this write has a failed checkpoint tried again.
+		return cmp.Or(db.Admit(ctx, func(*Tx) error { return nil }), db.CheckpointFailure())
 	}
 	err := db.Admit(ctx, func(tx *Tx) error { return tx.Exec(probe) })
 	db.writer.diskRefused.Store(err != nil)
-	return err
+	return cmp.Or(err, db.CheckpointFailure())
 }

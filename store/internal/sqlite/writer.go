@@ -35,7 +35,7 @@ type writer struct {
 	stopping chan struct{}
 	stopped  chan struct{}
 
-	checkpoints checkpointer
+	checkpoints *checkpointer
 	diskRefused atomic.Bool
 }
 
@@ -48,7 +48,7 @@ type job struct {
 
 func newJob(work func(*Tx) error) *job { return &job{work: work, done: make(chan struct{})} }
 
-func startWriter(checkpoints checkpointer, options Options) *writer {
+func startWriter(checkpoints *checkpointer, options Options) *writer {
 	w := &writer{
 		conn:        checkpoints.writing,
 		log:         options.Log,
@@ -80,8 +80,8 @@ func (w *writer) run() {
 			if w.yields {
 				time.Sleep(min(time.Since(began), maxYield))
 			}
-		case <-w.checkpoints.copied:
-			w.checkpoints.catchUp()
+		case err := <-w.checkpoints.copied:
+			w.checkpoints.catchUp(err)
 		case <-w.stopping:
 			if len(w.queue) == 0 {
 				return

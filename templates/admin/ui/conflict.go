@@ -55,7 +55,7 @@ func SettingsDigest(action string, s merchant.Settings) string {
 	case PaymentPath:
 		return Digest(s.Payments)
 	case PaymentPath + "/holds":
-		return Digest(s.Holds)
+		return Digest(merchant.Settings{Holds: s.Holds, MaxUnpaid: s.MaxUnpaid})
 	case PaymentPath + "/stripe":
 		return Digest(s.Cards)
 	case InvoicingPath:

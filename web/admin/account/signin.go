@@ -102,7 +102,7 @@ func SignIn(r *kit.Request) error {
 // tryPassword checks a password, unless there were too many wrong ones: then it returns how long to wait. A try
 // counts as wrong before it is checked, so that tries made at once cannot pass the limit.
 func tryPassword(r *kit.Request, email, password, hash string, isCodeRight bool) (right bool, wait time.Duration, err error) {
-	limits := limitsFor(page.Network(r), email)
+	limits := limitsFor(page.Network(r), email, hash)
 	wait = r.Throttle.Charge(limits)
 	if wait > 0 {
 		return false, wait, nil

@@ -26,7 +26,7 @@ func TestTheThrottleCountsByNetworkAndByAccount(t *testing.T) {
 		throttle, allowed := page.NewThrottle[kit.Guesser](new(Clock).Now, ThrottleWindow), 0
 		for i := range 100 {
 			network := page.Network(echo.New().NewContext(&http.Request{RemoteAddr: fmt.Sprintf(test.peer, i)}, nil))
-			if throttle.Charge(limitsFor(network, fmt.Sprintf(test.email, fmt.Sprint(i)))) == 0 {
+			if throttle.Charge(limitsFor(network, fmt.Sprintf(test.email, fmt.Sprint(i)), "hash")) == 0 {
 				allowed++
 			}
 		}

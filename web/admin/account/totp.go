@@ -40,12 +40,13 @@ func showTOTP(r *kit.Request) error {
 
 func startTOTP(r *kit.Request) error {
 	secret := r.Field("totp_password")
-	if len(secret) != secretLength || codeStep(r, secret) == 0 {
+	step := codeStep(r, secret)
+	if len(secret) != secretLength || step == 0 {
 		return r.ShowMistakes(showTOTP, check.Invalid{{Field: "one_time_password", Fault: check.Malformed}})
 	}
-	return saveWithPassword(r, showTOTP, accessdb.SetTOTP(r.SignIn, secret), "totp_on")
+	return saveWithPassword(r, showTOTP, accessdb.SetTOTP(r.SignIn, secret, step), "totp_on")
 }
 
 func endTOTP(r *kit.Request) error {
-	return saveWithPassword(r, showAccount, accessdb.SetTOTP(r.SignIn, ""), "totp_off")
+	return saveWithPassword(r, showAccount, accessdb.SetTOTP(r.SignIn, "", 0), "totp_off")
 }

@@ -35,6 +35,7 @@ func showDashboard(r *kit.Request) (err error) {
 		return err
 	}
 	d.NoBackup = backups.Overdue
+	d.DiskFails = r.Store.DiskFailure() != nil
 	failed, err := r.Store.FailedRuns(r.Ctx())
 	if err != nil {
 		return err

@@ -56,11 +56,12 @@ func showRestored(r *kit.Request) error {
 
 func moveNumbers(r *kit.Request) error {
 	form := r.Reader()
-	var targets []orders.NextNumber
+	last := map[orders.Series]int64{}
 	for _, series := range orders.SeriesOf(r.Frame.Now.In(r.Frame.Zone).Year()) {
-		targets = append(targets, orders.NextNumber{Series: series, Number: form.Integer("next_" + series.Name)})
+		form.Require("last_" + series.Name)
+		last[series] = form.Integer("last_" + series.Name)
 	}
-	return kit.Save(r, showRestored, form.Mistakes, orderdb.MoveNumbers(targets), ui.RestoredPath, "stored")
+	return kit.Save(r, showRestored, form.Mistakes, orderdb.GiveLastNumbers(last), ui.RestoredPath, "stored")
 }
 
 func resume(r *kit.Request) error {

@@ -29,7 +29,8 @@ func editPayments(r *kit.Request) error {
 func editHolds(r *kit.Request) error {
 	form := r.Reader()
 	holds := merchant.Holds{BankTransfer: form.Integer("bank_transfer"), Card: form.Integer("card"), OnDelivery: form.Integer("on_delivery")}
-	return kit.SaveSettings(form, showPayments, ui.PaymentPath, merchant.SettingsEdit{Holds: check.Some(holds)})
+	edit := merchant.SettingsEdit{Holds: check.Some(holds), MaxUnpaid: check.Some(form.Integer("max_unpaid_orders"))}
+	return kit.SaveSettings(form, showPayments, ui.PaymentPath, edit)
 }
 
 func editStripe(r *kit.Request) error {

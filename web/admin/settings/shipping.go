@@ -6,7 +6,6 @@ import (
 
 	"semel/orders/catalogue"
 	"semel/orders/check"
-	"semel/orders/tax"
 	"semel/store/settingsdb"
 	view "semel/templates/admin/settings"
 	"semel/templates/admin/ui"
@@ -44,7 +43,7 @@ func saveShippingMethod(r *kit.Request) error {
 	form.Require("price")
 	countries := slices.Clone(r.PostedFields()["countries"])
 	if r.IsChecked("union") {
-		countries = append(countries, tax.EUCountries()...)
+		countries = append(countries, view.RestOfUnion(r.Frame.Shop.Country)...)
 	}
 	slices.Sort(countries)
 	method := catalogue.ShippingMethod{

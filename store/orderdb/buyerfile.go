@@ -1,0 +1,82 @@
+package orderdb
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"semel/orders"
+	"semel/orders/checkout"
+	"semel/store/internal/shopdb"
+	"semel/store/internal/sqlite"
+)
+
+// ordersOfBuyer narrows the orders down by a search, since email addresses have no index. The oldest comes first.
+func ordersOfBuyer(c *sqlite.Conn, email string) ([]orders.Order, error) {
+	rows, err := findOrders(c, orders.OrderFilter{Search: email}, NumberRange{1, math.MaxInt64}, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(rows)
+	isAnotherBuyers := func(o orders.Order) bool { return !strings.EqualFold(o.Customer.Email, email) }
+	return slices.DeleteFunc(sqlite.Records(rows), isAnotherBuyers), nil
+}
+
+// cartsOfBuyer returns a buyer's carts that were never ordered.
+func cartsOfBuyer(c *sqlite.Conn, email string) ([]checkout.Cart, error) {
+	type candidate struct{ visitor, id, email string }
+	rows, err := sqlite.All(c, func(r *candidate) []any { return []any{&r.visitor, &r.id, &r.email} }, `
+		select visitor, id, details ->> '$.customer.email' from carts indexed by carts_by_age
+		where updated_at > 0 and details is not null and not exists (select 1 from orders where cart_id = carts.id)`)
+	if err != nil {
+		return nil, err
+	}
+	var carts []checkout.Cart
+	for _, row := range rows {
+		if !strings.EqualFold(row.email, email) {
+			continue
+		}
+		cart, err := getCart(c, row.visitor, row.id)
+		if err != nil {
+			return nil, err
+		}
+		carts = append(carts, cart)
+	}
+	return carts, nil
+}
+
+func getOrderFile(c *sqlite.Conn, order orders.Order) (checkout.OrderFile, error) {
+	timeline, err := ListEntries(c, order.Number, shopdb.Paging{Limit: math.MaxInt32})
+	if err != nil {
+		return checkout.OrderFile{}, err
+	}
+	invoices, err := invoicesOf(c, order.Number)
+	if err != nil {
+		return checkout.OrderFile{}, err
+	}
+	if err := loadRecords(c, &order); err != nil {
+		return checkout.OrderFile{}, err
+	}
+	return checkout.OrderFile{Order: order, Timeline: timeline.Items, Invoices: invoices}, nil
+}
+
+// BuyerFile returns all that the shop holds under an email address.
+func (s *Store) BuyerFile(ctx context.Context, email string) (checkout.BuyerFile, error) {
+	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (checkout.BuyerFile, error) {
+		file := checkout.BuyerFile{Email: email}
+		found, err := ordersOfBuyer(c, email)
+		if err != nil {
+			return file, err
+		}
+		for _, order := range found {
+			orderFile, err := getOrderFile(c, order)
+			if err != nil {
+				return file, err
+			}
+			file.Orders = append(file.Orders, orderFile)
+		}
+		file.Carts, err = cartsOfBuyer(c, email)
+		return file, err
+	})
+}
