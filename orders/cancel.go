@@ -63,7 +63,6 @@ func (Reopen) apply(c *change) error {
 	o.Status = Open
 	o.unlinkRefundsFromUndoneCredit()
 	o.clearAlert(AlertCancellationUnsent)
-	c.alertToUnsentCorrection(func(h Handover) bool { return h.LacksCorrection })
 	c.emit(Entry{Type: OrderReopened})
 	c.handOverReopening()
 	return nil

@@ -50,7 +50,7 @@ func (r Correction) apply(c *change) error {
 		return o.refusal(check.VATWouldChange, fmt.Sprintf("%s has other VAT rates than %s. Cancel the order and place it again.", to, from))
 	}
 	if o.Details != c.before.Details {
-		c.alertToUnsentCorrection(func(h Handover) bool { return !h.hears(OrderUpdated) })
+		c.alertTo(AlertCorrectionUnsent, func(h Handover) bool { return h.hasOrder() && !h.hears(OrderUpdated) })
 		c.emit(Entry{Type: OrderUpdated})
 	}
 	return nil

@@ -12,12 +12,14 @@ type Handover struct {
 	Events         []EventType // that the destination hears of
 	SkipsCancelled bool
 
-	IsEarlierOrder  bool // it was placed before the destination was added, and has not been queued for it since
-	MayHaveArrived  bool // the destination has some event of the order, or may have
-	IsBeingSent     bool // an attempt is under way, so that is not known yet
-	IsUnfinished    bool // some event is on its way, waits for a person, or is withheld until a reopening
-	LacksCorrection bool // the order's last correction is in no event that has gone there, or will
-	GotCancellation bool // the order's last cancellation has gone there, or will
+	IsEarlierOrder bool // it was placed before the destination was added, and has not been queued for it since
+	MayHaveArrived bool // the destination has some event of the order, or may have
+	IsBeingSent    bool // an attempt is under way, so that is not known yet
+	IsUnfinished   bool // some event is on its way, waits for a person, or is withheld until a reopening
+
+	// What the destination is left with, once all that is unfinished has arrived.
+	EndsCancelled   bool
+	LacksCorrection bool
 }
 
 func (h Handover) hears(event EventType) bool { return slices.Contains(h.Events, event) }
@@ -30,69 +32,83 @@ func (h Handover) hasOrder() bool {
 // canWithhold reports whether a cancellation keeps the order from the destination altogether, unless an attempt under way gets through.
 func (h Handover) canWithhold() bool { return h.SkipsCancelled && h.hasOrder() && !h.MayHaveArrived }
 
-// destinationsWhere joins the names of the destinations that pass a test.
-func (c *change) destinationsWhere(test func(Handover) bool) string {
+// alertNames reports whether one of the order's alerts names a destination.
+func (o Order) alertNames(kind AlertKind, h Handover) bool {
+	return slices.ContainsFunc(o.Alerts,
+		func(a Alert) bool { return a.Kind == kind && strings.Contains(", "+a.Detail+", ", ", "+h.Name+", ") })
+}
+
+// alertTo makes an alert name the destinations that pass a test. If it names a further one, that is an event, and so a mail.
+// A correction is the exception: whoever makes one is looking at the order.
+func (c *change) alertTo(kind AlertKind, test func(Handover) bool) {
 	var names []string
-	for _, handover := range c.facts.Handovers {
-		if test(handover) {
-			names = append(names, handover.Name)
+	var isNews bool
+	for _, h := range c.facts.Handovers {
+		if test(h) {
+			names = append(names, h.Name)
+			isNews = isNews || !c.Order.alertNames(kind, h)
 		}
 	}
-	return strings.Join(names, ", ")
+	alert := Alert{Kind: kind, Detail: strings.Join(names, ", ")}
+	switch {
+	case len(names) == 0:
+		c.Order.clearAlert(kind)
+	case isNews && kind != AlertCorrectionUnsent:
+		c.raiseAlert(alert)
+	default:
+		c.Order.setAlert(alert)
+	}
 }
 
 // handOverCancellation withholds the order where that is still possible, and has the owner cancel it where nobody else will.
 func (c *change) handOverCancellation() {
-	for _, handover := range c.facts.Handovers {
-		if handover.canWithhold() && !handover.IsBeingSent {
-			c.WithheldFrom = append(c.WithheldFrom, handover.DestinationID)
-		}
-	}
-	unaware := c.destinationsWhere(func(h Handover) bool {
-		hasCancelledIt := h.DestinationID == c.facts.Actor.DestinationID
-		return h.hasOrder() && !h.canWithhold() && !h.hears(OrderCancelled) && !hasCancelledIt
+	c.withhold()
+	c.alertTo(AlertCancellationUnsent, func(h Handover) bool {
+		isCancelledThere := h.DestinationID == c.facts.Actor.DestinationID || c.before.alertNames(AlertCancellationSent, h)
+		return h.hasOrder() && !h.canWithhold() && !h.hears(OrderCancelled) && !isCancelledThere
 	})
-	if alert := (Alert{Kind: AlertCancellationUnsent, Detail: unaware}); unaware != "" && !slices.Contains(c.Order.Alerts, alert) {
-		c.raiseAlert(alert)
-	}
 }
 
-// RecheckCancellation follows an attempt that was under way when the order was cancelled. Only now is it known whether that got through.
-type RecheckCancellation struct{}
-
-func (RecheckCancellation) apply(c *change) error {
-	if c.Order.Status == Cancelled {
-		c.handOverCancellation()
+func (c *change) withhold() {
+	for _, h := range c.facts.Handovers {
+		if h.canWithhold() && !h.IsBeingSent {
+			c.WithheldFrom = append(c.WithheldFrom, h.DestinationID)
+		}
 	}
-	return nil
 }
 
 // handOverReopening sends what the cancellation withheld, and tells the owner where the order may still be cancelled.
 func (c *change) handOverReopening() {
 	c.EndsWithholding = true
-	// Whoever has dismissed the alert has cancelled the order there by hand.
-	wasCancelledByHand := !c.before.HasAlert(AlertCancellationUnsent)
-	misled := c.destinationsWhere(func(h Handover) bool {
-		return h.GotCancellation || (wasCancelledByHand && h.MayHaveArrived && !h.hears(OrderCancelled))
+	c.alertTo(AlertCorrectionUnsent, func(h Handover) bool { return h.hasOrder() && h.LacksCorrection })
+	// An owner who has dismissed the alert has cancelled the order there by hand.
+	c.alertTo(AlertCancellationSent, func(h Handover) bool {
+		return h.EndsCancelled || (h.MayHaveArrived && !c.before.alertNames(AlertCancellationUnsent, h))
 	})
-	if misled != "" {
-		c.raiseAlert(Alert{Kind: AlertCancellationSent, Detail: misled})
-	}
 }
 
-// alertToUnsentCorrection makes no event of its own, and so no mail: whoever corrects an order is looking at it.
-func (c *change) alertToUnsentCorrection(isUnaware func(Handover) bool) {
-	c.Order.clearAlert(AlertCorrectionUnsent)
-	unaware := c.destinationsWhere(func(h Handover) bool { return h.hasOrder() && isUnaware(h) })
-	if unaware != "" && c.Order.Status != Cancelled {
-		c.Order.setAlert(Alert{Kind: AlertCorrectionUnsent, Detail: unaware})
+// RecheckHandover follows when an order's deliveries to a destination have changed other than by an action on the order:
+// one was sent anew or given up, an attempt has outlasted the order's cancellation, or the destination was removed.
+// What the alerts say of other destinations stays, as the owner may have seen to those.
+type RecheckHandover struct{ DestinationID string }
+
+func (r RecheckHandover) apply(c *change) error {
+	isCancelled := c.Order.Status == Cancelled
+	if isCancelled {
+		c.withhold()
 	}
-}
-
-// RecheckCorrection follows when an order was queued anew: a reissued event has its correction, and an old one lacks it.
-type RecheckCorrection struct{}
-
-func (RecheckCorrection) apply(c *change) error {
-	c.alertToUnsentCorrection(func(h Handover) bool { return h.LacksCorrection })
+	recheck := func(kind AlertKind, holds func(Handover) bool) {
+		c.alertTo(kind, func(h Handover) bool {
+			if h.DestinationID == r.DestinationID {
+				return h.hasOrder() && holds(h)
+			}
+			return c.before.alertNames(kind, h)
+		})
+	}
+	recheck(AlertCorrectionUnsent, func(h Handover) bool { return !isCancelled && h.LacksCorrection })
+	recheck(AlertCancellationUnsent, func(h Handover) bool { return isCancelled && !h.EndsCancelled && !h.canWithhold() })
+	recheck(AlertCancellationSent, func(h Handover) bool {
+		return !isCancelled && (h.EndsCancelled || c.before.alertNames(AlertCancellationSent, h))
+	})
 	return nil
 }

@@ -21,6 +21,8 @@ func handedOver(t *testing.T, handover orders.Handover) *life {
 	return l
 }
 
+var recheck = orders.RecheckHandover{DestinationID: "erp"}
+
 func (l *life) alerts() string {
 	var alerts []string
 	for _, alert := range l.order.Alerts {
@@ -49,7 +51,8 @@ func TestWhatACancellationMeansForADestination(t *testing.T) {
 		l := handedOver(t, c.handover).do(orders.Cancel{})
 		Equal(t, name+": withheld", len(l.last.WithheldFrom) == 1, c.withheld)
 		Equal(t, name, l.alerts(), c.alerts)
-		Equal(t, name+", checked again", l.do(orders.RecheckCancellation{}).events(), "")
+		l.facts.Handovers[0].EndsCancelled = c.handover.Events != nil
+		Equal(t, name+", checked again", []string{l.do(recheck).events(), l.alerts()}, []string{"", c.alerts})
 	}
 
 	l := handedOver(t, orders.Handover{MayHaveArrived: true})
@@ -63,6 +66,9 @@ func TestAReopeningWarnsOfACancellationMadeByHand(t *testing.T) {
 	Equal(t, "before the owner has acted", handedOver(t, has).do(orders.Cancel{}, orders.Reopen{}).alerts(), "")
 	done := orders.DismissAlert{Kind: orders.AlertCancellationUnsent}
 	Equal(t, "afterwards", handedOver(t, has).do(orders.Cancel{}, done, orders.Reopen{}).alerts(), "cancellation_sent ERP")
+	again := handedOver(t, has).do(orders.Cancel{}, done, orders.Reopen{}, orders.Cancel{})
+	Equal(t, "cancelled again, as it still is there", again.alerts(), "")
+	Equal(t, "reopened again", again.do(orders.Reopen{}).alerts(), "cancellation_sent ERP")
 }
 
 func TestACorrectionThatIsNotSentRaisesAnAlertUntilItIs(t *testing.T) {
@@ -75,18 +81,21 @@ func TestACorrectionThatIsNotSentRaisesAnAlertUntilItIs(t *testing.T) {
 	l := handedOver(t, orders.Handover{IsUnfinished: true}).do(correct)
 	Equal(t, "it does not", []string{l.alerts(), l.events()}, []string{"correction_unsent ERP", "updated"})
 	l.facts.Handovers[0].LacksCorrection = true
-	Equal(t, "while it lacks it", l.do(orders.RecheckCorrection{}).alerts(), "correction_unsent ERP")
+	Equal(t, "while it lacks it", l.do(recheck).alerts(), "correction_unsent ERP")
 	l.facts.Handovers[0].LacksCorrection = false
-	Equal(t, "after a reissue", l.do(orders.RecheckCorrection{}).alerts(), "")
+	Equal(t, "after a reissue", l.do(recheck).alerts(), "")
 }
 
-func TestALinkIsMailedAtMostEveryTenMinutesAndTwentyTimes(t *testing.T) {
+func TestALinkIsMailedAtMostEveryTenMinutesAndFiveTimesADay(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		count  int
 		ago    time.Duration
 		events int
-	}{"never": {0, 0, 1}, "just now": {1, 10*time.Minute - 1, 0}, "a while ago": {19, 10 * time.Minute, 1}, "too often": {20, time.Hour, 0}} {
+	}{
+		"never": {0, 0, 1}, "just now": {1, 10*time.Minute - 1, 0}, "a while ago": {4, 10 * time.Minute, 1},
+		"too often": {5, time.Hour, 0}, "yesterday": {5, 24 * time.Hour, 1},
+	} {
 		l := basket(t, true)
 		for range c.count {
 			l.facts.LinksMailed = append(l.facts.LinksMailed, l.facts.Now.Add(-c.ago))

@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -27,16 +28,17 @@ func (g GuestClaim) Names(o Order) bool {
 
 // These keep whoever knows an order's number and email from flooding its buyer.
 const (
-	linkPause    = 10 * time.Minute
-	maxLinkMails = 20
+	linkPause        = 10 * time.Minute
+	maxLinkMailsADay = 5
 )
 
 // MailLink mails the buyer the link to the order's page. Asking again too soon or too often does nothing, and is no error.
 type MailLink struct{}
 
 func (MailLink) apply(c *change) error {
-	earlier := c.facts.LinksMailed
-	if len(earlier) >= maxLinkMails || c.facts.Now.Sub(lastOf(earlier)) < linkPause {
+	now := c.facts.Now
+	lastDay := slices.DeleteFunc(slices.Clone(c.facts.LinksMailed), func(at time.Time) bool { return now.Sub(at) >= 24*time.Hour })
+	if len(lastDay) >= maxLinkMailsADay || now.Sub(lastOf(lastDay)) < linkPause {
 		return nil
 	}
 	c.emit(Entry{Type: OrderLinkRequested})

@@ -107,7 +107,7 @@ func TestReopeningTakesStockAndTheCouponAgain(t *testing.T) {
 	Equal(t, "used meanwhile", l.try(orders.Reopen{}), check.CouponUsedUp)
 
 	l.facts.Coupon.Uses = 0
-	l.facts.Handovers = []orders.Handover{{Name: "ERP", GotCancellation: true}}
+	l.facts.Handovers = []orders.Handover{{Name: "ERP", EndsCancelled: true}}
 	l.do(orders.Reopen{})
 	Equal(t, "reopened", []int64{l.facts.Stock["MOKA"], l.facts.Stock["BOOK"], l.last.CouponUses}, []int64{1, 0, 1})
 	Equal(t, "alerts", l.order.Alerts, []orders.Alert{{Kind: orders.AlertCancellationSent, Detail: "ERP"}})

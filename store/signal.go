@@ -139,6 +139,9 @@ func (s *Store) Backlogs(ctx context.Context) (map[string]integration.Backlog, e
 	})
 	backlogs := map[string]integration.Backlog{}
 	for _, backlog := range rows {
+		if backlog.Trouble.IsOutage() && backlog.OldestAt.After(backlog.Trouble.Since) {
+			backlog.Trouble.Since = backlog.OldestAt // Before that nothing was being sent, so it may have worked.
+		}
 		backlogs[backlog.DestinationID] = backlog
 	}
 	return backlogs, err

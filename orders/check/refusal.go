@@ -30,6 +30,7 @@ const (
 	DeliveryFinished     Code = "delivery_finished"
 	DeliveryNotRefused   Code = "delivery_not_refused"
 	DeliveryNotParked    Code = "delivery_not_parked"
+	DeliveryWithheld     Code = "delivery_withheld"
 	DeliveryReplaced     Code = "delivery_replaced"
 	DestinationPaused    Code = "destination_paused"
 	DestinationRemoved   Code = "destination_removed"

@@ -50,9 +50,11 @@ func (c Comparison) Judge(runStartedAt time.Time) (found, gone []FindingKind) {
 	if !listed && !c.InPeriod {
 		return nil, nil
 	}
-	decide(FoundDuplicate, len(c.Documents) > 1)
+	// An export may list the credit notes of a credited order beside its sale.
+	sales := slices.DeleteFunc(slices.Clone(c.Documents), func(d Document) bool { return d.Total < 0 && c.Credited > 0 })
+	decide(FoundDuplicate, len(sales) > 1)
 	// ERPs void, zero or delete the documents of cancelled orders.
-	decide(FoundMismatch, !c.Cancelled && slices.ContainsFunc(c.Documents, c.differsFrom))
+	decide(FoundMismatch, !c.Cancelled && slices.ContainsFunc(sales, c.differsFrom))
 	switch {
 	case listed || c.Cancelled || c.Creation.State == Skipped:
 		decide(FoundMissing, false)

@@ -27,18 +27,21 @@ func TestWhatARunSaysOfAnOrder(t *testing.T) {
 		order order
 		want  string
 	}{
-		"it is there":                  {order{Creation: arrived, Documents: listed}, "agreed"},
-		"it is not":                    {order{Creation: arrived}, "[missing]"},
-		"it arrived during the run":    {order{Creation: late}, "pending"},
-		"it was refused":               {order{Creation: integration.Progress{State: integration.Parked}, States: states{"parked"}}, "parked"},
-		"a later event was refused":    {order{Creation: arrived, Documents: listed, States: states{"confirmed", "parked"}}, "parked"},
-		"it was skipped":               {order{Creation: skipped, States: states{"skipped"}}, "skipped"},
-		"it was skipped, and typed":    {order{Creation: skipped, States: states{"skipped"}, Documents: listed}, "agreed"},
-		"it is older":                  {order{States: states{"pending"}}, "never_sent"},
-		"it was corrected here":        {order{Creation: arrived, Documents: listed, LacksCorrection: true}, "corrected"},
-		"cancelled, and withheld":      {order{Cancelled: true, Creation: skipped}, ""},
-		"cancelled, and still there":   {order{Cancelled: true, Creation: arrived, Documents: listed}, "[cancelled]"},
-		"cancelled, and zeroed":        {order{Cancelled: true, Creation: arrived, Documents: documents{{Name: "SO-1"}}}, "agreed"},
+		"it is there":                {order{Creation: arrived, Documents: listed}, "agreed"},
+		"it is not":                  {order{Creation: arrived}, "[missing]"},
+		"it arrived during the run":  {order{Creation: late}, "pending"},
+		"it was refused":             {order{Creation: integration.Progress{State: integration.Parked}, States: states{"parked"}}, "parked"},
+		"a later event was refused":  {order{Creation: arrived, Documents: listed, States: states{"confirmed", "parked"}}, "parked"},
+		"it was skipped":             {order{Creation: skipped, States: states{"skipped"}}, "skipped"},
+		"it was skipped, and typed":  {order{Creation: skipped, States: states{"skipped"}, Documents: listed}, "agreed"},
+		"it is older":                {order{States: states{"pending"}}, "never_sent"},
+		"it was corrected here":      {order{Creation: arrived, Documents: listed, LacksCorrection: true}, "corrected"},
+		"cancelled, and withheld":    {order{Cancelled: true, Creation: skipped}, ""},
+		"cancelled, and still there": {order{Cancelled: true, Creation: arrived, Documents: listed}, "[cancelled]"},
+		"cancelled, and zeroed":      {order{Cancelled: true, Creation: arrived, Documents: documents{{Name: "SO-1"}}}, "agreed"},
+		"cancelled, with a credit note": {
+			order{Cancelled: true, Credited: 1000, Creation: arrived, Documents: append(listed, integration.Document{Total: -1000})}, "agreed",
+		},
 		"its cancellation was skipped": {order{Cancelled: true, Creation: arrived, Cancellation: skipped, Documents: listed}, "[cancelled]"},
 		"its cancellation arrived":     {order{Cancelled: true, Creation: arrived, Cancellation: arrived, Documents: listed}, "agreed"},
 		"an ERP has not carried it out": {

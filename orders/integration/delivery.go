@@ -92,6 +92,11 @@ func (d *Delivery) IsMail() bool {
 	return d.DestinationID == BuyerMail.ServiceID() || d.DestinationID == OwnerMail.ServiceID()
 }
 
+// IsWithheld reports whether the delivery was skipped because of a cancellation. By itself it would tell the destination something untrue.
+func (d *Delivery) IsWithheld() bool {
+	return d.SkipReason == SkippedCancelled || d.SkipReason == SkippedUndone
+}
+
 // Due reports whether it is time for an attempt.
 func (d *Delivery) Due(now time.Time) bool {
 	return d.State == Pending && !d.Waiting && !d.DueAt.After(now)
@@ -163,6 +168,10 @@ func (d *Delivery) Retry(to Destination, now time.Time) error {
 	if d.ReplacedBy != "" {
 		// The receiver would take the old key and the new one for two orders.
 		return &check.Refusal{Code: check.DeliveryReplaced, OrderID: d.OrderID, Detail: "This delivery was reissued as " + d.ReplacedBy + "."}
+	}
+	if d.IsWithheld() {
+		detail := "The order was cancelled before it had left. Reopen the order to send it."
+		return &check.Refusal{Code: check.DeliveryWithheld, OrderID: d.OrderID, Detail: detail}
 	}
 	if to.Kind == Stripe && !d.State.Unfinished() {
 		// The refund may have been given up, and its amount returned in another way.

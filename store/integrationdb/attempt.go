@@ -159,7 +159,7 @@ func finishAttempt(
 	}
 	if !row.Record.CancelledAt.Before(attempt.StartedAt) {
 		tx.Actor = orders.Actor{Kind: orders.ByShop}
-		_, err = orderdb.Act(row.Record.OrderID, orders.RecheckCancellation{})(tx)
+		_, err = orderdb.Act(row.Record.OrderID, orders.RecheckHandover{DestinationID: row.Record.DestinationID})(tx)
 	}
 	return row.Record, err
 }

@@ -2,14 +2,25 @@ package integrationdb
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"semel/orders"
 	"semel/orders/calendar"
+	"semel/orders/integration"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/orderdb"
 )
+
+// missedEvent is one that a destination was never given.
+type missedEvent struct {
+	orderdb.QueuedDelivery
+
+	orderID               string
+	isCancelled, isErased bool
+	wasCorrected          bool
+}
 
 // Backfill queues, for a destination, the events that it subscribes to and was
 // never given, of the orders placed from some time on that are not cancelled.
@@ -22,67 +33,71 @@ func Backfill(destinationID string, since time.Time) shopdb.Change[Batch] {
 		if err := destination.Record.CheckOrdinary(); err != nil {
 			return Batch{}, err
 		}
-		period, _, err := orderdb.RangesOf(tx.Conn, calendar.Period{From: since})
+		missed, more, err := findMissedEvents(tx.Conn, destination, since)
 		if err != nil {
 			return Batch{}, err
 		}
-		missed, err := sqlite.All(tx.Conn, queuedColumns, `
-			select o.number, e.number, e.sequence from orders o cross join events e on e.order_number = o.number
-			where o.number >= ? and o.created_at >= ? and o.status != 'cancelled' and o.erasure = ''
-				and e.reissue = 0 and instr(?, '"' || e.type || '"')
-				and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
-			order by o.number, e.sequence limit ?`,
-			period.First, sqlite.Millis(since), sqlite.AsJSON(&destination.Record.Events), destination.Number, maxQueuedAtOnce+1)
-		if err != nil {
-			return Batch{}, err
-		}
-		missed, batch := batchOf(missed)
-		numbers := []int64{}
-		for _, delivery := range missed {
-			numbers = append(numbers, delivery.Order)
-			if err := insertLate(tx, delivery, destination.Number); err != nil {
+		batch := Batch{More: more}
+		var corrected []string
+		for _, event := range missed {
+			event.ID = orders.NewID()
+			event.Destination = destination.Number
+			switch {
+			case event.isErased:
+				err = event.InsertSkipped(tx, "")
+			case event.isCancelled:
+				err = event.InsertSkipped(tx, integration.SkippedCancelled) // A reopening sends it.
+			default:
+				batch.Deliveries++
+				err = event.InsertLate(tx, !destination.Record.CreatedFirst)
+			}
+			if err != nil {
 				return Batch{}, err
 			}
+			if event.wasCorrected {
+				corrected = append(corrected, event.orderID)
+			}
 		}
-		return batch, cmp.Or(withholdCancelled(tx, destination.Number, destinationID, since), recheckCorrections(tx, numbers))
+		// The events hold their orders as they once were.
+		return batch, recheckHandovers(tx, destinationID, slices.Compact(corrected)...)
 	}
 }
 
-func queuedColumns(d *orderdb.QueuedDelivery) []any { return []any{&d.Order, &d.Event, &d.Sequence} }
-
-func insertLate(tx *shopdb.Tx, delivery orderdb.QueuedDelivery, destinationNumber int64) error {
-	delivery.ID = orders.NewID()
-	delivery.Destination = destinationNumber
-	return delivery.InsertLate(tx)
-}
-
-// withholdCancelled ends the wait of the events whose earlier order is not sent because it is cancelled.
-// Its order.created is queued and withheld, so that a reopening sends it.
-func withholdCancelled(tx *shopdb.Tx, destinationNumber int64, destinationID string, since time.Time) error {
-	cancelled, err := sqlite.All(tx.Conn, queuedColumns, `
-		select distinct o.number, e.number, e.sequence
-		from deliveries d indexed by deliveries_by_state cross join orders o on o.number = d.order_number
-		cross join events e on e.order_number = o.number and e.sequence = 1 and e.reissue = 0
-		where d.state = 'pending' and d.destination_number = ? and d.waiting and `+orderdb.AwaitsOrder+`
-			and o.status = 'cancelled' and o.created_at >= ?`, destinationNumber, sqlite.Millis(since))
+// findMissedEvents leaves out cancellations: those of an order that stands have been undone.
+// Where events wait for their orders, it includes the creation of the orders that will not be sent.
+func findMissedEvents(
+	c *sqlite.Conn, destination sqlite.Numbered[integration.Destination], since time.Time,
+) (missed []missedEvent, more bool, _ error) {
+	period, _, err := orderdb.RangesOf(c, calendar.Period{From: since})
 	if err != nil {
-		return err
+		return nil, false, err
 	}
-	for _, creation := range cancelled {
-		if err := cmp.Or(insertLate(tx, creation, destinationNumber), orderdb.Withhold(tx, creation.Order, destinationID)); err != nil {
-			return err
-		}
+	columns := func(m *missedEvent) []any {
+		return []any{&m.Order, &m.Event, &m.Sequence, &m.orderID, &m.isCancelled, &m.isErased, &m.wasCorrected}
 	}
-	return nil
+	missed, err = sqlite.All(c, columns, `
+		select o.number, e.number, e.sequence, o.id, o.status = 'cancelled', o.erasure != '',
+			exists (select 1 from events where order_number = o.number and type = 'order.updated')
+		from orders o cross join events e on e.order_number = o.number
+		where o.number >= ? and o.created_at >= ? and ((o.status != 'cancelled' and o.erasure = '') or (? and e.sequence = 1))
+			and e.reissue = 0 and e.type != 'order.cancelled' and instr(?, '"' || e.type || '"')
+			and not exists (select 1 from deliveries where order_number = o.number and destination_number = ? and event_number = e.number)
+		order by o.number, e.sequence limit ?`,
+		period.First, sqlite.Millis(since), destination.Record.AwaitsEarlierOrders(),
+		sqlite.AsJSON(&destination.Record.Events), destination.Number, maxQueuedAtOnce+1)
+	if err != nil || len(missed) <= maxQueuedAtOnce {
+		return missed, false, err
+	}
+	// A batch ends between two orders. Else an order's newer events could leave before the rest of its old ones.
+	lastOrder := missed[maxQueuedAtOnce].Order
+	end := slices.IndexFunc(missed, func(m missedEvent) bool { return m.Order == lastOrder })
+	return missed[:cmp.Or(end, maxQueuedAtOnce)], true, nil
 }
 
-// recheckCorrections is for orders that were queued as they once were: a destination may not hear of what was corrected since.
-func recheckCorrections(tx *shopdb.Tx, orderNumbers []int64) error {
-	corrected, err := sqlite.All(tx.Conn, sqlite.Single[string], `
-		select id from orders o where number in (select value from json_each(?))
-			and exists (select 1 from events where order_number = o.number and type = 'order.updated')`, sqlite.AsJSON(&orderNumbers))
-	if err != nil {
-		return err
-	}
-	return orderdb.ActOnEach(tx, corrected, orders.RecheckCorrection{})
+// changedSince returns the ids of the orders that are older than a destination, and were cancelled or corrected after it was added.
+func changedSince(c *sqlite.Conn, added time.Time) ([]string, error) {
+	return sqlite.All(c, sqlite.Single[string], `
+		select /* Scans: back to when it was added. */ distinct o.id from events e cross join orders o on o.number = e.order_number
+		where e.type in ('order.cancelled', 'order.updated') and o.created_at <= ?1
+			and e.number > coalesce((select number from events where created_at < ?1 order by number desc limit 1), 0)`, sqlite.Millis(added))
 }

@@ -125,8 +125,17 @@ func EditDestination(id string, edit integration.DestinationEdit) shopdb.Change[
 		if edited.AwaitsEarlierOrders() != destination.AwaitsEarlierOrders() {
 			err = cmp.Or(err, orderdb.MarkAllWaiting(tx, id))
 		}
+		if edited.HasEarlierOrders && !destination.HasEarlierOrders {
+			err = cmp.Or(err, recheckEarlierOrders(tx, destination))
+		}
 		return edited, cmp.Or(err, endBackoff(tx, id))
 	}
+}
+
+// recheckEarlierOrders catches up on what a destination was not told while nobody knew that it has those orders.
+func recheckEarlierOrders(tx *shopdb.Tx, destination integration.Destination) error {
+	changed, err := changedSince(tx.Conn, destination.CreatedAt)
+	return cmp.Or(err, recheckHandovers(tx, destination.ID, changed...))
 }
 
 // RemoveDestination gives up all that is under way for a destination, and keeps its history.
@@ -140,8 +149,15 @@ func RemoveDestination(id string) shopdb.Change[struct{}] {
 		if err != nil {
 			return done, err
 		}
+		alerted, err := sqlite.All(tx.Conn, sqlite.Single[string], `
+			select distinct o.id from order_alerts a cross join orders o on o.number = a.order_number
+			where a.kind in ('cancellation_sent', 'cancellation_unsent', 'correction_unsent') and instr(a.detail, ?)`, removed.Name)
+		if err != nil {
+			return done, err
+		}
 		return done, cmp.Or(
 			saveDestination(tx, removed),
+			recheckHandovers(tx, id, alerted...),
 			// What a cancellation has withheld must not come back with a reopening.
 			tx.Exec(`
 				update deliveries set `+orderdb.SetSkipped+`, skip_reason = ?

@@ -187,7 +187,7 @@ func resend(tx *shopdb.Tx, findingID string) (integration.Finding, error) {
 		return finding, err
 	}
 	sendAgain := func(d *integration.Delivery, to integration.Destination) error { return d.Resend(to, tx.Now) }
-	if _, err := intervene(tx, deliveryID, sendAgain); err != nil {
+	if _, err := redirect(tx, deliveryID, sendAgain); err != nil {
 		return finding, err
 	}
 	finding.ResentAt = tx.Now

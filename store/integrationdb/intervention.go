@@ -1,6 +1,7 @@
 package integrationdb
 
 import (
+	"cmp"
 	"time"
 
 	"semel/orders"
@@ -42,6 +43,29 @@ func intervene(tx *shopdb.Tx, id string, decide func(*integration.Delivery, inte
 	return row.Record, err
 }
 
+// redirect is [intervene] for a decision that changes what the destination is left with. The order's alerts follow that.
+func redirect(tx *shopdb.Tx, id string, decide func(*integration.Delivery, integration.Destination) error) (integration.Delivery, error) {
+	delivery, err := intervene(tx, id, decide)
+	if err != nil || delivery.OrderID == "" || delivery.DestinationKind.IsService() {
+		return delivery, err
+	}
+	err = recheckHandovers(tx, delivery.DestinationID, delivery.OrderID)
+	row, readErr := GetDelivery(tx.Conn, id)
+	return row.Record, cmp.Or(err, readErr)
+}
+
+func recheckHandovers(tx *shopdb.Tx, destinationID string, orderIDs ...string) error {
+	for _, id := range orderIDs {
+		if _, err := orderdb.Act(id, orders.RecheckHandover{DestinationID: destinationID})(tx); err != nil {
+			return err
+		}
+	}
+	if len(orderIDs) > 1 {
+		tx.OrderID = "" // The write is about no single order.
+	}
+	return nil
+}
+
 // saveWithLaterEvents saves a delivery, given the state that it was in before.
 // If a skipped order.created is no longer skipped, the order's later events are queued again too.
 func saveWithLaterEvents(tx *shopdb.Tx, d *integration.Delivery, was integration.DeliveryState) error {
@@ -56,7 +80,7 @@ func saveWithLaterEvents(tx *shopdb.Tx, d *integration.Delivery, was integration
 // RetryDelivery has an event sent again now, with the same body and key.
 func RetryDelivery(id string) shopdb.Change[integration.Delivery] {
 	return func(tx *shopdb.Tx) (integration.Delivery, error) {
-		return intervene(tx, id, func(d *integration.Delivery, to integration.Destination) error { return d.Retry(to, tx.Now) })
+		return redirect(tx, id, func(d *integration.Delivery, to integration.Destination) error { return d.Retry(to, tx.Now) })
 	}
 }
 
@@ -71,7 +95,7 @@ func MarkArrived(id string) shopdb.Change[integration.Delivery] {
 // as they are of no use without it. Mail is the exception: each message stands by itself.
 func SkipDelivery(id string) shopdb.Change[integration.Delivery] {
 	return func(tx *shopdb.Tx) (integration.Delivery, error) {
-		return intervene(tx, id, func(d *integration.Delivery, to integration.Destination) error {
+		return redirect(tx, id, func(d *integration.Delivery, to integration.Destination) error {
 			if err := d.Skip(); err != nil {
 				return err
 			}
@@ -109,8 +133,7 @@ func ReissueDelivery(id string) shopdb.Change[integration.Delivery] {
 				return refused, err
 			}
 		}
-		_, err = orderdb.Act(refused.OrderID, orders.RecheckCorrection{})(tx)
-		return replacement, err
+		return replacement, recheckHandovers(tx, refused.DestinationID, refused.OrderID)
 	}
 }
 

@@ -30,14 +30,14 @@ type Queued struct {
 }
 
 // Queue returns the head of a destination's queue: untried deliveries from the
-// oldest on, then the others by when they are due. A delivery that fails thus goes to the back.
+// oldest on and earlier orders last, then the others by when they are due. A delivery that fails thus goes to the back.
 func (s *Store) Queue(ctx context.Context, destinationID string, limit int) ([]Queued, error) {
 	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) ([]Queued, error) {
 		return sqlite.All(c, func(q *Queued) []any { return []any{&q.DeliveryID, &q.OrderID, sqlite.Time(&q.DueAt), &q.Backfilled} }, `
 			select d.id, coalesce(o.id, ''), d.due_at, d.backfilled
 			from deliveries d indexed by deliveries_by_due left join orders o on o.number = d.order_number
 			where d.destination_number = (select number from destinations where id = ?) and d.state = 'pending' and not d.waiting
-			order by d.due_at, d.number limit ?`, destinationID, limit)
+			order by d.due_at, d.backfilled, d.number limit ?`, destinationID, limit)
 	})
 }
 

@@ -19,8 +19,10 @@ alter table sources drop column overlap_until;
 
 -- Empty if a person has skipped it.
 alter table deliveries add column skip_reason text not null default '' check (skip_reason = '' or state = 'skipped');
--- Of an earlier order. Those go one at a time.
+-- Of an earlier order. Those go one at a time, and let new orders pass.
 alter table deliveries add column backfilled integer not null default false;
+drop index deliveries_by_due;
+create index deliveries_by_due on deliveries (destination_number, due_at, backfilled) where state = 'pending' and not waiting;
 
 -- For the trace.
 create index deliveries_by_document on deliveries (document collate nocase) where document != '';

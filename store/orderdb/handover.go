@@ -9,13 +9,27 @@ import (
 	"semel/store/internal/sqlite"
 )
 
+// lastToArrive ends the SQL for the event e that reaches the destination t last, of those that the deliveries d of the order o bring.
+const lastToArrive = `
+	and d.order_number = o.number and d.destination_number = t.number and e.number = d.event_number
+	order by d.state in ('delivered', 'confirmed'), iif(d.state in ('delivered', 'confirmed'), d.accepted_at, 0) desc, d.sequence desc
+	limit 1`
+
+// goesOrIsWithheld is the SQL for a delivery d that counts for a correction. One that is withheld goes once the order is reopened.
+const goesOrIsWithheld = `(+d.state != 'skipped' or d.skip_reason = 'cancelled')`
+
 // LacksCorrection is the SQL for [orders.Handover.LacksCorrection], of the order o and the destination t.
+// A receiver may take an order's details only from the events that are about them, or from any.
 const LacksCorrection = `(
-	select coalesce(max(number), 0) > (
-		select coalesce(max(e.number), 0) from deliveries d cross join events e on e.number = d.event_number
-		where d.order_number = o.number and d.destination_number = t.number
-			and (+d.state != 'skipped' or d.skip_reason = 'cancelled') and e.type in ('order.created', 'order.updated'))
+	select iif(max(number) is null, false, max(number) > min(
+		coalesce((select e.number from deliveries d cross join events e
+			where ` + goesOrIsWithheld + ` and e.type in ('order.created', 'order.updated')` + lastToArrive + `), 0),
+		coalesce((select e.number from deliveries d cross join events e where ` + goesOrIsWithheld + lastToArrive + `), 0)))
 	from (select +number number from events where order_number = o.number and type = 'order.updated' and reissue = 0))`
+
+const endsCancelled = `'order.cancelled' is (
+	select e.type from deliveries d cross join events e
+	where +d.state != 'skipped' and e.type in ('order.cancelled', 'order.reopened')` + lastToArrive + `)`
 
 // LastCancellation is the SQL for the sequence of the last cancellation of the order o.
 const LastCancellation = `(select max(sequence) from events where order_number = o.number and type = 'order.cancelled')`
@@ -29,7 +43,7 @@ func handoversOf(c *sqlite.Conn, orderNumber int64) ([]orders.Handover, error) {
 	columns := func(h *orders.Handover) []any {
 		return []any{
 			&h.DestinationID, &h.Name, sqlite.AsJSON(&h.Events), &h.SkipsCancelled,
-			&h.IsEarlierOrder, &h.MayHaveArrived, &h.IsBeingSent, &h.IsUnfinished, &h.LacksCorrection, &h.GotCancellation,
+			&h.IsEarlierOrder, &h.MayHaveArrived, &h.IsBeingSent, &h.IsUnfinished, &h.EndsCancelled, &h.LacksCorrection,
 		}
 	}
 	return sqlite.All(c, columns, `
@@ -38,14 +52,13 @@ func handoversOf(c *sqlite.Conn, orderNumber int64) ([]orders.Handover, error) {
 			total(`+mayHaveArrived+`) > 0 or (t.has_earlier_orders and total(d.sequence = 1) = 0),
 			total(exists (select 1 from attempts where delivery_number = d.number and +outcome = '')) > 0,
 			total(d.state in ('pending', 'parked') or d.skip_reason = 'cancelled') > 0,
-			`+LacksCorrection+`,
-			total(d.sequence = `+LastCancellation+` and (d.state != 'skipped' or d.reached_at > 0)) > 0
+			`+endsCancelled+`, `+LacksCorrection+`
 		from orders o cross join destinations t left join deliveries d on d.order_number = o.number and d.destination_number = t.number
 		where o.number = ? and t.`+shopdb.IsOrdinary+`group by t.number order by t.number`, orderNumber)
 }
 
-// Withhold skips an order's unfinished deliveries to a destination, because it is cancelled. Later ones are then skipped too.
-func Withhold(tx *shopdb.Tx, orderNumber int64, destinationID string) error {
+// withhold skips an order's unfinished deliveries to a destination, because it is cancelled. Later ones are then skipped too.
+func withhold(tx *shopdb.Tx, orderNumber int64, destinationID string) error {
 	return tx.Exec(`
 		update deliveries set `+SetSkipped+`, skip_reason = ?
 		where order_number = ? and destination_number = (select number from destinations where id = ?) and +state in ('pending', 'parked')`,
@@ -70,5 +83,5 @@ func saveWithholding(tx *shopdb.Tx, outcome orders.Outcome) error {
 	if outcome.EndsWithholding {
 		return endWithholding(tx, outcome.Order.Number)
 	}
-	return saveEach(tx, outcome.Order, outcome.WithheldFrom, Withhold)
+	return saveEach(tx, outcome.Order, outcome.WithheldFrom, withhold)
 }

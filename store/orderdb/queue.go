@@ -113,18 +113,30 @@ const LaterEvents = sameLine + ` and sequence > 1 and replaced_by = ''`
 // were skipped with it, or those that reached a destination which did not hold the order.
 func RequeueLaterEvents(tx *shopdb.Tx, deliveryID string, skipped bool) error {
 	return tx.Exec(`
-		update deliveries set state = 'pending', skip_reason = '', queued_at = ?2
-		where iif(?3, state = 'skipped' and skip_reason in ('', 'cancelled'), state = 'delivered' or state = 'confirmed') and `+LaterEvents,
+		update deliveries set state = 'pending', queued_at = ?2
+		where iif(?3, state = 'skipped' and skip_reason = '', state = 'delivered' or state = 'confirmed')
+			and (select removed_at = 0 from destinations where number = destination_number) and `+LaterEvents,
 		deliveryID, sqlite.Millis(tx.Now), skipped)
 }
 
 // InsertLate is [QueuedDelivery.Append] for an earlier order, whose later events may have gone out already.
-func (d QueuedDelivery) InsertLate(tx *shopdb.Tx) error {
+func (d QueuedDelivery) InsertLate(tx *shopdb.Tx, repeatLaterEvents bool) error {
 	var err error
-	if d.Sequence > 1 {
+	switch {
+	case d.Sequence > 1:
 		err = d.Append(tx)
-	} else {
+	case repeatLaterEvents:
 		err = cmp.Or(d.insert(tx, integration.Pending, ""), RequeueLaterEvents(tx, d.ID, false), MarkWaiting(tx, d.ID))
+	default:
+		err = cmp.Or(d.insert(tx, integration.Pending, ""), MarkWaiting(tx, d.ID))
 	}
 	return cmp.Or(err, tx.Exec(`update deliveries set backfilled = true where +state = 'pending' and `+sameLine, d.ID))
+}
+
+// InsertSkipped notes that an earlier order is not sent, and so ends the wait of its later events.
+func (d QueuedDelivery) InsertSkipped(tx *shopdb.Tx, reason integration.SkipReason) error {
+	return cmp.Or(
+		d.insert(tx, integration.Skipped, reason),
+		tx.Exec(`update deliveries set `+SetSkipped+`, skip_reason = ?2 where +state in ('pending', 'parked') and `+sameLine, d.ID, reason),
+	)
 }

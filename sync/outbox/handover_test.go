@@ -11,6 +11,7 @@ import (
 	"semel/orders/check"
 	"semel/orders/integration"
 	"semel/orders/party"
+	"semel/store"
 	"semel/store/integrationdb"
 	"semel/store/orderdb"
 )
@@ -150,6 +151,7 @@ func TestTheEventsOfEarlierOrdersGoOnceTheReceiverIsSaidToHaveThem(t *testing.T)
 func TestRemovingADestinationDuringAnAttemptLeavesNothingWaiting(t *testing.T) {
 	w := setup(t)
 	erp := w.connect(func(answer http.ResponseWriter, call Call) {
+		must(w, integrationdb.SkipDelivery(w.deliveryOf(orders.OrderCreated)))
 		must(w, integrationdb.RemoveDestination("erp"))
 		Receipt(answer, call)
 	}, hearing(orders.OrderPaid))
@@ -160,5 +162,102 @@ func TestRemovingADestinationDuringAnAttemptLeavesNothingWaiting(t *testing.T) {
 	w.after(time.Hour)
 	Equal(t, "calls", heard(erp, 0), []string{"1 created"})
 	Equal(t, "deliveries", w.books.Column(`select state || ' ' || skip_reason from deliveries order by number`),
-		[]string{"confirmed ", "skipped removed"})
+		[]string{"confirmed ", "skipped "})
+}
+
+func (w *world) deliveryOf(event orders.EventType) string {
+	return w.books.Column(`select d.id from deliveries d join events e on e.number = event_number where type = ? order by d.number`, event)[0]
+}
+
+func TestSteppingInNeverLeavesADestinationWrongWithoutAnAlert(t *testing.T) {
+	t.Parallel()
+	skip := func(w *world, event orders.EventType) { must(w, integrationdb.SkipDelivery(w.deliveryOf(event))) }
+	retry := func(w *world, event orders.EventType) { must(w, integrationdb.RetryDelivery(w.deliveryOf(event))) }
+	for name, c := range map[string]struct {
+		hears []orders.EventType
+		steps func(*world)
+		alert []string
+	}{
+		"a skipped order is corrected, and retried": {nil, func(w *world) {
+			skip(w, orders.OrderCreated)
+			w.act(1, correction)
+			retry(w, orders.OrderCreated)
+		}, []string{"1 correction_unsent"}},
+		"a cancellation is skipped": {[]orders.EventType{orders.OrderCancelled}, func(w *world) {
+			w.after(0)
+			w.act(1, orders.Cancel{})
+			skip(w, orders.OrderCancelled)
+		}, []string{"1 cancellation_unsent"}},
+		"and retried": {[]orders.EventType{orders.OrderCancelled}, func(w *world) {
+			w.after(0)
+			w.act(1, orders.Cancel{})
+			skip(w, orders.OrderCancelled)
+			retry(w, orders.OrderCancelled)
+		}, nil},
+		"an old event follows the correction": {[]orders.EventType{orders.OrderPaid, orders.OrderUpdated}, func(w *world) {
+			w.act(1, pay, correction)
+			w.after(0)
+			retry(w, orders.OrderPaid)
+		}, []string{"1 correction_unsent"}},
+		"the destination is removed": {nil, func(w *world) {
+			w.act(1, correction)
+			must(w, integrationdb.RemoveDestination("erp"))
+		}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := setup(t)
+			w.connect(Receipt, hearing(c.hears...))
+			w.sell(1)
+			c.steps(w)
+			Equal(t, "alerts", w.alerts(), c.alert)
+		})
+	}
+}
+
+func TestWhatACancellationHasWithheldIsNotRetried(t *testing.T) {
+	w := setup(t)
+	w.connect(Receipt, hearing(orders.OrderCancelled))
+	w.sell(1)
+	refusal := func(event orders.EventType) check.Code {
+		_, err := store.Apply(t.Context(), w.store, integrationdb.RetryDelivery(w.deliveryOf(event)))
+		return CodeOf(err)
+	}
+	w.act(1, orders.Cancel{})
+	Equal(t, "the order", refusal(orders.OrderCreated), check.DeliveryWithheld)
+	w.act(1, orders.Reopen{})
+	Equal(t, "the cancellation that was undone", refusal(orders.OrderCancelled), check.DeliveryWithheld)
+}
+
+func TestEarlierOrdersAreSentAsTheyStandAndLetANewOnePass(t *testing.T) {
+	w := setup(t)
+	w.sell(4)
+	w.act(1, orders.Cancel{}, orders.Reopen{})
+	w.act(2, orders.Cancel{})
+	erp := w.connect(Receipt, hearing(orders.OrderCancelled, orders.OrderPaid))
+	must(w, integrationdb.EditDestination("erp", integration.DestinationEdit{Concurrency: check.Some[int64](1)}))
+	w.act(3, pay)
+	OK(t, w.books.Exec(`update orders set erasure = 'wanted' where number = 3`))
+	must(w, integrationdb.Backfill("erp", time.Time{}))
+	w.sell(1)
+	w.after(0)
+	w.act(2, orders.Reopen{})
+	w.after(0)
+	Equal(t, "calls", heard(erp, 0), []string{"5 created", "1 created", "4 created", "2 created"})
+	Equal(t, "unfinished", w.books.Count(`deliveries where state = 'pending'`), 0)
+}
+
+func TestSayingThatItHasTheEarlierOrdersCatchesUpOnTheirChanges(t *testing.T) {
+	w := setup(t)
+	w.sell(3)
+	w.clock.Advance(time.Hour)
+	erp := w.connect(Receipt, hearing(orders.OrderPaid))
+	w.act(1, orders.Cancel{})
+	w.act(2, correction)
+	w.act(3, pay)
+	must(w, integrationdb.EditDestination("erp", integration.DestinationEdit{HasEarlierOrders: check.Some(true)}))
+	Equal(t, "alerts", w.alerts(), []string{"1 cancellation_unsent", "2 correction_unsent"})
+	w.after(0)
+	must(w, integrationdb.Backfill("erp", time.Time{}))
+	w.after(0)
+	Equal(t, "no event goes twice", heard(erp, 0), []string{"3 paid", "2 created", "3 created"})
 }

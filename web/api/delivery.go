@@ -44,9 +44,9 @@ func (a *api) deliveryRoutes() {
 
 	change(a, route{
 		id: "retry-delivery", pattern: "POST /deliveries/{id}/retry", tag: tag, summary: "Send a delivery again now",
-		description: "Body, webhook-id and key stay the same. It works in any state, unless the delivery was reissued. " +
+		description: "Body, webhook-id and key stay the same. It works in any state, unless the delivery was reissued or withheld. " +
 			"If the delivery was parked as key_forgotten, check first that the receiver does not hold the order.",
-		refusals: []check.Code{check.DeliveryReplaced, check.DestinationRemoved},
+		refusals: []check.Code{check.DeliveryReplaced, check.DeliveryWithheld, check.DestinationRemoved},
 	}, on(integrationdb.RetryDelivery), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{

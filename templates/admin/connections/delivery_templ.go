@@ -428,7 +428,7 @@ func DeliveryPage(f ui.Frame, h integration.DeliveryHistory, destination integra
 
 func canStepIn(d integration.Delivery, to integration.Destination) bool {
 	canBeSentAgain := d.OrderID != "" && to.Kind != integration.Stripe
-	return d.ReplacedBy == "" && !to.IsRemoved() && (d.State.Unfinished() || canBeSentAgain)
+	return d.ReplacedBy == "" && !d.IsWithheld() && !to.IsRemoved() && (d.State.Unfinished() || canBeSentAgain)
 }
 
 // advice says what the latest attempt has shown, above however many came before it.
