@@ -50,7 +50,7 @@ func TestARestoreRefusesWhatIsNoWholeBackupAndTouchesNothing(t *testing.T) {
 
 	restored := Must(backup.Restore(t.Context(), file, folder, s.db.Now()))
 	Equal(t, "set aside", string(Must(os.ReadFile(filepath.Join(restored.SetAside, FileName)))), "what was there")
-	Equal(t, "its numbers were known", restored.NumbersKept, false)
+	Equal(t, "its numbers were known", restored.IsComplete, false)
 	OpenBooks(t, folder).WantOrders(1)
 }
 
@@ -107,7 +107,7 @@ func TestAShopThatWaitsVouchesForNoNumbers(t *testing.T) {
 	s.buy(key("k"))
 	file, folder := s.backUp(), t.TempDir()
 	for range 2 {
-		Equal(t, "the numbers are known", Must(backup.Restore(t.Context(), file, folder, s.db.Now())).NumbersKept, false)
+		Equal(t, "the numbers are known", Must(backup.Restore(t.Context(), file, folder, s.db.Now())).IsComplete, false)
 	}
 }
 

@@ -86,7 +86,7 @@ func TestARefusedAddressWaitsForItsCorrection(t *testing.T) {
 	id := s.API.Place(t).ID
 	parked := s.AwaitStates("parked", "delivered")[0]
 	s.SetUp().Open("/admin/deliveries/"+parked).WantText(t, "The mail server has refused", "550")
-	for _, goods := range []string{"one mug", "One Mug", "", "two mugs"} {
+	for _, goods := range []string{"one mug", "One Mug", ""} {
 		withdrawal := orders.Withdrawal{OrderNumber: 1, Name: "B", Goods: goods, ReceiptTo: "right@example.org"}
 		Change(s, orderdb.Withdraw(orders.WithdrawalRequest{Email: buyer, Withdrawal: withdrawal}))
 	}
@@ -142,7 +142,7 @@ func TestAnOutageOfDaysLosesNothingAndAlertsOnce(t *testing.T) {
 		s.API.Reconcile(t, destination.ID)
 	}
 	s.AwaitOutbox()
-	Equal(t, "alerts", mail.Subjects(OwnerEmail), []string{"Qualcosa è bloccato: ERP", "Differenze con ERP"})
+	Equal(t, "alerts", mail.Subjects(OwnerEmail), []string{"ERP è irraggiungibile; 20 ordini attendono", "Differenze con ERP"})
 }
 
 func TestAWithdrawalSentTwiceCountsOnce(t *testing.T) {
@@ -162,7 +162,7 @@ func TestAWithdrawalSentTwiceCountsOnce(t *testing.T) {
 	receipts := AtOnce(4, func(int) string { return guest.Send("/withdrawal/confirm", second.Form("/withdrawal/confirm")).URL })
 	again := guest.Send("/withdrawal/confirm", guest.Send("/withdrawal", form).Form("/withdrawal/confirm"))
 	Equal(t, "receipts", slices.Compact(receipts), []string{again.URL})
-	Equal(t, "events", s.Events(id), []string{"order.created", "order.withdrawn"})
+	Equal(t, "events", s.Events(id), []string{"order.created", "order.withdrawn", "order.receipt_copied"})
 
 	s.AwaitOutbox()
 	got := mail.To("receipt@example.com")

@@ -32,6 +32,11 @@ func signInAgain(s *Shop) Owner {
 	return owner
 }
 
+func giveNumbers(owner Owner, lastOrder, lastInvoice string) Response {
+	const page = "/admin/restored"
+	return owner.Submit(page, page+"/numbers", "last_order", lastOrder, "last_invoice", lastInvoice, "last_credit_note", "0")
+}
+
 func sellAndInvoice(t *testing.T, s *Shop) string {
 	t.Helper()
 	id := s.API.PlaceWith(t, 1, BillingMember).ID
@@ -61,8 +66,8 @@ func TestAfterARestoreTheERPHasEveryOrderOnce(t *testing.T) {
 			owner := signInAgain(s)
 			owner.Open("/admin/orders").WantText(t, "The shop was restored")
 			const page = "/admin/restored"
-			owner.Submit(page, page+"/numbers", "next_order", "1").WantText(t, "can only go forward")
-			owner.Submit(page, page+"/numbers", "next_order", "4")
+			giveNumbers(owner, "1", "1").WantText(t, "cannot be lower than the backup’s")
+			giveNumbers(owner, "3", "1")
 			later := sellAndInvoice(t, s)
 			s.API.Act(t, first, "refunds", `{"amount": 100}`)
 			WantProblem(t, s.API.Post("/orders/"+later+"/invoice", "{}"), 422, "restore_unconfirmed")
@@ -73,7 +78,7 @@ func TestAfterARestoreTheERPHasEveryOrderOnce(t *testing.T) {
 			waited := []int64{s.Books.Count(`deliveries where state = 'pending'`), s.Books.Count("invoices")}
 			Equal(t, "deliveries and documents that have waited", waited, []int64{2, 1})
 
-			owner.Submit(page, page+"/numbers", "next_invoice", "30")
+			giveNumbers(owner, "3", "29")
 			owner.Submit(page, page+"/resume").WantText(t, "has resumed")
 			s.AwaitOutbox()
 			var booked []string
@@ -104,7 +109,7 @@ func TestARestoreGoesOnAfterTheNumbersOfWhatItReplaces(t *testing.T) {
 	Equal(t, "order and invoice", fmt.Sprint(order.Number, " ", order.InvoiceNumber[:2]), "3 3/")
 }
 
-func TestAShopResumesOnlyAfterAComparison(t *testing.T) {
+func TestAShopResumesOnlyAfterAComparisonAndWithItsLastNumbers(t *testing.T) {
 	s := Serve(t)
 	ledger, owner := NewLedgerServer(t), s.SetUp()
 	answer := make(chan struct{})
@@ -113,10 +118,15 @@ func TestAShopResumesOnlyAfterAComparison(t *testing.T) {
 		Pages()(w, r)
 	})
 	id := s.API.Connect(t, ledger.URL, fmt.Sprintf(`"reconcile_url": %q`, ledger.URL)).ID
-	owner.Submit("/admin/backups", "/admin/restored").WantText(t, "After a restore")
+	owner.Submit("/admin/backups", "/admin/restored")
+	Equal(t, "a sign-in has lasted", owner.SignedIn(), false)
+	owner = signInAgain(s)
 	owner.Submit("/admin/restored", "/admin/restored/resume").WantText(t, "first compare")
 	close(answer)
 	s.API.Reconcile(t, id)
+	owner.Submit("/admin/restored", "/admin/restored/resume").WantText(t, "first give the last numbers")
+	owner.Submit("/admin/restored", "/admin/restored/numbers").WantText(t, "Please fill this in")
+	giveNumbers(owner, "0", "0")
 	owner.Submit("/admin/restored", "/admin/restored/resume").WantText(t, "has resumed")
 }
 
@@ -164,6 +174,7 @@ func TestABackupOfAShopThatWaitsIsDoubtedAnew(t *testing.T) {
 		s.AwaitOutbox()
 	}
 	s.Restore(backUp(t, s.SetUp()), false)
+	giveNumbers(signInAgain(s), "0", "0")
 	sellAndInvoice(t, s)
 	s.API.Reconcile(t, destination.ID)
 	waiting := backUp(t, signInAgain(s))

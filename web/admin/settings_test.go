@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"fmt"
 	"image/color"
 	"regexp"
 	"strings"
@@ -10,6 +11,18 @@ import (
 	. "semel/internal/testkit"
 	"semel/orders/wire"
 )
+
+func TestTheRestOfTheEULeavesTheShopsOwnCountryOut(t *testing.T) {
+	s := Serve(t)
+	const page = "/admin/shipping/post"
+	owner := s.SetUp()
+	form := owner.Open(page).Fill(page, "union", "true")
+	form.Del("countries")
+	owner.Send(page, form)
+	owner.Submit(page, page).WantText(t, "European Union except Italy")
+	method := Must(s.Store.ShippingMethods(t.Context()))[0]
+	Equal(t, "countries, and Italy among them", fmt.Sprint(len(method.Countries), method.Serves("IT")), "26 false")
+}
 
 func TestShippingAndCouponsSurviveTheirOwnForms(t *testing.T) {
 	s := Serve(t)

@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,8 @@ func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
 		}
 		return browser.SignedIn()
 	}
+	Equal(t, "with the code that turned them on", signIn(OwnerPassword, form.Get("one_time_password")), false)
+	s.Skip(time.Minute)
 	used := code()
 	Equal(t, "without a code", signIn(OwnerPassword, ""), false)
 	Equal(t, "with a wrong password", signIn("wrong", used), false)
@@ -46,8 +49,10 @@ func TestACodeIsNeededOnceItIsSetUpAndAResetIsTheWayBack(t *testing.T) {
 	}
 	Equal(t, "the right code after many guesses", signIn(OwnerPassword, code()), false)
 
-	s.Skip(time.Hour)
+	for i := range 20 {
+		s.Stranger().SignIn(fmt.Sprint(i, OwnerEmail), "wrong")
+	}
 	Change(s, accessdb.ResetUser(OwnerEmail, "token"))
 	s.Stranger().Submit("/admin/setup/token", "/admin/setup/token", "password", OwnerPassword, "password_again", OwnerPassword)
-	Equal(t, "after a reset", signIn(OwnerPassword, ""), true)
+	Equal(t, "after a reset, which ends the lock-out", signIn(OwnerPassword, ""), true)
 }

@@ -1,10 +1,13 @@
 package sqlite
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -68,4 +71,32 @@ func TestAFileThatAnotherProcessHoldsIsUnavailableForNow(t *testing.T) {
 	}))
 	OK(t, n.Write(t.Context(), addNote("b")))
 	Equal(t, "notes", n.names(), []string{"b"})
+}
+
+func TestACheckpointThatCannotSyncIsLoggedAndFailsThePingUntilOneCan(t *testing.T) {
+	n := setup(t)
+	var log bytes.Buffer
+	pipe, other, err := os.Pipe() // It cannot be synced.
+	OK(t, err)
+	defer func() { OK(t, errors.Join(pipe.Close(), other.Close())) }()
+	syncs := func(file *os.File) {
+		OK(t, n.Write(t.Context(), func(tx *Tx) error {
+			tx.AfterCommit(func() {
+				tx.checkpoints.awaitCopy()
+				tx.checkpoints.file = file
+				tx.checkpoints.log = slog.New(slog.NewTextHandler(&log, nil))
+			})
+			return nil
+		}))
+	}
+	syncs(pipe)
+	Await(t, "the ping fails", func() bool {
+		OK(t, n.Write(t.Context(), func(tx *Tx) error { return tx.Exec(`insert or replace into notes values ('x', randomblob(1 << 20))`) }))
+		return errors.Is(n.Ping(t.Context(), ""), ErrDiskFull)
+	})
+	syncs(n.syncFile)
+	Await(t, "the ping succeeds", func() bool { return n.Ping(t.Context(), "") == nil })
+	OK(t, n.Write(t.Context(), addNote("after")))
+	logged := []int{strings.Count(log.String(), "a checkpoint failed"), strings.Count(log.String(), "succeed again")}
+	Equal(t, "what was logged", logged, []int{1, 1})
 }
