@@ -84,6 +84,11 @@ func swapSteps(data string, now time.Time) (steps []step, setAside string) {
 	return append(steps, renaming(staging, setAside), syncing(data)), setAside
 }
 
+// HoldsShop reports whether a folder has a shop. In the middle of a restore, its file is not in its place.
+func HoldsShop(data string) bool {
+	return mayExist(filepath.Join(data, shopdb.FileName)) || mayExist(filepath.Join(data, stagingFolder, stagedName))
+}
+
 // FinishRestore finishes a restore that has been decided, if there is one. The caller must have the folder's turn.
 // It returns the folder to which the old shop has moved, if any.
 func FinishRestore(data string, now time.Time) (setAside string, _ error) {

@@ -67,6 +67,7 @@ func TestARestoreThatStopsAtAnyFileOperationLeavesOneWholeShop(t *testing.T) {
 		OK(t, err)
 		wasCut = isCut
 		name := fmt.Sprint("stopped at operation ", operation)
+		Equal(t, name+": commands find a shop", backup.HoldsShop(folder), true)
 		got := []int{ordersIn(t, folder)}
 		for _, setAside := range Must(filepath.Glob(folder + "/re[ps]*")) {
 			got = append(got, ordersIn(t, setAside))
