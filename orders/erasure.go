@@ -45,6 +45,11 @@ func ErasedReference(orderID, reference string) string {
 	return erasedPrefix + hex.EncodeToString(digest[:16])
 }
 
+// LegibleReference returns a reference for people to read, which is nothing if it was erased.
+func LegibleReference(reference string) string {
+	return erasedReferencePattern.ReplaceAllString(reference, "")
+}
+
 // storedReference returns a reference as the order keeps it.
 func (o Order) storedReference(reference string) string {
 	if o.Erasure == ErasureDone {

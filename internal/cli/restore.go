@@ -80,17 +80,24 @@ const stepsByHand = `No data here can tell all that was removed or erased after 
 func printRestored(w io.Writer, restored backup.Restored) {
 	if restored.SetAside != "" {
 		fmt.Fprintln(w, "The data that was there is now in", restored.SetAside)
+		fmt.Fprintln(w, "No erasure reaches that folder, so delete it once you no longer need it.")
 	}
 	fmt.Fprintln(w, "Every sign-in has ended.")
 	for _, email := range restored.RemovedUsers {
 		fmt.Fprintf(w, "%q was removed after the backup, and stays removed.\n", email)
 	}
 	if restored.IsComplete {
-		fmt.Fprintln(w, "Passwords, tokens and secrets are as they were last.")
-		fmt.Fprintf(w, "Orders erased again: %d. Sources and destinations removed again: %d.\n",
-			restored.ErasedOrders, restored.RemovedSources+restored.RemovedDestinations)
+		fmt.Fprintln(w, "Users' passwords, API tokens and signing secrets are as they were last.")
+		fmt.Fprintln(w, "Sources and destinations that stay removed:", restored.RemovedSources+restored.RemovedDestinations)
 	} else {
 		fmt.Fprintln(w, stepsByHand)
+	}
+	if restored.ErasedOrders > 0 {
+		fmt.Fprintln(w, "Orders that are erased again, at once or when their deliveries have finished:", restored.ErasedOrders)
+	}
+	fmt.Fprintln(w, "The passwords for mail, Stripe and destinations are those of the backup.")
+	if !restored.AnyoneCanSignIn {
+		fmt.Fprintln(w, `Nobody can sign in. Get a link with "semel user add EMAIL", or with "semel user reset EMAIL".`)
 	}
 	fmt.Fprintln(w, "The shop is restored. Start it and open the admin: deliveries and invoices wait for you there.")
 }

@@ -14,21 +14,20 @@ import (
 
 // Carried says what a restored shop has taken over from the data that it replaces.
 type Carried struct {
-	// IsComplete says that the data was this very shop, no older than the backup, and had forgotten nothing itself.
+	// IsComplete says that the data had gone on from the backup, and was not itself waiting after a restore.
 	IsComplete bool
 
 	RemovedUsers        []string // their addresses
 	RemovedSources      int64
 	RemovedDestinations int64
-	ErasedOrders        int64
+	ErasedOrders        int64 // one with an unfinished delivery is erased only once that has finished
 }
 
 // replacedShop is what must not come back with a backup. It is read from a file of any format, so only columns that all have are named.
 type replacedShop struct {
-	seenAt      int64 // when a server last ran, to the hour
-	hasResumed  bool  // after any earlier restore
-	someIDs     []string
-	nextNumbers []orders.NextNumber
+	followsBackup bool
+	hasResumed    bool // after any earlier restore
+	nextNumbers   []orders.NextNumber
 
 	users        []credentials
 	clients      []credentials
@@ -46,14 +45,48 @@ type credentials struct {
 	TOTPStep   int64  `json:"totp_step"`
 }
 
-func readReplaced(ctx context.Context, file string, now time.Time) (r replacedShop, isReadable bool) {
-	err := sqlite.WithFile(ctx, file, sqlite.ReadOnly, func(c *sqlite.Conn) error {
-		return cmp.Or(r.readNumbers(c, now), r.readAccess(c), r.readErasures(c))
+// landmarks are the newest records of a backup. A file that has them has gone on from that backup.
+// Any other, such as another shop or a stale copy of this one, lacks users that nobody has removed, and numbers that were used.
+type landmarks struct {
+	someIDs       []string // for a shop that has done nothing yet
+	eventID       string
+	key, keyScope string // every change in the admin leaves one
+	keyExpiresAt  int64
+}
+
+const someIDs = `
+	select id from users union select id from clients union select id from orders where number = (select min(number) from orders)`
+
+func readLandmarks(c *sqlite.Conn) (l landmarks, err error) {
+	if l.someIDs, err = sqlite.All(c, sqlite.Single[string], someIDs); err != nil {
+		return l, err
+	}
+	if l.eventID, _, err = sqlite.Find(c, sqlite.Single[string], `select id from events order by number desc limit 1`); err != nil {
+		return l, err
+	}
+	columns := func(*struct{}) []any { return []any{&l.key, &l.keyScope, &l.keyExpiresAt} }
+	_, _, err = sqlite.Find(c, columns, `select key, scope, expires_at from keys where state = 'completed' order by id desc limit 1`)
+	return l, err
+}
+
+// areIn allows for a key that has expired since. A server notes the time to the hour.
+func (l landmarks) areIn(c *sqlite.Conn) (bool, error) {
+	return sqlite.One(c, sqlite.Single[bool], `
+		select exists (select 1 from (`+someIDs+`) where id in (select value from json_each(?1)))
+			and (?2 = '' or exists (select 1 from events where id = ?2))
+			and (?5 <= seen_at + 3600000 or exists (select 1 from keys where key = ?3 and scope = ?4))
+		from settings`, sqlite.AsJSON(&l.someIDs), l.eventID, l.key, l.keyScope, l.keyExpiresAt)
+}
+
+func readReplaced(ctx context.Context, file string, backup landmarks, now time.Time) (r replacedShop, isReadable bool) {
+	err := sqlite.WithFile(ctx, file, sqlite.ReadOnly, func(c *sqlite.Conn) (err error) {
+		r.followsBackup, err = backup.areIn(c)
+		return cmp.Or(err, r.readNumbers(c, now), r.readAccess(c), r.readErasures(c))
 	})
 	return r, err == nil
 }
 
-func (r *replacedShop) readNumbers(c *sqlite.Conn, now time.Time) error {
+func (r *replacedShop) readNumbers(c *sqlite.Conn, now time.Time) (err error) {
 	// Around New Year, the shop's time zone may be in another year.
 	for year := now.Year() - 1; year <= now.Year()+1; year++ {
 		ofYear, err := orderdb.NextNumbers(c, year)
@@ -62,14 +95,9 @@ func (r *replacedShop) readNumbers(c *sqlite.Conn, now time.Time) error {
 		}
 		r.nextNumbers = append(r.nextNumbers, ofYear...)
 	}
-	columns := func(*struct{}) []any { return []any{&r.seenAt, &r.hasResumed, sqlite.AsJSON(&r.someIDs)} }
-	_, err := sqlite.One(c, columns, `select seen_at, waits_since = 0, (select json_group_array(id) from (`+someIDs+`)) from settings`)
+	r.hasResumed, err = sqlite.One(c, sqlite.Single[bool], `select waits_since = 0 from settings`)
 	return err
 }
-
-// someIDs are enough to tell whether two files are the same shop.
-const someIDs = `
-	select id from users union select id from clients union select id from orders where number = (select min(number) from orders)`
 
 func (r *replacedShop) readAccess(c *sqlite.Conn) (err error) {
 	columns := func(k *credentials) []any { return []any{&k.ID, &k.Secret, &k.TOTPSecret, &k.TOTPStep} }
@@ -103,12 +131,8 @@ func (r replacedShop) carryOver(tx *shopdb.Tx) (carried Carried, err error) {
 	if carried.ErasedOrders, err = orderdb.EraseAgain(tx, r.erasedOrders, r.cartsWithoutDetails); err != nil {
 		return carried, err
 	}
-	// Another shop, or an older state of this one, lacks users that nobody has removed.
-	isLater, err := sqlite.One(tx.Conn, sqlite.Single[bool], `
-		select seen_at <= ? and exists (select 1 from (`+someIDs+`) where id in (select value from json_each(?))) from settings`,
-		r.seenAt, sqlite.AsJSON(&r.someIDs))
-	if err != nil || !isLater {
-		return carried, err
+	if !r.followsBackup {
+		return carried, nil
 	}
 	if err := r.carryAccessOver(tx, &carried); err != nil || !r.hasResumed {
 		return carried, err
@@ -121,6 +145,8 @@ func (r replacedShop) carryAccessOver(tx *shopdb.Tx, carried *Carried) (err erro
 	const (
 		absent = ` where not exists (select 1 from json_each(?) k where k.value ->> 'id' = t.id)`
 		joined = ` from json_each(?) k where k.value ->> 'id' = t.id`
+		// A secret's replacement may have ended its predecessors too.
+		setSecret = ` as t set secret = k.value ->> 'secret', old_secrets = '[]'` + joined + ` and secret != k.value ->> 'secret'`
 	)
 	carried.RemovedUsers, err = sqlite.All(tx.Conn, sqlite.Single[string], `delete from users as t`+absent+` returning email`,
 		sqlite.AsJSON(&r.users))
@@ -146,7 +172,7 @@ func (r replacedShop) carryAccessOver(tx *shopdb.Tx, carried *Carried) (err erro
 		tx.Exec(`update users as t set password_hash = k.value ->> 'secret', totp_secret = k.value ->> 'totp_secret',
 			totp_step = k.value ->> 'totp_step'`+joined, sqlite.AsJSON(&r.users)),
 		tx.Exec(`update clients as t set token_hash = nullif(unhex(k.value ->> 'secret'), x'')`+joined, sqlite.AsJSON(&r.clients)),
-		tx.Exec(`update sources as t set secret = k.value ->> 'secret'`+joined, sqlite.AsJSON(&r.sources)),
-		tx.Exec(`update destinations as t set secret = k.value ->> 'secret'`+joined+` and removed_at = 0`, sqlite.AsJSON(&r.destinations)),
+		tx.Exec(`update sources`+setSecret, sqlite.AsJSON(&r.sources)),
+		tx.Exec(`update destinations`+setSecret+` and removed_at = 0`, sqlite.AsJSON(&r.destinations)),
 	)
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"semel/store/accessdb"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
 	"semel/store/migrations"
@@ -21,8 +22,10 @@ var ErrServed = errors.New("the shop is running; stop it first")
 
 // Restored says what became of the data that was there.
 type Restored struct {
-	SetAside string // the folder that the old data was moved to; empty if there was none
 	Carried
+
+	SetAside        string // the folder that the old data was moved to; empty if there was none
+	AnyoneCanSignIn bool
 }
 
 // Restore puts a backup, or any whole copy of the database, in a folder. Nothing there is touched before the copy is checked.
@@ -49,7 +52,7 @@ func Restore(ctx context.Context, file, path string, now time.Time) (restored Re
 		return restored, fmt.Errorf("%s: %w", file, err)
 	}
 	defer os.Remove(copied) //nolint:errcheck // It is gone if all went well.
-	if restored.Carried, err = carryOverInto(ctx, copied, folder, now); err != nil {
+	if restored, err = carryOverInto(ctx, copied, folder, now); err != nil {
 		return restored, err
 	}
 	if err := run(stagingSteps(folder.Path, copied)); err != nil {
@@ -86,23 +89,29 @@ func copyBackup(ctx context.Context, file, folder string, now time.Time) (string
 }
 
 // carryOverInto takes a copy to today's format, and gives it what the shop that it replaces must not forget.
-func carryOverInto(ctx context.Context, copied string, folder *shopdb.Folder, now time.Time) (carried Carried, err error) {
+func carryOverInto(ctx context.Context, copied string, folder *shopdb.Folder, now time.Time) (restored Restored, err error) {
 	schema := migrations.Schema()
 	schema.BeforeUpgrade = func(_, _ int64) error { return nil } // The backup itself stays as it is.
 	db := shopdb.New(folder, shopdb.NewClock(func() time.Time { return now }, nil), slog.New(slog.DiscardHandler))
 	if db.Engine, err = sqlite.Open(ctx, copied, sqlite.Options{Schema: schema, Log: db.Log}); err != nil {
-		return carried, err
+		return restored, err
 	}
 	defer func() { err = errors.Join(err, db.Engine.Close(), checkNoLogIsLeft(copied)) }()
-	replaced, isReadable := readReplaced(ctx, folder.File(), now)
-	if !isReadable {
-		return carried, nil
+	marks, err := shopdb.Read(ctx, db, readLandmarks)
+	if err != nil {
+		return restored, err
 	}
-	err = db.Write(ctx, func(tx *shopdb.Tx) (err error) {
-		carried, err = replaced.carryOver(tx)
-		return err
-	})
-	return carried, err
+	if replaced, isReadable := readReplaced(ctx, folder.File(), marks, now); isReadable {
+		err := db.Write(ctx, func(tx *shopdb.Tx) (err error) {
+			restored.Carried, err = replaced.carryOver(tx)
+			return err
+		})
+		if err != nil {
+			return restored, err
+		}
+	}
+	restored.AnyoneCanSignIn, err = accessdb.New(db).AnyoneCanSignIn(ctx)
+	return restored, err
 }
 
 // checkNoLogIsLeft makes sure that a file is whole by itself. SQLite does not say when closing has failed to fold the log in.

@@ -10,6 +10,7 @@ import (
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders/access"
+	"semel/store"
 	"semel/store/accessdb"
 	"semel/store/orderdb"
 )
@@ -104,4 +105,27 @@ func TestARestoreOverAnotherShopRemovesNobody(t *testing.T) {
 	owner := signInAgain(s)
 	owner.Open("/admin/restored").WantText(t, "Remove colleagues who have left", "the backup has up to 4")
 	Equal(t, "users and clients", fmt.Sprint(s.Books.Count(`users`), s.Books.Count(`clients where token_hash is not null`)), "1 1")
+}
+
+func TestARestoreOverAnEarlierStateCarriesNothingOverAndAsksForTheNumbers(t *testing.T) {
+	t.Parallel()
+	for name, goOn := range map[string]func(*Shop){
+		"it lacks an order":  func(s *Shop) { s.API.Place(t) },
+		"it lacks a setting": func(s *Shop) { s.API.Do("PATCH /settings", `{"name": "Later"}`, "rename") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := Serve(t)
+			s.API.Place(t)
+			owner := s.SetUp()
+			older := backUp(t, owner)
+			Change(s, accessdb.AddUser(colleagueEmail, "token"))
+			goOn(s)
+			newer := backUp(t, owner)
+			s.Restore(older, true)
+			Change(s, store.Resume(true))
+			s.Restore(newer, true)
+			Equal(t, "users", s.Books.Count("users"), 2)
+			signInAgain(s).Open("/admin/restored").WantText(t, "Erase buyers", "Semel cannot know which numbers")
+		})
+	}
 }

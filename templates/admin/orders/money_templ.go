@@ -315,7 +315,7 @@ func paymentRow(f ui.Frame, o Order, p orders.Payment) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = record(f, title, details(f.DayOf(p.ReceivedAt), p.Reference, p.VoidReason), p.Amount, !p.IsVoided()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = record(f, title, details(f.DayOf(p.ReceivedAt), orders.LegibleReference(p.Reference), p.VoidReason), p.Amount, !p.IsVoided()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -459,7 +459,7 @@ func refundRow(f ui.Frame, r orders.Refund) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = record(f, title, details(f.DayOf(r.CreatedAt), r.Reference, r.Failure), r.Amount, r.State != orders.RefundFailed).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = record(f, title, details(f.DayOf(r.CreatedAt), orders.LegibleReference(r.Reference), r.Failure), r.Amount, r.State != orders.RefundFailed).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

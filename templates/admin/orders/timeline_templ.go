@@ -162,9 +162,9 @@ func timeline(f ui.Frame, order orders.Order, entries []orders.Entry) templ.Comp
 func entryText(f ui.Frame, order orders.Order, e orders.Entry) string {
 	switch {
 	case e.Payment != nil:
-		return details(price(f, e.Payment.Amount), e.Payment.Reference, e.Payment.VoidReason)
+		return details(price(f, e.Payment.Amount), orders.LegibleReference(e.Payment.Reference), e.Payment.VoidReason)
 	case e.Refund != nil:
-		return details(price(f, e.Refund.Amount), e.Refund.Reference, e.Refund.Failure)
+		return details(price(f, e.Refund.Amount), orders.LegibleReference(e.Refund.Reference), e.Refund.Failure)
 	case e.Type == orders.OrderCreditRecorded:
 		return details(price(f, e.Credit.Total()), templates.CreditContents(f.Locale, order, *e.Credit), e.Credit.Reason)
 	case e.Type == orders.OrderAlertRaised:
