@@ -2,11 +2,11 @@ package testkit
 
 import (
 	"bytes"
+	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
 	"strings"
-
-	"github.com/disintegration/imaging"
 
 	"semel/orders"
 	"semel/orders/catalogue"
@@ -68,7 +68,9 @@ func Post(price int64) catalogue.ShippingMethod {
 // PNG returns a picture of one colour.
 func PNG(width, height int, colour color.Color) []byte {
 	var file bytes.Buffer
-	if err := png.Encode(&file, imaging.New(width, height, colour)); err != nil {
+	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
+	draw.Draw(picture, picture.Rect, image.NewUniform(colour), image.Point{}, draw.Src)
+	if err := png.Encode(&file, picture); err != nil {
 		panic(err)
 	}
 	return file.Bytes()
