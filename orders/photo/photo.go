@@ -5,10 +5,13 @@ import (
 	"bytes"
 	"errors"
 	"image"
-	"slices"
+	_ "image/gif" // A decoder.
+	"image/jpeg"
+	"image/png"
+	"runtime/debug"
 	"sync"
 
-	"github.com/disintegration/imaging"
+	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp" // A decoder.
 
 	"semel/orders/catalogue"
@@ -17,10 +20,14 @@ import (
 const (
 	// MaxBytes is enough for a photo from a phone's camera.
 	MaxBytes = 20 << 20
-	// MaxPixels bounds the memory that a small file can unpack into.
+	// MaxPixels bounds the time that a small file can take.
 	MaxPixels = 30_000_000
-	// maxSide also bounds memory: resizing needs some for every pixel along a side.
+	// maxSide keeps the work for one resized pixel small.
 	maxSide = 20_000
+	// maxMemory is for the file and its unpacked pixels. With the resized copies and the rest of the server, it makes 150 MiB.
+	maxMemory = 104 << 20
+	// sweptMemory is the cost from which a picture is worth a garbage collection of its own.
+	sweptMemory = 4 << 20
 
 	largeSide = 1600
 	smallSide = 600
@@ -31,6 +38,7 @@ const (
 var (
 	ErrNotAPhoto = errors.New("it is not a JPEG, PNG, WebP or GIF picture, or it is damaged")
 	ErrTooLarge  = errors.New("it has more than 30 megapixels or 20 MB")
+	ErrTooCostly = errors.New("it has too many pixels for the way it is stored; save it smaller, or as a plain RGB JPEG")
 )
 
 // decoding lets one picture be unpacked at a time, as a small server has memory for only one.
@@ -38,35 +46,39 @@ var decoding sync.Mutex
 
 // Prepare turns a picture upright and resizes it. Only its pixels are kept, so nothing tells where it was taken.
 func Prepare(content []byte) (catalogue.Photo, error) {
-	size, format, err := image.DecodeConfig(bytes.NewReader(content))
-	switch {
-	case len(content) > MaxBytes:
-		return catalogue.Photo{}, ErrTooLarge
-	case err != nil || !slices.Contains([]string{"jpeg", "png", "webp", "gif"}, format) || size.Width < 1 || size.Height < 1:
-		return catalogue.Photo{}, ErrNotAPhoto
-	case max(size.Width, size.Height) > maxSide || size.Width*size.Height > MaxPixels:
-		return catalogue.Photo{}, ErrTooLarge
+	found, err := inspect(content)
+	if err != nil {
+		return catalogue.Photo{}, err
 	}
 	decoding.Lock()
 	defer decoding.Unlock()
-	original, err := imaging.Decode(bytes.NewReader(content), imaging.AutoOrientation(true))
-	if err != nil {
+	// Left to itself, the collector would let one picture's garbage lie under the next.
+	sweep := func() {
+		if found.memory > sweptMemory {
+			debug.FreeOSMemory()
+		}
+	}
+	sweep()
+	original, _, err := image.Decode(bytes.NewReader(content))
+	if err != nil || original.Bounds().Empty() {
 		return catalogue.Photo{}, ErrNotAPhoto
 	}
-	large := imaging.Fit(original, largeSide, largeSide, imaging.CatmullRom)
-	photo, encoding := catalogue.Photo{MediaType: "image/jpeg"}, imaging.JPEG
-	if !large.Opaque() {
-		photo.MediaType = "image/png"
-		encoding = imaging.PNG
-	}
+	large := fit(original, largeSide, found.orientation, draw.BiLinear)
+	sweep()
+	return encode(large, fit(large, smallSide, upright, draw.CatmullRom))
+}
+
+func encode(large, small *image.RGBA) (catalogue.Photo, error) {
 	var largeFile, smallFile bytes.Buffer
-	err = errors.Join(
-		imaging.Encode(&largeFile, large, encoding, imaging.JPEGQuality(quality)),
-		imaging.Encode(&smallFile, imaging.Fit(large, smallSide, smallSide, imaging.CatmullRom), encoding, imaging.JPEGQuality(quality)))
-	if err != nil {
-		return catalogue.Photo{}, ErrNotAPhoto // The picture is so narrow that resizing left no pixels.
+	var err error
+	mediaType := "image/jpeg"
+	if large.Opaque() {
+		options := &jpeg.Options{Quality: quality}
+		err = errors.Join(jpeg.Encode(&largeFile, large, options), jpeg.Encode(&smallFile, small, options))
+	} else {
+		mediaType = "image/png"
+		err = errors.Join(png.Encode(&largeFile, large), png.Encode(&smallFile, small))
 	}
-	photo.Large = largeFile.Bytes()
-	photo.Small = smallFile.Bytes()
-	return photo, nil
+	// A buffer may be twice the size of what it holds.
+	return catalogue.Photo{MediaType: mediaType, Large: bytes.Clone(largeFile.Bytes()), Small: bytes.Clone(smallFile.Bytes())}, err
 }

@@ -24,6 +24,8 @@ const (
 	fetchTimeout = 30 * time.Second
 	// pollInterval is how soon the server notices that photos are wanted.
 	pollInterval = time.Second
+	// maxHeaderBytes replaces a default of 10 MB, which as tiny headers would take many times that.
+	maxHeaderBytes = 64 << 10
 )
 
 var errNotPublic = errors.New("it is not at a public address")
@@ -60,7 +62,9 @@ func New(db *store.Store, version string, allowed func(netip.Addr) bool) *Fetche
 		}
 		return nil
 	}}
-	transport := &http.Transport{DialContext: dialer.DialContext, IdleConnTimeout: pollInterval, ForceAttemptHTTP2: true}
+	transport := &http.Transport{
+		DialContext: dialer.DialContext, IdleConnTimeout: pollInterval, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeaderBytes,
+	}
 	return &Fetcher{store: db, userAgent: "Semel/" + version, client: &http.Client{Timeout: fetchTimeout, Transport: transport}}
 }
 
@@ -118,6 +122,9 @@ func (f *Fetcher) fetch(ctx context.Context, link string) (none catalogue.Photo,
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		return none, fmt.Errorf("its server answered %d", response.StatusCode)
+	}
+	if response.ContentLength > photo.MaxBytes {
+		return none, photo.ErrTooLarge
 	}
 	content, err := io.ReadAll(io.LimitReader(response.Body, photo.MaxBytes+1))
 	if err != nil {
