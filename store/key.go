@@ -14,7 +14,8 @@ type keyRow struct {
 
 	fingerprint []byte
 	answer      Answer
-	held        bool // under a lease that has not run out
+	repeats     int64 // those that are stored
+	held        bool  // under a lease that has not run out
 }
 
 // getKey reads a key. A key does not count as expired while its holder's lease runs.
@@ -22,11 +23,11 @@ func getKey(c *sqlite.Conn, scope, key string, now shopdb.Span) (keyRow, error) 
 	row, err := shopdb.Get(c, "key", func(k *keyRow) []any {
 		return []any{
 			&k.Key, &k.State, &k.OrderID, sqlite.Time(&k.CreatedAt), sqlite.Time(&k.ExpiresAt),
-			&k.fingerprint, &k.answer.Status, &k.answer.Body, &k.held,
+			&k.fingerprint, &k.answer.Status, &k.answer.Body, &k.repeats, &k.held,
 		}
 	}, `
 		select key, state, coalesce(order_id, ''), created_at, expires_at,
-			fingerprint, coalesce(status, 0), answer, coalesce(lease_until, 0) > ?
+			fingerprint, coalesce(status, 0), answer, repeats, coalesce(lease_until, 0) > ?
 		from keys where scope = ? and key = ?`, sqlite.Millis(now.Latest), scope, key)
 	if !row.held && !row.ExpiresAt.After(now.Earliest) {
 		row.State = access.KeyExpired
