@@ -32,6 +32,9 @@ var errFenced = errors.New("the key has a new holder")
 // is alive takes a few milliseconds.
 const waitStep = 10 * time.Millisecond
 
+// maxRepeatsLogged keeps the log in step with what is stored: a repeat costs its sender nothing, and may come without end.
+const maxRepeatsLogged = 20
+
 // Key is an idempotency key and the request that it came with.
 type Key struct {
 	Scope       string // whose key it is; scopes never see each other's answers
@@ -103,6 +106,8 @@ type request struct {
 
 	wasFirst bool // it claimed a key that nobody knew
 	tookOver bool // it claimed a key that its holder had abandoned
+
+	storedRepeats int64 // of its key, when it last looked
 }
 
 // answerRequest goes on until the key has an outcome, or the request is turned away.
@@ -140,8 +145,13 @@ func (s *Store) record(ctx context.Context, r *request, result keyResult, err er
 	case r.tookOver:
 		repeat.Result = integration.TookOver
 	}
+	var position int64
 	if repeat.Result != "" {
-		s.repeats.add(r.key, repeat, r.wasFirst)
+		position = r.storedRepeats + s.repeats.add(r.key, repeat, r.wasFirst)
+	}
+	// A request that took its key over has done the work, so it is logged whatever came before.
+	if position > maxRepeatsLogged && repeat.Result != integration.TookOver {
+		return
 	}
 	switch {
 	case err == nil:
@@ -149,6 +159,9 @@ func (s *Store) record(ctx context.Context, r *request, result keyResult, err er
 			"replayed", result.answer.Replayed, "order_id", result.OrderID, "event_id", result.EventID)
 	case repeat.Result == integration.StillBusy || repeat.Result == integration.KeyMisused:
 		s.db.Log.InfoContext(ctx, "key refused", "key", r.key.Value, "reason", repeat.Result)
+	}
+	if position == maxRepeatsLogged {
+		s.db.Log.InfoContext(ctx, "further repeats of this key are counted, but not logged", "key", r.key.Value)
 	}
 }
 
@@ -194,6 +207,7 @@ func (s *Store) attemptOnce(ctx context.Context, r *request) (keyResult, error) 
 	}
 	isNew := check.IsMissing(err) || stored.State == access.KeyExpired
 	if !isNew {
+		r.storedRepeats = stored.repeats
 		switch {
 		case !bytes.Equal(stored.fingerprint, key.Fingerprint):
 			return keyResult{}, ErrKeyReused

@@ -40,20 +40,21 @@ type pendingRepeats struct {
 	listed int
 }
 
-// add notes a repeat. A first request that its own retry has overtaken also ends as a repeat: it counts as blocked, but not as a retry.
-func (b *repeatBuffer) add(key Key, repeat integration.Repeat, wasFirst bool) {
+// add notes a repeat, and returns how many the buffer holds of its key. With no room for the key, it returns its own size.
+// A first request that its own retry has overtaken also ends as a repeat: it counts as blocked, but not as a retry.
+func (b *repeatBuffer) add(key Key, repeat integration.Repeat, wasFirst bool) int64 {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	p, name, counts := &b.pending, keyName{key.Scope, key.Value}, repeat.Counts()
 	if wasFirst {
 		p.counts.DuplicatesBlocked += counts.DuplicatesBlocked
-		return
+		return 0
 	}
 	p.counts.Add(counts)
 	list, known := p.byKey[name]
 	room := p.listed < maxRepeatsBuffered
 	if !known && !room {
-		return
+		return maxRepeatsBuffered
 	}
 	list.count++
 	if room && len(list.listed) < maxRepeatsListed {
@@ -64,6 +65,7 @@ func (b *repeatBuffer) add(key Key, repeat integration.Repeat, wasFirst bool) {
 		p.byKey = map[keyName]repeatList{}
 	}
 	p.byKey[name] = list
+	return list.count
 }
 
 func (b *repeatBuffer) counts() integration.Counts {
