@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"encoding/xml"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -87,14 +86,10 @@ func TestLinksInMailComeFromTheBaseURL(t *testing.T) {
 
 func TestOverloadIsShedAndPasses(t *testing.T) {
 	s := Serve(t)
-	const withoutItsBody = "POST /cart/items HTTP/1.1\r\nHost: shop\r\n" +
-		"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 9\r\n\r\n"
 	var stalled []net.Conn
 	Await(t, "the shop is full", func() bool {
 		for range 100 {
-			conn := Must(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL, "http://")))
-			Must(io.WriteString(conn, withoutItsBody))
-			stalled = append(stalled, conn)
+			stalled = append(stalled, stall(t, s, "/api/v1/orders", 9, 0, "Authorization: Bearer "+s.API.Token, "Idempotency-Key: slow"))
 		}
 		return len(stalled) > 1500 || NewVisitor(s.URL).Open("/healthz").Status == http.StatusServiceUnavailable
 	})

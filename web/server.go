@@ -18,6 +18,7 @@ import (
 	"semel/web/admin"
 	"semel/web/admin/kit"
 	"semel/web/api"
+	"semel/web/intake"
 	"semel/web/metrics"
 	"semel/web/shop"
 )
@@ -25,6 +26,7 @@ import (
 // Options say what to serve.
 type Options struct {
 	Store   *store.Store
+	Folder  string // where long bodies wait. It is the shop's own, as the temporary one may be in memory, or missing
 	Log     *slog.Logger
 	Version string
 	Banner  templates.Banner // shown above every page, if set
@@ -58,7 +60,8 @@ func New(options Options) *echo.Echo {
 			return err
 		},
 	})
-	e.Use(shopMetrics.Time, recoverPanics, safeHeaders, dropUntrustedScheme(options.TrustedProxies), shed())
+	e.Use(shopMetrics.Time, recoverPanics, safeHeaders, dropUntrustedScheme(options.TrustedProxies))
+	e.Use(intake.Middleware(options.Folder), limitHead, shed())
 
 	e.Any(api.Base+"/*", echo.WrapHandler(api.New(options.Store, options.Log, options.Version)))
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(options))

@@ -1,14 +1,12 @@
 package web
 
 import (
-	"io"
+	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"semel/store"
 	"semel/web/api"
 )
 
@@ -16,10 +14,9 @@ const (
 	// maxRequests bounds memory, and keeps the wait behind other requests to a fraction of a second.
 	maxRequests = 512
 
-	// A parsed body takes many times its size, so only a few large ones are read at a time.
-	largeBodyBytes = 16 << 10
-	maxLargeBodies = 4
-	largeBodyWait  = 5 * time.Second
+	// MaxHeaders and maxParameters bound memory too: once parsed, each takes 100 bytes, however short it is.
+	MaxHeaders    = 100
+	maxParameters = 100
 )
 
 // busyText is in both languages and needs no template, so that sending it costs next to nothing.
@@ -27,7 +24,7 @@ const busyText = "The shop is very busy. Please reload in a moment.\nIl negozio 
 
 // shed turns requests away at once while the shop is handling too many.
 func shed() echo.MiddlewareFunc {
-	requests, largeBodies := make(chan struct{}, maxRequests), make(chan struct{}, maxLargeBodies)
+	requests := make(chan struct{}, maxRequests)
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			select {
@@ -35,11 +32,6 @@ func shed() echo.MiddlewareFunc {
 				defer func() { <-requests }()
 			default:
 				return turnAway(c)
-			}
-			if r := c.Request(); r.ContentLength < 0 || r.ContentLength > largeBodyBytes {
-				body := &rationedBody{ReadCloser: r.Body, turns: largeBodies}
-				defer body.endTurn()
-				r.Body = body
 			}
 			return next(c)
 		}
@@ -55,31 +47,20 @@ func turnAway(c echo.Context) error {
 	return c.String(http.StatusServiceUnavailable, busyText)
 }
 
-// rationedBody waits for a turn before it reads past [largeBodyBytes].
-type rationedBody struct {
-	io.ReadCloser
-
-	turns   chan struct{}
-	read    int
-	hasTurn bool
-}
-
-func (b *rationedBody) Read(p []byte) (int, error) {
-	if b.read > largeBodyBytes && !b.hasTurn {
-		select {
-		case b.turns <- struct{}{}:
-			b.hasTurn = true
-		case <-time.After(largeBodyWait):
-			return 0, store.ErrOverloaded
+// limitHead answers in plain text, as the HTTP server does for a head that is too long. An error page would parse the query.
+func limitHead(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		r := c.Request()
+		var headers int
+		for _, values := range r.Header {
+			headers += len(values)
 		}
-	}
-	n, err := b.ReadCloser.Read(p)
-	b.read += n
-	return n, err
-}
-
-func (b *rationedBody) endTurn() {
-	if b.hasTurn {
-		<-b.turns
+		if headers > MaxHeaders {
+			return c.String(http.StatusRequestHeaderFieldsTooLarge, fmt.Sprintf("A request may have at most %d headers.\n", MaxHeaders))
+		}
+		if strings.Count(r.URL.RawQuery, "&") >= maxParameters {
+			return c.String(http.StatusRequestURITooLong, fmt.Sprintf("An address may have at most %d parameters.\n", maxParameters))
+		}
+		return next(c)
 	}
 }

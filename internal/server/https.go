@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"crypto/tls"
 	"net"
 	"net/http"
 	"path/filepath"
@@ -26,7 +25,7 @@ func (s *Server) enableTLS(ctx context.Context) (err error) {
 		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(https.Domain),
 		Cache: autocert.DirCache(filepath.Join(s.config.Folder, "certificates")), Client: &acme.Client{DirectoryURL: https.ACMEURL},
 	}
-	s.listener = tls.NewListener(s.listener, manager.TLSConfig())
+	s.listener = newSecureListener(ctx, s.listener, manager.TLSConfig())
 	if https.ListenHTTP == "" {
 		return nil
 	}
@@ -34,7 +33,7 @@ func (s *Server) enableTLS(ctx context.Context) (err error) {
 		target := s.URL + "/" + strings.TrimPrefix(r.URL.RequestURI(), "/")
 		http.Redirect(w, r, target, http.StatusMovedPermanently) //nolint:gosec // The host is the shop's own.
 	}))
-	s.plainListener, err = listen(ctx, https.ListenHTTP, "--listen-http")
+	s.plainListener, err = s.listen(ctx, https.ListenHTTP, "--listen-http")
 	return err
 }
 

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
-	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
 
 	"semel/orders/integration"
 	"semel/store"
@@ -38,8 +38,9 @@ const (
 	requestTimeout = time.Minute
 	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 32 << 10
-	// maxConnections bounds memory. Further connections wait in the operating system's queue.
-	maxConnections = 4096
+	// HTTP/2 would let each connection fill 1 MiB with one frame, and another with bodies that nobody has read yet.
+	maxFrameBytes  = 16 << 10
+	maxUnreadBytes = 256 << 10
 
 	// drainTimeout cuts off callers that stall a shutdown. Their keys make a retry safe.
 	drainTimeout = 10 * time.Second
@@ -69,10 +70,11 @@ type Server struct {
 	Store    *store.Store
 	Routes   *echo.Echo
 
-	config   Config
-	listener net.Listener
-	partners Partners
-	cashier  *cashier.Cashier
+	config      Config
+	connections *connections
+	listener    net.Listener
+	partners    Partners
+	cashier     *cashier.Cashier
 
 	plainListener net.Listener
 	plainRoutes   http.Handler
@@ -86,19 +88,20 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{Store: db, config: config, partners: NewPartners(config.Version, config.Schedule.Timeout, config.StripeURL)}
+	s.connections = newConnections(maxConnections)
 	if err := s.claimAddress(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.cashier = cashier.New(db, s.partners.stripe)
 	s.Routes = web.New(web.Options{
 		Store: db, Log: config.Store.Log, Version: config.Version, Banner: config.Banner, Inspect: s.partners.inspect, Cashier: s.cashier,
-		RateLimit: config.RateLimit, TrustedProxies: config.TrustedProxies,
+		Folder: config.Folder, RateLimit: config.RateLimit, TrustedProxies: config.TrustedProxies,
 	})
 	return s, nil
 }
 
 func (s *Server) claimAddress(ctx context.Context) (err error) {
-	if s.listener, err = listen(ctx, s.config.Listen, "--listen"); err != nil {
+	if s.listener, err = s.listen(ctx, s.config.Listen, "--listen"); err != nil {
 		return err
 	}
 	s.LocalURL = urlOf(s.listener.Addr())
@@ -112,12 +115,12 @@ func (s *Server) claimAddress(ctx context.Context) (err error) {
 	return s.Store.NoteAddress(ctx, s.URL)
 }
 
-func listen(ctx context.Context, address, flag string) (net.Listener, error) {
+func (s *Server) listen(ctx context.Context, address, flag string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
-	return netutil.LimitListener(listener, maxConnections), nil
+	return &limitedListener{Listener: listener, open: s.connections}, nil
 }
 
 // urlOf returns an address that a browser can open, also for a server that listens on every interface.
@@ -162,13 +165,19 @@ func (s *Server) Run(ctx context.Context) error {
 	return group.Wait()
 }
 
-func serve(ctx context.Context, listener net.Listener, routes http.Handler, log *slog.Logger) error {
-	site := &http.Server{
-		Handler: routes, ErrorLog: stdlog.New(withoutAddresses{log}, "", 0), MaxHeaderBytes: maxHeaderBytes,
+func newSite(routes http.Handler, log *slog.Logger) *http.Server {
+	errorLog := stdlog.New(connectionLog{log, &rate.Sometimes{First: 10, Interval: time.Minute}}, "", 0)
+	return &http.Server{
+		Handler: routes, ErrorLog: errorLog, MaxHeaderBytes: maxHeaderBytes, ConnState: noteState,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
+		HTTP2: &http.HTTP2Config{MaxReadFrameSize: maxFrameBytes, MaxReceiveBufferPerConnection: maxUnreadBytes},
 	}
+}
+
+func serve(ctx context.Context, listener net.Listener, routes http.Handler, log *slog.Logger) error {
+	site := newSite(routes, log)
 	failed := make(chan error, 1)
-	go func() { failed <- site.Serve(listener) }()
+	go func() { failed <- site.Serve(headListener{listener}) }()
 	select {
 	case err := <-failed:
 		return err
@@ -182,13 +191,18 @@ func serve(ctx context.Context, listener net.Listener, routes http.Handler, log 
 	return nil
 }
 
-// withoutAddresses logs the HTTP server's own errors, with the visitors' addresses taken out.
-type withoutAddresses struct{ log *slog.Logger }
+// connectionLog logs the HTTP server's own errors, with the visitors' addresses taken out. Anyone can cause those, so it logs only some.
+type connectionLog struct {
+	log       *slog.Logger
+	sometimes *rate.Sometimes
+}
 
 var addressPattern = regexp.MustCompile(`(\[[0-9a-f:.]+\]|\d+(\.\d+){3}):\d+`)
 
-func (w withoutAddresses) Write(line []byte) (int, error) {
-	w.log.Warn("a connection failed", "error", addressPattern.ReplaceAllString(strings.TrimSpace(string(line)), "…"))
+func (w connectionLog) Write(line []byte) (int, error) {
+	w.sometimes.Do(func() {
+		w.log.Warn("a connection failed", "error", addressPattern.ReplaceAllString(strings.TrimSpace(string(line)), "…"))
+	})
 	return len(line), nil
 }
 

@@ -3,14 +3,11 @@ package api
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -19,12 +16,10 @@ import (
 	"semel/orders/access"
 	"semel/orders/check"
 	"semel/store"
+	"semel/web/intake"
 )
 
-const (
-	keyHeader    = "Idempotency-Key"
-	maxBodyBytes = 1 << 20
-)
+const keyHeader = "Idempotency-Key"
 
 // call is who is asking, and under which key.
 type call struct {
@@ -131,7 +126,7 @@ func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) (parsed any
 			"Every POST needs an "+keyHeader+" header. Make a UUID for each new operation, and send the same one when you retry.")
 	}
 
-	body, err := readBody(w, r)
+	body, err := readIn(intake.Clients, w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -145,40 +140,4 @@ func readKey(w http.ResponseWriter, r *http.Request, key *store.Key) (parsed any
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.Header.Set("Content-Type", jsonType)
 	return parsed, nil
-}
-
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, newProblem(http.StatusRequestEntityTooLarge, "request_too_large",
-			fmt.Sprintf("The body may have at most %d bytes.", maxBodyBytes))
-	}
-	if errors.Is(err, store.ErrOverloaded) {
-		return nil, err
-	}
-	if err != nil {
-		return nil, newProblem(http.StatusRequestTimeout, "request_incomplete",
-			"The body did not arrive whole. Send the request again with the same key.")
-	}
-	return body, nil
-}
-
-// canonical returns a body with its members sorted and no white space. It
-// knows no operation's shape, so a fingerprint stays the same when a later
-// version adds members. An empty body counts as an empty object.
-func canonical(body []byte) (_ []byte, parsed any, err error) {
-	if len(body) == 0 {
-		body = []byte("{}")
-	}
-	var invalid check.Invalid
-	if !utf8.Valid(body) {
-		invalid.Add("body", "must be UTF-8")
-	} else if err := json.Unmarshal(body, &parsed); err != nil {
-		invalid.Add("body", "must be JSON: "+err.Error())
-	}
-	if invalid != nil {
-		return nil, nil, invalid
-	}
-	body, err = json.Marshal(parsed)
-	return body, parsed, err
 }

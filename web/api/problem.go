@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -22,8 +23,10 @@ const (
 	jsonType    = "application/json"
 	problemType = "application/problem+json"
 
-	// maxListedMistakes keeps the answer to a large bad request small.
+	// These keep the answer to a large bad request small. A field's name and a message may both quote it.
 	maxListedMistakes = 20
+	maxFieldLength    = 150
+	maxMessageLength  = 500
 )
 
 // problem is an error that is ready to be answered.
@@ -85,8 +88,8 @@ func problemOfRefusal(refusal *check.Refusal) *problem {
 	if refusal.Code == check.NotFound {
 		status = http.StatusNotFound
 	}
-	p := newProblem(status, string(refusal.Code), refusal.Detail)
-	p.SKU = refusal.SKU
+	p := newProblem(status, string(refusal.Code), check.Shorten(refusal.Detail, maxMessageLength))
+	p.SKU = check.Shorten(refusal.SKU, check.MaxCodeLength)
 	p.Available = refusal.Available
 	p.OrderID = refusal.OrderID
 	p.PaymentID = refusal.PaymentID
@@ -96,7 +99,11 @@ func problemOfRefusal(refusal *check.Refusal) *problem {
 }
 
 func problemOfInvalid(invalid check.Invalid) *problem {
-	invalid = invalid[:min(len(invalid), maxListedMistakes)]
+	invalid = slices.Clone(invalid[:min(len(invalid), maxListedMistakes)])
+	for i, mistake := range invalid {
+		invalid[i].Field = check.Shorten(mistake.Field, maxFieldLength)
+		invalid[i].Message = check.Shorten(mistake.Message, maxMessageLength)
+	}
 	p := newProblem(http.StatusBadRequest, "invalid_request", invalid.Error())
 	p.Errors = wire.NewFieldProblems(invalid)
 	return p
@@ -108,7 +115,7 @@ func problemFromHuma(status int, _ string, errs ...error) huma.StatusError {
 		return internalProblem()
 	}
 	var invalid check.Invalid
-	for _, err := range errs {
+	for _, err := range errs[:min(len(errs), maxListedMistakes)] {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
 			invalid.Add(describeMistake(detail))
 		}

@@ -1,8 +1,10 @@
 package page
 
 import (
+	"bytes"
 	"errors"
 	"maps"
+	"mime"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,49 +16,67 @@ import (
 	"semel/orders/check"
 	"semel/store"
 	"semel/templates"
+	"semel/web/intake"
 )
 
-// These limits are well above the largest real forms.
+// These limits are well above the largest real forms. A parsed field takes 100 bytes, however short it is.
 const (
-	maxFormBytes     = 64 << 10
-	maxLongFormBytes = 1 << 20
+	maxFormBytes      = 64 << 10
+	maxFormFields     = 200
+	maxLongFormBytes  = 1 << 20
+	maxLongFormFields = 10_000
 )
 
-var sameOrigin = http.NewCrossOriginProtection()
+var (
+	sameOrigin  = http.NewCrossOriginProtection()
+	errTooLarge = errors.New("the form's fields are too many or too long")
+)
 
 // Form is the middleware of every form's route. It refuses other sites' posts, and parses the fields.
 func Form(next echo.HandlerFunc) echo.HandlerFunc {
-	return parsed(next, maxFormBytes, (*http.Request).ParseForm)
+	return parsed(next, encodedFields(intake.Visitors, maxFormBytes, maxFormFields))
 }
 
-// LongForm is [Form] with room for the text of a whole page.
+// LongForm is [Form] for a signed-in user, with room for the text of a whole page.
 func LongForm(next echo.HandlerFunc) echo.HandlerFunc {
-	return parsed(next, maxLongFormBytes, (*http.Request).ParseForm)
+	return parsed(next, encodedFields(intake.Users, maxLongFormBytes, maxLongFormFields))
 }
 
-// FileForm is [Form] for a form with a file of up to some size, which it keeps in memory.
-func FileForm(maxFileBytes int64) echo.MiddlewareFunc {
-	limit := maxFileBytes + maxFormBytes
-	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return parsed(next, limit, func(r *http.Request) error { return r.ParseMultipartForm(limit) })
+// fieldReader reads the fields of one kind of form.
+type fieldReader func(echo.Context) (url.Values, error)
+
+func encodedFields(lane intake.Lane, maxBytes int64, maxFields int) fieldReader {
+	return func(c echo.Context) (url.Values, error) {
+		body, err := intake.Read(c.Response(), c.Request(), lane, maxBytes)
+		if err != nil {
+			return nil, err
+		}
+		if mediaType, _, _ := mime.ParseMediaType(c.Request().Header.Get(echo.HeaderContentType)); mediaType != echo.MIMEApplicationForm {
+			return url.Values{}, nil
+		}
+		if bytes.Count(body, []byte("&")) >= maxFields {
+			return nil, errTooLarge
+		}
+		return url.ParseQuery(string(body))
 	}
 }
 
-func parsed(next echo.HandlerFunc, limit int64, parse func(*http.Request) error) echo.HandlerFunc {
+func parsed(next echo.HandlerFunc, read fieldReader) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r := c.Request()
 		if sameOrigin.Check(r) != nil {
 			return echo.ErrForbidden
 		}
-		r.Body = http.MaxBytesReader(c.Response(), r.Body, limit)
-		err := parse(r)
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		fields, err := read(c)
+		if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong || errors.Is(err, errTooLarge) {
 			return echo.ErrStatusRequestEntityTooLarge
 		}
-		if errors.Is(err, store.ErrOverloaded) {
+		if store.IsUnavailable(err) {
 			return err
 		}
-		if err != nil {
+		r.PostForm = fields
+		// With the fields in place, ParseForm only adds those of the query.
+		if err != nil || r.ParseForm() != nil {
 			return echo.ErrBadRequest
 		}
 		return next(c)

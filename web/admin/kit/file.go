@@ -1,13 +1,7 @@
 package kit
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
-	"io"
 	"net/http"
-
-	"github.com/labstack/echo/v4"
 
 	"semel/orders"
 	"semel/orders/catalogue"
@@ -15,22 +9,29 @@ import (
 	"semel/orders/photo"
 	"semel/store/cataloguedb"
 	"semel/templates/locale"
+	"semel/web/page"
 )
+
+// maxResizedBytes bounds the photos of one form, which wait in memory to be stored together. Resized, a clear picture may take 10 MB.
+const maxResizedBytes = 40 << 20
 
 // KeepUpload returns the handler of a form that stores a CSV or xlsx file, and leads to a page that asks about it.
 func KeepUpload(show Handler, next func(id string) string) Handler {
 	return func(r *Request) error {
-		files, err := r.files()
-		if err != nil {
-			return err
+		for file, err := range page.UploadOf(r).Files() {
+			if err != nil {
+				return err
+			}
+			content, err := file.Content()
+			if err != nil {
+				return err
+			}
+			return Submit(r, Submission[cataloguedb.Upload]{
+				Page: show, Change: cataloguedb.AddUpload(cataloguedb.Upload{ID: orders.NewID(), Name: file.Name, Content: content}),
+				Next: func(upload cataloguedb.Upload) string { return next(upload.ID) },
+			})
 		}
-		if len(files) == 0 {
-			return r.showFileRequired(show)
-		}
-		return Submit(r, Submission[cataloguedb.Upload]{
-			Page: show, Change: cataloguedb.AddUpload(files[0]),
-			Next: func(upload cataloguedb.Upload) string { return next(upload.ID) },
-		})
+		return r.showFileRequired(show)
 	}
 }
 
@@ -38,47 +39,48 @@ func (r *Request) showFileRequired(show Handler) error {
 	return r.ShowMistakes(show, check.Invalid{{Field: "file", Fault: check.Required}})
 }
 
-// files reads the files of the posted form.
-func (r *Request) files() (files []cataloguedb.Upload, _ error) {
-	for _, header := range r.Request().MultipartForm.File["file"] {
-		file, err := header.Open()
-		if err != nil {
-			return nil, err
-		}
-		content := make([]byte, header.Size)
-		_, err = io.ReadFull(file, content)
-		if errors.Join(err, file.Close()) != nil {
-			return nil, echo.ErrBadRequest
-		}
-		// A request's fingerprint covers only its fields, so the file's hash is added as one.
-		digest := sha256.Sum256(content)
-		r.PostedFields().Add("file", hex.EncodeToString(digest[:]))
-		files = append(files, cataloguedb.Upload{ID: orders.NewID(), Name: header.Filename, Content: content})
-	}
-	return files, nil
-}
-
 // WithPhotos resizes the form's pictures and passes them to save. If one is refused, it shows the form again with the reason.
 func (r *Request) WithPhotos(show Handler, save func([]catalogue.Photo) error) error {
-	files, err := r.files()
-	if err != nil {
-		return err
-	}
-	if len(files) == 0 {
+	upload := page.UploadOf(r)
+	if upload.Count() == 0 {
 		return r.showFileRequired(show)
 	}
-	if catalogue.CheckPhotoCount(len(files)) != nil {
+	if catalogue.CheckPhotoCount(upload.Count()) != nil {
 		return r.ShowAgain(show, http.StatusBadRequest, r.Frame.Refusal(string(check.LimitReached)))
 	}
-	photos := make([]catalogue.Photo, len(files))
-	for i, file := range files {
-		photos[i], err = photo.Prepare(file.Content)
-		if errors.Is(err, photo.ErrTooLarge) {
-			return r.ShowAgain(show, http.StatusBadRequest, r.Frame.With("photos.too_large", locale.Args{"Name": file.Name}))
+	var photos []catalogue.Photo
+	var resizedBytes int
+	for file, err := range upload.Files() {
+		if err != nil {
+			return err
+		}
+		resized, err := prepare(file)
+		if message, isRefused := photoRefusals[err]; isRefused {
+			return r.ShowAgain(show, http.StatusBadRequest, r.Frame.With(message, locale.Args{"Name": file.Name}))
 		}
 		if err != nil {
-			return r.ShowAgain(show, http.StatusBadRequest, r.Frame.With("photos.unreadable", locale.Args{"Name": file.Name}))
+			return err
 		}
+		resizedBytes += len(resized.Large) + len(resized.Small)
+		if resizedBytes > maxResizedBytes {
+			return r.ShowAgain(show, http.StatusBadRequest, r.Frame.T("photos.too_many_at_once"))
+		}
+		photos = append(photos, resized)
 	}
 	return save(photos)
+}
+
+var photoRefusals = map[error]string{
+	photo.ErrNotAPhoto: "photos.unreadable", photo.ErrTooLarge: "photos.too_large", photo.ErrTooCostly: "photos.too_costly",
+}
+
+func prepare(file page.UploadedFile) (catalogue.Photo, error) {
+	if file.Size > photo.MaxBytes {
+		return catalogue.Photo{}, photo.ErrTooLarge
+	}
+	content, err := file.Content()
+	if err != nil {
+		return catalogue.Photo{}, err
+	}
+	return photo.Prepare(content)
 }
