@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,8 @@ func stall(t *testing.T, s *Shop, path string, length, sent int, headers ...stri
 func statusOn(t *testing.T, conn net.Conn) int {
 	t.Helper()
 	OK(t, conn.SetReadDeadline(time.Now().Add(Patience)))
-	response := Must(http.ReadResponse(bufio.NewReader(conn), nil))
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	OK(t, err)
 	defer response.Body.Close()
 	Must(io.Copy(io.Discard, response.Body))
 	return response.StatusCode
@@ -48,7 +50,8 @@ const photosPath = "/admin/products/mug/photos"
 func wantLargeBodiesTaken(t *testing.T, s *Shop, owner Owner) {
 	t.Helper()
 	Decode[wire.Order](t, s.API.Post("/orders", OrderBody("MUG", 1)+strings.Repeat(" ", 900_000)), http.StatusCreated)
-	owner.SendFiles(photosPath, url.Values{"idempotency_key": {"a"}}, append(PNG(9, 9, color.White), make([]byte, 1e5)...)).WantText(t, "Saved")
+	picture := append(PNG(9, 9, color.White), make([]byte, 1e5)...)
+	owner.SendFiles(photosPath, url.Values{"idempotency_key": {"a"}}, picture).WantText(t, "Saved")
 	long := url.Values{"idempotency_key": {"b"}, "photo": {s.Books.Column(`select id from photos`)[0]}, "more": {strings.Repeat("a", 1e5)}}
 	Equal(t, "a long form", owner.Send(photosPath+"/remove", long).Status, http.StatusOK)
 	Equal(t, "photos", s.Books.Count("photos"), 0)
@@ -157,7 +160,8 @@ func TestHeadersAreCountedForEachRequest(t *testing.T) {
 	}
 	Equal(t, "statuses", []int{send(100, "\r\n"), send(100, "\r\n"), send(101, "\r\n")}, []int{200, 200, 431})
 	Must(io.WriteString(conn, "GET /healthz HTTP/1.1\r\n"+strings.Repeat("a:\r\n", 200)))
-	response := Must(http.ReadResponse(bufio.NewReader(conn), nil))
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	OK(t, err)
 	defer response.Body.Close()
 	Equal(t, "a head that stalls", response.StatusCode, http.StatusRequestHeaderFieldsTooLarge)
 }
@@ -167,6 +171,7 @@ func TestCostlyPhotosAreRefusedWithAReason(t *testing.T) {
 	owner, key := s.SetUp(), url.Values{"idempotency_key": {"a"}}
 	owner.SendFiles(photosPath, key, PNG(9, 9, color.White), GreyJPEG(Baseline, 6000, 5000, CMYK)).WantText(t, "the way it is stored")
 	owner.SendFiles(photosPath, key, make([]byte, 21<<20)).WantText(t, "or 20 MB")
+	owner.SendFiles(photosPath, key, slices.Repeat([][]byte{NoisyPNG()}, 4)...).WantText(t, "Send fewer at a time")
 	Equal(t, "photos", s.Books.Count("photos"), 0)
 }
 

@@ -173,7 +173,8 @@ func setUpHint(link string, process Process) string {
 func tuneCollector() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(256 << 20) // Without a limit, a large photo or file would take three times its size.
+		// Without a limit, garbage would make any large piece of work take five times its size. Work that needs more still gets it.
+		debug.SetMemoryLimit(128 << 20)
 	}
 	// Without this, a quiet shop would keep the garbage of its start for minutes.
 	time.AfterFunc(time.Second, debug.FreeOSMemory)

@@ -9,10 +9,10 @@ import (
 	"time"
 )
 
-// maxConnections bounds memory: while its headers arrive, each may take 100 KiB.
+// maxConnections bounds memory: while its head arrives, each may take 40 KiB.
 const maxConnections = 2048
 
-// connections are those that are open, on all of the server's addresses.
+// connections are some that share a limit.
 type connections struct {
 	limit int
 
@@ -62,10 +62,15 @@ func (all *connections) longestWaiting() (oldest *connection) {
 	return oldest
 }
 
-func (c *connection) Close() error {
+// leave gives up the connection's place.
+func (c *connection) leave() {
 	c.among.mutex.Lock()
+	defer c.among.mutex.Unlock()
 	delete(c.among.open, c)
-	c.among.mutex.Unlock()
+}
+
+func (c *connection) Close() error {
+	c.leave()
 	return c.Conn.Close()
 }
 
@@ -96,9 +101,8 @@ func noteState(conn net.Conn, state http.ConnState) {
 	case secureHeadConn:
 		noteState(c.headConn, state)
 	case *headConn:
-		c.isInHead = isWaiting
-		c.lines = 0
-		noteState(c.Conn, state)
+		c.reset(isWaiting)
+		noteState(c.socket, state)
 	case *tls.Conn:
 		noteState(c.NetConn(), state)
 	case *connection:

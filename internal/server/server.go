@@ -177,7 +177,7 @@ func newSite(routes http.Handler, log *slog.Logger) *http.Server {
 func serve(ctx context.Context, listener net.Listener, routes http.Handler, log *slog.Logger) error {
 	site := newSite(routes, log)
 	failed := make(chan error, 1)
-	go func() { failed <- site.Serve(headListener{listener}) }()
+	go func() { failed <- site.Serve(headListener{listener, newConnections(maxLongHeads)}) }()
 	select {
 	case err := <-failed:
 		return err

@@ -3,6 +3,9 @@ package testkit
 import (
 	"bytes"
 	"encoding/binary"
+	"image"
+	"image/png"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -49,4 +52,20 @@ func GreyJPEG(frame byte, width, height int, sampling []byte) []byte {
 		Segment(0xdb, append([]byte{0}, bytes.Repeat([]byte{1}, 64)...)...), Segment(frame, header...),
 		Segment(0xc4, slices.Concat([]byte{0x00}, table, []byte{0x10}, table)...),
 		Segment(0xda, append(scan, 0, lastCoefficient, 0)...), make([]byte, units*blocksPerUnit/4+1), []byte{0xff, 0xd9})
+}
+
+// EncodePNG returns a picture as a file.
+func EncodePNG(picture image.Image) []byte {
+	var file bytes.Buffer
+	if err := png.Encode(&file, picture); err != nil {
+		panic(err)
+	}
+	return file.Bytes()
+}
+
+// NoisyPNG returns the kind of picture that is largest once it is resized: over 10 MB.
+func NoisyPNG() []byte {
+	picture := image.NewNRGBA(image.Rect(0, 0, 1600, 1600))
+	Must(rand.NewChaCha8([32]byte{}).Read(picture.Pix))
+	return EncodePNG(picture)
 }

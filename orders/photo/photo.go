@@ -25,7 +25,7 @@ const (
 	// maxSide keeps the work for one resized pixel small.
 	maxSide = 20_000
 	// maxMemory is for the file and its unpacked pixels. With the resized copies and the rest of the server, it makes 150 MiB.
-	maxMemory = 104 << 20
+	maxMemory = 95 << 20
 	// sweptMemory is the cost from which a picture is worth a garbage collection of its own.
 	sweptMemory = 4 << 20
 

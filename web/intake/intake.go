@@ -60,6 +60,12 @@ type body struct {
 	turn       *lane
 }
 
+func (b *body) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.hasArrived = errors.Is(err, io.EOF)
+	return n, err
+}
+
 // Receive returns a request's whole body, once it may be worked on.
 // Its errors are [http.MaxBytesError], [ErrIncomplete], and those for which [store.IsUnavailable] holds.
 func Receive(w http.ResponseWriter, r *http.Request, kind Lane, limit int64) (*io.SectionReader, error) {
@@ -110,7 +116,6 @@ func (b *body) arrive(from io.Reader) (*io.SectionReader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrIncomplete, err)
 	}
-	b.hasArrived = true
 	return io.NewSectionReader(content, 0, size), nil
 }
 
@@ -118,7 +123,8 @@ func (b *body) spool(from io.Reader) (size int64, err error) {
 	if b.file, err = os.CreateTemp(b.folder, "body-"); err != nil {
 		return 0, err
 	}
-	_ = os.Remove(b.file.Name()) // Without a name, not even a kill leaves it behind. Windows refuses this while it is open.
+	// Without a name, not even a kill leaves it behind. Windows refuses this while it is open.
+	_ = os.Remove(b.file.Name()) //nolint:gosec // No part of the name is the sender's.
 	// Hiding the file's ReadFrom keeps it from wrapping the sender's errors as its own.
 	return io.Copy(struct{ io.Writer }{b.file}, from)
 }
