@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 
 	"github.com/alecthomas/kong"
 
 	"semel/store"
+	"semel/store/backup"
 )
 
 // The exit statuses.
@@ -75,11 +74,10 @@ func (f dataFlag) withExistingShop(ctx context.Context, work func(*store.Store) 
 
 // checkShopExists keeps a mistyped folder from becoming an empty shop.
 func (f dataFlag) checkShopExists() error {
-	_, err := os.Stat(filepath.Join(f.Data, store.FileName))
-	if errors.Is(err, fs.ErrNotExist) {
+	if !backup.HoldsShop(f.Data) {
 		return fmt.Errorf("there is no shop in %s; name its folder with --data", f.Data)
 	}
-	return err
+	return nil
 }
 
 // exit is the error that ends a command with a given status. Its cause is nil if the command has printed its own message.
