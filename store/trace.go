@@ -174,5 +174,5 @@ func deliveryHistoryOf(c *sqlite.Conn, row sqlite.Numbered[integration.Delivery]
 		`select started_at, sighting, answer from look_ups where delivery_number = ? order by number desc limit ?`, row.Number, maxTracedTries)
 	slices.Reverse(attempts.Items)
 	slices.Reverse(looks)
-	return integration.DeliveryHistory{Delivery: row.Record, Tries: attempts.Items, Looks: looks}, err
+	return integration.DeliveryHistory{Delivery: row.Record, AttemptLog: attempts.Items, LookUpLog: looks}, err
 }

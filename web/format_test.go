@@ -50,7 +50,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		var said memento
 		OK(t, json.Unmarshal(Must(os.ReadFile(folder+"/memento.json")), &said))
 		for name, open := range map[string]func(*Shop){
-			"data folder": func(s *Shop) { s.Become(folder + "/data") },
+			"data folder": func(s *Shop) { s.RestartFrom(folder + "/data") },
 			"backup":      func(s *Shop) { s.Restore(folder+"/shop.backup", false) },
 		} {
 			t.Run(fmt.Sprint(name, " ", format), func(t *testing.T) {

@@ -27,7 +27,7 @@ func upgraded(t *testing.T) *Shop {
 	t.Helper()
 	s := Empty(t)
 	s.Skip(time.Until(time.Date(2026, time.December, 7, 17, 0, 0, 0, time.UTC))) // Just after it was stored.
-	s.Become(moneyFixture + "/data")
+	s.RestartFrom(moneyFixture + "/data")
 	s.API = s.NewClient(access.MayAdminister)
 	return s
 }

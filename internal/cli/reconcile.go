@@ -104,7 +104,7 @@ func (c reconcileCommand) compareAll(ctx context.Context, db *store.Store, proce
 		if err != nil {
 			return status, err
 		}
-		if _, err := reconciler.CarryOut(ctx, run); err != nil {
+		if _, err := reconciler.Execute(ctx, run); err != nil {
 			return status, err
 		}
 		finished, findings, err := db.Reconciliation(ctx, run.ID)

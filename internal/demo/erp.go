@@ -141,7 +141,7 @@ func (d *Demo) switchFault(c echo.Context) error {
 func (d *Demo) resend(c echo.Context) error {
 	caller := page.Caller{Scope: "demo", Actor: orders.Actor{Kind: orders.ByBuyer}}
 	retry := integrationdb.RetryDelivery(page.Field(c, "delivery"))
-	location, err := page.Submit(c, d.Store, caller, retry, page.Destinations[integration.Delivery]{
+	location, err := page.Submit(c, d.Store, caller, retry, page.Redirects[integration.Delivery]{
 		Done:    func(integration.Delivery) string { return ERPPath },
 		Refused: func(*check.Refusal) string { return ERPPath },
 	})

@@ -43,10 +43,10 @@ func TestAKillBetweenStripesWorkAndItsAnswerChargesOnce(t *testing.T) {
 		shoptest.NewVisitor(shop.URL).Send(page+"/pay", url.Values{"idempotency_key": {orders.NewID()}})
 	}
 
-	stripe.Suffer(stripetest.LoseAnswer)
+	stripe.SetFault(stripetest.LoseAnswer)
 	press()
 	shop.stop(os.Kill)
-	stripe.Suffer(stripetest.None)
+	stripe.SetFault(stripetest.None)
 	shop = start(t, "serve", "--data", folder, "--stripe-url", stripe.URL)
 	press()
 	for _, session := range stripe.Sessions() {

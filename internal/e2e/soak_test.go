@@ -201,7 +201,7 @@ func (s *siege) setUp() *practice.ERP {
 
 func (s *siege) setFaults(erp *practice.ERP, down, losesAnswers bool, stripe stripetest.Fault) {
 	OK(s.t, errors.Join(erp.Switch(s.t.Context(), practice.Down, down), erp.Switch(s.t.Context(), practice.LoseAnswer, losesAnswers)))
-	s.stripe.Suffer(stripe)
+	s.stripe.SetFault(stripe)
 }
 
 func TestSoak(t *testing.T) {

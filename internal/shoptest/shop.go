@@ -165,8 +165,8 @@ func (s *Shop) Restore(file string, keep bool) {
 // Folder is the shop's data folder.
 func (s *Shop) Folder() string { return s.folder }
 
-// Become is [Shop.Restart] on a copy of another data folder.
-func (s *Shop) Become(folder string) {
+// RestartFrom is [Shop.Restart] on a copy of another data folder.
+func (s *Shop) RestartFrom(folder string) {
 	s.restartAfter(func() { testkit.OK(s.t, errors.Join(os.RemoveAll(s.folder), os.CopyFS(s.folder, os.DirFS(folder)))) })
 }
 

@@ -134,8 +134,8 @@ func (s *Stripe) locked(work func()) {
 	work()
 }
 
-// Suffer sets the fault of the calls that follow.
-func (s *Stripe) Suffer(fault Fault) { s.locked(func() { s.fault = fault }) }
+// SetFault sets the fault of the calls that follow.
+func (s *Stripe) SetFault(fault Fault) { s.locked(func() { s.fault = fault }) }
 
 // ManagePayments turns Managed Payments on for each page that does not turn it off, as it is on some accounts.
 func (s *Stripe) ManagePayments() { s.locked(func() { s.managesPayments = true }) }

@@ -25,9 +25,9 @@ type Review struct {
 	Bill     orders.Bill // covers only the items that are still offered
 
 	CouponRefusal check.Code // why the cart's coupon was left off the bill, if it was
-	// Arranged says that the cart has the buyer's details, and that its shipping and payment methods are still offered.
+	// IsComplete says that the cart has the buyer's details, and that its shipping and payment methods are still offered.
 	// Otherwise the bill has no shipping.
-	Arranged bool
+	IsComplete bool
 }
 
 // Review prices the cart. If it cannot be priced, the review comes without its bill.
@@ -51,7 +51,7 @@ func (c Cart) Review(facts orders.PricingFacts, contract legal.Contract, languag
 	draft.PaymentMethod = c.PaymentMethod
 	if withShipping, err := facts.PriceDraft(draft); err == nil {
 		r.Bill = withShipping
-		r.Arranged = true
+		r.IsComplete = true
 	}
 	return r, nil
 }
@@ -132,7 +132,7 @@ func (r Review) Digest() string {
 
 // Confirm returns the draft of the order, if the review is the one that the buyer saw.
 func (r Review) Confirm(seenDigest string) (orders.Draft, error) {
-	if !r.Arranged || len(r.Cart.Items) == 0 || r.Digest() != seenDigest {
+	if !r.IsComplete || len(r.Cart.Items) == 0 || r.Digest() != seenDigest {
 		return orders.Draft{}, &check.Refusal{
 			Code:   check.ReviewChanged,
 			Detail: "The cart, its prices, its details, the terms or the withdrawal page changed after the review.",

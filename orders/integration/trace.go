@@ -53,8 +53,8 @@ type KeyHistory struct {
 type DeliveryHistory struct {
 	Delivery
 
-	Tries []Attempt // oldest first; only the latest ones if there were very many
-	Looks []LookUp
+	AttemptLog []Attempt // oldest first; only the latest ones if there were very many
+	LookUpLog  []LookUp
 }
 
 // Trace is the full history of an order, or of a key that made no order.
@@ -67,8 +67,8 @@ type Trace struct {
 
 // LastResult is what the newest attempt has shown. It has no outcome if there is none yet.
 func (h DeliveryHistory) LastResult() Result {
-	if len(h.Tries) == 0 {
+	if len(h.AttemptLog) == 0 {
 		return Result{}
 	}
-	return h.Tries[len(h.Tries)-1].Result
+	return h.AttemptLog[len(h.AttemptLog)-1].Result
 }

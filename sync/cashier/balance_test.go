@@ -86,7 +86,7 @@ func (tr *trader) step() {
 		faults := []stripetest.Fault{
 			stripetest.None, stripetest.None, stripetest.None, stripetest.Down, stripetest.LoseAnswer, stripetest.StoreError,
 		}
-		tr.Stripe.Suffer(faults[tr.random.IntN(len(faults))])
+		tr.Stripe.SetFault(faults[tr.random.IntN(len(faults))])
 	case roll < 33:
 		tr.Restart()
 	default:
@@ -111,7 +111,7 @@ func TestRandomTradeKeepsMoneyStockAndNumbersInBalance(t *testing.T) {
 				tr.step()
 			}
 
-			s.Stripe.Suffer(stripetest.None)
+			s.Stripe.SetFault(stripetest.None)
 			s.Stripe.ForgetKeys()
 			s.AwaitOutbox()
 			Await(t, "the shop holds what Stripe does", func() bool {

@@ -51,12 +51,12 @@ func TestTenPressesOpenOnePage(t *testing.T) {
 
 func TestALostAnswerIsAskedForAgainUnderTheSameKey(t *testing.T) {
 	s, id := cardShop(t)
-	s.Stripe.Suffer(stripetest.LoseAnswer)
+	s.Stripe.SetFault(stripetest.LoseAnswer)
 	_, page := s.PressPay(id)
 	page.WantText(t, "Your order stands", "Pay €50.00 by card")
 	s.Restart()
 	s.Skip(5 * time.Minute)
-	s.Stripe.Suffer(stripetest.None)
+	s.Stripe.SetFault(stripetest.None)
 
 	s.Notify(completed(s, s.PayByCard(id)))
 	wantPaidOnce(t, s, id)
@@ -67,12 +67,12 @@ func TestALostAnswerIsAskedForAgainUnderTheSameKey(t *testing.T) {
 func TestANewPageOpensOnlyOnceTheOldOneIsKnownToBeClosed(t *testing.T) {
 	s, id := cardShop(t)
 	first, _ := s.PressPay(id)
-	s.Stripe.Suffer(stripetest.Down)
+	s.Stripe.SetFault(stripetest.Down)
 	s.Skip(2 * time.Hour)
 	s.PressPay(id)
 	Equal(t, "attempts while Stripe cannot say", s.Books.Count("card_attempts"), 1)
 
-	s.Stripe.Suffer(stripetest.None)
+	s.Stripe.SetFault(stripetest.None)
 	s.Notify(completed(s, s.PayByCard(id)))
 	Equal(t, "the first page", s.Stripe.Pay(first).Status, "expired")
 	wantPaidOnce(t, s, id)
@@ -80,9 +80,9 @@ func TestANewPageOpensOnlyOnceTheOldOneIsKnownToBeClosed(t *testing.T) {
 
 func TestAnErrorThatStripeRepeatsEndsItsAttempt(t *testing.T) {
 	s, id := cardShop(t)
-	s.Stripe.Suffer(stripetest.StoreError)
+	s.Stripe.SetFault(stripetest.StoreError)
 	s.PressPay(id)
-	s.Stripe.Suffer(stripetest.None)
+	s.Stripe.SetFault(stripetest.None)
 	s.Notify(completed(s, s.PayByCard(id)))
 	Equal(t, "attempts", s.Books.Column(`select state from card_attempts order by number`), []string{"closed", "paid"})
 	wantPaidOnce(t, s, id)
@@ -149,11 +149,11 @@ func TestOnlyStripesOwnWordMarksAnOrderPaid(t *testing.T) {
 		s.NotifyAs("", time.Now(), event),
 		s.NotifyAs(stripetest.WebhookSecret, time.Now().Add(-time.Hour), event),
 	}
-	s.Stripe.Suffer(stripetest.Down)
+	s.Stripe.SetFault(stripetest.Down)
 	Equal(t, "statuses", append(statuses, s.Notify(event)), []int{401, 401, 401, 503})
 	Equal(t, "paid", s.Order(id).Paid(), 0)
 
-	s.Stripe.Suffer(stripetest.None)
+	s.Stripe.SetFault(stripetest.None)
 	s.Notify(event)
 	wantPaidOnce(t, s, id)
 }
@@ -169,12 +169,12 @@ func TestAHoldEndsOnlyAfterStripeWasAsked(t *testing.T) {
 	untouched := s.API.PlaceWith(t, 1, byCard).ID
 	s.PayByCard(paid)
 	s.PressPay(left)
-	s.Stripe.Suffer(stripetest.Down)
+	s.Stripe.SetFault(stripetest.Down)
 	s.Skip(25 * time.Hour)
 	Await(t, "the order without an attempt is cancelled", func() bool { return s.Order(untouched).Status == orders.Cancelled })
 	Equal(t, "stock while Stripe is down", s.Books.Stock("MUG"), 2)
 
-	s.Stripe.Suffer(stripetest.None)
+	s.Stripe.SetFault(stripetest.None)
 	s.Skip(orders.CardCheckEvery)
 	Await(t, "the abandoned order is cancelled", func() bool { return s.Order(left).Status == orders.Cancelled })
 	wantPaidOnce(t, s, paid)

@@ -31,17 +31,17 @@ func wantRefunded(t *testing.T, s *Shop, id string, amount int64) {
 
 func TestAResentRefundIsMadeOnceEvenIfItsNoticeComesFirst(t *testing.T) {
 	s, id, _ := paidShop(t)
-	s.Stripe.Suffer(stripetest.Down)
+	s.Stripe.SetFault(stripetest.Down)
 	AtOnce(10, func(int) Response { return s.API.Do("POST /orders/"+id+"/refunds", `{"amount": 1000}`, "refund") })
 	WantProblem(t, s.API.Post("/orders/"+id+"/refunds", `{"amount": 4500}`), 422, "refund_exceeds_payment")
 
 	// With no second attempt, only the notice can tell the shop.
 	OK(t, s.Books.Exec(`create trigger hold after update of last_outcome on deliveries when new.last_outcome = 'unknown' and new.reached_at > 0
 		and (select status from attempts order by number desc) = 0 begin update destinations set paused = true; end`))
-	s.Stripe.Suffer(stripetest.LoseAnswer)
+	s.Stripe.SetFault(stripetest.LoseAnswer)
 	Await(t, "the answer is lost", func() bool { return s.Books.Count(`destinations where paused`) > 0 && len(s.Stripe.Refunds()) > 0 })
 	WantProblem(t, s.API.Post("/deliveries/"+s.AwaitStates("pending")[0]+"/skip", "{}"), 422, "refund_in_doubt")
-	s.Stripe.Suffer(stripetest.None)
+	s.Stripe.SetFault(stripetest.None)
 	s.Notify(stripetest.Event(s.Stripe, "refund.created", s.Stripe.Refunds()[0]))
 	wantRefunded(t, s, id, 10_00)
 
@@ -54,7 +54,7 @@ func TestAResentRefundIsMadeOnceEvenIfItsNoticeComesFirst(t *testing.T) {
 
 func TestARefundIsLookedUpBeforeItIsSentAgain(t *testing.T) {
 	s, id, _ := paidShop(t)
-	s.Stripe.Suffer(stripetest.StoreError)
+	s.Stripe.SetFault(stripetest.StoreError)
 	s.API.Act(t, id, "refunds", `{"amount": 1000}`)
 	Await(t, "Stripe has made it", func() bool { return len(s.Stripe.Refunds()) > 0 })
 	s.Stripe.ForgetKeys()

@@ -13,18 +13,18 @@ import (
 
 // Connector is the sender and the ledger of one kind of ERP.
 type Connector struct {
-	open    func(Wire) Books
+	open    func(Client) Books
 	caller  *remote.Caller
 	timeout time.Duration
 }
 
 // NewConnector returns a connector that waits up to a timeout for each of its calls.
-func NewConnector(open func(Wire) Books, version string, timeout time.Duration) *Connector {
+func NewConnector(open func(Client) Books, version string, timeout time.Duration) *Connector {
 	return &Connector{open: open, caller: remote.NewCaller(version), timeout: timeout}
 }
 
 func (c *Connector) books(to integration.Destination) Books {
-	return c.open(Wire{To: to, caller: c.caller, timeout: c.timeout})
+	return c.open(Client{To: to, caller: c.caller, timeout: c.timeout})
 }
 
 // Inspect tests the connection, and reports which of the SKUs the ERP lacks. It changes nothing in the ERP.

@@ -137,8 +137,8 @@ func InvoiceNote(buyer party.Details) string {
 	return strings.Join(parts, "; ")
 }
 
-// Mark is a name for a record that is the same whenever it is made of the same words, in any letter case.
-func Mark(words ...string) string {
+// Digest is a name for a record that is the same whenever it is made of the same words, in any letter case.
+func Digest(words ...string) string {
 	sum := sha256.Sum256([]byte(strings.ToLower(strings.Join(words, "\n"))))
 	return hex.EncodeToString(sum[:10])
 }

@@ -42,7 +42,7 @@ func (b books) createCustomer(ctx context.Context, buyer party.Details) (int64, 
 	}
 	email, vatID := buyer.Customer.Email, buyer.Billing.VATID
 	fields := slices.Concat([]string{"id", "email", "vat"}, addressFields)
-	cells := slices.Concat([]string{"semel_customer_" + erp.Mark(cmp.Or(vatID, email)), email, vatID}, address)
+	cells := slices.Concat([]string{"semel_customer_" + erp.Digest(cmp.Or(vatID, email)), email, vatID}, address)
 	return b.loadOnce(ctx, "res.partner", fields, cells)
 }
 
@@ -59,7 +59,7 @@ func (b books) Address(ctx context.Context, customer int64, buyer party.Details)
 	if id, err := b.findID(ctx, "res.partner", same...); id != 0 || err != nil {
 		return id, err
 	}
-	externalID := "semel_address_" + cell(customer) + "_" + erp.Mark(address...)
+	externalID := "semel_address_" + cell(customer) + "_" + erp.Digest(address...)
 	fields := slices.Concat([]string{"id", "parent_id/.id", "type"}, addressFields)
 	cells := slices.Concat([]string{externalID, cell(customer), "delivery"}, address)
 	return b.loadOnce(ctx, "res.partner", fields, cells)

@@ -15,9 +15,9 @@ import (
 )
 
 // Open returns a destination's books.
-func Open(wire erp.Wire) erp.Books { return books{wire} }
+func Open(client erp.Client) erp.Books { return books{client} }
 
-type books struct{ wire erp.Wire }
+type books struct{ client erp.Client }
 
 type (
 	// arguments are a method's named arguments.
@@ -49,15 +49,15 @@ func (l *link) UnmarshalJSON(data []byte) error {
 }
 
 func (b books) call(ctx context.Context, result any, model, method string, named arguments) error {
-	address, err := url.JoinPath(b.wire.To.URL, "json/2", model, method)
+	address, err := url.JoinPath(b.client.To.URL, "json/2", model, method)
 	if err != nil {
 		return err
 	}
-	header := map[string]string{"Authorization": "bearer " + b.wire.To.ERP.Password}
-	if database := b.wire.To.ERP.Database; database != "" {
+	header := map[string]string{"Authorization": "bearer " + b.client.To.ERP.Password}
+	if database := b.client.To.ERP.Database; database != "" {
 		header["X-Odoo-Database"] = database
 	}
-	answer, err := b.wire.Post(ctx, address, header, named)
+	answer, err := b.client.Post(ctx, address, header, named)
 	if err != nil {
 		return err
 	}

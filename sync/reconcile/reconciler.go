@@ -47,7 +47,7 @@ func (r *Reconciler) Run(ctx context.Context) {
 		}
 		for _, run := range runs {
 			underWay.Go(func() {
-				if _, err := r.CarryOut(ctx, run); err != nil {
+				if _, err := r.Execute(ctx, run); err != nil {
 					r.log.ErrorContext(ctx, "a reconciliation's end could not be recorded", "reconciliation_id", run.ID, "error", err)
 				}
 				select {
@@ -65,8 +65,8 @@ func (r *Reconciler) Run(ctx context.Context) {
 	}
 }
 
-// CarryOut takes a claimed run to its end. A ledger that cannot be read to its end fails the run, but is no error.
-func (r *Reconciler) CarryOut(ctx context.Context, run integrationdb.Run) (integration.Reconciliation, error) {
+// Execute takes a claimed run to its end. A ledger that cannot be read to its end fails the run, but is no error.
+func (r *Reconciler) Execute(ctx context.Context, run integrationdb.Run) (integration.Reconciliation, error) {
 	failure := r.tryCompare(ctx, run)
 	finished, err := r.store.FinishRun(context.WithoutCancel(ctx), run, failure)
 	if err != nil {

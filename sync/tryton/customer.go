@@ -29,7 +29,7 @@ func (b books) Customer(ctx context.Context, buyer party.Details) (int64, error)
 		party["identifiers"] = nested(record{"type": "eu_vat", "code": buyer.Billing.VATID})
 	}
 	// A party that was archived or erased keeps its code, and must not be brought back.
-	code := "S-" + erp.Mark(cmp.Or(buyer.Billing.VATID, buyer.Customer.Email))
+	code := "S-" + erp.Digest(cmp.Or(buyer.Billing.VATID, buyer.Customer.Email))
 	var archived int
 	domain := []clause{{"code", "like", code + "%"}, {"active", "=", false}}
 	if err := b.call(ctx, &archived, "party.party.search_count", domain); err != nil {

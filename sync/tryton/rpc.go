@@ -41,22 +41,22 @@ type login struct {
 }
 
 // Open returns a destination's books.
-func (s *Sessions) Open(wire erp.Wire) erp.Books {
+func (s *Sessions) Open(client erp.Client) erp.Books {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	current := s.byID[wire.To.ID]
-	if current == nil || current.revision != wire.To.Revision || wire.To.ID == "" {
-		current = &session{revision: wire.To.Revision}
+	current := s.byID[client.To.ID]
+	if current == nil || current.revision != client.To.Revision || client.To.ID == "" {
+		current = &session{revision: client.To.Revision}
 		if s.byID == nil {
 			s.byID = map[string]*session{}
 		}
-		s.byID[wire.To.ID] = current
+		s.byID[client.To.ID] = current
 	}
-	return books{wire, current}
+	return books{client, current}
 }
 
 type books struct {
-	wire    erp.Wire
+	client  erp.Client
 	session *session
 }
 
@@ -106,7 +106,7 @@ func (b books) call(ctx context.Context, result any, method string, arguments ..
 
 // signIn returns the session's login, unless there is none or it is the expired one. Then it signs in anew.
 func (b books) signIn(ctx context.Context, expired login) (login, error) {
-	s, settings := b.session, b.wire.To.ERP
+	s, settings := b.session, b.client.To.ERP
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.login.authorization != "" && s.login.authorization != expired.authorization {
@@ -143,7 +143,7 @@ func (b books) signIn(ctx context.Context, expired login) (login, error) {
 }
 
 func (b books) post(ctx context.Context, as login, result any, method string, params ...any) error {
-	address, err := url.JoinPath(b.wire.To.URL, b.wire.To.ERP.Database, "/")
+	address, err := url.JoinPath(b.client.To.URL, b.client.To.ERP.Database, "/")
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (b books) post(ctx context.Context, as login, result any, method string, pa
 		header["Authorization"] = as.authorization
 	}
 	// Any further member in the request would make Tryton answer in another dialect of JSON-RPC.
-	answer, err := b.wire.Post(ctx, address, header, record{"id": 1, "method": method, "params": params})
+	answer, err := b.client.Post(ctx, address, header, record{"id": 1, "method": method, "params": params})
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (b books) post(ctx context.Context, as login, result any, method string, pa
 		Error  []json.RawMessage
 	}
 	if answer.Status != http.StatusOK || json.Unmarshal(answer.Body, &reply) != nil || reply.ID == nil {
-		return erp.Strange(answer)
+		return erp.UnexpectedAnswer(answer)
 	}
 	if len(reply.Error) > 0 {
 		return errorOf(reply.Error, method)

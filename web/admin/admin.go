@@ -24,7 +24,7 @@ import (
 
 // Mount adds the admin's routes.
 func Mount(e *echo.Echo, db *store.Store, log *slog.Logger, banner templates.Banner, inspect kit.Inspector) {
-	throttle := page.NewThrottle[kit.Guesser](db.Now, account.ThrottleWindow)
+	throttle := page.NewThrottle[kit.ThrottleKey](db.Now, account.ThrottleWindow)
 	services := &kit.Services{Store: db, Log: log, Banner: banner, Inspect: inspect, Throttle: throttle}
 	getAndHead := []string{http.MethodGet, http.MethodHead}
 

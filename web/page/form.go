@@ -134,14 +134,14 @@ func SeeOther(location string) (store.Answer, error) {
 	return store.Answer{Status: http.StatusSeeOther, Body: []byte(location)}, nil
 }
 
-// Destinations say where a form leads.
-type Destinations[T any] struct {
+// Redirects say where a form leads.
+type Redirects[T any] struct {
 	Done    func(T) string
 	Refused func(*check.Refusal) string
 }
 
 // Submit is [Once] for a form whose every outcome is an address to go to.
-func Submit[T any](c echo.Context, db *store.Store, caller Caller, change store.Change[T], to Destinations[T]) (string, error) {
+func Submit[T any](c echo.Context, db *store.Store, caller Caller, change store.Change[T], to Redirects[T]) (string, error) {
 	answer, err := Once(c, db, caller, change, store.Reply[T]{
 		Done:    func(value T) (store.Answer, error) { return SeeOther(to.Done(value)) },
 		Refused: func(refusal *check.Refusal) (store.Answer, error) { return SeeOther(to.Refused(refusal)) },

@@ -84,8 +84,8 @@ func (s *shop) changeCart(c echo.Context, visitor string, change store.Change[ch
 }
 
 // onwardTo leads a cart's form to the next page, or to the order if the cart has become one.
-func onwardTo(next string) page.Destinations[checkout.Cart] {
-	return page.Destinations[checkout.Cart]{
+func onwardTo(next string) page.Redirects[checkout.Cart] {
+	return page.Redirects[checkout.Cart]{
 		Done: func(cart checkout.Cart) string {
 			if cart.Ordered() {
 				return templates.OrderPath(cart.OrderPageToken)

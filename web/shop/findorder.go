@@ -72,7 +72,7 @@ func (s *shop) requestLink(c echo.Context) error {
 		return s.renderFindOrder(c, http.StatusBadRequest, form)
 	}
 	// The keys have one scope, as the form needs no cookie.
-	location, err := page.Submit(c, s.store, s.buyer(c, "find-order"), orderdb.MailLink(claim), page.Destinations[orders.Outcome]{
+	location, err := page.Submit(c, s.store, s.buyer(c, "find-order"), orderdb.MailLink(claim), page.Redirects[orders.Outcome]{
 		Done:    func(orders.Outcome) string { return linkRequestedPath },
 		Refused: func(*check.Refusal) string { return linkRequestedPath },
 	})

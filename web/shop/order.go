@@ -28,7 +28,7 @@ func (s *shop) showReview(c echo.Context) error {
 		return seeOther(c, redirect)
 	case cart.Details == nil:
 		return seeOther(c, detailsPath)
-	case !review.Arranged:
+	case !review.IsComplete:
 		return seeOther(c, withNotice(detailsPath, templates.ChooseAgain))
 	}
 	placed, err := s.placedBy(c)
@@ -54,7 +54,7 @@ func (s *shop) confirm(c echo.Context) error {
 
 	// The terms are those that were shown, whatever language another tab has chosen since.
 	change := orderdb.ConfirmCart(visitor, cartID, page.Field(c, "review"), locale.Negotiate(page.Field(c, "language"), "").Code)
-	location, err := page.Submit(c, s.store, s.buyer(c, visitor), change, page.Destinations[orders.Order]{
+	location, err := page.Submit(c, s.store, s.buyer(c, visitor), change, page.Redirects[orders.Order]{
 		Done:    func(order orders.Order) string { return templates.OrderPath(order.PageToken) },
 		Refused: explainAt(reviewPath),
 	})

@@ -38,7 +38,7 @@ func (s *shop) payByCard(c echo.Context, frame templates.Frame, order orders.Ord
 	path := templates.OrderPath(order.PageToken)
 	title := frame.Shop.Name + " · " + locale.Of(order.Language, frame.Shop).OrderName(order.Number)
 	change := orderdb.Act(order.ID, orders.BeginCardPayment{Title: title, ReturnPath: path + "/back"})
-	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), change, page.Destinations[orders.Outcome]{
+	location, err := page.Submit(c, s.store, s.buyer(c, "order:"+order.ID), change, page.Redirects[orders.Outcome]{
 		Done: func(orders.Outcome) string { return path + "/card" },
 		Refused: func(refusal *check.Refusal) string {
 			if refusal.Code == check.NotReconciled {

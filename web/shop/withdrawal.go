@@ -73,7 +73,7 @@ func (s *shop) withdraw(c echo.Context) error {
 	return s.withWithdrawal(c, func(_ templates.Frame, request orders.WithdrawalRequest) error {
 		// The key is scoped to the order, so that withdrawing needs no cookie.
 		caller := s.buyer(c, "withdrawal:"+strconv.FormatInt(request.OrderNumber, 10))
-		location, err := page.Submit(c, s.store, caller, orderdb.Withdraw(request), page.Destinations[orders.Withdrawal]{
+		location, err := page.Submit(c, s.store, caller, orderdb.Withdraw(request), page.Redirects[orders.Withdrawal]{
 			Done: func(w orders.Withdrawal) string { return templates.WithdrawalPath + "/" + w.ID },
 			Refused: func(refusal *check.Refusal) string {
 				if refusal.Code == check.TooManyWithdrawals {

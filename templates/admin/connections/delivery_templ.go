@@ -505,13 +505,13 @@ type step struct {
 }
 
 func stepsOf(f ui.Frame, h integration.DeliveryHistory) (list []step) {
-	for _, look := range h.Looks {
+	for _, look := range h.LookUpLog {
 		list = append(list, step{
 			at: look.StartedAt, title: ui.Word(f, "sighting", look.Result), answer: look.Answer,
 			tone: ui.ToneOf(look.Result == integration.LookUpFound, look.Result == integration.LookUpUnreadable),
 		})
 	}
-	for _, a := range h.Tries {
+	for _, a := range h.AttemptLog {
 		s := step{at: a.StartedAt, answer: a.Answer, tone: ui.Neutral}
 		outcome := f.T("outcome.under_way")
 		if a.Outcome != "" {
@@ -590,7 +590,7 @@ func Steps(f ui.Frame, h integration.DeliveryHistory) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Unlisted(f, h.Attempts-int64(len(h.Tries))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Unlisted(f, h.Attempts-int64(len(h.AttemptLog))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -607,7 +607,7 @@ func Steps(f ui.Frame, h integration.DeliveryHistory) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = ui.Unlisted(f, h.Attempts-int64(len(h.Tries))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Unlisted(f, h.Attempts-int64(len(h.AttemptLog))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -74,7 +74,7 @@ func SetUp(r *kit.Request) error {
 		return err
 	}
 	// The link vouches for this address, from which a forgotten password may have been tried many times.
-	r.Throttle.Forget(kit.Guesser{Network: page.Network(r)})
+	r.Throttle.Forget(kit.ThrottleKey{Network: page.Network(r)})
 	form.Change = accessdb.UseLink(r.Param("token"), email, hash, browser)
 	return kit.Submit(r, form)
 }

@@ -14,7 +14,7 @@ const ThrottleWindow = 15 * time.Minute
 // limitsFor returns the wrong passwords allowed in a window. An account's own
 // limit is the highest, so that one stranger cannot lock its owner out.
 // Guesses count against one password, so a new one starts afresh.
-func limitsFor(network netip.Prefix, email, passwordHash string) map[kit.Guesser]int {
+func limitsFor(network netip.Prefix, email, passwordHash string) map[kit.ThrottleKey]int {
 	account := sha256.Sum256([]byte(email + " " + passwordHash))
-	return map[kit.Guesser]int{{Network: network, Account: account}: 5, {Network: network}: 20, {Account: account}: 50}
+	return map[kit.ThrottleKey]int{{Network: network, Account: account}: 5, {Network: network}: 20, {Account: account}: 50}
 }

@@ -23,7 +23,7 @@ func TestTheThrottleCountsByNetworkAndByAccount(t *testing.T) {
 		"one account from many addresses": {"192.0.2.%d:1", "a%.0s", 50},
 		"nothing in common":               {"192.0.2.%d:1", "a%s", 100},
 	} {
-		throttle, allowed := page.NewThrottle[kit.Guesser](new(Clock).Now, ThrottleWindow), 0
+		throttle, allowed := page.NewThrottle[kit.ThrottleKey](new(Clock).Now, ThrottleWindow), 0
 		for i := range 100 {
 			network := page.Network(echo.New().NewContext(&http.Request{RemoteAddr: fmt.Sprintf(test.peer, i)}, nil))
 			if throttle.Charge(limitsFor(network, fmt.Sprintf(test.email, fmt.Sprint(i)), "hash")) == 0 {

@@ -121,7 +121,7 @@ func revealSecret(r *kit.Request, show kit.Handler, mistakes check.Invalid, chan
 		Page: show, Mistakes: mistakes, Change: change,
 		Next: func(d integration.Destination) string { return ui.DestinationPath(d.ID) },
 	}
-	return kit.Reveal(r, form, showDestination, func(d integration.Destination) (string, ui.Secret) {
+	return kit.SubmitAndShowSecret(r, form, showDestination, func(d integration.Destination) (string, ui.Secret) {
 		return d.ID, ui.Secret{Kind: "destination", Text: d.Secret, ForN8N: integration.SecretText(d.Signing)}
 	})
 }

@@ -21,7 +21,7 @@ func showConnectN8N(r *kit.Request) error {
 
 func connectN8N(r *kit.Request) error {
 	edit := integration.N8NDestination(r.Typed("url")).WithSafeguards()
-	return kit.Reveal(r, kit.Submission[integration.Destination]{
+	return kit.SubmitAndShowSecret(r, kit.Submission[integration.Destination]{
 		Page: showConnectN8N, Mistakes: edit.Check(), Change: integrationdb.AddDestination(orders.NewID(), edit),
 		Next: func(d integration.Destination) string { return ui.N8NPath(d.ID) },
 	}, showN8NGuide, func(d integration.Destination) (string, ui.Secret) {

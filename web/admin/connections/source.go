@@ -52,7 +52,7 @@ func revealSourceSecret(r *kit.Request, show kit.Handler, mistakes check.Invalid
 		Page: show, Mistakes: mistakes, Change: change,
 		Next: func(s integration.Source) string { return ui.SourcePath(s.ID) },
 	}
-	return kit.Reveal(r, form, showSource, func(s integration.Source) (string, ui.Secret) {
+	return kit.SubmitAndShowSecret(r, form, showSource, func(s integration.Source) (string, ui.Secret) {
 		return s.ID, ui.Secret{Kind: "source", Text: s.Secret}
 	})
 }

@@ -112,8 +112,8 @@ func (r *Request) ShowSecret(show Handler, secret ui.Secret) func(string, bool) 
 	}
 }
 
-// Reveal carries out a form that makes a signing secret, and then shows its record's page with that secret, this once.
-func Reveal[T any](r *Request, s Submission[T], show Handler, secretOf func(T) (id string, _ ui.Secret)) error {
+// SubmitAndShowSecret is for a form that makes a signing secret. It shows the secret on its record's page, this once.
+func SubmitAndShowSecret[T any](r *Request, s Submission[T], show Handler, secretOf func(T) (id string, _ ui.Secret)) error {
 	var id string
 	var secret ui.Secret
 	next := s.Next

@@ -31,7 +31,7 @@ type Services struct {
 	Log      *slog.Logger
 	Banner   templates.Banner
 	Inspect  Inspector
-	Throttle *page.Throttle[Guesser]
+	Throttle *page.Throttle[ThrottleKey]
 }
 
 // Request is one call of a page or form.
@@ -85,8 +85,8 @@ func (r *Request) SeeOther(location string) error { return r.Redirect(http.Statu
 // Inspector tests the connection to an ERP, and looks for some SKUs in it.
 type Inspector func(ctx context.Context, to integration.Destination, skus []string) integration.Inspection
 
-// Guesser is the key under which wrong passwords are counted. A zero field means any network, or any account.
-type Guesser struct {
+// ThrottleKey is the key under which wrong passwords are counted. A zero field means any network, or any account.
+type ThrottleKey struct {
 	Network netip.Prefix
 	Account [sha256.Size]byte
 }

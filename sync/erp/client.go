@@ -16,8 +16,8 @@ import (
 // maxAnswerBytes holds the products of the longest order many times over.
 const maxAnswerBytes = 4 << 20
 
-// Wire makes JSON calls to one destination.
-type Wire struct {
+// Client makes JSON calls to one destination.
+type Client struct {
 	To integration.Destination
 
 	caller  *remote.Caller
@@ -25,18 +25,18 @@ type Wire struct {
 }
 
 // Post makes one call, and waits one timeout for its answer.
-func (w Wire) Post(ctx context.Context, url string, header map[string]string, arguments any) (remote.Answer, error) {
+func (c Client) Post(ctx context.Context, url string, header map[string]string, arguments any) (remote.Answer, error) {
 	body, err := json.Marshal(arguments)
 	if err != nil {
 		return remote.Answer{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, w.timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	return w.caller.Do(ctx, remote.Call{To: w.To, URL: url, Header: header, Body: body, MaxAnswerBytes: maxAnswerBytes})
+	return c.caller.Do(ctx, remote.Call{To: c.To, URL: url, Header: header, Body: body, MaxAnswerBytes: maxAnswerBytes})
 }
 
-// Strange is the error for an answer that the ERP's protocol does not explain.
-func Strange(answer remote.Answer) error {
+// UnexpectedAnswer is the error for an answer that the ERP's protocol does not explain.
+func UnexpectedAnswer(answer remote.Answer) error {
 	if answer.Status < http.StatusInternalServerError && answer.Status != http.StatusTooManyRequests {
 		return integration.Obstacle{Kind: integration.BadAddress, Subject: fmt.Sprint("HTTP ", answer.Status)}
 	}
