@@ -59,6 +59,8 @@ const (
 	VATWouldChange           Code = "vat_would_change"
 	NameTaken                Code = "name_taken"
 	LastVariant              Code = "last_variant"
+	SameOptions              Code = "same_options"
+	OverMaximum              Code = "over_maximum"
 	LimitReached             Code = "limit_reached"
 	FileHasProblems          Code = "file_has_problems"
 
