@@ -89,8 +89,7 @@ var notices = []Notice{
 	CartLost, FormSent, BadQuantity, ChooseAgain, CardUnavailable, CardUnconfirmed, NoSuchOrder,
 	Notice(check.ReviewChanged), Notice(check.OutOfStock), Notice(check.UnknownSKU), Notice(check.CartFull), Notice(check.TotalTooLarge),
 	Notice(check.UnknownCoupon), Notice(check.CouponNotValid), Notice(check.CouponUsedUp), Notice(check.CouponMinimum),
-
-	Notice(check.TooManyUnpaid), Notice(check.TooManyWithdrawals),
+	Notice(check.TooManyUnpaid), Notice(check.TooManyWithdrawals), Notice(check.OverMaximum),
 }
 
 func (n Notice) known() bool { return slices.Contains(notices, n) }

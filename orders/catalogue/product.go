@@ -22,6 +22,7 @@ type Product struct {
 	Description string // Markdown
 	VATRate     tax.Rate
 	Published   bool
+	MaxPerOrder int64 // of all its variants together, in the storefront; 0 is none
 	Categories  []Category
 	PhotoIDs    []string // the main one first
 	Variants    []Variant
@@ -112,6 +113,7 @@ type ProductEdit struct {
 	Description check.Optional[string]
 	VATRate     check.Optional[tax.Rate]
 	Published   check.Optional[bool]
+	MaxPerOrder check.Optional[int64]
 	Categories  check.Optional[[]string] // by name; new ones are created
 	PhotoLinks  []string                 // to be fetched if the owner asks
 	Variants    []VariantEdit
@@ -127,6 +129,7 @@ func (e ProductEdit) Apply(p Product) Product {
 	p.Description = e.Description.Or(p.Description)
 	p.VATRate = e.VATRate.Or(p.VATRate)
 	p.Published = e.Published.Or(p.Published)
+	p.MaxPerOrder = e.MaxPerOrder.Or(p.MaxPerOrder)
 	return p
 }
 
@@ -137,6 +140,7 @@ func (e ProductEdit) Check() (invalid check.Invalid) {
 		invalid.Line("name", e.Name.Value, check.MaxNameLength)
 	}
 	invalid.Paragraphs("description", e.Description.Value, check.MaxDescriptionLength)
+	invalid.Between("max_per_order", e.MaxPerOrder.Value, 0, check.MaxQuantity)
 	invalid.Count("categories", len(e.Categories.Value), 0, check.MaxCategories)
 	for _, name := range e.Categories.Value {
 		invalid.Line("categories", name, check.MaxCodeLength)

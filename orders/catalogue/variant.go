@@ -32,6 +32,27 @@ func (v Variant) Label() string {
 	return strings.Join(values, ", ")
 }
 
+// Choice is the same for variants that a buyer cannot tell apart.
+func (v Variant) Choice() string { return strings.ToLower(v.Label()) }
+
+// CheckDistinct refuses to make a variant look like another of the product. Twins that are stored stay editable: the API accepts them.
+func (p Product) CheckDistinct(edit VariantEdit) error {
+	var before Variant
+	if i := slices.IndexFunc(p.Variants, func(v Variant) bool { return v.SKU == edit.SKU }); i >= 0 {
+		before = p.Variants[i]
+	}
+	choice := edit.Apply(before).Choice()
+	if before.SKU != "" && before.Choice() == choice {
+		return nil
+	}
+	for _, other := range p.Variants {
+		if other.Choice() == choice {
+			return &check.Refusal{Code: check.SameOptions, SKU: other.SKU, Detail: fmt.Sprintf("The variant %q has these options.", other.SKU)}
+		}
+	}
+	return nil
+}
+
 // Same reports whether nothing that an edit can set differs.
 func (v Variant) Same(other Variant) bool {
 	return v.Equal(other.Prices) && (v.Stock == nil) == (other.Stock == nil) && v.Units() == other.Units() &&
@@ -51,6 +72,7 @@ type Offer struct {
 	ProductName string
 	VATRate     tax.Rate
 	Published   bool
+	MaxPerOrder int64
 	PhotoID     string
 }
 

@@ -108,11 +108,29 @@ func (r Review) Choose(wanted orders.Choices, country string) (_ orders.Choices,
 	return wanted, invalid
 }
 
-// Available reports whether every item is offered and in stock.
+// OverMaximum reports whether the cart has more of a variant's product than one order may have.
+func (r Review) OverMaximum(item orders.Item) bool {
+	offer := r.Offers[item.SKU]
+	if offer.MaxPerOrder == 0 {
+		return false
+	}
+	var units int64
+	for _, other := range r.Cart.Items {
+		if r.Offers[other.SKU].ProductSlug == offer.ProductSlug {
+			units += other.Quantity
+		}
+	}
+	return units > offer.MaxPerOrder
+}
+
+// WithinMaximums reports whether no product is over its maximum.
+func (r Review) WithinMaximums() bool { return !slices.ContainsFunc(r.Cart.Items, r.OverMaximum) }
+
+// Available reports whether every item is offered, in stock and within its product's maximum.
 func (r Review) Available() bool {
 	return !slices.ContainsFunc(r.Cart.Items, func(item orders.Item) bool {
 		offer, offered := r.Offers[item.SKU]
-		return !offered || !offer.Covers(item.Quantity)
+		return !offered || !offer.Covers(item.Quantity) || r.OverMaximum(item)
 	})
 }
 
@@ -137,6 +155,9 @@ func (r Review) Confirm(seenDigest string) (orders.Draft, error) {
 			Code:   check.ReviewChanged,
 			Detail: "The cart, its prices, its details, the terms or the withdrawal page changed after the review.",
 		}
+	}
+	if !r.WithinMaximums() {
+		return orders.Draft{}, &check.Refusal{Code: check.OverMaximum, Detail: "The cart has more of a product than one order may have."}
 	}
 	draft := orders.Draft{
 		Details:  *r.Cart.Details,

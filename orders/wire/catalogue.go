@@ -16,6 +16,7 @@ type Product struct {
 	Description string    `json:"description" doc:"Markdown."`
 	VATRate     string    `json:"vat_rate" example:"22"`
 	Published   bool      `json:"published" doc:"A draft is not shown, and cannot be ordered."`
+	MaxPerOrder *int64    `json:"max_per_order" doc:"The most units, of all variants together, in one order from the storefront. Null if there is no maximum."`
 	Categories  []string  `json:"categories"`
 	Variants    []Variant `json:"variants"`
 }
@@ -56,10 +57,14 @@ func (s *Sale) Sale() *catalogue.SalePrice {
 
 // NewProduct converts a product, with the prices of some time.
 func NewProduct(p catalogue.Product, at time.Time) Product {
-	return Product{
+	product := Product{
 		Slug: p.Slug, Name: p.Name, Description: p.Description, VATRate: p.VATRate.String(), Published: p.Published,
 		Categories: p.CategoryNames(), Variants: each(p.Variants, func(v catalogue.Variant) Variant { return NewVariant(v, at) }),
 	}
+	if p.MaxPerOrder > 0 {
+		product.MaxPerOrder = &p.MaxPerOrder
+	}
+	return product
 }
 
 // NewVariant converts a variant, with the price of some time.
@@ -75,12 +80,13 @@ func NewVariant(v catalogue.Variant, at time.Time) Variant {
 
 // ProductInput creates or replaces a product.
 type ProductInput struct {
-	Name        string         `json:"name" maxLength:"200" example:"Mug"`
-	Description *string        `json:"description,omitempty" maxLength:"20000" doc:"Markdown. If omitted, it stays as it is."`
-	VATRate     string         `json:"vat_rate" example:"22" doc:"A percentage below 100 with up to two decimals."`
-	Published   *bool          `json:"published,omitempty" doc:"True if omitted."`
-	Categories  *[]string      `json:"categories,omitempty" maxItems:"20" doc:"By name; new ones are made. If omitted, they stay as they are."`
-	Variants    []VariantInput `json:"variants" minItems:"1" maxItems:"2048" doc:"Variants of this product that are not listed go off sale."`
+	Name        string          `json:"name" maxLength:"200" example:"Mug"`
+	Description *string         `json:"description,omitempty" maxLength:"20000" doc:"Markdown. If omitted, it stays as it is."`
+	VATRate     string          `json:"vat_rate" example:"22" doc:"A percentage below 100 with up to two decimals."`
+	Published   *bool           `json:"published,omitempty" doc:"True if omitted."`
+	MaxPerOrder Nullable[int64] `json:"max_per_order,omitzero" minimum:"1" maximum:"100000" doc:"The most units, of all variants together, in one order from the storefront. Orders through the API are not bound. Null is no maximum. If omitted, it stays as it is."`
+	Categories  *[]string       `json:"categories,omitempty" maxItems:"20" doc:"By name; new ones are made. If omitted, they stay as they are."`
+	Variants    []VariantInput  `json:"variants" minItems:"1" maxItems:"2048" doc:"Variants of this product that are not listed go off sale."`
 }
 
 // VariantInput is a variant within a [ProductInput]. What it omits stays as it is.
@@ -113,7 +119,11 @@ func (in ProductInput) Edit(slug string) (catalogue.ProductEdit, error) {
 			}
 		}),
 	}
+	edit.MaxPerOrder = check.Optional[int64]{Set: in.MaxPerOrder.present, Value: editOf(in.MaxPerOrder.value).Value}
 	invalid := edit.Check()
+	if in.MaxPerOrder.value != nil && edit.MaxPerOrder.Value == 0 {
+		invalid.Add("max_per_order", "must be at least 1, or null for no maximum")
+	}
 	if !isRate {
 		invalid.Add("vat_rate", notARate)
 	}

@@ -16,10 +16,10 @@ import (
 	"semel/store/internal/sqlite"
 )
 
-const selectProduct = `select id, slug, name, description, vat_rate, published from products `
+const selectProduct = `select id, slug, name, description, vat_rate, published, max_per_order from products `
 
 var productColumns = sqlite.WithNumber(func(p *catalogue.Product) []any {
-	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.Published}
+	return []any{&p.Slug, &p.Name, &p.Description, &p.VATRate, &p.Published, &p.MaxPerOrder}
 })
 
 // ProductPage is a part of a list of products.
@@ -97,7 +97,7 @@ func productsQuery(filter catalogue.ProductFilter) (query string, args []any) {
 		id = `product_id`
 		where.AddIf(true, inCategory, filter.Category)
 	}
-	const columns = `id, id, slug, name, description, vat_rate, published`
+	const columns = `id, id, slug, name, description, vat_rate, published, max_per_order`
 	return `select ` + columns + ` from ` + from + ` where ` + where.SQL + id + ` < ? order by ` + id + ` desc limit ?`, where.Args
 }
 
@@ -179,9 +179,9 @@ func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, reason catalogue.Sto
 	}
 	p := edit.Apply(before.Record)
 	id, err := shopdb.Get(tx.Conn, "product", sqlite.Single[int64], `
-		insert into products (slug, name, description, vat_rate, published) values (?1, ?2, ?3, ?4, ?5)
-		on conflict (slug) do update set name = ?2, description = ?3, vat_rate = ?4, published = ?5 returning id`,
-		p.Slug, p.Name, p.Description, p.VATRate, p.Published)
+		insert into products (slug, name, description, vat_rate, published, max_per_order) values (?1, ?2, ?3, ?4, ?5, ?6)
+		on conflict (slug) do update set name = ?2, description = ?3, vat_rate = ?4, published = ?5, max_per_order = ?6 returning id`,
+		p.Slug, p.Name, p.Description, p.VATRate, p.Published, p.MaxPerOrder)
 	if err != nil {
 		return false, err
 	}

@@ -21,11 +21,11 @@ func variantColumns(v *catalogue.Variant) []any {
 
 const selectOffer = `
 	select ` + variantFields + `, coalesce(p.slug, ''), coalesce(p.name, ''), coalesce(p.vat_rate, 0), coalesce(p.published, false),
-		coalesce((select id from photos where product_id = p.id order by position limit 1), '')
+		coalesce(p.max_per_order, 0), coalesce((select id from photos where product_id = p.id order by position limit 1), '')
 	from variants v left join products p on p.id = v.product_id `
 
 func offerColumns(o *catalogue.Offer) []any {
-	return append(variantColumns(&o.Variant), &o.ProductSlug, &o.ProductName, &o.VATRate, &o.Published, &o.PhotoID)
+	return append(variantColumns(&o.Variant), &o.ProductSlug, &o.ProductName, &o.VATRate, &o.Published, &o.MaxPerOrder, &o.PhotoID)
 }
 
 // findOffer returns the zero offer for a SKU that was never used, and an offer without a product for a removed variant.
@@ -178,6 +178,9 @@ func EditVariant(edit catalogue.VariantEdit) shopdb.Change[catalogue.Variant] {
 		if err := after.CheckNewSale(before.Prices).Err(); err != nil {
 			return none, err
 		}
+		if err := checkDistinct(tx.Conn, before.ProductSlug, edit); err != nil {
+			return none, err
+		}
 		after, err = saveVariant(tx, before.Variant, after, catalogue.Counted, "")
 		if err != nil {
 			return none, err
@@ -187,6 +190,17 @@ func EditVariant(edit catalogue.VariantEdit) shopdb.Change[catalogue.Variant] {
 		}
 		return after, nil
 	}
+}
+
+func checkDistinct(c *sqlite.Conn, slug string, edit catalogue.VariantEdit) error {
+	if !edit.Options.Set {
+		return nil
+	}
+	product, err := getProduct(c, slug)
+	if err != nil {
+		return err
+	}
+	return product.CheckDistinct(edit)
 }
 
 // checkNewSales judges the sale prices of a product's edit against the stored ones.
@@ -213,7 +227,7 @@ func withSKU(c *sqlite.Conn, slug string, edit catalogue.VariantEdit) (_ catalog
 	return edit, err
 }
 
-// AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses a SKU that the product has already.
+// AddVariant adds a variant to a product. Unlike [SaveProduct], it refuses a SKU or options that the product has already.
 func AddVariant(slug string, edit catalogue.VariantEdit) shopdb.Change[shopdb.Saved[catalogue.Product]] {
 	return func(tx *shopdb.Tx) (none shopdb.Saved[catalogue.Product], _ error) {
 		edit, err := withSKU(tx.Conn, slug, edit)
@@ -226,6 +240,9 @@ func AddVariant(slug string, edit catalogue.VariantEdit) shopdb.Change[shopdb.Sa
 		}
 		if existing.ProductSlug != "" {
 			return none, catalogue.SKUBelongsTo(edit.SKU, existing.ProductSlug)
+		}
+		if err := checkDistinct(tx.Conn, slug, edit); err != nil {
+			return none, err
 		}
 		return SaveProduct(catalogue.ProductEdit{Slug: slug, Variants: []catalogue.VariantEdit{edit}, KeepOthers: true})(tx)
 	}
