@@ -22,11 +22,14 @@ const (
 type Owner struct {
 	*Visitor
 
-	t *testing.T
+	t testing.TB
 }
 
 // Stranger returns a visitor who is not signed in.
 func (s *Shop) Stranger() Owner { return Owner{NewVisitor(s.URL), s.t} }
+
+// NewOwner returns a browser for the admin of a shop that runs as a program of its own.
+func NewOwner(t testing.TB, shopURL string) Owner { return Owner{NewVisitor(shopURL), t} }
 
 // SetUpPath returns the path of a new set-up link.
 func (s *Shop) SetUpPath() string {
