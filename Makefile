@@ -56,7 +56,7 @@ tools: packages $(AXE) $(MAILPIT) $(LITESTREAM) $(STRIPE_MOCK) $(PEBBLE) $(FATTU
 
 # Debian's, which need root. The race detector needs a C compiler.
 PACKAGES = chromium fonts-liberation gcc libc6-dev tryton-server tryton-modules-sale tryton-modules-web-shop \
-	python3-a38 libxml2-utils xmltooling-schemas poppler-utils zbar-tools $(shell command -v npm >/dev/null || echo npm)
+	python3-a38 libxml2-utils xmltooling-schemas poppler-utils zbar-tools libreoffice-calc-nogui $(shell command -v npm >/dev/null || echo npm)
 
 packages:
 	dpkg -s $(PACKAGES) >/dev/null 2>&1 || { apt-get update -qq && \

@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"slices"
-	"strconv"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"semel/orders/check"
-	"semel/orders/money"
+	"semel/orders/merchant"
 	"semel/orders/sheet"
 	"semel/orders/tax"
 	"semel/store"
@@ -34,6 +31,10 @@ type importCommand struct {
 	TaxClass    map[string]string `placeholder:"CLASS=RATE" help:"VAT rate of one of WooCommerce's tax classes."`
 	Encoding    string            `placeholder:"NAME" help:"Encoding of a CSV file that is not UTF-8, such as windows-1252."`
 	Decimal     string            `placeholder:"MARK" help:"Decimal mark, a comma or a point, for amounts such as 1.234."`
+	EmptyCells  sheet.EmptyCells  `default:"clear" enum:"clear,keep" help:"What an empty cell does to a value that the shop has: clear or keep."`
+	KeepNames   bool              `help:"Do not rename the products that the shop has."`
+	MovedStock  sheet.MovedStock  `default:"ask" enum:"ask,adjust,file,shop" help:"For an exported stock that has changed in both the file and the shop: adjust by the difference, or take the figure of the file or the shop."`
+	MixedStatus sheet.MixedStatus `default:"ask" enum:"ask,product,ignore" help:"If only some variants of a product are published or hidden: change the whole product, or ignore it."`
 	FetchPhotos bool              `help:"Fetch the photos that imported files link to, from public addresses."`
 }
 
@@ -44,6 +45,7 @@ Examples:
 
   semel import listino.xlsx --vat-rate 22 --dry-run
   semel import listino.csv --column sku=Matricola --column price="Al pubblico"
+  semel import supplier.csv --empty-cells keep --keep-names
   semel import woocommerce.csv --vat-rate 22 --tax-class reduced-rate=10 --fetch-photos`
 }
 
@@ -56,6 +58,7 @@ func (c importCommand) answers() (sheet.Answers, error) {
 	answers := sheet.Answers{
 		Encoding: c.Encoding, Decimal: c.Decimal, Columns: map[sheet.Field]string{}, TaxClasses: map[string]tax.Rate{},
 		PricesIncludeVAT: check.Optional[bool]{Set: c.Prices != "as-shop", Value: c.Prices == "with-vat"},
+		EmptyCells:       c.EmptyCells, KeepNames: c.KeepNames, MovedStock: c.MovedStock, MixedStatus: c.MixedStatus,
 	}
 	answers.VATRate.Value, answers.VATRate.Set = tax.ParseTypedRate(c.VATRate)
 	if c.VATRate != "" && !answers.VATRate.Set {
@@ -79,34 +82,45 @@ func (c importCommand) answers() (sheet.Answers, error) {
 }
 
 func (c importCommand) Run(ctx context.Context, process Process) error {
-	content, err := readSheet(c.File)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
-	}
-	answers, err := c.answers()
-	if err != nil {
-		return err
+	// A mistyped name must not leave a new, empty shop behind.
+	if _, err := os.Stat(c.File); err != nil {
+		return fmt.Errorf("%s: %w", c.File, errors.Unwrap(err))
 	}
 	return c.withShop(ctx, func(db *store.Store) error {
-		settings, err := db.Settings(ctx)
-		if err != nil {
+		if err := c.load(ctx, db, process); err != nil || c.DryRun {
 			return err
-		}
-		parsed, err := sheet.ReadCatalogue(content, answers, settings)
-		if err != nil {
-			return err
-		}
-		if err := c.load(ctx, db, parsed, settings.Currency, process); err != nil {
-			return err
-		}
-		if c.DryRun {
-			return nil
 		}
 		return c.fetchPhotos(ctx, db, process)
 	})
 }
 
-func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.Catalogue, currency string, process Process) error {
+// read does not hand on the file's bytes, so that their memory is free for the import.
+func (c importCommand) read(settings merchant.Settings) (*sheet.Catalogue, error) {
+	content, err := readSheet(c.File)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.File, err)
+	}
+	answers, err := c.answers()
+	if err != nil {
+		return nil, err
+	}
+	return sheet.ReadCatalogue(content, answers, settings)
+}
+
+func (c importCommand) load(ctx context.Context, db *store.Store, process Process) error {
+	endTurn, err := sheet.TakeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer endTurn()
+	settings, err := db.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	parsed, err := c.read(settings)
+	if err != nil {
+		return err
+	}
 	plan, err := db.PlanImport(ctx, parsed)
 	if err != nil {
 		return err
@@ -117,39 +131,20 @@ func (c importCommand) load(ctx context.Context, db *store.Store, parsed *sheet.
 	if plan.Remarks.Count > 0 {
 		fmt.Fprint(process.Stderr, "Please note:\n", plan.Remarks)
 	}
+	printEmptied(process.Stderr, plan, c.EmptyCells)
 	if c.DryRun {
-		if err := printPreview(process.Stdout, plan, currency, db.Now()); err != nil {
+		if err := printPreview(process.Stdout, plan, settings); err != nil {
 			return err
 		}
 		return printSummary(process.Stdout, "Would import", plan)
 	}
-	step, end := process.progress("Importing", int64(len(plan.Edits)), len(plan.Edits) >= longWork)
+	step, end := process.progress("Importing", int64(plan.Writes), plan.Writes >= longWork)
 	plan, err = store.Apply(ctx, db, cataloguedb.Import(parsed, step))
 	end()
 	if err != nil {
 		return err
 	}
 	return printSummary(process.Stdout, "Imported", plan)
-}
-
-func printSummary(w io.Writer, verb string, plan sheet.Plan) error {
-	_, err := fmt.Fprintf(w, "%s %d products (%d new). Variants: %d added, %d changed, %d unchanged.\n",
-		verb, plan.Products, plan.NewProducts, plan.Variants[sheet.Added], plan.Variants[sheet.Changed], plan.Variants[sheet.Unchanged])
-	return err
-}
-
-func printPreview(w io.Writer, plan sheet.Plan, currency string, now time.Time) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\tSKU\tName\tPrice\tVAT\tStock")
-	for _, row := range plan.First {
-		price, _ := money.PlainAmount(row.Charged(now), currency, ".") // Only an unknown currency fails, and the shop's is known.
-		stock := "untracked"
-		if row.Stock != nil {
-			stock = strconv.FormatInt(*row.Stock, 10)
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s%%\t%s\n", row.Effect, row.SKU, row.Name(), price, row.VATRate, stock)
-	}
-	return table.Flush()
 }
 
 func (c importCommand) fetchPhotos(ctx context.Context, db *store.Store, process Process) error {

@@ -53,12 +53,6 @@ func (p Product) CheckDistinct(edit VariantEdit) error {
 	return nil
 }
 
-// Same reports whether nothing that an edit can set differs.
-func (v Variant) Same(other Variant) bool {
-	return v.Equal(other.Prices) && (v.Stock == nil) == (other.Stock == nil) && v.Units() == other.Units() &&
-		v.Weight == other.Weight && v.Barcode == other.Barcode && maps.Equal(v.Options, other.Options)
-}
-
 // Covers reports whether the stock is enough for a quantity.
 func (v Variant) Covers(quantity int64) bool {
 	return v.Stock == nil || *v.Stock >= quantity

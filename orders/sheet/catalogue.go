@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,21 +10,13 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/merchant"
-	"semel/orders/tax"
 )
 
 // MaxRows bounds an import, because it is one transaction and orders wait behind it.
 const MaxRows = 100_000
 
-// Answers are the owner's choices for what a catalogue file leaves open.
-type Answers struct {
-	Encoding         string
-	Decimal          string
-	VATRate          check.Optional[tax.Rate] // for new products that have none in the file
-	TaxClasses       map[string]tax.Rate      // the rate of each WooCommerce tax class
-	PricesIncludeVAT check.Optional[bool]     // the shop's setting by default
-	Columns          map[Field]string         // the header chosen for each field of a price list
-}
+// maxKeptBytes bounds the text that is held from reading a file until it is stored.
+const maxKeptBytes = 28 << 20
 
 // Format is the kind of a catalogue's file.
 type Format string
@@ -41,6 +34,8 @@ type dialect struct {
 	namings []naming
 	fits    func(c columns, below Row) bool
 	read    func(*reader)
+	// routine matches the keys of columns that say nothing which an owner would miss.
+	routine *regexp.Regexp
 }
 
 // Catalogue is what a file says, before it is compared with the shop.
@@ -57,6 +52,7 @@ type Catalogue struct {
 	entries  []*entry
 	skuRows  map[string]int
 	rows     int
+	kept     int // bytes of text
 }
 
 // entry is a product of the file.
@@ -66,18 +62,50 @@ type entry struct {
 	edit     catalogue.ProductEdit // without variants; its slug is empty if the file names none
 	variants []listedVariant
 	taxClass string
-	rowOf    map[Field]int // where each of the product's own fields was first given
+	rowOf    struct{ name, description, categories, rate, maximum int } // where each was first given
+	size     int                                                        // of its own text, when it was last counted
 
 	// loose says that the file does not name the product that this variant belongs to.
 	loose bool
 }
 
-// listedVariant is a variant of the file.
+// listedVariant is a variant of the file. It is kept small, as a file may have [MaxRows] of them.
 type listedVariant struct {
 	place
 
-	edit     catalogue.VariantEdit
-	saleDays calendar.Period
+	edit          catalogue.VariantEdit // without the values of its options, as a map is ten times their size
+	options       []option
+	saleDays      *calendar.Period // nil if it has none
+	stockAtExport check.Optional[*int64]
+	published     check.Optional[bool] // only in a price list
+}
+
+type option struct{ name, value string }
+
+// unpacked returns the variant with its options in its edit.
+func (v listedVariant) unpacked() listedVariant {
+	v.edit.Options.Value = make(map[string]string, len(v.options))
+	for _, o := range v.options {
+		v.edit.Options.Value[o.name] = o.value
+	}
+	return v
+}
+
+// sizeOf returns about what a list of texts takes in memory.
+func sizeOf(texts ...string) (size int) {
+	const headerBytes = 16
+	for _, text := range texts {
+		size += headerBytes + len(text)
+	}
+	return size
+}
+
+// count adds a product's own text to what is kept. Call it whenever a row has added to that.
+func (c *Catalogue) count(e *entry) {
+	size := len(e.edit.Name.Value) + len(e.edit.Description.Value) + len(e.edit.Slug) + len(e.taxClass) +
+		sizeOf(e.edit.Categories.Value...) + sizeOf(e.edit.PhotoLinks...)
+	c.kept += size - e.size
+	e.size = size
 }
 
 // place is the position of a row, for reporting problems.
@@ -106,6 +134,7 @@ func ReadCatalogue(content []byte, answers Answers, settings merchant.Settings) 
 	} else if err != nil {
 		return nil, err
 	}
+	c.skuRows = nil
 	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool { return len(e.variants) == 0 })
 	if len(c.entries) == 0 && c.Problems.Count == 0 {
 		c.Problems.add(&Problem{Cause: NoProducts})
@@ -122,9 +151,6 @@ func (c *Catalogue) load(content []byte) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
-
-	file.appliesFormats = true
 	readers, err := c.findReaders(file)
 	if err != nil {
 		return err
@@ -146,6 +172,7 @@ func (c *Catalogue) load(content []byte) error {
 		r.zone = zone
 		if len(r.headerProblems) == 0 && r.hasProducts {
 			r.read(r)
+			r.remarkOnUnused()
 		}
 	}
 	return nil
@@ -164,8 +191,12 @@ func (c *Catalogue) findReaders(file *File) (readers []*reader, err error) {
 			best.name = file.sheets[i]
 			best.sheet = file.sheets[i]
 		}
+		if c.kept > maxKeptBytes {
+			return nil, &Problem{Cause: TooMuch}
+		}
 		if best.hasProducts {
 			readers = append(readers, best)
+			c.kept += sizeOf(best.header.Cells...) + sizeOf(best.keys...)
 			continue
 		}
 		if len(rows) > 1 && len(file.tables) > 1 {
@@ -208,7 +239,7 @@ func (c *Catalogue) bestReader(rows []Row) *reader {
 
 // newReader finds the dialect that fits a header. A file whose columns the owner has chosen is always a price list.
 func (c *Catalogue) newReader(header, below Row) *reader {
-	r := &reader{Catalogue: c, source: &source{}, marks: map[Field]string{}}
+	r := &reader{Catalogue: c, source: &source{}, marks: map[Field]string{}, hasValues: map[int]bool{}}
 	dialects := []dialect{shopify, wooCommerce, priceList}
 	if len(c.answers.Columns) > 0 {
 		dialects = []dialect{priceList}

@@ -48,7 +48,7 @@ func (r *reader) shownMark(columns ...int) string {
 
 // decimalMarkOf returns the decimal mark of a cell that is spelled like those of another field.
 func (l line) decimalMarkOf(field, like Field) string {
-	if l.file.holdsNumber(l.name, l.Number, l.column(field)) {
+	if l.trait(l.column(field)).isNumber {
 		return "."
 	}
 	return l.decimalMark(like)
@@ -90,19 +90,39 @@ func (l line) number(field Field, text string, otherwise Cause) (float64, bool) 
 	return number, true
 }
 
-// stock is nil for an empty cell. Other shops go below zero when they sell more than they have.
-func (l line) stock() *int64 {
-	if l.text(Stock) == "" {
+// units reads a whole number from 0 up. It is nil for an empty cell.
+func (l line) units(field Field) *int64 {
+	if l.text(field) == "" {
 		return nil
 	}
-	units, _ := l.number(Stock, l.text(Stock), NotACount)
+	units, _ := l.number(field, l.text(field), NotACount)
 	switch {
-	case units < 0 && l.format != PriceList:
-		l.remark(NegativeStock, Stock, l.text(Stock))
+	case units < 0 && l.format != PriceList: // Other shops go below zero when they sell more than they have.
+		l.remark(NegativeStock, field, l.text(field))
 	case units < 0 || units != math.Trunc(units):
-		l.fail(NotACount, Stock)
+		l.fail(NotACount, field)
 	}
-	return new(int64(max(units, 0)))
+	return new(int64(min(max(units, 0), check.MaxStock+1)))
+}
+
+// stock leaves out a figure that is merged over several rows, as each variant would get all of it.
+func (l line) stock() check.Optional[*int64] {
+	if l.trait(l.column(Stock)).fromAbove {
+		l.remark(SharedStock, Stock, "")
+		return check.Optional[*int64]{}
+	}
+	return ifColumn(l, Stock, l.units(Stock))
+}
+
+// untracked stands for no stock where an empty cell means a row that was added after the export.
+const untracked = "untracked"
+
+func (l line) stockAtExport() check.Optional[*int64] {
+	if strings.EqualFold(l.text(StockAtExport), untracked) {
+		return check.Some[*int64](nil)
+	}
+	units := l.units(StockAtExport)
+	return check.Optional[*int64]{Set: units != nil, Value: units}
 }
 
 var (

@@ -58,7 +58,13 @@ type productRow struct {
 	isFirst bool
 }
 
-func listCell(items []string) cell { return textCell(strings.Join(items, ", ")) }
+func listOf(names []string) string {
+	items := make([]string, len(names))
+	for i, name := range names {
+		items[i] = escapeItem(name)
+	}
+	return strings.Join(items, ", ")
+}
 
 // WriteProducts writes a row for each variant, as a price list that imports back unchanged.
 func WriteProducts(w io.Writer, fileType FileType, settings merchant.Settings, products iter.Seq2[catalogue.Product, error]) error {
@@ -86,7 +92,7 @@ func WriteProducts(w io.Writer, fileType FileType, settings merchant.Settings, p
 		{"Options", medium, optionsCell},
 		{"Price", narrow, func(r productRow) cell { return priceCell(r.Price, settings.Currency) }},
 		{"VAT", narrow, func(r productRow) cell { return rateCell(r.product.VATRate) }},
-		{"Stock", narrow, stockCell},
+		{"Stock", narrow, func(r productRow) cell { return stockCell(r, "") }},
 		{"Sale price", narrow, ofSale(func(s catalogue.SalePrice) cell { return priceCell(s.Price, settings.Currency) })},
 		{"Sale starts", medium, ofSale(func(s catalogue.SalePrice) cell { return moment(s.During.From) })},
 		{"Sale ends", medium, ofSale(func(s catalogue.SalePrice) cell { return moment(s.During.Until) })},
@@ -96,6 +102,8 @@ func WriteProducts(w io.Writer, fileType FileType, settings merchant.Settings, p
 		{"Categories", medium, categoriesCell},
 		{"Slug", medium, func(r productRow) cell { return textCell(r.product.Slug) }},
 		{"Description", wide, descriptionCell},
+		{"Max per order", medium, maximumCell},
+		{"Stock at export", medium, func(r productRow) cell { return stockCell(r, untracked) }},
 	}, func(yield func(productRow, error) bool) {
 		for product, err := range products {
 			if err != nil {
@@ -111,28 +119,31 @@ func WriteProducts(w io.Writer, fileType FileType, settings merchant.Settings, p
 	})
 }
 
-func optionsCell(r productRow) cell {
+func optionsCell(r productRow) cell { return textCell(spellOptions(r.Options)) }
+
+func spellOptions(options map[string]string) string {
 	var pairs []string
-	for _, name := range slices.Sorted(maps.Keys(r.Options)) {
-		pairs = append(pairs, escapeItem(name)+": "+escapeItem(r.Options[name]))
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		pairs = append(pairs, escapeItem(name)+": "+escapeItem(options[name]))
 	}
-	return listCell(pairs)
+	return strings.Join(pairs, ", ")
 }
 
-func stockCell(r productRow) cell {
+func stockCell(r productRow, ifUntracked string) cell {
 	if r.Stock == nil {
-		return cell{}
+		return textCell(ifUntracked)
 	}
 	return countCell(*r.Stock)
 }
 
-func categoriesCell(r productRow) cell {
-	names := r.product.CategoryNames()
-	for i, name := range names {
-		names[i] = escapeItem(name)
+func maximumCell(r productRow) cell {
+	if r.product.MaxPerOrder == 0 {
+		return cell{}
 	}
-	return listCell(names)
+	return countCell(r.product.MaxPerOrder)
 }
+
+func categoriesCell(r productRow) cell { return textCell(listOf(r.product.CategoryNames())) }
 
 // descriptionCell is empty but in a product's first row, or the file could outgrow what is imported.
 func descriptionCell(r productRow) cell {

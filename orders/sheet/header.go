@@ -34,13 +34,17 @@ const (
 	Published   Field = "published"
 	Images      Field = "images"
 	Slug        Field = "slug"
+	MaxPerOrder Field = "max_per_order"
+
+	// StockAtExport is where an export remembers the stock that it showed.
+	StockAtExport Field = "stock_at_export"
 )
 
 // Fields returns the fields of a price list, for which the owner may choose columns.
 func Fields() []Field {
 	return []Field{
 		SKU, Name, Price, VAT, Stock, Description, Categories, Options, Weight, Barcode,
-		SalePrice, SaleStarts, SaleEnds, Published, Images, Slug,
+		SalePrice, SaleStarts, SaleEnds, Published, Images, Slug, MaxPerOrder, StockAtExport,
 	}
 }
 
@@ -78,7 +82,7 @@ func headerWords(header string) []string {
 // headerKey is what is left of a header without case, accents, punctuation and units.
 func headerKey(header string) string {
 	var key strings.Builder
-	for i, word := range headerWords(inBrackets.ReplaceAllString(norm.NFKC.String(header), " ")) {
+	for i, word := range headerWords(inBrackets.ReplaceAllString(norm.NFKC.String(shorten(header)), " ")) {
 		if i == 0 || !slices.Contains(fillers, word) {
 			key.WriteString(word)
 		}

@@ -50,8 +50,6 @@ func readLedger(content []byte, layout integration.Layout, currency string, take
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
-
 	names := slices.DeleteFunc([]string{layout.Reference, layout.Total, layout.Document}, func(name string) bool { return name == "" })
 	tables, err := file.findTables(names)
 	if err != nil {
@@ -82,7 +80,9 @@ func (e ledgerTable) read(mark string, take func(integration.Document) bool) err
 		}
 		amount := typedNumber(row.Cell(e.total), e.currency)
 		total, err := amount.MinorUnits(mark)
-		if errors.Is(err, money.ErrAmbiguousAmount) {
+		if row.trait(e.total).isNumber {
+			total, err = amount.MinorUnits(".")
+		} else if errors.Is(err, money.ErrAmbiguousAmount) {
 			mark = usualMark(e.rows, e.currency, e.total)
 			total, err = amount.MinorUnits(mark)
 		}
@@ -114,6 +114,9 @@ func (e ledgerTable) rows(yield func(Row, error) bool) {
 		if row.Number <= e.header.Number || reference == "" || isSumLabel(reference) || slices.Equal(row.Cells, e.header.Cells) {
 			continue
 		}
+		if row.trait(e.reference).fromAbove && (row.trait(e.total).fromAbove || row.Cell(e.total) == "") {
+			continue // It is a further line of the document above.
+		}
 		if len(row.Cells) > len(e.header.Cells) {
 			yield(row, &Problem{Cause: TooManyCells, Row: row.Number})
 			return
@@ -129,5 +132,5 @@ func (e ledgerTable) rows(yield func(Row, error) bool) {
 }
 
 func isSumLabel(cell string) bool {
-	return slices.Contains(sumLabels, strings.TrimSuffix(fold.Text(cell), ":"))
+	return slices.Contains(sumLabels, strings.TrimSuffix(fold.Text(shorten(cell)), ":"))
 }

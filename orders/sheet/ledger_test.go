@@ -67,7 +67,7 @@ func TestAFileAsPeopleSaveItGivesTheCleanResult(t *testing.T) {
 
 		file := Must(Open([]byte(content), ""))
 		header, _, err := file.Preview()
-		OK(t, errors.Join(err, file.Close()))
+		OK(t, err)
 		Equal(t, name+": the preview found the header", header.Column("Total") >= 0, true)
 	}
 	wide, named := Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)), layout

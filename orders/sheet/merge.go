@@ -2,74 +2,113 @@ package sheet
 
 import (
 	"cmp"
-	"maps"
-	"regexp"
-	"slices"
 	"strings"
-	"time"
 
-	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
-	"semel/orders/tax"
 )
 
 // merger joins what the file says of a product with what the shop has.
 type merger struct {
-	*Catalogue
+	*planner
 	*target
 
-	plan *Plan // collects the problems and remarks
-	now  time.Time
+	before catalogue.Product
 }
 
 func (m merger) edit() catalogue.ProductEdit {
-	edit := m.productEdit()
 	known := variantsBySKU(m.before)
-	count, labels := len(known), map[string]string{}
-	for _, variant := range m.before.Variants {
-		labels[variant.Label()] = variant.SKU
-	}
+	var rows []listedVariant
 	for _, e := range m.target.entries {
 		for _, listed := range e.variants {
-			before, exists := known[listed.edit.SKU]
-			m.check(listed, before)
-			if !exists {
-				if twin := labels[listed.edit.Apply(before).Label()]; twin != "" {
-					m.plan.Problems.add(listed.problem(SameOptions, SKU, twin))
-				}
-				count++
-				if count == check.MaxVariants+1 {
-					m.plan.Problems.add(listed.problem(FullProduct, SKU, ""))
-				}
+			listed = listed.unpacked()
+			listed.edit.SKU = cmp.Or(m.knownAs[listed.edit.SKU], listed.edit.SKU)
+			if len(rows) > check.MaxVariants {
+				break // One too many is enough to be refused.
 			}
-			edit.Variants = append(edit.Variants, m.variantEdit(listed, before, edit.VATRate.Or(m.before.VATRate)))
+			rows = append(rows, listed)
 		}
 	}
+	edit := m.productEdit()
+	if m.Format == PriceList {
+		edit.Published = m.published(rows, known)
+	}
+	count := len(known)
+	for _, listed := range rows {
+		before, exists := known[listed.edit.SKU]
+		m.check(listed, before)
+		if !exists {
+			count++
+			if count == check.MaxVariants+1 {
+				m.plan.Problems.add(listed.problem(FullProduct, SKU, ""))
+			}
+		}
+		edit.Variants = append(edit.Variants, m.variantEdit(listed, before, edit.VATRate.Or(m.before.VATRate)))
+	}
+	m.checkDistinct(rows, edit.Variants, known)
 	return edit
+}
+
+// checkDistinct reports the variants that would come to look like another.
+// Twins within the file are only remarked on, as an export may have them: the API accepts them.
+func (m merger) checkDistinct(rows []listedVariant, edits []catalogue.VariantEdit, known map[string]catalogue.Variant) {
+	choices := map[string]string{}
+	for _, edit := range edits {
+		choices[edit.SKU] = edit.Apply(known[edit.SKU]).Choice()
+	}
+	owners := map[string]string{}
+	for _, stored := range m.before.Variants {
+		if choice, listed := choices[stored.SKU]; !listed || choice == stored.Choice() {
+			owners[stored.Choice()] = stored.SKU
+			delete(choices, stored.SKU)
+		}
+	}
+	for _, row := range rows {
+		choice, changes := choices[row.edit.SKU]
+		switch twin := owners[choice]; {
+		case !changes:
+		case twin == "":
+			owners[choice] = row.edit.SKU
+		case known[twin].SKU != "" && known[row.edit.SKU].SKU == "":
+			m.plan.Problems.add(row.problem(SameOptions, SKU, twin))
+		default:
+			m.plan.Remarks.add(row.problem(Twins, SKU, twin))
+		}
+	}
+}
+
+// published changes a product's status only if the rows of all its variants say so, or the owner does.
+func (m merger) published(rows []listedVariant, known map[string]catalogue.Variant) check.Optional[bool] {
+	var asking []listedVariant
+	others := len(known)
+	for _, row := range rows {
+		// A new product's status may stand in only one of its rows.
+		if known[row.edit.SKU].SKU == "" && (row.published.Set || !m.isNew) {
+			others++
+		}
+		if row.published.Or(m.before.Published) != m.before.Published {
+			asking = append(asking, row)
+			others--
+		}
+	}
+	switch {
+	case len(asking) == 0:
+	case others == 0 || m.answers.MixedStatus == WholeProduct:
+		return asking[0].published
+	case m.answers.MixedStatus != IgnoreStatus:
+		m.plan.Problems.add(asking[0].problem(StatusMixed, Published, cmp.Or(m.before.Name, m.target.entries[0].edit.Name.Value)))
+	}
+	return check.Optional[bool]{}
 }
 
 func (m merger) productEdit() catalogue.ProductEdit {
 	first := m.target.entries[0]
-	edit, isNew := first.edit, m.before.Slug == ""
-	edit.Name = unlessSame(edit.Name, m.before.Name)
-	edit.Description = unlessSame(edit.Description, m.before.Description)
-	inFile := edit
-	nameIsDescription := strings.Contains(headerKey(first.source.title(Name)), "descr")
-	switch {
-	case first.loose && len(m.before.Variants) > 1:
-		// The row describes one variant of several, so its texts must not replace the whole product's.
-		edit = catalogue.ProductEdit{VATRate: edit.VATRate}
-	case !isNew && nameIsDescription && (m.before.Description != "" || !first.source.has(Price)):
-		// An ERP's item description may name a new product, but does not replace a name that was written for buyers.
-		edit.Name.Set = false
-	}
-	if inFile.Name.Set != edit.Name.Set || inFile.Published.Or(m.before.Published) != edit.Published.Or(m.before.Published) {
-		m.plan.Remarks.add(first.problem(ProductKept, "", m.before.Name))
+	edit := first.edit
+	if !m.isNew {
+		edit = m.editOfKnown(first)
 	}
 	edit.Slug = m.slug
-	edit.KeepOthers = !isNew
-	edit.PhotoLinks = firstDistinct(edit.PhotoLinks, check.MaxPhotos)
+	edit.KeepOthers = !m.isNew
 	for _, e := range m.target.entries[1:] {
 		if rate := e.edit.VATRate; rate.Set && edit.VATRate.Set && rate != edit.VATRate {
 			problem := e.problem(Differs, VAT, rate.Value.String())
@@ -78,10 +117,51 @@ func (m merger) productEdit() catalogue.ProductEdit {
 		}
 		edit.VATRate = cmp.Or(edit.VATRate, e.edit.VATRate)
 	}
-	if isNew {
+	if m.isNew {
 		m.complete(&edit, first)
 	}
 	return edit
+}
+
+// editOfKnown returns what an entry may change of a product that the shop has.
+func (m merger) editOfKnown(e *entry) catalogue.ProductEdit {
+	if m.joined[e] {
+		return catalogue.ProductEdit{PhotoLinks: e.edit.PhotoLinks}
+	}
+	edit, was := e.edit, m.before
+	edit.Name = unlessSame(edit.Name, was.Name)
+	edit.Name.Set = edit.Name.Set && !m.answers.KeepNames
+	edit.Description = unlessSame(edit.Description, was.Description)
+	inFile := edit
+	nameIsDescription := e.source.has(Name) && strings.Contains(e.source.keys[e.source.column(Name)], "descr")
+	switch {
+	case e.loose && len(was.Variants) > 1:
+		// The row describes one variant of several, so its texts must not replace the whole product's.
+		edit = catalogue.ProductEdit{VATRate: edit.VATRate}
+	case nameIsDescription && (was.Description != "" || !e.source.has(Price)):
+		// An ERP's item description may name a new product, but does not replace a name that was written for buyers.
+		edit.Name.Set = false
+	}
+	maximum := cmp.Or(inFile.MaxPerOrder.Value, was.MaxPerOrder)
+	if inFile.Name.Set != edit.Name.Set || (!edit.MaxPerOrder.Set && maximum != was.MaxPerOrder) {
+		m.plan.Remarks.add(e.problem(ProductKept, "", was.Name))
+	}
+	if edit.Description.Set && edit.Description.Value == "" && was.Description != "" {
+		edit.Description.Set = m.clears(Description, was.Name)
+	}
+	if edit.Categories.Set && len(edit.Categories.Value) == 0 && len(was.Categories) > 0 {
+		edit.Categories.Set = m.clears(Categories, was.Name)
+	}
+	if edit.MaxPerOrder == check.Some[int64](0) && was.MaxPerOrder > 0 {
+		edit.MaxPerOrder.Set = m.clears(MaxPerOrder, was.Name)
+	}
+	return edit
+}
+
+// clears notes that the file has nothing where the shop has a value, and reports whether that value is to go.
+func (m merger) clears(field Field, name string) bool {
+	m.plan.noteEmptied(field, name)
+	return m.answers.EmptyCells != KeepValues
 }
 
 // complete fills in or reports what a new product needs: a name and a VAT rate.
@@ -113,83 +193,8 @@ func (m merger) reportMissing(at place, field Field) {
 	m.plan.Problems.addOnce(&Problem{Cause: FieldMissing, Sheet: at.source.sheet, Row: at.row, Field: field, Value: headers})
 }
 
-// mangled is what a spreadsheet makes of a code that it takes for a long number or a date.
-var mangled = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$`)
-
-func (m merger) check(v listedVariant, before catalogue.Variant) {
-	if before.SKU == "" && !v.source.has(Price) {
-		m.reportMissing(v.place, Price)
-	}
-	if before.SKU == "" && mangled.MatchString(v.edit.SKU) {
-		m.plan.Problems.add(v.problem(MangledCode, SKU, v.edit.SKU))
-	}
-	if barcode := v.edit.Barcode.Value; barcode != before.Barcode && mangled.MatchString(barcode) {
-		m.plan.Problems.add(v.problem(MangledCode, Barcode, barcode))
-	}
-	if before.Stock != nil && v.edit.Stock.Or(before.Stock) == nil {
-		m.plan.Remarks.add(v.problem(Untracked, Stock, v.edit.SKU))
-	}
-}
-
-// variantEdit keeps the options and the days of a sale that the file has no column for.
-func (m merger) variantEdit(v listedVariant, before catalogue.Variant, rate tax.Rate) catalogue.VariantEdit {
-	edit, has := m.inShopsPrices(v, rate), v.source.has
-	if m.Format == PriceList && !has(Options) && edit.Options.Set && len(before.Options) > 0 {
-		kept := maps.Clone(before.Options)
-		maps.DeleteFunc(kept, func(name, _ string) bool { return v.source.header.Column(name) >= 0 })
-		maps.Copy(kept, edit.Options.Value)
-		edit.Options.Value = kept
-	}
-	sale := edit.Sale.Or(before.Sale)
-	if sale == nil || !slices.ContainsFunc([]Field{SalePrice, SaleStarts, SaleEnds}, has) {
-		return edit
-	}
-	var days calendar.Period
-	// A new sale price does not inherit an end that has passed.
-	if was := before.Sale; was != nil && (was.Price == sale.Price || was.During.Until.IsZero() || was.During.Until.After(m.now)) {
-		days = was.During
-	}
-	if has(SaleStarts) {
-		days.From = v.saleDays.From
-	}
-	if has(SaleEnds) {
-		days.Until = v.saleDays.Until
-	}
-	edit.Sale = check.Some(&catalogue.SalePrice{Price: sale.Price, During: days})
-	return edit
-}
-
-// inShopsPrices adds or removes VAT, if the file's prices are net and the shop's gross, or the reverse.
-func (m merger) inShopsPrices(v listedVariant, rate tax.Rate) catalogue.VariantEdit {
-	edit, gross := v.edit, m.settings.PricesIncludeVAT
-	if m.answers.PricesIncludeVAT.Or(gross) == gross || len(edit.Check()) > 0 {
-		return edit
-	}
-	convert := m.settings.RateFor(rate, m.settings.Country).Net
-	if gross {
-		convert = m.settings.RateFor(rate, m.settings.Country).Gross
-	}
-	edit.Price.Value = convert(edit.Price.Value)
-	if edit.Sale.Value != nil {
-		edit.Sale.Value = &catalogue.SalePrice{Price: convert(edit.Sale.Value.Price)}
-	}
-	if len(edit.Check()) > 0 {
-		m.plan.Problems.add(v.problem(NotAllowed, Price, v.edit.SKU))
-	}
-	return edit
-}
-
 // unlessSame drops an edit that differs only in line ends or surrounding space, which a file cannot keep.
 func unlessSame(edit check.Optional[string], current string) check.Optional[string] {
 	edit.Set = edit.Set && lineEnds.Replace(edit.Value) != lineEnds.Replace(strings.TrimSpace(current))
 	return edit
-}
-
-func firstDistinct(texts []string, most int) (distinct []string) {
-	for _, text := range texts {
-		if len(distinct) < most && !slices.Contains(distinct, text) {
-			distinct = append(distinct, text)
-		}
-	}
-	return distinct
 }

@@ -1,6 +1,7 @@
 package sheet_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -40,7 +41,8 @@ func TestWooCommerceIsReadInBothLanguages(t *testing.T) {
 		small, large := tea.Variants[0], tea.Variants[1]
 		Equal(t, "weights and regular price", []int64{small.Weight, large.Weight, large.Price}, []int64{250, 1250, 1040_00})
 		Equal(t, "published", []bool{tea.Published, card.Published}, []bool{true, false})
-		Equal(t, "remarks", plan.Remarks.Count, 3)
+		stockHeader := strings.Split(header, ",")[10]
+		Equal(t, "remarks", placesOf(plan.Remarks), []string{"not_goods 6", "unpriced 7", "negative_stock 4 " + stockHeader, "backorders 4"})
 		Equal(t, "links", s.books.Column(`select state || ' ' || url from photo_links`), []string{"listed https://example.com/a.jpg"})
 	}
 }
@@ -73,4 +75,20 @@ func TestBothGenerationsOfShopifyAreRead(t *testing.T) {
 	}
 	const twoRates = "Handle,Title,Option1 Value,Variant Price,Variant Taxable\na,A,S,1,false\na,,M,1,true"
 	Equal(t, "two VAT rates in one product", newShop(t).problems(twoRates), []string{"differs 3 Variant Taxable"})
+}
+
+func TestWhatAnotherShopHasAndSemelLacksIsNamed(t *testing.T) {
+	t.Parallel()
+	const metafield = "Colour (product.metafields.shopify.color-pattern)"
+	s := newShop(t)
+	plan := s.load("Handle,Title,Variant Price,Variant Inventory Tracker,Variant Inventory Policy,Image Position,Tags," + metafield +
+		"\ncap,Cap,5,shopify,continue,1,,red")
+	Equal(t, "Shopify", placesOf(plan.Remarks), []string{"no_quantities 0", "backorders 2 Variant Inventory Policy", "unused 0"})
+	Equal(t, "unused columns", plan.Remarks.First[2].Value, metafield)
+
+	plan = s.load("ID,Type,Name,Regular price,Parent,Backorders allowed?,Sold individually?,Attribute 1 name,Attribute 1 value(s)\n" +
+		"1,variable,Shirt,,,0,1,Size,\"S, M\"\n" + Repeated(30, func(i int) string { return fmt.Sprint(i+10, ",simple,Soon,,,0,0,,\n") }) +
+		"2,variation,Shirt,5,id:1,notify,0,Size,")
+	Equal(t, "WooCommerce, behind many other remarks", placesOf(plan.Remarks)[20:], []string{"any_option 33", "backorders 33"})
+	Equal(t, "sold individually", s.products()[0].MaxPerOrder, 1)
 }

@@ -2,13 +2,10 @@ package sheet
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"semel/orders/catalogue"
-	"semel/orders/fold"
 )
 
 // Shelf is the shop's catalogue at one moment.
@@ -17,6 +14,10 @@ type Shelf interface {
 	Owner(sku string) (string, error)
 	// Product returns the zero product if there is none.
 	Product(slug string) (catalogue.Product, error)
+	// Lookalikes returns up to two variants whose SKUs differ from one at most in capitals and leading zeros.
+	Lookalikes(sku string) ([]catalogue.Offer, error)
+	// Namesakes returns a few products that may have a name, without their variants.
+	Namesakes(name string) ([]catalogue.Product, error)
 	Now() time.Time
 }
 
@@ -34,55 +35,146 @@ const (
 type Outcome struct {
 	catalogue.Offer
 
-	Effect Effect
+	Effect  Effect
+	Changes []Change // to what the shop has: for a new variant, only those to its product
+}
+
+// Emptied names the goods that have a value in the shop where the file has none.
+type Emptied struct {
+	Field Field
+	Count int
+	First []string // SKUs, or for a product's own field its name
 }
 
 // Plan is what importing a catalogue would do. It must not be carried out if it has problems.
 type Plan struct {
-	Edits    []catalogue.ProductEdit // of the products that are new or change, in the file's order
 	Problems Problems
 	Remarks  Problems
+	Emptied  []Emptied // these are kept or cleared, as the owner has answered
 
 	Products, NewProducts int
+	Writes                int // how many products are new or change
 	Variants              map[Effect]int
+	Changes               map[Field]int // how many variants each changes in
 	PhotoLinks            int
-	First                 []Outcome // a preview, with added and changed variants first
+	First                 []Outcome // a preview: changed variants, then added ones, then the rest
 }
 
-// previewLength is as many rows as a person looks through.
-const previewLength = 50
+// As many rows as a person looks through. Changes get more room, as they overwrite something.
+const (
+	previewLength  = 50
+	previewChanges = 500
+)
 
-// Plan compares the file with the shop, and works out the edits.
+func newPlan() *Plan { return &Plan{Variants: map[Effect]int{}, Changes: map[Field]int{}} }
+
+func (p *Plan) noteEmptied(field Field, name string) {
+	i := slices.IndexFunc(p.Emptied, func(e Emptied) bool { return e.Field == field })
+	if i < 0 {
+		i = len(p.Emptied)
+		p.Emptied = append(p.Emptied, Emptied{Field: field})
+	}
+	emptied := &p.Emptied[i]
+	emptied.Count++
+	if len(emptied.First) < maxProblems {
+		emptied.First = append(emptied.First, name)
+	}
+}
+
+// planner compares a file with the shop. It holds one of the shop's products at a time.
+type planner struct {
+	*Catalogue
+
+	shelf   Shelf
+	plan    *Plan
+	knownAs map[string]string // the shop's spelling of a SKU, where the file's is another
+	joined  map[*entry]bool   // those that were matched only by their name
+	changed []*target
+}
+
+// Plan compares the file with the shop.
 func (c *Catalogue) Plan(shelf Shelf) (Plan, error) {
-	plan := Plan{Problems: c.Problems.clone(), Remarks: c.remarks.clone(), Variants: map[Effect]int{}}
-	targets, err := c.findTargets(shelf, &plan.Problems)
-	if err != nil {
+	p, err := c.compare(shelf)
+	return *p.plan, err
+}
+
+// Import plans, and then saves each product that is new or changes, unless there are problems.
+// It starts with the last: the shop shows its newest product first, and should show the file's first one there.
+func (c *Catalogue) Import(shelf Shelf, save func(catalogue.ProductEdit) error) (Plan, error) {
+	p, err := c.compare(shelf)
+	plan := *p.plan
+	if err != nil || plan.Problems.Count > 0 {
 		return plan, err
 	}
-	var unchanged []Outcome
-	for _, t := range targets {
-		edit := merger{c, t, &plan, shelf.Now()}.edit()
-		outcomes, changes := outcomesOf(t.before, edit)
-		for _, outcome := range outcomes {
-			plan.Variants[outcome.Effect]++
-			if outcome.Effect == Unchanged && len(unchanged) < previewLength {
-				unchanged = append(unchanged, outcome)
-			} else if outcome.Effect != Unchanged && len(plan.First) < previewLength {
-				plan.First = append(plan.First, outcome)
-			}
+	// The edits are made again, as keeping them would double the memory. What they have to say has been noted.
+	p.plan = newPlan()
+	for _, t := range slices.Backward(p.changed) {
+		m, err := p.merger(t)
+		if err != nil {
+			return plan, err
 		}
-		plan.Products++
-		if t.before.Slug == "" {
-			plan.NewProducts++
-		}
-		plan.PhotoLinks += len(edit.PhotoLinks)
-		if changes || len(edit.PhotoLinks) > 0 {
-			plan.Edits = append(plan.Edits, edit)
+		if err := save(m.edit()); err != nil {
+			return plan, err
 		}
 	}
-	plan.First = append(plan.First, unchanged[:min(len(unchanged), previewLength-len(plan.First))]...)
-	slices.SortStableFunc(plan.Problems.First, func(a, b *Problem) int { return cmp.Compare(a.Row, b.Row) })
 	return plan, nil
+}
+
+func (c *Catalogue) compare(shelf Shelf) (*planner, error) {
+	p := &planner{Catalogue: c, shelf: shelf, plan: newPlan(), knownAs: map[string]string{}, joined: map[*entry]bool{}}
+	p.plan.Problems = c.Problems.clone()
+	p.plan.Remarks = c.remarks.clone()
+	targets, err := p.findTargets()
+	if err != nil {
+		return p, err
+	}
+	shown := map[Effect][]Outcome{}
+	for _, t := range targets {
+		m, err := p.merger(t)
+		if err != nil {
+			return p, err
+		}
+		for _, outcome := range p.tally(m) {
+			if length := len(shown[outcome.Effect]); length < previewLength || (outcome.Effect == Changed && length < previewChanges) {
+				shown[outcome.Effect] = append(shown[outcome.Effect], outcome)
+			}
+		}
+	}
+	p.plan.First = slices.Concat(shown[Changed], shown[Added], shown[Unchanged])
+	slices.SortStableFunc(p.plan.Problems.First, func(a, b *Problem) int { return cmp.Compare(a.Row, b.Row) })
+	return p, nil
+}
+
+func (p *planner) merger(t *target) (m merger, err error) {
+	m = merger{planner: p, target: t, before: catalogue.NewProduct()}
+	if !t.isNew {
+		m.before, err = p.shelf.Product(t.slug)
+	}
+	return m, err
+}
+
+// tally adds a product to the plan's figures, and returns the outcomes of its variants.
+func (p *planner) tally(m merger) []Outcome {
+	edit := m.edit()
+	outcomes := outcomesOf(m.before, edit)
+	writes := len(edit.PhotoLinks) > 0
+	for _, outcome := range outcomes {
+		writes = writes || outcome.Effect != Unchanged
+		p.plan.Variants[outcome.Effect]++
+		for _, change := range outcome.Changes {
+			p.plan.Changes[change.Field]++
+		}
+	}
+	p.plan.Products++
+	p.plan.PhotoLinks += len(edit.PhotoLinks)
+	if m.isNew {
+		p.plan.NewProducts++
+	}
+	if writes {
+		p.plan.Writes++
+		p.changed = append(p.changed, m.target)
+	}
+	return outcomes
 }
 
 func variantsBySKU(p catalogue.Product) map[string]catalogue.Variant {
@@ -93,30 +185,25 @@ func variantsBySKU(p catalogue.Product) map[string]catalogue.Variant {
 	return variants
 }
 
-func outcomesOf(before catalogue.Product, edit catalogue.ProductEdit) (outcomes []Outcome, changes bool) {
-	before.Published = before.Published || before.Slug == ""
+func outcomesOf(before catalogue.Product, edit catalogue.ProductEdit) (outcomes []Outcome) {
 	after, known := edit.Apply(before), variantsBySKU(before)
-	productChanges := after.Name != before.Name || after.Description != before.Description || after.VATRate != before.VATRate ||
-		after.Published != before.Published || !maps.Equal(folded(edit.Categories.Or(before.CategoryNames())), folded(before.CategoryNames()))
+	var ofProduct []Change
+	if before.Slug != "" {
+		ofProduct = productChanges(before, edit)
+	}
 	for _, variantEdit := range edit.Variants {
-		was, effect := known[variantEdit.SKU], Unchanged
+		was, exists := known[variantEdit.SKU]
 		is := variantEdit.Apply(was)
-		if was.SKU == "" {
-			effect = Added
-		} else if productChanges || !is.Same(was) {
-			effect = Changed
-		}
-		changes = changes || effect != Unchanged
 		offer := catalogue.Offer{Variant: is, ProductName: after.Name, VATRate: after.VATRate, Published: after.Published}
-		outcomes = append(outcomes, Outcome{offer, effect})
+		outcome := Outcome{offer, Added, ofProduct}
+		if exists {
+			outcome.Changes = append(variantChanges(was, is), ofProduct...)
+			outcome.Effect = Unchanged
+		}
+		if exists && len(outcome.Changes) > 0 {
+			outcome.Effect = Changed
+		}
+		outcomes = append(outcomes, outcome)
 	}
-	return outcomes, changes
-}
-
-func folded(names []string) map[string]bool {
-	set := map[string]bool{}
-	for _, name := range names {
-		set[fold.Text(strings.TrimSpace(name))] = true
-	}
-	return set
+	return outcomes
 }

@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -50,6 +49,8 @@ var priceList = dialect{
 		named(Published, "Published|Pubblicato", "Active|Attivo"),
 		named(Images, "Images|Image|Image URL|Immagini|Immagine|Photo|Photos|Foto"),
 		named(Slug, "Slug"),
+		named(MaxPerOrder, "Max per order|Maximum per order|Massimo per ordine|Max per ordine"),
+		named(StockAtExport, "Stock at export"),
 	},
 }
 
@@ -73,20 +74,18 @@ var (
 
 func readPriceList(r *reader) {
 	r.checkPriceBasis()
-	var optionColumns []int
 	for column, key := range r.keys {
 		if slices.Contains(optionHeaders, key) {
-			optionColumns = append(optionColumns, column)
+			r.optionColumns = append(r.optionColumns, column)
 		}
 	}
-	r.remarkOnUnused(optionColumns)
 	products := map[string]*entry{}
 	for l := range r.lines {
 		if l.isHeading() {
 			l.remark(Heading, "", cmp.Or(l.Cells...))
 			continue
 		}
-		options := l.listedOptions(optionColumns)
+		options := l.listedOptions()
 		// Rows belong to one product if they share a slug, or if they share a name and have options.
 		slug := slugOf(l.text(Slug))
 		product := slug
@@ -104,7 +103,7 @@ func readPriceList(r *reader) {
 		variant := l.variant(l.text(SKU), options)
 		variant.Price = l.amount(Price)
 		variant.Sale = l.sale()
-		variant.Stock = ifColumn(l, Stock, l.stock())
+		variant.Stock = l.stock()
 		if l.has(Price) && !variant.Price.Set {
 			l.fail(Empty, Price)
 		}
@@ -129,19 +128,6 @@ func (r *reader) checkPriceBasis() {
 	}
 }
 
-func (r *reader) remarkOnUnused(optionColumns []int) {
-	used := slices.AppendSeq(slices.Clone(optionColumns), maps.Values(r.at))
-	var unused Row
-	for column, title := range r.header.Cells {
-		if title != "" && !slices.Contains(used, column) {
-			unused.Cells = append(unused.Cells, title)
-		}
-	}
-	if len(unused.Cells) > 0 {
-		r.remarks.addOnce(&Problem{Cause: Unused, Sheet: r.sheet, Value: unused.listed()})
-	}
-}
-
 // isHeading reports whether a row only names a part of the list, or adds it up.
 func (l line) isHeading() bool {
 	if l.text(SKU) == "" || l.text(Name) == "" {
@@ -160,21 +146,24 @@ func slugOf(handle string) string {
 }
 
 // listedOptions reads "Colour: Blue, Size: M", and the columns that are an option each.
-func (l line) listedOptions(optionColumns []int) check.Optional[map[string]string] {
+func (l line) listedOptions() check.Optional[map[string]string] {
 	options := map[string]string{}
 	for _, item := range splitList(l.text(Options), ",") {
+		if len(options) > check.MaxOptions {
+			break // One too many is enough to be refused.
+		}
 		if pair := splitList(item, ":"); len(pair) == 2 {
 			options[unescapeItem(pair[0])] = unescapeItem(pair[1])
 		} else {
 			options[l.title(Options)] = unescapeItem(item)
 		}
 	}
-	for _, column := range optionColumns {
+	for _, column := range l.optionColumns {
 		if l.Cell(column) != "" && column != l.column(Options) {
 			options[l.header.Cell(column)] = l.Cell(column)
 		}
 	}
-	return check.Optional[map[string]string]{Set: l.has(Options) || len(optionColumns) > 0, Value: options}
+	return check.Optional[map[string]string]{Set: l.has(Options) || len(l.optionColumns) > 0, Value: options}
 }
 
 // describe takes a product's own fields from one of its rows.
@@ -185,26 +174,29 @@ func (l line) describe(e *entry) {
 		Description: check.Optional[string]{Set: l.text(Description) != "", Value: l.text(Description)},
 		Categories:  ifColumn(l, Categories, l.categories()),
 		VATRate:     l.rate(),
-		Published:   l.flag(Published),
+		MaxPerOrder: ifColumn(l, MaxPerOrder, *cmp.Or(l.units(MaxPerOrder), new(int64))),
 	}
 	l.checkProduct(own)
-	mergeField(l, e, Name, &e.edit.Name, own.Name, func(a, b string) bool { return fold.Text(a) == fold.Text(b) })
-	mergeField(l, e, Description, &e.edit.Description, own.Description, equal)
-	mergeField(l, e, Categories, &e.edit.Categories, own.Categories, slices.Equal)
-	mergeField(l, e, VAT, &e.edit.VATRate, own.VATRate, equal)
-	mergeField(l, e, Published, &e.edit.Published, own.Published, equal)
-	e.edit.PhotoLinks = append(e.edit.PhotoLinks, l.links(Images)...)
+	mergeField(l, &e.rowOf.name, Name, &e.edit.Name, own.Name, sameText)
+	mergeField(l, &e.rowOf.description, Description, &e.edit.Description, own.Description, equal)
+	mergeField(l, &e.rowOf.categories, Categories, &e.edit.Categories, own.Categories, slices.Equal)
+	mergeField(l, &e.rowOf.rate, VAT, &e.edit.VATRate, own.VATRate, equal)
+	mergeField(l, &e.rowOf.maximum, MaxPerOrder, &e.edit.MaxPerOrder, own.MaxPerOrder, equal)
+	l.addLinks(e, Images)
+	l.count(e)
 }
+
+func sameText(a, b string) bool { return a == b || fold.Text(a) == fold.Text(b) }
 
 func equal[T comparable](a, b T) bool { return a == b }
 
 // mergeField takes a product's field from any row that has it, and reports a later row that differs.
-func mergeField[T any](l line, e *entry, field Field, known *check.Optional[T], here check.Optional[T], same func(a, b T) bool) {
-	switch first := e.rowOf[field]; {
+func mergeField[T any](l line, firstRow *int, field Field, known *check.Optional[T], here check.Optional[T], same func(a, b T) bool) {
+	switch first := *firstRow; {
 	case first == 0:
 		*known = here
 		if l.text(field) != "" {
-			e.rowOf[field] = l.Number
+			*firstRow = l.Number
 		}
 	case l.text(field) != "" && !same(known.Value, here.Value):
 		problem := l.place().problem(Differs, field, l.text(field))

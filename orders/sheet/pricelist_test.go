@@ -78,6 +78,7 @@ func TestWhatIsWrongOrUnclearIsNamedAndNothingImported(t *testing.T) {
 		"SKU;Nome;Prezzo (+IVA)\nA;a;1":                                    {"price_basis 0 Prezzo (+IVA)"},
 		"SKU;Nome;Prezzo (IVA non inclusa)\nA;a;1":                         {"price_basis 0 Prezzo (IVA non inclusa)"},
 		"SKU;Name;Price (USD)\nA;a;1":                                      {"other_currency 0 Price (USD)"},
+		"SKU;Name;Price;Description\nA;24\";1;\"a\nb\"":                    {"bad_quotes 2"},
 		"SKU,Name,Price\nA,a,12,50":                                        {"too_many_cells 2"},
 		"SKU;Nome;Prezzo listino;Prezzo vendita\nA;a;1;2":                  {"field_unclear 0 Prezzo listino"},
 		"SKU;Nome;Prezzo;prezzo\nA;a;1;2":                                  {"column_twice 0 Prezzo"},
@@ -115,8 +116,8 @@ func TestOtherCellsSettleWhatOneLeavesOpen(t *testing.T) {
 	rome := Must(time.LoadLocation("Europe/Rome"))
 	march := calendar.Period{From: time.Date(2026, 3, 1, 0, 0, 0, 0, rome), Until: time.Date(2026, 4, 1, 0, 0, 0, 0, rome)}
 	prices := catalogue.Prices{Price: 1234_00, Sale: &catalogue.SalePrice{Price: 999_50, During: march}}
-	want := catalogue.Variant{Prices: prices, Stock: new(int64(1000)), Weight: 1250}
-	Equal(t, "the variant", s.products()[0].Variants[0].Same(want), true)
+	want := catalogue.Variant{SKU: "A", Prices: prices, Stock: new(int64(1000)), Weight: 1250}
+	Equal(t, "the variant", s.products()[0].Variants[0], want)
 }
 
 func TestASecondImportUpdatesBySKUAndLeavesTheRest(t *testing.T) {
@@ -168,10 +169,10 @@ func TestWhatIsNotTakenAsItStandsIsRemarkedOn(t *testing.T) {
 	s := newShop(t)
 	s.load(priceList)
 	plan := s.load(workbookOf(t,
-		[][]any{{"SKU", "Name", "Price", "VAT", "Stock", "Photo", "Shelf"}, {"00184", "'Nduja", 1}, {"NEW", "New", 1, nil, 1, "new.jpg"}},
+		[][]any{{"SKU", "Name", "Price", "VAT", "Stock", "Photo", "Shelf"}, {"00184", "'Nduja", 1}, {"NEW", "New", 1, nil, 1, "new.jpg", 7}},
 		[][]any{{"Cod. int.", "Nome", "Prezzo"}, {"X", "Ics", 1}}))
 	Equal(t, "remarks", placesOf(plan.Remarks), []string{
-		"sheet_left_out 0", "unused 0", "not_a_link 3 Photo", "untracked 2 Stock", "default_rate 3 VAT",
+		"sheet_left_out 0", "not_a_link 3 Photo", "unused 0", "default_rate 3 VAT",
 	})
 }
 

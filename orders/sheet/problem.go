@@ -13,6 +13,8 @@ type Cause string
 // The causes.
 const (
 	TooLarge        Cause = "too_large"
+	TooMuch         Cause = "too_much"
+	TooWide         Cause = "too_wide"
 	LineTooLong     Cause = "line_too_long"
 	NotUTF8         Cause = "not_utf8"
 	UnknownEncoding Cause = "unknown_encoding"
@@ -25,31 +27,36 @@ const (
 	NotAnAmount     Cause = "not_an_amount"
 	AmbiguousAmount Cause = "ambiguous_amount"
 
-	TooManyRows   Cause = "too_many_rows"
-	NoProducts    Cause = "no_products"
-	FieldMissing  Cause = "field_missing"
-	FieldUnclear  Cause = "field_unclear"
-	PriceBasis    Cause = "price_basis"
-	Empty         Cause = "empty"
-	TooLong       Cause = "too_long"
-	NotAllowed    Cause = "not_allowed"
-	NotACount     Cause = "not_a_count"
-	NotARate      Cause = "not_a_rate"
-	NoRate        Cause = "no_rate"
-	NoClassRate   Cause = "no_class_rate"
-	NotAWeight    Cause = "not_a_weight"
-	NoUnit        Cause = "no_unit"
-	NotADate      Cause = "not_a_date"
-	AmbiguousDate Cause = "ambiguous_date"
-	NotYesOrNo    Cause = "not_yes_or_no"
-	MangledCode   Cause = "mangled_code"
-	SKUTwice      Cause = "sku_twice"
-	SKUTaken      Cause = "sku_taken"
-	Differs       Cause = "differs"
-	NoParent      Cause = "no_parent"
-	FullProduct   Cause = "full_product"
-	SameOptions   Cause = "same_options"
-	OtherCurrency Cause = "other_currency"
+	TooManyRows     Cause = "too_many_rows"
+	NoProducts      Cause = "no_products"
+	FieldMissing    Cause = "field_missing"
+	FieldUnclear    Cause = "field_unclear"
+	PriceBasis      Cause = "price_basis"
+	Empty           Cause = "empty"
+	TooLong         Cause = "too_long"
+	NotAllowed      Cause = "not_allowed"
+	NotACount       Cause = "not_a_count"
+	NotARate        Cause = "not_a_rate"
+	NoRate          Cause = "no_rate"
+	NoClassRate     Cause = "no_class_rate"
+	NotAWeight      Cause = "not_a_weight"
+	NoUnit          Cause = "no_unit"
+	NotADate        Cause = "not_a_date"
+	AmbiguousDate   Cause = "ambiguous_date"
+	NotYesOrNo      Cause = "not_yes_or_no"
+	MangledCode     Cause = "mangled_code"
+	SKUTwice        Cause = "sku_twice"
+	SKUTaken        Cause = "sku_taken"
+	Differs         Cause = "differs"
+	NoParent        Cause = "no_parent"
+	FullProduct     Cause = "full_product"
+	SameOptions     Cause = "same_options"
+	OtherCurrency   Cause = "other_currency"
+	TooIntricate    Cause = "too_intricate"
+	StockMoved      Cause = "stock_moved"
+	StatusMixed     Cause = "mixed_status"
+	SeveralProducts Cause = "several_products"
+	OtherRate       Cause = "other_rate"
 
 	// These are only remarks.
 	Heading       Cause = "heading"
@@ -61,17 +68,26 @@ const (
 	Unused        Cause = "unused"
 	NotALink      Cause = "not_a_link"
 	DefaultRate   Cause = "default_rate"
-	Untracked     Cause = "untracked"
+	Joined        Cause = "joined"
+	SameName      Cause = "same_name"
+	TakenAs       Cause = "taken_as"
+	LooksLike     Cause = "looks_like"
+	Twins         Cause = "twins"
+	NoQuantities  Cause = "no_quantities"
+	Backorders    Cause = "backorders"
+	AnyOption     Cause = "any_option"
 	ProductKept   Cause = "product_kept"
 )
 
 // wordings are the messages for the command line. Pages have their own, translated.
 var wordings = map[Cause]string{
 	TooLarge:        "the file is larger than 20 MB; split it",
+	TooMuch:         "the file holds more text, sheets or formats than can be read at once; split it, or save only its table as CSV",
+	TooWide:         "a row has more than 1,000 columns; delete those that are not needed",
 	LineTooLong:     "it is longer than 1 MB; this is no table",
 	NotUTF8:         "the file is not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16",
 	UnknownEncoding: "{value} is not a known encoding",
-	BadWorkbook:     "the workbook is damaged, too large once unpacked, locked by a password, or in another format; save it as xlsx or CSV",
+	BadWorkbook:     "the workbook is damaged, locked by a password, or in another format; save it as xlsx or CSV",
 	BadQuotes:       "a quotation mark is out of place, or the file is cut off",
 	NoHeader:        "the file has no row of column headers",
 	NoColumn:        "there is no column {column}; the columns are {value}",
@@ -105,6 +121,13 @@ var wordings = map[Cause]string{
 	FullProduct:   "a product may have at most 2,048 variants",
 	SameOptions:   "this new SKU would be a variant that buyers cannot tell from {value}; give it other options or another name",
 	OtherCurrency: "the column {column} is not in the shop's currency",
+	TooIntricate:  "its HTML is too long or too deeply nested; simplify it",
+	StockMoved: "it was edited, but the shop's stock has moved too since the export ({value}); " +
+		"say --moved-stock adjust to apply only the difference, or --moved-stock file or shop to take either figure",
+	StatusMixed: "only a whole product can be published or not, and not every variant of {value} says so; " +
+		"say --mixed-status product to change all of it, or --mixed-status ignore",
+	SeveralProducts: "several products are called {value}; add a row with a SKU of the one that is meant, or use another name",
+	OtherRate:       "this new variant would join {value}, which has another VAT rate; correct the rate, or use another name",
 
 	Heading:       "{value} is left out, as it looks like a heading or a sum",
 	NotGoods:      "{value} is left out: it is switched off, a gift card, a group, or sold elsewhere",
@@ -115,8 +138,16 @@ var wordings = map[Cause]string{
 	Unused:        "these columns are not used: {value}",
 	NotALink:      "{value} is no link that a photo could be fetched from",
 	DefaultRate:   "it is empty, so the rate is {value}",
-	Untracked:     "it is empty, so the stock of {value} is no longer tracked",
-	ProductKept:   "the product {value} keeps its own name, text and status",
+	ProductKept:   "the product {value} keeps its own name, text and maximum per order",
+	Joined:        "this new variant joins the product {value}",
+	SameName:      "this becomes a second product called {value}",
+	TakenAs:       "this is taken as the shop's {value}, which differs only in capitals or leading zeros",
+	LooksLike:     "this is added as a new SKU, though the shop has {value}; if that is meant, write it the same way",
+	Twins:         "buyers cannot tell this variant from {value}, which has the same options",
+	NoQuantities: "the file has no stock figures, as Shopify leaves them out when there are several locations; " +
+		"new variants never sell out until you import a list of SKU and Stock",
+	Backorders: "there are no backorders, so {value} is sold only while it is in stock, or without limit if it has no stock figure",
+	AnyOption:  "this variation is for any {value}, which buyers cannot choose here; add a variant for each",
 }
 
 // Problem is what is wrong with a file, and where.
@@ -150,7 +181,7 @@ func (p *Problem) Error() string {
 // maxProblems is about as many as a person fixes in one go.
 const maxProblems = 20
 
-// Problems holds a file's first problems, and counts them all.
+// Problems holds a file's first problems and the first of each further cause, and counts them all.
 type Problems struct {
 	First []*Problem
 	Count int
@@ -158,9 +189,14 @@ type Problems struct {
 
 func (p *Problems) add(problem *Problem) {
 	p.Count++
-	if len(p.First) < maxProblems {
+	if len(p.First) < maxProblems || !p.Has(problem.Cause) {
 		p.First = append(p.First, problem)
 	}
+}
+
+// Has reports whether any problem has one of some causes.
+func (p Problems) Has(causes ...Cause) bool {
+	return slices.ContainsFunc(p.First, func(problem *Problem) bool { return slices.Contains(causes, problem.Cause) })
 }
 
 func (p Problems) clone() Problems { return Problems{slices.Clone(p.First), p.Count} }

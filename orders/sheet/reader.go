@@ -1,12 +1,16 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
+	"iter"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
 )
@@ -23,6 +27,8 @@ type reader struct {
 	zone           *time.Location
 	hasProducts    bool
 	headerProblems []*Problem
+	optionColumns  []int        // are read beside those of the fields
+	hasValues      map[int]bool // by column
 
 	// These settle a cell that can be read in two ways. Finding them reads the whole table, so it is done once, when first needed.
 	marks     map[Field]string
@@ -47,22 +53,70 @@ func (r *reader) body(yield func(Row, error) bool) {
 	}
 }
 
-func (r *reader) lines(yield func(line) bool) {
-	for row, err := range r.body {
-		r.rows++
-		if r.rows > MaxRows {
-			err = &Problem{Cause: TooManyRows}
-		}
-		if problem, ok := errors.AsType[*Problem](err); ok {
-			r.Problems.addOnce(problem)
-			return
-		}
-		if l := (line{r, row}); l.hasTooManyCells() {
-			l.fail(TooManyCells, "")
-		} else if !yield(l) {
-			return
+func (r *reader) lines(yield func(line) bool) { r.linesWhere(func(line) bool { return true })(yield) }
+
+// linesWhere yields some of the lines, until the file turns out to be too much.
+func (r *reader) linesWhere(wanted func(line) bool) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		for row, err := range r.body {
+			l := line{r, row}
+			if err == nil && !wanted(l) {
+				continue
+			}
+			if problem, ok := errors.AsType[*Problem](cmp.Or(err, r.admit(row))); ok {
+				r.Problems.addOnce(problem)
+				return
+			}
+			if l.hasTooManyCells() {
+				l.fail(TooManyCells, "")
+			} else if !yield(l) {
+				return
+			}
 		}
 	}
+}
+
+// admit counts a row, and refuses it past a limit.
+func (r *reader) admit(row Row) error {
+	r.rows++
+	for column, cell := range row.Cells {
+		if cell != "" {
+			r.hasValues[column] = true
+		}
+	}
+	switch {
+	case r.rows > MaxRows:
+		return &Problem{Cause: TooManyRows}
+	case r.kept > maxKeptBytes:
+		return &Problem{Cause: TooMuch}
+	default:
+		return nil
+	}
+}
+
+// remarkOnUnused names every column whose values are not imported.
+func (r *reader) remarkOnUnused() {
+	const inOneRemark = 25
+	used := slices.AppendSeq(slices.Clone(r.optionColumns), maps.Values(r.at))
+	var unused []string
+	for column, title := range r.header.Cells {
+		isRoutine := r.routine != nil && r.routine.MatchString(r.keys[column])
+		if title != "" && r.hasValues[column] && !isRoutine && !slices.Contains(used, column) {
+			unused = append(unused, shorten(title))
+		}
+	}
+	for titles := range slices.Chunk(unused, inOneRemark) {
+		r.remarks.addOnce(&Problem{Cause: Unused, Sheet: r.sheet, Value: strings.Join(titles, ", ")})
+	}
+}
+
+// optionPairs is [columns.numbered] for the columns that options are then read from.
+func (r *reader) optionPairs(nameKeys, valueKeys []string) []optionColumns {
+	pairs := r.numbered(nameKeys, valueKeys)
+	for _, pair := range pairs {
+		r.optionColumns = append(r.optionColumns, pair.name, pair.value)
+	}
+	return pairs
 }
 
 var splitAmount = regexp.MustCompile(`^\d+,\d\d$`)
@@ -76,7 +130,7 @@ func (l line) hasTooManyCells() bool {
 	return len(l.Cells) > len(l.header.Cells) && !l.inWorkbook()
 }
 
-func (r *reader) inWorkbook() bool { return r.file.book != nil }
+func (r *reader) inWorkbook() bool { return r.file.isWorkbook }
 
 func (l line) place() place { return place{l.source, l.Number} }
 
@@ -110,7 +164,7 @@ func (l line) categories() (names []string) {
 		separators = ">" // It is one name, such as "Oil, vinegar and salt".
 	}
 	for _, item := range splitList(l.text(Categories), separators) {
-		if name := unescapeItem(item); !slices.Contains(names, name) {
+		if name := unescapeItem(item); len(names) <= check.MaxCategories && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -119,22 +173,24 @@ func (l line) categories() (names []string) {
 
 var betweenLinks = regexp.MustCompile(`[\s,;|]+(https?://)`)
 
-func (l line) links(field Field) (urls []string) {
+// addLinks adds the photos that a cell links to, as far as the product has room.
+func (l line) addLinks(e *entry, field Field) {
 	if l.text(field) == "" {
-		return nil
+		return
 	}
 	for item := range strings.SplitSeq(betweenLinks.ReplaceAllString(l.text(field), "\n$1"), "\n") {
-		if url := strings.ReplaceAll(strings.TrimSpace(item), " ", "%20"); catalogue.IsPhotoLink(url) {
-			urls = append(urls, url)
-		} else {
+		url := strings.ReplaceAll(strings.TrimSpace(item), " ", "%20")
+		if !catalogue.IsPhotoLink(url) {
 			l.remark(NotALink, field, item)
+		} else if len(e.edit.PhotoLinks) < check.MaxPhotos && !slices.Contains(e.edit.PhotoLinks, url) {
+			e.edit.PhotoLinks = append(e.edit.PhotoLinks, strings.Clone(url))
 		}
 	}
-	return urls
+	l.count(e)
 }
 
 func (l line) newEntry() *entry {
-	e := &entry{place: l.place(), rowOf: map[Field]int{}}
+	e := &entry{place: l.place()}
 	l.entries = append(l.entries, e)
 	return e
 }
@@ -159,7 +215,21 @@ func (l line) list(e *entry, variant catalogue.VariantEdit) {
 		return
 	}
 	l.skuRows[variant.SKU] = l.Number
-	e.variants = append(e.variants, listedVariant{l.place(), variant, l.saleDays()})
+	listed := listedVariant{place: l.place(), edit: variant, stockAtExport: l.stockAtExport()}
+	listed.edit.Options.Value = nil
+	listed.options = make([]option, 0, len(variant.Options.Value))
+	for name, value := range variant.Options.Value {
+		listed.options = append(listed.options, option{name, value})
+		l.kept += sizeOf(name, value)
+	}
+	if days := l.saleDays(); days != (calendar.Period{}) {
+		listed.saleDays = &days
+	}
+	if l.format == PriceList {
+		listed.published = l.flag(Published)
+	}
+	l.kept += len(variant.SKU) + len(variant.Barcode.Value)
+	e.variants = append(e.variants, listed)
 }
 
 // checkProduct reports the invalid fields of a product, leaving its slug and variants aside.

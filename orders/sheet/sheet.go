@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"semel/orders/fold"
 )
 
@@ -26,7 +24,8 @@ type Row struct {
 	Number int
 	Cells  []string
 
-	commas int // the number of separators, counting those of empty cells; 0 unless the separator is a comma
+	commas int     // the number of separators, counting those of empty cells; 0 unless the separator is a comma
+	traits []trait // only in a workbook
 }
 
 // Cell returns a cell, or "" if the row has none there.
@@ -75,10 +74,8 @@ func head(t table) (rows []Row, err error) {
 type File struct {
 	tables []table
 
-	// Only a workbook has these.
-	book           *excelize.File
-	sheets         []string // the tables' names
-	appliesFormats bool     // whether cell formats are applied, which reads each sheet twice
+	isWorkbook bool
+	sheets     []string // the tables' names, in a workbook
 }
 
 // Open opens a workbook, or else CSV text in an encoding; "" is UTF-8.
@@ -91,14 +88,6 @@ func Open(content []byte, encoding string) (*File, error) {
 	default:
 		return openText(content, encoding)
 	}
-}
-
-// Close frees what a workbook holds.
-func (f *File) Close() error {
-	if f.book == nil {
-		return nil
-	}
-	return f.book.Close()
 }
 
 // Preview returns what looks like the header, and the first rows under it.
@@ -137,7 +126,7 @@ func mostFrequent(rows []Row, measure func(Row) int) (value, count int) {
 func sameName(a, b string) bool { return bareName(a) == bareName(b) }
 
 func bareName(name string) string {
-	return strings.Join(strings.Fields(wordBreaks.Replace(fold.Text(name))), "")
+	return strings.Join(strings.Fields(wordBreaks.Replace(fold.Text(shorten(name)))), "")
 }
 
 var wordBreaks = strings.NewReplacer("_", " ", "-", " ")
@@ -188,5 +177,5 @@ func (r Row) checkUnique(names []string) error {
 // shorten cuts a long cell, so that it does not flood messages and findings.
 func shorten(text string) string {
 	const most = 300
-	return strings.ToValidUTF8(text[:min(len(text), most)], "")
+	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), most)], ""))
 }

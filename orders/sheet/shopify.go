@@ -21,6 +21,7 @@ const (
 	taxable      Field = "taxable"
 	giftCard     Field = "gift_card"
 	variantImage Field = "variant_image"
+	backorders   Field = "backorders"
 )
 
 // shopify has the headers of both generations of its export.
@@ -29,7 +30,8 @@ var shopify = dialect{
 	fits: func(c columns, _ Row) bool {
 		return c.has(Slug) && c.has(Price) && (c.has(Name) || slices.Contains(c.keys, "variantprice"))
 	},
-	read: readShopify,
+	read:    readShopify,
+	routine: regexp.MustCompile(`fulfillmentservice|weightunit|imageposition`),
 	namings: []naming{
 		named(Slug, "Handle|URL handle"),
 		named(Name, "Title"),
@@ -45,6 +47,7 @@ var shopify = dialect{
 		named(taxable, "Variant Taxable|Charge tax"),
 		named(tracker, "Variant Inventory Tracker|Inventory tracker"),
 		named(Stock, "Variant Inventory Qty|Inventory quantity"),
+		named(backorders, "Variant Inventory Policy|Continue selling when out of stock"),
 		named(Weight, "Variant Grams|Weight value (grams)"),
 		named(Images, "Image Src|Product image URL"),
 		named(variantImage, "Variant Image|Variant image URL"),
@@ -57,10 +60,11 @@ type shopifyProduct struct {
 
 	optionNames []string
 	isTaxed     check.Optional[bool]
+	taxedRow    int
 }
 
 func readShopify(r *reader) {
-	pairs := r.numbered([]string{"option#name"}, []string{"option#value"})
+	pairs := r.optionPairs([]string{"option#name"}, []string{"option#value"})
 	products := map[string]*shopifyProduct{}
 	for l := range r.lines {
 		handle := l.text(Slug)
@@ -83,7 +87,9 @@ func readShopify(r *reader) {
 		if l.text(Name) != "" && !p.edit.Name.Set {
 			l.describeShopify(p, pairs)
 		}
-		p.edit.PhotoLinks = append(append(p.edit.PhotoLinks, l.links(Images)...), l.links(variantImage)...)
+		l.addLinks(p.entry, Images)
+		l.addLinks(p.entry, variantImage)
+		l.count(p.entry)
 		p.addVariant(l, pairs)
 	}
 	for _, p := range products {
@@ -103,6 +109,7 @@ func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
 	for _, pair := range pairs {
 		p.optionNames = append(p.optionNames, l.Cell(pair.name))
 	}
+	l.kept += sizeOf(p.optionNames...)
 	l.checkProduct(p.edit)
 }
 
@@ -133,9 +140,16 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 	}
 	variant.Stock.Set = l.has(tracker)
 	if !l.has(tracker) || l.text(tracker) != "" {
-		variant.Stock = ifColumn(l, Stock, l.stock())
+		variant.Stock = l.stock()
 	}
-	mergeField(l, p.entry, taxable, &p.isTaxed, l.flag(taxable), equal)
+	if l.text(tracker) != "" && l.text(Stock) == "" {
+		variant.Stock.Set = false
+		l.remarks.addOnce(&Problem{Cause: NoQuantities})
+	}
+	if policy := strings.ToLower(l.text(backorders)); l.text(tracker) != "" && (policy == "continue" || slices.Contains(yesWords, policy)) {
+		l.remark(Backorders, backorders, sku)
+	}
+	mergeField(l, &p.taxedRow, taxable, &p.isTaxed, l.flag(taxable), equal)
 	p.edit.VATRate.Set = !p.isTaxed.Or(true)
 	l.list(p.entry, variant)
 }
@@ -144,11 +158,9 @@ func optionNumber(index int) string { return fmt.Sprint("Option ", index+1) }
 
 func (p *shopifyProduct) nameOptions() {
 	for _, variant := range p.variants {
-		options := variant.edit.Options.Value
 		for i, name := range p.optionNames {
-			if value, has := options[optionNumber(i)]; has && name != "" {
-				delete(options, optionNumber(i))
-				options[name] = value
+			if at := slices.IndexFunc(variant.options, func(o option) bool { return o.name == optionNumber(i) }); at >= 0 && name != "" {
+				variant.options[at].name = name
 			}
 		}
 	}

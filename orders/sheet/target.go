@@ -5,68 +5,140 @@ import (
 	"slices"
 
 	"semel/orders/catalogue"
-	"semel/orders/fold"
 )
 
 // target is a product of the shop, and all that the file says of it.
 type target struct {
-	before  catalogue.Product // zero if it is new
 	slug    string
 	entries []*entry
+	isNew   bool
 }
 
-// findTargets matches the file's entries with the shop's products: by SKU, or else by the slug that the file names.
-func (c *Catalogue) findTargets(shelf Shelf, problems *Problems) (targets []*target, err error) {
+// matcher finds the products that the file's entries are about.
+type matcher struct {
+	*planner
+
+	slugs  slugMaker
+	listed map[string]bool // the SKUs that a row stands for
+}
+
+// findTargets matches the file's entries with the shop's products: by SKU, or else by slug, or else by name.
+func (p *planner) findTargets() (targets []*target, _ error) {
+	m := matcher{p, newSlugMaker(p.shelf, p.entries), map[string]bool{}}
+	for _, e := range p.entries {
+		for _, v := range e.variants {
+			m.listed[v.edit.SKU] = true
+		}
+	}
 	bySlug := map[string]*target{}
-	newSlugs := newSlugMaker(shelf, c.entries)
-	for _, e := range c.entries {
-		owners := make([]string, len(e.variants))
-		for i, variant := range e.variants {
-			if owners[i], err = shelf.Owner(variant.edit.SKU); err != nil {
-				return nil, err
-			}
-		}
-		slug := cmp.Or(cmp.Or(owners...), e.edit.Slug)
-		if e.edit.Slug != "" && slices.Contains(owners, e.edit.Slug) {
-			slug = e.edit.Slug
-		}
-		for i, owner := range owners {
-			if owner != "" && owner != slug {
-				problems.add(e.variants[i].problem(SKUTaken, SKU, owner))
-			}
-		}
-		t := bySlug[slug]
-		if t == nil {
-			t, err = newTarget(e, slug, cmp.Or(owners...) != "", newSlugs)
-		}
+	for _, e := range p.entries {
+		t, err := m.targetOf(e, bySlug)
 		if err != nil {
 			return nil, err
 		}
-		t.entries = append(t.entries, e)
-		if len(t.entries) == 1 {
+		if known := bySlug[t.slug]; known != nil {
+			t = known
+		} else {
 			bySlug[t.slug] = t
 			targets = append(targets, t)
 		}
+		t.entries = append(t.entries, e)
 	}
 	return targets, nil
 }
 
-// newTarget loads the product with a slug, or starts a new product if the entry has no slug or cannot use it.
-func newTarget(e *entry, slug string, hasKnownSKU bool, newSlugs slugMaker) (*target, error) {
-	name := e.edit.Name.Value
-	if slug != "" {
-		before, err := newSlugs.shelf.Product(slug)
-		if err != nil {
-			return nil, err
+func (m matcher) targetOf(e *entry, bySlug map[string]*target) (*target, error) {
+	slug, err := m.ownerOf(e)
+	switch {
+	case err != nil || slug != "":
+		return &target{slug: slug}, err
+	case e.edit.Slug == "":
+		return m.byName(e)
+	case bySlug[e.edit.Slug] != nil:
+		return bySlug[e.edit.Slug], nil
+	}
+	existing, err := m.shelf.Product(e.edit.Slug)
+	if err != nil {
+		return nil, err
+	}
+	// Other goods that happen to have a product's slug do not join it.
+	if existing.Slug == "" || sameText(e.edit.Name.Or(existing.Name), existing.Name) {
+		return &target{slug: e.edit.Slug, isNew: existing.Slug == ""}, nil
+	}
+	return m.newTarget(e)
+}
+
+func (m matcher) newTarget(e *entry) (*target, error) {
+	slug, err := m.slugs.free(e.edit.Name.Value)
+	return &target{slug: slug, isNew: true}, err
+}
+
+// ownerOf returns the slug of the product that has an entry's SKUs, or "" if all are new.
+func (m matcher) ownerOf(e *entry) (slug string, err error) {
+	owners := make([]string, len(e.variants))
+	for i, v := range e.variants {
+		if owners[i], err = m.shelf.Owner(v.edit.SKU); err == nil && owners[i] == "" {
+			owners[i], err = m.ownerOfLookalike(e, v)
 		}
-		// Other goods that happen to have a product's slug do not join it.
-		name = e.edit.Name.Or(before.Name)
-		if before.Slug == "" || hasKnownSKU || fold.Text(name) == fold.Text(before.Name) {
-			return &target{before: before, slug: slug}, nil
+		if err != nil {
+			return "", err
 		}
 	}
-	freeSlug, err := newSlugs.free(name)
-	return &target{slug: freeSlug}, err
+	slug = cmp.Or(owners...)
+	if e.edit.Slug != "" && slices.Contains(owners, e.edit.Slug) {
+		slug = e.edit.Slug
+	}
+	for i, owner := range owners {
+		if owner != "" && owner != slug {
+			m.plan.Problems.add(e.variants[i].problem(SKUTaken, SKU, owner))
+		}
+	}
+	return slug, nil
+}
+
+// ownerOfLookalike takes 123 for the shop's 00123, or p-3 for its P-3, unless the file shows that they are different goods.
+func (m matcher) ownerOfLookalike(e *entry, v listedVariant) (string, error) {
+	alike, err := m.shelf.Lookalikes(v.edit.SKU)
+	if err != nil || len(alike) == 0 {
+		return "", err
+	}
+	known := alike[0]
+	sameProduct := e.edit.Slug == known.ProductSlug || sameText(e.edit.Name.Or(known.ProductName), known.ProductName)
+	sameVariant := len(v.options) == 0 || v.unpacked().edit.Apply(known.Variant).Choice() == known.Choice()
+	if len(alike) > 1 || m.listed[known.SKU] || !sameProduct || !sameVariant {
+		m.plan.Remarks.add(v.problem(LooksLike, SKU, known.SKU))
+		return "", nil
+	}
+	m.listed[known.SKU] = true
+	m.knownAs[v.edit.SKU] = known.SKU
+	m.plan.Remarks.add(v.problem(TakenAs, SKU, known.SKU))
+	return known.ProductSlug, nil
+}
+
+// byName lets a price list's rows with options join the shop's product of their name, as they would join its rows in the file.
+func (m matcher) byName(e *entry) (*target, error) {
+	name := e.edit.Name.Value
+	namesakes, err := m.shelf.Namesakes(name)
+	if err != nil {
+		return nil, err
+	}
+	namesakes = slices.DeleteFunc(namesakes, func(p catalogue.Product) bool { return !sameText(p.Name, name) })
+	switch {
+	case len(namesakes) == 0:
+	case e.loose || m.Format != PriceList:
+		m.plan.Remarks.add(e.problem(SameName, Name, name))
+	case len(namesakes) > 1:
+		m.plan.Problems.add(e.problem(SeveralProducts, Name, name))
+	default:
+		product := namesakes[0]
+		if e.edit.VATRate.Or(product.VATRate) != product.VATRate {
+			m.plan.Problems.add(e.problem(OtherRate, VAT, product.Name))
+		}
+		m.joined[e] = true
+		m.plan.Remarks.add(e.problem(Joined, "", product.Name))
+		return &target{slug: product.Slug}, nil
+	}
+	return m.newTarget(e)
 }
 
 // slugMaker gives new products addresses that neither the shop nor the file uses.

@@ -21,6 +21,7 @@ const (
 	taxStatus        Field = "tax_status"
 	taxClass         Field = "tax_class"
 	inStock          Field = "in_stock"
+	soldSingly       Field = "sold_singly"
 )
 
 // wooCommerce has its English headers and its Italian ones, older spellings too.
@@ -29,7 +30,8 @@ var wooCommerce = dialect{
 	fits: func(c columns, below Row) bool {
 		return c.has(Price) && (c.has(parent) && c.has(wooID) || wooKind.MatchString(below.Cell(c.column(kind))))
 	},
-	read: readWooCommerce,
+	read:    readWooCommerce,
+	routine: regexp.MustCompile(`^attribut[eo]\d+(visib|global)|^posi(tion|zione)$|reviews|recensioni`),
 	namings: []naming{
 		named(wooID, "ID"), named(kind, "Type|Tipo"), named(SKU, "SKU|COD"), named(parent, "Parent|Genitore"),
 		named(Barcode, "GTIN, UPC, EAN, or ISBN|GTIN, UPC, EAN, o ISBN"), named(Name, "Name|Nome"), named(Published, "Published|Pubblicato"),
@@ -39,6 +41,7 @@ var wooCommerce = dialect{
 		named(taxStatus, "Tax status|Stato delle imposte"), named(taxClass, "Tax class|Aliquota di imposta"),
 		named(Stock, "Stock|Magazzino"), named(inStock, "In stock?"), named(Weight, "Weight|Peso"),
 		named(SalePrice, "Sale price|Prezzo in offerta"), named(Price, "Regular price|Prezzo di listino"),
+		named(backorders, "Backorders allowed?|Abilita gli ordini arretrati?"), named(soldSingly, "Sold individually?|Venduto singolarmente?"),
 		named(Categories, "Categories|Categorie"), named(Images, "Images|Immagine|Immagini"),
 	},
 }
@@ -53,16 +56,13 @@ type wooParent struct {
 }
 
 func readWooCommerce(r *reader) {
-	pairs := r.numbered(
+	pairs := r.optionPairs(
 		[]string{"attribute#name", "nomeattributo#", "attributo#nome"},
 		[]string{"attribute#value", "valoreattributo#", "attributo#valuta"})
 	parents := map[string]wooParent{}
-	// A variation may stand before its parent.
-	var variations []line
-	for l := range r.lines {
-		switch kinds := splitList(strings.ToLower(l.text(kind)), ","); {
-		case slices.Contains(kinds, "variation") || l.text(parent) != "":
-			variations = append(variations, l)
+	// A variation may stand before its parent, so the table is read twice.
+	for l := range r.linesWhere(func(l line) bool { return !l.isVariation() }) {
+		switch kinds := l.kinds(); {
 		case slices.Contains(kinds, "variable"):
 			p := wooParent{l.describeWoo(), l.grams()}
 			parents["id:"+l.text(wooID)] = p
@@ -73,7 +73,7 @@ func readWooCommerce(r *reader) {
 			l.listWoo(wooParent{entry: l.describeWoo()}, check.Optional[map[string]string]{})
 		}
 	}
-	for _, l := range variations {
+	for l := range r.linesWhere(line.isVariation) {
 		p, found := parents[l.text(parent)]
 		switch class := l.taxClass(); {
 		case !found || l.text(parent) == "":
@@ -85,10 +85,16 @@ func readWooCommerce(r *reader) {
 			problem.OtherRow = p.row
 			l.Problems.add(problem)
 		default:
-			p.edit.PhotoLinks = append(p.edit.PhotoLinks, l.links(Images)...)
+			l.addLinks(p.entry, Images)
 			l.listWoo(p, l.attributes(pairs))
 		}
 	}
+}
+
+func (l line) kinds() []string { return splitList(strings.ToLower(l.text(kind)), ",") }
+
+func (l line) isVariation() bool {
+	return l.text(parent) != "" || slices.Contains(l.kinds(), "variation")
 }
 
 // taxClass is empty for the standard one.
@@ -115,7 +121,9 @@ func (l line) describeWoo() *entry {
 		Description: check.Optional[string]{Set: l.has(shortDescription) || l.has(Description), Value: description},
 		Categories:  ifColumn(l, Categories, categories),
 		Published:   l.flag(Published),
-		PhotoLinks:  l.links(Images),
+	}
+	if l.flag(soldSingly).Value {
+		e.edit.MaxPerOrder = check.Some[int64](1)
 	}
 	e.taxClass = l.taxClass()
 	switch {
@@ -128,6 +136,8 @@ func (l line) describeWoo() *entry {
 		}
 	}
 	l.checkProduct(e.edit)
+	l.addLinks(e, Images)
+	l.count(e)
 	return e
 }
 
@@ -136,6 +146,8 @@ func (l line) attributes(pairs []optionColumns) check.Optional[map[string]string
 	for i, pair := range pairs {
 		if value := l.Cell(pair.value); value != "" {
 			options[cmp.Or(l.Cell(pair.name), optionNumber(i))] = html.UnescapeString(unescapeItem(value))
+		} else if name := l.Cell(pair.name); name != "" {
+			l.remark(AnyOption, "", name)
 		}
 	}
 	return check.Optional[map[string]string]{Set: len(pairs) > 0, Value: options}
@@ -166,7 +178,10 @@ func (l line) listWoo(p wooParent, options check.Optional[map[string]string]) {
 	case l.text(Stock) == "parent":
 		l.remark(SharedStock, Stock, "")
 	default:
-		variant.Stock = ifColumn(l, Stock, l.stock())
+		variant.Stock = l.stock()
+	}
+	if allowed := l.text(backorders); allowed == "notify" || allowed == "1" || l.text(inStock) == "backorder" {
+		l.remark(Backorders, "", sku)
 	}
 	l.list(p.entry, variant)
 }

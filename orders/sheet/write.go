@@ -132,6 +132,9 @@ func startSheet[T any](book *excelize.File, title string, columns []column[T]) (
 func (c cell) styled(book *excelize.File, styles map[string]int) (styled excelize.Cell, err error) {
 	const textFormat, mostInTextFormat = "@", 255 // Excel shows longer text of that format as ####.
 	format := c.format
+	if guardedInBook.MatchString(c.text) {
+		c.text = "'" + c.text
+	}
 	switch {
 	case format != "":
 		styled.Value = c.number

@@ -16,7 +16,7 @@ type Product struct {
 	Description string    `json:"description" doc:"Markdown."`
 	VATRate     string    `json:"vat_rate" example:"22"`
 	Published   bool      `json:"published" doc:"A draft is not shown, and cannot be ordered."`
-	MaxPerOrder *int64    `json:"max_per_order" doc:"The most units, of all variants together, in one order from the storefront. Null if there is no maximum."`
+	MaxPerOrder int64     `json:"max_per_order,omitempty" doc:"The most units, of all variants together, in one order from the storefront. Absent if there is no maximum."`
 	Categories  []string  `json:"categories"`
 	Variants    []Variant `json:"variants"`
 }
@@ -57,14 +57,10 @@ func (s *Sale) Sale() *catalogue.SalePrice {
 
 // NewProduct converts a product, with the prices of some time.
 func NewProduct(p catalogue.Product, at time.Time) Product {
-	product := Product{
-		Slug: p.Slug, Name: p.Name, Description: p.Description, VATRate: p.VATRate.String(), Published: p.Published,
+	return Product{
+		Slug: p.Slug, Name: p.Name, Description: p.Description, VATRate: p.VATRate.String(), Published: p.Published, MaxPerOrder: p.MaxPerOrder,
 		Categories: p.CategoryNames(), Variants: each(p.Variants, func(v catalogue.Variant) Variant { return NewVariant(v, at) }),
 	}
-	if p.MaxPerOrder > 0 {
-		product.MaxPerOrder = &p.MaxPerOrder
-	}
-	return product
 }
 
 // NewVariant converts a variant, with the price of some time.

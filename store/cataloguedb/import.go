@@ -2,7 +2,6 @@ package cataloguedb
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"semel/orders/catalogue"
@@ -34,6 +33,19 @@ func (v catalogueView) Product(slug string) (catalogue.Product, error) {
 	return product, err
 }
 
+func (v catalogueView) Lookalikes(sku string) ([]catalogue.Offer, error) {
+	return sqlite.All(v.Conn, offerColumns,
+		selectOffer+`where ltrim(lower(v.sku), '0') = ltrim(lower(?), '0') and +v.product_id is not null limit 2`, sku)
+}
+
+// Namesakes looks at the slug too, as SQLite ignores the case of plain letters only.
+func (v catalogueView) Namesakes(name string) ([]catalogue.Product, error) {
+	rows, err := sqlite.All(v.Conn, productColumns,
+		selectProduct+`where name = ?1 collate nocase union all `+selectProduct+`where slug = ?2 and name != ?1 collate nocase limit 3`,
+		name, catalogue.Slugify(name))
+	return sqlite.Records(rows), err
+}
+
 // PlanImport says what importing a catalogue would do now.
 func (s *Store) PlanImport(ctx context.Context, file *sheet.Catalogue) (sheet.Plan, error) {
 	return shopdb.Read(ctx, s.db, func(c *sqlite.Conn) (sheet.Plan, error) { return file.Plan(catalogueView{c, s.db.Now()}) })
@@ -43,21 +55,18 @@ func (s *Store) PlanImport(ctx context.Context, file *sheet.Catalogue) (sheet.Pl
 // It calls progress after each product.
 func Import(file *sheet.Catalogue, progress func()) shopdb.Change[sheet.Plan] {
 	return func(tx *shopdb.Tx) (sheet.Plan, error) {
-		plan, err := file.Plan(catalogueView{tx.Conn, tx.Now})
+		var slugs []string
+		plan, err := file.Import(catalogueView{tx.Conn, tx.Now}, func(edit catalogue.ProductEdit) error {
+			_, err := saveProduct(tx, edit, catalogue.Imported)
+			slugs = append(slugs, edit.Slug)
+			progress()
+			return err
+		})
 		if err != nil {
 			return plan, err
 		}
 		if plan.Problems.Count > 0 {
 			return plan, &check.Refusal{Code: check.FileHasProblems, Detail: "Nothing was imported:\n" + plan.Problems.String()}
-		}
-		var slugs []string
-		// The shop shows its newest product first, and should show the file's first one there.
-		for _, edit := range slices.Backward(plan.Edits) {
-			if _, err := saveProduct(tx, edit, catalogue.Imported); err != nil {
-				return plan, err
-			}
-			slugs = append(slugs, edit.Slug)
-			progress()
 		}
 		return plan, indexProducts(tx, slugs...)
 	}

@@ -24,9 +24,9 @@ func TestAFileIsImportedOnlyAsItWasPreviewed(t *testing.T) {
 	answer("column-sku", "=Matricola")
 	page.WantText(t, "Row 2, column “Prezzo”: “1.234” can be read in two ways")
 	answer("decimal", ",")
-	page.WantText(t, "New: 1 Changed: 1", "MUG Tazza €1,234.00 22% 7 in stock Changed", "CAF Caffè <b> €5.00 22%")
+	page.WantText(t, "New: 1 Changed: 1", "Price: €10.00 → €1,234.00", "Stock: 10 → 7", "Caffè <b> CAF · €5.00 · 22%")
 	answer("vat_rate", "10", "import", "true")
-	page.WantText(t, "Check this new preview", "CAF Caffè <b> €5.00 10%")
+	page.WantText(t, "Check this new preview", "CAF · €5.00 · 10%")
 	Equal(t, "variants so far", s.Books.Column(`select sku || ' ' || price from variants`), []string{"MUG 1000"})
 
 	form := page.Fill(action, "import", "true")
@@ -35,6 +35,28 @@ func TestAFileIsImportedOnlyAsItWasPreviewed(t *testing.T) {
 	}
 	Equal(t, "variants", s.Books.Column(`select sku || ' ' || price from variants order by sku`), []string{"CAF 500", "MUG 123400"})
 	Equal(t, "files that are kept", s.Books.Count("uploads"), 0)
+}
+
+func TestThePreviewKeepsWhatTheFileLeavesEmptyAndAsksWhatIsUnclear(t *testing.T) {
+	s := Serve(t)
+	owner := s.SetUp()
+	owner.Submit(mugVariant, "/admin/variant", "barcode", "8001", "weight", "0.3")
+	owner.Submit(mugPage, mugPage+"/variants", "option_name-0", "Size", "option_value-0", "L")
+	s.API.Place(t)
+	page := preview(owner, "SKU,Name,Slug,Barcode,Published,Stock,Stock at export\nMUG,Cup,mug,,no,15,10")
+	action := page.URL
+	answer := func(fields ...string) { page = owner.Send(action, page.Fill(action, fields...)) }
+	page.WantText(t, "since the export (10 → 9)", "only a whole product can be published or not")
+	answer("moved_stock", "adjust", "mixed_status", "ignore")
+	page.WantText(t, "stay as the shop has them Barcode: MUG", "Stock: 9 → 14", "→ Cup")
+	answer("empty_cells", "clear")
+	page.WantText(t, "will be cleared Barcode: MUG", "Barcode: 8001 → none")
+	answer("empty_cells", "keep", "keep_names", "true")
+	answer("import", "true")
+	page.WantText(t, "The file is imported")
+	Equal(t, "the variant", s.Books.Column(`
+		select concat_ws(' ', barcode, stock, published, name = 'Cup') from variants join products on id = product_id where sku = 'MUG'`),
+		[]string{"8001 14 1 0"})
 }
 
 func TestLinkedPhotosWaitForTheOwnerAndNeverComeFromTheShopsNetwork(t *testing.T) {

@@ -8,7 +8,8 @@ import (
 // ProductDigest covers what a product's form edits. Its variants and photos have forms of their own.
 func ProductDigest(p catalogue.Product) string {
 	return ui.Digest(catalogue.Product{
-		Name: p.Name, Description: p.Description, VATRate: p.VATRate, Published: p.Published, MaxPerOrder: p.MaxPerOrder, Categories: p.Categories,
+		Name: p.Name, Description: p.Description, VATRate: p.VATRate, Published: p.Published, MaxPerOrder: p.MaxPerOrder,
+		Categories: p.Categories,
 	})
 }
 

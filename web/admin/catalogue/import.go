@@ -35,6 +35,7 @@ func fetchPhotos(r *kit.Request) error {
 // readAnswers reads the preview's form. Until that is posted, it returns the suggested answers.
 func readAnswers(r *kit.Request) (answers sheet.Answers, mistakes check.Invalid, err error) {
 	if r.Request().Method != http.MethodPost {
+		answers.EmptyCells = sheet.KeepValues
 		answers.VATRate, err = suggestedVATRate(r)
 		return answers, nil, err
 	}
@@ -43,6 +44,11 @@ func readAnswers(r *kit.Request) (answers sheet.Answers, mistakes check.Invalid,
 		Encoding: r.Field("encoding"), Decimal: r.Field("decimal"),
 		VATRate:          check.Optional[tax.Rate]{Set: r.Typed("vat_rate") != "", Value: form.Rate("vat_rate")},
 		PricesIncludeVAT: check.Optional[bool]{Set: prices != "", Value: prices == ui.WithVAT},
+		EmptyCells:       sheet.KeepValues, KeepNames: r.IsChecked("keep_names"),
+		MovedStock: sheet.MovedStock(r.Field("moved_stock")), MixedStatus: sheet.MixedStatus(r.Field("mixed_status")),
+	}
+	if r.Field("empty_cells") == string(sheet.ClearValues) {
+		answers.EmptyCells = sheet.ClearValues
 	}
 	if !slices.Contains([]string{",", "."}, answers.Decimal) {
 		answers.Decimal = ""

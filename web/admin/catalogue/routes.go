@@ -24,7 +24,7 @@ func Routes() kit.Routes {
 			"/coupons":         showCoupons,
 			"/coupons/:id":     showCoupon,
 			"/import":          showImport,
-			"/imports/:id":     showImportPreview,
+			"/imports/:id":     kit.InTurn(showImportPreview),
 			"/export/products": exportProducts,
 		},
 		Forms: map[string]kit.Handler{
@@ -45,7 +45,7 @@ func Routes() kit.Routes {
 			"/coupons":                    addCoupon,
 			"/coupons/:id":                editCoupon,
 			"/coupons/:id/remove":         removeCoupon,
-			"/imports/:id":                importFile,
+			"/imports/:id":                kit.InTurn(importFile),
 			"/import/photos":              fetchPhotos,
 		},
 		FileForms: map[string]kit.FileForm{
