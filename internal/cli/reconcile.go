@@ -152,6 +152,11 @@ func (c reconcileCommand) upload(
 	if err != nil {
 		return err
 	}
+	end, err := sheet.TakeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer end()
 	content, err := readSheet(c.File)
 	if err != nil {
 		return err

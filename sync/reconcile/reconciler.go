@@ -103,6 +103,13 @@ func (r *Reconciler) compare(ctx context.Context, run integrationdb.Run) error {
 }
 
 func (r *Reconciler) copyLedger(ctx context.Context, run integrationdb.Run) error {
+	if run.FileName != "" {
+		end, err := sheet.TakeTurn(ctx)
+		if err != nil {
+			return err
+		}
+		defer end()
+	}
 	var batch []integration.Document
 	for document, err := range r.source(ctx, run) {
 		if err != nil {

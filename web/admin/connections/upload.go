@@ -46,7 +46,7 @@ func readPreview(content []byte, preview *view.Preview) error {
 	header, rows, err := file.Preview()
 	preview.Header = header
 	preview.Rows = rows[:min(len(rows), previewRows)]
-	return errors.Join(err, file.Close())
+	return err
 }
 
 // reconcileUpload reads the whole export first, so that a wrong choice can be mended on the same form.
