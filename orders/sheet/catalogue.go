@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders/calendar"
 	"semel/orders/catalogue"
-	"semel/orders/check"
 	"semel/orders/merchant"
 )
 
@@ -60,35 +58,13 @@ type entry struct {
 	place
 
 	edit     catalogue.ProductEdit // without variants; its slug is empty if the file names none
-	variants []listedVariant
+	variants []packedVariant
 	taxClass string
 	rowOf    struct{ name, description, categories, rate, maximum int } // where each was first given
 	size     int                                                        // of its own text, when it was last counted
 
 	// loose says that the file does not name the product that this variant belongs to.
 	loose bool
-}
-
-// listedVariant is a variant of the file. It is kept small, as a file may have [MaxRows] of them.
-type listedVariant struct {
-	place
-
-	edit          catalogue.VariantEdit // without the values of its options, as a map is ten times their size
-	options       []option
-	saleDays      *calendar.Period // nil if it has none
-	stockAtExport check.Optional[*int64]
-	published     check.Optional[bool] // only in a price list
-}
-
-type option struct{ name, value string }
-
-// unpacked returns the variant with its options in its edit.
-func (v listedVariant) unpacked() listedVariant {
-	v.edit.Options.Value = make(map[string]string, len(v.options))
-	for _, o := range v.options {
-		v.edit.Options.Value[o.name] = o.value
-	}
-	return v
 }
 
 // sizeOf returns about what a list of texts takes in memory.

@@ -20,13 +20,12 @@ func (m merger) edit() catalogue.ProductEdit {
 	known := variantsBySKU(m.before)
 	var rows []listedVariant
 	for _, e := range m.target.entries {
-		for _, listed := range e.variants {
-			listed = listed.unpacked()
-			listed.edit.SKU = cmp.Or(m.knownAs[listed.edit.SKU], listed.edit.SKU)
+		for _, packed := range e.variants {
 			if len(rows) > check.MaxVariants {
 				break // One too many is enough to be refused.
 			}
-			rows = append(rows, listed)
+			packed.sku = cmp.Or(m.knownAs[packed.sku], packed.sku)
+			rows = append(rows, packed.unpack())
 		}
 	}
 	edit := m.productEdit()

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -79,7 +80,7 @@ func readPriceList(r *reader) {
 			r.optionColumns = append(r.optionColumns, column)
 		}
 	}
-	products := map[string]*entry{}
+	products := map[[sha256.Size]byte]*entry{} // A digest is smaller than a second copy of each name.
 	for l := range r.lines {
 		if l.isHeading() {
 			l.remark(Heading, "", cmp.Or(l.Cells...))
@@ -92,10 +93,11 @@ func readPriceList(r *reader) {
 		if slug == "" && len(options.Value) > 0 && l.text(Name) != "" {
 			product = " " + fold.Text(l.oneLine(Name))
 		}
-		e := products[product]
+		key := sha256.Sum256([]byte(product))
+		e := products[key]
 		if e == nil || product == "" {
 			e = l.newEntry()
-			products[product] = e
+			products[key] = e
 			e.edit.Slug = slug
 			e.loose = product == ""
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
 )
@@ -215,21 +214,13 @@ func (l line) list(e *entry, variant catalogue.VariantEdit) {
 		return
 	}
 	l.skuRows[variant.SKU] = l.Number
-	listed := listedVariant{place: l.place(), edit: variant, stockAtExport: l.stockAtExport()}
-	listed.edit.Options.Value = nil
-	listed.options = make([]option, 0, len(variant.Options.Value))
-	for name, value := range variant.Options.Value {
-		listed.options = append(listed.options, option{name, value})
-		l.kept += sizeOf(name, value)
-	}
-	if days := l.saleDays(); days != (calendar.Period{}) {
-		listed.saleDays = &days
-	}
+	listed := listedVariant{place: l.place(), edit: variant, saleDays: l.saleDays(), stockAtExport: l.stockAtExport()}
 	if l.format == PriceList {
 		listed.published = l.flag(Published)
 	}
-	l.kept += len(variant.SKU) + len(variant.Barcode.Value)
-	e.variants = append(e.variants, listed)
+	packed := listed.pack()
+	l.kept += len(packed.sku) + len(packed.values)
+	e.variants = append(e.variants, packed)
 }
 
 // checkProduct reports the invalid fields of a product, leaving its slug and variants aside.

@@ -94,7 +94,7 @@ func readShopify(r *reader) {
 	}
 	for _, p := range products {
 		if p.entry != nil {
-			p.nameOptions()
+			r.nameOptions(p)
 		}
 	}
 }
@@ -156,13 +156,22 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 
 func optionNumber(index int) string { return fmt.Sprint("Option ", index+1) }
 
-func (p *shopifyProduct) nameOptions() {
-	for _, variant := range p.variants {
+func (r *reader) nameOptions(p *shopifyProduct) {
+	for at, packed := range p.variants {
+		if r.kept > maxKeptBytes {
+			r.Problems.addOnce(&Problem{Cause: TooMuch})
+			return
+		}
+		variant := packed.unpack()
+		options := variant.edit.Options.Value
 		for i, name := range p.optionNames {
-			if at := slices.IndexFunc(variant.options, func(o option) bool { return o.name == optionNumber(i) }); at >= 0 && name != "" {
-				variant.options[at].name = name
+			if value, has := options[optionNumber(i)]; has && name != "" {
+				delete(options, optionNumber(i))
+				options[name] = value
 			}
 		}
+		p.variants[at] = variant.pack()
+		r.kept += len(p.variants[at].values) - len(packed.values)
 	}
 }
 

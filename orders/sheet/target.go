@@ -27,7 +27,7 @@ func (p *planner) findTargets() (targets []*target, _ error) {
 	m := matcher{p, newSlugMaker(p.shelf, p.entries), map[string]bool{}}
 	for _, e := range p.entries {
 		for _, v := range e.variants {
-			m.listed[v.edit.SKU] = true
+			m.listed[v.sku] = true
 		}
 	}
 	bySlug := map[string]*target{}
@@ -77,7 +77,7 @@ func (m matcher) newTarget(e *entry) (*target, error) {
 func (m matcher) ownerOf(e *entry) (slug string, err error) {
 	owners := make([]string, len(e.variants))
 	for i, v := range e.variants {
-		if owners[i], err = m.shelf.Owner(v.edit.SKU); err == nil && owners[i] == "" {
+		if owners[i], err = m.shelf.Owner(v.sku); err == nil && owners[i] == "" {
 			owners[i], err = m.ownerOfLookalike(e, v)
 		}
 		if err != nil {
@@ -97,20 +97,21 @@ func (m matcher) ownerOf(e *entry) (slug string, err error) {
 }
 
 // ownerOfLookalike takes 123 for the shop's 00123, or p-3 for its P-3, unless the file shows that they are different goods.
-func (m matcher) ownerOfLookalike(e *entry, v listedVariant) (string, error) {
-	alike, err := m.shelf.Lookalikes(v.edit.SKU)
+func (m matcher) ownerOfLookalike(e *entry, v packedVariant) (string, error) {
+	alike, err := m.shelf.Lookalikes(v.sku)
 	if err != nil || len(alike) == 0 {
 		return "", err
 	}
 	known := alike[0]
 	sameProduct := e.edit.Slug == known.ProductSlug || sameText(e.edit.Name.Or(known.ProductName), known.ProductName)
-	sameVariant := len(v.options) == 0 || v.unpacked().edit.Apply(known.Variant).Choice() == known.Choice()
+	listed := catalogue.Variant{Options: v.unpack().edit.Options.Value}
+	sameVariant := len(listed.Options) == 0 || listed.Choice() == known.Choice()
 	if len(alike) > 1 || m.listed[known.SKU] || !sameProduct || !sameVariant {
 		m.plan.Remarks.add(v.problem(LooksLike, SKU, known.SKU))
 		return "", nil
 	}
 	m.listed[known.SKU] = true
-	m.knownAs[v.edit.SKU] = known.SKU
+	m.knownAs[v.sku] = known.SKU
 	m.plan.Remarks.add(v.problem(TakenAs, SKU, known.SKU))
 	return known.ProductSlug, nil
 }

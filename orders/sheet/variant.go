@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -86,7 +85,7 @@ func (m merger) sale(v listedVariant, before catalogue.Variant) check.Optional[*
 	if was := before.Sale; was != nil && (was.Price == sale.Price || was.During.Until.IsZero() || was.During.Until.After(m.shelf.Now())) {
 		days = was.During
 	}
-	listed := cmp.Or(v.saleDays, &calendar.Period{})
+	listed := v.saleDays
 	if has(SaleStarts) && (!listed.From.IsZero() || days.From.IsZero() || m.clears(SaleStarts, before.SKU)) {
 		days.From = listed.From
 	}
