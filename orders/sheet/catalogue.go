@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"semel/orders/catalogue"
 	"semel/orders/merchant"
 )
 
@@ -14,7 +13,7 @@ import (
 const MaxRows = 100_000
 
 // maxKeptBytes bounds the text that is held from reading a file until it is stored.
-const maxKeptBytes = 28 << 20
+const maxKeptBytes = 26 << 20
 
 // Format is the kind of a catalogue's file.
 type Format string
@@ -53,20 +52,6 @@ type Catalogue struct {
 	kept     int // bytes of text
 }
 
-// entry is a product of the file.
-type entry struct {
-	place
-
-	edit     catalogue.ProductEdit // without variants; its slug is empty if the file names none
-	variants []packedVariant
-	taxClass string
-	rowOf    struct{ name, description, categories, rate, maximum int } // where each was first given
-	size     int                                                        // of its own text, when it was last counted
-
-	// loose says that the file does not name the product that this variant belongs to.
-	loose bool
-}
-
 // sizeOf returns about what a list of texts takes in memory.
 func sizeOf(texts ...string) (size int) {
 	const headerBytes = 16
@@ -74,14 +59,6 @@ func sizeOf(texts ...string) (size int) {
 		size += headerBytes + len(text)
 	}
 	return size
-}
-
-// count adds a product's own text to what is kept. Call it whenever a row has added to that.
-func (c *Catalogue) count(e *entry) {
-	size := len(e.edit.Name.Value) + len(e.edit.Description.Value) + len(e.edit.Slug) + len(e.taxClass) +
-		sizeOf(e.edit.Categories.Value...) + sizeOf(e.edit.PhotoLinks...)
-	c.kept += size - e.size
-	e.size = size
 }
 
 // place is the position of a row, for reporting problems.

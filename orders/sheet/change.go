@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -100,11 +99,7 @@ func variantChanges(before, after catalogue.Variant) []Change {
 
 func productChanges(before catalogue.Product, edit catalogue.ProductEdit) []Change {
 	was := before.CategoryNames()
-	is := edit.Categories.Or(was)
-	if maps.Equal(folded(was), folded(is)) {
-		is = was
-	}
-	return changesBetween(productValues(before, was), productValues(edit.Apply(before), is))
+	return changesBetween(productValues(before, was), productValues(edit.Apply(before), edit.Categories.Or(was)))
 }
 
 func changesBetween(before, after []fieldValue) (changes []Change) {

@@ -174,7 +174,7 @@ func csvTable(text string, separator rune) table {
 			}
 			number := line - withinCells
 			for i, cell := range cells {
-				cells[i] = strings.Clone(unguard(cell)) // Or a cell that is kept would keep its whole row.
+				cells[i] = strings.Clone(unguard(cell)) // Or a SKU would keep its whole row.
 				withinCells += strings.Count(cell, "\n")
 			}
 			row := newRow(number, cells)

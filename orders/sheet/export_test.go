@@ -30,7 +30,7 @@ func awkwardShop(t *testing.T, currency string) *shop {
 	s := newShop(t)
 	Must(store.Apply(t.Context(), s.Store, settingsdb.EditSettings(merchant.SettingsEdit{Currency: check.Some(currency)})))
 	for i, text := range awkward {
-		sale := &catalogue.SalePrice{Price: int64(i), During: calendar.Period{Until: s.Now().Add(1500 * time.Millisecond)}}
+		sale := &catalogue.SalePrice{Price: int64(i), During: calendar.Period{Until: s.Now().Add(1500 * time.Microsecond)}}
 		s.save(catalogue.ProductEdit{
 			Slug:        fmt.Sprint("p.", i),
 			Name:        check.Some(text),

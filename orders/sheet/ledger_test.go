@@ -76,6 +76,13 @@ func TestAFileAsPeopleSaveItGivesTheCleanResult(t *testing.T) {
 	Equal(t, "a named encoding", documents, want)
 }
 
+func TestAnOrdersNumberMayBeFormattedLikeAnAmount(t *testing.T) {
+	t.Parallel()
+	for cell, want := range map[string]string{"1.019": "1019", "1,019.00": "1019", "1\u00a0019": "1019", "1.5": "1.5", "A1.019": "A1.019"} {
+		Equal(t, cell, plainReference(cell), want)
+	}
+}
+
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	t.Parallel()
 	const header = "No,Your ref,Total\n"

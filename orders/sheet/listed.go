@@ -1,14 +1,63 @@
 package sheet
 
 import (
-	"encoding/binary"
 	"slices"
-	"time"
+	"strings"
 
 	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
+	"semel/orders/tax"
 )
+
+// listedProduct is what the file says of a product itself.
+type listedProduct struct {
+	edit     catalogue.ProductEdit // without variants; its slug is empty if the file names none
+	taxClass string
+	rowOf    struct{ name, description, categories, rate, maximum int } // where each was first given
+}
+
+// entry is a product of the file. It is kept packed, as a file may have [MaxRows] of them, and all wait until it is stored.
+type entry struct {
+	place
+
+	values   []byte
+	variants []packedVariant
+
+	// loose says that the file does not name the product that this variant belongs to.
+	loose bool
+}
+
+func (e *entry) product() (p listedProduct) {
+	if e.values != nil {
+		c := coder{bytes: e.values, unpacks: true}
+		c.product(&p)
+	}
+	return p
+}
+
+// keep packs a product into its entry, and counts what that takes.
+func (r *reader) keep(e *entry, p listedProduct) {
+	var c coder
+	c.product(&p)
+	r.kept += len(c.bytes) - len(e.values)
+	e.values = slices.Clone(c.bytes)
+}
+
+func (c *coder) product(p *listedProduct) {
+	c.text(&p.edit.Slug)
+	optional(c, &p.edit.Name, c.text)
+	optional(c, &p.edit.Description, c.text)
+	optional(c, &p.edit.VATRate, func(rate *tax.Rate) { integer(c, rate) })
+	optional(c, &p.edit.Published, c.flag)
+	optional(c, &p.edit.MaxPerOrder, c.number)
+	optional(c, &p.edit.Categories, c.texts)
+	c.texts(&p.edit.PhotoLinks)
+	c.text(&p.taxClass)
+	for _, row := range []*int{&p.rowOf.name, &p.rowOf.description, &p.rowOf.categories, &p.rowOf.rate, &p.rowOf.maximum} {
+		integer(c, row)
+	}
+}
 
 // listedVariant is a variant of the file.
 type listedVariant struct {
@@ -20,7 +69,7 @@ type listedVariant struct {
 	published     check.Optional[bool] // only in a price list
 }
 
-// packedVariant is a [listedVariant] in a sixth of its memory. A file may have [MaxRows] of them, and all wait until it is stored.
+// packedVariant is a [listedVariant] in a sixth of its memory.
 type packedVariant struct {
 	place
 
@@ -31,7 +80,7 @@ type packedVariant struct {
 func (v listedVariant) pack() packedVariant {
 	var c coder
 	c.variant(&v)
-	return packedVariant{v.place, v.edit.SKU, slices.Clone(c.bytes)}
+	return packedVariant{v.place, strings.Clone(v.edit.SKU), slices.Clone(c.bytes)}
 }
 
 func (p packedVariant) unpack() listedVariant {
@@ -39,12 +88,6 @@ func (p packedVariant) unpack() listedVariant {
 	c := coder{bytes: p.values, unpacks: true}
 	c.variant(&v)
 	return v
-}
-
-// coder packs values or unpacks them. The same calls do both, so the two cannot disagree.
-type coder struct {
-	bytes   []byte
-	unpacks bool
 }
 
 func (c *coder) variant(v *listedVariant) {
@@ -61,79 +104,4 @@ func (c *coder) variant(v *listedVariant) {
 	optional(c, &v.published, c.flag)
 	c.moment(&v.saleDays.From)
 	c.moment(&v.saleDays.Until)
-}
-
-func (c *coder) number(number *int64) {
-	if !c.unpacks {
-		c.bytes = binary.AppendVarint(c.bytes, *number)
-		return
-	}
-	value, length := binary.Varint(c.bytes)
-	*number = value
-	c.bytes = c.bytes[length:]
-}
-
-func (c *coder) flag(flag *bool) {
-	var number int64
-	if *flag {
-		number = 1
-	}
-	c.number(&number)
-	*flag = number == 1
-}
-
-func (c *coder) text(text *string) {
-	length := int64(len(*text))
-	c.number(&length)
-	if !c.unpacks {
-		c.bytes = append(c.bytes, *text...)
-		return
-	}
-	*text = string(c.bytes[:length])
-	c.bytes = c.bytes[length:]
-}
-
-// moment keeps milliseconds, as the shop does.
-func (c *coder) moment(at *time.Time) {
-	millis := check.Optional[int64]{Set: !at.IsZero(), Value: at.UnixMilli()}
-	optional(c, &millis, c.number)
-	if millis.Set {
-		*at = time.UnixMilli(millis.Value).UTC()
-	}
-}
-
-func (c *coder) options(options *map[string]string) {
-	count := int64(len(*options))
-	c.number(&count)
-	if !c.unpacks {
-		for name, value := range *options {
-			c.text(&name)
-			c.text(&value)
-		}
-		return
-	}
-	*options = make(map[string]string, count)
-	for range count {
-		var name, value string
-		c.text(&name)
-		c.text(&value)
-		(*options)[name] = value
-	}
-}
-
-func optional[T any](c *coder, value *check.Optional[T], code func(*T)) {
-	if c.flag(&value.Set); value.Set {
-		code(&value.Value)
-	}
-}
-
-func pointer[T any](c *coder, value **T, code func(*T)) {
-	isThere := *value != nil
-	if c.flag(&isThere); !isThere {
-		return
-	}
-	if c.unpacks {
-		*value = new(T)
-	}
-	code(*value)
 }

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	"semel/orders/catalogue"
@@ -95,13 +96,13 @@ func (m merger) published(rows []listedVariant, known map[string]catalogue.Varia
 	case others == 0 || m.answers.MixedStatus == WholeProduct:
 		return asking[0].published
 	case m.answers.MixedStatus != IgnoreStatus:
-		m.plan.Problems.add(asking[0].problem(StatusMixed, Published, cmp.Or(m.before.Name, m.target.entries[0].edit.Name.Value)))
+		m.plan.Problems.add(asking[0].problem(StatusMixed, Published, cmp.Or(m.before.Name, m.target.entries[0].product().edit.Name.Value)))
 	}
 	return check.Optional[bool]{}
 }
 
 func (m merger) productEdit() catalogue.ProductEdit {
-	first := m.target.entries[0]
+	first := unpacked{m.target.entries[0], m.target.entries[0].product()}
 	edit := first.edit
 	if !m.isNew {
 		edit = m.editOfKnown(first)
@@ -109,12 +110,13 @@ func (m merger) productEdit() catalogue.ProductEdit {
 	edit.Slug = m.slug
 	edit.KeepOthers = !m.isNew
 	for _, e := range m.target.entries[1:] {
-		if rate := e.edit.VATRate; rate.Set && edit.VATRate.Set && rate != edit.VATRate {
+		rate := e.product().edit.VATRate
+		if rate.Set && edit.VATRate.Set && rate != edit.VATRate {
 			problem := e.problem(Differs, VAT, rate.Value.String())
 			problem.OtherRow = first.row
 			m.plan.Problems.add(problem)
 		}
-		edit.VATRate = cmp.Or(edit.VATRate, e.edit.VATRate)
+		edit.VATRate = cmp.Or(edit.VATRate, rate)
 	}
 	if m.isNew {
 		m.complete(&edit, first)
@@ -123,14 +125,15 @@ func (m merger) productEdit() catalogue.ProductEdit {
 }
 
 // editOfKnown returns what an entry may change of a product that the shop has.
-func (m merger) editOfKnown(e *entry) catalogue.ProductEdit {
-	if m.joined[e] {
+func (m merger) editOfKnown(e unpacked) catalogue.ProductEdit {
+	if m.joined[e.entry] {
 		return catalogue.ProductEdit{PhotoLinks: e.edit.PhotoLinks}
 	}
 	edit, was := e.edit, m.before
 	edit.Name = unlessSame(edit.Name, was.Name)
 	edit.Name.Set = edit.Name.Set && !m.answers.KeepNames
 	edit.Description = unlessSame(edit.Description, was.Description)
+	edit.Categories.Set = edit.Categories.Set && !maps.Equal(folded(edit.Categories.Value), folded(was.CategoryNames()))
 	inFile := edit
 	nameIsDescription := e.source.has(Name) && strings.Contains(e.source.keys[e.source.column(Name)], "descr")
 	switch {
@@ -164,7 +167,7 @@ func (m merger) clears(field Field, name string) bool {
 }
 
 // complete fills in or reports what a new product needs: a name and a VAT rate.
-func (m merger) complete(edit *catalogue.ProductEdit, e *entry) {
+func (m merger) complete(edit *catalogue.ProductEdit, e unpacked) {
 	if edit.Name.Value == "" {
 		m.reportMissing(e.place, Name)
 	}

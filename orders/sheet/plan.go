@@ -100,7 +100,7 @@ func (c *Catalogue) Plan(shelf Shelf) (Plan, error) {
 
 // Import plans, and then saves each product that is new or changes, unless there are problems.
 // It starts with the last: the shop shows its newest product first, and should show the file's first one there.
-func (c *Catalogue) Import(shelf Shelf, save func(catalogue.ProductEdit) error) (Plan, error) {
+func (c *Catalogue) Import(shelf Shelf, save func(catalogue.ProductEdit, []Outcome) error) (Plan, error) {
 	p, err := c.compare(shelf)
 	plan := *p.plan
 	if err != nil || plan.Problems.Count > 0 {
@@ -113,7 +113,8 @@ func (c *Catalogue) Import(shelf Shelf, save func(catalogue.ProductEdit) error) 
 		if err != nil {
 			return plan, err
 		}
-		if err := save(m.edit()); err != nil {
+		edit := m.edit()
+		if err := save(edit, outcomesOf(m.before, edit)); err != nil {
 			return plan, err
 		}
 	}

@@ -98,10 +98,12 @@ func readPriceList(r *reader) {
 		if e == nil || product == "" {
 			e = l.newEntry()
 			products[key] = e
-			e.edit.Slug = slug
 			e.loose = product == ""
 		}
-		l.describe(e)
+		described := e.product()
+		described.edit.Slug = slug
+		l.describe(&described)
+		l.keep(e, described)
 		variant := l.variant(l.text(SKU), options)
 		variant.Price = l.amount(Price)
 		variant.Sale = l.sale()
@@ -169,7 +171,7 @@ func (l line) listedOptions() check.Optional[map[string]string] {
 }
 
 // describe takes a product's own fields from one of its rows.
-func (l line) describe(e *entry) {
+func (l line) describe(e *listedProduct) {
 	own := catalogue.ProductEdit{
 		Name: check.Optional[string]{Set: l.text(Name) != "", Value: l.oneLine(Name)},
 		// An empty cell does not clear the description, as an export has it only in a product's first row.
@@ -185,7 +187,6 @@ func (l line) describe(e *entry) {
 	mergeField(l, &e.rowOf.rate, VAT, &e.edit.VATRate, own.VATRate, equal)
 	mergeField(l, &e.rowOf.maximum, MaxPerOrder, &e.edit.MaxPerOrder, own.MaxPerOrder, equal)
 	l.addLinks(e, Images)
-	l.count(e)
 }
 
 func sameText(a, b string) bool { return a == b || fold.Text(a) == fold.Text(b) }

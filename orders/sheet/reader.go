@@ -173,7 +173,7 @@ func (l line) categories() (names []string) {
 var betweenLinks = regexp.MustCompile(`[\s,;|]+(https?://)`)
 
 // addLinks adds the photos that a cell links to, as far as the product has room.
-func (l line) addLinks(e *entry, field Field) {
+func (l line) addLinks(e *listedProduct, field Field) {
 	if l.text(field) == "" {
 		return
 	}
@@ -182,10 +182,9 @@ func (l line) addLinks(e *entry, field Field) {
 		if !catalogue.IsPhotoLink(url) {
 			l.remark(NotALink, field, item)
 		} else if len(e.edit.PhotoLinks) < check.MaxPhotos && !slices.Contains(e.edit.PhotoLinks, url) {
-			e.edit.PhotoLinks = append(e.edit.PhotoLinks, strings.Clone(url))
+			e.edit.PhotoLinks = append(e.edit.PhotoLinks, url)
 		}
 	}
-	l.count(e)
 }
 
 func (l line) newEntry() *entry {

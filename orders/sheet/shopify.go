@@ -83,14 +83,20 @@ func readShopify(r *reader) {
 		if p.entry == nil {
 			continue
 		}
-		p.edit.Slug = slugOf(handle)
-		if l.text(Name) != "" && !p.edit.Name.Set {
-			l.describeShopify(p, pairs)
+		own := p.product()
+		own.edit.Slug = slugOf(handle)
+		if l.text(Name) != "" && !own.edit.Name.Set {
+			l.describeShopify(&own)
+			for _, pair := range pairs {
+				p.optionNames = append(p.optionNames, l.Cell(pair.name))
+			}
+			l.kept += sizeOf(p.optionNames...)
 		}
-		l.addLinks(p.entry, Images)
-		l.addLinks(p.entry, variantImage)
-		l.count(p.entry)
-		p.addVariant(l, pairs)
+		l.addLinks(&own, Images)
+		l.addLinks(&own, variantImage)
+		p.addVariant(l, own.edit.Slug, pairs)
+		own.edit.VATRate.Set = !p.isTaxed.Or(true)
+		l.keep(p.entry, own)
 	}
 	for _, p := range products {
 		if p.entry != nil {
@@ -99,23 +105,19 @@ func readShopify(r *reader) {
 	}
 }
 
-func (l line) describeShopify(p *shopifyProduct, pairs []optionColumns) {
+func (l line) describeShopify(p *listedProduct) {
 	p.edit.Name = check.Some(l.oneLine(Name))
 	p.edit.Description = ifColumn(l, Description, l.markdown(l.text(Description)))
 	p.edit.Categories = ifColumn(l, Categories, l.categories())
 	if listed, active := l.flag(Published), l.flag(status); listed.Set || active.Set {
 		p.edit.Published = check.Some(listed.Or(true) && active.Or(true))
 	}
-	for _, pair := range pairs {
-		p.optionNames = append(p.optionNames, l.Cell(pair.name))
-	}
-	l.kept += sizeOf(p.optionNames...)
 	l.checkProduct(p.edit)
 }
 
 // addVariant skips a row that only adds a photo. Options are numbered until nameOptions runs, as their names may be in a later row.
-func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
-	options, words := map[string]string{}, []string{p.edit.Slug}
+func (p *shopifyProduct) addVariant(l line, slug string, pairs []optionColumns) {
+	options, words := map[string]string{}, []string{slug}
 	for i, pair := range pairs {
 		if value := l.Cell(pair.value); value != "" && !strings.EqualFold(value, "Default Title") {
 			options[optionNumber(i)] = value
@@ -150,7 +152,6 @@ func (p *shopifyProduct) addVariant(l line, pairs []optionColumns) {
 		l.remark(Backorders, backorders, sku)
 	}
 	mergeField(l, &p.taxedRow, taxable, &p.isTaxed, l.flag(taxable), equal)
-	p.edit.VATRate.Set = !p.isTaxed.Or(true)
 	l.list(p.entry, variant)
 }
 

@@ -14,6 +14,12 @@ type target struct {
 	isNew   bool
 }
 
+// unpacked is an entry, with its product at hand.
+type unpacked struct {
+	*entry
+	listedProduct
+}
+
 // matcher finds the products that the file's entries are about.
 type matcher struct {
 	*planner
@@ -32,7 +38,7 @@ func (p *planner) findTargets() (targets []*target, _ error) {
 	}
 	bySlug := map[string]*target{}
 	for _, e := range p.entries {
-		t, err := m.targetOf(e, bySlug)
+		t, err := m.targetOf(unpacked{e, e.product()}, bySlug)
 		if err != nil {
 			return nil, err
 		}
@@ -47,7 +53,7 @@ func (p *planner) findTargets() (targets []*target, _ error) {
 	return targets, nil
 }
 
-func (m matcher) targetOf(e *entry, bySlug map[string]*target) (*target, error) {
+func (m matcher) targetOf(e unpacked, bySlug map[string]*target) (*target, error) {
 	slug, err := m.ownerOf(e)
 	switch {
 	case err != nil || slug != "":
@@ -68,13 +74,13 @@ func (m matcher) targetOf(e *entry, bySlug map[string]*target) (*target, error) 
 	return m.newTarget(e)
 }
 
-func (m matcher) newTarget(e *entry) (*target, error) {
+func (m matcher) newTarget(e unpacked) (*target, error) {
 	slug, err := m.slugs.free(e.edit.Name.Value)
 	return &target{slug: slug, isNew: true}, err
 }
 
 // ownerOf returns the slug of the product that has an entry's SKUs, or "" if all are new.
-func (m matcher) ownerOf(e *entry) (slug string, err error) {
+func (m matcher) ownerOf(e unpacked) (slug string, err error) {
 	owners := make([]string, len(e.variants))
 	for i, v := range e.variants {
 		if owners[i], err = m.shelf.Owner(v.sku); err == nil && owners[i] == "" {
@@ -97,7 +103,7 @@ func (m matcher) ownerOf(e *entry) (slug string, err error) {
 }
 
 // ownerOfLookalike takes 123 for the shop's 00123, or p-3 for its P-3, unless the file shows that they are different goods.
-func (m matcher) ownerOfLookalike(e *entry, v packedVariant) (string, error) {
+func (m matcher) ownerOfLookalike(e unpacked, v packedVariant) (string, error) {
 	alike, err := m.shelf.Lookalikes(v.sku)
 	if err != nil || len(alike) == 0 {
 		return "", err
@@ -117,7 +123,7 @@ func (m matcher) ownerOfLookalike(e *entry, v packedVariant) (string, error) {
 }
 
 // byName lets a price list's rows with options join the shop's product of their name, as they would join its rows in the file.
-func (m matcher) byName(e *entry) (*target, error) {
+func (m matcher) byName(e unpacked) (*target, error) {
 	name := e.edit.Name.Value
 	namesakes, err := m.shelf.Namesakes(name)
 	if err != nil {
@@ -135,7 +141,7 @@ func (m matcher) byName(e *entry) (*target, error) {
 		if e.edit.VATRate.Or(product.VATRate) != product.VATRate {
 			m.plan.Problems.add(e.problem(OtherRate, VAT, product.Name))
 		}
-		m.joined[e] = true
+		m.joined[e.entry] = true
 		m.plan.Remarks.add(e.problem(Joined, "", product.Name))
 		return &target{slug: product.Slug}, nil
 	}
@@ -152,7 +158,7 @@ type slugMaker struct {
 func newSlugMaker(shelf Shelf, entries []*entry) slugMaker {
 	maker := slugMaker{shelf, map[string]bool{}, map[string]int{}}
 	for _, e := range entries {
-		maker.taken[e.edit.Slug] = true
+		maker.taken[e.product().edit.Slug] = true
 	}
 	return maker
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	. "semel/internal/testkit"
+	"semel/orders/catalogue"
 	"semel/orders/sheet"
 	"semel/store"
 	"semel/store/orderdb"
@@ -179,5 +180,17 @@ func TestARespelledSKUIsNoticed(t *testing.T) {
 		s.load("SKU,Name,Price,VAT\n00123,Oil,1,4\nP-3,Pot,1,4")
 		remarks := placesOf(s.load(file).Remarks)
 		Equal(t, file, append(remarks, s.variants()...), want)
+	}
+}
+
+func TestWhatAnImportRewordsIsFound(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load("SKU,Name,Price\nA,Cup,1")
+	for _, column := range []string{"Name", "Description", "Barcode", "Size"} {
+		word := "new" + column
+		s.load("SKU,Price," + column + "\nA,1," + word)
+		found := Must(s.Products(t.Context(), catalogue.ProductFilter{Search: word}, store.Paging{Limit: 5}))
+		Equal(t, "products with a new "+column, len(found.Items), 1)
 	}
 }

@@ -75,17 +75,20 @@ func readWooCommerce(r *reader) {
 	}
 	for l := range r.linesWhere(line.isVariation) {
 		p, found := parents[l.text(parent)]
-		switch class := l.taxClass(); {
-		case !found || l.text(parent) == "":
+		if !found || l.text(parent) == "" {
 			l.fail(NoParent, parent)
-		case l.text(Published) == "0" || (!l.flag(Published).Or(true) && p.edit.Published.Value):
+			continue
+		}
+		switch class, own := l.taxClass(), p.product(); {
+		case l.text(Published) == "0" || (!l.flag(Published).Or(true) && own.edit.Published.Value):
 			l.remark(NotGoods, "", l.text(Name))
-		case class != "" && class != "parent" && class != p.taxClass:
+		case class != "" && class != "parent" && class != own.taxClass:
 			problem := l.place().problem(Differs, taxClass, class)
 			problem.OtherRow = p.row
 			l.Problems.add(problem)
 		default:
-			l.addLinks(p.entry, Images)
+			l.addLinks(&own, Images)
+			l.keep(p.entry, own)
 			l.listWoo(p, l.attributes(pairs))
 		}
 	}
@@ -108,7 +111,7 @@ func (l line) taxClass() string {
 var wooLineEnds = strings.NewReplacer(`\\n`, `\n`, `\n`, "\n")
 
 func (l line) describeWoo() *entry {
-	e := l.newEntry()
+	var p listedProduct
 	short := l.markdown(wooLineEnds.Replace(l.text(shortDescription)))
 	long := l.markdown(wooLineEnds.Replace(l.text(Description)))
 	description := strings.TrimSpace(short + "\n\n" + long)
@@ -116,28 +119,29 @@ func (l line) describeWoo() *entry {
 	for i, name := range categories {
 		categories[i] = html.UnescapeString(name)
 	}
-	e.edit = catalogue.ProductEdit{
+	p.edit = catalogue.ProductEdit{
 		Name:        ifColumn(l, Name, html.UnescapeString(l.oneLine(Name))),
 		Description: check.Optional[string]{Set: l.has(shortDescription) || l.has(Description), Value: description},
 		Categories:  ifColumn(l, Categories, categories),
 		Published:   l.flag(Published),
 	}
 	if l.flag(soldSingly).Value {
-		e.edit.MaxPerOrder = check.Some[int64](1)
+		p.edit.MaxPerOrder = check.Some[int64](1)
 	}
-	e.taxClass = l.taxClass()
+	p.taxClass = l.taxClass()
 	switch {
 	case strings.EqualFold(l.text(taxStatus), "none") || strings.EqualFold(l.text(taxStatus), "shipping"):
-		e.edit.VATRate = check.Some(tax.Rate(0))
-	case e.taxClass != "":
-		e.edit.VATRate.Value, e.edit.VATRate.Set = l.answers.TaxClasses[e.taxClass]
-		if len(l.TaxClasses) < maxProblems && !slices.Contains(l.TaxClasses, e.taxClass) {
-			l.TaxClasses = append(l.TaxClasses, e.taxClass)
+		p.edit.VATRate = check.Some(tax.Rate(0))
+	case p.taxClass != "":
+		p.edit.VATRate.Value, p.edit.VATRate.Set = l.answers.TaxClasses[p.taxClass]
+		if len(l.TaxClasses) < maxProblems && !slices.Contains(l.TaxClasses, p.taxClass) {
+			l.TaxClasses = append(l.TaxClasses, p.taxClass)
 		}
 	}
-	l.checkProduct(e.edit)
-	l.addLinks(e, Images)
-	l.count(e)
+	l.checkProduct(p.edit)
+	l.addLinks(&p, Images)
+	e := l.newEntry()
+	l.keep(e, p)
 	return e
 }
 

@@ -2,6 +2,7 @@ package cataloguedb
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"semel/orders/catalogue"
@@ -56,9 +57,11 @@ func (s *Store) PlanImport(ctx context.Context, file *sheet.Catalogue) (sheet.Pl
 func Import(file *sheet.Catalogue, progress func()) shopdb.Change[sheet.Plan] {
 	return func(tx *shopdb.Tx) (sheet.Plan, error) {
 		var slugs []string
-		plan, err := file.Import(catalogueView{tx.Conn, tx.Now}, func(edit catalogue.ProductEdit) error {
+		plan, err := file.Import(catalogueView{tx.Conn, tx.Now}, func(edit catalogue.ProductEdit, outcomes []sheet.Outcome) error {
 			_, err := saveProduct(tx, edit, catalogue.Imported)
-			slugs = append(slugs, edit.Slug)
+			if slices.ContainsFunc(outcomes, changesWords) {
+				slugs = append(slugs, edit.Slug)
+			}
 			progress()
 			return err
 		})
@@ -70,6 +73,13 @@ func Import(file *sheet.Catalogue, progress func()) shopdb.Change[sheet.Plan] {
 		}
 		return plan, indexProducts(tx, slugs...)
 	}
+}
+
+// changesWords reports whether [indexProducts] has to run. A write keeps every page that it replaces in memory, and the index has most.
+func changesWords(outcome sheet.Outcome) bool {
+	indexed := []sheet.Field{sheet.Name, sheet.Description, sheet.Barcode, sheet.Options}
+	isIndexed := func(change sheet.Change) bool { return slices.Contains(indexed, change.Field) }
+	return outcome.Effect == sheet.Added || slices.ContainsFunc(outcome.Changes, isIndexed)
 }
 
 // ImportUpload is [Import] for an upload, which it deletes.
