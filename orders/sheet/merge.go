@@ -20,7 +20,7 @@ type merger struct {
 func (m merger) edit() catalogue.ProductEdit {
 	known := variantsBySKU(m.before)
 	var rows []listedVariant
-	for _, e := range m.target.entries {
+	for _, e := range m.entries {
 		for _, packed := range e.variants {
 			if len(rows) > check.MaxVariants {
 				break // One too many is enough to be refused.
@@ -96,20 +96,20 @@ func (m merger) published(rows []listedVariant, known map[string]catalogue.Varia
 	case others == 0 || m.answers.MixedStatus == WholeProduct:
 		return asking[0].published
 	case m.answers.MixedStatus != IgnoreStatus:
-		m.plan.Problems.add(asking[0].problem(StatusMixed, Published, cmp.Or(m.before.Name, m.target.entries[0].product().edit.Name.Value)))
+		m.plan.Problems.add(asking[0].problem(StatusMixed, Published, cmp.Or(m.before.Name, m.entries[0].product().edit.Name.Value)))
 	}
 	return check.Optional[bool]{}
 }
 
 func (m merger) productEdit() catalogue.ProductEdit {
-	first := unpacked{m.target.entries[0], m.target.entries[0].product()}
+	first := unpacked{m.entries[0], m.entries[0].product()}
 	edit := first.edit
 	if !m.isNew {
 		edit = m.editOfKnown(first)
 	}
 	edit.Slug = m.slug
 	edit.KeepOthers = !m.isNew
-	for _, e := range m.target.entries[1:] {
+	for _, e := range m.entries[1:] {
 		rate := e.product().edit.VATRate
 		if rate.Set && edit.VATRate.Set && rate != edit.VATRate {
 			problem := e.problem(Differs, VAT, rate.Value.String())
