@@ -63,7 +63,7 @@ func Routes() kit.Routes {
 			"/clients/:id/revoke":          revokeClient,
 		},
 		FileForms: map[string]kit.FileForm{
-			"/uploads": {Act: kit.KeepUpload(showReconciliation, ui.UploadPath), MaxBytes: sheet.MaxBytes},
+			"/uploads": {Act: kit.InTurn(kit.KeepUpload(showReconciliation, ui.UploadPath)), MaxBytes: sheet.MaxBytes},
 		},
 	}
 }
