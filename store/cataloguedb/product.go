@@ -198,7 +198,8 @@ func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, reason catalogue.Sto
 
 // indexProducts updates the search index. It works in batches, as SQLite writes a segment of the index after each statement.
 func indexProducts(tx *shopdb.Tx, slugs ...string) error {
-	for batch := range slices.Chunk(slugs, shopdb.SweepBatch) {
+	const batchLength = 100 // A batch's descriptions are in memory several times over.
+	for batch := range slices.Chunk(slugs, batchLength) {
 		rows, err := sqlite.All(tx.Conn, sqlite.WithNumber(sqlite.Single[string]), `
 			select id, concat_ws(' ', name, description, (
 				select group_concat(concat_ws(' ', sku, barcode, (select group_concat(value, ' ') from json_each(options))), ' ')

@@ -49,7 +49,7 @@ func Routes() kit.Routes {
 			"/import/photos":              fetchPhotos,
 		},
 		FileForms: map[string]kit.FileForm{
-			"/import":              {Act: kit.KeepUpload(showImport, ui.ImportPreviewPath), MaxBytes: sheet.MaxBytes},
+			"/import":              {Act: kit.InTurn(kit.KeepUpload(showImport, ui.ImportPreviewPath)), MaxBytes: sheet.MaxBytes},
 			"/products/:id/photos": {Act: addPhotos, MaxBytes: maxPhotosBytes},
 		},
 	}

@@ -2,7 +2,7 @@ package kit
 
 import "semel/orders/sheet"
 
-// InTurn is for a handler that reads an uploaded table. It waits until no other file is being read.
+// InTurn is for a handler that stores or reads an uploaded table. It waits until no other file is being read.
 func InTurn(handle Handler) Handler {
 	return func(r *Request) error {
 		end, err := sheet.TakeTurn(r.Ctx())
