@@ -2,6 +2,7 @@ package cataloguedb
 
 import (
 	"context"
+	"runtime/debug"
 
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
@@ -16,6 +17,7 @@ type Upload struct {
 
 // AddUpload stores an upload.
 func AddUpload(upload Upload) shopdb.Change[Upload] {
+	debug.FreeOSMemory() // SQLite is about to copy the file twice, in memory that the collector does not see.
 	return func(tx *shopdb.Tx) (Upload, error) {
 		return upload, tx.Exec(`insert into uploads (id, name, created_at, content) values (?, ?, ?, ?)`,
 			upload.ID, upload.Name, sqlite.Millis(tx.Now), upload.Content)
