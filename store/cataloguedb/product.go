@@ -3,6 +3,7 @@ package cataloguedb
 import (
 	"context"
 	"iter"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -177,13 +178,12 @@ func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, reason catalogue.Sto
 	if !existed {
 		before.Record = catalogue.NewProduct()
 	}
-	p := edit.Apply(before.Record)
-	id, err := shopdb.Get(tx.Conn, "product", sqlite.Single[int64], `
-		insert into products (slug, name, description, vat_rate, published, max_per_order) values (?1, ?2, ?3, ?4, ?5, ?6)
-		on conflict (slug) do update set name = ?2, description = ?3, vat_rate = ?4, published = ?5, max_per_order = ?6 returning id`,
-		p.Slug, p.Name, p.Description, p.VATRate, p.Published, p.MaxPerOrder)
-	if err != nil {
-		return false, err
+	id := before.Number
+	// Writing a row as it is would still rewrite its indexes, whose old pages a long import holds in memory.
+	if after := edit.Apply(before.Record); !reflect.DeepEqual(after, before.Record) {
+		if id, err = putProduct(tx, after); err != nil {
+			return false, err
+		}
 	}
 	if err := saveVariants(tx, id, edit, reason); err != nil {
 		return false, err
@@ -194,6 +194,13 @@ func saveProduct(tx *shopdb.Tx, edit catalogue.ProductEdit, reason catalogue.Sto
 		}
 	}
 	return !existed, addPhotoLinks(tx, id, edit.PhotoLinks)
+}
+
+func putProduct(tx *shopdb.Tx, p catalogue.Product) (id int64, _ error) {
+	return shopdb.Get(tx.Conn, "product", sqlite.Single[int64], `
+		insert into products (slug, name, description, vat_rate, published, max_per_order) values (?1, ?2, ?3, ?4, ?5, ?6)
+		on conflict (slug) do update set name = ?2, description = ?3, vat_rate = ?4, published = ?5, max_per_order = ?6 returning id`,
+		p.Slug, p.Name, p.Description, p.VATRate, p.Published, p.MaxPerOrder)
 }
 
 // indexProducts updates the search index. It works in batches, as SQLite writes a segment of the index after each statement.
