@@ -92,6 +92,8 @@ func (c *change) handOverReopening() {
 // What the alerts say of other destinations stays, as the owner may have seen to those.
 type RecheckHandover struct{ DestinationID string }
 
+var _ Action = RecheckHandover{}
+
 func (r RecheckHandover) apply(c *change) error {
 	isCancelled := c.Order.Status == Cancelled
 	if isCancelled {

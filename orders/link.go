@@ -35,6 +35,8 @@ const (
 // MailLink mails the buyer the link to the order's page. Asking again too soon or too often does nothing, and is no error.
 type MailLink struct{}
 
+var _ Action = MailLink{}
+
 func (MailLink) apply(c *change) error {
 	now := c.facts.Now
 	lastDay := slices.DeleteFunc(slices.Clone(c.facts.LinksMailed), func(at time.Time) bool { return now.Sub(at) >= 24*time.Hour })

@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"net/http"
 	"slices"
 	"time"
 
@@ -27,7 +26,8 @@ type Trouble struct {
 // IsOutage reports whether the destination takes nothing at present.
 func (t Trouble) IsOutage() bool { return t.Kind == Unreachable || t.Kind == Failing }
 
-var gatewayStatuses = []int{http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
+// gatewayStatuses are what a proxy answers when it cannot reach the destination behind it.
+var gatewayStatuses = []int{502, 503, 504}
 
 // After returns the trouble as an attempt leaves it. An order that is refused is the trouble of that order alone.
 func (t Trouble) After(attempt Attempt, of Delivery) Trouble {
