@@ -52,7 +52,7 @@ func TestReconcileSaysByItsStatusWhetherBothSidesAgree(t *testing.T) {
 	want(2, "--from must be a date", export("", "--from", "01/02/2026")...)
 	Equal(t, "open, as no run has shown it there", books.Column(`select kind from findings where state = 'open'`), []string{"missing"})
 
-	want(1, "duplicate  order 1", export("Rif;Totale;N\n1;4,90;B\n1;99;B\n2;4,90;C\n", "--document", "N")...)
+	want(1, "duplicate  order 1", export("Rif;Totale;N\n1;4,90;A\n1;99;B\n2;4,90;C\n", "--document", "N")...)
 	want(0, "differences: 0", export("Rif;Totale\n1;4,90\n", "--to", "2020-01-01")...)
 	Equal(t, "open after an export of other days", books.Count(`findings where state = 'open'`), 2)
 }
