@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"errors"
+	"runtime"
 	"testing"
 
 	. "semel/internal/testkit"
@@ -82,6 +83,29 @@ func TestNobodyIsAnsweredBeforeTheBatchIsCommitted(t *testing.T) {
 	last.Open()
 	OK(t, n.writer.await(first))
 	Equal(t, "notes", n.names(), []string{"a"})
+}
+
+// A small server has one core. This test takes the others away, so it cannot run beside other tests.
+func TestOnOneCoreCallersShareTheirCommits(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	n := openNotebook(t)
+	const callers, writesEach = 32, 20
+	commits := 0
+	counting := func(tx *Tx) error {
+		if tx.isFirst {
+			commits++
+		}
+		return nil
+	}
+	OK(t, errors.Join(AtOnce(callers, func(int) (err error) {
+		for range writesEach {
+			err = errors.Join(err, n.Write(t.Context(), counting))
+		}
+		return err
+	})...))
+	if most := callers * writesEach / 4; commits > most {
+		t.Errorf("%d writes took %d commits, want at most %d", callers*writesEach, commits, most)
+	}
 }
 
 // SQLite itself rolls a transaction back after some errors, as it does here for "or rollback".

@@ -19,6 +19,11 @@ type notebook struct {
 func setup(t *testing.T) notebook {
 	t.Helper()
 	t.Parallel()
+	return openNotebook(t)
+}
+
+func openNotebook(t *testing.T) notebook {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "notes.db")
 	schema := Schema{
 		Migrations: []Migration{func(c *Conn) error { return c.Exec(`create table notes (name text primary key, content blob)`) }},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"runtime"
 	"sync/atomic"
 	"time"
 )
@@ -77,6 +78,8 @@ func (w *writer) run() {
 			for jobs := []*job{first}; len(jobs) > 0; {
 				began := time.Now()
 				jobs = w.runBatch(jobs)
+				// On one core, the writer and its last caller would hand the core back and forth, and all others starve.
+				runtime.Gosched()
 				w.checkpoints.afterCommit()
 				if w.yields {
 					time.Sleep(min(time.Since(began), maxYield))
