@@ -172,11 +172,10 @@ func setUpHint(link string, process Process) string {
 	return fmt.Sprintf("\nSet up the admin at this link. It works once, within 24 hours:\n\n  %s\n\n", link)
 }
 
-// tuneCollector trades memory for fewer garbage collections, which hold up the writer. GOGC and GOMEMLIMIT override it.
+// tuneCollector keeps garbage from filling a small server's memory. GOMEMLIMIT overrides its limit.
 func tuneCollector() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(200)
-		// Without a limit, garbage would make any large piece of work take three times its size. Work that needs more still gets it.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		// Without a limit, garbage would make any large piece of work take twice its size. Work that needs more still gets it.
 		debug.SetMemoryLimit(128 << 20)
 	}
 	// Without this, a quiet shop would keep the garbage of its start for minutes.

@@ -1,6 +1,7 @@
 package tax
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,10 +11,10 @@ import (
 // Italy is the one country whose addresses and tax ids are checked closely.
 const Italy = "IT"
 
+var euCountries = strings.Fields("AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK")
+
 // EUCountries returns the members of the European Union.
-func EUCountries() []string {
-	return strings.Fields("AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK")
-}
+func EUCountries() []string { return slices.Clone(euCountries) }
 
 // Countries returns every country's code.
 var Countries = sync.OnceValue(func() (codes []string) {

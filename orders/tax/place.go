@@ -36,7 +36,7 @@ func (p Place) State() string {
 		return "FR"
 	case p.Country == "GB" && strings.HasPrefix(CompactCode(p.PostalCode), "BT"):
 		return NorthernIreland
-	case !slices.Contains(EUCountries(), p.Country):
+	case !slices.Contains(euCountries, p.Country):
 		return ""
 	case territory != nil && territory.MatchString(notDigits.ReplaceAllString(p.PostalCode, "")):
 		return ""

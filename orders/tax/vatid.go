@@ -74,7 +74,7 @@ var vatPrefixes = map[string]string{"GR": "EL", "MC": "FR"}
 // stateOfVATID returns the state of the EU's VAT area that has given a number, or "".
 func stateOfVATID(vatID string) string {
 	state := strings.Replace(prefixOf(vatID), "EL", "GR", 1)
-	if state == NorthernIreland || slices.Contains(EUCountries(), state) {
+	if state == NorthernIreland || slices.Contains(euCountries, state) {
 		return state
 	}
 	return ""
