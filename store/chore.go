@@ -11,6 +11,7 @@ import (
 	"semel/store/customerdb"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
+	"semel/store/wait"
 )
 
 const (
@@ -55,9 +56,7 @@ func (s *Store) doChore(ctx context.Context, chore func(context.Context) error) 
 // finishChore tries until the chore is done, so that a disk which was full for a while needs no restart.
 func (s *Store) finishChore(ctx context.Context, chore func(context.Context) error) {
 	for !s.doChore(ctx, chore) {
-		select {
-		case <-time.After(sweepInterval):
-		case <-ctx.Done():
+		if !wait.For(ctx, sweepInterval) {
 			return
 		}
 	}
@@ -67,9 +66,7 @@ func (s *Store) finishChore(ctx context.Context, chore func(context.Context) err
 func (s *Store) keepDoing(ctx context.Context, chore func(context.Context) error) {
 	for {
 		s.doChore(ctx, chore)
-		select {
-		case <-time.After(flushInterval):
-		case <-ctx.Done():
+		if !wait.For(ctx, flushInterval) {
 			return
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"semel/store/buyerdb"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
+	"semel/store/wait"
 )
 
 // The reasons why a request under a known key is neither run nor replayed.
@@ -139,9 +140,7 @@ func (s *Store) answerRequest(ctx context.Context, r *request) (keyResult, error
 		if !errors.Is(err, ErrKeyInProgress) || !r.key.Wait {
 			return keyResult{}, err
 		}
-		select {
-		case <-time.After(waitStep):
-		case <-ctx.Done():
+		if !wait.For(ctx, waitStep) {
 			return keyResult{}, ctx.Err()
 		}
 	}

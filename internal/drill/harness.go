@@ -20,6 +20,7 @@ import (
 	"semel/internal/practiceshop"
 	"semel/orders/wire"
 	"semel/store"
+	"semel/store/wait"
 )
 
 // waitTimeout bounds a wait for something that takes milliseconds unless it is broken.
@@ -171,9 +172,7 @@ func await(ctx context.Context, what string, holds func() bool) error {
 	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	for !holds() {
-		select {
-		case <-time.After(10 * time.Millisecond):
-		case <-ctx.Done():
+		if !wait.For(ctx, 10*time.Millisecond) {
 			return fmt.Errorf("gave up waiting until %s", what)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
+	"semel/store/wait"
 )
 
 const (
@@ -76,9 +77,7 @@ func (s *Store) RunBackups(ctx context.Context) {
 	}
 	pause := checkInterval
 	for {
-		select {
-		case <-time.After(min(pause, s.every)):
-		case <-ctx.Done():
+		if !wait.For(ctx, min(pause, s.every)) {
 			return
 		}
 		pause = checkInterval

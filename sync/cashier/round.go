@@ -9,6 +9,7 @@ import (
 	"semel/orders"
 	"semel/store"
 	"semel/store/orderdb"
+	"semel/store/wait"
 )
 
 const (
@@ -38,10 +39,7 @@ func (c *Cashier) Run(ctx context.Context, log *slog.Logger) {
 		if err != nil && ctx.Err() == nil {
 			log.ErrorContext(ctx, "payments could not be followed up", "error", err)
 		}
-		select {
-		case <-time.After(roundEvery):
-		case <-ctx.Done():
-		}
+		wait.For(ctx, roundEvery)
 	}
 }
 
@@ -68,6 +66,7 @@ func (c *Cashier) sweepRefunds(ctx context.Context) error {
 	}
 	waiting, err := c.store.PaymentsWithPendingRefunds(ctx)
 	for _, payment := range waiting {
+		// A payment that Stripe no longer knows must not fail every sweep. The next one asks again.
 		if all, err := c.stripe.RefundsOf(ctx, account, payment); err == nil {
 			byPayment[payment] = all
 		}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"time"
 
 	"semel/orders/integration"
 	"semel/store/integrationdb"
+	"semel/store/wait"
 )
 
 // step takes a delivery one step further. Its result has an outcome only if something was sent.
@@ -86,9 +86,4 @@ func (d *Dispatcher) finish(ctx context.Context, log *slog.Logger, message integ
 }
 
 // backOff keeps a failing store from being hammered.
-func backOff(ctx context.Context) {
-	select {
-	case <-time.After(pollInterval):
-	case <-ctx.Done():
-	}
-}
+func backOff(ctx context.Context) { wait.For(ctx, pollInterval) }

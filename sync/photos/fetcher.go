@@ -18,6 +18,7 @@ import (
 	"semel/orders/catalogue"
 	"semel/orders/photo"
 	"semel/store"
+	"semel/store/wait"
 )
 
 const (
@@ -74,10 +75,7 @@ func (f *Fetcher) Run(ctx context.Context, log *slog.Logger) {
 		if err := f.FetchWanted(ctx, func() {}); err != nil && ctx.Err() == nil {
 			log.ErrorContext(ctx, "photos could not be stored", "error", err)
 		}
-		select {
-		case <-time.After(pollInterval):
-		case <-ctx.Done():
-		}
+		wait.For(ctx, pollInterval)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"semel/orders"
 	"semel/orders/channel"
 	"semel/orders/integration"
+	"semel/store/wait"
 	"semel/sync/remote"
 )
 
@@ -63,7 +64,7 @@ func (c Client) Do(ctx context.Context, call remote.Call, into any) (remote.Answ
 		case err != nil:
 			return answer, err
 		case answer.Status == http.StatusTooManyRequests && throttlings < maxThrottlings && retryAfter(answer) <= longestWait:
-			Wait(ctx, retryAfter(answer))
+			wait.For(ctx, retryAfter(answer))
 		case answer.Status >= http.StatusMultipleChoices:
 			return answer, Refusal{answer, mistakeOf(answer)}
 		case json.Unmarshal(answer.Body, into) != nil:
@@ -78,14 +79,6 @@ func (c Client) once(ctx context.Context, call remote.Call) (remote.Answer, erro
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	return c.caller.Do(ctx, call)
-}
-
-// Wait pauses until some time has passed or the context ends.
-func Wait(ctx context.Context, pause time.Duration) {
-	select {
-	case <-time.After(pause):
-	case <-ctx.Done():
-	}
 }
 
 // retryAfter reads fractions too, which Shopify sends.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"semel/orders/channel"
+	"semel/store/wait"
 	"semel/sync/remote"
 	"semel/sync/shop"
 )
@@ -108,7 +109,7 @@ func (a *Adapter) graphQL(ctx context.Context, c channel.Channel, document strin
 		if mistake.Kind != channel.Throttled || throttlings == mostThrottlings {
 			return shop.Refusal{Answer: answer, Mistake: mistake}
 		}
-		shop.Wait(ctx, pause)
+		wait.For(ctx, pause)
 	}
 }
 

@@ -2,13 +2,13 @@ package vies
 
 import (
 	"context"
-	"time"
 
 	"semel/orders"
 	"semel/orders/integration"
 	"semel/orders/tax"
 	"semel/store"
 	"semel/store/orderdb"
+	"semel/store/wait"
 )
 
 // perRound keeps a shop from being blocked for asking too much.
@@ -17,9 +17,7 @@ const perRound = 20
 // Run asks again about the numbers that VIES could not check, ever less often while it cannot, until the context ends.
 func (c *Client) Run(ctx context.Context, schedule integration.Schedule) {
 	for pause := schedule.RetryMin; ; {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !wait.For(ctx, pause) {
 			return
 		}
 		left, err := c.Recheck(ctx)
