@@ -80,8 +80,8 @@ type CardReport struct {
 }
 
 // Wants reports whether the order still waits for just the amount that an attempt asks for.
-func (o Order) Wants(attempt CardAttempt) bool {
-	return o.Status != Cancelled && o.Due() == attempt.Amount
+func (o Order) Wants(attempt CardAttempt, withdrawals []Withdrawal) bool {
+	return o.Status != Cancelled && o.Due() == attempt.Amount && !o.IsWithdrawnFrom(withdrawals)
 }
 
 // LastCardAttempt returns the order's, or the zero attempt. If one is live, it is the last.
@@ -189,11 +189,11 @@ func (c *change) payByCard(report CardReport) {
 	c.addPayment(Payment{Amount: report.Amount, Reference: report.PaymentID, ByCard: true, ReceivedAt: c.facts.Now})
 }
 
-// recheckCardPage has a live page looked at now, and so closed, if it asks for money that is no longer due.
+// recheckCardPage has a live page looked at now, and so closed, if it asks for money that the order no longer wants.
 func (c *change) recheckCardPage() {
 	attempt := c.facts.LastCardAttempt()
 	isSettled := slices.ContainsFunc(c.CardAttempts, func(a CardAttempt) bool { return a.ID == attempt.ID })
-	if attempt.State == CardLive && !isSettled && !c.Order.Wants(attempt) {
+	if attempt.State == CardLive && !isSettled && !c.Order.Wants(attempt, slices.Concat(c.facts.Withdrawals, c.Withdrawals)) {
 		attempt.CheckAt = time.Time{}
 		c.CardAttempts = append(c.CardAttempts, attempt)
 	}

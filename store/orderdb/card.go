@@ -44,7 +44,11 @@ func findCardAttempts(c *sqlite.Conn, clauses string, args ...any) ([]orders.Car
 		if err != nil {
 			return nil, err
 		}
-		attempts[i].Wanted = order.Wants(attempt)
+		withdrawals, err := WithdrawalsOf(c, order.Number)
+		if err != nil {
+			return nil, err
+		}
+		attempts[i].Wanted = order.Wants(attempt, withdrawals)
 	}
 	return attempts, nil
 }

@@ -39,6 +39,24 @@ func TestAnEditClosesTheOldPageAndTheRestIsPaid(t *testing.T) {
 	s.WantVerified()
 }
 
+func TestOnlyAWithdrawalFromAllGoodsClosesThePage(t *testing.T) {
+	s, id := cardShop(t)
+	order := s.Order(id)
+	withdraw := func(chosen ...orders.LineQuantity) {
+		Change(s, orderdb.Withdraw(orders.WithdrawalRequest{
+			Withdrawal: orders.Withdrawal{Name: "Maria Rossi", OrderNumber: order.Number}, PageToken: order.PageToken, Chosen: chosen,
+		}))
+	}
+	page, _ := s.PressPay(id)
+	withdraw(orders.LineQuantity{SKU: "MUG", Quantity: 1})
+	Equal(t, "the page is payable", Must(s.Store.LastCardAttempt(t.Context(), id)).Payable(), true)
+
+	withdraw()
+	Await(t, "the page is closed", func() bool { return s.Stripe.Sessions()[0].Status == "expired" })
+	Equal(t, "paying on it", s.Stripe.Pay(page).PaymentStatus, "unpaid")
+	Equal(t, "payments", s.Books.Count("payments"), 0)
+}
+
 func TestAnOrderWithoutEmailIsPaidByCardAndMailsNoBuyer(t *testing.T) {
 	s := Serve(t)
 	s.TakeCards()
