@@ -219,7 +219,12 @@ func TestASeriesStartsWhereTheOwnerSaysAndARejectedInvoiceKeepsItsNumber(t *test
 	rejected := Decode[wire.Invoice](t, s.API.Post("/orders/"+order.ID+"/invoice", "{}"), http.StatusCreated)
 	Equal(t, "the number", strings.Split(rejected.Number, "/")[0], "42")
 	WantProblem(t, s.API.Do("PATCH /settings", `{"invoicing": {"by": "semel", "first_number": 50}}`), 422, "series_started")
-	oldFile, owner := s.API.Get("/invoices/"+rejected.ID+"/xml").Body, s.SetUp()
+	owner := s.SetUp()
+	Equal(t, "asking for the headers", s.API.Do("HEAD /invoices/"+rejected.ID+"/xml", "").Status, http.StatusOK)
+	Equal(t, "asking for the PDF", s.API.Get("/invoices/"+rejected.ID+"/pdf").Status, http.StatusOK)
+	owner.Open("/admin/invoices").WantText(t, "downloaded yet")
+	oldFile := s.API.Get("/invoices/" + rejected.ID + "/xml").Body
+	Await(t, "the download is noted", func() bool { return s.Books.Count("invoices_to_download") == 0 })
 	owner.Open("/admin/invoices").WantNoText(t, "downloaded yet")
 
 	billing := `{"billing": {"name": "Cliente Srl", "vat_id": "IT01234567897", "sdi_code": "XYZ9876"}}`

@@ -50,28 +50,37 @@ func (a *api) invoiceRoutes() {
 
 	for _, form := range []string{"pdf", "xml"} {
 		a.download(route{id: "get-invoice-" + form, pattern: "GET /invoices/{id}/" + form, tag: tag}, form,
-			func(ctx context.Context, id string) (page.File, error) {
-				invoice, err := a.store.Invoice(ctx, id)
-				if err != nil {
-					return page.File{}, err
-				}
-				file, err := page.InvoiceFile(invoice, form)
-				if err == nil && invoice.AwaitsDownload && page.IsOriginal(invoice, form) {
-					err = a.store.NoteDownloaded(ctx, []string{invoice.ID})
-				}
-				return file, err
-			})
+			func(w http.ResponseWriter, r *http.Request, id string) error { return a.sendInvoice(w, r, id, form) })
 	}
 }
 
-// download registers an operation that answers with a record as a file.
-func (a *api) download(r route, form string, load func(ctx context.Context, id string) (page.File, error)) {
+func (a *api) sendInvoice(w http.ResponseWriter, r *http.Request, id, form string) error {
+	ctx := r.Context()
+	invoice, err := a.store.Invoice(ctx, id)
+	if err != nil {
+		return err
+	}
+	file, err := page.InvoiceFile(invoice, form)
+	if err != nil {
+		return err
+	}
+	file.Send(w)
+	if page.IsFirstDownload(r, invoice, form) {
+		// The caller has its file. If this fails, the document is only offered to the accountant once more.
+		if err := a.store.NoteDownloaded(ctx, []string{invoice.ID}); err != nil {
+			a.log.WarnContext(ctx, "a download could not be noted", "invoice_id", invoice.ID, "error", err)
+		}
+	}
+	return nil
+}
+
+// download registers an operation that answers with a record as a file. Send returns an error only if it has sent nothing.
+func (a *api) download(r route, form string, send func(w http.ResponseWriter, r *http.Request, id string) error) {
 	r.summary = "Download its " + strings.ToUpper(form)
 	op := describe[Empty](a.huma.OpenAPI(), r)
 	op.Responses["200"].Content = map[string]*huma.MediaType{"application/" + form: {}}
-	huma.Register(a.huma, op, func(ctx context.Context, in *ByID) (*huma.StreamResponse, error) {
-		file, err := load(ctx, in.id())
-		return a.respond(ctx, err, file.Send), nil
+	huma.Register(a.huma, op, func(_ context.Context, in *ByID) (*huma.StreamResponse, error) {
+		return a.respond(func(w http.ResponseWriter, r *http.Request) error { return send(w, r, in.id()) }), nil
 	})
 }
 
@@ -93,11 +102,15 @@ func (a *api) deliveryNoteRoutes() {
 		})
 
 	a.download(route{id: "get-delivery-note-pdf", pattern: "GET /delivery-notes/{id}/pdf", tag: tag}, "pdf",
-		func(ctx context.Context, id string) (page.File, error) {
-			note, err := a.store.DeliveryNote(ctx, id)
+		func(w http.ResponseWriter, r *http.Request, id string) error {
+			note, err := a.store.DeliveryNote(r.Context(), id)
 			if err != nil {
-				return page.File{}, err
+				return err
 			}
-			return page.DeliveryNoteFile(note)
+			file, err := page.DeliveryNoteFile(note)
+			if err == nil {
+				file.Send(w)
+			}
+			return err
 		})
 }

@@ -89,20 +89,23 @@ func asRemoved(struct{}) (int, Empty) { return http.StatusNoContent, Empty{} }
 // itself: a replay must be the stored bytes.
 func register[In, Out any](a *api, r route, answer func(context.Context, *In) (store.Answer, error)) {
 	huma.Register(a.huma, describe[Out](a.huma.OpenAPI(), r), func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
-		result, err := answer(ctx, in)
-		return a.respond(ctx, err, func(w http.ResponseWriter) { writeAnswer(w, result) }), nil
+		return a.respond(func(w http.ResponseWriter, _ *http.Request) error {
+			result, err := answer(ctx, in)
+			if err == nil {
+				writeAnswer(w, result)
+			}
+			return err
+		}), nil
 	})
 }
 
-// respond writes an operation's success, unless it has met an error.
-func (a *api) respond(ctx context.Context, err error, write func(http.ResponseWriter)) *huma.StreamResponse {
+// respond has an operation write its own success, and writes the problem if it fails instead.
+func (a *api) respond(write func(http.ResponseWriter, *http.Request) error) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(response huma.Context) {
-		_, w := humago.Unwrap(response)
-		if err != nil {
-			writeProblem(w, a.problemOf(ctx, err))
-			return
+		r, w := humago.Unwrap(response)
+		if err := write(w, r); err != nil {
+			writeProblem(w, a.problemOf(r.Context(), err))
 		}
-		write(w)
 	}}
 }
 

@@ -49,5 +49,7 @@ func (f File) Send(w http.ResponseWriter) {
 	_, _ = w.Write(f.Content) // A caller that has left will ask again.
 }
 
-// IsOriginal reports whether a format is the one that an accountant needs of a document.
-func IsOriginal(i orders.Invoice, format string) bool { return i.Electronic == (format == "xml") }
+// IsFirstDownload reports whether a request is the first to fetch a document, in the format that an accountant needs of it.
+func IsFirstDownload(r *http.Request, i orders.Invoice, format string) bool {
+	return r.Method == http.MethodGet && i.AwaitsDownload && i.Electronic == (format == "xml")
+}

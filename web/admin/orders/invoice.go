@@ -35,18 +35,10 @@ func downloadInvoice(r *kit.Request) error {
 		return err
 	}
 	file.Send(r.Response())
-	if !page.IsOriginal(invoice, r.Param("form")) {
+	if !page.IsFirstDownload(r.Request(), invoice, r.Param("form")) {
 		return nil
 	}
-	return noteDownloaded(r, invoice.ID)
-}
-
-// noteDownloaded ignores a request that has asked only for the headers.
-func noteDownloaded(r *kit.Request, ids ...string) error {
-	if r.Request().Method != http.MethodGet {
-		return nil
-	}
-	return r.Store.NoteDownloaded(r.Ctx(), ids)
+	return r.Store.NoteDownloaded(r.Ctx(), []string{invoice.ID})
 }
 
 // mostNewInArchive bounds what is held in memory. The page then offers the rest.
@@ -75,10 +67,10 @@ func exportInvoices(r *kit.Request) error {
 	}
 	return r.SendNamed(name+".zip", "application/zip", func() error {
 		firstTime, err := invoice.Archive(r.Response(), invoices)
-		if err != nil {
+		if err != nil || r.Request().Method == http.MethodHead {
 			return err
 		}
-		return noteDownloaded(r, firstTime...)
+		return r.Store.NoteDownloaded(r.Ctx(), firstTime)
 	})
 }
 
