@@ -72,7 +72,11 @@ type Client struct {
 func (c Client) Try(call, body string, keys ...string) (Response, error) {
 	method, path, _ := strings.Cut(call, " ")
 	header := http.Header{"Authorization": {"Bearer " + c.Token}, "Content-Type": {"application/json"}, "Idempotency-Key": keys}
-	return exchange(&http.Client{Transport: transport}, method, c.URL+"/api/v1"+path, header, body)
+	answer, err := exchange(&http.Client{Transport: transport}, method, c.URL+"/api/v1"+path, header, body)
+	if err != nil {
+		return answer, err
+	}
+	return answer, checkDescribed(method, path, answer)
 }
 
 // Do is Try for a call that must get an answer.

@@ -46,7 +46,7 @@ func (a *api) deliveryRoutes() {
 		id: "retry-delivery", pattern: "POST /deliveries/{id}/retry", tag: tag, summary: "Send a delivery again now",
 		description: "Body, webhook-id and key stay the same. It works in any state, unless the delivery was reissued or withheld. " +
 			"If the delivery was parked as key_forgotten, check first that the receiver does not hold the order.",
-		refusals: []check.Code{check.DeliveryReplaced, check.DeliveryWithheld, check.DestinationRemoved},
+		refusals: []check.Code{check.DeliveryReplaced, check.DeliveryWithheld, check.DestinationRemoved, check.DeliveryFinished, check.Erased},
 	}, on(integrationdb.RetryDelivery), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{
@@ -58,7 +58,7 @@ func (a *api) deliveryRoutes() {
 	change(a, route{
 		id: "skip-delivery", pattern: "POST /deliveries/{id}/skip", tag: tag, summary: "Give a delivery up",
 		description: "Skipping order.created skips that order's later events too, until it is retried.",
-		refusals:    []check.Code{check.DeliveryFinished},
+		refusals:    []check.Code{check.DeliveryFinished, check.RefundInDoubt},
 	}, on(integrationdb.SkipDelivery), as(http.StatusOK, wire.NewDelivery))
 
 	change(a, route{

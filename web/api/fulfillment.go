@@ -57,6 +57,11 @@ func (a *api) editing(_ call, in *withBody[wire.EditInput]) (store.Prepared[orde
 // refusing lists the refusals of an action, with the one that every action has.
 func refusing(codes ...check.Code) []check.Code { return append(codes, check.OrderChanged) }
 
+// refusingIfFollowed is [refusing] for an action on goods or money, which a connected shop keeps for its own orders.
+func refusingIfFollowed(codes ...check.Code) []check.Code {
+	return refusing(append(codes, check.KeptByChannel)...)
+}
+
 func orderOf(outcome orders.Outcome) wire.Order { return wire.NewOrder(outcome.Order) }
 
 // fulfillmentRoutes are what happens to an order's goods and details after it was placed.
@@ -67,14 +72,14 @@ func (a *api) fulfillmentRoutes() {
 	changeAfterAsking(a, route{
 		id: "correct-order", pattern: "PATCH /orders/{id}", tag: tag, summary: "Correct an order's customer, address, note or billing",
 		description: "Until it is invoiced. Once all of it is shipped, only billing can change. The total never changes.",
-		refusals:    refusing(check.AlreadyShipped, check.AlreadyCancelled, check.AlreadyInvoiced, check.VATWouldChange),
+		refusals:    refusingIfFollowed(check.AlreadyShipped, check.AlreadyCancelled, check.AlreadyInvoiced, check.VATWouldChange),
 	}, a.correcting, as(http.StatusOK, orderOf))
 
 	changeAfterAsking(a, route{
 		id: "edit-order", pattern: "POST /orders/{id}/edits", tag: tag, summary: "Edit an order's lines or shipping",
 		description: "Until it is invoiced. Stock moves by the difference. A percentage coupon applies again, and a fixed one stays. " +
 			"With a shipping_address or billing, the order is taxed anew.",
-		refusals: refusing(
+		refusals: refusingIfFollowed(
 			check.OutOfStock, check.BelowShipped, check.CreditExceedsOrder, check.AlreadyInvoiced, check.AlreadyCancelled,
 			check.UnknownSKU, check.UnknownLine, check.LineAmbiguous, check.TotalTooLarge, check.Erased,
 			check.UnknownShippingMethod, check.CountryNotServed, check.TooHeavy, check.AddressMissing, check.VATWouldChange, check.AlreadyShipped,
@@ -89,13 +94,13 @@ func (a *api) fulfillmentRoutes() {
 	change(a, route{
 		id: "cancel-order", pattern: "POST /orders/{id}/cancel", tag: tag, summary: "Cancel an order",
 		description: "All that is left of it is credited, and its stock is returned. What was paid is then owed back.",
-		refusals:    refusing(check.AlreadyShipped, check.AlreadyCancelled),
+		refusals:    refusingIfFollowed(check.AlreadyShipped, check.AlreadyCancelled),
 	}, doing(orders.Cancel{}), as(http.StatusOK, orderOf))
 
 	change(a, route{
 		id: "reopen-order", pattern: "POST /orders/{id}/reopen", tag: tag, summary: "Reopen a cancelled order",
 		description: "It undoes only the cancellation's credit. The order takes its stock and its coupon again, and gets a new hold.",
-		refusals:    refusing(check.NotCancelled, check.OutOfStock, check.AlreadyInvoiced, check.CouponUsedUp, check.Erased),
+		refusals:    refusingIfFollowed(check.NotCancelled, check.OutOfStock, check.AlreadyInvoiced, check.CouponUsedUp, check.Erased),
 	}, doing(orders.Reopen{}), as(http.StatusOK, orderOf))
 
 	change(a, route{

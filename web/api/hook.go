@@ -91,10 +91,6 @@ func typed[Data any](prepare func(integration.Source, wire.Incoming[Data]) (hook
 	}
 }
 
-func malformed(field, message string) check.Invalid {
-	return check.Invalid{{Field: field, Fault: check.Malformed, Message: message}}
-}
-
 func (h *hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	source, err := h.store.Source(r.Context(), ByID{r.URL.Path[len(HooksBase):]}.id())
 	if err != nil {

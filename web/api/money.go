@@ -34,7 +34,7 @@ func (a *api) paymentRoutes() {
 		id: "record-payment", pattern: "POST /orders/{id}/payments", tag: tag, summary: "Record a payment",
 		description: "Without overpay, up to the greater of due and total - paid. " +
 			"Money that arrives for a cancelled order is recorded too: it is owed back, unless the order is reopened.",
-		statuses: []int{http.StatusCreated}, refusals: refusing(check.PaymentExceedsTotal, check.DuplicatePayment),
+		statuses: []int{http.StatusCreated}, refusals: refusingIfFollowed(check.PaymentExceedsTotal, check.DuplicatePayment),
 	}, acting[wire.PaymentInput], as(http.StatusCreated, func(o orders.Outcome) wire.Payment { return wire.NewPayment(*o.Events[0].Payment) }))
 
 	view(a, route{id: "list-payments", pattern: "GET /orders/{id}/payments", tag: tag, summary: "List an order's payments, voided ones too"},
@@ -43,7 +43,7 @@ func (a *api) paymentRoutes() {
 	change(a, route{
 		id: "void-payment", pattern: "POST /orders/{id}/payments/{payment_id}/void", tag: tag, summary: "Void a payment",
 		description: "For one that was recorded by mistake. No money moves, and its reference is free again.",
-		refusals:    refusing(check.PaymentNotVoidable),
+		refusals:    refusingIfFollowed(check.PaymentNotVoidable),
 	}, func(_ call, in *voidPayment) (store.Change[orders.Outcome], error) {
 		action, err := in.Body.ActionOn(ByID{in.PaymentID}.id())
 		return orderdb.Act(in.id(), action), err
@@ -55,7 +55,7 @@ func (a *api) creditRoutes() {
 	change(a, route{
 		id: "credit-order", pattern: "POST /orders/{id}/credits", tag: tag, summary: "Take goods, shipping or a discount off an order",
 		description: "No money moves. An order with Semel's own invoice gets a credit note.",
-		statuses:    []int{http.StatusCreated}, refusals: refusing(check.CreditExceedsOrder, check.LineAmbiguous, check.LimitReached),
+		statuses:    []int{http.StatusCreated}, refusals: refusingIfFollowed(check.CreditExceedsOrder, check.LineAmbiguous, check.LimitReached),
 	}, acting[wire.CreditInput], as(http.StatusCreated, func(o orders.Outcome) wire.Credit {
 		// Unlike its event, the order knows the credit note that has followed.
 		return wire.NewCredit(o.Order.Credits[len(o.Order.Credits)-1])
@@ -72,7 +72,7 @@ func (a *api) refundRoutes() {
 		description: "Lines and shipping are credited first. The money returns what the shop owes, and any rest is a discount. " +
 			"A card's refund is pending until Stripe has made it. Any other records money that you have returned.",
 		statuses: []int{http.StatusCreated},
-		refusals: refusing(check.RefundExceedsPayment, check.DuplicateRefund, check.RefundSpansPayments, check.RestockExceedsOrder,
+		refusals: refusingIfFollowed(check.RefundExceedsPayment, check.DuplicateRefund, check.RefundSpansPayments, check.RestockExceedsOrder,
 			check.CreditExceedsOrder, check.LineAmbiguous),
 	}, acting[wire.RefundInput], as(http.StatusCreated, func(o orders.Outcome) wire.Refund { return wire.NewRefund(*o.Events[0].Refund) }))
 

@@ -53,7 +53,8 @@ func (a *api) orderRoutes() {
 		refusals: []check.Code{
 			check.UnknownSKU, check.OutOfStock, check.DuplicateExternalRef, check.TotalTooLarge,
 			check.UnknownShippingMethod, check.CountryNotServed, check.TooHeavy, check.PaymentMethodUnavailable,
-			check.UnknownCoupon, check.CouponNotValid, check.CouponUsedUp, check.CouponMinimum, check.UnknownCustomer,
+			check.UnknownCoupon, check.CouponNotValid, check.CouponUsedUp, check.CouponMinimum, check.CouponNotForGoods, check.CouponUsedByBuyer,
+			check.UnknownCustomer,
 		},
 	}, func(c call, in *postOrder) (store.Prepared[orders.Order], error) {
 		draft, err := in.Body.Draft(c.client.ID)
@@ -115,7 +116,7 @@ func (a *api) outsideRoutes() {
 	change(a, route{
 		id: "release-order", pattern: "POST /orders/{id}/release", tag: tag, summary: "Stop following an order's shop",
 		description: "The order is changed in Semel from then on. This cannot be undone.", refusals: []check.Code{check.NotFollowed},
-	}, on(channeldb.Release), as(http.StatusOK, func(o orders.Outcome) wire.Order { return wire.NewOrder(o.Order) }))
+	}, on(channeldb.Release), as(http.StatusOK, orderOf))
 
 	view(a, route{
 		id: "read-feed", pattern: "GET /events", tag: tag, summary: "Read all orders' events",

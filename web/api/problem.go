@@ -99,6 +99,10 @@ func problemOfRefusal(refusal *check.Refusal) *problem {
 	return p
 }
 
+func malformed(field, message string) check.Invalid {
+	return check.Invalid{{Field: field, Fault: check.Malformed, Message: message}}
+}
+
 func problemOfInvalid(invalid check.Invalid) *problem {
 	invalid = slices.Clone(invalid[:min(len(invalid), maxListedMistakes)])
 	for i, mistake := range invalid {
