@@ -87,7 +87,7 @@ func (d *Demo) showERP(c echo.Context) error {
 		return err
 	}
 	view := erpView{Locale: page.Locale(c, settings), now: d.Store.Now()}
-	if view.zone, err = time.LoadLocation(settings.TimeZone); err != nil {
+	if view.zone, err = settings.Zone(); err != nil {
 		return err
 	}
 	if view.faults, err = d.ERP.FaultsOn(ctx); err != nil {

@@ -7,11 +7,11 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/bojanz/currency"
 
+	"semel/orders/calendar"
 	"semel/orders/catalogue"
 	"semel/orders/check"
 	"semel/orders/party"
@@ -79,21 +79,8 @@ func DefaultSettings() Settings {
 	}
 }
 
-// zones holds those that were loaded, as the library reads a file each time.
-var zones sync.Map
-
 // Zone returns the time zone in which the shop's days begin.
-func (s Settings) Zone() (*time.Location, error) {
-	known, _ := zones.Load(s.TimeZone)
-	if zone, isKnown := known.(*time.Location); isKnown {
-		return zone, nil
-	}
-	zone, err := time.LoadLocation(s.TimeZone)
-	if err == nil {
-		zones.Store(s.TimeZone, zone)
-	}
-	return zone, err
-}
+func (s Settings) Zone() (*time.Location, error) { return calendar.Zone(s.TimeZone) }
 
 // DayOf returns the day of a moment in the shop's calendar, as "2026-03-31".
 func (s Settings) DayOf(at time.Time) string {

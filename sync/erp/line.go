@@ -22,10 +22,10 @@ func (j job) lines(ctx context.Context) ([]Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	taxes := map[tax.Rate]integration.ERPTax{}
+	taxes, exemption := map[tax.Rate]integration.ERPTax{}, j.order.Bill().Treatment.Exemption
 	for _, vat := range bill.VAT {
 		var known bool
-		taxes[vat.Rate], known = terms.Tax(j.settings.TaxFor(vat.Rate, j.order.Bill().Treatment.Exemption))
+		taxes[vat.Rate], known = terms.Tax(j.settings.TaxFor(vat.Rate, exemption))
 		switch {
 		case !known:
 			return nil, integration.Obstacle{Kind: integration.RateUnmapped, Subject: vat.Rate.String()}

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"semel/orders"
+	"semel/orders/calendar"
 	"semel/orders/integration"
 	"semel/orders/wire"
 	"semel/sync/remote"
@@ -151,7 +151,7 @@ func (j job) create(ctx context.Context) (SalesOrder, error) {
 
 // draft leaves the customer for last, so that an order which cannot be translated leaves nothing behind.
 func (j job) draft(ctx context.Context) (draft Draft, err error) {
-	zone, err := time.LoadLocation(j.message.TimeZone)
+	zone, err := calendar.Zone(j.message.TimeZone)
 	if err != nil {
 		return draft, err
 	}

@@ -3,6 +3,7 @@ package locale
 
 import (
 	"embed"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/text/language/display"
 	"golang.org/x/text/message"
 
+	"semel/orders/calendar"
 	"semel/orders/merchant"
 	"semel/orders/tax"
 )
@@ -144,7 +146,7 @@ func (l *Locale) Percent(rate tax.Rate) string {
 
 // Time spells a moment as the clocks of a time zone show it.
 func (l *Locale) Time(at time.Time, timeZone string) (string, error) {
-	zone, err := time.LoadLocation(timeZone)
+	zone, err := calendar.Zone(timeZone)
 	if err != nil {
 		return "", err
 	}
@@ -162,9 +164,11 @@ func (l *Locale) Country(code string) string {
 
 // SortCountries orders country codes by their names, each once.
 func (l *Locale) SortCountries(codes []string) []string {
-	alphabet := collate.New(l.tag)
-	byName := func(a, b string) int { return alphabet.CompareString(l.Country(a), l.Country(b)) }
-	return slices.Compact(slices.SortedFunc(slices.Values(codes), byName))
+	alphabet, names := collate.New(l.tag), map[string]string{}
+	for _, code := range codes {
+		names[code] = l.Country(code)
+	}
+	return slices.SortedFunc(maps.Keys(names), func(a, b string) int { return alphabet.CompareString(names[a], names[b]) })
 }
 
 // Countries names some countries in one line. All members of the European Union, or all but one, are named together.

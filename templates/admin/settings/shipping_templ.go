@@ -369,7 +369,7 @@ func ShippingMethodPage(f ui.Frame, m catalogue.ShippingMethod) templ.Component 
 
 // RestOfUnion returns the EU's countries but the shop's own, which has a box to itself.
 func RestOfUnion(home string) []string {
-	return slices.DeleteFunc(slices.Clone(tax.EUCountries()), func(code string) bool { return code == home })
+	return slices.DeleteFunc(tax.EUCountries(), func(code string) bool { return code == home })
 }
 
 func countriesOutside(union []string) []string {
