@@ -101,6 +101,9 @@ func (s *Store) flushRepeats(ctx context.Context) error {
 	}
 
 	err := s.db.Write(ctx, func(tx *shopdb.Tx) error {
+		if err := tx.ExpectMuch(); err != nil {
+			return err
+		}
 		tx.Counts = taken.counts
 		for name, list := range taken.byKey {
 			if err := saveRepeats(tx, name, list); err != nil {

@@ -92,3 +92,12 @@ func BenchmarkLoad(b *testing.B) {
 	s.wantOrders(backlog + len(delays))
 	OK(b, c.Close())
 }
+
+func BenchmarkOneCore(b *testing.B) {
+	s := openBenchShop(b)
+	s.stop(os.Kill)
+	s.start("GOMAXPROCS=1")
+	s.pause(true)
+	figure("API orders, with the shop on one core", "%.0f a second", s.placeOrders(sample))
+	s.wantOrders(sample)
+}

@@ -47,8 +47,8 @@ func openBenchShop(b *testing.B) *benchShop {
 	return s
 }
 
-func (s *benchShop) start() {
-	s.process = start(s.b, "serve", "--data", s.folder, "--backup-every", "0")
+func (s *benchShop) start(variables ...string) {
+	s.process = start(s.b, append([]string{"serve", "--data", s.folder, "--backup-every", "0"}, variables...)...)
 	s.api.URL = s.URL
 }
 

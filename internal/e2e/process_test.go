@@ -27,7 +27,7 @@ func command(ctx context.Context, t testing.TB, args []string) *exec.Cmd {
 	cmd.Dir = t.TempDir()
 	cmd.Env = []string{"TMPDIR=" + cmd.Dir}
 	for _, arg := range args {
-		if strings.HasPrefix(arg, "SEMEL_") || strings.HasPrefix(arg, "SSL_") {
+		if strings.HasPrefix(arg, "SEMEL_") || strings.HasPrefix(arg, "SSL_") || strings.HasPrefix(arg, "GOMAXPROCS=") {
 			cmd.Env = append(cmd.Env, arg)
 		} else {
 			cmd.Args = append(cmd.Args, arg)
