@@ -106,8 +106,10 @@ linters:
             - { pkg: semel/web/admin/settings, desc: what sections share belongs in kit }
         below-internal:
           files: ["${config-path}/orders/**", "**/store/**", "**/templates/**", "**/sync/**", "**/web/**", "!$test"]
+          list-mode: lax
           deny:
             - { pkg: semel/internal, desc: imports run downwards }
+          allow: [semel/internal/wait]
         below-web:
           files: ["${config-path}/orders/**", "**/store/**", "**/templates/**", "**/sync/**", "!$test"]
           deny:

@@ -6,12 +6,12 @@ import (
 	"sync"
 	"time"
 
+	"semel/internal/wait"
 	"semel/orders"
 	"semel/store/accessdb"
 	"semel/store/customerdb"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
-	"semel/store/wait"
 )
 
 const (

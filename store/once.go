@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"semel/internal/wait"
 	"semel/orders"
 	"semel/orders/access"
 	"semel/orders/check"
@@ -16,7 +17,6 @@ import (
 	"semel/store/buyerdb"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
-	"semel/store/wait"
 )
 
 // The reasons why a request under a known key is neither run nor replayed.

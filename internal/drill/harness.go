@@ -18,9 +18,9 @@ import (
 
 	"semel/internal/practice"
 	"semel/internal/practiceshop"
+	"semel/internal/wait"
 	"semel/orders/wire"
 	"semel/store"
-	"semel/store/wait"
 )
 
 // waitTimeout bounds a wait for something that takes milliseconds unless it is broken.

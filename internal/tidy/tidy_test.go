@@ -71,6 +71,10 @@ func TestALineIsShortAndHasOneStatement(t *testing.T) {
 			switch node := node.(type) {
 			case *ast.Field:
 				tagged[lineOf(node)] = tagged[lineOf(node)] || node.Tag != nil
+			case *ast.IfStmt:
+				if first, assigns := node.Init.(*ast.AssignStmt); assigns && first.Tok != token.DEFINE && first.Tok != token.ASSIGN {
+					t.Errorf("%s:%d computes in a condition", name, lineOf(node))
+				}
 			case *ast.BlockStmt:
 				for i := 1; i < len(node.List); i++ {
 					if lineOf(node.List[i]) == lineOf(node.List[i-1]) {

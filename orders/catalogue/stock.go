@@ -108,7 +108,8 @@ type WaitingOrder struct {
 func (b Backorder) Served() (orders int) {
 	left := b.Units()
 	for _, order := range b.Orders {
-		if left -= order.Units; left >= 0 || b.Stock == nil {
+		left -= order.Units
+		if left >= 0 || b.Stock == nil {
 			orders++
 		}
 	}

@@ -89,7 +89,8 @@ func (c *Cart) SetQuantity(sku string, quantity int64) error {
 func (c *Cart) Refill(order orders.Order) error {
 	units := map[string]int64{}
 	for _, line := range order.Lines {
-		if units[line.SKU] += line.Quantity; line.SKU == "" {
+		units[line.SKU] += line.Quantity
+		if line.SKU == "" {
 			continue
 		}
 		if err := c.SetQuantity(line.SKU, max(units[line.SKU], c.Quantity(line.SKU))); err != nil {

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"semel/internal/wait"
 	"semel/store/internal/shopdb"
 	"semel/store/internal/sqlite"
-	"semel/store/wait"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"log/slog"
 	"time"
 
+	"semel/internal/wait"
 	"semel/orders"
 	"semel/store"
 	"semel/store/orderdb"
-	"semel/store/wait"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"log/slog"
 
+	"semel/internal/wait"
 	"semel/orders/integration"
 	"semel/store/integrationdb"
-	"semel/store/wait"
 )
 
 // step takes a delivery one step further. Its result has an outcome only if something was sent.

@@ -15,10 +15,10 @@ import (
 	"syscall"
 	"time"
 
+	"semel/internal/wait"
 	"semel/orders/catalogue"
 	"semel/orders/photo"
 	"semel/store"
-	"semel/store/wait"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"time"
 
+	"semel/internal/wait"
 	"semel/orders"
 	"semel/orders/channel"
 	"semel/orders/integration"
-	"semel/store/wait"
 	"semel/sync/remote"
 )
 

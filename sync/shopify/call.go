@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"semel/internal/wait"
 	"semel/orders/channel"
-	"semel/store/wait"
 	"semel/sync/remote"
 	"semel/sync/shop"
 )

@@ -3,12 +3,12 @@ package vies
 import (
 	"context"
 
+	"semel/internal/wait"
 	"semel/orders"
 	"semel/orders/integration"
 	"semel/orders/tax"
 	"semel/store"
 	"semel/store/orderdb"
-	"semel/store/wait"
 )
 
 // perRound keeps a shop from being blocked for asking too much.

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"crypto/rand"
 	"errors"
 	"runtime"
 	"testing"
@@ -95,7 +96,7 @@ func TestOnOneCoreCallersShareTheirCommits(t *testing.T) {
 		if tx.isFirst {
 			commits++
 		}
-		return nil
+		return addNote(rand.Text())(tx)
 	}
 	OK(t, errors.Join(AtOnce(callers, func(int) (err error) {
 		for range writesEach {
