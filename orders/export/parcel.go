@@ -33,13 +33,7 @@ func WriteParcels(w io.Writer, courier merchant.Courier, parcels []desk.Parcel) 
 			return made
 		}}
 	}
-	records := func(yield func(desk.Parcel, error) bool) {
-		for _, parcel := range parcels {
-			if !yield(parcel, nil) {
-				return
-			}
-		}
-	}
+	records := each(parcels)
 	if courier.Format == merchant.Workbook {
 		return write(w, XLSX, "Parcels", columns, records)
 	}

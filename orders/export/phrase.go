@@ -12,11 +12,5 @@ func WritePhrases(w io.Writer, fileType FileType, phrases []site.Phrase) error {
 		{"Place", medium, func(p site.Phrase) cell { return textCell(string(p.Place)) }},
 		{"Original", wide, func(p site.Phrase) cell { return textCell(p.Original) }},
 		{"Translation", wide, func(p site.Phrase) cell { return textCell(p.Translation) }},
-	}, func(yield func(site.Phrase, error) bool) {
-		for _, phrase := range phrases {
-			if !yield(phrase, nil) {
-				return
-			}
-		}
-	})
+	}, each(phrases))
 }
