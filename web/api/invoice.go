@@ -50,28 +50,10 @@ func (a *api) invoiceRoutes() {
 
 	for _, form := range []string{"pdf", "xml"} {
 		a.download(route{id: "get-invoice-" + form, pattern: "GET /invoices/{id}/" + form, tag: tag}, form,
-			func(w http.ResponseWriter, r *http.Request, id string) error { return a.sendInvoice(w, r, id, form) })
+			func(w http.ResponseWriter, r *http.Request, id string) error {
+				return page.SendInvoice(w, r, a.store, a.log, id, form)
+			})
 	}
-}
-
-func (a *api) sendInvoice(w http.ResponseWriter, r *http.Request, id, form string) error {
-	ctx := r.Context()
-	invoice, err := a.store.Invoice(ctx, id)
-	if err != nil {
-		return err
-	}
-	file, err := page.InvoiceFile(invoice, form)
-	if err != nil {
-		return err
-	}
-	file.Send(w)
-	if page.IsFirstDownload(r, invoice, form) {
-		// The caller has its file. If this fails, the document is only offered to the accountant once more.
-		if err := a.store.NoteDownloaded(ctx, []string{invoice.ID}); err != nil {
-			a.log.WarnContext(ctx, "a download could not be noted", "invoice_id", invoice.ID, "error", err)
-		}
-	}
-	return nil
 }
 
 // download registers an operation that answers with a record as a file. Send returns an error only if it has sent nothing.

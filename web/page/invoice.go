@@ -2,10 +2,12 @@ package page
 
 import (
 	"bytes"
+	"log/slog"
 	"net/http"
 
 	"semel/orders"
 	"semel/orders/check"
+	"semel/store"
 	"semel/templates/invoice"
 )
 
@@ -49,7 +51,28 @@ func (f File) Send(w http.ResponseWriter) {
 	_, _ = w.Write(f.Content) // A caller that has left will ask again.
 }
 
-// IsFirstDownload reports whether a request is the first to fetch a document, in the format that an accountant needs of it.
-func IsFirstDownload(r *http.Request, i orders.Invoice, format string) bool {
+// SendInvoice answers with an invoice, and notes its first download. It returns an error only if it has sent nothing.
+func SendInvoice(w http.ResponseWriter, r *http.Request, s *store.Store, log *slog.Logger, id, format string) error {
+	ctx := r.Context()
+	document, err := s.Invoice(ctx, id)
+	if err != nil {
+		return err
+	}
+	file, err := InvoiceFile(document, format)
+	if err != nil {
+		return err
+	}
+	file.Send(w)
+	if isFirstDownload(r, document, format) {
+		// The caller has its file. If this fails, the document is only offered to the accountant once more.
+		if err := s.NoteDownloaded(ctx, []string{document.ID}); err != nil {
+			log.WarnContext(ctx, "a download could not be noted", "invoice_id", document.ID, "error", err)
+		}
+	}
+	return nil
+}
+
+// isFirstDownload reports whether a request is the first to fetch a document, in the format that an accountant needs of it.
+func isFirstDownload(r *http.Request, i orders.Invoice, format string) bool {
 	return r.Method == http.MethodGet && i.AwaitsDownload && i.Electronic == (format == "xml")
 }

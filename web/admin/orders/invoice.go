@@ -26,19 +26,7 @@ func showInvoices(r *kit.Request) error {
 }
 
 func downloadInvoice(r *kit.Request) error {
-	invoice, err := r.Store.Invoice(r.Ctx(), r.ID())
-	if err != nil {
-		return err
-	}
-	file, err := page.InvoiceFile(invoice, r.Param("form"))
-	if err != nil {
-		return err
-	}
-	file.Send(r.Response())
-	if !page.IsFirstDownload(r.Request(), invoice, r.Param("form")) {
-		return nil
-	}
-	return r.Store.NoteDownloaded(r.Ctx(), []string{invoice.ID})
+	return page.SendInvoice(r.Response(), r.Request(), r.Store, r.Log, r.ID(), r.Param("form"))
 }
 
 // mostNewInArchive bounds what is held in memory. The page then offers the rest.
