@@ -77,9 +77,8 @@ func (s *Store) flush(ctx context.Context) error {
 }
 
 func (s *Store) sweep(ctx context.Context) error {
-	_, unmatched := s.MatchCertain(ctx, orders.Actor{Kind: orders.ByShop})
 	return errors.Join(
-		unmatched,
+		s.MatchCertain(ctx, orders.Actor{Kind: orders.ByShop}),
 		s.noteTime(ctx),
 		s.IndexOrders(ctx),
 		s.EraseWaiting(ctx),

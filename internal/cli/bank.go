@@ -78,8 +78,11 @@ func (c bankImportCommand) Run(ctx context.Context, process Process) error {
 		if err != nil {
 			return err
 		}
-		if done.Certain, err = db.MatchCertain(ctx, orders.Actor{Kind: orders.ByCommand}); err != nil {
+		if err := db.MatchCertain(ctx, orders.Actor{Kind: orders.ByCommand}); err != nil {
 			return fmt.Errorf("the credits are stored, and the running shop will finish matching them: %w", err)
+		}
+		if done.Certain, err = db.CountMatched(ctx, done.IDs); err != nil {
+			return err
 		}
 		printStatement(process.Stdout, "Imported", file.Statement, done)
 		return nil

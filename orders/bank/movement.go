@@ -214,6 +214,7 @@ type Preview struct {
 	Sum     int64      // of the new ones
 	Certain int        // of those, the ones that pay their orders unasked
 	First   []Movement // some of the new ones
+	IDs     []string   // of all new ones, once they are stored
 }
 
 // Leftovers are what is open on both sides.

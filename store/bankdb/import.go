@@ -119,17 +119,20 @@ func Import(file *sheet.BankFile) shopdb.Change[bank.Preview] {
 			return none, err
 		}
 		found, err := arrivals(tx.Conn, &file.Statement)
+		done := summary(&file.Statement, found)
 		for _, m := range found {
+			m.ID = orders.NewID()
+			done.IDs = append(done.IDs, m.ID)
 			err = cmp.Or(err, tx.Exec(`
 				insert into bank_movements (
 					id, fingerprint, account, booked_on, amount, rest, text, payer, reference, search, is_return, has_twin, is_judged, ignored_at)
 				values (?, ?, ?, ?, ?5, ?5, ?, ?, ?, ?, ?, ?, false, 0)`,
-				orders.NewID(), m.fingerprint, m.Account, m.BookedOn, m.Amount, m.Text, m.Payer, m.Reference, m.SearchText(), m.IsReturn, m.HasTwin))
+				m.ID, m.fingerprint, m.Account, m.BookedOn, m.Amount, m.Text, m.Payer, m.Reference, m.SearchText(), m.IsReturn, m.HasTwin))
 		}
 		if file.IsNamed {
 			err = cmp.Or(err, tx.Exec(`insert or replace into bank_layouts values (?, ?)`, file.HeaderName(), sqlite.AsJSON(&file.Columns)))
 		}
-		return summary(&file.Statement, found), err
+		return done, err
 	}
 }
 
@@ -151,40 +154,42 @@ func toJudge(c *sqlite.Conn) ([]row, error) {
 	return sqlite.All(c, columns, selectMovement+`not is_judged /* Scans: up to the limit. */ order by number limit ?`, judgeBatch)
 }
 
-// MatchCertain records the payments of the imported credits that are certain, and counts those credits.
-// It takes many short writes, so that the checkout goes on. After a kill, the next sweep finishes it.
-func (s *Store) MatchCertain(ctx context.Context, actor orders.Actor) (matched int, _ error) {
-	for {
+// MatchCertain records the payments of the imported credits that are certain.
+// It takes many short writes, so that the checkout goes on. The shop's sweep may join in, and finishes it after a kill.
+func (s *Store) MatchCertain(ctx context.Context, actor orders.Actor) error {
+	for range sqlite.Steps(ctx) {
 		if waiting, err := shopdb.ReadOne(ctx, s.db, toJudge); err != nil || len(waiting) == 0 {
-			return matched, err
-		}
-		var count int
-		err := s.db.Write(ctx, func(tx *shopdb.Tx) (err error) {
-			tx.Actor = actor
-			count, err = judgeSome(tx)
 			return err
+		}
+		err := s.db.Write(ctx, func(tx *shopdb.Tx) error {
+			tx.Actor = actor
+			return judgeSome(tx)
 		})
 		if err != nil {
-			return matched, err
+			return err
 		}
-		matched += count
 	}
+	return ctx.Err()
 }
 
-func judgeSome(tx *shopdb.Tx) (matched int, _ error) {
+func judgeSome(tx *shopdb.Tx) error {
 	waiting, err := toJudge(tx.Conn)
 	settings, settingsErr := settingsdb.GetSettings(tx.Conn)
 	if err := cmp.Or(tx.ExpectMuch(), err, settingsErr); err != nil {
-		return 0, err
+		return err
 	}
 	for _, movement := range waiting {
 		proposal, err := finder{tx.Conn, settings}.certain(movement.Record)
 		if err := cmp.Or(err, settle(tx, movement, proposal.Shares), markJudged(tx, movement)); err != nil {
-			return 0, err
-		}
-		if len(proposal.Shares) > 0 {
-			matched++
+			return err
 		}
 	}
-	return matched, nil
+	return nil
+}
+
+// CountMatched counts those of some credits that have paid an order, whichever process has matched them.
+func (s *Store) CountMatched(ctx context.Context, ids []string) (int, error) {
+	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (int, error) {
+		return sqlite.One(c, sqlite.Single[int], `select count(*) from bank_movements where rest < amount and id`+sqlite.InList, sqlite.AsJSON(&ids))
+	})
 }

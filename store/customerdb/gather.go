@@ -42,7 +42,7 @@ func isBehind(ctx context.Context, db *shopdb.DB) (bool, error) {
 
 // GatherOrders gives every order to its customer. After an upgrade, that takes a while.
 func (s *Store) GatherOrders(ctx context.Context) error {
-	for {
+	for range sqlite.Steps(ctx) {
 		if behind, err := isBehind(ctx, s.db); err != nil || !behind {
 			return err
 		}
@@ -50,6 +50,7 @@ func (s *Store) GatherOrders(ctx context.Context) error {
 			return err
 		}
 	}
+	return ctx.Err()
 }
 
 // CatchUp gathers the orders of the last few seconds, so that a read can count them.

@@ -35,7 +35,7 @@ func (s *Store) IndexOrders(ctx context.Context) error {
 
 // RefreshWords gives orders of an earlier format the search text that they would have today, the newest first.
 func (s *Store) RefreshWords(ctx context.Context) error {
-	for {
+	for range sqlite.Steps(ctx) {
 		newest, err := shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (int64, error) {
 			return sqlite.One(c, sqlite.Single[int64], `select stale_words from settings`)
 		})
@@ -46,6 +46,7 @@ func (s *Store) RefreshWords(ctx context.Context) error {
 			return err
 		}
 	}
+	return ctx.Err()
 }
 
 func refreshWordsUpTo(tx *shopdb.Tx, newest int64) error {

@@ -72,7 +72,7 @@ func (s *Store) AreReportsPending(ctx context.Context) (bool, error) {
 
 // BookPastSales gives the orders of an earlier format their sales, the newest first. Two processes may do so at once.
 func (s *Store) BookPastSales(ctx context.Context) error {
-	for {
+	for range sqlite.Steps(ctx) {
 		if isPending, err := s.AreReportsPending(ctx); err != nil || !isPending {
 			return err
 		}
@@ -80,6 +80,7 @@ func (s *Store) BookPastSales(ctx context.Context) error {
 			return err
 		}
 	}
+	return ctx.Err()
 }
 
 func (s *Store) bookPastBatch(tx *shopdb.Tx) error {

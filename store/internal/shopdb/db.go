@@ -72,7 +72,7 @@ const SweepBatch = 500
 
 // InBatches repeats a write until it changes fewer than [SweepBatch] rows.
 func (db *DB) InBatches(ctx context.Context, batch func(*Tx) (int64, error)) error {
-	for ctx.Err() == nil {
+	for range sqlite.Steps(ctx) {
 		var changed int64
 		err := db.Write(ctx, func(tx *Tx) (err error) {
 			changed, err = batch(tx)

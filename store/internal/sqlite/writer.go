@@ -15,9 +15,6 @@ const (
 	// batchLength bounds how long the first write of a batch waits for the last. Longer
 	// batches have all callers wait and then all run at once, while the writer stands idle.
 	batchLength = 48
-	// A writer that yields leaves the file alone for as long as it has held it, up to maxYield.
-	// SQLite has no queue: a process that waits for the lock only looks again now and then.
-	maxYield = 25 * time.Millisecond
 )
 
 // The reasons why a write was not started.
@@ -82,7 +79,7 @@ func (w *writer) run() {
 				runtime.Gosched()
 				w.checkpoints.afterCommit()
 				if w.yields {
-					time.Sleep(min(time.Since(began), maxYield))
+					yield(began)
 				}
 			}
 		case err := <-w.checkpoints.copied:

@@ -127,7 +127,7 @@ func importStatement(r *kit.Request) error {
 		if err := r.AllowLongWork(); err != nil {
 			return err
 		}
-		if _, err := r.Store.MatchCertain(r.Ctx(), r.Caller().Actor); err != nil {
+		if err := r.Store.MatchCertain(r.Ctx(), r.Caller().Actor); err != nil {
 			return err
 		}
 		return r.SeeOther(location)
