@@ -3,6 +3,7 @@ package shopifytest
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -17,6 +18,7 @@ type (
 		Query     string
 		Variables struct {
 			ID          string
+			After       string
 			Tracking    tracking
 			Fulfillment struct {
 				TrackingInfo                tracking
@@ -60,7 +62,10 @@ func serveGraphQL(b *practiceshop.Books, w http.ResponseWriter, r *http.Request)
 			object{"errors": []object{{"message": "Access denied", "extensions": object{"code": "ACCESS_DENIED"}}}})
 		return
 	case has("fulfillmentOrders"):
-		data = openWork(b.Orders[numberOf(c.Variables.ID)])
+		work := object{"id": fmt.Sprint("gid://shopify/FulfillmentOrder/", numberOf(c.Variables.ID))}
+		data = object{"order": object{"fulfillmentOrders": object{"nodes": []object{work}}}}
+	case has("fulfillmentOrder("):
+		data = openLines(b.Orders[numberOf(c.Variables.ID)], numberOf(c.Variables.After))
 	case has("fulfillmentCreate"):
 		data = create(b, c)
 	case has("fulfillmentTrackingInfoUpdate"):
@@ -69,16 +74,21 @@ func serveGraphQL(b *practiceshop.Books, w http.ResponseWriter, r *http.Request)
 	practiceshop.Answer(w, http.StatusOK, object{"data": data})
 }
 
-func openWork(order practiceshop.Order) object {
+// openLines is a page of what is left to send. Its cursor is the id of its last line.
+func openLines(order practiceshop.Order, after uint64) object {
+	const pageLength = 250
+	left := order.UnitsLeft()
+	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(left)), func(id uint64) bool { return id <= after })
+	page := object{"hasNextPage": len(ids) > pageLength}
 	var lines []object
-	for id, units := range order.UnitsLeft() {
+	for _, id := range ids[:min(len(ids), pageLength)] {
 		lines = append(lines, object{
-			"id": fmt.Sprint("gid://shopify/FulfillmentOrderLineItem/", id+workOffset), "remainingQuantity": units,
+			"id": fmt.Sprint("gid://shopify/FulfillmentOrderLineItem/", id+workOffset), "remainingQuantity": left[id],
 			"lineItem": object{"id": fmt.Sprint("gid://shopify/LineItem/", id)},
 		})
+		page["endCursor"] = fmt.Sprint(id)
 	}
-	work := object{"id": fmt.Sprint("gid://shopify/FulfillmentOrder/", order.ID), "lineItems": object{"nodes": lines}}
-	return object{"order": object{"fulfillmentOrders": object{"nodes": []object{work}}}}
+	return object{"fulfillmentOrder": object{"lineItems": object{"nodes": lines, "pageInfo": page}}}
 }
 
 func result(errors ...object) object { return object{"result": object{"userErrors": errors}} }

@@ -13,6 +13,7 @@ import (
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders/channel"
+	"semel/orders/check"
 	"semel/orders/wire"
 )
 
@@ -371,6 +372,19 @@ func TestShippingHereMarksTheOrderThereOnceThoughAnswersAreLost(t *testing.T) {
 		Equal(t, "events here", s.Events(ours), []string{
 			"order.created", "order.paid", "order.partially_shipped", "order.partially_shipped", "order.shipped", "order.tracking_corrected",
 		})
+	})
+}
+
+func TestAnOrderOfTheMostLinesIsMarkedAsShippedThere(t *testing.T) {
+	withEveryShop(t, func(t *testing.T, s *Shop, kind channel.Kind) {
+		s.Stock(Product("MUG", 4_90, check.MaxLines))
+		o := s.OutsideToAsk(kind)
+		id := o.Place(order{Lines: slices.Repeat(Mugs(1).Lines, check.MaxLines)})
+		o.Change(id, practiceshop.Pay)
+		o.Announce()
+		s.API.Act(t, o.Booked(id).ID, "shipments", `{}`)
+		s.AwaitOutbox()
+		Equal(t, "shipped there", o.Order(id).IsShipped(), true)
 	})
 }
 

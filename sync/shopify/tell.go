@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
-	"path"
 
 	"semel/orders"
 	"semel/orders/channel"
@@ -50,9 +48,6 @@ func (a *Adapter) Tell(ctx context.Context, c channel.Channel, ours orders.Order
 }
 
 const (
-	// Shopify refuses a query that could cost over 1,000 points, which is about as many records.
-	openWork = `query Work($id: ID!) { order(id: $id) { fulfillmentOrders(first: 4, query: "status:open OR status:in_progress") {
-		nodes { id lineItems(first: 100) { nodes { id remainingQuantity lineItem { id } } } } } } }`
 	createFulfillment = `mutation Create($fulfillment: FulfillmentInput!) {
 		result: fulfillmentCreate(fulfillment: $fulfillment) { userErrors { message } } }`
 	updateTracking = `mutation Track($id: ID!, $tracking: FulfillmentTrackingInput!) {
@@ -70,18 +65,6 @@ func trackingOf(s orders.Shipment) tracking {
 	return tracking{Company: s.Tracking.Carrier, Number: s.Tracking.Code, URL: s.Tracking.Link()}
 }
 
-// work is some units of one of Shopify's fulfilment orders, which say what a location has to send.
-type (
-	work struct {
-		ID    string     `json:"fulfillmentOrderId"`
-		Lines []workLine `json:"fulfillmentOrderLineItems"`
-	}
-	workLine struct {
-		ID       string `json:"id"`
-		Quantity int64  `json:"quantity"`
-	}
-)
-
 func (a *Adapter) fulfill(ctx context.Context, c channel.Channel, ours orders.Order, shipment orders.Shipment) error {
 	units := ours.ShopUnits(shipment)
 	if len(units) == 0 {
@@ -93,49 +76,6 @@ func (a *Adapter) fulfill(ctx context.Context, c channel.Channel, ours orders.Or
 	}
 	fulfillment := variables{"lineItemsByFulfillmentOrder": works, "trackingInfo": trackingOf(shipment), "notifyCustomer": true}
 	return a.mutate(ctx, c, createFulfillment, variables{"fulfillment": fulfillment})
-}
-
-// workFor finds all of some units among what is left to send.
-func (a *Adapter) workFor(ctx context.Context, c channel.Channel, orderRef string, units map[string]int64) (works []work, _ error) {
-	var answer struct {
-		Order struct {
-			Work struct {
-				Nodes []struct {
-					ID    string `json:"id"`
-					Lines struct {
-						Nodes []struct {
-							ID   string `json:"id"`
-							Left int64  `json:"remainingQuantity"`
-							Line struct {
-								ID string `json:"id"`
-							} `json:"lineItem"`
-						} `json:"nodes"`
-					} `json:"lineItems"`
-				} `json:"nodes"`
-			} `json:"fulfillmentOrders"`
-		} `json:"order"`
-	}
-	if err := a.graphQL(ctx, c, openWork, variables{"id": globalID("Order", orderRef)}, &answer); err != nil {
-		return nil, err
-	}
-	for _, open := range answer.Order.Work.Nodes {
-		taken := work{ID: open.ID}
-		for _, line := range open.Lines.Nodes {
-			ref := path.Base(line.Line.ID)
-			if quantity := min(units[ref], line.Left); quantity > 0 {
-				units[ref] -= quantity
-				taken.Lines = append(taken.Lines, workLine{line.ID, quantity})
-			}
-		}
-		if len(taken.Lines) > 0 {
-			works = append(works, taken)
-		}
-	}
-	maps.DeleteFunc(units, func(_ string, left int64) bool { return left == 0 })
-	if len(units) > 0 {
-		return nil, integration.Obstacle{Kind: integration.ShopRefused, Subject: "not all of these goods are open for fulfilment"}
-	}
-	return works, nil
 }
 
 func (a *Adapter) mutate(ctx context.Context, c channel.Channel, document string, values variables) error {
