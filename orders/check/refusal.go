@@ -128,6 +128,7 @@ const (
 	UnknownCustomer       Code = "unknown_customer"
 	DuplicateCustomer     Code = "duplicate_customer"
 	SameCustomer          Code = "same_customer"
+	NotesTooLong          Code = "notes_too_long"
 	UnknownPriceList      Code = "unknown_price_list"
 	UnknownProduct        Code = "unknown_product"
 	PriceListInUse        Code = "price_list_in_use"

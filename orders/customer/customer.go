@@ -3,9 +3,11 @@ package customer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"semel/orders/check"
 	"semel/orders/fold"
@@ -132,6 +134,12 @@ func (c Customer) Merge(other Customer) (Customer, error) {
 	if c.ID == other.ID {
 		return c, &check.Refusal{Code: check.SameCustomer, CustomerID: c.ID, Detail: "These are one record already."}
 	}
+	notes := strings.TrimSpace(c.Notes + "\n\n" + other.Notes)
+	if utf8.RuneCountInString(notes) > check.MaxNoteLength {
+		detail := fmt.Sprintf("Together, the notes have more than %d characters. Shorten them first.", check.MaxNoteLength)
+		return c, &check.Refusal{Code: check.NotesTooLong, CustomerID: c.ID, Detail: detail}
+	}
+	c.Notes = notes
 	d, from := &c.Details, other.Details
 	c.OtherEmails = append(append([]string{}, c.OtherEmails...), other.OtherEmails...)
 	if d.Customer.Email != "" && from.Customer.Email != "" {
@@ -144,7 +152,6 @@ func (c Customer) Merge(other Customer) (Customer, error) {
 		d.Billing = from.Billing
 		d.Billing.Address = from.BillingAddress()
 	}
-	c.Notes = check.Shorten(strings.TrimSpace(c.Notes+"\n\n"+other.Notes), check.MaxNoteLength-1)
 	c.Terms = Terms{cmp.Or(c.PriceList, other.PriceList), cmp.Or(c.PaymentDays, other.PaymentDays), c.DeliveryNotes || other.DeliveryNotes}
 	c.IsGathered = false
 	return c, nil

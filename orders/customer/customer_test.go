@@ -1,6 +1,7 @@
 package customer_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -21,6 +22,12 @@ func TestAMergeKeepsWhatARecordHasAndFillsItsGaps(t *testing.T) {
 	Equal(t, "notes", merged.Notes, "Closed on Mondays\n\nBack door")
 	_, err := kept.Merge(kept)
 	Equal(t, "with itself", CodeOf(err), check.SameCustomer)
+
+	other.Notes = strings.Repeat("è", check.MaxNoteLength-len(kept.Notes+"\n\n"))
+	Equal(t, "notes that just fit", Must(kept.Merge(other)).Notes, kept.Notes+"\n\n"+other.Notes)
+	other.Notes += "!"
+	_, err = kept.Merge(other)
+	Equal(t, "notes that do not fit", CodeOf(err), check.NotesTooLong)
 }
 
 func TestAnInvoiceDoesNotFollowTheGoodsElsewhere(t *testing.T) {

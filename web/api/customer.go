@@ -59,7 +59,7 @@ func (a *api) customerRoutes() {
 	change(a, route{
 		id: "merge-customers", pattern: "POST /customers/{id}/merge", tag: tag, summary: "Take another record over",
 		description: "This record gets the other's orders, and whatever it lacks itself. That cannot be undone.",
-		refusals:    []check.Code{check.UnknownCustomer, check.SameCustomer},
+		refusals:    []check.Code{check.UnknownCustomer, check.SameCustomer, check.NotesTooLong},
 	}, func(_ call, in *withBody[wire.MergeInput]) (store.Change[customer.Customer], error) {
 		other, _ := orders.ParseID(in.Body.CustomerID)
 		return customerdb.Merge(in.id(), other), nil

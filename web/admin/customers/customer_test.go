@@ -47,6 +47,20 @@ func TestACustomerIsEditedAndMerged(t *testing.T) {
 	s.WantVerified()
 }
 
+func TestAMergeThatWouldCutNotesIsNotOffered(t *testing.T) {
+	s := Serve(t)
+	owner := s.SetUp()
+	add := func(name string) string {
+		page, _, _ := strings.Cut(owner.Submit("/admin/new-customer", "/admin/new-customer", "name", name, "notes", strings.Repeat("n", 1500)).URL, "?")
+		return page
+	}
+	kept := add("Bar")
+	add("Osteria")
+	review := owner.Open(kept + "/merge?other=Osteria")
+	review.WantText(t, "too long for one", "Osteria")
+	Equal(t, "a form that merges", strings.Contains(review.Body, `name="other"`), false)
+}
+
 func TestCustomersAreImportedOnceAndEmptyCellsChangeNothing(t *testing.T) {
 	s := Serve(t)
 	owner, bar := s.SetUp(), s.API.AddBar(t)
