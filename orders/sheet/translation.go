@@ -47,16 +47,21 @@ var phrasesKind = listKind{
 	missing: needs(Original, Translation),
 }
 
+// PhraseFields returns them all.
+func PhraseFields() []Field { return fieldsOf(phrasesKind) }
+
 // Phrases are the translations of a file, as far as it could be read.
 type Phrases struct {
+	Found
+
 	Changed  []site.Phrase
 	Problems Problems // with any, nothing is imported
 	Unknown  Problems // the rows whose originals the shop does not have, or no longer has
 }
 
 // ReadPhrases reads the translations of the shop's texts. An empty cell leaves a translation as it is.
-func ReadPhrases(content []byte, known []site.Phrase) (list Phrases, _ error) {
-	file, err := Open(content, "")
+func ReadPhrases(content []byte, layout Layout, known []site.Phrase) (list Phrases, _ error) {
+	file, err := Open(content, layout.Encoding)
 	if err != nil {
 		return list, err
 	}
@@ -86,7 +91,7 @@ func ReadPhrases(content []byte, known []site.Phrase) (list Phrases, _ error) {
 			}
 		}
 	}
-	_, err = file.readList(phrasesKind, nil, func(c columns, rows table) error {
+	list.Found, err = file.readList(phrasesKind, layout.Chosen, func(c columns, rows table) error {
 		for row, err := range rows {
 			if err != nil {
 				return err

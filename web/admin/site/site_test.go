@@ -113,6 +113,12 @@ func TestTranslationsTravelThroughFiles(t *testing.T) {
 	owner.Send(preview.URL, preview.Form(preview.URL))
 	visitor.Open("/categories/dispensa").WantText(t, "Larder")
 
+	fromExcel := upload(list+"/import", "Originale;Inglese\r\nCaff\xe8;Caf\xe9s\r\n")
+	fromExcel.WantText(t, "Choose its encoding", "Mac Roman")
+	preview = owner.Open(fromExcel.URL + "?column-translation=Inglese&encoding=windows-1252")
+	owner.Send(preview.URL, preview.Form(preview.URL))
+	visitor.Open("/categories/caffe").WantText(t, "Cafés")
+
 	products := strings.Replace(owner.Visitor.Open("/admin/export/products?format=csv").Body, "Chestnut honey", "Dark honey", 1)
 	preview = owner.SendFiles("/admin/import", owner.Open("/admin/import").Form("/admin/import"), []byte(products))
 	preview.WantText(t, "Changed: 1", "Chestnut honey → Dark honey")

@@ -73,7 +73,7 @@ func readTranslations(r *kit.Request, content []byte) (sheet.Phrases, error) {
 	if err != nil {
 		return sheet.Phrases{}, err
 	}
-	return sheet.ReadPhrases(content, known)
+	return sheet.ReadPhrases(content, r.Layout(sheet.PhraseFields()), known)
 }
 
 func previewTranslations(r *kit.Request) error {
