@@ -17,7 +17,8 @@ func TestTheBankCommandPaysAnOrderOnceAndSaysWhatIsLeft(t *testing.T) {
 	t.Parallel()
 	folder, file := t.TempDir(), filepath.Join(t.TempDir(), "statement.csv")
 	api := Client{URL: start(t, "serve", "--data", folder).URL, Token: addClient(t, folder)}
-	Equal(t, "status", api.Do("PUT /products/mug", `{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490}]}`).Status, 201)
+	const mug = `{"name": "Mug", "vat_rate": "22", "variants": [{"sku": "MUG", "price": 490}]}`
+	Equal(t, "status", api.Do("PUT /products/mug", mug).Status, 201)
 	order := Decode[wire.Order](t, api.Order("k"), 201)
 	today := time.Now().In(Must(time.LoadLocation("Europe/Rome"))).Format(time.DateOnly)
 	statement := fmt.Sprintf("Data;Descrizione;Importo\n%[1]s;Ordine n. 1;%[2]d,%02[3]d\n%[1]s;Affitto;700,00\n%[1]s;Canone;-9,00\n",

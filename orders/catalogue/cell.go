@@ -76,7 +76,7 @@ func (e CellEdit) isMet(o Offer) bool {
 	case SetPrice:
 		return o.Price == e.Value
 	case SetStock:
-		return isSame(o.Stock, &e.Value)
+		return SameStock(o.Stock, &e.Value)
 	case AddStock:
 		return e.Value == 0
 	default:
@@ -89,13 +89,13 @@ func (e CellEdit) obstacle(o Offer) Obstacle {
 	switch {
 	case e.Value < 0:
 		return TooLow
-	case e.Kind == SetPrice && !isSame(e.Shown, &o.Price):
+	case e.Kind == SetPrice && (e.Shown == nil || *e.Shown != o.Price):
 		return PriceMoved
 	case e.Kind == SetPrice && e.Value > check.MaxPrice:
 		return TooHigh
 	case e.Kind == SetPrice && len(Prices{Price: e.Value, Sale: o.Sale}.CheckSale()) > 0:
 		return NotAboveSale
-	case e.Kind == SetStock && !isSame(e.Shown, o.Stock):
+	case e.Kind == SetStock && !SameStock(e.Shown, o.Stock):
 		return StockMoved
 	case e.Kind == AddStock && o.Stock == nil:
 		return NotTracked
@@ -105,8 +105,6 @@ func (e CellEdit) obstacle(o Offer) Obstacle {
 		return ""
 	}
 }
-
-func isSame(a, b *int64) bool { return a == b || (a != nil && b != nil && *a == *b) }
 
 // Reason is the one under which the edit's change of stock is listed.
 func (e CellEdit) Reason() StockReason {

@@ -100,6 +100,7 @@ var (
 
 // SplitValues reads a list such as "S, M, L", each value once. The comma of "0,75 l" parts nothing.
 func SplitValues(typed string) (values []string) {
+	isListed := map[string]bool{}
 	for _, part := range valueSeparator.Split(typed, -1) {
 		items := []string{part}
 		if !decimalValue.MatchString(part) {
@@ -107,8 +108,8 @@ func SplitValues(typed string) (values []string) {
 		}
 		for _, item := range items {
 			item = strings.TrimSpace(item)
-			isRepeated := slices.ContainsFunc(values, func(other string) bool { return fold.Text(other) == fold.Text(item) })
-			if item != "" && !isRepeated && len(values) <= check.MaxVariants {
+			if key := fold.Text(item); item != "" && !isListed[key] && len(values) <= check.MaxVariants {
+				isListed[key] = true
 				values = append(values, item)
 			}
 		}

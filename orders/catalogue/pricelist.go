@@ -30,6 +30,12 @@ type ListPrice struct {
 // PriceStep is a unit's price from some quantity on.
 type PriceStep struct{ FromQuantity, Price int64 }
 
+// Unpriced keeps what tells a list's prices apart: the SKU and the quantity.
+func (p ListPrice) Unpriced() ListPrice {
+	p.Price = 0
+	return p
+}
+
 // ComparePrices sorts by SKU, and then by quantity.
 func ComparePrices(a, b ListPrice) int {
 	return cmp.Or(cmp.Compare(a.SKU, b.SKU), cmp.Compare(a.FromQuantity, b.FromQuantity))
@@ -44,11 +50,10 @@ func (l PriceList) Check() (invalid check.Invalid) {
 	listed := map[ListPrice]bool{}
 	for i, price := range l.Prices {
 		mistakes := price.Check()
-		price.Price = 0
-		if listed[price] {
+		if listed[price.Unpriced()] {
 			mistakes.Add("from_quantity", "is listed twice for this SKU")
 		}
-		listed[price] = true
+		listed[price.Unpriced()] = true
 		invalid.WithinItem("prices", i, mistakes)
 	}
 	return invalid
@@ -64,9 +69,11 @@ func (p ListPrice) Check() (invalid check.Invalid) {
 
 // Drop removes the list's prices for some SKUs and quantities.
 func (l *PriceList) Drop(prices ...ListPrice) {
+	isDropped := map[ListPrice]bool{}
 	for _, price := range prices {
-		l.Prices = slices.DeleteFunc(l.Prices, func(p ListPrice) bool { return ComparePrices(p, price) == 0 })
+		isDropped[price.Unpriced()] = true
 	}
+	l.Prices = slices.DeleteFunc(l.Prices, func(p ListPrice) bool { return isDropped[p.Unpriced()] })
 }
 
 // Set adds some prices, or replaces those for their SKUs and quantities.
@@ -84,15 +91,12 @@ type PriceDifference struct {
 
 // Differences returns what replacing the list's prices would change.
 func (l PriceList) Differences(prices []ListPrice) (differences []PriceDifference) {
-	stepOf := func(p ListPrice) ListPrice {
-		return ListPrice{SKU: p.SKU, PriceStep: PriceStep{FromQuantity: p.FromQuantity}}
-	}
 	before, after := map[ListPrice]check.Optional[int64]{}, map[ListPrice]check.Optional[int64]{}
 	for _, price := range l.Prices {
-		before[stepOf(price)] = check.Some(price.Price)
+		before[price.Unpriced()] = check.Some(price.Price)
 	}
 	for _, price := range prices {
-		after[stepOf(price)] = check.Some(price.Price)
+		after[price.Unpriced()] = check.Some(price.Price)
 	}
 	steps := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.SortFunc(steps, ComparePrices)
@@ -106,7 +110,12 @@ func (l PriceList) Differences(prices []ListPrice) (differences []PriceDifferenc
 
 // Variant returns a variant at the list's prices. Its customers never pay more than anybody else, nor more for taking more.
 func (l PriceList) Variant(v Variant, at time.Time) Variant {
-	own := slices.DeleteFunc(slices.Clone(l.Prices), func(p ListPrice) bool { return p.SKU != v.SKU })
+	var own []ListPrice
+	for _, price := range l.Prices {
+		if price.SKU == v.SKU {
+			own = append(own, price)
+		}
+	}
 	slices.SortFunc(own, ComparePrices)
 	single := v.Price - CouponTerms{Percent: l.Percent}.Off(v.Price)
 	if len(own) > 0 && own[0].FromQuantity == 1 {

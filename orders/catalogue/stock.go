@@ -88,6 +88,9 @@ func (v Variant) Units() int64 {
 	return *v.Stock
 }
 
+// SameStock compares two stocks, of which either may be untracked.
+func SameStock(a, b *int64) bool { return a == b || (a != nil && b != nil && *a == *b) }
+
 // Backorder is a variant that orders wait for.
 type Backorder struct {
 	Offer

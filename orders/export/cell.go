@@ -18,7 +18,12 @@ type cell struct {
 
 func textCell(text string) cell { return cell{text: text} }
 
-func flagCell(isSet bool) cell { return textCell(map[bool]string{true: "yes", false: "no"}[isSet]) }
+func flagCell(isSet bool) cell {
+	if isSet {
+		return textCell("yes")
+	}
+	return textCell("no")
+}
 
 func countCell(count int64) cell { return cell{strconv.FormatInt(count, 10), float64(count), "0"} }
 

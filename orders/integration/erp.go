@@ -32,7 +32,7 @@ func erpEvents() []orders.EventType {
 	}
 }
 
-// ERPSettings say how a connector signs in, and how it translates an order.
+// ERPSettings say how a connector signs in, and how it maps rates and SKUs.
 type ERPSettings struct {
 	Database    string
 	User        string                  // Tryton only

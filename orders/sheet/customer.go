@@ -203,7 +203,10 @@ func (t customerTable) code(row Row, field Field, italianLength int, country str
 var daysCell = regexp.MustCompile(`(?i)^(\d{1,3})(?:[.,]0+)? ?(?:gg\.?|giorni|days?)?$`)
 
 func (t customerTable) edit(row Row) (edit customer.Edit, _ *Problem) {
-	person := t.line(row, cmp.Or(map[bool]Field{true: FirstName}[t.has(FirstName)], CustomerName), LastName)
+	person := t.line(row, CustomerName, LastName) // Beside "Cognome", "Nome" is the first name.
+	if t.has(FirstName) {
+		person = t.line(row, FirstName, LastName)
+	}
 	company, email := t.line(row, Company), t.line(row, Email)
 	edit.Name = given(cmp.Or(person, t.line(row, CustomerName), company, email))
 	edit.Email = given(email)

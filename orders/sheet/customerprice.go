@@ -91,6 +91,5 @@ func (l *CustomerPrices) add(t amounts, row Row) *Problem {
 
 // RefuseUnknown notes that the shop has no variant for one of the prices.
 func (l *CustomerPrices) RefuseUnknown(price catalogue.ListPrice) {
-	price.Price = 0
-	l.Problems.add(&Problem{Cause: NoSuchSKU, Row: l.rows[price], Column: l.Columns[SKU], Value: shorten(price.SKU)})
+	l.Problems.add(&Problem{Cause: NoSuchSKU, Row: l.rows[price.Unpriced()], Column: l.Columns[SKU], Value: shorten(price.SKU)})
 }

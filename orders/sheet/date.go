@@ -131,7 +131,10 @@ func parseDay(text string, order DayOrder) time.Time {
 		for _, names := range monthNames {
 			if month := slices.Index(names, part[:min(len(part), 3)]); month >= 0 {
 				parts[i] = strconv.Itoa(month + 1)
-				order = map[bool]DayOrder{true: MonthFirst, false: DayFirst}[i == 0]
+				order = DayFirst
+				if i == 0 {
+					order = MonthFirst
+				}
 			}
 		}
 	}

@@ -40,17 +40,7 @@ type line struct {
 	Row
 }
 
-// body yields the rows under the header.
-func (r *reader) body(yield func(Row, error) bool) {
-	for row, err := range r.table {
-		if err == nil && (row.Number <= r.header.Number || slices.Equal(row.Cells, r.header.Cells)) {
-			continue
-		}
-		if !yield(row, err) {
-			return
-		}
-	}
-}
+func (r *reader) body(yield func(Row, error) bool) { rowsUnder(r.header, r.table)(yield) }
 
 func (r *reader) lines(yield func(line) bool) { r.linesWhere(func(line) bool { return true })(yield) }
 

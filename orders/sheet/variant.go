@@ -105,11 +105,11 @@ func (m merger) stock(v listedVariant, before catalogue.Variant) check.Optional[
 	switch {
 	case !stock.Set || before.SKU == "":
 		return stock
-	case sameStock(stock.Value, shown) || sameStock(stock.Value, before.Stock):
+	case catalogue.SameStock(stock.Value, shown) || catalogue.SameStock(stock.Value, before.Stock):
 		return unchanged
 	case stock.Value == nil && !m.clears(Stock, before.SKU):
 		return unchanged
-	case sameStock(before.Stock, shown):
+	case catalogue.SameStock(before.Stock, shown):
 		return stock
 	}
 	switch m.answers.MovedStock {
@@ -126,8 +126,6 @@ func (m merger) stock(v listedVariant, before catalogue.Variant) check.Optional[
 	}
 	return unchanged
 }
-
-func sameStock(a, b *int64) bool { return a == b || (a != nil && b != nil && *a == *b) }
 
 func spellStock(units *int64) string {
 	if units == nil {

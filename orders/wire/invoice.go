@@ -90,8 +90,12 @@ func (in InvoicingInput) addTo(edit *merchant.SettingsEdit) (invalid check.Inval
 const bySemel = "semel"
 
 func newInvoicing(i merchant.Invoicing) Invoicing {
+	by := "erp"
+	if i.BySemel {
+		by = bySemel
+	}
 	return Invoicing{
-		By: map[bool]string{true: bySemel, false: "erp"}[i.BySemel], OnPayment: i.OnPayment, ZeroVAT: i.ZeroVAT,
+		By: by, OnPayment: i.OnPayment, ZeroVAT: i.ZeroVAT,
 		ShareCapital: i.ShareCapital, Members: i.Members, InLiquidation: i.InLiquidation,
 	}
 }

@@ -190,6 +190,7 @@ func judgeSome(tx *shopdb.Tx) error {
 // CountMatched counts those of some credits that have paid an order, whichever process has matched them.
 func (s *Store) CountMatched(ctx context.Context, ids []string) (int, error) {
 	return shopdb.ReadOne(ctx, s.db, func(c *sqlite.Conn) (int, error) {
-		return sqlite.One(c, sqlite.Single[int], `select count(*) from bank_movements where rest < amount and id`+sqlite.InList, sqlite.AsJSON(&ids))
+		return sqlite.One(c, sqlite.Single[int],
+			`select count(*) from bank_movements where rest < amount and id`+sqlite.InList, sqlite.AsJSON(&ids))
 	})
 }

@@ -80,7 +80,10 @@ func sellerOf(i orders.Invoice) xmlParty {
 		seller.Register = &register{
 			Office: r.Province, Number: r.Number,
 			Members:     map[merchant.Members]string{merchant.SoleMember: "SU", merchant.SeveralMembers: "SM"}[r.Members],
-			Liquidation: map[bool]string{true: "LS", false: "LN"}[r.InLiquidation],
+			Liquidation: "LN",
+		}
+		if r.InLiquidation {
+			seller.Register.Liquidation = "LS"
 		}
 		if r.ShareCapital > 0 {
 			seller.Register.Capital = euros(r.ShareCapital)

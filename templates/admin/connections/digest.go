@@ -31,7 +31,7 @@ func ConnectionDigest(d integration.Destination) string {
 	return ui.Digest(struct{ Name, URL, Database, User string }{d.Name, d.URL, d.ERP.Database, d.ERP.User})
 }
 
-// TranslationDigest covers how orders are translated for an ERP.
-func TranslationDigest(d integration.Destination) string {
+// MappingDigest covers how an order's rates and SKUs are mapped to an ERP's.
+func MappingDigest(d integration.Destination) string {
 	return ui.Digest(integration.ERPSettings{Taxes: d.ERP.Taxes, ExemptTaxes: d.ERP.ExemptTaxes, Codes: d.ERP.Codes, Confirm: d.ERP.Confirm})
 }

@@ -196,7 +196,7 @@ func connectionFields(f ui.Form, d integration.Destination) templ.Component {
 	})
 }
 
-// ERPPage tests the connection, and shows how orders are translated.
+// ERPPage tests the connection, and shows how rates and SKUs are mapped.
 func ERPPage(f ui.Frame, d integration.Destination, inspection integration.Inspection, rates []tax.Rate, skus int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -344,7 +344,7 @@ func ERPPage(f ui.Frame, d integration.Destination, inspection integration.Inspe
 				return templ_7745c5c3_Err
 			}
 			if inspection.Failure.Outcome == "" {
-				templ_7745c5c3_Err = translation(f.EditForm(ui.ERPPath(d.ID), TranslationDigest(d)), d, inspection.ERPTerms, rates).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = mappingForm(f.EditForm(ui.ERPPath(d.ID), MappingDigest(d)), d, inspection.ERPTerms, rates).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -555,7 +555,7 @@ func ratesToMap(inUse []tax.Rate, settings integration.ERPSettings) []tax.Rate {
 	return slices.Compact(rates)
 }
 
-func translation(f ui.Form, d integration.Destination, terms integration.ERPTerms, rates []tax.Rate) templ.Component {
+func mappingForm(f ui.Form, d integration.Destination, terms integration.ERPTerms, rates []tax.Rate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -36,7 +36,7 @@ func tasksOf(r merchant.Readiness) []task {
 		{"payment", ui.PaymentPath, r.Payment, true},
 		{"product", ui.ProductsPath, r.Product, true},
 		{"mail", ui.MailPath, r.Mail, false},
-		{"erp", ui.Base + "/destinations", r.ERP, false},
+		{"erp", ui.DestinationsPath, r.ERP, false},
 	}
 }
 

@@ -117,7 +117,7 @@ func editConnection(r *kit.Request) error {
 	return saveERP(r, view.ConnectionDigest, edit, edit.Check())
 }
 
-func editTranslation(r *kit.Request) error {
+func editMapping(r *kit.Request) error {
 	codes, hasRepeats := readProductCodes(r)
 	edit := integration.DestinationEdit{
 		ERP: &integration.ERPEdit{
@@ -129,7 +129,7 @@ func editTranslation(r *kit.Request) error {
 	if hasRepeats || len(edit.Check()) > 0 {
 		mistakes.Add("codes", "is not a list of pairs")
 	}
-	return saveERP(r, view.TranslationDigest, edit, mistakes)
+	return saveERP(r, view.MappingDigest, edit, mistakes)
 }
 
 // readTaxes returns the id of the ERP's tax that was chosen for each VAT rate.

@@ -55,7 +55,7 @@ func Routes() []kit.Route {
 		kit.Form("/connect-n8n", access.Owner, connectN8N),
 		kit.Form("/connect-erp/:id", access.Owner, connectERP),
 		kit.Form("/destinations/:id/connection", access.Owner, editConnection),
-		kit.Form("/destinations/:id/erp", access.Owner, editTranslation),
+		kit.Form("/destinations/:id/erp", access.Owner, editMapping),
 		kit.Form("/sources/:id/secret", access.Owner, rotateSourceSecret),
 		kit.Form("/sources/:id/remove", access.Owner, removeSource),
 		kit.Form("/clients/:id/token", access.Owner, rotateToken),

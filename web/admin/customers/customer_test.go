@@ -51,7 +51,8 @@ func TestAMergeThatWouldCutNotesIsNotOffered(t *testing.T) {
 	s := Serve(t)
 	owner := s.SetUp()
 	add := func(name string) string {
-		page, _, _ := strings.Cut(owner.Submit("/admin/new-customer", "/admin/new-customer", "name", name, "notes", strings.Repeat("n", 1500)).URL, "?")
+		added := owner.Submit("/admin/new-customer", "/admin/new-customer", "name", name, "notes", strings.Repeat("n", 1500))
+		page, _, _ := strings.Cut(added.URL, "?")
 		return page
 	}
 	kept := add("Bar")
