@@ -168,7 +168,7 @@ func (in ProductInput) Edit(slug string) (catalogue.ProductEdit, error) {
 			}
 		}),
 	}
-	edit.MaxPerOrder = check.Optional[int64]{Set: in.MaxPerOrder.present, Value: editOf(in.MaxPerOrder.value).Value}
+	edit.MaxPerOrder = in.MaxPerOrder.orZero()
 	edit.Translations = map[string]catalogue.TranslationEdit{}
 	for language, t := range in.Translations {
 		edit.Translations[language] = catalogue.TranslationEdit{Name: check.Some(t.Name), Description: check.Some(t.Description)}

@@ -41,6 +41,8 @@ func NewCoupon(c catalogue.Coupon) Coupon {
 	return Coupon{c.Code, in, c.Uses}
 }
 
+const notAShare = `must be a percentage up to 100 with up to two decimals, such as "10"`
+
 // Coupon checks the input and converts it.
 func (in CouponInput) Coupon(code string) (catalogue.Coupon, error) {
 	percent, isShare := catalogue.ParseShare(in.Percent)
@@ -51,7 +53,7 @@ func (in CouponInput) Coupon(code string) (catalogue.Coupon, error) {
 	}
 	var invalid check.Invalid
 	if in.Percent != "" && !isShare {
-		invalid.Add("percent", `must be a percentage up to 100 with up to two decimals, such as "10"`)
+		invalid.Add("percent", notAShare)
 		return coupon, invalid
 	}
 	return coupon, coupon.Check().Err()

@@ -142,7 +142,7 @@ func (in PriceListInput) PriceList(code string) (catalogue.PriceList, error) {
 	}
 	invalid := list.Check()
 	if in.Percent != "" && !isShare {
-		invalid.Add("percent", notARate)
+		invalid.Add("percent", notAShare)
 	}
 	return list, invalid.Err()
 }

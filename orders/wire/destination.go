@@ -125,7 +125,7 @@ func (in DestinationPatch) Edit() (integration.DestinationEdit, error) {
 		Concurrency: editOf(in.Concurrency), ExpectsReceipt: editOf(in.ExpectsReceipt),
 		CreatedFirst: editOf(in.CreatedFirst), HasEarlierOrders: editOf(in.HasEarlierOrders), SkipCancelled: editOf(in.SkipCancelled),
 		KeyRetention: check.Optional[*time.Duration]{Set: in.KeyRetention.present},
-		ReconcileURL: check.Optional[string]{Set: in.ReconcileURL.present, Value: editOf(in.ReconcileURL.value).Value},
+		ReconcileURL: in.ReconcileURL.orZero(),
 	}
 	var invalid check.Invalid
 	if in.ERP != nil {
@@ -153,7 +153,7 @@ func (in RotationInput) Duration() (time.Duration, error) {
 	}
 	var invalid check.Invalid
 	overlap, err := time.ParseDuration(*in.Overlap)
-	if err != nil || overlap < 0 || overlap > access.MaxOverlap {
+	if err != nil || !access.IsOverlap(overlap) {
 		invalid.Add("overlap", `must be a duration from "0s" to "`+shortDuration(access.MaxOverlap)+`"`)
 	}
 	return overlap, invalid.Err()
