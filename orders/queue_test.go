@@ -3,6 +3,7 @@ package orders_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	. "semel/internal/testkit"
 	"semel/orders"
@@ -137,5 +138,27 @@ func TestOnlyABuyerWhoOrderedHereIsMailed(t *testing.T) {
 		order.Customer.Email = c.email
 		order.Channel = c.channel
 		Equal(t, name, order.MailsBuyer(), c.isMailed)
+	}
+}
+
+func TestWhatAWithdrawalDoesToAskingForMoney(t *testing.T) {
+	t.Parallel()
+	open, handled := orders.Withdrawal{ID: "all"}, orders.Withdrawal{ID: "all", HandledAt: time.Unix(1, 0)}
+	inWords := orders.Withdrawal{ID: "some", Goods: "the blue one"}
+	for name, c := range map[string]struct {
+		withdrawals         []orders.Withdrawal
+		isAsked, isReminded bool
+	}{
+		"none":            {nil, true, true},
+		"from all":        {[]orders.Withdrawal{open}, false, false},
+		"from some goods": {[]orders.Withdrawal{inWords}, true, false},
+		"dealt with":      {[]orders.Withdrawal{handled}, true, true},
+	} {
+		l := basket(t, true)
+		l.order.DueOn, l.order.Customer.Email = "2001-01-01", "buyer@example.com"
+		l.facts.MailsBuyers, l.facts.Withdrawals = true, c.withdrawals
+		notAsked := desk.Case{Order: l.order, Facts: l.facts}.NotAsked()
+		Equal(t, name+": all is asked for, nothing is", []bool{notAsked == 0, notAsked == l.order.Total}, []bool{c.isAsked, !c.isAsked})
+		Equal(t, name+": reminded", l.order.Allows(orders.Remind{}, l.facts), c.isReminded)
 	}
 }

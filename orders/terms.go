@@ -79,6 +79,8 @@ func (Remind) apply(c *change) error {
 		return o.restoreUnconfirmed() // It may have been paid in the time that the restore forgot.
 	case o.Customer.Email == "" || !c.facts.MailsBuyers:
 		return o.refusal(check.NoReminderDue, "The order has no email, or the shop does not mail buyers.")
+	case c.facts.HasOpenWithdrawal():
+		return o.refusal(check.NoReminderDue, "A withdrawal is open, and may change what is due.")
 	case int64(len(reached)) <= o.Reminders:
 		return o.refusal(check.NoReminderDue, "The order is not overdue for long enough, or has had this reminder.")
 	}

@@ -132,6 +132,9 @@ func (o Order) GoodsToWithdraw(earlier []Withdrawal) []Units {
 	return o.unitsOf(o.UnitsToWithdraw(earlier))
 }
 
+// HasOpenWithdrawal reports whether the owner has yet to deal with a withdrawal.
+func (f Facts) HasOpenWithdrawal() bool { return slices.ContainsFunc(f.Withdrawals, Withdrawal.IsOpen) }
+
 // IsWithdrawnFrom reports whether withdrawals that the owner has yet to deal with cover all that is left of the order.
 func (o Order) IsWithdrawnFrom(withdrawals []Withdrawal) bool {
 	credited, withdrawn := o.CreditedUnits(), map[string]int64{}

@@ -58,7 +58,7 @@ func (c Case) Doubt(step Step) Doubt {
 	switch {
 	case step != Ship && step != Invoice:
 		return ""
-	case c.HasOpenWithdrawal():
+	case c.Facts.HasOpenWithdrawal():
 		return Withdrawn
 	case step == Ship && c.Queue() == orders.AwaitingPayment && c.HasGoodsToShip():
 		return Unpaid

@@ -1,11 +1,7 @@
 // Package desk holds the rules of the day's work: what comes next for an order, what goes into its parcel, and steps for many at once.
 package desk
 
-import (
-	"slices"
-
-	"semel/orders"
-)
+import "semel/orders"
 
 // Case is an order with all that the rules need to know beside it.
 type Case struct {
@@ -14,9 +10,12 @@ type Case struct {
 	Facts orders.Facts
 }
 
-// HasOpenWithdrawal reports whether the owner has yet to deal with a withdrawal.
-func (c Case) HasOpenWithdrawal() bool {
-	return slices.ContainsFunc(c.Facts.Withdrawals, orders.Withdrawal.IsOpen)
+// NotAsked returns what is due but not asked for, because the buyer has withdrawn from all of the order.
+func (c Case) NotAsked() int64 {
+	if !c.IsWithdrawnFrom(c.Facts.Withdrawals) {
+		return 0
+	}
+	return max(c.Due(), 0)
 }
 
 // MailsBuyer reports whether the buyer is mailed what happens to the order.
@@ -42,7 +41,7 @@ const (
 // NextStep returns what is to be done first, or "" if nothing is.
 func (c Case) NextStep() Step {
 	switch {
-	case c.HasOpenWithdrawal():
+	case c.Facts.HasOpenWithdrawal():
 		return AcceptWithdrawal
 	case c.OwedBack() > 0 && !c.IsFollowed(c.Facts):
 		return Refund

@@ -28,7 +28,8 @@ func toRemind(c *sqlite.Conn, today string) ([]string, error) {
 		steps = append(steps, calendar.AddDays(today, -int(days)))
 	}
 	return sqlite.All(c, sqlite.Single[string], `select id`+fromOverdue+`
-		and customer_email != '' and reminders < (select count(*) from json_each(?) where due_on <= value) limit ?`,
+		and customer_email != '' and reminders < (select count(*) from json_each(?) where due_on <= value)
+		and not exists (select 1 from withdrawals where order_number = orders.number and +handled_at = 0) limit ?`,
 		today, sqlite.AsJSON(&steps), shopdb.SweepBatch)
 }
 

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"net/http"
@@ -42,7 +43,29 @@ func (s *shop) showAccount(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, templates.AccountPage(frame, standings[0], placed.Items, placed.NextCursor))
+	account := templates.Account{Customer: standings[0], Orders: placed.Items, NextCursor: placed.NextCursor}
+	if account.NotAsked, err = s.notAskedOf(ctx, frame.Customer.ID); err != nil {
+		return err
+	}
+	return page.Render(c, http.StatusOK, templates.AccountPage(frame, account))
+}
+
+// notAskedOf looks beyond the page that is shown, as the customer's total does. An open withdrawal puts an order in trouble.
+func (s *shop) notAskedOf(ctx context.Context, customerID string) (map[string]int64, error) {
+	filter := orders.OrderFilter{CustomerID: customerID, InTrouble: true}
+	numbers, err := s.store.MatchingNumbers(ctx, filter, check.MaxCounted)
+	if err != nil {
+		return nil, err
+	}
+	cases, err := s.store.Cases(ctx, numbers)
+	if err != nil {
+		return nil, err
+	}
+	notAsked := map[string]int64{}
+	for _, c := range cases {
+		notAsked[c.ID] = c.NotAsked()
+	}
+	return notAsked, nil
 }
 
 func (s *shop) renderSignIn(c echo.Context, status int, frame templates.Frame, form templates.DetailsForm) error {

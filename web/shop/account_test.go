@@ -81,3 +81,16 @@ func TestOnlyACustomerWhoIsSignedInGetsTheirPricesAndGoods(t *testing.T) {
 	buyer.Open("/cart").WantText(t, "€30.00")
 	s.WantVerified()
 }
+
+func TestACustomersPageAsksForNoMoneyForAnOrderThatTheyWithdrewFrom(t *testing.T) {
+	s := Serve(t)
+	bar := s.API.AddBar(t)
+	s.API.PlaceFor(t, bar.ID, 1)
+	withdrawn := s.API.PlaceFor(t, bar.ID, 2)
+	buyer := s.SignIn(s.SendMail(), BarEmail)
+	buyer.Open("/account").WantText(t, "Still to pay in all: €24.00", "€16.00 is still to pay")
+	buyer.Withdraw(s.PagePath(withdrawn.ID) + "/withdrawal")
+	page := buyer.Open("/account")
+	page.WantText(t, "Still to pay in all: €8.00", "€8.00 is still to pay. Payment is due", "Please pay nothing")
+	page.WantNoText(t, "€16.00 is still to pay")
+}

@@ -9,6 +9,7 @@ import (
 	. "semel/internal/shoptest"
 	. "semel/internal/testkit"
 	"semel/orders"
+	"semel/store/orderdb"
 )
 
 func upload(owner Owner, action, content string) Response {
@@ -122,5 +123,28 @@ func TestEachStepOfRemindersGoesOnce(t *testing.T) {
 	}
 	Equal(t, "mails", mail.Subjects(BarEmail), []string{"Ordine n. 1: promemoria di pagamento", "Ordine n. 1: ultimo sollecito"})
 	Equal(t, "it names the account", strings.Contains(mail.To(BarEmail)[0].Text, "IBAN"), true)
+	s.WantVerified()
+}
+
+func TestARemindersStepIsNotSpentWhileAWithdrawalIsOpen(t *testing.T) {
+	s := Serve(t)
+	bar := s.API.AddBar(t)
+	withdrawn := s.API.PlaceFor(t, bar.ID, 1)
+	s.API.PlaceFor(t, bar.ID, 1)
+	NewVisitor(s.URL).Withdraw(s.PagePath(withdrawn.ID) + "/withdrawal")
+	mail := s.SendMail()
+	s.Skip(35 * 24 * time.Hour)
+	owner := s.SetUp()
+	remindAll := func() Response {
+		page := owner.Submit("/admin/overdue", "/admin/overdue")
+		s.AwaitOutbox()
+		return page
+	}
+	remindAll().WantText(t, "no reminder while a withdrawal is open")
+	Equal(t, "reminders", s.Books.Column(`select reminders from orders order by number`), []string{"0", "1"})
+
+	Change(s, orderdb.HandleWithdrawal(s.Books.Column(`select id from withdrawals`)[0]))
+	remindAll().WantNoText(t, "withdrawal is open")
+	Equal(t, "mails", mail.Subjects(BarEmail), []string{"Ordine n. 2: promemoria di pagamento", "Ordine n. 1: promemoria di pagamento"})
 	s.WantVerified()
 }
