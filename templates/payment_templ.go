@@ -629,9 +629,9 @@ func hold(f Frame, order orders.Order) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var35 string
-			templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(dueDay(f, order))
+			templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(dueDay(f, order.DueOn))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/payment.templ`, Line: 96, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/payment.templ`, Line: 96, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var35))
 			if templ_7745c5c3_Err != nil {
@@ -732,6 +732,10 @@ func LeavingPage(f Frame, address string) templ.Component {
 		}
 		return nil
 	})
+}
+
+func dueDay(f Frame, day string) string {
+	return f.With("order.due_on", locale.Args{"Day": f.Day(day)})
 }
 
 var _ = templruntime.GeneratedTemplate
